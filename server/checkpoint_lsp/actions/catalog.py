@@ -1,0 +1,98 @@
+"""A workspace's checkpoints in order of time, and finding one by name, number or path."""
+
+import os
+from collections import Counter
+from datetime import datetime, time, timedelta
+from functools import cached_property
+
+from ..document.model import Checkpoint
+from ..document.text import one_line, plural
+from ..errors import CheckpointError, UsageError
+from ..rules.model import Facts
+from ..rules.structure import is_in_future
+from ..workspace.files import modified
+from ..workspace.locations import archived
+from ..workspace.view import Workspace
+from .check import now
+
+
+class Catalog:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._filed: dict[str, float] = {}
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        """Oldest first, by stated time. Ties and undated files go by commit time, then modification time."""
+        loaded = list(map(self.workspace.load, self.workspace.paths()))
+        counts = Counter(map(_stated, loaded))
+        self._date_files([c.path for c in loaded if _needs_file_time(c) or counts[_stated(c)] > 1])
+        return sorted(
+            loaded, key=lambda c: (self.when(c), self._filed.get(c.path, 0), modified(self.workspace.root, c.path))
+        )
+
+    @cached_property
+    def archived(self) -> list[Checkpoint]:
+        return list(map(self.workspace.load, archived(self.workspace.root)))
+
+    def when(self, checkpoint: Checkpoint) -> datetime:
+        """The stated time. The file's own time stands in for a missing date, or for the hour of a bare one."""
+        stated = _stated(checkpoint)
+        if stated and not _needs_file_time(checkpoint):
+            return stated
+        if checkpoint.path not in self._filed:
+            self._date_files([checkpoint.path])
+        filed = datetime.fromtimestamp(max(self._filed[checkpoint.path], 86400)).astimezone()
+        return filed if stated is None or stated < filed < stated + timedelta(days=1) else stated
+
+    def find(self, wanted: str) -> Checkpoint:
+        """By number from the oldest, path or name."""
+        if wanted.isascii() and wanted.isdigit() and len(wanted) < 7:
+            if not 0 < int(wanted) <= len(self.checkpoints):
+                raise CheckpointError(
+                    f"There is no checkpoint {wanted}: this workspace has {plural(len(self.checkpoints), 'checkpoint')}."
+                )
+            return self.checkpoints[int(wanted) - 1]
+        if path := self._as_path(wanted):
+            return self.workspace.load(path)
+        name = wanted.removesuffix(".md")
+        found = _called(self.checkpoints, name) or _called(self.archived, name)[-1:]
+        if len(found) > 1:
+            raise UsageError(f'"{wanted}" is ambiguous. Give one of these paths: {", ".join(c.path for c in found)}')
+        if not found:
+            raise CheckpointError(f'There is no checkpoint called "{one_line(wanted)}".{self._hint(name)}')
+        return found[0]
+
+    def _date_files(self, paths: list[str]) -> None:
+        committed = self.workspace.git.commit_times(paths)
+        self._filed |= {path: committed.get(path) or modified(self.workspace.root, path) for path in paths}
+
+    def _as_path(self, wanted: str) -> str | None:
+        if "/" not in wanted.replace("\\", "/") and not wanted.lower().endswith(".md"):
+            return None
+        for path in (self.workspace.root / wanted, os.path.abspath(wanted)):
+            if os.path.isfile(path) and (found := self.workspace.relative(path)):
+                return found
+        return None
+
+    def _hint(self, name: str) -> str:
+        from rapidfuzz import process
+
+        near = process.extractOne(name, [checkpoint.name for checkpoint in self.checkpoints], score_cutoff=70)
+        return f" Did you mean {near[0]}?" if near else " `checkpoint list` shows them."
+
+
+def _stated(checkpoint: Checkpoint) -> datetime | None:
+    return None if is_in_future(checkpoint, Facts(now())) else checkpoint.created
+
+
+def _needs_file_time(checkpoint: Checkpoint) -> bool:
+    stated = _stated(checkpoint)
+    return stated is None or stated.time() == time()
+
+
+def _called(checkpoints: list[Checkpoint], name: str) -> list[Checkpoint]:
+    exact = [c for c in checkpoints if c.name == name]
+    return exact or [
+        c for c in checkpoints if name.casefold() in (c.name.casefold(), c.path.rpartition("/")[2][:-3].casefold())
+    ]

@@ -1,0 +1,95 @@
+"""Drafts: reading one from JSON, filling it from working notes, and judging its fields."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from ..document import data
+from ..document.model import Checkpoint
+from ..document.parse import is_autosave_name
+from ..document.render import Draft, render
+from ..errors import UsageError
+from ..rules.model import Finding
+from ..rules.names import is_forbidden, kebab
+from ..workspace.view import Workspace
+from .check import check_text, now
+
+_WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")
+_LISTS = ("progress", "blockers", "decisions", "tried")
+_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
+_FIELD_RULES = {
+    "name": ("forbidden-name", "name-style"),
+    "task": ("secret", "placeholder"),
+    "progress": ("secret", "placeholder", "vague-progress"),
+    "blockers": ("secret", "placeholder", "vague-blocker"),
+    "next_action": ("secret", "missing-next-action", "vague-next-action"),
+}
+
+
+def draft_from_json(fields: Any) -> Draft:
+    given = {key: value for key, value in fields.items() if value is not None} if isinstance(fields, dict) else fields
+    if wrong := data.violation("draft", given):
+        raise UsageError(f"The checkpoint's fields are wrong: {wrong}.")
+    values: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in given.items()}
+    return Draft(**values)
+
+
+def filled(workspace: Workspace, draft: Draft) -> Draft:
+    """Take what the draft lacks from SESSION-STATE.md, and from the working buffer when that is thin."""
+    for path in _WORKING_NOTES:
+        if (workspace.root / path).is_file():
+            notes = workspace.load(path)
+            draft = _fill(draft, notes)
+            if _stated_task(notes) and notes.next_action and notes.texts("progress"):
+                break
+    return draft
+
+
+def suggested_name(workspace: Workspace, task: str) -> str:
+    branch = workspace.git.branch or ""
+    names = (
+        kebab(branch.rpartition("/")[2]) if branch not in ("main", "master", "trunk", "develop") else "",
+        kebab(task, 5),
+    )
+    return next((name for name in names if name and not name_problem(name) and not is_forbidden(name)), "")
+
+
+def name_problem(name: str) -> str | None:
+    """Why no file can safely have this name."""
+    if not name.strip():
+        return "A name is needed, like build-login-page."
+    if re.search(r'[/\\<>:"|?*\x00-\x1f\x7f\ud800-\udfff]|^[.\s-]|[.\s]$', name):
+        return "A name cannot be a path or hold special characters. Use words and hyphens, like build-login-page."
+    if name.isdigit():
+        return "A number cannot be a name, because `restore N` counts checkpoints. Add words."
+    if (
+        _RESERVED.fullmatch(name)
+        or is_autosave_name(name)
+        or name.lower() in ("autosave-log", "readme", "session-state")
+    ):
+        return f'"{name}" is a reserved name. Name it after the task, like build-login-page.'
+    return "The name is too long. Keep it under 100 bytes." if len(name.encode()) > 100 else None
+
+
+def judge_field(workspace: Workspace, field: str, value: str) -> Finding | None:
+    """The gravest finding about one field, for a form that validates as the user types."""
+    if field not in _FIELD_RULES:
+        raise UsageError(f"`field` must be one of {', '.join(_FIELD_RULES)}.")
+    fields: dict[str, Any] = {field: (value,) if field in _LISTS else value}
+    draft = replace(Draft("draft"), **fields)
+    report = check_text(
+        workspace, workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, "named", now()))
+    )
+    found = [finding for finding in report.findings if finding.rule in _FIELD_RULES[field]]
+    return min(found, key=lambda finding: finding.severity != "error", default=None)
+
+
+def _stated_task(notes: Checkpoint) -> str:
+    return next(iter(notes.texts("task") + notes.texts("now")), "")
+
+
+def _fill(draft: Draft, notes: Checkpoint) -> Draft:
+    lists: dict[str, Any] = {role: getattr(draft, role) or tuple(notes.texts(role)[:20]) for role in _LISTS}
+    return replace(
+        draft, task=draft.task or _stated_task(notes), next_action=draft.next_action or notes.next_action or "", **lists
+    )

@@ -1,0 +1,32 @@
+"""The Python API. Results are the dictionaries of schemas/output.schema.json."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from .actions import output
+from .actions.catalog import Catalog
+from .actions.check import check as check_one
+from .actions.drafts import draft_from_json
+from .actions.restore import restore as restore_one
+from .actions.save import save as save_one
+from .errors import CheckpointError
+from .workspace.view import Workspace
+
+__all__ = ["CheckpointError", "check", "restore", "save"]
+
+
+def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
+    """Check every checkpoint of the workspace that holds `folder`."""
+    workspace = Workspace.open(Path(folder))
+    return output.listing([check_one(workspace, workspace.load(path)) for path in workspace.paths()])
+
+
+def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:
+    """The briefing of the named checkpoint, or of the latest."""
+    return output.restored(restore_one(Catalog(Workspace.open(Path(folder))), name))
+
+
+def save(fields: dict[str, Any], folder: str | PathLike[str] = ".", *, force: bool = False) -> dict[str, Any]:
+    """Save what `save --from-json` takes. Raises CheckpointError if it is refused."""
+    return output.checkpoint(save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force))

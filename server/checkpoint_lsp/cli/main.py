@@ -1,0 +1,36 @@
+"""Running a command, and turning failures into messages and exit codes."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Mapping
+
+from ..errors import CheckpointError, describe
+from .arguments import build_parser
+
+
+def main(arguments: list[str], other_front_ends: Mapping[str, Callable[..., None]]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = vars(build_parser().parse_args(arguments))
+    action = options.pop("action")
+    try:
+        if action in other_front_ends:
+            code = other_front_ends[action](**options)
+        else:
+            from . import commands
+
+            code = commands.COMMANDS[action](**options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if os.environ.get("CHECKPOINT_DEBUG"):
+            raise
+        print(f"checkpoint: {describe(error)}", file=sys.stderr)
+        return error.exit_code if isinstance(error, CheckpointError) else 1
+    return code or 0

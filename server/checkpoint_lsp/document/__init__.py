@@ -1,0 +1,1 @@
+"""Text to a Checkpoint with source spans, and back. Pure."""

@@ -1,0 +1,85 @@
+"""Spans, positions and edits. Offsets count code points; only LF, CRLF and CR end a line."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+from os.path import commonprefix
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"(\r\n|\n|\r)")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Source:
+    """A text with its lines."""
+
+    def __init__(self, text: str) -> None:
+        parts = _LINE_END.split(text)
+        self.text = text
+        self.lines = parts[::2]
+        self.starts = [0, *accumulate(map(len, parts))][::2]
+        self.newline = parts[1] if len(parts) > 1 else "\n"
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 0."""
+        line = bisect_right(self.starts, offset) - 1
+        return line, min(offset - self.starts[line], len(self.lines[line]))
+
+    def line_span(self, line: int) -> Span:
+        return Span(self.starts[line], self.starts[line] + len(self.lines[line]))
+
+    def line_end(self, offset: int) -> int:
+        return self.line_span(self.position(offset)[0]).end
+
+    def edit(self, start: int, end: int, text: str) -> Edit:
+        """An edit whose LF line ends become those of this text."""
+        return Edit(Span(start, end), text.replace("\n", self.newline))
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Apply edits that do not overlap. Insertions at one place keep their order."""
+    parts, done = [], 0
+    for span, new in sorted(edits, key=lambda edit: edit.span):
+        parts += [text[done : span.start], new]
+        done = span.end
+    return "".join(parts) + text[done:]
+
+
+def edit_between(old: str, new: str) -> list[Edit]:
+    """One edit of whole lines that turns `old` into `new`, or none."""
+    head = len(commonprefix([old, new]))
+    head = old.rfind("\n", 0, head) + 1
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    tail -= old[len(old) - tail :].find("\n") + 1 or tail
+    return [] if old == new else [Edit(Span(head, len(old) - tail), new[head : len(new) - tail])]
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or fail to encode. Its length is kept."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = printable(" ".join(text.split()))
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

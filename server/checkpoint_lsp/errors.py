@@ -1,0 +1,20 @@
+"""Failures that the user can mend. Front ends show the message, never a traceback."""
+
+
+class CheckpointError(Exception):
+    """The request was understood but could not be carried out."""
+
+    exit_code = 1
+
+
+class UsageError(CheckpointError):
+    """The request or the configuration is wrong."""
+
+    exit_code = 2
+
+
+def describe(error: Exception) -> str:
+    """One line that names the cause."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    return str(error) if isinstance(error, CheckpointError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,1 @@
+"""A Checkpoint and facts about its files, to findings with fixes. Pure."""

@@ -1,0 +1,152 @@
+"""Rules about whether the words will be of use to the next reader."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..document import data
+from ..document.model import Checkpoint, Item
+from .model import Facts, Finding, rule
+from .vagueness import is_vague
+
+_UNCONFIRMED = re.compile(r"\bUNCONFIRMED\b(?! if)")
+
+
+@rule("vague-next-action", "warning")
+def vague_next_action(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """The first step cannot be started without asking what it means.
+
+    Say what to run or change, and where. A path alone is not enough, and a clear step needs none. English and
+    Chinese are judged; other languages pass.
+
+    Bad:
+
+        ## Next Action
+        Keep working on `billing.py`
+
+    Good:
+
+        ## Next Action
+        Reject refunds that exceed the captured amount
+    """
+    step = checkpoint.first_step
+    if not step or checkpoint.is_done or checkpoint.is_autosave or any(item.kind == "code" for item in step):
+        return
+    if all(is_vague(item.text) for item in step) and is_vague(" , ".join(item.text for item in step)):
+        message = (
+            "This step cannot be started without asking. Say what to run or change and where, "
+            'like "Run `pytest -k login` and fix the redirect test".'
+        )
+        yield Finding(step[0].span, message)
+
+
+@rule("vague-progress", "warning")
+def vague_progress(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """A progress line reports effort, not a result that could be checked.
+
+    Say what is different now.
+
+    Bad:
+
+        ## Progress
+        - Did some work on refunds
+
+    Good:
+
+        ## Progress
+        - Refunds now round per line item
+    """
+    message = 'This cannot be checked. Say what is different now, like "Login rejects expired tokens; 12 tests pass".'
+    for section in checkpoint.of_role("progress"):
+        for item in () if section.inline and checkpoint.dialect == "handoff" else _vague(section.items):
+            yield Finding(item.span, message)
+
+
+@rule("vague-blocker", "warning")
+def vague_blocker(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """A blocker does not say what is in the way.
+
+    Give the error, the file, or the decision that is awaited. "None" is fine.
+
+    Bad:
+
+        ## Blockers
+        - Some things are still broken
+
+    Good:
+
+        ## Blockers
+        - The sandbox gateway answers 403 until finance renews the certificate
+    """
+    message = (
+        'This does not say what is in the way. Give the error or who must decide, like "CI fails: port 5432 in use".'
+    )
+    for section in checkpoint.of_role("blockers"):
+        for item in _vague(section.items):
+            yield Finding(item.span, message)
+
+
+@rule("decision-without-reason", "info")
+def decision_without_reason(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """A short decision gives no reason, so the next agent may undo it.
+
+    Add why. English and Chinese are judged.
+
+    Bad:
+
+        ## Key Decisions
+        - Use the decimal module
+
+    Good:
+
+        ## Key Decisions
+        - Use the decimal module because floats lose cents
+    """
+    reasons = data.load("wording")["reasons"]
+    for section in checkpoint.of_role("decisions"):
+        for item in _standing_alone(section.items):
+            is_english = item.text.isascii() and re.search(
+                r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", item.text
+            )
+            is_chinese = re.search("选择|使用|采用|决定", item.text)
+            if (is_english or is_chinese) and len(item.text) < 80 and not re.search(reasons, item.text, re.IGNORECASE):
+                yield Finding(item.span, 'This decision gives no reason. Add "because ...", so that it is not undone.')
+
+
+@rule("unconfirmed", "info")
+def unconfirmed(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """An item is marked `UNCONFIRMED`.
+
+    The briefing turns up to three of them into questions. Confirm the item, then remove the mark.
+
+    Bad:
+
+        ## Open Questions
+        - Refunds are always in euros `UNCONFIRMED`
+
+    Good:
+
+        ## Open Questions (UNCONFIRMED if needed)
+        - None
+    """
+    for item in unconfirmed_items(checkpoint):
+        yield Finding(item.span, "This is unconfirmed. Ask before relying on it, then remove the mark.")
+
+
+def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
+    if checkpoint.is_done or "UNCONFIRMED" not in checkpoint.source.text:
+        return []
+    return [item for section in checkpoint.sections for item in section.items if _UNCONFIRMED.search(item.text)]
+
+
+def _vague(items: Sequence[Item]) -> Iterator[Item]:
+    return (item for item in _standing_alone(items) if item.checked is not False and is_vague(item.text))
+
+
+def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:
+    """Items that no parent or child explains."""
+    top = min((item.depth for item in items), default=0)
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        has_detail = following is not None and (following.depth > item.depth or following.kind == "code")
+        if item.kind in ("text", "row") and item.depth == top and not has_detail and item.is_filled:
+            if not any(value for _, value in item.cells if value not in (item.text, "✅ Done")):
+                yield item

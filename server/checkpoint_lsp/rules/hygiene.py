@@ -1,0 +1,80 @@
+"""Rules about text that should not be in a checkpoint at all."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ..document.model import Checkpoint
+from ..document.secrets import REDACTED, find_secrets
+from ..document.text import Edit, Span
+from .model import Facts, Finding, Fix, rule
+
+_TURN = re.compile(
+    r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|助手)[*_]{0,2} ?[:：]",
+    re.IGNORECASE,
+)
+_MANY_TURNS = 6
+
+
+@rule("secret", "error")
+def secret(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """The text holds a token of a well-known shape, a private key, or a password in a URL.
+
+    Checkpoints get committed and sent to models. Say where the secret is kept instead, and replace it if the file
+    has been shared. Messages and briefings never repeat it. A secret of no known shape is not found.
+
+    Bad:
+
+        Connect with postgres://app:tr0ub4dor@db.internal/shop
+
+    Good:
+
+        Connect with postgres://app:$DB_PASSWORD@db.internal/shop
+    """
+    for span, kind in find_secrets(checkpoint.source.text):
+        fix = Fix("Redact the secret", partial(tuple, [Edit(span, REDACTED)]))
+        yield Finding(span, f"This looks like {kind}. Remove it, and replace it if this file has been shared.", (fix,))
+
+
+@rule("merge-conflict", "error")
+def merge_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """The file holds git's conflict markers, and so two versions of the truth.
+
+    Keep one side. Markers quoted in a code block are not reported.
+    """
+    source, opened, fenced = checkpoint.source, None, False
+    for number, line in enumerate(source.lines) if "<<<<<<<" in source.text else ():
+        if line.lstrip().startswith(("```", "~~~")) and opened is None:
+            fenced = not fenced and not (checkpoint.dialect == "timeline" and line.endswith(("yaml", "yml")))
+        elif line.startswith("<<<<<<<") and not fenced:
+            opened = number
+        elif line.startswith(">>>>>>>") and opened is not None:
+            yield Finding(source.line_span(opened), "This is an unresolved merge conflict. Keep one side.")
+            opened = None
+
+
+@rule("transcript-dump", "warning")
+def transcript_dump(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """Six or more turns of a chat were pasted in.
+
+    A transcript buries the state and fills the next context. Keep the outcome: what was done, decided and is next.
+
+    Bad:
+
+        User: why is the total off?
+        Assistant: Let me look.
+        User: and?
+        Assistant: It is the rounding.
+        User: fix it
+        Assistant: Done.
+
+    Good:
+
+        The total was off because it was rounded twice.
+    """
+    source = checkpoint.source
+    turns = [(n, match) for n, line in enumerate(source.lines) if (match := _TURN.match(line))]
+    by_user = sum(bool(match[1]) for _, match in turns)
+    if len(turns) >= _MANY_TURNS and 2 <= by_user <= len(turns) - 2:
+        span: Span = source.line_span(turns[0][0])
+        yield Finding(span, f"{len(turns)} turns of chat are pasted here. Replace them with what came of them.")

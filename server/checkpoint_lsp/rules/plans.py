@@ -1,0 +1,123 @@
+"""Rules about the plan in a `team` checkpoint."""
+
+import re
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from ..document import plan
+from ..document.model import Checkpoint
+from ..document.text import one_line
+from .model import Facts, Finding, rule
+
+_TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
+
+
+@rule("plan-conflict", "warning")
+def plan_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """A `team` plan contradicts itself.
+
+    A task depends on an id that the file does not list, dependencies form a circle, two owners' file partitions
+    overlap, or the running totals disagree with the cost log (token estimates may differ by 5%).
+
+    Bad:
+
+        ## Remaining Work
+        | Task | Linear | Dependencies |
+        |---|---|---|
+        | Refund endpoint | PAY-1 | PAY-2 |
+        | Refund form | PAY-2 | PAY-1 |
+
+    Good:
+
+        ## Remaining Work
+        | Task | Linear | Dependencies |
+        |---|---|---|
+        | Refund endpoint | PAY-1 | |
+        | Refund form | PAY-2 | PAY-1 |
+    """
+    if (
+        checkpoint.dialect == "team"
+        or checkpoint.of_role("partitions", "costs")
+        or "remaining work" in checkpoint.labels
+    ):
+        yield from _dependencies(checkpoint)
+        yield from _overlaps(checkpoint)
+        yield from _totals(checkpoint)
+
+
+@rule("open-decision", "info")
+def open_decision(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+    """A fork point or an approval is waiting for someone.
+
+    The briefing lists it. Once it is settled, write `Decision: ...` under the fork point, or remove the approval's row.
+
+    Bad:
+
+        ## Fork Point: Refund storage
+        - A column on orders, or a table of its own
+
+    Good:
+
+        ## Fork Point: Refund storage
+        - A column on orders, or a table of its own
+        - Decision: a table, because an order can have several refunds
+    """
+    if not checkpoint.is_done:
+        for item in plan.open_forks(checkpoint):
+            yield Finding(item.span, 'This fork point is open. Get a decision, and note it here as "Decision: ...".')
+        for item in plan.approvals(checkpoint):
+            yield Finding(item.span, "This approval is pending. Look for a reply before going on, then remove the row.")
+
+
+def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
+    tasks, known = plan.tasks(checkpoint), set(plan.issue_ids(checkpoint))
+    known |= {task.id for task in tasks if task.id}
+    for task in tasks:
+        for need in task.needs:
+            if need not in known:
+                yield Finding(
+                    task.item.span, f"This depends on {need}, which the plan does not list. Add it or correct the id."
+                )
+    by_id = {task.id: task for task in tasks if task.id and task.role != "progress"}
+    try:
+        TopologicalSorter({name: task.needs for name, task in by_id.items()}).prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        yield Finding(
+            by_id[circle[0]].item.span,
+            f"These depend on each other: {one_line(' → '.join(circle))}. Remove one dependency.",
+        )
+
+
+def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
+    partitions = plan.partitions(checkpoint)
+    owners = {path: owner for _, owner, paths in reversed(partitions) for path in paths}
+    for item, owner, paths in partitions:
+        for path in paths:
+            parts = path.split("/")[:50]
+            for outer in ("/".join(parts[:n]) for n in range(1, len(parts) + 1)):
+                if owners.get(outer, owner) != owner:
+                    yield Finding(
+                        item.span,
+                        one_line(f"{path} overlaps {outer} of {owners[outer]}") + ". Give each path one owner.",
+                    )
+                    break
+
+
+def _totals(checkpoint: Checkpoint) -> Iterator[Finding]:
+    items = checkpoint.items("costs")
+    rows = [item for item in items if item.cells]
+    costs = [re.search(_TOKENS, plan.cell(row, "est tokens", "tokens")) for row in rows]
+    logged = sum(_amount(cost) for cost in costs if cost)
+    for item in (item for item in items if not item.cells and "total" in item.text[:40].lower()):
+        count, tokens = re.search(r"(\d{1,6}) delegation", item.text), re.search(_TOKENS + " tokens", item.text)
+        if count and int(count[1]) != len(rows):
+            yield Finding(item.span, f"The total says {count[1]} delegations, but the log has {len(rows)}. Update it.")
+        elif tokens and all(costs) and abs(_amount(tokens) - logged) > logged * 0.05:
+            yield Finding(
+                item.span, f"The total says {tokens[0]}, but the log adds up to {logged / 1000:g}K. Update it."
+            )
+
+
+def _amount(match: re.Match[str]) -> float:
+    return float(match[1].replace(",", "")) * {"k": 1e3, "m": 1e6, "": 1}[match[2].lower()]

@@ -1,0 +1,97 @@
+"""Whether a line names something that can be checked or started on.
+
+Words that fit any project (schemas/wording.json) are set aside. What is left forms the line's subjects: runs of
+concrete words, paths and identifiers. One subject is only a topic. A line is vague when it leans on filler and has
+too few subjects to outweigh it. In an unknown language every word counts as concrete, so the line passes.
+"""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+
+from ..document import data
+
+_LONGEST = 600
+_TOKEN = re.compile(
+    r"`[^`]+`|\"[^\"]+\"|[\u3400-\u9fff]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:，。；：、]", re.ASCII
+)
+_OTHER_LANGUAGE = re.compile(r"[^\W\x00-\x7f\u3400-\u9fff]")
+_LABEL = re.compile(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
+_EFFORT = re.compile(
+    r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|done|complete|there))"
+)
+_ENDINGS = (
+    ("ies", "y"),
+    ("ied", "y"),
+    ("ing", ""),
+    ("ing", "e"),
+    ("ed", ""),
+    ("ed", "e"),
+    ("es", ""),
+    ("s", ""),
+    ("ly", ""),
+)
+
+
+@lru_cache(maxsize=2048)
+def is_vague(line: str) -> bool:
+    if len(line) > _LONGEST or _OTHER_LANGUAGE.search(re.sub(r"`[^`]*`|ℹ", "", line)):
+        return False
+    plain = re.sub(
+        data.load("wording")["idioms"], " some ", _EFFORT.sub(" some ", _LABEL.sub("", line)), flags=re.IGNORECASE
+    )
+    kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
+    count = Counter(kinds)
+    if count["command"] or not kinds or _lexicon("en").get(line.split()[0]) == "commands":
+        return False
+    subjects = [len(run) for run in "".join("x" if kind in ("concrete", "name") else " " for kind in kinds).split()]
+    filler = count["hedges"] + count["idle_verbs"]
+    if not subjects:
+        return bool(filler + count["generic"] + count["plain_verbs"]) and not count["figure"]
+    weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"]
+    if filler:
+        return weight < 2 + (filler - 1) / 2 + count["generic"] / 4 + (len(subjects) == 1) / 2
+    return weight < count["generic"] / 2 + 0.25 and not count["name"]
+
+
+def _kinds(token: str) -> list[str]:
+    if "\u3400" <= token[0] <= "\u9fff":
+        return _chinese_kinds(token)
+    if token in ",;:，。；：、":
+        return ["grammar"]
+    words = token.strip("`").split()
+    if token[0] in '`"' and len(words) > 1:  # a command, or a quoted message
+        return ["command"]
+    if re.fullmatch(r"[#v~]?\d[\w.%:-]*|(?=.*\d)[0-9a-f]{7,40}", token):
+        return ["figure"]
+    if not re.fullmatch(r"[A-Za-z-]+\)?", token):
+        return ["name"]
+    parts = [_english_kind(part) for part in token.lower().rstrip(")").split("-") if part]
+    return ["concrete"] if "concrete" in parts else parts[-1:]
+
+
+def _english_kind(word: str) -> str:
+    stems = [word] + [
+        word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old) and len(word) > len(old) + 1
+    ]
+    stems += [stem[:-1] for stem in stems[1:] if stem[-1] == stem[-2]]
+    kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), "concrete")
+    return "concrete" if kind == "commands" else kind
+
+
+def _chinese_kinds(run: str) -> list[str]:
+    """Known words by longest match; every two characters between them count as one concrete word."""
+    lexicon, kinds, at, unknown = _lexicon("zh"), [], 0, 0
+    while at <= len(run):
+        size = next((n for n in (4, 3, 2, 1) if at + n <= len(run) and run[at : at + n] in lexicon), 0)
+        if size or at == len(run):
+            kinds += ["concrete"] * (unknown // 2) + ([lexicon[run[at : at + size]]] if size else [])
+        unknown = 0 if size else unknown + 1
+        at += size or 1
+    return kinds
+
+
+@cache
+def _lexicon(language: str) -> dict[str, str]:
+    lists = data.load("wording")[language]
+    return {word: kind for kind in reversed(lists) for word in lists[kind].split()}

@@ -1,0 +1,241 @@
+"""Asking git, so that it takes no optional lock and starts no program that a repository names."""
+
+import os
+import re
+import subprocess
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+TIMEOUT = 5.0
+
+_CACHE_BYTES = 16 * 1024 * 1024
+_SAFE_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+_SAFE_CONFIG = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "log.showSignature": "false",
+    "core.quotePath": "false",
+}
+_INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(Exception):
+    """Git gave no answer. The message says why."""
+
+
+class Origin(NamedTuple):
+    """The commit that wrote a line."""
+
+    commit: str
+    rewritten: bool
+    previous: tuple[str, str] | None
+    """The commit and path of the file's version before it."""
+
+
+def find_top(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if os.path.lexists(folder / ".git")), None)
+
+
+class Git:
+    """One look at a repository: HEAD is read once. Only answers about fixed commits go into `cache`."""
+
+    def __init__(self, root: Path, cache: dict[tuple[str, ...], bytes] | None = None) -> None:
+        self.root, self.top = root, find_top(root)
+        self.cache = {} if cache is None else cache
+        self.problem: str | None = None
+
+    @cached_property
+    def folder(self) -> Path | None:
+        """Where this work tree's HEAD is."""
+        if self.top is None or (self.top / ".git").is_dir():
+            return self.top and self.top / ".git"
+        return Path(os.path.realpath(self.top / _first_line(self.top / ".git").removeprefix("gitdir: ")))
+
+    @cached_property
+    def common_folder(self) -> Path | None:
+        return self.folder and Path(os.path.realpath(self.folder / _first_line(self.folder / "commondir")))
+
+    @cached_property
+    def prefix(self) -> str:
+        """The workspace's path within the repository."""
+        return "" if self.top in (None, self.root) else self.root.relative_to(self.top or "").as_posix() + "/"
+
+    @cached_property
+    def head(self) -> str | None:
+        return self._line("rev-parse", "--quiet", "--verify", "HEAD")
+
+    @cached_property
+    def branch(self) -> str | None:
+        name = self._line("symbolic-ref", "--quiet", "HEAD")
+        return name and name.removeprefix("refs/heads/")
+
+    @cached_property
+    def shallow_commits(self) -> set[str]:
+        file = self.common_folder and self.common_folder / "shallow"
+        return set(file.read_text("ascii", "replace").split()) if file and file.is_file() else set()
+
+    def run(self, *arguments: str, config: dict[str, str] | None = None) -> bytes | None:
+        """The output, or None if git says no. Raises GitError if git cannot be used at all."""
+        if self.top is None:
+            return None
+        if self.problem:
+            raise GitError(self.problem)
+        environment = {key: value for key, value in os.environ.items() if key not in _INHERITED_REPOSITORY}
+        settings, given = _SAFE_CONFIG | (config or {}), int(environment.get("GIT_CONFIG_COUNT") or 0)
+        for number, (key, value) in enumerate(settings.items(), given):
+            environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        environment |= _SAFE_ENVIRONMENT | {"GIT_CONFIG_COUNT": str(given + len(settings))}
+        try:
+            done = subprocess.run(
+                ["git", "--no-pager", *arguments],
+                cwd=self.root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=TIMEOUT,
+                check=False,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except ValueError:  # an argument that no path or branch can be
+            return None
+        except subprocess.TimeoutExpired:
+            self.problem = f"git did not answer within {TIMEOUT:g} seconds"
+        except OSError as error:
+            self.problem = (
+                "git is not installed"
+                if isinstance(error, FileNotFoundError)
+                else f"git did not start ({error.strerror})"
+            )
+        else:
+            refusal = re.search(
+                rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock", done.stderr
+            )
+            if not (done.returncode and refusal):
+                return None if done.returncode else done.stdout
+            self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
+        raise GitError(self.problem)
+
+    def ask(self, *arguments: str, config: dict[str, str] | None = None) -> bytes | None:
+        """Like `run`, for answers that can be done without. `problem` tells whether git failed."""
+        try:
+            return self.run(*arguments, config=config)
+        except GitError:
+            return None
+
+    def changed_files(self, *within: str) -> list[str]:
+        """Uncommitted paths. This is the one question that reads the work tree, so filters are switched off."""
+        keys = split(self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
+        filters = {key.rpartition(".")[0] for key in keys}
+        config = {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
+        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+        entries = split(self.ask("status", *flags, "--", *(within or ["."]), config=config))
+        return [entry[3:].removeprefix(self.prefix) for entry in entries if not entry.endswith("/")]
+
+    def content(self, commit: str, path: str, limit: int) -> bytes | None:
+        """A file as committed."""
+        listed = self._remembered("ls-tree", "-z", "--long", commit, "--", path).split(None, 4)
+        if (
+            len(listed) < 5
+            or listed[1] != b"blob"
+            or listed[0] == b"120000"
+            or not listed[3].isdigit()
+            or int(listed[3]) > limit
+        ):
+            return None
+        return self._remembered("cat-file", "blob", listed[2].decode())
+
+    def blame(self, commit: str, path: str) -> list[tuple[bytes, Origin]]:
+        """Each line of a committed file, with the commit that wrote it."""
+        output = self._remembered(
+            "blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", commit, "--", path
+        )
+        lines, facts, current = [], dict[str, dict[str, str]](), ""
+        for line in output.split(b"\n"):
+            if line.startswith(b"\t"):
+                known = facts[current]
+                before, _, name = known.get("previous", "").partition(" ")
+                rewritten = known.get("author-time") != known.get("committer-time")
+                lines.append(
+                    (line[1:], Origin(current, rewritten, (before, name.removeprefix(self.prefix)) if before else None))
+                )
+                current = ""
+            elif line:
+                key, _, value = text_of(line).partition(" ")
+                current = current or key
+                facts.setdefault(current, {})[key] = value
+        return lines
+
+    def commit_before(self, moment: float) -> str | None:
+        before = f"--before={max(int(moment), 10**9)} +0000"
+        return text_of(self._remembered("rev-list", "-1", before, self.head)).strip() or None if self.head else None
+
+    def commit_times(self, paths: list[str]) -> dict[str, int]:
+        """When each of the paths was last committed, for those that have not been edited since."""
+        within = {path.rpartition("/")[0] or path for path in paths}
+        tracked = (
+            set(split(self.ask("ls-files", "-z", "--cached", "--", *within))).intersection(paths) if paths else set()
+        )
+        clean = tracked - set(self.changed_files(*within)) if tracked and self.head else set()
+        stamps = {
+            path: self._remembered("rev-list", "-1", "--timestamp", self.head or "", "--", path) for path in clean
+        }
+        return {path: int(stamp.split()[0]) for path, stamp in stamps.items() if stamp}
+
+    def commits_since(self, commit: str, path: str = ".") -> int:
+        if self.head in (None, commit):
+            return 0
+        return int(self._remembered("rev-list", "--count", f"{commit}..{self.head}", "--", path) or 0)
+
+    def renames_since(self, commit: str) -> dict[str, str]:
+        """Committed and staged renames, old path to new."""
+        flags = (
+            "--cached",
+            "--relative",
+            "-z",
+            "--name-status",
+            "--find-renames",
+            "--diff-filter=R",
+            "--no-textconv",
+            "--no-ext-diff",
+        )
+        parts = split(self.ask("diff-index", *flags, commit, "--"))
+        return dict(zip(parts[1::3], parts[2::3], strict=False))
+
+    def is_unmerged(self, branch: str) -> bool:
+        """Whether the branch exists, here or at a remote, and has commits that HEAD lacks."""
+        patterns = (f"refs/heads/{branch}", f"refs/remotes/*/{branch}")
+        names = text_of(self.ask("for-each-ref", "--format=%(refname)", "--no-merged=HEAD", *patterns) or b"").split()
+        return any(name.endswith("/" + branch) for name in names)
+
+    def _line(self, *arguments: str) -> str | None:
+        return text_of(self.ask(*arguments) or b"").strip() or None
+
+    def _remembered(self, *arguments: str) -> bytes:
+        output = self.cache.get(arguments)
+        if output is None:
+            output = self.ask(*arguments)
+            if output is not None:
+                if len(self.cache) > 2000 or sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
+                    self.cache.clear()
+                self.cache[arguments] = output
+        return output or b""
+
+
+def text_of(output: bytes) -> str:
+    return output.decode("utf-8", "surrogateescape")
+
+
+def split(output: bytes | None) -> list[str]:
+    return [part for part in text_of(output or b"").split("\0") if part]
+
+
+def _first_line(file: Path) -> str:
+    return file.read_text("utf-8", "surrogateescape").strip() if file.is_file() else ""

@@ -1,0 +1,74 @@
+"""Where a missing file has gone, or what was meant."""
+
+import posixpath
+
+from ..document.model import Baseline
+from .content import compare, split_lines
+from .evidence import Baselines, Evidence
+from .index import scan
+from .view import Workspace
+
+_MOST_COMPARED = 200
+
+
+def find_rename(baselines: Baselines, path: str, written: str, evidence: Evidence) -> str | None:
+    """The new path of a renamed file, committed or not."""
+    workspace = baselines.workspace
+    renames = workspace.git.renames_since(evidence.commit) if evidence.commit else {}
+    old_path = path if path in renames else next((old for old in renames if f"/{old}".endswith(f"/{written}")), None)
+    if old_path and baselines.content(renames[old_path]) is not None:
+        return renames[old_path]
+    if evidence.baseline is None:
+        return None
+    folder, name = posixpath.split(path)
+    fresh = [
+        new
+        for new in workspace.index.untracked
+        if posixpath.splitext(new)[1] == posixpath.splitext(name)[1] or new.startswith(folder)
+    ]
+    fresh.sort(key=lambda new: posixpath.dirname(new) != folder)
+    candidates = list(dict.fromkeys(workspace.index.ending_with(name) + fresh))[:_MOST_COMPARED]
+    old = evidence.old()
+    scored = [
+        (_likeness(evidence.baseline, old, baselines.content(new)), new)
+        for new in candidates
+        if not workspace.is_checkpoint(new)
+    ]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if score >= 0.6 else None
+
+
+def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
+    """Up to three existing paths: the same name elsewhere, or nearly the same name."""
+    index = workspace.index
+    if written not in index.suggestions:
+        if len(index.suggestions) > 500:
+            index.suggestions.clear()
+        index.suggestions[written] = _similar(workspace, path, written)
+    return tuple(found for found in index.suggestions[written] if (workspace.root / found).exists())
+
+
+def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
+    from rapidfuzz import fuzz, process
+
+    folder, name = posixpath.split(path)
+    extension = posixpath.splitext(name)[1]
+    if "/" in written.strip("/") and (workspace.root / folder).is_dir():
+        pool = [posixpath.join(folder, entry.name) for entry in scan(workspace.root / folder)]
+    else:
+        pool = workspace.index.with_extension(extension) if extension else []
+    stem = posixpath.splitext(name)[0].lower()
+    stems = [posixpath.splitext(found.rpartition("/")[2])[0].lower() for found in pool]
+    near = [pool[n] for _, _, n in process.extract(stem, stems, scorer=fuzz.ratio, score_cutoff=74, limit=20)]
+    found = dict.fromkeys(near + workspace.index.ending_with(name))
+    return tuple(sorted((new for new in found if new != path), key=lambda new: -fuzz.ratio(path, new))[:3])
+
+
+def _likeness(baseline: Baseline, old: bytes | None, content: bytes | None) -> float:
+    if not content:
+        return 0
+    if old is None:
+        is_telling = baseline.lines is None or baseline.size > 80
+        return float(is_telling and compare(baseline, content, None).verdict in ("verified", "moved"))
+    before, after = ({line for line in split_lines(text) if line.strip()} for text in (old, content))
+    return len(before & after) / max(len(before), len(after), 1) + (old == content)

@@ -1,0 +1,81 @@
+"""One look at a workspace: its config, git, file list and store, and its checkpoints' text."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..document import globs
+from ..document.encoding import Encoding, decode
+from ..document.model import Checkpoint, Reading
+from ..document.parse import MAX_SIZE, parse, unreadable
+from ..document.vocabulary import Synonyms
+from .config import Config, load_config
+from .files import Unreadable, read_bytes, relative
+from .git import Git
+from .index import FileIndex
+from .locations import discover, find_root, locate
+from .store import Store
+
+
+class Stored(NamedTuple):
+    text: str
+    encoding: Encoding
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    config: Config
+    git: Git
+    index: FileIndex
+    store: Store
+
+    @staticmethod
+    def open(start: Path, config: Config | None = None) -> "Workspace":
+        root = find_root(start)
+        git = Git(root)
+        return Workspace(root, config or load_config(root), git, FileIndex(git), Store(root))
+
+    def again(self, *, relist: bool = True) -> "Workspace":
+        """A new look, for a process that lives on."""
+        git = Git(self.root, self.git.cache)
+        return Workspace(self.root, self.config, git, FileIndex(git) if relist else self.index, self.store)
+
+    def relative(self, path: str | Path) -> str | None:
+        return relative(self.root, Path(os.path.abspath(path)))
+
+    def is_checkpoint(self, path: str) -> bool:
+        return locate(self.root, self.config, path) is not None
+
+    def package_of(self, path: str) -> str:
+        return (locate(self.root, self.config, path) or ("", ""))[0]
+
+    def paths(self) -> list[str]:
+        return discover(self.root, self.config, self.index)
+
+    def read(self, path: str) -> Stored:
+        """Raises Unreadable."""
+        decoded = decode(read_bytes(self.root, path, MAX_SIZE))
+        if decoded is None:
+            raise Unreadable("it is binary")
+        return Stored(*decoded)
+
+    def load(self, path: str) -> Checkpoint:
+        try:
+            return self.parse(path, self.read(path).text)
+        except Unreadable as error:
+            return unreadable(path, str(error))
+
+    def parse(self, path: str, text: str) -> Checkpoint:
+        package, dialect = locate(self.root, self.config, path) or ("", None)
+        synonyms: Synonyms = self.config.synonyms
+        template = next(
+            (t for t in self.config.templates if globs.matches(path.removeprefix(package), t.locations)), None
+        )
+        reading = (
+            Reading(synonyms + template.synonyms, template.required, dialect)
+            if template
+            else Reading(synonyms, (), dialect)
+        )
+        return parse(text, path, reading)

@@ -1,0 +1,99 @@
+"""Watching a few folders, without recursion, for changes to a few paths."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+POLL_SECONDS = 1.0
+
+_Signature = tuple[int, int, int, int] | None
+
+
+class Watcher:
+    """Calls `on_change` from its own thread. Events are hints: the receiver looks at the files itself.
+
+    A path need not exist: its nearest existing ancestor is watched, and the watch moves down as folders appear.
+    """
+
+    def __init__(self, on_change: Callable[[set[str]], None], on_fallback: Callable[[str], None]) -> None:
+        self._on_change, self._on_fallback = on_change, on_fallback
+        self._files: frozenset[str] = frozenset()
+        self._folders: frozenset[str] = frozenset()
+        self._seen: dict[str, _Signature] = {}
+        self._armed: dict[str, int] = {}
+        self._rearm, self._stopped = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def follow(self, files: Iterable[Path], folders: Iterable[Path]) -> None:
+        """Report changes to these files, and to any entry of these folders."""
+        files_, folders_ = frozenset(map(str, files)), frozenset(map(str, folders))
+        if (files_, folders_) == (self._files, self._folders):
+            return
+        self._files, self._folders = files_, folders_
+        self._rearm.set()
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._rearm.set()
+        if self._thread.is_alive():
+            self._thread.join(2)
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                self._watch()
+            except FileNotFoundError:  # a folder went between choosing and watching it
+                self._stopped.wait(0.02)
+            except (OSError, RuntimeError) as error:
+                self._on_fallback(str(error))
+                while not self._stopped.wait(POLL_SECONDS):
+                    self._report(set())
+
+    def _watch(self) -> None:
+        from watchfiles import watch
+
+        self._rearm.clear()
+        self._armed = self._targets()
+        if not self._armed:
+            self._rearm.wait(POLL_SECONDS)
+            return
+        is_live = False
+        batches = watch(
+            *self._armed, watch_filter=None, recursive=False, debounce=40, step=15, stop_event=self._rearm,
+            rust_timeout=60, yield_on_timeout=True, raise_interrupt=False,
+        )  # fmt: skip
+        for batch in batches:
+            if batch or not is_live:  # the first turn catches up on what happened while nothing was watched
+                is_live, paths = True, {path for _, path in batch}
+                self._report({path for path in paths if path in self._files or os.path.dirname(path) in self._folders})
+                if self._targets() != self._armed or not paths.isdisjoint(self._armed):
+                    return
+
+    def _targets(self) -> dict[str, int]:
+        """The folders to watch, each with its identity, which changes when it is made anew."""
+        targets = {}
+        for folder in {os.path.dirname(file) for file in self._files} | self._folders:
+            while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+                folder = os.path.dirname(folder)
+            if os.access(folder, os.R_OK) and (signature := _signature(folder)):
+                targets[folder] = signature[0]
+        return targets
+
+    def _report(self, hinted: set[str]) -> None:
+        """Paths that are newly followed count as changed: they may have, since the receiver last looked."""
+        now = {path: _signature(path) for path in self._files | self._folders}
+        changed = hinted | {path for path, signature in now.items() if self._seen.get(path, ()) != signature}
+        self._seen = now
+        if changed:
+            self._on_change(changed)
+
+
+def _signature(path: str) -> _Signature:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
