@@ -1,5 +1,6 @@
 """Saving the facts of the moment, unasked and in silence. Nothing is made up: the next action is carried forward."""
 
+import re
 import time
 from dataclasses import replace
 from datetime import datetime
@@ -10,7 +11,7 @@ from ..document.escape import code_span, escape_inline
 from ..document.header import write_header
 from ..document.model import Checkpoint, Editor, Header
 from ..document.render import Draft, render
-from ..document.secrets import redact
+from ..document.secrets import REDACTED, redact
 from ..document.text import apply_edits, one_line, plural
 from ..workspace.config import TRIGGERS
 from ..workspace.files import modified, read_if_possible, writable, write_file
@@ -30,6 +31,7 @@ LOG = "memory/checkpoints/autosave-log.md"
 LOG_ENTRIES = 200
 
 _CARRIED = "Carried forward from "
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
 _FILES_LISTED = 30
 _TIMED = ("interval", "idle", "shutdown")
 
@@ -54,7 +56,9 @@ def is_allowed(workspace: Workspace, reason: str) -> bool:
 
 def note_failure(workspace: Workspace, command: str | None) -> None:
     """Remember the last failed command, or with None forget it."""
-    workspace.store.update("workspace", "state", failed_command=command and one_line(redact(command), 300))
+    workspace.store.update(
+        "workspace", "state", failed_command=command and _ADDRESS.sub(REDACTED, one_line(redact(command), 300))
+    )
 
 
 def autosave_if_wanted(workspace: Workspace, occasion: Occasion) -> str | None:

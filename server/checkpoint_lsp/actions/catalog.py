@@ -50,7 +50,8 @@ class Catalog:
         if wanted.isascii() and wanted.isdigit() and len(wanted) < 7:
             if not 0 < int(wanted) <= len(self.checkpoints):
                 raise CheckpointError(
-                    f"There is no checkpoint {wanted}: this workspace has {plural(len(self.checkpoints), 'checkpoint')}."
+                    f"There is no checkpoint {wanted}: this workspace has "
+                    f"{plural(len(self.checkpoints), 'checkpoint')}."
                 )
             return self.checkpoints[int(wanted) - 1]
         if path := self._as_path(wanted):

@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..document import data
+from ..document.escape import code_span
 from ..document.model import Checkpoint
 from ..document.parse import is_autosave_name
 from ..document.render import Draft, render
+from ..document.secrets import redact
+from ..document.text import one_line
 from ..errors import UsageError
-from ..rules.model import Finding
 from ..rules.names import is_forbidden, kebab
 from ..workspace.view import Workspace
 from .check import check_text, now
@@ -71,17 +73,29 @@ def name_problem(name: str) -> str | None:
     return "The name is too long. Keep it under 100 bytes." if len(name.encode()) > 100 else None
 
 
-def judge_field(workspace: Workspace, field: str, value: str) -> Finding | None:
-    """The gravest finding about one field, for a form that validates as the user types."""
+def suggested_blockers(problems: list[tuple[str, int, str]], failed_command: str | None) -> list[str]:
+    """From the editor's errors, as path, line and message, and the last failed command."""
+    found = [f"Error in {code_span(f'{path}:{line}')}: {one_line(message)}" for path, line, message in problems[:10]]
+    found += [f"Last failed command: {code_span(one_line(failed_command))}"] if failed_command else []
+    return list(map(redact, found))
+
+
+def judge_field(workspace: Workspace, field: str, value: str) -> dict[str, str] | None:
+    """The gravest problem with one field, for a form that validates as the user types."""
     if field not in _FIELD_RULES:
         raise UsageError(f"`field` must be one of {', '.join(_FIELD_RULES)}.")
+    if field == "name" and (problem := name_problem(value)):
+        return {"severity": "error", "message": problem}
+    if field == "task" and not value.strip():
+        return {"severity": "error", "message": "Give the task, in one line."}
     fields: dict[str, Any] = {field: (value,) if field in _LISTS else value}
     draft = replace(Draft("draft"), **fields)
     report = check_text(
         workspace, workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, "named", now()))
     )
     found = [finding for finding in report.findings if finding.rule in _FIELD_RULES[field]]
-    return min(found, key=lambda finding: finding.severity != "error", default=None)
+    gravest = min(found, key=lambda finding: finding.severity != "error", default=None)
+    return {"severity": gravest.severity, "message": gravest.message} if gravest else None
 
 
 def _stated_task(notes: Checkpoint) -> str:

@@ -4,9 +4,12 @@ from datetime import datetime
 from typing import Any
 
 from ..document.dates import age
+from ..document.model import Reference
 from ..document.secrets import redact
 from ..document.text import Source
-from ..rules.model import Finding
+from ..rules.links import is_past_end
+from ..rules.model import FileFact, Finding
+from ..rules.staleness import since
 from .catalog import Catalog
 from .check import Report, check
 from .latest import choose_latest
@@ -73,6 +76,36 @@ def finding(source: Source, found: Finding) -> Json:
         "end_column": end_column + 1,
         "fixes": [{"title": fix.title, "safe": fix.safe} for fix in found.fixes],
     }
+
+
+def cited_files(report: Report) -> list[Json]:
+    """Each cited file and range once, with its state."""
+    files: dict[object, Json] = {}
+    for reference, fact in report.facts.of(report.checkpoint):
+        if fact.state == "file" or fact.is_dead(reference):
+            state, detail = reference_state(reference, fact)
+            lines = fact.place if fact.verdict == "moved" else reference.lines
+            entry = {"path": fact.path, "line": lines and lines.first, "state": state, "detail": detail}
+            files.setdefault((fact.path, reference.lines), entry | {"lines": lines and lines.words})
+    return list(files.values())
+
+
+def reference_state(reference: Reference, fact: FileFact) -> tuple[str, str]:
+    """One word, and a sentence."""
+    if fact.state == "missing":
+        return ("renamed", f"It is now {fact.renamed_to}.") if fact.renamed_to else ("missing", "It does not exist.")
+    if fact.state == "folder":
+        return "folder", "It exists."
+    if fact.verdict == "changed" or is_past_end(reference, fact):
+        return (
+            "changed",
+            f"It changed {since(fact)}." if fact.verdict == "changed" else "It ends before the cited lines.",
+        )
+    if fact.verdict == "moved" and fact.place:
+        return "moved", f"The cited text is unchanged, at {fact.place.words} now."
+    if fact.verdict == "verified":
+        return "unchanged", f"It has not changed {fact.evidence}."
+    return "unverified", f"It exists, but {fact.evidence or 'it has not been compared yet'}."
 
 
 def findings_text(report: Report) -> str:

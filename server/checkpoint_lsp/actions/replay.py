@@ -18,7 +18,8 @@ def replay(report: Report) -> str:
     failed = [step for step in steps if step.failed]
     if not failed:
         raise CheckpointError(
-            f"{report.checkpoint.path} has no {'failed step in its ' * bool(steps)}step log, so there is nothing to replay."
+            f"{report.checkpoint.path} has no {'failed step in its ' * bool(steps)}step log, so there is "
+            "nothing to replay."
         )
     retry = failed[0]
     earlier = [step for step in steps if step.completed and step.number < retry.number]

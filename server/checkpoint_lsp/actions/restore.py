@@ -1,13 +1,13 @@
 """Restoring context: choosing a checkpoint, checking it, and briefing. Nothing in the work tree changes."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ..document.model import Checkpoint
 from ..errors import CheckpointError
 from .briefing import briefing
 from .catalog import Catalog
-from .check import Report, check
+from .check import Report, check, now
 from .latest import Choice, choose_latest
 
 NOTHING = "There is no checkpoint to restore."
@@ -31,6 +31,11 @@ def restore(catalog: Catalog, name: str | None = None, conversation: str | None 
     report = check(catalog.workspace, choice.checkpoint)
     text = briefing(catalog, choice, report, _newer_autosave(catalog, choice.checkpoint, conversation))
     return Restored(report, catalog.when(choice.checkpoint), choice.reason, text)
+
+
+def is_recent(when: datetime) -> bool:
+    """Whether a checkpoint is young enough to be offered unasked."""
+    return now() - when <= timedelta(days=14)
 
 
 def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:

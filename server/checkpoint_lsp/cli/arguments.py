@@ -11,7 +11,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="checkpoint",
         description="Validate, save and restore the checkpoints that coding agents resume from.",
-        epilog="Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config.",
+        epilog=(
+            "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
+        ),
     )
     parser.add_argument("--version", action="version", version=f"checkpoint-lsp {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CheckpointError, UsageError, describe
-from ..workspace.config import CONFIG
-from ..workspace.git import find_top
-from ..workspace.locations import find_root
+from ..workspace.locations import root_for
 from ..workspace.view import Workspace
 
 if TYPE_CHECKING:
@@ -207,16 +205,13 @@ def _catalog() -> "Catalog":
 def _targets(paths: list[str]) -> list[tuple[Workspace, str]]:
     """A named file is always read as a checkpoint, in the workspace that holds it."""
     here = _workspace()
-    known, targets = {here.root: here}, {}
+    known, targets = {here.root: here}, dict[tuple[Path, str], tuple[Workspace, str]]()
     for given in paths or [str(here.root)]:
         path = Path(os.path.abspath(given))
         if not os.path.lexists(path):
             raise UsageError(f"{given} does not exist.")
-        root = find_root(path if path.is_dir() else path.parent)
-        is_marked = (root / CONFIG).exists() or root == find_top(root)
-        if here.relative(path) and not is_marked:
-            root = here.root
-        workspace = known[root] = known.get(root) or _workspace(root)
+        root = root_for(path, here.root)
+        workspace = known[root] = known.get(root) or Workspace.at(root)
         within = workspace.relative(path) or "."
         found = (
             [p for p in workspace.paths() if within == "." or p.startswith(f"{within}/")] if path.is_dir() else [within]

@@ -43,7 +43,7 @@ def findings(report: Report) -> str:
 def summary(reports: list[Report], fixed: int) -> str:
     if not reports:
         return "No checkpoints found. `checkpoint save` makes one."
-    counts = Counter(finding.severity for report in reports for finding in report.findings)
+    counts = Counter[str](finding.severity for report in reports for finding in report.findings)
     found = ", ".join(
         plural(counts[kind], noun)
         for kind, noun in (("error", "error"), ("warning", "warning"), ("info", "note"))
@@ -121,14 +121,14 @@ def _finding(path: str, source: Source, finding: Finding) -> str:
     )
     before, after = "…" * bool(left) + before, after + "…" * (len(text) > left + _EXCERPT)
     gutter = " " * len(str(line + 1))
-    lines = [
-        f"{_paint(f'{printable(path)}:{line + 1}:{column + 1}', 'bold')}: {_paint(f'{finding.severity}[{finding.rule}]', finding.severity)} {finding.message}"
-    ]
+    where = _paint(f"{printable(path)}:{line + 1}:{column + 1}", "bold")
+    lines = [f"{where}: {_paint(f'{finding.severity}[{finding.rule}]', finding.severity)} {finding.message}"]
     if text.strip():
-        lines.append(f" {_paint(f'{line + 1} |', 'dim')} {before}{marked}{after}")
-        lines.append(
-            f" {_paint(f'{gutter} |', 'dim')} {' ' * _width(before)}{_paint('^' * max(1, _width(marked)), finding.severity)}"
-        )
+        marks = " " * _width(before) + _paint("^" * max(1, _width(marked)), finding.severity)
+        lines += [
+            f" {_paint(f'{line + 1} |', 'dim')} {before}{marked}{after}",
+            f" {_paint(f'{gutter} |', 'dim')} {marks}",
+        ]
     lines += [
         f" {gutter} {_paint('=', 'dim')} {'safe fix' if fix.safe else 'fix'}: {printable(fix.title)}"
         for fix in finding.fixes

@@ -35,7 +35,7 @@ def violation(schema: str, value: object) -> Violation | None:
             known = error.definition.get("properties") or error.rule_definition["enum"]
             unknown = next(str(key) for key in error.value if key not in known)
             return Violation((*keys, unknown), f"is not a known key (known: {', '.join(known)})")
-        return Violation(keys, error.message.removeprefix(error.name).strip())
+        return Violation(keys, error.message.removeprefix(error.name or "").strip())
     return None
 
 

@@ -23,7 +23,8 @@ _MARKERS = re.compile(
 _HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
 _LABEL = re.compile(
-    r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|：[*_]{0,3}+)\s*"
+    r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|"
+    r"：[*_]{0,3}+)\s*"
 )
 _BOLD = re.compile(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
 _CELL = re.compile(r"(?:\\\||[^|])*+\|?")
@@ -151,7 +152,7 @@ def _blank_comments(text: str, in_comment: bool, last_end: int) -> tuple[str, bo
     searchable = list(text)
     for span in () if in_comment else inline(text.replace("<!--", "<?--")).code:
         searchable[span.start : span.end] = " " * (span.end - span.start)
-    outside_code, parts, at = "".join(searchable), [], 0
+    outside_code, parts, at = "".join(searchable), list[str](), 0
     while True:
         start = at if in_comment else outside_code.find("<!--", at)
         if start < 0 or start > last_end:

@@ -19,7 +19,8 @@ _URL = re.compile(
 _NUMBERS = r"(\d{1,7})(?:(?::\d+|C\d+)?\s?(?:[-–—~]|to|through|\.\.|到|至)\s?L?(\d{1,7}))?"
 _SUFFIX = re.compile(rf"(?:(?::L?|#L){_NUMBERS}(?::\d+|C\d+)?|::?[A-Za-z_][\w:.\[\]()-]*|#[\w%-]*|\?[\w=&-]+)$")
 _LINES_AFTER = re.compile(
-    rf"[`*\"']{{0,3}}[ ,(（]{{0,3}}(?:(?:at|on|around) )?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~到至–-]+行)|:){_NUMBERS}(?![\d%]|\.\d)"
+    rf"[`*\"']{{0,3}}[ ,(（]{{0,3}}(?:(?:at|on|around) )?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~到至–-]+行)|"
+    rf":){_NUMBERS}(?![\d%]|\.\d)"
 )
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_NUMBERS} (?:of|in) [`*\[]{{0,3}}$")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -163,10 +164,10 @@ def _trim(piece: str, code: bool) -> tuple[int, str]:
             piece = piece[:-1]
         elif last in ")]" and _BRACKETS[last] == first and not re.search(r"[)\]]/", piece):
             piece, left = piece[1:-1], left + 1
-        elif first in ":>+–" and not piece.startswith(("+page", "+layout", "+server", "+error")):
-            piece, left = piece[1:], left + 1
-        elif (first in "([" and piece.count(first) > piece.count(")" if first == "(" else "]")) or (
-            not code and re.match(r"\*+[^*./]|_[^_]*$", piece)
+        elif (
+            (first in ":>+–" and not piece.startswith(("+page", "+layout", "+server", "+error")))
+            or (first in "([" and piece.count(first) > piece.count(")" if first == "(" else "]"))
+            or (not code and re.match(r"\*+[^*./]|_[^_]*$", piece))
         ):
             piece, left = piece[1:], left + 1
         elif aside := re.search(r"(?<=\w)\.[a-z]{1,5}(\((?:\d[^()]*)?)$", piece):
@@ -274,7 +275,9 @@ def _in_context(line: str, text: str, reference: Reference, code: bool, to_do: b
             lines, lines_span = _range(match)
             reference = reference._replace(lines=lines, lines_span=lines_span)
     before = re.sub(r"[`*\"'\[]", "", _CLAUSE_END.split(text[left:start])[-1])
-    if _is_excused(before, text[end : end + 60], to_do) or (code and not _is_listed(before, reference)):
+    if not code and _is_excused(before, text[end : end + 60], to_do):
+        reference = reference._replace(certainty="excused")
+    elif code and (not _is_listed(before, reference) or _is_excused(before, text[end : end + 60], to_do)):
         reference = reference._replace(certainty="tentative")
     return reference._replace(claim=line[left : end + _CONTEXT].strip())
 

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from .text import Source, Span
 from .vocabulary import STEP_ROLES, Synonyms, is_placeholder, says_nothing
 
-Certainty = Literal["file", "anchored", "tentative"]
-"""When a reference that cannot be found is dead: always, if its first folder exists, or never."""
+Certainty = Literal["file", "anchored", "tentative", "excused"]
+"""When a reference that cannot be found is dead: always, if its first folder exists, or never, because it may be no
+file or because the text says that it is deleted or still to be made."""
 
 
 class LineRange(NamedTuple):
@@ -37,6 +38,10 @@ class Reference(NamedTuple):
     claim: str = ""
     """The text around it, by which it is recognised in other versions of the checkpoint."""
     is_link: bool = False
+
+    @property
+    def may_be_dead(self) -> bool:
+        return self.certainty in ("file", "anchored")
 
     @property
     def key(self) -> str:

@@ -21,6 +21,7 @@ _AUTOSAVE_NAME = re.compile(r"autosave(?:-[0-9a-f]{8})?", re.IGNORECASE)
 _YAML_START = re.compile(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
 _YAML_END = re.compile(r"(?<=[\r\n])(?:```|~~~|---|## )")
 _LABEL_IN_SENTENCE = re.compile(r"[.。;；!] ?\**([^\W\d][^.。;:：]{1,24}?)\** ?[:：]\** *(?=\S)")
+_OPEN_CELL = re.compile(r"(?i)\|[^\w|]{0,8}(?:not started|in progress|pending|to ?do|blocked)\b")
 _PLAIN = Reading()
 
 
@@ -152,7 +153,7 @@ def _task(outline: Outline) -> str:
     for item in _fields(outline, "task") + _fields(outline, "summary"):
         if item.kind != "row" and item.is_filled:
             return item.text
-    return outline.title.text if outline.title else ""
+    return outline.title.text if outline.title else next((item.text for item in _fields(outline, "phase")), "")
 
 
 def _steps(outline: Outline, reading: Reading) -> tuple[Item, ...]:
@@ -184,8 +185,10 @@ def _open_items(section: Section) -> tuple[Item, ...]:
 
 
 def _says_finished(outline: Outline) -> bool:
+    """Whether its status is a finished one, and no table row says otherwise."""
     values = [item.text for role in ("status", "state") for item in _fields(outline, role)[:1]]
-    return any(normalise(re.split(r"[(（,.;—–]| - ", value)[0]) in phrases("finished") for value in values)
+    is_finished = any(normalise(re.split(r"[(（,.;—–]| - ", value)[0]) in phrases("finished") for value in values)
+    return is_finished and not any(_OPEN_CELL.search(passage.text) for passage in outline.passages)
 
 
 def _references(outline: Outline) -> list[Reference]:
@@ -196,7 +199,19 @@ def _references(outline: Outline) -> list[Reference]:
         excused = excused or role == "fork" or (role == "remaining" and text.lstrip().startswith("|"))
         for mention in find_mentions(text, code, role in (*STEP_ROLES, "now", "task") or "[ ]" in text):
             found.append(shifted(mention._replace(certainty="tentative") if excused else mention, offset))
-    return found
+    # What is said to be absent once is absent wherever else it is mentioned.
+    absent = {
+        "/".join(parts[n:])
+        for r in found
+        if r.certainty == "excused"
+        for parts in [r.path.split("/")]
+        for n in range(len(parts))
+    }
+    return (
+        [r._replace(certainty="excused") if r.path in absent and r.may_be_dead else r for r in found]
+        if absent
+        else found
+    )
 
 
 def _with_date(checkpoint: Checkpoint, outline: Outline) -> Checkpoint:

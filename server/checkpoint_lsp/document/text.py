@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from os.path import commonprefix
 from typing import NamedTuple
 
 _LINE_END = re.compile(r"(\r\n|\n|\r)")
@@ -64,11 +63,17 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def edit_between(old: str, new: str) -> list[Edit]:
     """One edit of whole lines that turns `old` into `new`, or none."""
-    head = len(commonprefix([old, new]))
-    head = old.rfind("\n", 0, head) + 1
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
-    tail -= old[len(old) - tail :].find("\n") + 1 or tail
-    return [] if old == new else [Edit(Span(head, len(old) - tail), new[head : len(new) - tail])]
+    a, b = (re.findall(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+", text) for text in (old, new))
+    head, tail = common_ends(a, b)
+    start, kept = len("".join(a[:head])), len("".join(a[len(a) - tail :]))
+    return [] if old == new else [Edit(Span(start, len(old) - kept), new[start : len(new) - kept])]
+
+
+def common_ends(a: Sequence[object], b: Sequence[object]) -> tuple[int, int]:
+    """How many items two sequences share at the start, and then at the end."""
+    most = min(len(a), len(b))
+    head = next((n for n in range(most) if a[n] != b[n]), most)
+    return head, next((n for n in range(most - head) if a[-1 - n] != b[-1 - n]), most - head)
 
 
 def printable(text: str) -> str:

@@ -19,6 +19,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _ORDINAL = re.compile(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
+_TICKET = re.compile(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
 _LONGEST_LABEL = 120
 
 
@@ -39,18 +40,19 @@ def core(label: str) -> str:
 @lru_cache(maxsize=4096)
 def role_of(label: str, heading: bool, synonyms: Synonyms = ()) -> str | None:
     """The label's role. A heading is read more freely than a label inside a line."""
-    label = label[:_LONGEST_LABEL]
+    label = _TICKET.sub("ticket", label[:_LONGEST_LABEL])
     names, whole = _names(synonyms), core(label)
     if whole in names:
         return names[whole]
-    everything = f" {normalise(label)} "
+    everything = f" {whole} "
     for phrase in phrases("not_sections"):
         everything = everything.replace(f" {phrase} ", " _ ")
+    opens_with_next = everything.startswith((" next ", *(" " + word.lstrip() for word in _keywords()["next"])))
     if not heading:
-        leads = len(whole.split()) <= 5 and everything.startswith(tuple(" " + k.lstrip() for k in _keywords()["next"]))
-        return "next" if leads else None
+        return "next" if opens_with_next and len(whole.split()) <= 5 else None
+    asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
     parts = [names.get(core(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
-    if step := next((role for role in STEP_ROLES if role in parts), None):
+    if step := "next" if opens_with_next else next((role for role in STEP_ROLES if role in parts + asides), None):
         return step
     if parts[0] and parts[0] not in ("task", "phase"):  # "Task 3: ..." is one of many
         return parts[0]

@@ -10,7 +10,8 @@ from ..document.text import Edit, Span
 from .model import Facts, Finding, Fix, rule
 
 _TURN = re.compile(
-    r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|助手)[*_]{0,2} ?[:：]",
+    r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|"
+    r"助手)[*_]{0,2} ?[:：]",
     re.IGNORECASE,
 )
 _MANY_TURNS = 6

@@ -35,7 +35,12 @@ def rename_edits(checkpoint: Checkpoint, facts: Facts, renames: Mapping[str, str
         is_bare = "/" not in reference.path and posixpath.basename(moved(fact.path)) == reference.path
         if "{" not in reference.path and not is_bare:
             edits[reference.path_span] = path_edit(checkpoint, reference, moved(fact.path))
-        if fact.baseline and fact.baseline.hash and fact.verdict != "verified" and fact.baseline not in baselines:
+        if (
+            fact.baseline
+            and fact.baseline.hash
+            and fact.verdict in ("changed", "moved")
+            and fact.baseline not in baselines
+        ):
             baselines.append(fact.baseline)
     header = replace(
         old_header,

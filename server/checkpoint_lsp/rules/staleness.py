@@ -20,7 +20,7 @@ def stale_file(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
     """
     for reference, fact in _with_verdict(checkpoint, facts, "changed"):
         if not (fact.baseline and fact.baseline.lines):
-            yield Finding(reference.span, f"{fact.path} changed {_since(fact)}. {_ADVICE}", related=_place(fact))
+            yield Finding(reference.span, f"{fact.path} changed {since(fact)}. {_ADVICE}", related=_place(fact))
 
 
 @rule("stale-lines", "warning", about_staleness=True)
@@ -31,7 +31,7 @@ def stale_lines(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
     """
     for reference, fact in _with_verdict(checkpoint, facts, "changed"):
         if fact.baseline and fact.baseline.lines:
-            message = f"{fact.path} {fact.baseline.lines.words} changed {_since(fact)}. {_ADVICE}"
+            message = f"{fact.path} {fact.baseline.lines.words} changed {since(fact)}. {_ADVICE}"
             yield Finding(reference.span, message, related=_place(fact))
 
 
@@ -57,7 +57,10 @@ def branch_mismatch(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
     Switch branch before resuming. It is not reported on a detached HEAD, or for a branch that no longer exists.
     """
     if facts.other_branch and not checkpoint.is_done:
-        message = f"This was written on branch {checkpoint.branch}, but you are on {facts.other_branch}. Switch before resuming."
+        message = (
+            f"This was written on branch {checkpoint.branch}, but you are on {facts.other_branch}. Switch "
+            "before resuming."
+        )
         yield Finding(checkpoint.branch_span or checkpoint.title, message)
 
 
@@ -67,7 +70,7 @@ def _with_verdict(checkpoint: Checkpoint, facts: Facts, verdict: str) -> Iterato
             yield reference, fact
 
 
-def _since(fact: FileFact) -> str:
+def since(fact: FileFact) -> str:
     return f"{fact.evidence} ({fact.extent})" if fact.extent else fact.evidence
 
 

@@ -18,7 +18,8 @@ _TOKEN = re.compile(
 _OTHER_LANGUAGE = re.compile(r"[^\W\x00-\x7f\u3400-\u9fff]")
 _LABEL = re.compile(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
 _EFFORT = re.compile(
-    r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|done|complete|there))"
+    r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|"
+    r"done|complete|there))"
 )
 _ENDINGS = (
     ("ies", "y"),
@@ -49,6 +50,9 @@ def is_vague(line: str) -> bool:
     if not subjects:
         return bool(filler + count["generic"] + count["plain_verbs"]) and not count["figure"]
     weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"]
+    weight += kinds[0] == "concrete" and bool(
+        re.match(r"\W*\w+ (?:the|an?) ", plain)
+    )  # a verb of its own, and an object
     if filler:
         return weight < 2 + (filler - 1) / 2 + count["generic"] / 4 + (len(subjects) == 1) / 2
     return weight < count["generic"] / 2 + 0.25 and not count["name"]

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from ..document.model import Baseline, LineRange
+from ..document.text import common_ends
 from .store import digest
 
 _LONGEST_DIFF = 20_000
@@ -65,11 +66,7 @@ def compare(baseline: Baseline, content: bytes, old: bytes | None) -> Comparison
 
 def differences(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int, int]]:
     """Each changed stretch, as its start and end in the old lines and in the new, from 0."""
-    head = next(
-        (n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new))
-    )
-    room = min(len(old), len(new)) - head
-    tail = next((n for n in range(room) if old[-1 - n] != new[-1 - n]), room)
+    head, tail = common_ends(old, new)
     a, b = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(a) + len(b) > _LONGEST_DIFF:
         return [(head, head + len(a), head, head + len(b))]

@@ -56,6 +56,14 @@ def read_if_possible(root: Path, path: str, limit: int = MAX_CITED) -> bytes | N
         return None
 
 
+def scan(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except (OSError, ValueError):
+        return []
+
+
 def modified(root: Path, path: str) -> float:
     try:
         return os.stat(os.path.join(root, path)).st_mtime

@@ -1,6 +1,5 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
-import os
 import re
 import threading
 import time
@@ -10,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..document.mentions import words
-from .files import inside, read_if_possible
+from .files import inside, read_if_possible, scan
 from .git import Git, split, text_of
 from .ignore import IgnoreRules
 
@@ -27,6 +26,7 @@ class FileIndex:
 
     def __init__(self, git: Git) -> None:
         self.made = time.monotonic()
+        self.is_ready = False
         self.ignore = IgnoreRules(git)
         self.suggestions: dict[str, tuple[str, ...]] = {}
         self._git = git
@@ -45,9 +45,11 @@ class FileIndex:
                 for thread in self._threads:
                     thread.start()
 
-    @property
-    def is_ready(self) -> bool:
-        return "_entries" in vars(self)
+    def warm(self) -> None:
+        """Do now all that a later look-up could need git or a walk for."""
+        self.hidden_ending_with("")
+        self.ignore.covers("")
+        self.is_ready = True
 
     @property
     def is_complete(self) -> bool:
@@ -117,14 +119,6 @@ def _search(entries: str, ending: str, most: int | None = 50) -> list[str]:
         found[entries[entries.rfind("\0", 0, end) + 2 : end]] = None
         at = entries.find(ending, end)
     return list(found)
-
-
-def scan(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return list(entries)
-    except (OSError, ValueError):
-        return []
 
 
 def _walk(root: Path, folders: list[str], most: int, skip: Callable[[str], bool]) -> tuple[list[str], bool]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..document import data, globs
 from .config import CONFIG, Config
-from .files import inside
+from .files import inside, relative, scan
 from .git import find_top
-from .index import FileIndex, scan
+from .index import FileIndex
 
 ARCHIVE = "memory/checkpoints/archive"
 
@@ -42,6 +42,13 @@ def find_root(start: Path) -> Path:
                 else folder
             )
     return start
+
+
+def root_for(file: Path, opened: Path | None) -> Path:
+    """The root of the workspace that holds a file. The opened root wins over a guess, but not over a config or git."""
+    root = find_root(file if file.is_dir() else file.parent)
+    is_marked = (root / CONFIG).is_file() or root == find_top(root)
+    return opened if opened and not is_marked and relative(opened, file) is not None else root
 
 
 def patterns(config: Config) -> dict[str, tuple[str, ...]]:

@@ -22,13 +22,13 @@ class Resolver:
         self._known: dict[tuple[object, ...], FileFact] = {}
 
     def resolve(self, reference: Reference) -> FileFact:
-        key = (reference.path, reference.is_link, reference.certainty == "tentative")
+        key = (reference.path, reference.is_link, reference.may_be_dead)
         if key not in self._known:
             self._known[key] = self._look_up(reference)
         fact = self._known[key]
         if fact.state == "missing" and not fact.existed:
             for wider in reference.wider:  # `my plan.md` is first taken for `plan.md`
-                if found := self._find(wider, reference, search=reference.certainty != "tentative"):
+                if found := self._find(wider, reference, search=reference.may_be_dead):
                     return found
         return fact
 
@@ -56,7 +56,7 @@ class Resolver:
 
     def _look_up_one(self, path: str, reference: Reference) -> FileFact:
         has_extension = "." in posixpath.basename(path)
-        search = reference.certainty != "tentative" or has_extension
+        search = reference.may_be_dead or has_extension
         return self._find(path, reference, search=search) or self._missing(path, reference)
 
     def _candidates(self, path: str, reference: Reference) -> list[str]:
@@ -93,16 +93,14 @@ class Resolver:
         facts = [fact for fact in facts if (fact.path or "").startswith(self._package)] or facts
         if facts:
             return facts[0] if len(facts) == 1 else _UNCHECKED
-        is_elsewhere = reference.certainty != "tentative" and (
-            index.folder_ending_with(suffix) or index.hidden_ending_with(suffix)
-        )
+        is_elsewhere = reference.may_be_dead and (index.folder_ending_with(suffix) or index.hidden_ending_with(suffix))
         return _UNCHECKED if is_elsewhere else None
 
     def _missing(self, path: str, reference: Reference) -> FileFact:
         candidates, index = self._candidates(path, reference), self.workspace.index
         if not candidates or (path.startswith("../") and not reference.is_link):
             return _UNCHECKED
-        if reference.certainty == "tentative":
+        if not reference.may_be_dead:
             return FileFact("missing", candidates[0])
         if any(inside(self.workspace.root, candidate) is None for candidate in candidates):
             return _UNCHECKED

@@ -8,8 +8,7 @@ from contextlib import suppress
 
 from ..document import globs
 from .content import normalise
-from .files import read_if_possible
-from .index import scan
+from .files import read_if_possible, scan
 from .store import Record, digest
 from .view import Workspace
 
@@ -21,9 +20,10 @@ MAX_TRASH = 100
 KEPT_DAYS = 30
 
 _SECRET_NAMES = (
-    ".env", ".env.*", "*.env", ".envrc", ".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", "*.pem", "*.key", "*.p12", "*.pfx",
-    "*.jks", "*.keystore", "*.kdbx", "*.tfvars", "*.tfstate", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "credentials",
-    "*credentials*.json", "credentials.y*ml", "secret*.json", "secret*.y*ml", "secret*.toml", "service-account*.json",
+    ".env", ".env.*", "*.env", ".envrc", ".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", "*.pem", "*.key",
+    "*.p12", "*.pfx", "*.jks", "*.keystore", "*.kdbx", "*.tfvars", "*.tfstate", "id_rsa*", "id_dsa*", "id_ecdsa*",
+    "id_ed25519*", "credentials", "*credentials*.json", "credentials.y*ml",
+    "secret*.json", "secret*.y*ml", "secret*.toml", "service-account*.json",
 )  # fmt: skip
 
 

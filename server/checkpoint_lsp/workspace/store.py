@@ -11,8 +11,7 @@ from typing import Any
 
 from ..document import data
 from ..errors import CheckpointError
-from .files import write_atomically
-from .index import scan
+from .files import scan, write_atomically
 
 Record = dict[str, Any]
 

@@ -5,7 +5,7 @@ import posixpath
 from ..document.model import Baseline
 from .content import compare, split_lines
 from .evidence import Baselines, Evidence
-from .index import scan
+from .files import scan
 from .view import Workspace
 
 _MOST_COMPARED = 200

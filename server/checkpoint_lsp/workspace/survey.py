@@ -111,15 +111,11 @@ def _explain(baselines: Baselines, reference: Reference, fact: FileFact, evidenc
     fact = fact._replace(path=old_path, baseline=evidence.baseline)
     if renamed := find_rename(baselines, old_path, reference.path, evidence):
         content = baselines.content(renamed) or b""
-        is_same = (
-            evidence.baseline and not evidence.doubt and compare(evidence.baseline, content, None).verdict == "verified"
-        )
-        return fact._replace(renamed_to=renamed, verdict="verified" if is_same else "unknown")
-    return (
-        fact
-        if "{" in reference.path
-        else fact._replace(similar=similar_paths(baselines.workspace, old_path, reference.path))
-    )
+        verdict = compare(evidence.baseline, content, None).verdict if evidence.baseline else "unknown"
+        return fact._replace(renamed_to=renamed, verdict="unknown" if verdict in ("verified", "unknown") else "changed")
+    if "{" in reference.path:
+        return fact
+    return fact._replace(similar=similar_paths(baselines.workspace, old_path, reference.path))
 
 
 def _why_unread(workspace: Workspace, path: str) -> str:

@@ -9,6 +9,7 @@ from ..document import globs
 from ..document.encoding import Encoding, decode
 from ..document.model import Checkpoint, Reading
 from ..document.parse import MAX_SIZE, parse, unreadable
+from ..document.text import Source
 from ..document.vocabulary import Synonyms
 from .config import Config, load_config
 from .files import Unreadable, read_bytes, relative
@@ -32,8 +33,12 @@ class Workspace:
     store: Store
 
     @staticmethod
-    def open(start: Path, config: Config | None = None) -> "Workspace":
-        root = find_root(start)
+    def open(start: Path) -> "Workspace":
+        """The workspace that holds a folder. Raises UsageError for a bad config."""
+        return Workspace.at(find_root(start))
+
+    @staticmethod
+    def at(root: Path, config: Config | None = None) -> "Workspace":
         git = Git(root)
         return Workspace(root, config or load_config(root), git, FileIndex(git), Store(root))
 
@@ -60,6 +65,13 @@ class Workspace:
         if decoded is None:
             raise Unreadable("it is binary")
         return Stored(*decoded)
+
+    def holds(self, path: str, text: str) -> bool:
+        """Whether the file has this text, line ends aside."""
+        try:
+            return Source(self.read(path).text).lines == Source(text.removeprefix("\ufeff")).lines
+        except Unreadable:
+            return False
 
     def load(self, path: str) -> Checkpoint:
         try:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -16,7 +17,7 @@ class Watcher:
     A path need not exist: its nearest existing ancestor is watched, and the watch moves down as folders appear.
     """
 
-    def __init__(self, on_change: Callable[[set[str]], None], on_fallback: Callable[[str], None]) -> None:
+    def __init__(self, on_change: Callable[[set[str], bool], None], on_fallback: Callable[[str], None]) -> None:
         self._on_change, self._on_fallback = on_change, on_fallback
         self._files: frozenset[str] = frozenset()
         self._folders: frozenset[str] = frozenset()
@@ -60,14 +61,15 @@ class Watcher:
         if not self._armed:
             self._rearm.wait(POLL_SECONDS)
             return
-        is_live = False
+        due = 0.0
         batches = watch(
             *self._armed, watch_filter=None, recursive=False, debounce=40, step=15, stop_event=self._rearm,
             rust_timeout=60, yield_on_timeout=True, raise_interrupt=False,
         )  # fmt: skip
         for batch in batches:
-            if batch or not is_live:  # the first turn catches up on what happened while nothing was watched
-                is_live, paths = True, {path for _, path in batch}
+            # The first turn catches up on what happened unwatched. Later looks catch a grandparent's move.
+            if batch or time.monotonic() > due:
+                due, paths = time.monotonic() + 2 * POLL_SECONDS, {path for _, path in batch}
                 self._report({path for path in paths if path in self._files or os.path.dirname(path) in self._folders})
                 if self._targets() != self._armed or not paths.isdisjoint(self._armed):
                     return
@@ -83,12 +85,13 @@ class Watcher:
         return targets
 
     def _report(self, hinted: set[str]) -> None:
-        """Paths that are newly followed count as changed: they may have, since the receiver last looked."""
+        """Newly followed paths are reported apart: they may have changed since the receiver looked."""
         now = {path: _signature(path) for path in self._files | self._folders}
-        changed = hinted | {path for path, signature in now.items() if self._seen.get(path, ()) != signature}
-        self._seen = now
-        if changed:
-            self._on_change(changed)
+        changed = hinted | {path for path, signature in now.items() if self._seen.get(path, signature) != signature}
+        new, self._seen = now.keys() - self._seen.keys(), now
+        for paths, is_new in ((changed, False), (new, True)):
+            if paths:
+                self._on_change(paths, is_new)
 
 
 def _signature(path: str) -> _Signature:

@@ -1,0 +1,37 @@
+"""When the server autosaves: on the interval, after a spell of idleness, and at shutdown."""
+
+import asyncio
+import logging
+import time
+
+from ..actions.autosave import Occasion, autosave_if_wanted
+from ..document.model import Editor
+from ..errors import describe
+from .folder import Folder
+
+log = logging.getLogger("checkpoint")
+
+
+class Autosaver:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.editors: tuple[Editor, ...] = ()
+
+    async def run(self) -> None:
+        saved_at, idle_since = time.monotonic(), None
+        while True:
+            settings = self.folder.workspace.config.autosave
+            await asyncio.sleep(max(0.05, min(15, settings.interval_minutes * 15, settings.idle_minutes * 15)))
+            now, active_at = time.monotonic(), self.folder.active_at
+            if now - saved_at >= settings.interval_minutes * 60:
+                saved_at = now
+                await asyncio.to_thread(self.save, "interval")
+            elif now - active_at >= settings.idle_minutes * 60 and idle_since != active_at:
+                idle_since = active_at
+                await asyncio.to_thread(self.save, "idle")
+
+    def save(self, reason: str) -> None:
+        try:
+            autosave_if_wanted(self.folder.workspace.again(), Occasion(reason, None, self.editors))
+        except Exception as error:
+            log.warning("The autosave failed: %s", describe(error))

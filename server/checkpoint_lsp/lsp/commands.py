@@ -1,0 +1,225 @@
+"""The `checkpoint.server.*` commands. Each takes one object and gives JSON data. See docs/editor.md."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from typing import Any
+
+from pygls.exceptions import JsonRpcException
+
+from ..actions import drafts, edit, lifecycle, output, restore_files
+from ..actions.autosave import is_opted_in, note_failure
+from ..actions.catalog import Catalog
+from ..actions.changes import changes, diff_text
+from ..actions.commands import is_test
+from ..actions.replay import replay as build_prompt
+from ..actions.restore import NOTHING, is_recent
+from ..actions.restore import restore as restore_one
+from ..actions.save import NameTaken
+from ..actions.save import save as save_one
+from ..actions.stamp import without_bookkeeping
+from ..document.render import Draft
+from ..errors import CheckpointError, describe
+from .request import Request
+from .session import Session
+
+_REQUEST_FAILED = -32803
+_DRAFT_KEYS = ("name", "task", "next_action", "progress", "blockers", "decisions", "tried", "files", "parent")
+
+Json = dict[str, Any]
+
+
+async def save(request: Request) -> Json:
+    """With a name, save a new checkpoint. With only the URI of one, record its baselines in its header."""
+    workspace = request.workspace
+    if request.path and not request.get("name"):
+        report = await request.report()
+        await request.apply(report, await asyncio.to_thread(edit.record_edits, workspace, report))
+        request.tell(f"Recorded the cited files in the header of {request.path}.")
+        return {"uri": request.folder.uri_of(request.path)}
+    draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS})
+    options = {
+        "dialect": request.get("dialect"),
+        "force": bool(request.get("force")),
+        "editors": request.editors(),
+        "unsaved": request.unsaved(),
+    }
+    report = await asyncio.to_thread(save_one, workspace, draft, **options)
+    request.folder.look_again()
+    request.tell(f"Saved {report.checkpoint.path}.")
+    return {"uri": request.folder.uri_of(report.checkpoint.path), "checkpoint": output.checkpoint(report)}
+
+
+async def restore(request: Request) -> Json:
+    result = await asyncio.to_thread(restore_one, Catalog(request.workspace), request.wanted)
+    if result is None:
+        request.tell(NOTHING)
+        return output.restored(None) | {"editors": []}
+    await request.show("briefing.md", result.briefing)
+    editors = [
+        editor._asdict() | {"uri": request.folder.uri_of(editor.path)}
+        for editor in request.reopenable(result.report.checkpoint)
+    ]
+    return output.restored(result) | {"editors": editors}
+
+
+async def list_checkpoints(request: Request) -> Json:
+    """Every open workspace's checkpoints, with their cited files."""
+    rows = []
+    for folder in [request.folder] if request.is_addressed else list(request.session.folders.values()):
+        catalog = Catalog(folder.workspace.again(relist=False))
+        for report, row in await asyncio.to_thread(output.numbered, catalog):
+            checkpoint = report.checkpoint
+            files = [file | {"uri": folder.uri_of(file["path"])} for file in output.cited_files(report)]
+            extras = {"uri": folder.uri_of(checkpoint.path), "root": folder.uri_of(""), "files": files}
+            has_snapshot = bool(checkpoint.header and checkpoint.header.snapshot)
+            rows.append(row | extras | {"has_snapshot": has_snapshot, "recent": is_recent(catalog.when(checkpoint))})
+    return {"version": 1, "checkpoints": rows}
+
+
+async def draft(request: Request) -> Json:
+    """What a form for saving can be filled with."""
+
+    def suggest() -> Json:
+        workspace = request.workspace
+        known = drafts.filled(workspace, Draft())
+        changed = [
+            path
+            for path in without_bookkeeping(workspace, workspace.git.changed_files())
+            if (workspace.root / path).exists()
+        ]
+        failed = (workspace.store.read("workspace", "state") or {}).get("failed_command")
+        name = drafts.suggested_name(workspace, known.task)
+        fields = {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS}
+        return fields | {
+            "name": name,
+            "files": changed[:50],
+            "suggested_blockers": drafts.suggested_blockers(
+                request.problems(), request.get("failed_command") or failed
+            ),
+        }
+
+    return await asyncio.to_thread(suggest)
+
+
+async def validate(request: Request) -> Json | None:
+    """The gravest problem with one field of a form, or null."""
+    return drafts.judge_field(request.workspace, request.require("field"), request.get("value") or "")
+
+
+async def diff(request: Request) -> Json:
+    report = await request.report()
+    found = await asyncio.to_thread(changes, request.workspace, report)
+    text = diff_text(report, found)
+    await request.show("changes.diff", text)
+    files = [{"uri": request.folder.uri_of(c.path), "path": c.path, "summary": c.summary, "old": c.old} for c in found]
+    return {"name": report.checkpoint.name, "text": text, "changes": files}
+
+
+async def refresh(request: Request) -> Json:
+    """Show the changes, then accept them."""
+    report, shown = await request.report(), await diff(request)
+    await request.apply(report, await asyncio.to_thread(edit.refresh_edits, request.workspace, report))
+    return shown
+
+
+async def done(request: Request) -> Json:
+    return await request.change(lifecycle.done, await request.stored_checkpoint())
+
+
+async def delete(request: Request) -> Json:
+    return await request.change(lifecycle.delete, await request.stored_checkpoint())
+
+
+async def undelete(request: Request) -> Json:
+    return await request.change(lifecycle.undelete, request.wanted or request.require("name"))
+
+
+async def prune(request: Request) -> Json:
+    keep = request.get("keep")
+    pruned = await asyncio.to_thread(lifecycle.prune, request.workspace, 10 if keep is None else keep)
+    return {"paths": [checkpoint.path for checkpoint in pruned]}
+
+
+async def replay(request: Request) -> Json:
+    prompt = build_prompt(await request.report())
+    await request.show("replay.md", prompt)
+    return {"prompt": prompt}
+
+
+async def restore_code(request: Request) -> Json:
+    """List the files that a restore or its undo would write; with `yes`, write them."""
+    workspace, unsaved = request.workspace, request.unsaved()
+    if request.get("undo"):
+        plan = await asyncio.to_thread(restore_files.plan_undo, workspace, unsaved)
+    else:
+        plan = await asyncio.to_thread(
+            restore_files.plan_restore, workspace, (await request.report()).checkpoint, unsaved
+        )
+    if request.get("yes") and plan.paths:
+        await asyncio.to_thread(restore_files.carry_out, workspace, plan)
+    return {"paths": plan.paths}
+
+
+async def autosave(request: Request) -> None:
+    await asyncio.to_thread(request.session.autosavers[request.folder.root].save, request.get("reason") or "manual")
+
+
+async def activity(request: Request) -> None:
+    """The user is at work: which editors are open, and how a terminal command ended."""
+    autosaver, command = request.session.autosavers[request.folder.root], request.get("command")
+    request.folder.active_at = time.monotonic()
+    if request.get("editors") is not None:
+        autosaver.editors = request.editors()
+    failed = bool(request.get("exit_code"))
+    if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
+        note_failure(request.workspace, command if failed else None)
+        if failed and is_test(command):
+            await asyncio.to_thread(autosaver.save, "on_test_failure")
+
+
+_COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
+    "list": list_checkpoints,
+    "restoreFiles": restore_code,
+} | {
+    command.__name__: command
+    for command in (
+        save,
+        restore,
+        draft,
+        validate,
+        diff,
+        refresh,
+        done,
+        delete,
+        undelete,
+        prune,
+        replay,
+        autosave,
+        activity,
+    )
+}
+
+
+def register(session: Session) -> None:
+    for name, command in _COMMANDS.items():
+        session.command(f"checkpoint.server.{name}")(_handler(command))
+
+
+def is_unexpected(record: logging.LogRecord) -> bool:
+    """A refusal is an answer, and needs no traceback in the log."""
+    return not (record.exc_info and getattr(record.exc_info[1], "code", None) == _REQUEST_FAILED)
+
+
+def _handler(command: Callable[[Request], Awaitable[Json | None]]) -> Callable[..., Awaitable[Json | None]]:
+    async def handle(ls: Session, *arguments: Any) -> Json | None:
+        try:
+            return await command(Request(ls, arguments[0] if arguments else {}))
+        except (CheckpointError, OSError) as error:
+            raise JsonRpcException(
+                describe(error), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}
+            ) from None
+
+    return handle

@@ -1,0 +1,111 @@
+"""Between our offsets and paths, and the protocol's positions and URIs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from ..document.model import LineRange
+from ..document.text import Edit, Source, Span
+from ..rules.model import Finding
+
+SOURCE = "checkpoint"
+
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+}
+
+
+@dataclass(frozen=True)
+class Client:
+    """What the client can do, decided once."""
+
+    encoding: str = "utf-16"
+    renames_files: bool = False
+    shows_documents: bool = False
+    shows_related: bool = False
+    takes_snippets: bool = False
+    takes_markdown: bool = False
+    refreshes_lenses: bool = False
+    is_extension: bool = False
+    """Our own extension, which has commands with a user interface."""
+
+    @staticmethod
+    def of(params: types.InitializeParams, encoding: str) -> "Client":
+        def get(path: str) -> object:
+            value: object = params.capabilities
+            for name in path.split("."):
+                value = getattr(value, name, None)
+            return value
+
+        options = params.initialization_options
+        return Client(
+            encoding,
+            "rename" in str(get("workspace.workspace_edit.resource_operations")),
+            bool(get("window.show_document.support")),
+            bool(get("text_document.publish_diagnostics.related_information")),
+            bool(get("text_document.completion.completion_item.snippet_support")),
+            "markdown" in str(get("text_document.hover.content_format")),
+            bool(get("workspace.code_lens.refresh_support")),
+            isinstance(options, dict) and options.get("extension") is True,
+        )
+
+    def position(self, source: Source, offset: int) -> types.Position:
+        line, column = source.position(offset)
+        return types.Position(line, self._units(source.lines[line][:column]))
+
+    def range(self, source: Source, span: Span) -> types.Range:
+        return types.Range(self.position(source, span.start), self.position(source, span.end))
+
+    def offset(self, source: Source, position: types.Position) -> int:
+        if position.line >= len(source.lines):
+            return len(source.text)
+        units, column = 0, 0
+        for character in source.lines[position.line]:
+            units += self._units(character)
+            if units > position.character:
+                break
+            column += 1
+        return source.starts[position.line] + column
+
+    def edits(self, source: Source, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(source, edit.span), edit.text) for edit in edits]
+
+    def diagnostic(self, source: Source, finding: Finding, uri_of: Callable[[str], str]) -> types.Diagnostic:
+        place = finding.related if self.shows_related else None
+        related = (
+            [types.DiagnosticRelatedInformation(location(uri_of(place.path), place.lines), place.note)]
+            if place
+            else None
+        )
+        return types.Diagnostic(
+            self.range(source, finding.span),
+            finding.message,
+            _SEVERITIES[finding.severity],
+            finding.rule,
+            source=SOURCE,
+            related_information=related,
+        )
+
+    def _units(self, text: str) -> int:
+        if text.isascii() or self.encoding == "utf-32":
+            return len(text)
+        return (
+            len(text.encode("utf-8", "replace"))
+            if self.encoding == "utf-8"
+            else len(text.encode("utf-16-le", "replace")) // 2
+        )
+
+
+def location(uri: str, lines: LineRange | None) -> types.Location:
+    start = types.Position(lines.first - 1 if lines else 0, 0)
+    return types.Location(uri, types.Range(start, start))
+
+
+def path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path else None

@@ -1,0 +1,102 @@
+"""Starting the server, and the protocol's lifecycle and document events."""
+
+import gc
+import logging
+import os
+import sys
+from contextlib import suppress
+
+from lsprotocol import types
+
+from . import assists, code_actions, commands
+from .convert import Client
+from .session import Session
+
+_EVERY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**"), "file")]
+)
+
+
+def serve() -> None:
+    protocol_out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the client
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
+    session = Session()
+    _register(session)
+    gc.freeze()
+    session.start_io(sys.stdin.buffer, protocol_out)
+    with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
+        session.close_all()
+
+
+def _register(session: Session) -> None:
+    on = session.feature
+    on(types.INITIALIZE)(initialize)
+    on(types.INITIALIZED)(initialized)
+    on(types.SHUTDOWN)(shutdown)
+    on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(folders_changed)
+    on(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(lambda ls, params: None)
+    on(types.TEXT_DOCUMENT_DID_OPEN)(did_open)
+    on(types.TEXT_DOCUMENT_DID_CHANGE)(did_change)
+    on(types.TEXT_DOCUMENT_DID_SAVE)(did_save)
+    on(types.TEXT_DOCUMENT_DID_CLOSE)(did_close)
+    for event in (types.WORKSPACE_DID_CREATE_FILES, types.WORKSPACE_DID_DELETE_FILES, types.WORKSPACE_DID_RENAME_FILES):
+        on(event, _EVERY_FILE)(lambda ls, params: files_changed(ls))
+    on(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)(code_actions.will_rename)
+    on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_actions.KINDS))(code_actions.code_actions)
+    on(types.TEXT_DOCUMENT_CODE_LENS)(code_actions.code_lenses)
+    on(types.TEXT_DOCUMENT_HOVER)(assists.hover)
+    on(types.TEXT_DOCUMENT_DEFINITION)(assists.definition)
+    on(types.TEXT_DOCUMENT_DOCUMENT_LINK)(assists.links)
+    on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["/", "`", "#"]))(assists.completions)
+    commands.register(session)
+
+
+def initialize(ls: Session, params: types.InitializeParams) -> None:
+    encoding = ls.workspace.position_encoding
+    ls.client = Client.of(params, getattr(encoding, "value", encoding) or "utf-16")
+
+
+def initialized(ls: Session, params: types.InitializedParams) -> None:
+    for uri in [folder.uri for folder in ls.workspace.folders.values()] or filter(None, [ls.workspace.root_uri]):
+        ls.add_opened(uri)
+
+
+def shutdown(ls: Session, params: None) -> None:
+    ls.close_all()
+
+
+def folders_changed(ls: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    for folder in params.event.added:
+        ls.add_opened(folder.uri)
+    for folder in params.event.removed:
+        ls.remove_opened(folder.uri)
+
+
+def files_changed(ls: Session) -> None:
+    for folder in ls.folders.values():
+        folder.look_again()
+
+
+def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    if found := ls.locate(document.uri):
+        ls.open_checkpoints[document.uri] = folder, path = found
+        folder.opened(path, document.uri, document.text, document.version)
+
+
+def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    if found := ls.open_checkpoints.get(uri):
+        found[0].edited(found[1], ls.workspace.get_text_document(uri).source, params.text_document.version)
+
+
+def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
+    if found := ls.open_checkpoints.get(params.text_document.uri):
+        found[0].saved(found[1])
+
+
+def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
+    if found := ls.open_checkpoints.pop(params.text_document.uri, None):
+        found[0].closed(found[1])

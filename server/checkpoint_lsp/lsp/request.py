@@ -1,0 +1,159 @@
+"""One command's argument, and the ways in which a command reaches back to the client."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from lsprotocol import types
+
+from ..actions.catalog import Catalog
+from ..actions.check import Report, check
+from ..actions.edit import write_edits
+from ..actions.restore import named_or_latest
+from ..document import data
+from ..document.model import Checkpoint, Editor
+from ..document.text import Edit
+from ..errors import CheckpointError, UsageError
+from ..workspace.files import inside
+from ..workspace.view import Workspace
+from .convert import path_of
+from .folder import Folder
+from .session import Session
+
+T = TypeVar("T")
+
+
+class Request:
+    """`uri` names a checkpoint, or any file or folder of a workspace. See schemas/command.schema.json."""
+
+    def __init__(self, session: Session, argument: Any) -> None:
+        given = (
+            {key: value for key, value in argument.items() if value is not None}
+            if isinstance(argument, dict)
+            else argument or {}
+        )
+        if wrong := data.violation("command", given):
+            raise UsageError(f"The command's argument is wrong: {wrong}.")
+        self.session, self._given = session, given
+        self.is_addressed = "uri" in given
+
+    def get(self, key: str) -> Any:
+        return self._given.get(key)
+
+    def require(self, key: str) -> str:
+        if not self.get(key):
+            raise UsageError(f"The command needs `{key}`.")
+        return str(self.get(key))
+
+    @cached_property
+    def folder(self) -> Folder:
+        if file := path_of(self.get("uri") or ""):
+            return self.session.folder_at(self.session.root_of(file))
+        if len(self.session.folders) != 1:
+            raise UsageError("The command needs `uri`, to say which workspace is meant.")
+        return next(iter(self.session.folders.values()))
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return self.folder.workspace.again()
+
+    @cached_property
+    def path(self) -> str | None:
+        """The checkpoint that `uri` names, if it does."""
+        path = self._relative(self.get("uri") or "")
+        return path if path and self.workspace.is_checkpoint(path) else None
+
+    @property
+    def wanted(self) -> str | None:
+        return self.get("name") or self.path
+
+    def editors(self) -> tuple[Editor, ...]:
+        found = ((self._relative(editor["uri"]), editor) for editor in self.get("editors") or ())
+        return tuple(
+            Editor(path, each.get("line", 1), each.get("column", 1))
+            for path, each in found
+            if path and not self.workspace.is_checkpoint(path)
+        )[:30]
+
+    def reopenable(self, checkpoint: Checkpoint) -> list[Editor]:
+        editors = checkpoint.header.editors if checkpoint.header else ()
+        return [
+            e for e in editors[:30] if inside(self.workspace.root, e.path) and (self.workspace.root / e.path).is_file()
+        ]
+
+    def problems(self) -> list[tuple[str, int, str]]:
+        """The editor's errors, as path, line and message."""
+        found = ((self._relative(problem["uri"]), problem) for problem in self.get("problems") or ())
+        return [
+            (path, each["line"], each["message"])
+            for path, each in found
+            if path and not self.workspace.is_checkpoint(path)
+        ]
+
+    def unsaved(self) -> frozenset[str]:
+        """The files that the client says are unsaved, and the open checkpoints that differ from their files."""
+        open_ones = ((path, each.text) for path, each in self.folder.documents.items() if each.version is not None)
+        differing = (
+            path
+            for path, text in open_ones
+            if (self.workspace.root / path).exists() and not self.workspace.holds(path, text)
+        )
+        return frozenset([*filter(None, map(self._relative, self.get("unsaved") or ())), *differing])
+
+    async def stored_checkpoint(self) -> Checkpoint:
+        checkpoint = await asyncio.to_thread(Catalog(self.workspace).find, self.wanted or self.require("name"))
+        if checkpoint.path in self.unsaved():
+            raise CheckpointError(f"{checkpoint.path} has unsaved changes in the editor. Save or revert them first.")
+        return checkpoint
+
+    async def report(self) -> Report:
+        """A new check of the checkpoint that is meant, as its buffer has it if it is open."""
+        path = self.path if not self.get("name") else None
+        path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), self.wanted)).path
+        text = self._buffer(path)
+        checkpoint = self.workspace.load(path) if text is None else self.workspace.parse(path, text)
+        return await asyncio.to_thread(
+            check, self.workspace, checkpoint, on_disk=text is None or self.workspace.holds(path, text)
+        )
+
+    async def apply(self, report: Report, edits: Sequence[Edit]) -> None:
+        """Edit the buffer if the checkpoint is open, and else the file."""
+        checkpoint = report.checkpoint
+        text = self._buffer(checkpoint.path)
+        if text is None:
+            await asyncio.to_thread(write_edits, self.workspace, checkpoint, edits)
+            return
+        changes = {self.folder.uri_of(checkpoint.path): self.session.client.edits(checkpoint.source, edits)}
+        params = types.ApplyWorkspaceEditParams(types.WorkspaceEdit(changes=changes))
+        if text != checkpoint.source.text or not (await self.session.workspace_apply_edit_async(params)).applied:
+            raise CheckpointError(f"{checkpoint.path} changed while it was being edited. Try again.")
+
+    async def change(self, action: Callable[[Workspace, T], str], subject: T) -> dict[str, Any]:
+        message = await asyncio.to_thread(action, self.workspace, subject)
+        self.folder.look_again()
+        self.tell(message)
+        return {"message": message}
+
+    def tell(self, message: str) -> None:
+        """Our extension shows results itself; a bare client needs to be told."""
+        if not self.session.client.is_extension:
+            self.session.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+
+    async def show(self, name: str, text: str) -> None:
+        if self.session.client.is_extension or not self.session.client.shows_documents:
+            return self.tell(text)
+        try:
+            file = await asyncio.to_thread(self.workspace.store.write_file, f"views/{name}", text.encode() + b"\n")
+        except OSError:
+            return self.tell(text)
+        self.session.window_show_document(types.ShowDocumentParams(file.as_uri(), take_focus=True))
+        return None
+
+    def _buffer(self, path: str) -> str | None:
+        document = self.folder.documents.get(path)
+        return document.text if document and document.version is not None else None
+
+    def _relative(self, uri: str) -> str | None:
+        file = path_of(uri)
+        return self.workspace.relative(file) if file else None

@@ -1,0 +1,100 @@
+"""The server's folders, and which one a URI belongs to."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from .. import __version__
+from ..errors import UsageError
+from ..workspace.config import Config
+from ..workspace.locations import find_root, root_for
+from ..workspace.view import Workspace
+from .autosaver import Autosaver
+from .convert import Client, path_of
+from .folder import Folder
+
+log = logging.getLogger("checkpoint")
+
+
+class Session(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("checkpoint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        self.client = Client()
+        self.folders: dict[Path, Folder] = {}
+        self.autosavers: dict[Path, Autosaver] = {}
+        self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
+        """By the client's URI. Any other document is ignored."""
+        self._opened_roots: dict[Path, Path] = {}
+        self._tasks: dict[asyncio.Task[None], Path | None] = {}
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A pop-up for each failure could mean one for each keystroke."""
+        log.debug("%s", error)
+
+    def add_opened(self, uri: str) -> None:
+        if opened := path_of(uri):
+            self._opened_roots[opened] = root = find_root(opened)
+            self.folder_at(root)
+
+    def remove_opened(self, uri: str) -> None:
+        root = self._opened_roots.pop(path_of(uri) or Path(), None)
+        if root and root not in self._opened_roots.values():
+            self._close(root)
+
+    def folder_at(self, root: Path) -> Folder:
+        if root not in self.folders:
+            spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
+            self.folders[root] = Folder(self, self.client, root, spelling, self._start)
+            self.autosavers[root] = Autosaver(self.folders[root])
+            self._tasks[self._start(self.autosavers[root].run())] = root
+        return self.folders[root]
+
+    def root_of(self, file: Path) -> Path:
+        holding = [opened for opened in self._opened_roots if file.is_relative_to(opened)]
+        return root_for(
+            file, self._opened_roots[max(holding, key=lambda opened: len(opened.parts))] if holding else None
+        )
+
+    def locate(self, uri: str) -> tuple[Folder, str] | None:
+        """The folder and path of a checkpoint. No folder is opened for any other file."""
+        file = path_of(uri)
+        if file is None:
+            return None
+        root = self.root_of(file)
+        try:
+            workspace = self.folders[root].workspace if root in self.folders else Workspace.at(root)
+        except UsageError:
+            workspace = Workspace.at(root, Config())
+        path = workspace.relative(file)
+        return (self.folder_at(root), path) if path and workspace.is_checkpoint(path) else None
+
+    def close_all(self) -> None:
+        for root in list(self.folders):
+            self._close(root)
+
+    def _close(self, root: Path) -> None:
+        self.autosavers.pop(root).save("shutdown")
+        folder = self.folders.pop(root)
+        self.open_checkpoints = {uri: found for uri, found in self.open_checkpoints.items() if found[0] is not folder}
+        for task in [task for task, owner in self._tasks.items() if owner == root]:
+            task.cancel()
+        folder.close()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Hold a background task, and log its failure."""
+
+        def finished(task: asyncio.Task[None]) -> None:
+            del self._tasks[task]
+            if not task.cancelled() and task.exception():
+                log.error("A background task failed", exc_info=task.exception())
+
+        task = asyncio.get_running_loop().create_task(work)
+        self._tasks[task] = None
+        task.add_done_callback(finished)
+        return task
