@@ -24,7 +24,7 @@ from .drafts import filled
 from .latest import choose_latest
 from .lifecycle import keep_copy, surplus
 from .save import timeline_path, write_current
-from .stamp import stamped, tidy, without_bookkeeping, work_digest
+from .stamp import stamped, tidy, work_digest
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
 LOG = "memory/checkpoints/autosave-log.md"
@@ -70,7 +70,7 @@ def autosave(workspace: Workspace, occasion: Occasion) -> str | None:
     """The path written, or None if nothing has changed."""
     with workspace.store.lock():
         catalog, state = Catalog(workspace), workspace.store.read("workspace", "state") or {}
-        changed = without_bookkeeping(workspace, _changed_files(catalog))
+        changed = workspace.without_bookkeeping(_changed_files(catalog))
         draft, work = _draft(catalog, occasion, changed, state.get("failed_command")), work_digest(workspace, changed)
         facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
         is_repeat = facts == state.get("autosaved") and any(c.is_autosave for c in catalog.checkpoints)

@@ -13,10 +13,10 @@ from ..document.secrets import redact
 from ..document.text import one_line
 from ..errors import UsageError
 from ..rules.names import is_forbidden, kebab
+from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
 from .check import check_text, now
 
-_WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")
 _LISTS = ("progress", "blockers", "decisions", "tried")
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 _FIELD_RULES = {
@@ -38,7 +38,7 @@ def draft_from_json(fields: Any) -> Draft:
 
 def filled(workspace: Workspace, draft: Draft) -> Draft:
     """Take what the draft lacks from SESSION-STATE.md, and from the working buffer when that is thin."""
-    for path in _WORKING_NOTES:
+    for path in WORKING_NOTES:
         if (workspace.root / path).is_file():
             notes = workspace.load(path)
             draft = _fill(draft, notes)

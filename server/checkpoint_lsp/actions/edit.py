@@ -75,6 +75,8 @@ def record_edits(workspace: Workspace, report: Report) -> list[Edit]:
 
 
 def editable_header(checkpoint: Checkpoint) -> Header:
+    if not checkpoint.path.lower().endswith((".md", ".markdown", ".mdx", ".txt")):
+        raise CheckpointError(f"{checkpoint.path} is not a Markdown file, so it gets no header.")
     if checkpoint.unreadable:
         raise CheckpointError(f"{checkpoint.path} cannot be read: {checkpoint.unreadable}.")
     if checkpoint.header_problem:

@@ -13,7 +13,6 @@ from ..workspace.locations import archived
 from ..workspace.resolve import Resolver
 from ..workspace.snapshots import collect_garbage, is_secret_like, take_snapshot
 from ..workspace.store import digest
-from ..workspace.survey import is_bookkeeping
 from ..workspace.view import Workspace
 
 
@@ -36,7 +35,12 @@ def stamped(
         if fact.path and only is not None and reference.path not in only:
             if kept := old.get((fact.path, reference.lines)):
                 new.setdefault((kept.path, kept.lines), kept)
-        elif fact.state == "file" and fact.path and not is_bookkeeping(workspace, checkpoint, fact.path):
+        elif (
+            fact.state == "file"
+            and fact.path
+            and fact.path != checkpoint.path
+            and not workspace.is_bookkeeping(fact.path)
+        ):
             content = None if is_secret_like(fact.path) else reader.content(fact.path)
             baseline = Baseline(fact.path) if content is None else baseline_of(fact.path, content, reference.lines)
             new[baseline.path, baseline.lines] = baseline
@@ -48,21 +52,12 @@ def stamped(
 def work_digest(workspace: Workspace, changed: list[str]) -> str:
     """Changes whenever the commit, the branch or an uncommitted file does."""
     parts: list[object] = [workspace.git.head, workspace.git.branch]
-    for path in without_bookkeeping(workspace, changed):
+    for path in workspace.without_bookkeeping(changed):
         parts.append(path)
         with suppress(OSError):
             status = os.lstat(workspace.root / path)
             parts += [status.st_size, status.st_mtime_ns]
     return digest(repr(parts))
-
-
-def without_bookkeeping(workspace: Workspace, paths: list[str]) -> list[str]:
-    ours = ("memory/checkpoints/", ".session/")
-    return [
-        path
-        for path in paths
-        if not path.startswith(ours) and not (path.endswith(".md") and workspace.is_checkpoint(path))
-    ]
 
 
 def note_work(workspace: Workspace, changed: list[str]) -> None:

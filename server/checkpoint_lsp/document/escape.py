@@ -83,7 +83,7 @@ def _guard_inline(line: str) -> str:
 
 def _guard_start(line: str, synonyms: Synonyms) -> str:
     seen = shape(line)
-    if seen.kind == "text" and not seen.start and not _BLOCK_START.match(line) and line.strip("-="):
+    if seen.kind == "text" and not seen.start and not _BLOCK_START.match(line) and line.strip("-=*_|: \t"):
         if not (seen.label and role_of(seen.label, seen.value == len(line), synonyms)):
             return line
         if re.search("[:：]", line[: seen.value]):

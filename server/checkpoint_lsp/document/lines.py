@@ -52,13 +52,13 @@ class Inline(NamedTuple):
 def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
     """Each line from number `first` on: its offset, its text with comments blanked, and its shape."""
     fence, in_comment = "", False
-    last_comment_end = source.text.rfind("-->")
+    last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source)
     for number in range(first, len(source.lines)):
         offset, text = source.starts[number], source.lines[number]
         marker = _FENCE.match(text) if not in_comment and ("```" in text or "~~~" in text) else None
         if marker and not fence:
             wraps_file = marker[2] in ("markdown", "md") and number <= first + 2
-            fence = "" if wraps_file else marker[1]
+            fence = marker[1] if number in closed and not wraps_file else ""
             yield offset, "", Line("blank")
         elif marker and marker[1].startswith(fence) and not marker[2]:
             fence = ""
@@ -137,6 +137,18 @@ def inline(text: str) -> Inline:
             elif isinstance(opened, dict) and (link := opened.get("Link") or opened.get("Image")):
                 links.append((span, link["dest_url"]))
     return Inline(tuple(code), tuple(links))
+
+
+def _closed_fences(source: Source) -> set[int]:
+    """The lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
+    closed, longest = set(), {"`": 0, "~": 0}
+    for number in reversed(range(len(source.lines))) if "```" in source.text or "~~~" in source.text else ():
+        if marker := _FENCE.match(source.lines[number]):
+            character, size = marker[1][0], len(marker[1])
+            if size <= longest[character]:
+                closed.add(number)
+            longest[character] = max(longest[character], 0 if marker[2] else size)
+    return closed
 
 
 def _underlined(line: Line, text: str, underline: str) -> Line:

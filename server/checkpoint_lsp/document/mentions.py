@@ -162,7 +162,7 @@ def _trim(piece: str, code: bool) -> tuple[int, str]:
             or (last in _BRACKETS and piece.count(last) > piece.count(_BRACKETS[last]))
         ):
             piece = piece[:-1]
-        elif last in ")]" and _BRACKETS[last] == first and not re.search(r"[)\]]/", piece):
+        elif last in ")]" and _BRACKETS[last] == first and not re.match(r".[^(\[]*[)\]].", piece):
             piece, left = piece[1:-1], left + 1
         elif (
             (first in ":>+–" and not piece.startswith(("+page", "+layout", "+server", "+error")))
@@ -221,7 +221,7 @@ def _certainty(path: str, code: bool) -> Certainty | None:
         if known:
             return "file" if _is_plain_name(name, stem, extension, code) else "tentative"
         return "tentative" if dot and (extension in words("doubtful_extensions") or (code and not stem)) else None
-    generated = not words("generated_folders").isdisjoint(folders)
+    generated = not _ABSOLUTE.match(path) and not words("generated_folders").isdisjoint(folders)
     alternatives = any(folder.rpartition(".")[2] in words("extensions") for folder in folders if "." in folder[1:])
     if "*" in path or generated or alternatives or re.search(r"\bpath/to\b|XX|YYYY|NNN|\bfoo\b", path):
         return "tentative"

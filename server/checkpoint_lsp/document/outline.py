@@ -192,9 +192,7 @@ class _Reader:
             return
         self.finish_item()
         self._leave_labels(line, role, alone)
-        if self.section and self.section.role in _LISTS and role not in _LISTS and (line.bullet or not alone):
-            role = role if role in _FIELDS and not line.bullet and self.section.role not in STEP_ROLES else None
-        if self.section and self.section.role in STEP_ROLES and role not in _LISTS and self.scopes[-1].kind != "label":
+        if not self._may_open(role, line, alone):
             role = None
         scope = _Scope(
             "bullet" if line.bullet else "label", line.indent, None, takes_siblings=alone and bool(line.label)
@@ -208,6 +206,15 @@ class _Reader:
             item = _item(offset, text, line.start, line.indent)
             leads = text.endswith((":", "：", ":**")) or (alone and bool(line.label) and not line.bullet)
             self._start_item(item._replace(checked=line.checked, kind="lead" if leads else "text"), line.indent)
+
+    def _may_open(self, role: str | None, line: Line, alone: bool) -> bool:
+        """Inside a list, "Task: ..." or "Files: ..." is just one of its items."""
+        around = self.section.role if self.section else None
+        if around not in _LISTS or role in _LISTS or (role == "branch" and not line.bullet):
+            return True
+        if around in STEP_ROLES:
+            return alone and not line.bullet and self.scopes[-1].kind == "label"
+        return not line.bullet and (alone or role in _FIELDS)
 
     def _leave_labels(self, line: Line, role: str | None, alone: bool) -> None:
         while (scope := self.scopes[-1]).kind in ("label", "bullet"):

@@ -141,11 +141,8 @@ def _first_line(source: Source, front: FrontMatter) -> Span:
 
 def _fields(outline: Outline, role: str) -> list[Item]:
     """The values of a one-line field, those of the file's top level first."""
-    sections = [
-        s
-        for s in outline.sections
-        if s.role == role and s.items and s.inside in (None, "files", "state", "status", "summary", "task")
-    ]
+    around = (None, "files", "state", "status", "summary", "task")
+    sections = [s for s in outline.sections if s.role == role and s.items and (s.inside in around or role == "branch")]
     return [section.items[0] for section in sorted(sections, key=lambda section: section.inside is not None)]
 
 

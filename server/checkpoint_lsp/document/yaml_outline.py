@@ -33,7 +33,7 @@ def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> N
             if (
                 role == "files"
                 and scalar.style in ('"', "'")
-                and re.fullmatch(r"[^`\s]+(?: [^`\s]+){0,4}\.\w+", scalar.value)
+                and re.fullmatch(r"[^`\s]+|[^`\s]+(?: [^`\s]+){1,4}\.\w+", scalar.value)
             ):
                 written = f"`{written[1:-1]}`"  # the whole value is one path, spaces included
             part = Source(written)

@@ -19,7 +19,6 @@ from ..actions.restore import NOTHING, is_recent
 from ..actions.restore import restore as restore_one
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
-from ..actions.stamp import without_bookkeeping
 from ..document.render import Draft
 from ..errors import CheckpointError, describe
 from .request import Request
@@ -87,7 +86,7 @@ async def draft(request: Request) -> Json:
         known = drafts.filled(workspace, Draft())
         changed = [
             path
-            for path in without_bookkeeping(workspace, workspace.git.changed_files())
+            for path in workspace.without_bookkeeping(workspace.git.changed_files())
             if (workspace.root / path).exists()
         ]
         failed = (workspace.store.read("workspace", "state") or {}).get("failed_command")

@@ -131,7 +131,11 @@ class Folder:
             await document.settled.wait()
         return document.report if document else None
 
+    def _read_config_times(self) -> list[float]:
+        return [modified(self.root, path) for path in CONFIG_FILES]
+
     def _open_workspace(self) -> Workspace:
+        self._config_times = self._read_config_times()
         try:
             workspace = Workspace.at(self.root)
         except UsageError as error:
@@ -235,11 +239,11 @@ class Folder:
         }
         if not is_new:
             self.active_at = time.monotonic()
-        if not is_new and not paths.isdisjoint(CONFIG_FILES):
+        is_reconfigured = self._config_times != self._read_config_times()
+        if is_reconfigured:
             self.workspace = self._open_workspace()
-        if not is_new and not (
-            paths.isdisjoint((*CONFIG_FILES, ".gitignore")) and changed.isdisjoint(map(str, self._git_files()))
-        ):
+        git_moved = ".gitignore" in paths or not changed.isdisjoint(map(str, self._git_files()))
+        if is_reconfigured or (git_moved and not is_new):
             self.look_again()
             self._recheck(*self.documents)
         self._recheck(

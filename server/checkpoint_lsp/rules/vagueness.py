@@ -46,16 +46,14 @@ def is_vague(line: str) -> bool:
     if count["command"] or not kinds or _lexicon("en").get(line.split()[0]) == "commands":
         return False
     subjects = [len(run) for run in "".join("x" if kind in ("concrete", "name") else " " for kind in kinds).split()]
-    filler = count["hedges"] + count["idle_verbs"]
+    filler, generic = count["hedges"] + count["idle_verbs"], count["generic"] + count["verdicts"]
     if not subjects:
-        return bool(filler + count["generic"] + count["plain_verbs"]) and not count["figure"]
-    weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"]
-    weight += kinds[0] == "concrete" and bool(
-        re.match(r"\W*\w+ (?:the|an?) ", plain)
-    )  # a verb of its own, and an object
+        return bool(filler + generic + count["plain_verbs"]) and not count["figure"]
+    has_own_verb = kinds[0] == "concrete" and bool(re.match(r"\W*\w+ (?:the|an?) ", plain))
+    weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
     if filler:
-        return weight < 2 + (filler - 1) / 2 + count["generic"] / 4 + (len(subjects) == 1) / 2
-    return weight < count["generic"] / 2 + 0.25 and not count["name"]
+        return weight < 2 + (filler - 1) / 2 + generic / 4 + (len(subjects) == 1) / 2
+    return not count["name"] and weight < count["verdicts"] * 1.25 + count["generic"] / 4
 
 
 def _kinds(token: str) -> list[str]:

@@ -11,6 +11,7 @@ from .git import find_top
 from .index import FileIndex
 
 ARCHIVE = "memory/checkpoints/archive"
+WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")
 
 _NEVER = ("autosave-log.md", "readme.md", "session-state.md")
 _NEVER_UNDER = {"archive", "archived", ".git", "node_modules"}

@@ -10,8 +10,6 @@ from .resolve import Resolver
 from .suggest import find_rename, similar_paths
 from .view import Workspace
 
-_WORKING_NOTES = ("SESSION-STATE.md", "working-buffer.md", "autosave-log.md", ".session/current.md")
-
 
 def survey(baselines: Baselines) -> tuple[FileFact, ...]:
     """One fact for each reference. Files are read and hashed anew every time: sizes and times can lie."""
@@ -20,7 +18,7 @@ def survey(baselines: Baselines) -> tuple[FileFact, ...]:
     judged: dict[tuple[object, ...], FileFact] = {}
     for reference in checkpoint.references:
         fact = resolver.resolve(reference)
-        if fact.state == "file" and is_bookkeeping(workspace, checkpoint, fact.path or ""):
+        if fact.state == "file" and (fact.path == checkpoint.path or workspace.is_bookkeeping(fact.path or "")):
             fact = fact._replace(state="unchecked")
         elif fact.state in ("file", "missing"):
             evidence = baselines.evidence(reference, fact)
@@ -31,15 +29,6 @@ def survey(baselines: Baselines) -> tuple[FileFact, ...]:
         facts.append(fact)
     baselines.keep_notes()
     return tuple(facts)
-
-
-def is_bookkeeping(workspace: Workspace, checkpoint: Checkpoint, path: str) -> bool:
-    """Checkpoints and working notes change all the time, which makes no claim stale."""
-    return (
-        path == checkpoint.path
-        or path.endswith(_WORKING_NOTES)
-        or (path.lower().endswith(".md") and workspace.is_checkpoint(path))
-    )
 
 
 def other_branch(workspace: Workspace, checkpoint: Checkpoint) -> str | None:

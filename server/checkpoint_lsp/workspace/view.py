@@ -15,7 +15,7 @@ from .config import Config, load_config
 from .files import Unreadable, read_bytes, relative
 from .git import Git
 from .index import FileIndex
-from .locations import discover, find_root, locate
+from .locations import WORKING_NOTES, discover, find_root, locate
 from .store import Store
 
 
@@ -52,6 +52,14 @@ class Workspace:
 
     def is_checkpoint(self, path: str) -> bool:
         return locate(self.root, self.config, path) is not None
+
+    def is_bookkeeping(self, path: str) -> bool:
+        """Checkpoints and working notes change all the time, which is no work and makes no claim stale."""
+        is_ours = path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/"))
+        return is_ours or (path.lower().endswith(".md") and self.is_checkpoint(path))
+
+    def without_bookkeeping(self, paths: list[str]) -> list[str]:
+        return [path for path in paths if not self.is_bookkeeping(path)]
 
     def package_of(self, path: str) -> str:
         return (locate(self.root, self.config, path) or ("", ""))[0]

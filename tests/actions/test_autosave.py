@@ -1,0 +1,94 @@
+import json
+
+from checkpoint_lsp.actions import autosave
+from tests.project import NEXT, NOTE, note
+
+AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"
+
+
+def test_it_records_facts_in_silence_and_stays_out_of_git(repo):
+    repo.save()
+    repo.commit()
+    named = repo.read(NOTE)
+    repo.write("src/orders.py", "changed")
+    autosave.note_failure(repo.workspace, "pytest --user a@example.com")
+    assert repo.ok("autosave", "--reason", "before lunch") == ""
+    text = repo.read(AUTOSAVE)
+    for part in (
+        f"Carried forward from refund-rounding: {NEXT}",
+        "Changed `src/orders.py`",
+        "on branch main",
+        "`pytest --user [redacted]`",
+    ):
+        assert part in text
+    assert (repo.git("status", "--porcelain"), repo.read(NOTE), repo.rules(AUTOSAVE)) == (
+        " M src/orders.py\n",
+        named,
+        [],
+    )
+    result = repo.json("restore")
+    assert result["checkpoint"]["path"] == NOTE
+    assert "src/orders.py" in result["briefing"].split("From a newer autosave")[1]
+
+
+def test_no_next_action_is_invented(folder):
+    folder.ok("autosave")
+    found = folder.json("restore")["checkpoint"]
+    assert (found["next_action"], found["status"]) == (None, "valid")
+
+
+def test_it_saves_only_when_something_changed_and_the_log_is_bounded(repo, monkeypatch):
+    monkeypatch.setattr(autosave, "LOG_ENTRIES", 3)
+    repo.save()
+    repo.ok("autosave", "--reason", "interval")
+    assert not repo.exists(AUTOSAVE)
+    for size in range(5):
+        repo.write("src/orders.py", "x" * size)
+        repo.ok("autosave", "--reason", f"round {size}")
+        repo.ok("autosave", "--reason", "again")
+    assert [line.split(": ")[1][:7] for line in repo.read(LOG).splitlines()[2:]] == ["round 2", "round 3", "round 4"]
+
+
+def test_an_autosave_written_by_hand_is_not_lost(folder):
+    folder.write(AUTOSAVE, note())
+    folder.ok("autosave")
+    assert NEXT in folder.read(AUTOSAVE)
+    folder.ok("undelete", "autosave")
+    assert folder.read(AUTOSAVE) == note()
+
+
+def test_timeline_rotation_triggers_and_prune(repo):
+    config = {"autoCheckpoint": True, "intervalMinutes": 5, "maxCheckpoints": 3, "triggers": ["before_refactor"]}
+    repo.write(".session/config.json", json.dumps(config))
+    repo.write(".session/checkpoints/cp-20260101-0000.md", note())
+    repo.save("by-hand", "--dialect", "timeline")
+
+    def count():
+        return sum(found["autosave"] for found in repo.json("list")["checkpoints"])
+
+    repo.ok("autosave", "--reason", "on_test_failure")
+    assert count() == 0
+    for size in range(5):
+        repo.write("src/orders.py", "x" * size)
+        repo.ok("autosave", "--reason", "before_refactor")
+    assert (count(), repo.exists(AUTOSAVE), "-auto" in repo.git("status", "--porcelain", "-uall")) == (3, False, False)
+    assert repo.ok("prune", "--keep", "1", "--dry-run").count("Would delete") == 2
+    assert count() == 3
+    repo.ok("prune", "--keep", "0")
+    repo.write(".session/config.json", json.dumps(config | {"autoCheckpoint": False}))
+    repo.ok("autosave")
+    assert (count(), len(repo.json("list")["checkpoints"])) == (0, 2)
+
+
+def test_worktrees_keep_their_own(repo):
+    from tests.project import Project
+
+    repo.write(".agents.yml", "session: {ledger: true}")
+    repo.commit()
+    other = Project(repo.root.with_name("second"))
+    repo.git("worktree", "add", "-q", str(other.root))
+    repo.save("in-main", "--dialect", "ledger")
+    other.save("in-second", "--dialect", "ledger")
+    other.ok("autosave")
+    assert [project.json("restore")["checkpoint"]["name"] for project in (repo, other)] == ["in-main", "in-second"]
+    assert "autosave" not in other.git("status", "--porcelain", "-uall")

@@ -1,0 +1,36 @@
+import os
+
+from mcp import Client, StdioServerParameters
+
+from tests.project import COMMAND, NEXT, validate
+
+FIELDS = {"name": "refund-rounding", "task": "Round refunds", "next_action": NEXT, "files": ["src/billing.py"]}
+
+
+async def test_the_official_client_goes_through_a_checkpoints_life(repo):
+    async with Client(
+        StdioServerParameters(command=COMMAND, args=["mcp"], cwd=repo.root / "src", env=dict(os.environ))
+    ) as client:
+
+        async def call(verb, **arguments):
+            return await client.call_tool(f"checkpoint_{verb}", arguments)
+
+        hints = {
+            tool.name.removeprefix("checkpoint_"): tool.annotations.read_only_hint
+            for tool in (await client.list_tools()).tools
+        }
+        assert hints == {"restore": True, "save": False, "check": True, "list": True, "diff": True, "done": False}
+        assert (await call("restore")).structured_content["checkpoint"] is None
+        refused = await call("save", **FIELDS | {"next_action": "TBD"})
+        assert (refused.is_error, refused.structured_content["findings"][0]["rule"]) == (True, "missing-next-action")
+        assert (await call("save", **FIELDS)).structured_content["checkpoint"]["status"] == "valid"
+        assert "pass force" in (await call("save", **FIELDS)).content[0].text
+        repo.write("src/billing.py", "changed\n")
+        assert validate("output", (await call("restore")).structured_content)["checkpoint"]["status"] == "stale"
+        for verb in ("check", "list"):
+            assert validate("output", (await call(verb)).structured_content)["checkpoints"][0]["freshness"] == "changed"
+        assert "+changed" in (await call("diff")).structured_content["diff"]
+        assert NEXT in (await client.read_resource("checkpoint://latest")).contents[0].text
+        assert (await call("done", name="src/billing.py")).is_error
+        assert not (await call("done", name="refund-rounding")).is_error
+        assert (await call("list")).structured_content["checkpoints"] == []

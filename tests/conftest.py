@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.project import BIN, Project
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("EXAMPLES", "150")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path_factory, monkeypatch):
+    """No test sees the user's home, git config or store."""
+    home = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "CLAUDE", "CURSOR"))]:
+        monkeypatch.delenv(name)
+    for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
+        monkeypatch.delenv(name, raising=False)
+    settings = {"HOME": home, "USERPROFILE": home, "CHECKPOINT_STATE_DIR": home / "state", "GIT_CONFIG_NOSYSTEM": 1}
+    settings |= {
+        f"GIT_{who}_{what}": value
+        for who in ("AUTHOR", "COMMITTER")
+        for what, value in (("NAME", "test"), ("EMAIL", "test@example.invalid"))
+    }
+    for name, value in (settings | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}).items():
+        monkeypatch.setenv(name, str(value))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A workspace without git."""
+    return Project.create(tmp_path / "shop")
+
+
+@pytest.fixture
+def repo(folder):
+    """The same, committed on `main`."""
+    folder.git("init", "-q", "-b", "main")
+    folder.commit()
+    return folder

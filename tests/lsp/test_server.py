@@ -1,0 +1,227 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from tests.lsp.editor import Editor, edited, editor_for, until
+from tests.project import BILLING, NEXT, NOTE, TOP, Project, note, validate
+
+
+@pytest.mark.parametrize(("encoding", "start"), [("utf-8", 17), ("utf-16", 9), ("utf-32", 8)])
+async def test_ranges_are_exact(folder, encoding, start):
+    async with editor_for(folder, encoding=encoding) as editor:
+        editor.open(note("😀\u2028汉字 `src/gone.py`"))
+        (found,) = await editor.shows("dead-link")
+        assert (found.source, found.range) == (
+            "checkpoint",
+            types.Range(types.Position(6, start), types.Position(6, start + 11)),
+        )
+        assert await editor.client.text_document_hover_async(types.HoverParams(editor.id(), found.range.start))
+
+
+@pytest.mark.parametrize("profile", ["visual-studio-code", "neovim@v0.11.0"])
+async def test_typing_and_fixing(repo, profile):
+    async with editor_for(repo, profile=profile) as editor:
+        editor.open(note())
+        await editor.shows()
+        editor.type(note("Rounding is in `src/biling.py`", "TBD"))
+        dead, _ = await editor.shows("dead-link", "missing-next-action")
+        editor.apply((await editor.actions(dead.range))["Change to src/billing.py"].edit)
+        await editor.shows("missing-next-action")
+        editor.client.text_document_did_close(types.DidCloseTextDocumentParams(editor.id()))
+        await editor.shows()
+
+
+async def test_other_markdown_is_left_alone_and_folders_are_separate(repo, tmp_path):
+    other = Project.create(tmp_path / "other")
+    other.write(".checkpoint.toml", '[rules]\ndead-link = "error"')
+    async with editor_for(repo, other) as editor:
+        editor.open(note("src/gone.py"), "README.md")
+        for each, severity in ((editor, 2), (Editor(editor.client, other), 1)):
+            each.open(note("src/gone.py"))
+            assert (await each.shows("dead-link"))[0].severity == severity
+        assert await editor.actions(path="README.md") == {}
+        assert editor.uri("README.md") not in editor.client.diagnostics
+
+
+async def test_a_bad_config_is_told_and_survived(folder):
+    folder.write(".checkpoint.toml", "oops = 1")
+    async with editor_for(folder) as editor:
+        editor.open(note("src/gone.py"))
+        await editor.shows("dead-link")
+        assert [".checkpoint.toml:1" in shown.message for shown in editor.client.messages] == [True]
+        folder.write(".checkpoint.toml", '[rules]\ndead-link = "off"')
+        await editor.shows()
+
+
+async def test_the_name_fix_renames_the_file(folder):
+    async with editor_for(folder) as editor:
+        editor.open(note(), "memory/checkpoints/task.md")
+        actions = await editor.actions(path="memory/checkpoints/task.md", only=["quickfix"])
+        (change,) = actions["Rename the file to round-refunds-per-line-item.md"].edit.document_changes
+        assert (len(actions), change.new_uri) == (1, editor.uri("memory/checkpoints/round-refunds-per-line-item.md"))
+
+
+async def test_a_bare_client_saves_refreshes_and_restores_by_code_action(repo):
+    repo.write(NOTE, note("Rounding is in `src/billing.py`"))
+    async with editor_for(repo) as editor:
+        editor.open()
+        await editor.run((await editor.actions())["Checkpoint: Save"])
+        editor.save()
+        assert repo.workspace.load(NOTE).header.files[0].path == "src/billing.py"
+        repo.write("src/billing.py", BILLING + "more\n")
+        (stale,) = await editor.shows("stale-file")
+        assert (stale.related_information[0].location.uri, stale.related_information[0].location.range.start.line) == (
+            editor.uri("src/billing.py"),
+            80,
+        )
+        await editor.run((await editor.actions())["Checkpoint: Save"])
+        assert "+more" in (await editor.run((await editor.actions(stale.range))["Checkpoint: Refresh"]))["text"]
+        await editor.shows()
+        assert NEXT in validate("output", await editor.run((await editor.actions())["Checkpoint: Restore"]))["briefing"]
+        await until(lambda: any(shown.uri.endswith("briefing.md") for shown in editor.client.shown_documents))
+
+
+async def test_commands(repo):
+    repo.git("checkout", "-qb", "feat/Refund_Rounding")
+    repo.write("SESSION-STATE.md", "Task: Round refunds")
+    repo.write("src/billing.py", "changed")
+    async with editor_for(repo) as editor:
+        draft = await editor.command(
+            "draft", problems=[{"uri": editor.uri("src/billing.py"), "line": 1, "message": "Undefined name"}]
+        )
+        assert (draft["name"], draft["task"], draft["files"]) == (
+            "refund-rounding",
+            "Round refunds",
+            ["src/billing.py"],
+        )
+        assert draft["suggested_blockers"] == ["Error in `src/billing.py:1`: Undefined name"]
+        assert (await editor.command("validate", field="name", value="task"))["severity"] == "error"
+        assert await editor.command("validate", field="next_action", value=NEXT) is None
+        cursor = {"uri": editor.uri("src/orders.py"), "line": 2, "column": 5}
+        await editor.command("save", name="refund-rounding", next_action=NEXT, files=draft["files"], editors=[cursor])
+        assert (await editor.command("restore"))["editors"] == [cursor | {"path": "src/orders.py"}]
+        repo.write("src/billing.py", "again")
+        (row,) = validate("output", await editor.command("list"))["checkpoints"]
+        assert [(file["path"], file["state"]) for file in row["files"]] == [("src/billing.py", "changed")]
+        for verb, argument, cause in (
+            ("restoreFiles", {"yes": True, "unsaved": [editor.uri("src/billing.py")]}, "unsaved changes"),
+            ("save", {"name": "refund-rounding", "next_action": NEXT}, "already exists"),
+            ("save", {"name": "a-b", "force": "false"}, "`force` must be boolean"),
+            ("done", {}, "needs `name`"),
+        ):
+            with pytest.raises(JsonRpcException, match=cause):
+                await editor.command(verb, **argument)
+        await editor.command("restoreFiles", yes=True)
+        assert repo.read("src/billing.py") == "changed"
+        for verb, exists in (("delete", False), ("undelete", True), ("done", False)):
+            await editor.command(verb, uri=editor.uri())
+            assert repo.exists(NOTE) == exists
+
+
+async def test_an_editor_save_notes_only_the_lines_that_it_wrote(folder):
+    folder.write(NOTE, note("Ordres are in `src/orders.py`"))
+    async with editor_for(folder) as editor:
+        editor.open()
+        await editor.shows()
+        folder.write("src/orders.py", "changed")
+        editor.type(note("Orders are in `src/orders.py`\n- Rounding is in `src/billing.py`"))
+        editor.save()
+        await editor.actions()
+        folder.write("src/billing.py", "changed")
+        old, new = await editor.shows("stale-file", "stale-file")
+        assert ("first checked" in old.message, "since this line was written" in new.message) == (True, True)
+
+
+async def test_hover_links_lenses_completion_and_fix_all(folder):
+    folder.write("src/a_*b*.py" if os.name != "nt" else "src/a.py")
+    folder.save(progress="Rounding is in `src/billing.py:3-4`")
+    folder.write("src/billing.py", "new\n" + BILLING)
+    async with editor_for(folder) as editor:
+        client = editor.client
+        editor.open()
+        (moved,) = await editor.shows("moved-lines")
+        hover = (
+            await client.text_document_hover_async(types.HoverParams(editor.id(), moved.range.start))
+        ).contents.value
+        assert "moved" in hover
+        assert "```py\nvalue_3 = 3\nvalue_4 = 4\n```" in hover
+        (link,) = await client.text_document_document_link_async(types.DocumentLinkParams(editor.id()))
+        assert link.target == editor.uri("src/billing.py") + "#L4"
+        assert (
+            await client.text_document_definition_async(types.DefinitionParams(editor.id(), moved.range.start))
+        ).range.start.line == 3
+        lenses = await client.text_document_code_lens_async(types.CodeLensParams(editor.id()))
+        assert [lens.command.title for lens in lenses] == ["Valid · files verified · just now", "Restore", "Refresh"]
+        (fix_all,) = (await editor.actions(only=["source.fixAll"])).values()
+        editor.apply(fix_all.edit)
+        await editor.shows()
+        for text, label in (("a `src/or", "orders.py"), ("a b\n## N", "## Next Action"), ("", "checkpoint")):
+            editor.type(text)
+            end = types.Position(text.count("\n"), len(text.split("\n")[-1]))
+            assert label in [
+                item.label
+                for item in await client.text_document_completion_async(types.CompletionParams(editor.id(), end))
+            ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cited"), [("src/billing.py", "src/money.py", "src/money.py"), ("src", "lib", "lib/billing.py")]
+)
+async def test_a_rename_in_the_editor_updates_closed_checkpoints(repo, old, new, cited):
+    repo.save()
+    async with editor_for(repo) as editor:
+        edit = await editor.client.workspace_will_rename_files_async(
+            types.RenameFilesParams([types.FileRename(editor.uri(old), editor.uri(new))])
+        )
+    (repo.root / old).rename(repo.root / new)
+    repo.write(NOTE, edited(repo.read(NOTE), edit.changes[editor.uri()]))
+    assert (f"`{cited}`" in repo.read(NOTE), repo.rules(), repo.checked()["freshness"]) == (True, [], "verified")
+
+
+@pytest.mark.parametrize("setting", ["interval_minutes = 0.005", "idle_minutes = 0.005"])
+async def test_timed_autosave(repo, setting):
+    repo.write(".checkpoint.toml", f"[autosave]\n{setting}")
+    async with editor_for(repo):
+        await until(lambda: repo.exists("memory/checkpoints/autosave-log.md"))
+        assert setting.split("_")[0] in repo.read("memory/checkpoints/autosave-log.md")
+
+
+@pytest.mark.parametrize("opted_in", [True, False])
+async def test_autosave_on_a_failed_test_and_at_shutdown(repo, opted_in):
+    if opted_in:
+        repo.save()
+    async with editor_for(repo) as editor:
+        await editor.command(
+            "activity", command="npm test", exit_code=1, editors=[{"uri": editor.uri("src/orders.py")}]
+        )
+        repo.write("src/billing.py", "changed")
+    assert repo.exists("memory") == opted_in
+    if opted_in:
+        assert [
+            line.split(": ")[1].split(",")[0]
+            for line in repo.read("memory/checkpoints/autosave-log.md").splitlines()[2:]
+        ] == ["on_test_failure", "shutdown"]
+        assert all(
+            part in repo.read("memory/checkpoints/autosave.md")
+            for part in ("`npm test`", "Open in the editor: `src/orders.py:1`")
+        )
+
+
+@pytest.mark.skipif(not shutil.which("nvim") and not os.environ.get("CI"), reason="Neovim is not installed")
+def test_the_documented_neovim_setup(repo, tmp_path):
+    setup = (TOP / "docs/editor.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
+    repo.write(NOTE, note("Rounding is in `src/biling.py`"))
+    script = Project(tmp_path).write("check.lua", setup + (TOP / "tests/lsp/neovim.lua").read_text("utf-8"))
+    done = subprocess.run(
+        [shutil.which("nvim"), "--headless", "--clean", "-n", "-l", script],
+        cwd=repo.root,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    assert repo.workspace.load(NOTE).header.files[0].path == "src/billing.py"

@@ -1,0 +1,83 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.lsp.editor import editor_for
+from tests.project import BILLING, NOTE, Project, note
+
+
+async def test_the_closed_latest_checkpoint_follows_the_disk(repo):
+    async with editor_for(repo) as editor:
+        await editor.command("list")
+        repo.save()  # into a folder that did not exist
+        await editor.shows()
+        for content, rules in (("changed", ["stale-file"]), (BILLING, []), ("again", ["stale-file"])):
+            os.replace(repo.write("src/billing.tmp", content), repo.root / "src/billing.py")
+            await editor.shows(*rules)
+        shutil.rmtree(repo.root / "src")
+        await editor.shows("dead-link")
+        for content, rules in ((BILLING, []), ("once more", ["stale-file"])):
+            repo.write("src/billing.py", content)
+            await editor.shows(*rules)
+        repo.save("newer-work", progress="Totals round once")
+        await editor.shows()
+
+
+async def test_creating_the_file_mends_a_dead_link_as_on_the_command_line(repo):
+    repo.write(NOTE, note("Rates are in `lib/tax/rates.py`"))
+    async with editor_for(repo) as editor:
+        editor.open()
+        await editor.shows("dead-link")
+        repo.write("lib/tax/rates.py")
+        await editor.shows()
+        assert repo.rules() == []
+
+
+async def test_a_big_branch_switch_in_a_worktree_with_few_watches(repo):
+    repo.git("checkout", "-qb", "big")
+    for number in range(5000):
+        repo.write(f"pkg{number % 500}/m{number}.py" if number % 2 else f"src/m{number}.py")
+    repo.write("src/billing.py", "big")
+    repo.commit()
+    repo.git("checkout", "-q", "--detach")
+    tree = Project(repo.root.with_name("tree"))
+    repo.git("worktree", "add", "-q", str(tree.root), "big")
+    tree.save()
+    async with editor_for(tree) as editor:
+        await editor.shows()
+        for branch, rules in (("main", ["branch-mismatch", "stale-file"]), ("big", [])):
+            tree.git("checkout", "-q", branch)
+            await editor.shows(*rules)
+        if sys.platform == "linux":
+            infos = Path(f"/proc/{editor.client._server.pid}/fdinfo").iterdir()
+            assert sum(_watches(info) for info in infos) < 20
+
+
+def _watches(info):
+    try:
+        return info.read_text("ascii").count("inotify wd:")
+    except OSError:  # closed meanwhile
+        return 0
+
+
+OUT_OF_WATCHES = """
+import watchfiles
+def watch(*_, **__): raise OSError("OS file watch limit reached")
+watchfiles.watch = watch
+from checkpoint_lsp.lsp.main import serve
+serve()
+"""
+
+
+@pytest.mark.timeout(60)
+async def test_running_out_of_watches_is_said_once_and_then_it_polls(repo):
+    repo.save()
+    async with editor_for(repo, command=(sys.executable, "-c", OUT_OF_WATCHES)) as editor:
+        await editor.shows()
+        for content, rules in (("changed", ["stale-file"]), (BILLING, [])):
+            repo.write("src/billing.py", content)
+            await editor.shows(*rules)
+        assert ["watch limit" in shown.message for shown in editor.client.messages] == [True]

@@ -1,0 +1,164 @@
+"""A scratch workspace, and the ways in which tests drive the product in it."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from checkpoint_lsp.actions.check import check
+from checkpoint_lsp.cli.main import main
+from checkpoint_lsp.document.text import apply_edits
+from checkpoint_lsp.workspace.view import Workspace
+
+TOP = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+COMMAND = str(BIN / ("checkpoint.exe" if os.name == "nt" else "checkpoint"))
+NOTE = "memory/checkpoints/refund-rounding.md"
+NEXT = "Run `pytest -k refund` and fix the first failure"
+BILLING = "".join(f"value_{n} = {n}\n" for n in range(1, 81))
+TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, pipes or signals")
+
+
+def note(progress="Refunds round per line item", next_action=NEXT, *, created="2026-03-01 14:30 GMT+8", extra=""):
+    fields = f"**Created:** {created}\n**Task:** Round refunds per line item\n"
+    return (
+        f"# Checkpoint: refund-rounding\n\n{fields}\n## Progress\n- {progress}\n\n## Next Action\n"
+        f"{next_action}\n{extra}"
+    )
+
+
+def validate(schema, value):
+    name, _, definition = schema.partition("#")
+    whole = json.loads((TOP / "schemas" / f"{name}.schema.json").read_bytes())
+    jsonschema.validate(value, whole["definitions"][definition] if definition else whole)
+    return value
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+@dataclass
+class Project:
+    root: Path
+
+    @staticmethod
+    def create(root):
+        root.mkdir(parents=True)
+        project = Project(root.resolve())
+        project.write("src/billing.py", BILLING)
+        project.write("src/orders.py", "def place():\n    return 1\n")
+        return project
+
+    def write(self, path, content=""):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def replace(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new))
+
+    def exists(self, path):
+        return (self.root / path).exists()
+
+    def touch(self, path, seconds_from_now):
+        os.utime(self.root / path, (time.time() + seconds_from_now,) * 2)
+
+    def tree(self):
+        files = (path for path in self.root.rglob("*") if path.is_file())
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
+
+    def git(self, *arguments):
+        return subprocess.run(
+            ["git", *arguments], cwd=self.root, check=True, capture_output=True, encoding="utf-8"
+        ).stdout
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "work")
+
+    def clone(self, *flags):
+        target = self.root.with_name(self.root.name + "-clone")
+        self.git("clone", "-q", *flags, self.root.as_uri(), str(target))
+        return Project(target)
+
+    @property
+    def workspace(self):
+        return Workspace.open(self.root)
+
+    def run(self, *arguments, stdin="", cwd="."):
+        """The command line, in this process."""
+        out, err, real_stdin = io.StringIO(), io.StringIO(), sys.stdin
+        sys.stdin = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+        try:
+            with contextlib.chdir(self.root / cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+                code = main(list(arguments), {})
+        except SystemExit as stop:
+            code = stop.code
+        finally:
+            sys.stdin = real_stdin
+        return Result(code, out.getvalue(), err.getvalue())
+
+    def spawn(self, *arguments, stdin=b"", **options):
+        """The installed command, in a process of its own."""
+        done = subprocess.run(
+            [COMMAND, *arguments], cwd=self.root, input=stdin, capture_output=True, check=False, **options
+        )
+        return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+    def ok(self, *arguments, **options):
+        result = self.run(*arguments, **options)
+        assert result.code == 0, result
+        return result.out
+
+    def json(self, *arguments, **options):
+        result = self.run(*arguments, "--format", "json", **options)
+        assert result.out, result
+        return validate("output", json.loads(result.out))
+
+    def save(self, name="refund-rounding", *flags, progress="Rounding moved into `src/billing.py`"):
+        return self.ok("save", name, "--task", "Round refunds", "--next", NEXT, "--progress", progress, *flags)
+
+    def checked(self, path=NOTE):
+        return self.json("check", path)["checkpoints"][0]
+
+    def rules(self, path=NOTE):
+        return [finding["rule"] for finding in self.checked(path)["findings"]]
+
+    def latest(self):
+        return self.json("restore")["checkpoint"]["path"]
+
+    def report(self, text, path=NOTE):
+        """Check a text. No rule may crash, and the preferred fixes must settle."""
+        workspace = self.workspace
+        first = report = check(workspace, workspace.parse(path, text), on_disk=False)
+        for _ in range(len(first.findings) + 3):
+            assert not report.failures
+            fix = next((f.fixes[0] for f in report.findings if f.fixes and not f.fixes[0].rename_to), None)
+            if fix is None:
+                return first
+            text = apply_edits(text, fix.edits())
+            report = check(workspace, workspace.parse(path, text), on_disk=False)
+        raise AssertionError(f"the fixes do not settle: {text!r}")
+
+    def marked(self, text, rule, path=NOTE):
+        """The pieces of the text that a rule marks."""
+        return [text[slice(*finding.span)] for finding in self.report(text, path).findings if finding.rule == rule]
