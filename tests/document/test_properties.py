@@ -12,10 +12,11 @@ from checkpoint_lsp.document.text import Source, apply_edits, edit_between
 from tests.project import TOKEN
 
 PIECES = [
-    *("\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "# ", "## ", "- ", "1. ", "> ", "|", "\\|", "---", "===", "```", "~~~", "`"),
-    *("**", "_", "[ ] ", "[x] ", "[a](", ")", "<!--", "-->", "<next_action>", "</next_action>", ":", ": ", "：", "\\", "&#35;", "&lt;"),
-    *("Next", "Next Action", "Progress", "Task", "Created", "Status: done", "Branch", "checkpoint_lsp:", "next_steps:", "format: 1", '"', "'"),
-    *("src/biling.py", "src/billing.py:900", "a.py", "{a,b}", "...", "2026-02-30", "2026-01-01", "😀", "下一步", "\u2028", "\x0c", "\x00", "\ufeff", "word"),
+    "\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "# ", "## ", "- ", "1. ", "> ", "|", "\\|", "---", "===",
+    "```", "~~~", "`", "**", "_", "[ ] ", "[x] ", "[a](", ")", "<!--", "-->", "<next_action>", "</next_action>",
+    ":", ": ", "：", "\\", "&#35;", "&lt;", "Next", "Next Action", "Progress", "Task", "Created", "Status: done",
+    "Branch", "checkpoint_lsp:", "next_steps:", "format: 1", "\"", "'", "src/biling.py", "src/billing.py:900",
+    "a.py", "{a,b}", "...", "2026-02-30", "2026-01-01", "😀", "下一步", "\u2028", "\f", "\u0000", "\ufeff", "word",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
 values = texts.map(str.strip).filter(bool)

@@ -52,7 +52,7 @@ def is_vague(line: str) -> bool:
     has_own_verb = kinds[0] == "concrete" and bool(re.match(r"\W*\w+ (?:the|an?) ", plain))
     weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
     if filler:
-        return weight < 2 + (filler - 1) / 2 + generic / 4 + (len(subjects) == 1) / 2
+        return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 4 + (len(subjects) == 1) / 2
     return not count["name"] and weight < count["verdicts"] * 1.25 + count["generic"] / 4
 
 

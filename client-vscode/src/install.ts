@@ -1,0 +1,171 @@
+/** Finding the server, or installing the one that the extension carries. Nothing here depends on the editor. */
+import { createHash } from "node:crypto";
+import fs from "node:fs/promises";
+import path from "node:path";
+import lockfile from "proper-lockfile";
+import { executable, findOnPath, messageOf, run } from "./process";
+
+export interface Search {
+  /** The settings `checkpoint.path` and `checkpoint.python`. */
+  path: string;
+  python: string;
+  bundled: string;
+  storage: string;
+  distrusted: string[];
+  log: (line: string) => void;
+  /** Wraps the slow part, so that the editor can show progress. */
+  withProgress: (work: (report: (step: string) => void) => Promise<void>) => PromiseLike<void>;
+}
+
+export class Missing extends Error {
+  constructor(
+    readonly what: "setting" | "python" | "packages",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const INSTALL_TIMEOUT = 15 * 60_000;
+const MONTH = 30 * 86_400_000;
+
+/** The `checkpoint` command to run, and whether it is the one on PATH. */
+export async function findServer(search: Search): Promise<{ command: string; onPath: boolean }> {
+  await fs.mkdir(search.storage, { recursive: true });
+  if (search.path) {
+    if (await isOurs(search.path, search)) return { command: search.path, onPath: false };
+    throw new Missing("setting", `The setting checkpoint.path does not name the checkpoint command: ${search.path}`);
+  }
+  for (const command of findOnPath("checkpoint", search.distrusted)) {
+    if (await isOurs(command, search)) return { command, onPath: true };
+  }
+  return { command: await ownServer(search), onPath: false };
+}
+
+/** Hooks call this path, so it stays the same across updates. */
+export function launcherIn(storage: string): string {
+  return path.join(storage, "bin", executable("checkpoint"));
+}
+
+async function isOurs(command: string, search: Search): Promise<boolean> {
+  const version = await run(command, ["--version"], search.storage).catch(messageOf);
+  search.log(`${command}: ${version.trim()}`);
+  return version.startsWith("checkpoint-lsp ");
+}
+
+async function ownServer(search: Search): Promise<string> {
+  const wheel = (await fs.readdir(search.bundled)).find((name) => name.endsWith(".whl")) ?? "";
+  const carried = [wheel, "requirements.txt"].map((name) => path.join(search.bundled, name)) as [string, string];
+  const hash = createHash("sha256");
+  for (const file of carried) hash.update(await fs.readFile(file));
+  const environment = path.join(search.storage, "envs", hash.digest("hex").slice(0, 12));
+  const [entry, marker] = [programIn(environment, "checkpoint"), path.join(environment, "complete")];
+  const isInstalled = async () => (await read(marker)) !== undefined && (await isOurs(entry, search));
+
+  if (!(await isInstalled())) {
+    await search.withProgress(async (report) => {
+      // The lock of a window that was killed goes stale, and without the marker its half-made folder is made anew.
+      const retries = { retries: INSTALL_TIMEOUT / 500, factor: 1, minTimeout: 500 };
+      const options = { stale: 15_000, retries, onCompromised: (error: Error) => search.log(error.message) };
+      const release = await lockfile.lock(search.storage, {
+        ...options,
+        lockfilePath: path.join(search.storage, "lock"),
+      });
+      try {
+        if (await isInstalled()) return;
+        await fs.rm(environment, { recursive: true, force: true });
+        await install(environment, carried, search, report);
+        await fs.writeFile(marker, "");
+        await removeOldEnvironments(path.dirname(environment));
+      } finally {
+        await release().catch(() => undefined);
+      }
+    });
+  }
+  await updateLauncher(entry, launcherIn(search.storage)).catch((error) => search.log(messageOf(error)));
+  return launcherIn(search.storage);
+}
+
+async function install(
+  environment: string,
+  [wheel, pins]: [string, string],
+  search: Search,
+  report: (step: string) => void,
+) {
+  const step = (program: string, args: string[]) => {
+    search.log([program, ...args].join(" "));
+    return run(program, args, search.storage, INSTALL_TIMEOUT);
+  };
+  const failure = (what: Missing["what"], message: string) => (error: unknown) => {
+    search.log(messageOf(error));
+    throw new Missing(what, message);
+  };
+  const [uv] = search.python ? [] : findOnPath("uv", search.distrusted);
+  report("preparing Python");
+  if (uv) {
+    const noPython = failure("python", "Checkpoint needs Python 3.11 or newer, and uv could not find or fetch one.");
+    await step(uv, ["venv", "--no-project", "--python", ">=3.11", environment]).catch(noPython);
+  } else {
+    const python = await findPython(search);
+    const noVenv = failure(
+      "python",
+      `${python} cannot make a virtual environment. Install uv, or python3-venv on Debian.`,
+    );
+    await step(python, ["-I", "-m", "venv", environment]).catch(noVenv);
+  }
+  report("downloading packages");
+  const [python, packages] = [programIn(environment, "python"), ["--no-deps", "-r", pins, wheel]];
+  const installing = uv
+    ? step(uv, ["pip", "install", "--python", python, "--compile-bytecode", ...packages])
+    : step(python, ["-I", "-m", "pip", "install", "--disable-pip-version-check", "--retries", "2", ...packages]);
+  await installing.catch(
+    failure("packages", "Checkpoint could not download its Python packages. Check the network or proxy."),
+  );
+}
+
+async function findPython(search: Search): Promise<string> {
+  const names = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+  const candidates = search.python ? [search.python] : names.flatMap((name) => findOnPath(name, search.distrusted));
+  for (const python of candidates) {
+    const answer = await run(
+      python,
+      ["-I", "-c", "import sys; print(sys.version_info >= (3, 11))"],
+      search.storage,
+    ).catch(messageOf);
+    search.log(`Is ${python} Python 3.11 or newer? ${answer.trim()}`);
+    if (answer.trim() === "True") return python;
+  }
+  if (search.python)
+    throw new Missing("setting", `The setting checkpoint.python is not a Python 3.11 or newer: ${search.python}`);
+  throw new Missing(
+    "python",
+    "Checkpoint needs uv, or Python 3.11 or newer, and found neither. Install one, then try again.",
+  );
+}
+
+/** An entry point names its own Python in full, so a copy of it works from anywhere. */
+async function updateLauncher(entry: string, launcher: string): Promise<void> {
+  const wanted = await fs.readFile(entry);
+  if ((await read(launcher))?.equals(wanted)) return;
+  const temporary = `${launcher}.${Math.random().toString(36).slice(2)}`;
+  await fs.mkdir(path.dirname(launcher), { recursive: true });
+  await fs.writeFile(temporary, wanted, { mode: 0o755 });
+  // Windows lets a running program be renamed, but not replaced.
+  if (process.platform === "win32") await fs.rename(launcher, `${temporary}.old`).catch(() => undefined);
+  await fs.rename(temporary, launcher);
+}
+
+async function removeOldEnvironments(folder: string): Promise<void> {
+  for (const name of await fs.readdir(folder)) {
+    const old = path.join(folder, name);
+    if ((await fs.stat(old)).mtimeMs < Date.now() - MONTH) await fs.rm(old, { recursive: true }).catch(() => undefined);
+  }
+}
+
+function programIn(environment: string, name: string): string {
+  return path.join(environment, process.platform === "win32" ? "Scripts" : "bin", executable(name));
+}
+
+function read(file: string): Promise<Buffer | undefined> {
+  return fs.readFile(file).catch(() => undefined);
+}

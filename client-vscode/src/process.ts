@@ -1,0 +1,50 @@
+import { execFile } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import path from "node:path";
+
+/** Runs a program without a shell. Rejects with the end of its output. */
+export function run(program: string, args: string[], cwd: string, timeout = 20_000): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      program,
+      args,
+      { cwd, timeout, windowsHide: true, maxBuffer: 1 << 24 },
+      (error, out, err) => {
+        if (error) reject(new Error(`${out}${err}`.trim().slice(-4000) || error.message));
+        else resolve(out);
+      },
+    );
+    child.stdin?.end();
+  });
+}
+
+/** The programs of that name on PATH. Relative entries, and those inside `distrusted` folders, are skipped. */
+export function findOnPath(name: string, distrusted: string[]): string[] {
+  return (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder) && !distrusted.some((outer) => isInside(folder, outer)))
+    .map((folder) => path.join(folder, executable(name)))
+    .filter(isProgram);
+}
+
+export function executable(name: string): string {
+  return process.platform === "win32" ? `${name}.exe` : name;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function isInside(folder: string, outer: string): boolean {
+  const relative = path.relative(outer, folder);
+  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

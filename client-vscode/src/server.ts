@@ -1,0 +1,124 @@
+/** The language server's life: started on demand, one start or restart at a time. */
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { findServer, Missing } from "./install";
+import { messageOf } from "./process";
+import { plain } from "./ui";
+
+const NEXT_STEPS = {
+  python: [
+    "Get uv",
+    () => vscode.env.openExternal(vscode.Uri.parse("https://docs.astral.sh/uv/getting-started/installation/")),
+  ],
+  setting: ["Open Settings", () => vscode.commands.executeCommand("workbench.action.openSettings", "checkpoint.p")],
+  packages: ["Show Logs", () => vscode.commands.executeCommand("checkpoint.showLogs")],
+} as const;
+
+/** A failure to start, of which the user has been told. */
+export class NotRunning extends Error {}
+
+interface Running {
+  client: LanguageClient;
+  command: string;
+  onPath: boolean;
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Checkpoint", { log: true });
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** The server has started, or its checkpoints have changed. */
+  readonly onDidChange = this.changed.event;
+  private starting?: Promise<Running>;
+  private restarting: Promise<unknown> = Promise.resolve();
+  private client?: LanguageClient;
+  private hasFailed = false;
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  get isRunning(): boolean {
+    return this.client?.state === State.Running;
+  }
+
+  get wasWanted(): boolean {
+    return this.starting !== undefined;
+  }
+
+  start(): Promise<Running> {
+    return (this.starting ??= this.launch());
+  }
+
+  restart(): Promise<unknown> {
+    return (this.restarting = this.restarting
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch(() => undefined));
+  }
+
+  async stop(): Promise<void> {
+    const running = await this.starting?.catch(() => undefined);
+    this.starting = this.client = undefined;
+    await running?.client.dispose(5000).catch(() => undefined);
+  }
+
+  /** Runs `checkpoint.server.<verb>`, starting the server or trying it again if need be. */
+  async ask<T>(verb: string, argument: object = {}): Promise<T> {
+    if (this.starting && (this.hasFailed || this.client?.state === State.Stopped)) await this.restart();
+    const { client } = await this.start();
+    const params = { command: `checkpoint.server.${verb}`, arguments: [argument] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params)) as T;
+  }
+
+  private async launch(): Promise<Running> {
+    this.setFailed(false);
+    try {
+      const found = await this.find();
+      const client = new LanguageClient(
+        "checkpoint",
+        "Checkpoint",
+        { command: found.command, args: ["lsp"], options: { cwd: this.context.globalStorageUri.fsPath } },
+        {
+          documentSelector: [{ scheme: "file", language: "markdown" }],
+          initializationOptions: { extension: true },
+          outputChannel: this.log,
+        },
+      );
+      client.onNotification("checkpoint/changed", () => this.changed.fire());
+      await client.start();
+      this.client = client;
+      this.changed.fire();
+      return { client, ...found };
+    } catch (error) {
+      this.setFailed(true);
+      void this.explain(error);
+      throw new NotRunning(messageOf(error));
+    }
+  }
+
+  private find() {
+    const settings = vscode.workspace.getConfiguration("checkpoint");
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    const options = { location: vscode.ProgressLocation.Notification, title: "Installing Checkpoint" };
+    return findServer({
+      path: settings.get("path", ""),
+      python: settings.get("python", ""),
+      bundled: this.context.asAbsolutePath("bundled"),
+      storage: this.context.globalStorageUri.fsPath,
+      distrusted: vscode.workspace.isTrusted ? [] : folders.map((folder) => folder.uri.fsPath),
+      log: (line) => this.log.info(line),
+      withProgress: (work) => vscode.window.withProgress(options, (bar) => work((message) => bar.report({ message }))),
+    });
+  }
+
+  private setFailed(failed: boolean): void {
+    this.hasFailed = failed;
+    void vscode.commands.executeCommand("setContext", "checkpoint.failed", failed);
+  }
+
+  private async explain(error: unknown): Promise<void> {
+    this.log.error(messageOf(error));
+    const [label, nextStep] = NEXT_STEPS[error instanceof Missing ? error.what : "packages"];
+    const message = error instanceof Missing ? error.message : `Checkpoint could not start: ${messageOf(error)}`;
+    const choice = await vscode.window.showErrorMessage(plain(message), label, "Try Again");
+    await (choice === label ? nextStep() : choice && this.restart());
+  }
+}

@@ -1,0 +1,64 @@
+// The installer with the real wheel and a real uv. The real-editor test covers pip and a bare Python.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { findServer } from "../dist/install.cjs";
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "checkpoint install "));
+const venv = path.resolve("../.venv", process.platform === "win32" ? "Scripts" : "bin");
+const program = (name) => (process.platform === "win32" ? `${name}.exe` : name);
+after(() => fs.rmSync(scratch, { recursive: true }));
+
+function search(name, folders, more = {}) {
+  process.env.PATH = folders.join(path.delimiter);
+  const [log, storage] = [[], path.join(scratch, name)];
+  const base = { path: "", python: "", bundled: path.resolve("bundled"), storage, distrusted: [] };
+  return { ...base, log: (line) => log.push(line), lines: log, withProgress: (work) => work(() => {}), ...more };
+}
+
+function onlyUv() {
+  const folder = path.join(scratch, "uv");
+  fs.cpSync(path.join(venv, program("uv")), path.join(folder, program("uv")));
+  const python = execFileSync(path.join(venv, "python"), ["-c", "import sys; print(sys._base_executable)"]);
+  return [folder, path.dirname(String(python).trim())];
+}
+
+test("two windows install once, and an interrupted install is made anew", async () => {
+  const both = search("two", onlyUv());
+  const [first, second] = await Promise.all([findServer(both), findServer(both)]);
+  const installs = () => both.lines.filter((line) => line.includes("pip install")).length;
+  assert.deepEqual([second, installs()], [first, 1]);
+
+  const environment = path.join(both.storage, "envs", fs.readdirSync(path.join(both.storage, "envs"))[0]);
+  fs.rmSync(path.join(environment, "complete"));
+  fs.mkdirSync(path.join(both.storage, "lock"));
+  fs.utimesSync(path.join(both.storage, "lock"), 1, 1);
+  assert.deepEqual([await findServer(both), installs()], [first, 2]);
+  assert.match(String(execFileSync(first.command, ["rule"])), /dead-link/);
+});
+
+test("the launcher's path survives an update", async () => {
+  const bundled = path.join(scratch, "update-bundle");
+  fs.cpSync("bundled", bundled, { recursive: true });
+  const update = search("update", onlyUv(), { bundled });
+  const { command } = await findServer(update);
+  const before = fs.readFileSync(command);
+  fs.appendFileSync(path.join(bundled, "requirements.txt"), "# newer\n");
+  assert.equal((await findServer(update)).command, command);
+  assert.notDeepEqual(fs.readFileSync(command), before);
+});
+
+test("ours on PATH is used, unless an untrusted workspace supplies it", async () => {
+  assert.equal((await findServer(search("path", [venv]))).onPath, true);
+  await assert.rejects(findServer(search("path", [venv], { distrusted: [path.resolve("..")] })), { what: "python" });
+});
+
+test("what is missing is named", async () => {
+  await assert.rejects(findServer(search("none", [])), { what: "python" });
+  await assert.rejects(findServer(search("other", [], { path: process.execPath })), { what: "setting" });
+  Object.assign(process.env, { UV_OFFLINE: "1", UV_NO_CACHE: "1" });
+  await assert.rejects(findServer(search("offline", onlyUv())), { what: "packages" });
+});

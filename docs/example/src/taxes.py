@@ -1,0 +1,3 @@
+"""Tax rates by country."""
+
+RATES = {"DE": "0.19", "FR": "0.20"}
