@@ -46,12 +46,13 @@ const billing = read("src/billing.py");
 const changedBilling = billing.replace("ROUND_HALF_UP)", "ROUND_HALF_EVEN)");
 const python = String(execFileSync("../.venv/bin/python", ["-c", "import sys; print(sys._base_executable)"])).trim();
 
-const bench = await Workbench.start(scratch, { "checkpoint.python": path.join(scratch, "no-python") });
+const bench = await Workbench.start(scratch, { "checkpoint.python": path.join(scratch, "python") });
 const steps = {
   async "a workspace with no checkpoints starts no Python"() {
     await bench.open(`folder=${project}`);
     await bench.find('.activitybar .action-label[aria-label^="Checkpoint"]').click();
     await bench.see(".welcome-view", "No checkpoints yet");
+    await bench.widenSidebar();
     await bench.screenshot("welcome");
     assert.ok(!fs.existsSync(storage));
   },
@@ -60,8 +61,8 @@ const steps = {
     await bench.command("Checkpoint: Save");
     await bench.see(".notification-toast", "is not a Python 3.11");
     await bench.screenshot("no-python");
-    await bench.command("Notifications: Clear All Notifications");
-    bench.configure({ "checkpoint.python": python });
+    fs.symlinkSync(python, path.join(scratch, "python"));
+    await bench.toastButton("is not a Python 3.11", "Try Again");
     await bench.see(".notification-toast", "downloading packages");
     await bench.find(".notification-toast", "Installing Checkpoint").waitFor({ state: "hidden", timeout: 900_000 });
     await until(serverId);
@@ -179,7 +180,7 @@ const steps = {
     await bench.press("Enter");
     await bench.dialogButton("OK");
     await until(() => read(NOTE).includes("src/rates.py"));
-    await bench.command("Checkpoint: Focus on Checkpoints View");
+    await bench.command("Checkpoints: Focus on Checkpoints View");
   },
 
   async "the editor's own MCP support calls checkpoint_restore"() {
@@ -241,7 +242,7 @@ const steps = {
     fs.writeFileSync(workspace, JSON.stringify({ folders: [{ path: "example" }, { path: "shop" }] }));
     await bench.open(`workspace=${workspace}`);
     await bench.see(".notification-toast", "Unfinished work");
-    await bench.command("Checkpoint: Focus on Checkpoints View");
+    await bench.command("Checkpoints: Focus on Checkpoints View");
     await bench.see(ROW, "example · latest");
     await bench.see(ROW, "shop · latest");
     await bench.screenshot("multi-root");

@@ -16,6 +16,7 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "editor.minimap.enabled": false,
   "diffEditor.useInlineViewWhenSpaceIsLimited": false,
+  "diffEditor.wordWrap": "on",
   "files.autoSave": "off",
   "window.autoDetectColorScheme": true,
   "terminal.integrated.defaultProfile.linux": "bash",
@@ -23,8 +24,9 @@ const SETTINGS = {
 
 export class Workbench {
   static async start(scratch, settings) {
-    const bench = new Workbench(scratch);
-    bench.configure(settings);
+    const bench = new Workbench();
+    fs.mkdirSync(path.join(scratch, "data/User"), { recursive: true });
+    fs.writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
     const home = path.join(scratch, "home");
     const clean = process.env.PATH.split(path.delimiter).filter(
       (folder) => !fs.existsSync(path.join(folder, "checkpoint")),
@@ -49,17 +51,6 @@ export class Workbench {
     while (!bench.url) bench.url = /listening on (http:\S+)/.exec(await once(bench.server.stdout, "data"))?.[1];
     bench.server.stdout.resume();
     return bench;
-  }
-
-  constructor(scratch) {
-    this.scratch = scratch;
-    this.settings = SETTINGS;
-  }
-
-  configure(settings) {
-    this.settings = { ...this.settings, ...settings };
-    fs.mkdirSync(path.join(this.scratch, "data/User"), { recursive: true });
-    fs.writeFileSync(path.join(this.scratch, "data/User/settings.json"), JSON.stringify(this.settings));
   }
 
   async open(query) {
@@ -142,6 +133,14 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  async widenSidebar() {
+    const { x, width } = await this.find(".part.sidebar").boundingBox();
+    await this.page.mouse.move(x + width, 400);
+    await this.page.mouse.down();
+    await this.page.mouse.move(450, 400, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
   async rowAction(row, action) {
     await this.find(".sidebar .monaco-list-row", row).hover();
     await this.find(".sidebar .monaco-list-row", row).locator(`.action-label[aria-label*="${action}"]`).click();
@@ -149,6 +148,7 @@ export class Workbench {
 
   /** Writes e2e/output/NAME-dark.png and NAME-light.png. The theme follows the browser's colour scheme. */
   async screenshot(name) {
+    await this.page.mouse.move(20, 500);
     for (const [colorScheme, theme] of [
       ["light", ".vs"],
       ["dark", ".vs-dark"],

@@ -12,7 +12,7 @@ import { Sidebar } from "./sidebar";
 import { offerToResume, showStatus } from "./status";
 import type { Target } from "./types";
 import { plain, Views } from "./ui";
-import { markDone, refresh, remove, showChanges } from "./upkeep";
+import { markDone, refresh, remove, saveAfterRenames, showChanges } from "./upkeep";
 
 let running: Server | undefined;
 
@@ -45,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([name, command]) => register(name, command)),
     ...[tree, activity, checkpoints, server.log, { dispose: () => clearInterval(ageing) }],
     ...showStatus(checkpoints),
+    ...saveAfterRenames(checkpoints),
     ...registerMcp(server, context.globalStorageUri.fsPath),
     ...onFirstSign(() => void server.start().catch(() => undefined)),
     vscode.workspace.registerTextDocumentContentProvider(Views.scheme, views),

@@ -1,8 +1,9 @@
 /** Showing changes, refreshing, finishing and deleting. */
 import * as vscode from "vscode";
+import type { Checkpoints } from "./checkpoints";
 import type { Server } from "./server";
 import type { Target } from "./types";
-import { plain, type Views } from "./ui";
+import { plain, unsavedFiles, type Views } from "./ui";
 
 interface Changes {
   name: string;
@@ -46,6 +47,21 @@ export async function remove(server: Server, target: Target): Promise<void> {
   const name = vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri));
   if (await vscode.window.showInformationMessage(plain(`Deleted ${name}.`), "Undo"))
     await server.ask("undelete", target);
+}
+
+/** A rename leaves the server's edits unsaved, but agents read the file. Checkpoints that had no other edits are saved. */
+export function saveAfterRenames(checkpoints: Checkpoints): vscode.Disposable[] {
+  let alreadyUnsaved: string[] = [];
+  const saveEdited = () => {
+    for (const document of vscode.workspace.textDocuments) {
+      const isCheckpoint = checkpoints.all.some(({ uri }) => vscode.Uri.parse(uri).fsPath === document.uri.fsPath);
+      if (isCheckpoint && document.isDirty && !alreadyUnsaved.includes(document.uri.toString())) void document.save();
+    }
+  };
+  return [
+    vscode.workspace.onWillRenameFiles(() => (alreadyUnsaved = unsavedFiles())),
+    vscode.workspace.onDidRenameFiles(saveEdited),
+  ];
 }
 
 /** The editor's own diff, checkpoint time against now. Gives false if nothing has changed. */

@@ -1,0 +1,153 @@
+"""`make bench`: the installed wheel and its peers, in one run. See docs/performance.md."""
+
+import json
+import os
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from tests.benchmarks import workload
+from tests.benchmarks.client import Client
+from tests.benchmarks.workload import CITED, NOTE
+
+TOP = Path(__file__).parent.parent.parent
+EMPTY_SERVER = "from pygls.lsp.server import LanguageServer; LanguageServer('empty', '0').start_io()"
+RUMDL = "rumdl==0.3.5"
+
+
+def install(scratch):
+    uv, environment = Path(sys.executable).with_name("uv"), scratch / "env"
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, environment], check=True)
+    packages = ["-r", TOP / "server/requirements.txt", *TOP.glob("dist/*.whl"), RUMDL]
+    subprocess.run([uv, "pip", "install", "-q", "--compile-bytecode", "--python", environment, *packages], check=True)
+    return environment / ("Scripts" if os.name == "nt" else "bin")
+
+
+def row(measure, samples, against=None, peer=""):
+    median, p95 = statistics.median(samples), sorted(samples)[min(len(samples) - 1, int(len(samples) * 0.95))]
+    ratio = f"{median / statistics.median(against):.1f}x {peer} ({statistics.median(against) * 1000:.1f} ms)" if against else ""
+    print(f"| {measure} | {median * 1000:.1f} ms | {p95 * 1000:.1f} ms | {ratio} |", flush=True)
+
+
+def timed(command, root, payload=None, expect=b""):
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=root, input=json.dumps(payload).encode(), capture_output=True, check=True)
+    seconds = time.perf_counter() - start
+    assert expect in done.stdout, done
+    return seconds
+
+
+def in_turns(times, *measures):
+    """Alternate the measures, so that a slow spell of the machine falls on all of them."""
+    return list(zip(*([measure() for measure in measures] for _ in range(times)), strict=True))
+
+
+def edited(text, number):
+    """The text with one reference changed to a path that has not been seen before."""
+    return text.replace(f"twice, in `{CITED[1]}`", f"twice, in `{CITED[1][:-3]}_{number}.py`", 1)
+
+
+def keystrokes(command, root, count=200):
+    text = (root / NOTE).read_text("utf-8")
+    with Client(command, root) as client:
+        client.open(root / NOTE, text)
+        time.sleep(3)
+        samples = []
+        for number in range(count):
+            samples.append(client.type(edited(text, number)))
+            time.sleep(0.2 if number % 10 == 9 else 0.03)  # a pause lets the full check start
+        return samples
+
+
+def start_up(command, root, opens=True):
+    with Client(command, root) as client:
+        return (client.open(root / NOTE, (root / NOTE).read_text("utf-8")) if opens else client.initialized) - client.started
+
+
+def live_server(command, root):
+    text, cited = (root / NOTE).read_text("utf-8"), root / CITED[1]
+    content, samples = cited.read_bytes(), []
+    with Client(command, root) as client:
+        client.open(root / NOTE, text)
+        time.sleep(3)
+        for number in range(30):
+            client.drain()
+            is_stale, start = number % 2 == 0, time.perf_counter()
+            cited.write_bytes(content + b"more\n" * is_stale)
+            samples.append(client.diagnostics(lambda found, stale=is_stale: stale == any(d["code"] == "stale-file" for d in found)) - start)
+            time.sleep(0.3)
+        row("cited file changed to diagnostic", samples)
+        time.sleep(3)
+        process = psutil.Process(client.process.pid)
+        process.cpu_percent()
+        time.sleep(20)
+        watches = sum(info.read_text("ascii").count("inotify wd:") for info in Path(f"/proc/{process.pid}/fdinfo").glob("*"))
+        print(f"| idle for 20 s | {process.cpu_percent():.2f}% CPU | {process.memory_info().rss / 1e6:.0f} MB | {watches} watches |")
+        sizes = []
+        for number in range(10_000):
+            client.type(edited(text, number))
+            if number % 200 == 199:
+                time.sleep(0.6)
+                sizes.append(process.memory_info().rss / 1e6)
+        print("| memory after 2,000, 6,000 and 10,000 edits | " + " | ".join(f"{sizes[n]:.0f} MB" for n in (9, 29, 49)) + " |")
+
+
+def at_size(tools, root):
+    ours, python = str(tools / "checkpoint"), str(tools / "python")
+    typing = keystrokes([ours, "lsp"], root)
+    row("keystroke to diagnostics", typing, keystrokes([tools / "rumdl", "server"], root), "rumdl")
+    if marksman := shutil.which("marksman"):
+        row("keystroke to diagnostics", typing, keystrokes([marksman, "server"], root, 30), "marksman")
+    first, empty = in_turns(10, lambda: start_up([ours, "lsp"], root), lambda: start_up([python, "-c", EMPTY_SERVER], root, False))
+    row("start to first diagnostics", first, empty, "an empty pygls server")
+    live_server([ours, "lsp"], root)
+    hook, idle = [ours, "hook", "--host", "claude"], {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    bare, *others = in_turns(
+        30,
+        lambda: timed([python, "-c", "pass"], root),
+        lambda: timed([ours, "restore"], root, expect=b"dead-link"),
+        lambda: timed(hook, root, {"hook_event_name": "SessionStart", "session_id": "a"}, b"dead-link"),
+        lambda: timed(hook, root, idle),
+    )
+    for measure, samples in zip(("`checkpoint restore`", "start hook", "hook with no work"), others, strict=True):
+        row(measure, samples, bare, "`python -c pass`")
+
+
+def scaling(tools, root):
+    def check(*paths):
+        return lambda: timed([tools / "checkpoint", "check", *paths], root, expect=b"dead-link")
+
+    workload.write(root, "small.md", workload.by_hand())
+    workload.write(root, "large.md", workload.by_hand(1400))
+    row("`check`, 120 KB", *in_turns(5, check("large.md"), check("small.md")), "12 KB")
+    saved, samples = (root / NOTE).read_text("utf-8"), {}
+    for count in (100, 1000):
+        for number in range(1, count):
+            workload.write(root, f"memory/checkpoints/export-{number}.md", saved.replace("Export job", f"Export {number} job").replace("format: 1", f"format: 1 # {number}"))
+        samples[count] = [check()() for _ in range(3)]
+    row("`check`, 1,000 checkpoints", samples[1000], samples[100], "100")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["CHECKPOINT_STATE_DIR"] = str(scratch / "state")
+        tools = install(scratch)
+        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {RUMDL}")
+        for files in map(int, sys.argv[1:] or (1000, 100_000)):
+            root = workload.repository(scratch / str(files), files, tools / "checkpoint")
+            print(f"\n| {files:,} files | median | p95 | ratio |\n|---|---|---|---|")
+            at_size(tools, root)
+        scaling(tools, root)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""The repositories and checkpoints that are measured."""
+
+import json
+import subprocess
+
+NOTE = "memory/checkpoints/export-queue.md"
+CITED = [f"pkg{n % 8}/part{n % 5}/module_{n}.py" for n in range(40)]
+SOURCE = "".join(f"value_{n} = compute({n})\n" for n in range(200))
+DEAD = "pkg0/part0/retired_exporter.py"
+
+
+def progress(references=140):
+    """Lines of about 85 bytes. Every fourth cites a range, and the last is the dead link."""
+    paths = [CITED[n % 40] + (f":{n % 150 + 1}-{n % 150 + 9}" if n % 4 == 0 else "") for n in range(references - 1)]
+    return [f"Export job {n} now retries its upload twice, in `{path}`" for n, path in enumerate([*paths, DEAD])]
+
+
+def by_hand(references=140):
+    lines = "".join(f"- {line}\n" for line in progress(references))
+    return f"# Checkpoint: export-queue\n\n**Task:** Move exports\n\n## Progress\n{lines}\n## Next Action\nRun `pytest -k export`\n"
+
+
+def git(root, *arguments):
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
+    subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
+
+
+def write(root, path, text):
+    (root / path).parent.mkdir(parents=True, exist_ok=True)
+    (root / path).write_bytes(text.encode())
+
+
+def repository(root, files, command=None):
+    """A git repository with 25 files to a folder, and with `command` a saved checkpoint."""
+    for n in range(files - len(CITED)):
+        write(root, f"lib/group{n // 2500}/unit{n // 25}/file_{n}.{'md' if n % 25 == 0 else 'py'}", "")
+    for path in CITED:
+        write(root, path, f"# {path}\n{SOURCE}")
+    write(root, ".gitignore", "__pycache__/\n*.log\nbuild/\n")
+    git(root, "init", "-q", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Start")
+    if command:
+        fields = {"name": "export-queue", "task": "Move exports", "next_action": "Run `pytest -k export`", "progress": progress()}
+        subprocess.run([command, "save", "--from-json", "-"], input=json.dumps(fields).encode(), cwd=root, check=True, capture_output=True)
+    return root
