@@ -183,6 +183,23 @@ const steps = {
     await bench.command("Checkpoints: Focus on Checkpoints View");
   },
 
+  async "a failed test in the terminal autosaves, and is suggested as a blocker"() {
+    await bench.press("Control+Shift+Backquote");
+    await bench.see(".terminal-command-decoration");
+    await bench.page.keyboard.type("make test\n");
+    await until(() => exists("memory/checkpoints/autosave.md"));
+    await bench.command("Checkpoint: Save");
+    await bench.answer("Name this checkpoint", "half-cent-case");
+    await bench.answer("What is the task?");
+    await bench.answer("What is done?", "");
+    await bench.answer("very next step", "Add a test target to the Makefile");
+    await bench.see(".quick-input-list .monaco-list-row", "make test");
+    await bench.press("Enter");
+    await until(() => exists("memory/checkpoints/half-cent-case.md"));
+    assert.match(read("memory/checkpoints/half-cent-case.md"), /Last failed command: `make test`/);
+    await bench.command("View: Toggle Panel Visibility");
+  },
+
   async "the editor's own MCP support calls checkpoint_restore"() {
     await bench.command("MCP: List Servers");
     await bench.see(".quick-input-list .monaco-list-row", "Checkpoint");
@@ -193,6 +210,7 @@ const steps = {
     const said = bench.see(".notification-toast", /Tool said:.*half-cent/s);
     await Promise.race([said, bench.dialogButton("Yes").catch(() => {})]);
     await said;
+    await bench.command("View: Toggle Panel Visibility");
     await bench.command("Notifications: Clear All Notifications");
   },
 
@@ -208,23 +226,6 @@ const steps = {
     const input = JSON.stringify({ hook_event_name: "SessionStart" });
     assert.match(String(execFileSync("sh", ["-c", command], { cwd: project, input, env })), /half-cent/);
     assert.doesNotMatch(String(git("status", "--porcelain", "-uall")), /hooks|mcp\.json/);
-  },
-
-  async "a failed test in the terminal autosaves, and is suggested as a blocker"() {
-    await bench.command("Terminal: Create New Terminal");
-    await bench.see(".terminal-command-decoration");
-    await bench.page.keyboard.type("make test\n");
-    await until(() => exists("memory/checkpoints/autosave.md"));
-    await bench.command("Checkpoint: Save");
-    await bench.answer("Name this checkpoint", "half-cent-case");
-    await bench.answer("What is the task?");
-    await bench.answer("What is done?", "");
-    await bench.answer("very next step", "Add a test target to the Makefile");
-    await bench.see(".quick-input-list .monaco-list-row", "make test");
-    await bench.press("Enter");
-    await until(() => exists("memory/checkpoints/half-cent-case.md"));
-    assert.match(read("memory/checkpoints/half-cent-case.md"), /Last failed command: `make test`/);
-    await bench.command("View: Toggle Panel Visibility");
   },
 
   async "the server restarts after a crash"() {
