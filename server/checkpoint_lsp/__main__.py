@@ -1,5 +1,6 @@
 """The `checkpoint` command. It imports only the front end that is asked for."""
 
+import gc
 import os
 import sys
 
@@ -13,7 +14,9 @@ def main() -> int:
         return hook(arguments[1:])
     from .cli.main import main as run
 
-    return run(arguments, {"lsp": _lsp, "mcp": _mcp, "init": _init})
+    code = run(arguments, {"lsp": _lsp, "mcp": _mcp, "init": _init})
+    gc.freeze()  # nothing is worth collecting on the way out
+    return code
 
 
 def _lsp(stdio: bool) -> None:

@@ -10,12 +10,18 @@ import time
 class Client:
     def __init__(self, command, root):
         self.started = time.perf_counter()
-        self.process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.inbox, self.version = queue.Queue(), 0
         threading.Thread(target=self._read, daemon=True).start()
         capabilities = {"textDocument": {"publishDiagnostics": {"versionSupport": True, "relatedInformation": True}}}
         folders = [{"uri": root.as_uri(), "name": root.name}]
-        self.send("initialize", {"processId": None, "rootUri": root.as_uri(), "workspaceFolders": folders, "capabilities": capabilities}, id=1)
+        self.send(
+            "initialize",
+            {"processId": None, "rootUri": root.as_uri(), "workspaceFolders": folders, "capabilities": capabilities},
+            id=1,
+        )
         self.initialized = self.wait(lambda message: message.get("id") == 1)
         self.send("initialized", {})
 
@@ -24,7 +30,10 @@ class Client:
 
     def open(self, file, text):
         self.uri = file.as_uri()
-        self.send("textDocument/didOpen", {"textDocument": {"uri": self.uri, "languageId": "markdown", "version": 0, "text": text}})
+        self.send(
+            "textDocument/didOpen",
+            {"textDocument": {"uri": self.uri, "languageId": "markdown", "version": 0, "text": text}},
+        )
         return self.diagnostics(lambda found: True)
 
     def type(self, text):
@@ -32,7 +41,10 @@ class Client:
         self.drain()
         self.version += 1
         start = time.perf_counter()
-        self.send("textDocument/didChange", {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"text": text}]})
+        self.send(
+            "textDocument/didChange",
+            {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"text": text}]},
+        )
         return self.diagnostics(lambda found: True) - start
 
     def diagnostics(self, wanted):
@@ -47,9 +59,7 @@ class Client:
         """When the first matching message arrived."""
         while True:
             arrived, message = self.inbox.get(timeout=60)
-            if "method" in message and "id" in message:
-                self._write({"id": message["id"], "result": [None] if "configuration" in message["method"] else None})
-            elif matches(message):
+            if matches(message):
                 return arrived
 
     def drain(self):
@@ -75,4 +85,10 @@ class Client:
                 length = int(line.split(b":")[1])
             elif not line.strip():
                 body = self.process.stdout.read(length)
-                self.inbox.put((time.perf_counter(), json.loads(body)))
+                arrived, message = time.perf_counter(), json.loads(body)
+                if "method" in message and "id" in message:
+                    self._write(
+                        {"id": message["id"], "result": [None] if "configuration" in message["method"] else None}
+                    )
+                else:
+                    self.inbox.put((arrived, message))

@@ -32,7 +32,11 @@ def install(scratch):
 
 def row(measure, samples, against=None, peer=""):
     median, p95 = statistics.median(samples), sorted(samples)[min(len(samples) - 1, int(len(samples) * 0.95))]
-    ratio = f"{median / statistics.median(against):.1f}x {peer} ({statistics.median(against) * 1000:.1f} ms)" if against else ""
+    ratio = (
+        f"{median / statistics.median(against):.1f}x {peer} ({statistics.median(against) * 1000:.1f} ms)"
+        if against
+        else ""
+    )
     print(f"| {measure} | {median * 1000:.1f} ms | {p95 * 1000:.1f} ms | {ratio} |", flush=True)
 
 
@@ -68,7 +72,9 @@ def keystrokes(command, root, count=200):
 
 def start_up(command, root, opens=True):
     with Client(command, root) as client:
-        return (client.open(root / NOTE, (root / NOTE).read_text("utf-8")) if opens else client.initialized) - client.started
+        return (
+            client.open(root / NOTE, (root / NOTE).read_text("utf-8")) if opens else client.initialized
+        ) - client.started
 
 
 def live_server(command, root):
@@ -81,22 +87,34 @@ def live_server(command, root):
             client.drain()
             is_stale, start = number % 2 == 0, time.perf_counter()
             cited.write_bytes(content + b"more\n" * is_stale)
-            samples.append(client.diagnostics(lambda found, stale=is_stale: stale == any(d["code"] == "stale-file" for d in found)) - start)
+            samples.append(
+                client.diagnostics(lambda found, stale=is_stale: stale == any(d["code"] == "stale-file" for d in found))
+                - start
+            )
             time.sleep(0.3)
         row("cited file changed to diagnostic", samples)
         time.sleep(3)
         process = psutil.Process(client.process.pid)
         process.cpu_percent()
         time.sleep(20)
-        watches = sum(info.read_text("ascii").count("inotify wd:") for info in Path(f"/proc/{process.pid}/fdinfo").glob("*"))
-        print(f"| idle for 20 s | {process.cpu_percent():.2f}% CPU | {process.memory_info().rss / 1e6:.0f} MB | {watches} watches |")
+        watches = sum(
+            info.read_text("ascii").count("inotify wd:") for info in Path(f"/proc/{process.pid}/fdinfo").glob("*")
+        )
+        print(
+            f"| idle for 20 s | {process.cpu_percent():.2f}% CPU | {process.memory_info().rss / 1e6:.0f} "
+            f"MB | {watches} watches |"
+        )
         sizes = []
         for number in range(10_000):
             client.type(edited(text, number))
             if number % 200 == 199:
                 time.sleep(0.6)
                 sizes.append(process.memory_info().rss / 1e6)
-        print("| memory after 2,000, 6,000 and 10,000 edits | " + " | ".join(f"{sizes[n]:.0f} MB" for n in (9, 29, 49)) + " |")
+        print(
+            "| memory after 2,000, 6,000 and 10,000 edits | "
+            + " | ".join(f"{sizes[n]:.0f} MB" for n in (9, 29, 49))
+            + " |"
+        )
 
 
 def at_size(tools, root):
@@ -105,19 +123,40 @@ def at_size(tools, root):
     row("keystroke to diagnostics", typing, keystrokes([tools / "rumdl", "server"], root), "rumdl")
     if marksman := shutil.which("marksman"):
         row("keystroke to diagnostics", typing, keystrokes([marksman, "server"], root, 30), "marksman")
-    first, empty = in_turns(10, lambda: start_up([ours, "lsp"], root), lambda: start_up([python, "-c", EMPTY_SERVER], root, False))
+    first, empty = in_turns(
+        10, lambda: start_up([ours, "lsp"], root), lambda: start_up([python, "-c", EMPTY_SERVER], root, False)
+    )
     row("start to first diagnostics", first, empty, "an empty pygls server")
     live_server([ours, "lsp"], root)
-    hook, idle = [ours, "hook", "--host", "claude"], {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    hook, idle = (
+        [ours, "hook", "--host", "claude"],
+        {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}},
+    )
     bare, *others = in_turns(
         30,
         lambda: timed([python, "-c", "pass"], root),
         lambda: timed([ours, "restore"], root, expect=b"dead-link"),
         lambda: timed(hook, root, {"hook_event_name": "SessionStart", "session_id": "a"}, b"dead-link"),
         lambda: timed(hook, root, idle),
+        lambda: restore_unseen(ours, root),
     )
-    for measure, samples in zip(("`checkpoint restore`", "start hook", "hook with no work"), others, strict=True):
+    measures = ("`checkpoint restore`", "start hook", "hook with no work", "`checkpoint restore`, text not seen before")
+    for measure, samples in zip(measures, others, strict=True):
         row(measure, samples, bare, "`python -c pass`")
+    saved = (root / NOTE).read_text("utf-8")
+    workload.write(root, NOTE, workload.by_hand())
+    workload.git(root, "add", NOTE)
+    workload.git(root, "commit", "-qm", "Checkpoint")
+    bare, restore = in_turns(
+        30, lambda: timed([python, "-c", "pass"], root), lambda: timed([ours, "restore"], root, expect=b"dead-link")
+    )
+    row("`checkpoint restore`, no header, committed", restore, bare, "`python -c pass`")
+    workload.write(root, NOTE, saved)
+
+
+def restore_unseen(ours, root):
+    workload.write(root, NOTE, (root / NOTE).read_text("utf-8") + "\n")
+    return timed([ours, "restore"], root, expect=b"dead-link")
 
 
 def scaling(tools, root):
@@ -130,7 +169,11 @@ def scaling(tools, root):
     saved, samples = (root / NOTE).read_text("utf-8"), {}
     for count in (100, 1000):
         for number in range(1, count):
-            workload.write(root, f"memory/checkpoints/export-{number}.md", saved.replace("Export job", f"Export {number} job").replace("format: 1", f"format: 1 # {number}"))
+            workload.write(
+                root,
+                f"memory/checkpoints/export-{number}.md",
+                saved.replace("Export job", f"Export {number} job").replace("format: 1", f"format: 1 # {number}"),
+            )
         samples[count] = [check()() for _ in range(3)]
     row("`check`, 1,000 checkpoints", samples[1000], samples[100], "100")
 
@@ -141,7 +184,10 @@ def main():
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["CHECKPOINT_STATE_DIR"] = str(scratch / "state")
         tools = install(scratch)
-        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {RUMDL}")
+        print(
+            f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
+            f"{platform.python_version()}, {RUMDL}"
+        )
         for files in map(int, sys.argv[1:] or (1000, 100_000)):
             root = workload.repository(scratch / str(files), files, tools / "checkpoint")
             print(f"\n| {files:,} files | median | p95 | ratio |\n|---|---|---|---|")

@@ -12,12 +12,17 @@ DEAD = "pkg0/part0/retired_exporter.py"
 def progress(references=140):
     """Lines of about 85 bytes. Every fourth cites a range, and the last is the dead link."""
     paths = [CITED[n % 40] + (f":{n % 150 + 1}-{n % 150 + 9}" if n % 4 == 0 else "") for n in range(references - 1)]
-    return [f"Export job {n} now retries its upload twice, in `{path}`" for n, path in enumerate([*paths, DEAD])]
+    return [
+        f"Export job {n} now retries its failed uploads twice, in `{path}`" for n, path in enumerate([*paths, DEAD])
+    ]
 
 
 def by_hand(references=140):
     lines = "".join(f"- {line}\n" for line in progress(references))
-    return f"# Checkpoint: export-queue\n\n**Task:** Move exports\n\n## Progress\n{lines}\n## Next Action\nRun `pytest -k export`\n"
+    return (
+        f"# Checkpoint: export-queue\n\n**Task:** Move exports\n\n## Progress\n{lines}\n## Next Action\nRun "
+        "`pytest -k export`\n"
+    )
 
 
 def git(root, *arguments):
@@ -41,6 +46,17 @@ def repository(root, files, command=None):
     git(root, "add", "-A")
     git(root, "commit", "-qm", "Start")
     if command:
-        fields = {"name": "export-queue", "task": "Move exports", "next_action": "Run `pytest -k export`", "progress": progress()}
-        subprocess.run([command, "save", "--from-json", "-"], input=json.dumps(fields).encode(), cwd=root, check=True, capture_output=True)
+        fields = {
+            "name": "export-queue",
+            "task": "Move exports",
+            "next_action": "Run `pytest -k export`",
+            "progress": progress(),
+        }
+        subprocess.run(
+            [command, "save", "--from-json", "-"],
+            input=json.dumps(fields).encode(),
+            cwd=root,
+            check=True,
+            capture_output=True,
+        )
     return root

@@ -41,8 +41,8 @@ def test_github_annotations_keep_text_as_text(folder):
     folder.write("memory/checkpoints/a,100%.md", note())
     (line,) = folder.ok("check", "--format", "github").splitlines()
     assert line.startswith(
-        '::warning file=memory/checkpoints/a%2C100%25.md,line=1,'
-'endLine=1,col=3,endColumn=30,title=name-style::"a,100%25"'
+        "::warning file=memory/checkpoints/a%2C100%25.md,line=1,"
+        'endLine=1,col=3,endColumn=30,title=name-style::"a,100%25"'
     )
 
 

@@ -92,3 +92,15 @@ def test_a_bad_config_names_its_key_and_line(folder, file, text, message):
     result = folder.run("check")
     assert result.code == 2
     assert message in result.err
+
+
+def test_a_remembered_parse_never_outlives_its_inputs(folder):
+    folder.write(NOTE, "## Morning\nTag v2.1 on main\n")
+    assert folder.checked()["next_action"] is None
+    folder.write(".checkpoint.toml", '[sections]\nnext = ["Morning"]')
+    assert folder.checked()["next_action"] == "Tag v2.1 on main"
+    folder.replace(NOTE, "2.1", "2.2")
+    assert folder.checked()["next_action"] == "Tag v2.2 on main"
+    for entry in (folder.workspace.store.folder / "parsed").iterdir():
+        entry.write_bytes(entry.read_bytes()[:40])
+    assert folder.checked()["next_action"] == "Tag v2.2 on main"

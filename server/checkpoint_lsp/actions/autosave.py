@@ -1,6 +1,5 @@
 """Saving the facts of the moment, unasked and in silence. Nothing is made up: the next action is carried forward."""
 
-import re
 import time
 from dataclasses import replace
 from datetime import datetime
@@ -10,6 +9,7 @@ from ..document.dates import stamp
 from ..document.escape import code_span, escape_inline
 from ..document.header import write_header
 from ..document.model import Checkpoint, Editor, Header
+from ..document.patterns import lazy
 from ..document.render import Draft, render
 from ..document.secrets import REDACTED, redact
 from ..document.text import apply_edits, one_line, plural
@@ -31,7 +31,7 @@ LOG = "memory/checkpoints/autosave-log.md"
 LOG_ENTRIES = 200
 
 _CARRIED = "Carried forward from "
-_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
+_ADDRESS = lazy(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
 _FILES_LISTED = 30
 _TIMED = ("interval", "idle", "shutdown")
 

@@ -24,7 +24,7 @@ class Catalog:
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:
         """Oldest first, by stated time. Ties and undated files go by commit time, then modification time."""
-        loaded = list(map(self.workspace.load, self.workspace.paths()))
+        loaded = self.workspace.load_all()
         counts = Counter(map(_stated, loaded))
         self._date_files([c.path for c in loaded if _needs_file_time(c) or counts[_stated(c)] > 1])
         return sorted(

@@ -8,6 +8,7 @@ from ..document import data
 from ..document.escape import code_span
 from ..document.model import Checkpoint
 from ..document.parse import is_autosave_name
+from ..document.patterns import lazy
 from ..document.render import Draft, render
 from ..document.secrets import redact
 from ..document.text import one_line
@@ -18,7 +19,7 @@ from ..workspace.view import Workspace
 from .check import check_text, now
 
 _LISTS = ("progress", "blockers", "decisions", "tried")
-_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
+_RESERVED = lazy(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 _FIELD_RULES = {
     "name": ("forbidden-name", "name-style"),
     "task": ("secret", "placeholder"),

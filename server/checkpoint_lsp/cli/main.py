@@ -1,5 +1,6 @@
 """Running a command, and turning failures into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -19,6 +20,7 @@ def main(arguments: list[str], other_front_ends: Mapping[str, Callable[..., None
         if action in other_front_ends:
             code = other_front_ends[action](**options)
         else:
+            gc.set_threshold(100_000)  # a short run makes little garbage
             from . import commands
 
             code = commands.COMMANDS[action](**options)

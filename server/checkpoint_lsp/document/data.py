@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_FOLDER = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent.parent / "schemas"
+FOLDER = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent.parent / "schemas"
 
 
 class Violation(NamedTuple):
@@ -20,11 +20,17 @@ class Violation(NamedTuple):
 
 @cache
 def load(name: str) -> Any:
-    return json.loads((_FOLDER / f"{name}.json").read_bytes())
+    return json.loads((FOLDER / f"{name}.json").read_bytes())
+
+
+@cache
+def words(kind: str) -> frozenset[str]:
+    """One of the lists in paths.json."""
+    return frozenset(load("paths")[kind].split())
 
 
 def violation(schema: str, value: object) -> Violation | None:
-    """The first way in which `value` breaks the schema. `state#notes` names one definition."""
+    """The first way in which `value` breaks the schema."""
     import fastjsonschema
 
     try:
@@ -43,9 +49,5 @@ def violation(schema: str, value: object) -> Violation | None:
 def _validator(schema: str) -> Callable[[object], object]:
     import fastjsonschema
 
-    name, _, definition = schema.partition("#")
-    whole = load(f"{name}.schema")
-    validator: Callable[[object], object] = fastjsonschema.compile(
-        whole["definitions"][definition] if definition else whole
-    )
+    validator: Callable[[object], object] = fastjsonschema.compile(load(f"{schema}.schema"))
     return validator

@@ -5,6 +5,7 @@ import unicodedata
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
+from .patterns import lazy
 from .text import plural
 from .vocabulary import normalise
 
@@ -17,17 +18,17 @@ _ZONES = {
     "WIB": 7, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3,
     "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8, "HST": -10,
 }  # fmt: skip
-_YEAR_FIRST = re.compile(
+_YEAR_FIRST = lazy(
     r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,2})(?!\d)|(?<!\d)(20\d\d)(\d\d)(\d\d)(?!\d)"
 )
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d(?![:.]))(?!\d)")
-_TIME = re.compile(
+_YEAR_LAST = lazy(r"(?<![\d.])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d(?![:.]))(?!\d)")
+_TIME = lazy(
     r"(上午|下午|午前|午後|오전|오후)? ?(?<![\d+])(\d{1,2})(?:[:时時点시h] ?(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|"
     r"(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?",
     re.IGNORECASE,
 )
-_COMPACT_TIME = re.compile(r"[-_T](\d\d)[-.]?(\d\d)(?:[-.]?(\d\d))?(?![\d:])")
-_OFFSET = re.compile(r"(?:^ ?|(?:GMT|UTC) ?)([-+−])(\d{1,2})(?::?(\d\d))?(?![\d:])")
+_COMPACT_TIME = lazy(r"[-_T](\d\d)[-.]?(\d\d)(?:[-.]?(\d\d))?(?![\d:])")
+_OFFSET = lazy(r"(?:^ ?|(?:GMT|UTC) ?)([-+−])(\d{1,2})(?::?(\d\d))?(?![\d:])")
 
 
 class Dated(NamedTuple):

@@ -4,6 +4,8 @@ import codecs
 import re
 from typing import NamedTuple
 
+from .patterns import lazy
+
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -11,7 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 # The first character of UTF-8 punctuation, symbols and emoji when read as Windows-1252 or Mac Roman.
-_MISREAD = re.compile("[âðï‚\uf8ffÔü][^\x00-\x7f]{2,}")
+_MISREAD = lazy("[âðï‚\uf8ffÔü][^\x00-\x7f]{2,}")
 
 
 class Encoding(NamedTuple):

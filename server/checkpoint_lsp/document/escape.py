@@ -7,13 +7,14 @@ as structure. Both are plain CommonMark, and backslashes inside a line are left 
 import re
 
 from .lines import inline, shape
+from .patterns import lazy
 from .vocabulary import Synonyms, role_of
 
-_REFERENCE = re.compile(r"&(?:#(\d{1,7})|(lt));")
-_UNWRITABLE = re.compile(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
-_GUARDED = re.compile(r"^\\(?=[!-/:-@\[-`{-~])")
-_BLOCK_START = re.compile(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
-_MARKUP = re.compile(r"([\\`*_\[\]<>#|&!~$])")
+_REFERENCE = lazy(r"&(?:#(\d{1,7})|(lt));")
+_UNWRITABLE = lazy(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+_GUARDED = lazy(r"^\\(?=[!-/:-@\[-`{-~])")
+_BLOCK_START = lazy(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
+_MARKUP = lazy(r"([\\`*_\[\]<>#|&!~$])")
 
 
 def escape_block(text: str, synonyms: Synonyms = ()) -> list[str]:

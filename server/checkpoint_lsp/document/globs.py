@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-_PART = re.compile(r"\*\*/|\*+|\?|\[[\w-]+\]|.", re.DOTALL)
+from .patterns import lazy
+
+_PART = lazy(r"\*\*/|\*+|\?|\[[\w-]+\]|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "?": "[^/]"}
 
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from . import data
 from .model import Baseline, Editor, Header, LineRange, Problem
+from .patterns import lazy
 from .text import Edit, Source, Span
 
 KEY = "checkpoint_lsp"
 FORMAT = 1
 MAX_HEADER = 512 * 1024
 
-_OURS = re.compile(rf"(?:^|(?<=[\r\n])){KEY} *:[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+")
+_OURS = lazy(rf"(?:^|(?<=[\r\n])){KEY} *:[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+")
 _NUMBERS = frozenset({"format", "line", "column", "size", "copies"})
 _TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors", "files", "unknown"))
 

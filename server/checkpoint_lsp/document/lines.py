@@ -5,29 +5,27 @@ or code. So blocks are recognised here and the parser reads each line's inline m
 a keystroke costs one line.
 """
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from .patterns import lazy
 from .text import Source, Span
 
 Kind = Literal["blank", "text", "heading", "row", "ruler", "open", "close", "code"]
 
-_FENCE = re.compile(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
-_MARKERS = re.compile(
-    r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?(?:\[([ xX→~/-])\](?:\s++|$))?"
-)
-_HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
-_TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
-_LABEL = re.compile(
+_FENCE = lazy(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
+_MARKERS = lazy(r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?(?:\[([ xX→~/-])\](?:\s++|$))?")
+_HEADING = lazy(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
+_TAG = lazy(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
+_LABEL = lazy(
     r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|"
     r"：[*_]{0,3}+)\s*"
 )
-_BOLD = re.compile(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
-_CELL = re.compile(r"(?:\\\||[^|])*+\|?")
+_BOLD = lazy(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
+_CELL = lazy(r"(?:\\\||[^|])*+\|?")
 
 
 class Line(NamedTuple):

@@ -6,29 +6,32 @@ from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from . import data
+from .data import words
 from .escape import blank_references
 from .lines import inline
 from .model import Certainty, LineRange, Reference
+from .patterns import lazy
 from .text import Span
 
-_TOKEN = re.compile(r"[\w@~$%./\\*?{}\[\]()+,=:#…<>&–\u0300-\u036f-]++")
-_PIECE = re.compile(r"(?:\{[^{}]*+\}|[^,=&])++")
-_URL = re.compile(
+_TOKEN = lazy(r"[\w@~$%./\\*?{}\[\]()+,=:#…<>&–\u0300-\u036f-]++")
+_PATH_MARK = lazy(r"[/\\]|\.[^.*_)]")
+_PIECE = lazy(r"(?:\{[^{}]*+\}|[^,=&])++")
+_URL = lazy(
     r"://|^\W*(?:www\.|mailto:|git@|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|co|cn|edu|gov|app|me)(?:/|$))|\w@[\w-]+\.\w"
 )
 _NUMBERS = r"(\d{1,7})(?:(?::\d+|C\d+)?\s?(?:[-–—~]|to|through|\.\.|到|至)\s?L?(\d{1,7}))?"
-_SUFFIX = re.compile(rf"(?:(?::L?|#L){_NUMBERS}(?::\d+|C\d+)?|::?[A-Za-z_][\w:.\[\]()-]*|#[\w%-]*|\?[\w=&-]+)$")
-_LINES_AFTER = re.compile(
+_SUFFIX = lazy(rf"(?:(?::L?|#L){_NUMBERS}(?::\d+|C\d+)?|::?[A-Za-z_][\w:.\[\]()-]*|#[\w%-]*|\?[\w=&-]+)$")
+_LINES_AFTER = lazy(
     rf"[`*\"']{{0,3}}[ ,(（]{{0,3}}(?:(?:at|on|around) )?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~到至–-]+行)|"
     rf":){_NUMBERS}(?![\d%]|\.\d)"
 )
-_LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_NUMBERS} (?:of|in) [`*\[]{{0,3}}$")
+_LINES_BEFORE = lazy(rf"\b[Ll]ines? {_NUMBERS} (?:of|in) [`*\[]{{0,3}}$")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_CJK_TAIL = re.compile(rf"(\.[A-Za-z]\w{{0,9}}?(?::[\d-]+)?)[{_CJK}]")
-_CJK_HEAD = re.compile(rf"[^/\\]*[{_CJK}](?=[A-Za-z.][^/\\]*[/\\]|[A-Za-z][\w-]*\.)")
-_CLAUSE_END = re.compile(r"[.!?]\s|[;。；|]|\s(?:then|but)\s")
-_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:[/\\]")
-_HTTP_VERB = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\W{1,3}$")
+_CJK_TAIL = lazy(rf"(\.[A-Za-z]\w{{0,9}}?(?::[\d-]+)?)[{_CJK}]")
+_CJK_HEAD = lazy(rf"[^/\\]*[{_CJK}](?=[A-Za-z.][^/\\]*[/\\]|[A-Za-z][\w-]*\.)")
+_CLAUSE_END = lazy(r"[.!?]\s|[;。；|]|\s(?:then|but)\s")
+_ABSOLUTE = lazy(r"[/~]|[A-Za-z]:[/\\]")
+_HTTP_VERB = lazy(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\W{1,3}$")
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _LONGEST_PATH = 400
 _CONTEXT = 160
@@ -61,11 +64,6 @@ def label_excuses(label: str) -> bool:
     return bool(_cue("planned_label").search(label)) or (
         len(label.split()) < 6 and bool(_cue("deleted_label").search(label))
     )
-
-
-@cache
-def words(kind: str) -> frozenset[str]:
-    return frozenset(data.load("paths")[kind].split())
 
 
 @cache
@@ -116,7 +114,7 @@ def _from_code(text: str, span: Span) -> Iterator[Reference]:
 def _from_words(text: str, offset: int, code: bool) -> Iterator[Reference]:
     for token in _TOKEN.finditer(text):
         word = token[0]
-        if len(word) > _LONGEST_PATH or (word.isalpha() and word not in words("names")):
+        if len(word) > _LONGEST_PATH or not (_PATH_MARK.search(word) or word.strip("*_()[],.:") in words("names")):
             continue
         if "file://" in word:
             pieces = [(token.start() + word.index("file://"), word[word.index("file://") :])]

@@ -12,16 +12,17 @@ from .header import KEY, FrontMatter, read_front_matter
 from .mentions import find_mentions, shifted
 from .model import Checkpoint, Item, Problem, Reading, Reference, Section
 from .outline import MAX_NESTING, Outline, TooDeep, read_outline
+from .patterns import lazy
 from .text import Source, Span, one_line
 from .vocabulary import STEP_ROLES, core, normalise, phrases, role_of
 
 MAX_SIZE = 1024 * 1024
 
-_AUTOSAVE_NAME = re.compile(r"autosave(?:-[0-9a-f]{8})?", re.IGNORECASE)
-_YAML_START = re.compile(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
-_YAML_END = re.compile(r"(?<=[\r\n])(?:```|~~~|---|## )")
-_LABEL_IN_SENTENCE = re.compile(r"[.。;；!] ?\**([^\W\d][^.。;:：]{1,24}?)\** ?[:：]\** *(?=\S)")
-_OPEN_CELL = re.compile(r"(?i)\|[^\w|]{0,8}(?:not started|in progress|pending|to ?do|blocked)\b")
+_AUTOSAVE_NAME = lazy(r"autosave(?:-[0-9a-f]{8})?", re.IGNORECASE)
+_YAML_START = lazy(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
+_YAML_END = lazy(r"(?<=[\r\n])(?:```|~~~|---|## )")
+_LABEL_IN_SENTENCE = lazy(r"[.。;；!] ?\**([^\W\d][^.。;:：]{1,24}?)\** ?[:：]\** *(?=\S)")
+_OPEN_CELL = lazy(r"(?i)\|[^\w|]{0,8}(?:not started|in progress|pending|to ?do|blocked)\b")
 _PLAIN = Reading()
 
 

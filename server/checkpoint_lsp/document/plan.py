@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from .lines import shape
 from .model import Checkpoint, Item
+from .patterns import lazy
 from .vocabulary import core, normalise, says_nothing
 
-ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-[A-Z0-9]{1,8}\b")
+ISSUE_ID = lazy(r"\b[A-Z][A-Z0-9]{1,9}-[A-Z0-9]{1,8}\b")
 
 
 class Task(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from .patterns import lazy
 from .text import Edit, Span, apply_edits
 
 REDACTED = "[redacted]"
@@ -41,7 +42,7 @@ _SHAPES = (
     ("a signed web token", ("eyJ",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}"),
     ("a password in a URL", ("://",), r"://[^\s:/@]{0,64}:(?P<secret>[^\s/@]{3,128})@[\w\[]"),
 )
-_STAND_IN = re.compile(
+_STAND_IN = lazy(
     r"(?i)x{6}|\*{3}|\.{3}|…|example$|redacted|your[-_]|^[$<{\[%]|^(?:password|passwd|pass|pwd|secret|"
     r"token|postgres|changeme)$"
 )

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from . import data
 from .encoding import repair
+from .patterns import lazy
 
 Synonyms = tuple[tuple[str, str], ...]
 """A workspace's own section names, as (name, role)."""
@@ -13,13 +14,13 @@ Synonyms = tuple[tuple[str, str], ...]
 STEP_ROLES = ("next", "resume", "remaining")
 """The roles that hold work to do, in the order in which they give the next action."""
 
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_SEPARATOR = re.compile(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
-_WORD = re.compile(r"[^\W\d_]+")
-_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_ORDINAL = re.compile(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
-_TICKET = re.compile(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
+_ASIDE = lazy(r"[(（][^()（）]*[)）]")
+_SEPARATOR = lazy(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
+_WORD = lazy(r"[^\W\d_]+")
+_LATIN_ACCENT = lazy(r"(?<=[a-z])[\u0300-\u036f]+")
+_UNSPACED = lazy(r"[\u3040-\u30ff\u3400-\u9fff]")
+_ORDINAL = lazy(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
+_TICKET = lazy(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
 _LONGEST_LABEL = 120
 
 

@@ -7,11 +7,12 @@ import yaml
 
 from .model import Item, Section
 from .outline import Outline, Passage
+from .patterns import lazy
 from .text import Source, Span
 from .vocabulary import Synonyms, core, role_of
 from .yaml_text import compose, span_of
 
-_ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[^\\])|(\\\\)")
+_ESCAPE = lazy(r"\\(?:u[0-9a-f]{4}|[^\\])|(\\\\)")
 
 
 def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> None:

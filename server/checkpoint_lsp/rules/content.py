@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from ..document import data
 from ..document.model import Checkpoint, Item
+from ..document.patterns import lazy
 from .model import Facts, Finding, rule
 from .vagueness import is_vague
 
-_UNCONFIRMED = re.compile(r"\bUNCONFIRMED\b(?! if)")
+_UNCONFIRMED = lazy(r"\bUNCONFIRMED\b(?! if)")
 
 
 @rule("vague-next-action", "warning")

@@ -1,10 +1,10 @@
 """Running the rules, and summing up their findings."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, cast
 
 from ..document.model import Checkpoint
+from ..document.patterns import lazy
 from ..document.secrets import redact
 from ..document.text import Edit, Span, printable
 from ..errors import describe
@@ -20,7 +20,7 @@ RULES: dict[str, Rule] = {
     if isinstance(found, Rule)
 }
 
-_SILENCE = re.compile(r"<!-- ?checkpoint-ignore(-file)?(?![\w-]):? ?((?:[a-z]+(?:-[a-z]+)*[, ]*){0,30})")
+_SILENCE = lazy(r"<!-- ?checkpoint-ignore(-file)?(?![\w-]):? ?((?:[a-z]+(?:-[a-z]+)*[, ]*){0,30})")
 
 
 def run_rules(checkpoint: Checkpoint, facts: Facts, grades: Mapping[str, str]) -> tuple[list[Finding], list[str]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..document.model import Checkpoint
+from ..document.patterns import lazy
 from ..document.secrets import REDACTED, find_secrets
 from ..document.text import Edit, Span
 from .model import Facts, Finding, Fix, rule
 
-_TURN = re.compile(
+_TURN = lazy(
     r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|"
     r"助手)[*_]{0,2} ?[:：]",
     re.IGNORECASE,

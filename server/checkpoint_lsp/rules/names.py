@@ -7,9 +7,10 @@ from posixpath import dirname
 
 from ..document.model import Checkpoint
 from ..document.parse import name_of
+from ..document.patterns import lazy
 from .model import Facts, Finding, Fix, rule
 
-_FORBIDDEN = re.compile(r"[\W_]*(?:task|work|save|untitled|backup)(?:[\W_\d]|copy)*", re.IGNORECASE)
+_FORBIDDEN = lazy(r"[\W_]*(?:task|work|save|untitled|backup)(?:[\W_\d]|copy)*", re.IGNORECASE)
 
 
 def is_forbidden(name: str) -> bool:

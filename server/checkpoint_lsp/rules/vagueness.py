@@ -8,16 +8,15 @@ too few subjects to outweigh it. In an unknown language every word counts as con
 import re
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import groupby
 
 from ..document import data
+from ..document.patterns import lazy
 
 _LONGEST = 600
-_TOKEN = re.compile(
-    r"`[^`]+`|\"[^\"]+\"|[\u3400-\u9fff]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:，。；：、]", re.ASCII
-)
-_OTHER_LANGUAGE = re.compile(r"[^\W\x00-\x7f\u3400-\u9fff]")
-_LABEL = re.compile(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
-_EFFORT = re.compile(
+_TOKEN = lazy(r"`[^`]+`|\"[^\"]+\"|[^\x00-\x7f]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:]", re.ASCII)
+_LABEL = lazy(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
+_EFFORT = lazy(
     r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|"
     r"done|complete|there))"
 )
@@ -36,7 +35,7 @@ _ENDINGS = (
 
 @lru_cache(maxsize=2048)
 def is_vague(line: str) -> bool:
-    if len(line) > _LONGEST or _OTHER_LANGUAGE.search(re.sub(r"`[^`]*`|ℹ", "", line)):
+    if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = re.sub(
         data.load("wording")["idioms"], " some ", _EFFORT.sub(" some ", _LABEL.sub("", line)), flags=re.IGNORECASE
@@ -49,17 +48,31 @@ def is_vague(line: str) -> bool:
     filler, generic = count["hedges"] + count["idle_verbs"], count["generic"] + count["verdicts"]
     if not subjects:
         return bool(filler + generic + count["plain_verbs"]) and not count["figure"]
-    has_own_verb = kinds[0] == "concrete" and bool(re.match(r"\W*\w+ (?:the|an?) ", plain))
+    has_own_verb = next(kind for kind in kinds if kind != "grammar") == "concrete" and bool(
+        re.match(r"\W*\w+ (?:the|an?) ", plain)
+    )
     weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
     if filler:
         return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 4 + (len(subjects) == 1) / 2
     return not count["name"] and weight < count["verdicts"] * 1.25 + count["generic"] / 4
 
 
+def _is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
+
+
+def _is_other_language(line: str) -> bool:
+    return not line.isascii() and any(
+        c.isalpha() and not c.isascii() and not _is_han(c) for c in re.sub("`[^`]*`|ℹ", "", line)
+    )
+
+
+@lru_cache(maxsize=4096)
 def _kinds(token: str) -> list[str]:
-    if "\u3400" <= token[0] <= "\u9fff":
-        return _chinese_kinds(token)
-    if token in ",;:，。；：、":
+    if not token[0].isascii():
+        runs = ("".join(run) if is_han else "" for is_han, run in groupby(token, _is_han))
+        return [kind for run in runs for kind in (_chinese_kinds(run) if run else ["grammar"])]
+    if token in ",;:":
         return ["grammar"]
     words = token.strip("`").split()
     if token[0] in '`"' and len(words) > 1:  # a command, or a quoted message

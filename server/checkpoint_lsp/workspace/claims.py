@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from ..document.model import Checkpoint, Reference
+from ..document.patterns import lazy
 
-_TICKED = re.compile(r"\[[xX]\]|✅")
+_TICKED = lazy(r"\[[xX]\]|✅")
 
 
 def is_same_claim(claim: str, other: str) -> bool:

@@ -1,12 +1,13 @@
 """What each cited file held when its line was written: from the header, a commit, a note, or modification times."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from ..document.encoding import decode
 from ..document.model import Baseline, Checkpoint, Reference
+from ..document.text import Span
 from ..rules.model import FileFact
 from .claims import find_claim
 from .content import baseline_of, normalise
@@ -47,6 +48,7 @@ class Baselines:
         self._saved = {(b.path, b.lines): b for b in (checkpoint.header.files if checkpoint.header else ())}
         self._contents: dict[str, bytes | None] = {}
         self._blames: dict[tuple[str, str], tuple[list[str], list[Origin]]] = {}
+        self._origins: dict[Span, Origin | None] = {}
         self._kept: list[Note] = []
 
     def content(self, path: str) -> bytes | None:
@@ -55,6 +57,11 @@ class Baselines:
             raw = read_if_possible(self.workspace.root, path)
             self._contents[path] = None if raw is None else normalise(raw)
         return self._contents[path]
+
+    def prepare(self, pairs: Iterable[tuple[Reference, FileFact]]) -> None:
+        """Fetch at once the committed files that `evidence` will want."""
+        unsaved = ((ref, fact.path) for ref, fact in pairs if fact.path and (fact.path, ref.lines) not in self._saved)
+        self.git.fetch((origin.commit, path) for ref, path in unsaved if (origin := self._origin(ref)))
 
     def evidence(self, reference: Reference, fact: FileFact) -> Evidence:
         path = fact.path or ""
@@ -181,10 +188,15 @@ class Baselines:
         return note._replace(baseline=baseline_of(fact.path, content, reference.lines))
 
     def _committed(self, commit: str | None, path: str) -> bytes | None:
-        raw = self.git.content(commit, path, MAX_CITED) if commit else None
+        raw = self.git.content(commit, path) if commit else None
         return None if raw is None else normalise(raw)
 
     def _origin(self, reference: Reference) -> Origin | None:
+        if reference.span not in self._origins:
+            self._origins[reference.span] = self._trace(reference)
+        return self._origins[reference.span]
+
+    def _trace(self, reference: Reference) -> Origin | None:
         """The commit that first made this claim, looking past those that only mended its line."""
         origin, version = None, (self.git.head, self.checkpoint.path) if self.git.head else None
         for _ in range(_MOST_REVISIONS):

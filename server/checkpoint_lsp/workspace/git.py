@@ -3,9 +3,12 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from .files import MAX_CITED
 
 TIMEOUT = 5.0
 
@@ -82,7 +85,7 @@ class Git:
         file = self.common_folder and self.common_folder / "shallow"
         return set(file.read_text("ascii", "replace").split()) if file and file.is_file() else set()
 
-    def run(self, *arguments: str, config: dict[str, str] | None = None) -> bytes | None:
+    def run(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
         """The output, or None if git says no. Raises GitError if git cannot be used at all."""
         if self.top is None:
             return None
@@ -98,7 +101,7 @@ class Git:
                 ["git", "--no-pager", *arguments],
                 cwd=self.root,
                 env=environment,
-                stdin=subprocess.DEVNULL,
+                input=stdin,
                 capture_output=True,
                 timeout=TIMEOUT,
                 check=False,
@@ -123,10 +126,10 @@ class Git:
             self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
         raise GitError(self.problem)
 
-    def ask(self, *arguments: str, config: dict[str, str] | None = None) -> bytes | None:
+    def ask(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
         """Like `run`, for answers that can be done without. `problem` tells whether git failed."""
         try:
-            return self.run(*arguments, config=config)
+            return self.run(*arguments, config=config, stdin=stdin)
         except GitError:
             return None
 
@@ -139,18 +142,43 @@ class Git:
         entries = split(self.ask("status", *flags, "--", *(within or ["."]), config=config))
         return [entry[3:].removeprefix(self.prefix) for entry in entries if not entry.endswith("/")]
 
-    def content(self, commit: str, path: str, limit: int) -> bytes | None:
+    def content(self, commit: str, path: str) -> bytes | None:
         """A file as committed."""
-        listed = self._remembered("ls-tree", "-z", "--long", commit, "--", path).split(None, 4)
-        if (
-            len(listed) < 5
-            or listed[1] != b"blob"
-            or listed[0] == b"120000"
-            or not listed[3].isdigit()
-            or int(listed[3]) > limit
-        ):
-            return None
-        return self._remembered("cat-file", "blob", listed[2].decode())
+        self.fetch([(commit, path)])
+        entry = self.cache.get(("content", commit, path))
+        return entry[1:] if entry else None
+
+    def fetch(self, files: Iterable[tuple[str, str]]) -> None:
+        """Read committed files into the cache, with two calls. An entry is a line end and the content, or empty."""
+        wanted = [
+            file for file in dict.fromkeys(files) if ("content", *file) not in self.cache and file[1].isprintable()
+        ]
+        if not wanted:
+            return
+        names = "".join(f"{commit}:{self.prefix}{path}\n" for commit, path in wanted).encode()
+        answers = self.ask("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
+        if answers is None:
+            return
+        # An answer about a symlink that leads nowhere takes two lines.
+        lines = re.findall(rb"(?m)^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) blob (\d+)|.+)$", answers)
+        sizes = {
+            file: (name, int(size))
+            for file, (name, size) in zip(wanted, lines, strict=False)
+            if name and int(size) <= MAX_CITED
+        }
+        output = (
+            self.ask("cat-file", "--batch", stdin=b"".join(name + b"\n" for name, _ in sizes.values()))
+            if sizes
+            else b""
+        )
+        if output is None:
+            return
+        self._make_room()
+        at = 0
+        self.cache |= {("content", *file): b"" for file in wanted}
+        for file, (_, size) in sizes.items():
+            at = output.index(b"\n", at)
+            self.cache["content", *file], at = output[at : at + size + 1], at + size + 2
 
     def blame(self, commit: str, path: str) -> list[tuple[bytes, Origin]]:
         """Each line of a committed file, with the commit that wrote it."""
@@ -218,13 +246,16 @@ class Git:
     def _line(self, *arguments: str) -> str | None:
         return text_of(self.ask(*arguments) or b"").strip() or None
 
+    def _make_room(self) -> None:
+        if len(self.cache) > 5000 or sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
+            self.cache.clear()
+
     def _remembered(self, *arguments: str) -> bytes:
         output = self.cache.get(arguments)
         if output is None:
             output = self.ask(*arguments)
             if output is not None:
-                if len(self.cache) > 2000 or sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
-                    self.cache.clear()
+                self._make_room()
                 self.cache[arguments] = output
         return output or b""
 

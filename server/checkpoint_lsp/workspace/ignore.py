@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,29 +16,33 @@ if TYPE_CHECKING:
 class IgnoreRules:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._specs: dict[str | None, GitIgnoreSpec | None] = {}
+        self._patterns: dict[str | None, list[tuple[str, str]]] = {}
 
     def covers(self, path: str) -> bool:
         """Whether git would ignore the path. A folder's path ends with a slash."""
         parts = (self._git.prefix + path).split("/")
-        for depth in range(len(parts) - 1, -1, -1):
-            spec = self._spec("/".join(parts[:depth]))
-            if spec and (verdict := spec.check_file("/".join(parts[depth:])).include) is not None:
+        levels = [("/".join(parts[:depth]), "/".join(parts[depth:])) for depth in reversed(range(len(parts)))]
+        for folder, rest in [*levels, (None, "/".join(parts))]:
+            # Only the patterns that could match are compiled. Mostly there are none, and pathspec is not even loaded.
+            spec = _compile(tuple(pattern for pattern, piece in self._read(folder) if piece in rest))
+            if spec and (verdict := spec.check_file(rest).include) is not None:
                 return verdict
-        spec = self._spec(None)
-        return bool(spec and spec.match_file("/".join(parts)))
+        return False
 
-    def _spec(self, folder: str | None) -> "GitIgnoreSpec | None":
-        """The rules of one folder's `.gitignore`, or for None those of the user and of the clone."""
-        if folder not in self._specs:
+    def _read(self, folder: str | None) -> list[tuple[str, str]]:
+        """One folder's patterns, or for None the user's and the clone's, each with a piece that every match holds."""
+        if folder not in self._patterns:
             if folder is None:
                 content = b"\n".join(file.read_bytes() for file in self._private_files() if file.is_file())
             else:
                 content = read_if_possible(self._git.top or self._git.root, os.path.join(folder, ".gitignore")) or b""
             if folder and not content:
-                return None  # not kept: every half-typed path would add an entry
-            self._specs[folder] = _compile(content.decode("utf-8-sig", "replace").splitlines())
-        return self._specs[folder]
+                return []  # not kept: every half-typed path would add an entry
+            lines = [
+                line for line in content.decode("utf-8-sig", "replace").splitlines() if line.strip() and line[0] != "#"
+            ]
+            self._patterns[folder] = [(line, max(re.split(r"\[.*\]|[*?/\\! ]", line), key=len)) for line in lines]
+        return self._patterns[folder]
 
     def _private_files(self) -> list[Path]:
         if self._git.common_folder is None:
@@ -47,8 +52,8 @@ class IgnoreRules:
         return [Path(named or default), self._git.common_folder / "info" / "exclude"]
 
 
-def _compile(lines: list[str]) -> "GitIgnoreSpec | None":
-    patterns = [line for line in lines if line.strip() and not line.startswith("#")]
+@lru_cache(maxsize=256)
+def _compile(patterns: tuple[str, ...]) -> "GitIgnoreSpec | None":
     if not patterns:
         return None
     from pathspec import GitIgnoreSpec
@@ -56,7 +61,7 @@ def _compile(lines: list[str]) -> "GitIgnoreSpec | None":
     try:
         return GitIgnoreSpec.from_lines(patterns, backend="simple")
     except (ValueError, re.error):  # git skips a pattern that it cannot read
-        return _compile([line for line in patterns if _compile([line])]) if len(patterns) > 1 else None
+        return _compile(tuple(line for line in patterns if _compile((line,)))) if len(patterns) > 1 else None
 
 
 def exclude(git: Git, patterns: list[str], *, remove: bool = False) -> None:

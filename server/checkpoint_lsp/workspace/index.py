@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from ..document.mentions import words
+from ..document.data import words
 from .files import inside, read_if_possible, scan
 from .git import Git, split, text_of
 from .ignore import IgnoreRules
@@ -72,6 +72,13 @@ class FileIndex:
 
     def with_extension(self, extension: str) -> list[str]:
         return _search(self._entries, f"{extension}\0", None)
+
+    def markdown_with(self, words: Iterable[str]) -> list[str]:
+        """The Markdown files whose path holds one of the lower-case words."""
+        paths = self.with_extension(".md")
+        lowered = "\0".join(paths).lower()
+        present = [word for word in words if word in lowered]
+        return [path for path, low in zip(paths, lowered.split("\0"), strict=False) for word in present if word in low]
 
     def folder_ending_with(self, suffix: str) -> str | None:
         at = self._entries.find(f"/{suffix}/")

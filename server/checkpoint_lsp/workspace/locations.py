@@ -1,6 +1,7 @@
 """Where the workspace is, and which of its files are checkpoints."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -74,17 +75,13 @@ def locate(root: Path, config: Config, path: str) -> tuple[str, str] | None:
     return None
 
 
-def discover(root: Path, config: Config, index: FileIndex | None) -> list[str]:
-    """Every checkpoint's path. Those inside packages are found only with an index."""
-    found = set(_expand_all(root, config))
-    if index:
-        anywhere = tuple(f"**/{glob}" for listed in patterns(config).values() for glob in listed)
-        names = {_longest_word(glob) for glob in anywhere}
-        listed = (path for ending in (".md", ".MD") for path in index.with_extension(ending))
-        found |= {
-            path for path in listed if any(name in path.lower() for name in names) and globs.matches(path, anywhere)
-        }
-    return sorted(path for path in found if locate(root, config, path) and os.path.lexists(root / path))
+def discover(root: Path, config: Config, index: FileIndex) -> Iterator[str]:
+    """Every checkpoint's path. The root's are read from disk, ignored or not, while git is still listing."""
+    at_root = set(_expand_all(root, config))
+    yield from (path for path in sorted(at_root) if locate(root, config, path))
+    words = {_longest_word(glob) for listed in patterns(config).values() for glob in listed}
+    in_packages = sorted(set(index.markdown_with(words)) - at_root)
+    yield from (path for path in in_packages if locate(root, config, path) and os.path.lexists(root / path))
 
 
 def archived(root: Path) -> list[str]:
@@ -105,7 +102,8 @@ def location_folders(root: Path, config: Config) -> set[str]:
 
 
 def _longest_word(glob: str) -> str:
-    return max(glob.lower().replace("[", "*").replace("]", "*").replace("?", "*").split("*"), key=len)
+    """A piece that every match holds."""
+    return max(re.split(r"[*?]|\[.*?\]", glob.lower()), key=len)
 
 
 def _is_package(root: Path, package: str, rest: str) -> bool:

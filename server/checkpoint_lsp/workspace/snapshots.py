@@ -83,7 +83,7 @@ def collect_garbage(workspace: Workspace, in_use: set[str]) -> None:
         for number, (name, record) in enumerate(trash):
             if number >= MAX_TRASH or record["time"] < expired:
                 store.remove("trash", name)
-        for kind in ("conversations", "notes", "views"):
+        for kind in ("conversations", "notes", "parsed", "views"):
             for entry in scan(store.folder / kind):
                 record = store.read(kind, entry.name.removesuffix(".json")) or {} if kind == "notes" else {}
                 if entry.stat().st_mtime < expired and not (record and (workspace.root / record["path"]).exists()):

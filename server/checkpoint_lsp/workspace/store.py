@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..document import data
 from ..errors import CheckpointError
 from .files import scan, write_atomically
 
@@ -29,19 +29,17 @@ class Store:
 
     @cached_property
     def folder(self) -> Path:
-        base = os.environ.get("CHECKPOINT_STATE_DIR")
-        if not base:
-            import platformdirs
-
-            base = platformdirs.user_state_dir("checkpoint-lsp", appauthor=False)
-        return Path(base, digest(os.path.normcase(self._root)))
+        return Path(
+            os.environ.get("CHECKPOINT_STATE_DIR") or _user_state() / "checkpoint-lsp",
+            digest(os.path.normcase(self._root)),
+        )
 
     def read(self, kind: str, name: str) -> Record | None:
         try:
             record: Record = json.loads((self.folder / kind / f"{name}.json").read_bytes())
         except (OSError, ValueError):
             return None
-        return None if data.violation(f"state#{kind}", record) else record
+        return record if isinstance(record, dict) and record.get("format") == 1 else None
 
     def read_all(self, kind: str) -> dict[str, Record]:
         names = (entry.name.removesuffix(".json") for entry in scan(self.folder / kind) if entry.name.endswith(".json"))
@@ -96,3 +94,11 @@ class Store:
             except OSError:
                 pass
             yield
+
+
+def _user_state() -> Path:
+    name, default = {"win32": ("LOCALAPPDATA", "AppData/Local"), "darwin": ("", "Library/Application Support")}.get(
+        sys.platform, ("XDG_STATE_HOME", ".local/state")
+    )
+    stated = os.environ.get(name, "")
+    return Path(stated) if os.path.isabs(stated) else Path.home() / default

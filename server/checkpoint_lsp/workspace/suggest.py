@@ -49,19 +49,21 @@ def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, .
 
 
 def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
-    from rapidfuzz import fuzz, process
-
     folder, name = posixpath.split(path)
-    extension = posixpath.splitext(name)[1]
+    stem, extension = posixpath.splitext(name.lower())
     if "/" in written.strip("/") and (workspace.root / folder).is_dir():
         pool = [posixpath.join(folder, entry.name) for entry in scan(workspace.root / folder)]
     else:
         pool = workspace.index.with_extension(extension) if extension else []
-    stem = posixpath.splitext(name)[0].lower()
-    stems = [posixpath.splitext(found.rpartition("/")[2])[0].lower() for found in pool]
+    stems = [found[found.rfind("/") + 1 :].lower().rsplit(".", 1)[0] for found in pool]
+    namesakes = workspace.index.ending_with(name)
+    if not namesakes and not any(len(set(stem) ^ set(other)) <= len(stem) // 2 for other in stems):
+        return ()  # nothing is near, so the matcher need not be loaded
+    from rapidfuzz import fuzz, process
+
     near = [pool[n] for _, _, n in process.extract(stem, stems, scorer=fuzz.ratio, score_cutoff=74, limit=20)]
-    found = dict.fromkeys(near + workspace.index.ending_with(name))
-    return tuple(sorted((new for new in found if new != path), key=lambda new: -fuzz.ratio(path, new))[:3])
+    found = (new for new in dict.fromkeys(near + namesakes) if new != path)
+    return tuple(sorted(found, key=lambda new: -fuzz.ratio(path, new))[:3])
 
 
 def _likeness(baseline: Baseline, old: bytes | None, content: bytes | None) -> float:

@@ -16,8 +16,9 @@ def survey(baselines: Baselines) -> tuple[FileFact, ...]:
     workspace, checkpoint = baselines.workspace, baselines.checkpoint
     resolver, facts = Resolver(workspace, checkpoint), []
     judged: dict[tuple[object, ...], FileFact] = {}
-    for reference in checkpoint.references:
-        fact = resolver.resolve(reference)
+    pairs = [(reference, resolver.resolve(reference)) for reference in checkpoint.references]
+    baselines.prepare(pairs)
+    for reference, fact in pairs:
         if fact.state == "file" and (fact.path == checkpoint.path or workspace.is_bookkeeping(fact.path or "")):
             fact = fact._replace(state="unchecked")
         elif fact.state in ("file", "missing"):

@@ -10,12 +10,12 @@ from ..document.encoding import Encoding, decode
 from ..document.model import Checkpoint, Reading
 from ..document.parse import MAX_SIZE, parse, unreadable
 from ..document.text import Source
-from ..document.vocabulary import Synonyms
 from .config import Config, load_config
 from .files import Unreadable, read_bytes, relative
 from .git import Git
 from .index import FileIndex
 from .locations import WORKING_NOTES, discover, find_root, locate
+from .parse_cache import cached
 from .store import Store
 
 
@@ -65,7 +65,10 @@ class Workspace:
         return (locate(self.root, self.config, path) or ("", ""))[0]
 
     def paths(self) -> list[str]:
-        return discover(self.root, self.config, self.index)
+        return sorted(discover(self.root, self.config, self.index))
+
+    def load_all(self) -> list[Checkpoint]:
+        return list(map(self.load, discover(self.root, self.config, self.index)))
 
     def read(self, path: str) -> Stored:
         """Raises Unreadable."""
@@ -83,19 +86,17 @@ class Workspace:
 
     def load(self, path: str) -> Checkpoint:
         try:
-            return self.parse(path, self.read(path).text)
+            text, reading = self.read(path).text, self._reading(path)
         except Unreadable as error:
             return unreadable(path, str(error))
+        return cached(self.store, path, (text, path, reading), lambda: parse(text, path, reading))
 
     def parse(self, path: str, text: str) -> Checkpoint:
+        return parse(text, path, self._reading(path))
+
+    def _reading(self, path: str) -> Reading:
         package, dialect = locate(self.root, self.config, path) or ("", None)
-        synonyms: Synonyms = self.config.synonyms
-        template = next(
-            (t for t in self.config.templates if globs.matches(path.removeprefix(package), t.locations)), None
-        )
-        reading = (
-            Reading(synonyms + template.synonyms, template.required, dialect)
-            if template
-            else Reading(synonyms, (), dialect)
-        )
-        return parse(text, path, reading)
+        for template in self.config.templates:
+            if globs.matches(path.removeprefix(package), template.locations):
+                return Reading(self.config.synonyms + template.synonyms, template.required, dialect)
+        return Reading(self.config.synonyms, (), dialect)
