@@ -20,6 +20,7 @@ def main() -> int:
 
 
 def _lsp(stdio: bool) -> None:
+    gc.disable()  # collecting would take a fifth of the protocol's long import; `serve` switches it on again
     from .lsp.main import serve
 
     serve()

@@ -10,7 +10,8 @@ from ..document.text import one_line, plural
 from ..errors import CheckpointError, UsageError
 from ..rules.model import Facts
 from ..rules.structure import is_in_future
-from ..workspace.files import modified
+from ..workspace.content import normalise
+from ..workspace.files import modified, read_if_possible
 from ..workspace.locations import archived
 from ..workspace.view import Workspace
 from .check import now
@@ -65,8 +66,14 @@ class Catalog:
         return found[0]
 
     def _date_files(self, paths: list[str]) -> None:
-        committed = self.workspace.git.commit_times(paths)
-        self._filed |= {path: committed.get(path) or modified(self.workspace.root, path) for path in paths}
+        """By the last commit, for a file that has not been edited since."""
+        root, git = self.workspace.root, self.workspace.git
+        head = git.head if paths else None
+        git.fetch((head, path) for path in paths if head)
+        for path in paths:
+            committed = git.content(head, path) if head else None
+            is_clean = committed is not None and normalise(committed) == normalise(read_if_possible(root, path) or b"")
+            self._filed[path] = (is_clean and git.last_change(path)) or modified(root, path)
 
     def _as_path(self, wanted: str) -> str | None:
         if "/" not in wanted.replace("\\", "/") and not wanted.lower().endswith(".md"):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ..document.model import Checkpoint
+from ..document.model import Checkpoint, Reference
 from ..rules.engine import Status, freshness_of, run_rules, status_of
-from ..rules.model import Facts, Finding
+from ..rules.model import Facts, FileFact, Finding
 from ..workspace.evidence import Baselines, Witness
 from ..workspace.resolve import Resolver
 from ..workspace.survey import other_branch, survey
@@ -50,11 +50,17 @@ def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Report:
 
 def recheck_typing(workspace: Workspace, checkpoint: Checkpoint, last: Report) -> Report:
     """Check edited text with the last full check's facts. A new reference is only looked up: no git, no hashing."""
-    exact = {(ref.key, ref.certainty, ref.claim): fact for ref, fact in last.facts.of(last.checkpoint)}
-    by_key = {key[:2]: fact for key, fact in exact.items()}
+    known = {(ref.path, ref.lines, ref.certainty, ref.claim): fact for ref, fact in last.facts.of(last.checkpoint)}
     resolver = Resolver(workspace, checkpoint)
+
+    def on_edited_line(ref: Reference) -> FileFact:
+        same_file = (
+            fact for key, fact in known.items() if key[0] == ref.path and key[1:3] == (ref.lines, ref.certainty)
+        )
+        return next(same_file, None) or resolver.resolve(ref)
+
     files = tuple(
-        exact.get((ref.key, ref.certainty, ref.claim)) or by_key.get((ref.key, ref.certainty)) or resolver.resolve(ref)
+        known.get((ref.path, ref.lines, ref.certainty, ref.claim)) or on_edited_line(ref)
         for ref in checkpoint.references
     )
     branch = last.facts.other_branch if checkpoint.branch == last.checkpoint.branch else None

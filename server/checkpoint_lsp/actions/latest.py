@@ -19,6 +19,8 @@ class Choice(NamedTuple):
 
 def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice | None:
     workspace = catalog.workspace
+    if likely := workspace.last_modified():  # while git lists the files, fill the rules' caches for the likely winner
+        check_text(workspace, workspace.load(likely))
     live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if not checkpoint.is_done]
     by_path = {checkpoint.path: checkpoint for checkpoint in live}
 

@@ -30,7 +30,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     check = command("check", "check checkpoints against the rules and the code")
     check.add_argument("paths", metavar="PATH", nargs="*", help="files or folders; the whole workspace if left out")
-    check.add_argument("--format", choices=("text", "json", "github"), default="text")
+    check.add_argument("--format", choices=("text", "json", "github"), default="text", help="how to print the result")
     check.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
 
@@ -54,21 +54,23 @@ def build_parser() -> argparse.ArgumentParser:
     save.add_argument("--from-json", metavar="FILE", help="read the fields from a JSON file, or - for standard input")
 
     restore = takes_name(command("restore", "print the briefing of a checkpoint", "resume", "rollback"), optional=True)
-    restore.add_argument("--format", choices=("text", "json"), default="text")
+    restore.add_argument("--format", choices=("text", "json"), default="text", help="how to print the result")
     code = restore.add_mutually_exclusive_group()
     code.add_argument("--files", action="store_true", help="also bring back the files as they were saved")
     code.add_argument("--undo", action="store_true", help="reverse the last --files")
     restore.add_argument("--yes", action="store_true", help="do not ask before overwriting files")
 
     listing = command("list", "list the checkpoints, oldest first")
-    listing.add_argument("--format", choices=("text", "json"), default="text")
+    listing.add_argument("--format", choices=("text", "json"), default="text", help="how to print the result")
     listing.add_argument("--all", dest="with_archive", action="store_true", help="include the archived ones")
 
     takes_name(command("diff", "show what has changed in the cited files"), optional=True)
     takes_name(command("refresh", "show what has changed, then accept the present state"))
     takes_name(command("done", "mark a checkpoint done and archive it"))
     takes_name(command("delete", "delete a checkpoint; `undelete` brings it back"))
-    command("undelete", "bring back a deleted or overwritten checkpoint").add_argument("name", metavar="NAME")
+    command("undelete", "bring back a deleted or overwritten checkpoint").add_argument(
+        "name", metavar="NAME", help="its name or path"
+    )
     prune = command("prune", "delete old automatic checkpoints")
     prune.add_argument("--keep", metavar="N", type=_count, default=10, help="how many to keep (default: 10)")
     prune.add_argument("--dry-run", action="store_true", help="only list them")
@@ -76,7 +78,9 @@ def build_parser() -> argparse.ArgumentParser:
     command("autosave", "record the facts of this moment").add_argument(
         "--reason", default="manual", help="a trigger's name, or any text"
     )
-    command("rule", "explain a rule, or list them all").add_argument("name", metavar="RULE", nargs="?")
+    command("rule", "explain a rule, or list them all").add_argument(
+        "name", metavar="RULE", nargs="?", help="all of them, in brief, if left out"
+    )
 
     init = command("init", "set up hooks, MCP and a skill for coding agents")
     init.add_argument(
@@ -86,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
     init.add_argument("--remove", action="store_true", help="take out what init added")
     init.add_argument("--command", metavar="PATH", help="where `checkpoint` is, if not on PATH; kept out of commits")
     command("hook", "handle an agent's hook event from standard input").add_argument(
-        "--host", choices=HOSTS[:4], required=True
+        "--host", choices=HOSTS[:4], required=True, help="the host that calls"
     )
     command("lsp", "run the language server").add_argument(
         "--stdio", action="store_true", help="the default, and the only transport"

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CheckpointError, UsageError, describe
-from ..workspace.locations import root_for
-from ..workspace.view import Workspace
+from ..workspace.git import Git
+from ..workspace.index import FileIndex
+from ..workspace.locations import find_root, root_for
 
 if TYPE_CHECKING:
     from ..actions.catalog import Catalog
+    from ..workspace.view import Workspace
 
 
 def check(paths: list[str], format: str, strict: bool, fix: bool) -> int:
@@ -189,10 +191,13 @@ COMMANDS: dict[str, Callable[..., int | None]] = {"list": list_checkpoints} | {
 }
 
 
-def _workspace(start: Path | None = None) -> Workspace:
-    workspace = Workspace.open(start or Path.cwd())
-    workspace.index.start()
-    return workspace
+def _workspace() -> "Workspace":
+    root = find_root(Path.cwd())
+    index = FileIndex(Git(root))
+    index.start()  # before the parser is imported, so that git works meanwhile
+    from ..workspace.view import Workspace
+
+    return Workspace.at(root, index=index)
 
 
 def _catalog() -> "Catalog":
@@ -202,9 +207,11 @@ def _catalog() -> "Catalog":
     return Catalog(workspace)
 
 
-def _targets(paths: list[str]) -> list[tuple[Workspace, str]]:
+def _targets(paths: list[str]) -> list[tuple["Workspace", str]]:
     """A named file is always read as a checkpoint, in the workspace that holds it."""
     here = _workspace()
+    from ..workspace.view import Workspace
+
     known, targets = {here.root: here}, dict[tuple[Path, str], tuple[Workspace, str]]()
     for given in paths or [str(here.root)]:
         path = Path(os.path.abspath(given))
@@ -241,7 +248,7 @@ def _restore_files(catalog: "Catalog", name: str | None, undo: bool, yes: bool) 
     print(f"Wrote {plural(len(plan.paths), 'file')}. `checkpoint restore --undo` reverses this.", file=sys.stderr)
 
 
-def _from_root(workspace: Workspace, path: str) -> str:
+def _from_root(workspace: "Workspace", path: str) -> str:
     """A path typed in a subfolder, as seen from the root."""
     return (
         workspace.relative(path) if os.path.exists(path.partition(":")[0] or path) or os.path.isabs(path) else None

@@ -303,6 +303,7 @@ def _is_excused(before: str, after: str, to_do: bool) -> bool:
 
 
 def shifted(reference: Reference, by: int) -> Reference:
-    path, span, path_span, certainty, lines, lines_span, wider, claim, is_link = reference
-    lines_span = lines_span.shifted(by) if lines_span else None
-    return Reference(path, span.shifted(by), path_span.shifted(by), certainty, lines, lines_span, wider, claim, is_link)
+    path, (start, end), (_, path_end), certainty, lines, lines_span, wider, claim, is_link = reference
+    span, lines_span = Span(start + by, end + by), lines_span.shifted(by) if lines_span else None
+    path_span = span if path_end == end else Span(start + by, path_end + by)
+    return Reference(path, span, path_span, certainty, lines, lines_span, wider, claim, is_link)

@@ -12,6 +12,10 @@ Certainty = Literal["file", "anchored", "tentative", "excused"]
 file or because the text says that it is deleted or still to be made."""
 
 
+ItemKind = Literal["text", "lead", "row", "code"]
+"""A lead introduces what follows: a subheading, or a line that ends with a colon."""
+
+
 class LineRange(NamedTuple):
     first: int
     last: int
@@ -54,7 +58,7 @@ class Item(NamedTuple):
     text: str
     span: Span
     depth: int = 0
-    kind: Literal["text", "lead", "row", "code"] = "text"
+    kind: ItemKind = "text"
     checked: bool | None = None
     cells: tuple[tuple[str, str], ...] = ()
 

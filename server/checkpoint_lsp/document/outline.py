@@ -7,7 +7,7 @@ from . import lines
 from .escape import unescape
 from .lines import Line
 from .mentions import label_excuses
-from .model import Item, Section
+from .model import Item, ItemKind, Section
 from .text import Source, Span
 from .vocabulary import STEP_ROLES, Synonyms, core, role_of
 
@@ -55,6 +55,7 @@ class _Scope:
     takes_siblings: bool = False
     """A label on a line of its own also holds what follows at its own indentation."""
     used: bool = False
+    is_plain_bullet: bool = False
 
 
 def read_outline(source: Source, first_line: int, synonyms: Synonyms, outline: Outline) -> None:
@@ -86,7 +87,7 @@ class _Reader:
             self.finish_item()
             self.after_blank = True
             return
-        getattr(self, f"_{line.kind}")(offset, text, line)
+        _HANDLERS[line.kind](self, offset, text, line)
         scope = self.scopes[-1]
         role = scope.section.role if scope.section else None
         self.outline.passages.append(Passage(offset, text, role, line.kind == "code", scope.excused))
@@ -149,7 +150,7 @@ class _Reader:
 
     def _code(self, offset: int, text: str, line: Line) -> None:
         self.finish_item()
-        item = _item(offset, text, line.start, line.indent)._replace(kind="code")
+        item = _item(offset, text, line.start, line.indent, "code")
         if line.label and line.value < len(text) and core(line.label) in ("next", "next step", "next action"):
             if line.label[0].isupper():  # a status block, not source code
                 value = _item(offset, text, line.value, 0)
@@ -181,7 +182,10 @@ class _Reader:
                     self._add_section("next", column, cell.span, cell)
 
     def _text(self, offset: int, text: str, line: Line) -> None:
-        alone = line.value == len(text)
+        alone, top = line.value == len(text), self.scopes[-1]
+        if line.bullet and not line.label and top.is_plain_bullet and top.rank == line.indent:
+            self._start_text(offset, text, line)  # the commonest line: the next item of a list
+            return
         role = role_of(line.label, alone, self.synonyms) if line.label and line.checked is None else None
         if line.label and line.checked is None:
             self.outline.labels.add(core(line.label))
@@ -202,10 +206,18 @@ class _Reader:
             if not alone and self.section:
                 self.section.inline = True
                 self._start_item(_item(offset, text, line.value, line.indent), line.indent)
-        elif line.start < len(text):
-            item = _item(offset, text, line.start, line.indent)
-            leads = text.endswith((":", "：", ":**")) or (alone and bool(line.label) and not line.bullet)
-            self._start_item(item._replace(checked=line.checked, kind="lead" if leads else "text"), line.indent)
+        else:
+            scope.is_plain_bullet = line.bullet and not line.label
+            self._start_text(offset, text, line)
+
+    def _start_text(self, offset: int, text: str, line: Line) -> None:
+        self.finish_item()
+        if line.start < len(text):
+            leads = text.endswith((":", "：", ":**")) or (
+                line.value == len(text) and bool(line.label) and not line.bullet
+            )
+            item = _item(offset, text, line.start, line.indent, "lead" if leads else "text", line.checked)
+            self._start_item(item, line.indent)
 
     def _may_open(self, role: str | None, line: Line, alone: bool) -> bool:
         """Inside a list, "Task: ..." or "Files: ..." is just one of its items."""
@@ -261,7 +273,17 @@ class _Reader:
         self.item, self.item_section, self.item_lines, self.item_indent = item, self.section, [item.text], indent
 
 
-def _item(offset: int, text: str, start: int, depth: int) -> Item:
+_HANDLERS = {
+    "text": _Reader._text,
+    "heading": _Reader._heading,
+    "row": _Reader._row,
+    "code": _Reader._code,
+    "open": _Reader._open,
+    "close": _Reader._close,
+}
+
+
+def _item(offset: int, text: str, start: int, depth: int, kind: ItemKind = "text", checked: bool | None = None) -> Item:
     body = text[start:].lstrip()
-    left = offset + len(text) - len(body)
-    return Item(unescape(body.rstrip()), Span(left, left + len(body.rstrip())), depth)
+    left, body = offset + len(text) - len(body), body.rstrip()
+    return Item(unescape(body), Span(left, left + len(body)), depth, kind, checked)

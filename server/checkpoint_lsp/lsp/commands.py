@@ -179,7 +179,7 @@ async def activity(request: Request) -> None:
             await asyncio.to_thread(autosaver.save, "on_test_failure")
 
 
-_COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
+COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
     "list": list_checkpoints,
     "restoreFiles": restore_code,
 } | {
@@ -203,7 +203,7 @@ _COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
 
 
 def register(session: Session) -> None:
-    for name, command in _COMMANDS.items():
+    for name, command in COMMANDS.items():
         session.command(f"checkpoint.server.{name}")(_handler(command))
 
 

@@ -199,6 +199,7 @@ class Folder:
     async def _list(self) -> None:
         relist, self._wants_relist = self._wants_relist, False
         config, workspace = self.workspace.config, self.workspace.again(relist=relist)
+        earlier = self.workspace.index
         listing = await asyncio.to_thread(_list_checkpoints, workspace)
         if self.workspace.config is not config:
             return
@@ -212,6 +213,7 @@ class Folder:
             self._set_latest(choice.checkpoint.path if choice and not choice.checkpoint.is_autosave else None)
             self._announce()
         self._follow()
+        await asyncio.to_thread(workspace.index.learn_names, earlier)
 
     def _set_latest(self, path: str | None) -> None:
         old, self._latest = self._latest, path
@@ -291,14 +293,14 @@ class Folder:
 
 
 def _full_check(workspace: Workspace, path: str, text: str | None, replaced: str | None) -> Report:
-    workspace.index.warm()
-    if text is None:
-        return check(workspace, workspace.load(path))
-    checkpoint = workspace.parse(path, text)
-    on_disk = workspace.holds(path, text)
+    checkpoint = workspace.load(path) if text is None else workspace.parse(path, text)
+    on_disk = text is None or workspace.holds(path, text)
     if on_disk and replaced is not None:
-        return note_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
-    return check(workspace, checkpoint, on_disk=on_disk)
+        report = note_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
+    else:
+        report = check(workspace, checkpoint, on_disk=on_disk)
+    workspace.index.warm()
+    return report
 
 
 def _list_checkpoints(workspace: Workspace) -> dict[str, float]:

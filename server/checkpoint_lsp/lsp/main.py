@@ -26,6 +26,8 @@ def serve() -> None:
     session = Session()
     _register(session)
     gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
     session.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
         session.close_all()
@@ -88,6 +90,7 @@ def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 
 def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
+    ls.forget_handled_notifications()
     uri = params.text_document.uri
     if found := ls.open_checkpoints.get(uri):
         found[0].edited(found[1], ls.workspace.get_text_document(uri).source, params.text_document.version)

@@ -37,6 +37,12 @@ class Session(LanguageServer):
         """A pop-up for each failure could mean one for each keystroke."""
         log.debug("%s", error)
 
+    def forget_handled_notifications(self) -> None:
+        """pygls 3.0 keeps a future for every notification, which would grow with each keystroke."""
+        futures = self.protocol._request_futures
+        for key in [key for key, future in futures.items() if future.done()]:
+            del futures[key]
+
     def add_opened(self, uri: str) -> None:
         if opened := path_of(uri):
             self._opened_roots[opened] = root = find_root(opened)

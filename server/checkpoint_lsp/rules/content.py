@@ -105,6 +105,8 @@ def decision_without_reason(checkpoint: Checkpoint, facts: Facts) -> Iterator[Fi
     reasons = data.load("wording")["reasons"]
     for section in checkpoint.of_role("decisions"):
         for item in _standing_alone(section.items):
+            if not item.is_filled:
+                continue
             is_english = item.text.isascii() and re.search(
                 r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", item.text
             )
@@ -140,14 +142,19 @@ def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
 
 
 def _vague(items: Sequence[Item]) -> Iterator[Item]:
-    return (item for item in _standing_alone(items) if item.checked is not False and is_vague(item.text))
+    return (
+        item for item in _standing_alone(items) if item.checked is not False and is_vague(item.text) and item.is_filled
+    )
 
 
 def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:
     """Items that no parent or child explains."""
     top = min((item.depth for item in items), default=0)
     for item, following in zip(items, [*items[1:], None], strict=False):
+        if item.kind not in ("text", "row") or item.depth != top:
+            continue
         has_detail = following is not None and (following.depth > item.depth or following.kind == "code")
-        if item.kind in ("text", "row") and item.depth == top and not has_detail and item.is_filled:
-            if not any(value for _, value in item.cells if value not in (item.text, "✅ Done")):
-                yield item
+        if not has_detail and not (
+            item.cells and any(value not in ("", item.text, "✅ Done") for _, value in item.cells)
+        ):
+            yield item

@@ -3,8 +3,9 @@
 import json
 import posixpath
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..document import data
@@ -40,16 +41,15 @@ class Autosave(NamedTuple):
     timeline: bool = False
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     dialect: str = "named"
     locations: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     ignore_references: tuple[str, ...] = ()
-    grades: dict[str, str] = field(default_factory=dict)
+    grades: Mapping[str, str] = MappingProxyType({})
     synonyms: Synonyms = ()
     templates: tuple[Template, ...] = ()
-    autosave: Autosave = field(default_factory=Autosave)
+    autosave: Autosave = Autosave()
     ledger_enabled: bool = False
     ledger_path: str = ".agents/session_ledger.md"
     is_present: bool = False
@@ -85,8 +85,7 @@ def _with_ours(config: Config, text: str) -> Config:
     if unknown := next((name for name in values.get("rules", ()) if name not in RULES), None):
         raise _error(CONFIG, text, data.Violation(("rules", unknown), "is not a rule; `checkpoint rule` lists them"))
     autosave = values.get("autosave", {})
-    return replace(
-        config,
+    return config._replace(
         dialect=values.get("dialect", config.dialect),
         locations=_globs(values.get("locations", ())),
         exclude=_globs(values.get("exclude", ())),
@@ -116,7 +115,7 @@ def _with_session(config: Config, text: str) -> Config:
         triggers=old.triggers - (_SESSION_TRIGGERS - set(values.get("triggers", _SESSION_TRIGGERS))),
         timeline=True,
     )
-    return replace(config, autosave=autosave, is_present=True)
+    return config._replace(autosave=autosave, is_present=True)
 
 
 def _with_agents(config: Config, text: str) -> Config:
@@ -147,7 +146,7 @@ def _with_agents(config: Config, text: str) -> Config:
                 AGENTS_CONFIG, text, data.Violation(("session", "ledger_path"), "must be a path inside the workspace")
             )
     is_on = isinstance(enabled, yaml.ScalarNode) and enabled.value.lower() in ("true", "yes", "on")
-    return replace(config, ledger_enabled=is_on, ledger_path=path)
+    return config._replace(ledger_enabled=is_on, ledger_path=path)
 
 
 def _globs(patterns: list[str]) -> tuple[str, ...]:

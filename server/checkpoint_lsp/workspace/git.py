@@ -133,13 +133,13 @@ class Git:
         except GitError:
             return None
 
-    def changed_files(self, *within: str) -> list[str]:
+    def changed_files(self) -> list[str]:
         """Uncommitted paths. This is the one question that reads the work tree, so filters are switched off."""
         keys = split(self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
         filters = {key.rpartition(".")[0] for key in keys}
         config = {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
         flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-        entries = split(self.ask("status", *flags, "--", *(within or ["."]), config=config))
+        entries = split(self.ask("status", *flags, "--", ".", config=config))
         return [entry[3:].removeprefix(self.prefix) for entry in entries if not entry.endswith("/")]
 
     def content(self, commit: str, path: str) -> bytes | None:
@@ -205,17 +205,10 @@ class Git:
         before = f"--before={max(int(moment), 10**9)} +0000"
         return text_of(self._remembered("rev-list", "-1", before, self.head)).strip() or None if self.head else None
 
-    def commit_times(self, paths: list[str]) -> dict[str, int]:
-        """When each of the paths was last committed, for those that have not been edited since."""
-        within = {path.rpartition("/")[0] or path for path in paths}
-        tracked = (
-            set(split(self.ask("ls-files", "-z", "--cached", "--", *within))).intersection(paths) if paths else set()
-        )
-        clean = tracked - set(self.changed_files(*within)) if tracked and self.head else set()
-        stamps = {
-            path: self._remembered("rev-list", "-1", "--timestamp", self.head or "", "--", path) for path in clean
-        }
-        return {path: int(stamp.split()[0]) for path, stamp in stamps.items() if stamp}
+    def last_change(self, path: str) -> int | None:
+        """When the file was last committed."""
+        stamp = self._remembered("rev-list", "-1", "--timestamp", self.head, "--", path) if self.head else b""
+        return int(stamp.split()[0]) if stamp else None
 
     def commits_since(self, commit: str, path: str = ".") -> int:
         if self.head in (None, commit):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,8 +37,6 @@ class IgnoreRules:
                 content = b"\n".join(file.read_bytes() for file in self._private_files() if file.is_file())
             else:
                 content = read_if_possible(self._git.top or self._git.root, os.path.join(folder, ".gitignore")) or b""
-            if folder and not content:
-                return []  # not kept: every half-typed path would add an entry
             lines = [
                 line for line in content.decode("utf-8-sig", "replace").splitlines() if line.strip() and line[0] != "#"
             ]
@@ -74,4 +73,5 @@ def exclude(git: Git, patterns: list[str], *, remove: bool = False) -> None:
     ours = [f"/{prefix}{pattern}".encode("utf-8", "surrogateescape") for pattern in patterns]
     new = [line for line in old if line not in ours] if remove else old + [line for line in ours if line not in old]
     if new != old:
-        write_atomically(file, b"".join(line + b"\n" for line in new))
+        with suppress(OSError):  # a sandbox may keep `.git` read-only
+            write_atomically(file, b"".join(line + b"\n" for line in new))

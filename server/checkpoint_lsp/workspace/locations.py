@@ -77,11 +77,15 @@ def locate(root: Path, config: Config, path: str) -> tuple[str, str] | None:
 
 def discover(root: Path, config: Config, index: FileIndex) -> Iterator[str]:
     """Every checkpoint's path. The root's are read from disk, ignored or not, while git is still listing."""
-    at_root = set(_expand_all(root, config))
-    yield from (path for path in sorted(at_root) if locate(root, config, path))
+    own = at_root(root, config)
+    yield from own
     words = {_longest_word(glob) for listed in patterns(config).values() for glob in listed}
-    in_packages = sorted(set(index.markdown_with(words)) - at_root)
+    in_packages = sorted(set(index.markdown_with(words)) - set(own))
     yield from (path for path in in_packages if locate(root, config, path) and os.path.lexists(root / path))
+
+
+def at_root(root: Path, config: Config) -> list[str]:
+    return sorted(path for path in set(_expand_all(root, config)) if locate(root, config, path))
 
 
 def archived(root: Path) -> list[str]:

@@ -41,7 +41,8 @@ class Resolver:
         """The paths in the header, by file name."""
         by_name: dict[str, set[str]] = {}
         for baseline in self.checkpoint.header.files if self.checkpoint.header else ():
-            by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
+            if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
+                by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
         return by_name
 
     def _look_up(self, reference: Reference) -> FileFact:

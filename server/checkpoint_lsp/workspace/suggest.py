@@ -1,11 +1,13 @@
 """Where a missing file has gone, or what was meant."""
 
 import posixpath
+from functools import lru_cache
 
 from ..document.model import Baseline
 from .content import compare, split_lines
 from .evidence import Baselines, Evidence
 from .files import scan
+from .index import FileIndex
 from .view import Workspace
 
 _MOST_COMPARED = 200
@@ -14,7 +16,9 @@ _MOST_COMPARED = 200
 def find_rename(baselines: Baselines, path: str, written: str, evidence: Evidence) -> str | None:
     """The new path of a renamed file, committed or not."""
     workspace = baselines.workspace
-    renames = workspace.git.renames_since(evidence.commit) if evidence.commit else {}
+    commit, is_suffix = evidence.commit, "/" not in written or not (workspace.root / written.partition("/")[0]).is_dir()
+    may_have_existed = commit and (is_suffix or workspace.git.content(commit, path) is not None)
+    renames = workspace.git.renames_since(commit) if commit and may_have_existed else {}
     old_path = path if path in renames else next((old for old in renames if f"/{old}".endswith(f"/{written}")), None)
     if old_path and baselines.content(renames[old_path]) is not None:
         return renames[old_path]
@@ -51,19 +55,27 @@ def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, .
 def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
     folder, name = posixpath.split(path)
     stem, extension = posixpath.splitext(name.lower())
-    if "/" in written.strip("/") and (workspace.root / folder).is_dir():
-        pool = [posixpath.join(folder, entry.name) for entry in scan(workspace.root / folder)]
-    else:
-        pool = workspace.index.with_extension(extension) if extension else []
-    stems = [found[found.rfind("/") + 1 :].lower().rsplit(".", 1)[0] for found in pool]
     namesakes = workspace.index.ending_with(name)
-    if not namesakes and not any(len(set(stem) ^ set(other)) <= len(stem) // 2 for other in stems):
-        return ()  # nothing is near, so the matcher need not be loaded
+    if "/" in written.strip("/") and (workspace.root / folder).is_dir():
+        pool, stems = _with_stems([posixpath.join(folder, entry.name) for entry in scan(workspace.root / folder)])
+        if not namesakes and not any(len(set(stem) ^ set(other)) <= len(stem) // 2 for other in stems):
+            return ()  # nothing is near, so the matcher need not be loaded
+    else:
+        pool, stems = _of_extension(workspace.index, extension) if extension else ([], [])
     from rapidfuzz import fuzz, process
 
     near = [pool[n] for _, _, n in process.extract(stem, stems, scorer=fuzz.ratio, score_cutoff=74, limit=20)]
     found = (new for new in dict.fromkeys(near + namesakes) if new != path)
     return tuple(sorted(found, key=lambda new: -fuzz.ratio(path, new))[:3])
+
+
+@lru_cache(maxsize=1)
+def _of_extension(index: FileIndex, extension: str) -> tuple[list[str], list[str]]:
+    return _with_stems(index.with_extension(extension))
+
+
+def _with_stems(paths: list[str]) -> tuple[list[str], list[str]]:
+    return paths, [path[path.rfind("/") + 1 :].lower().rsplit(".", 1)[0] for path in paths]
 
 
 def _likeness(baseline: Baseline, old: bytes | None, content: bytes | None) -> float:

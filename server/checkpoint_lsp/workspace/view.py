@@ -11,10 +11,10 @@ from ..document.model import Checkpoint, Reading
 from ..document.parse import MAX_SIZE, parse, unreadable
 from ..document.text import Source
 from .config import Config, load_config
-from .files import Unreadable, read_bytes, relative
+from .files import Unreadable, modified, read_bytes, relative
 from .git import Git
 from .index import FileIndex
-from .locations import WORKING_NOTES, discover, find_root, locate
+from .locations import WORKING_NOTES, at_root, discover, find_root, locate
 from .parse_cache import cached
 from .store import Store
 
@@ -38,9 +38,9 @@ class Workspace:
         return Workspace.at(find_root(start))
 
     @staticmethod
-    def at(root: Path, config: Config | None = None) -> "Workspace":
+    def at(root: Path, config: Config | None = None, index: FileIndex | None = None) -> "Workspace":
         git = Git(root)
-        return Workspace(root, config or load_config(root), git, FileIndex(git), Store(root))
+        return Workspace(root, config or load_config(root), git, index or FileIndex(git), Store(root))
 
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""
@@ -66,6 +66,10 @@ class Workspace:
 
     def paths(self) -> list[str]:
         return sorted(discover(self.root, self.config, self.index))
+
+    def last_modified(self) -> str | None:
+        """Of the root's own checkpoints."""
+        return max(at_root(self.root, self.config), key=lambda path: modified(self.root, path), default=None)
 
     def load_all(self) -> list[Checkpoint]:
         return list(map(self.load, discover(self.root, self.config, self.index)))

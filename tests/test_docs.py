@@ -1,0 +1,96 @@
+import re
+import shlex
+import shutil
+import tomllib
+
+import pytest
+
+from checkpoint_lsp.lsp.commands import COMMANDS
+from checkpoint_lsp.workspace.config import Config
+from tests.generated_docs import pages
+from tests.project import TOP, Project
+
+PAGES = [TOP / "README.md", TOP / "client-vscode/README.md", *sorted((TOP / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text("utf-8"))
+
+
+def having(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pytest.fixture
+def example(tmp_path):
+    project = Project(shutil.copytree(TOP / "docs/example", tmp_path.resolve() / "example"))
+    project.git("init", "-q", "-b", "main")
+    project.commit()
+    return project
+
+
+def test_generated_pages_are_current():
+    assert {file.name: file.read_text("utf-8") for file in pages()} == {
+        file.name: text for file, text in pages().items()
+    }
+
+
+@having("console")
+def test_sessions_run_as_shown(example, page):
+    """Each page's sessions run in order, in the example workspace. Every line shown must be printed."""
+    for session in blocks(page, "console"):
+        for step in session.replace("\\\n", "").split("\n$ "):
+            command, *shown = step.removeprefix("$ ").splitlines()
+            program, *arguments = shlex.split(command, comments=True)
+            if program == "echo":
+                example.write(arguments[2], example.read(arguments[2]) + arguments[0] + "\n")
+                continue
+            result = example.spawn(*arguments)
+            assert (program, result.code) == ("checkpoint", 0), result
+            printed = (result.out + result.err).splitlines()
+            assert [line for line in shown if line not in (*printed, "…")] == [], result
+
+
+@having("markdown")
+def test_sample_checkpoints_are_valid(example, page):
+    for text in blocks(page, "markdown"):
+        assert example.report(text).findings == []
+
+
+@having("python")
+def test_python_examples_run(example, page, monkeypatch, capsys):
+    monkeypatch.chdir(example.root)
+    for code in blocks(page, "python"):
+        exec(code, {})
+    assert "## Next action" in capsys.readouterr().out
+
+
+def test_the_documented_configs_load_and_the_defaults_are_true(example):
+    defaults, *others = blocks(TOP / "docs/configuration.md", "toml")
+    example.write(".checkpoint.toml", defaults)
+    assert example.workspace.config == Config(is_present=True)
+    for text in others:
+        example.write(".checkpoint.toml", text)
+        assert len(example.workspace.config.templates) == len(tomllib.loads(text).get("templates", ()))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!#|https:)([^)#]+)", re.sub(r"`[^`\n]*`", "", page.read_text("utf-8")))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_server_command_is_documented():
+    assert [name for name in COMMANDS if f"`{name}`" not in (TOP / "docs/editor.md").read_text("utf-8")] == []
+
+
+def test_the_pre_commit_hook_fails_on_an_error(example):
+    import yaml
+
+    (hook,) = yaml.safe_load((TOP / ".pre-commit-hooks.yaml").read_bytes())
+    arguments = hook["entry"].split()[1:]
+    assert example.spawn(*arguments).code == 0
+    example.write("HANDOFF.md", "No next action")
+    assert example.spawn(*arguments).code == 1
