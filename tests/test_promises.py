@@ -49,7 +49,7 @@ def test_format_1_checkpoints_open_whole(frozen):
         checkpoint = frozen.workspace.load(found["path"])
         assert checkpoint.texts("progress")[1] == "## Not a heading\nNext: not a label"
         assert checkpoint.texts("tried") == ["One <b> column lost the history"]
-    assert "(from finished-part)" in frozen.ok("restore", "as-named")
+    assert "finished-part → as-named" in frozen.ok("restore", "as-named")
 
 
 def test_format_1_store_opens_whole(frozen):

@@ -40,8 +40,9 @@ def test_any_text_is_read_with_spans_inside_it_and_fixes_settle(folder, text, pa
 def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers, decisions, tried):
     draft = Draft("a-name", task, step, progress, blockers, decisions, tried)
     text = render(draft, dialect, datetime(2026, 3, 1, tzinfo=UTC), "main")
+    text = apply_edits(text, [write_header(Source(text), Header())])
     checkpoint = parse(text.encode().decode(), "a-name.md", Reading(dialect=dialect))
-    assert checkpoint.dialect == dialect
+    assert (checkpoint.dialect, checkpoint.task) == (dialect, task)
     for role in ("task", "next", "progress", "blockers", "decisions", "tried"):
         found = checkpoint.items(role) or (checkpoint.items("resume") if role == "next" else [])
         assert [item.text for item in found] == draft.texts(role)

@@ -117,4 +117,5 @@ def test_content_picks_the_dialect(folder):
 
 def test_loose_yaml_still_reads(folder):
     broken = TIMELINE.replace('"Refund table done"', "Refund: table: done")
-    assert "pytest" in folder.report(broken, ".session/cp-1.md").checkpoint.next_action
+    checkpoint = folder.report(broken, ".session/cp-1.md").checkpoint
+    assert (checkpoint.task, checkpoint.next_action) == ("Partial refunds", "Run `pytest -k refund` on the endpoint")

@@ -67,7 +67,8 @@ def _parts(catalog: Catalog, choice: Choice, report: Report, autosave: Checkpoin
         ]
 
     def inherited(role: str) -> list[str]:
-        return [_quote(f"- {text} (from {parent.name})") for parent in chain for text in parent.texts(role)[:50]]
+        nearest = {text: each for each in [*reversed(chain), checkpoint] for text in each.texts(role)[:50]}
+        return [_quote(f"- {text} (from {each.name})") for text, each in nearest.items() if each is not checkpoint]
 
     def listed(other: Checkpoint, note: str = "") -> str:
         return "- " + _plain(f"{other.name}, {age(catalog.when(other), report.facts.now)}{note}")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from typing import NamedTuple
 
 from .patterns import lazy
@@ -68,7 +69,8 @@ def _repair_run(match: re.Match[str]) -> str:
     for candidate, codec in ((run, "cp1252"), (run, "mac_roman"), ("\uf8ff" + run, "mac_roman")):
         try:
             raw = b"".join(bytes([ord(c)]) if "\x80" <= c <= "\x9f" else c.encode(codec) for c in candidate)
-            return raw.decode("utf-8")
+            if all(unicodedata.category(c)[0] in "SPMZ" or c == "\u200d" for c in raw.decode("utf-8")):
+                return raw.decode("utf-8")
         except UnicodeError:
             continue
     return run

@@ -41,6 +41,9 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
     if front.header is None and not text.isascii():
         for section in outline.sections:
             section.items = [item._replace(text=repair(item.text)) for item in section.items]
+    if reading.dialect == "timeline" and not is_yaml:  # loose YAML, read as labels and bullets
+        for section in outline.sections:
+            section.items = [item._replace(text=re.sub(r'^"(.*)"$', r"\1", item.text)) for item in section.items]
     header, stem = front.header, name_of(path)
     dialect, follows = _dialect(outline, reading)
     steps = _steps(outline, reading)
@@ -50,7 +53,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
         source=source,
         dialect=dialect,
         title=outline.title.span if outline.title else _first_line(source, front),
-        task=_task(outline),
+        task=_task(outline, is_saved=header is not None),
         header=header,
         sections=tuple(outline.sections),
         labels=frozenset(outline.labels),
@@ -147,9 +150,9 @@ def _fields(outline: Outline, role: str) -> list[Item]:
     return [section.items[0] for section in sorted(sections, key=lambda section: section.inside is not None)]
 
 
-def _task(outline: Outline) -> str:
+def _task(outline: Outline, *, is_saved: bool) -> str:
     for item in _fields(outline, "task") + _fields(outline, "summary"):
-        if item.kind != "row" and item.is_filled:
+        if item.kind != "row" and (is_saved or item.is_filled):
             return item.text
     return outline.title.text if outline.title else next((item.text for item in _fields(outline, "phase")), "")
 
