@@ -80,6 +80,28 @@ def test_timeline_rotation_triggers_and_prune(repo):
     assert (count(), len(repo.json("list")["checkpoints"])) == (0, 2)
 
 
+def test_finished_work_does_not_come_back_through_its_autosave(repo):
+    repo.save()
+    repo.ok("autosave")
+    repo.ok("done", "refund-rounding")
+    assert repo.json("restore")["checkpoint"] is None
+
+
+def test_newer_working_notes_are_carried_into_the_briefing(repo):
+    repo.save()
+    repo.write("SESSION-STATE.md", "Next: Tag v2.1 on main")
+    repo.touch("SESSION-STATE.md", 5)
+    repo.ok("autosave")
+    assert "Carried forward from the working notes: Tag v2.1 on main" in repo.ok("restore")
+
+
+def test_an_autosave_that_was_given_a_name_is_never_pruned(folder):
+    folder.ok("autosave")
+    (folder.root / AUTOSAVE).rename(folder.root / NOTE)
+    folder.ok("prune", "--keep", "0")
+    assert folder.exists(NOTE)
+
+
 def test_worktrees_keep_their_own(repo):
     from tests.project import Project
 

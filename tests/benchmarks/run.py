@@ -58,14 +58,19 @@ def edited(text, number):
     return text.replace(f"twice, in `{CITED[1]}`", f"twice, in `{CITED[1][:-3]}_{number}.py`", 1)
 
 
-def keystrokes(command, root, count=200):
+def linked(text, number):
+    """The same for a Markdown link, which is all that marksman reads."""
+    return f"{text}\nSee [the plan](plan-{number}.md).\n"
+
+
+def keystrokes(command, root, count=200, edit=edited):
     text = (root / NOTE).read_text("utf-8")
     with Client(command, root) as client:
-        client.open(root / NOTE, text)
+        client.open(root / NOTE, edit(text, count))
         time.sleep(3)
         samples = []
         for number in range(count):
-            samples.append(client.type(edited(text, number)))
+            samples.append(client.type(edit(text, number)))
             time.sleep(0.2 if number % 10 == 9 else 0.03)  # a pause lets the full check start
         return samples
 
@@ -122,7 +127,8 @@ def at_size(tools, root):
     typing = keystrokes([ours, "lsp"], root)
     row("keystroke to diagnostics", typing, keystrokes([tools / "rumdl", "server"], root), "rumdl")
     if marksman := shutil.which("marksman"):
-        row("keystroke to diagnostics", typing, keystrokes([marksman, "server"], root, 30), "marksman")
+        both = (keystrokes(command, root, 30, linked) for command in ([ours, "lsp"], [marksman, "server"]))
+        row("keystroke in a link", *both, "marksman")
     first, empty = in_turns(
         10, lambda: start_up([ours, "lsp"], root), lambda: start_up([python, "-c", EMPTY_SERVER], root, False)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..document.dates import stamp
 from ..document.escape import code_span, escape_inline
 from ..document.header import write_header
-from ..document.model import Checkpoint, Editor, Header
+from ..document.model import Editor, Header
 from ..document.patterns import lazy
 from ..document.render import Draft, render
 from ..document.secrets import REDACTED, redact
@@ -16,22 +16,23 @@ from ..document.text import apply_edits, one_line, plural
 from ..workspace.config import TRIGGERS
 from ..workspace.files import modified, read_if_possible, writable, write_file
 from ..workspace.ignore import exclude
+from ..workspace.locations import WORKING_NOTES
 from ..workspace.store import digest
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import now
 from .drafts import filled
-from .latest import choose_latest
+from .latest import carried_from, choose_latest
 from .lifecycle import keep_copy, surplus
-from .save import timeline_path, write_current
 from .stamp import stamped, tidy, work_digest
+from .timeline import timeline_path, write_current
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
 LOG = "memory/checkpoints/autosave-log.md"
 LOG_ENTRIES = 200
 
-_CARRIED = "Carried forward from "
 _ADDRESS = lazy(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
+_ROTATING = [".session/checkpoints/cp-*[0-9]-auto.md", ".session/checkpoints/cp-*[0-9]-auto-[0-9]*.md"]
 _FILES_LISTED = 30
 _TIMED = ("interval", "idle", "shutdown")
 
@@ -75,7 +76,8 @@ def autosave(workspace: Workspace, occasion: Occasion) -> str | None:
         facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
         is_repeat = facts == state.get("autosaved") and any(c.is_autosave for c in catalog.checkpoints)
         is_idle = work == state.get("work") if "work" in state else not changed
-        if is_repeat or (occasion.reason in _TIMED and is_idle):
+        is_empty = occasion.reason in TRIGGERS and not (changed or draft.next_action or draft.blockers)
+        if is_repeat or is_empty or (occasion.reason in _TIMED and is_idle):
             return None
         path = _write(workspace, draft, occasion, changed)
         workspace.store.update("workspace", "state", autosaved=facts, work=work)
@@ -118,28 +120,26 @@ def _draft(catalog: Catalog, occasion: Occasion, changed: list[str], failed: str
 
 def _carried(catalog: Catalog, conversation: str | None) -> tuple[str, str]:
     """The known task and next action, labelled with where they come from."""
-    choice = choose_latest(catalog, conversation)
-    known: Checkpoint | None = choice.checkpoint if choice else None
-    if known and known.next_action and not (known.header and known.header.autosave):
-        return known.task, f"{_CARRIED}{known.name}: {known.next_action}"
-    notes = filled(catalog.workspace, Draft())
-    if notes.next_action:
-        return notes.task, f"{_CARRIED}the working notes: {notes.next_action}"
-    if known and known.next_action and known.next_action.startswith(f"{_CARRIED}autosave:"):
-        return known.task, known.next_action  # from an autosave written by hand, which is gone by now
+    workspace, choice = catalog.workspace, choose_latest(catalog, conversation)
+    notes, known = filled(workspace, Draft()), choice.checkpoint if choice else None
+    are_notes_newer = (
+        known is None
+        or known.is_autosave
+        or max(modified(workspace.root, path) for path in WORKING_NOTES) > modified(workspace.root, known.path)
+    )
+    if notes.next_action and (are_notes_newer or not (known and known.next_action)):
+        return notes.task, carried_from("the working notes") + notes.next_action
+    if known and known.next_action:
+        is_labelled = known.is_autosave and known.header and known.header.autosave
+        return known.task, ("" if is_labelled else carried_from(known.name)) + known.next_action
     return notes.task, ""
 
 
 def _write(workspace: Workspace, draft: Draft, occasion: Occasion, changed: list[str]) -> str:
     moment, is_timeline = now(), workspace.config.autosave.timeline
-    path = timeline_path(workspace, moment, "-auto") if is_timeline else AUTOSAVE
+    path = timeline_path(workspace, moment, "auto") if is_timeline else AUTOSAVE
     writable(workspace.root, path)
-    exclude(
-        workspace.git,
-        [".session/checkpoints/cp-*[0-9]-auto.md", ".session/checkpoints/cp-*[0-9]-auto-[0-9]*.md"]
-        if is_timeline
-        else [AUTOSAVE, LOG, _aside("[0-9a-f]" * 8)],
-    )
+    exclude(workspace.git, _ROTATING if is_timeline else [AUTOSAVE, LOG, _aside("[0-9a-f]" * 8)])
     text = render(draft, "timeline" if is_timeline else "named", moment, synonyms=workspace.config.synonyms)
     checkpoint = workspace.parse(path, text)
     header = Header(created=moment.isoformat(timespec="seconds"), autosave=redact(occasion.reason) or "manual")

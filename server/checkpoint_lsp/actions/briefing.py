@@ -13,7 +13,7 @@ from ..rules.content import unconfirmed_items
 from ..rules.engine import RULES
 from .catalog import Catalog
 from .check import Report
-from .latest import Choice
+from .latest import Choice, carried_from
 from .stack import ancestors
 
 MAX_BYTES = 8000
@@ -76,7 +76,8 @@ def _parts(catalog: Catalog, choice: Choice, report: Report, autosave: Checkpoin
     yield _Part("Warnings", _warnings(report))
     yield _Part("Since then", _since_then(catalog, report))
     if autosave:
-        facts = [*autosave.items("blockers"), *autosave.items("files")]
+        news = [step for step in autosave.steps[:1] if not step.text.startswith(carried_from(checkpoint.name))]
+        facts = [*news, *autosave.items("blockers"), *autosave.items("files")]
         title = f"From a newer autosave ({age(catalog.when(autosave), report.facts.now)})"
         yield _Part(title, [_quote(f"- {item.text}") for item in facts if item.is_filled])
     yield _Part("Ask the user first", [_quote(f"- {_question(item)}") for item in unconfirmed_items(checkpoint)[:3]])

@@ -22,6 +22,9 @@ def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice |
     if likely := workspace.last_modified():  # while git lists the files, fill the rules' caches for the likely winner
         check_text(workspace, workspace.load(likely))
     live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if not checkpoint.is_done]
+    live = [
+        checkpoint for checkpoint in live if not (checkpoint.is_autosave and _carries_done_work(catalog, checkpoint))
+    ]
     by_path = {checkpoint.path: checkpoint for checkpoint in live}
 
     @cache
@@ -53,6 +56,19 @@ def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice |
     at = next(number for number, checkpoint in enumerate(live) if checkpoint is best)
     passed_over = [(c, next(filter(None, flaws(c.path)), "not this conversation's")) for c in live[:at][:5]]
     return Choice(best, reason, passed_over, live[at + 1 :])
+
+
+def carried_from(source: str) -> str:
+    """How an autosave labels a next action that is not its own."""
+    return f"Carried forward from {source}: "
+
+
+def _carries_done_work(catalog: Catalog, autosave: Checkpoint) -> bool:
+    def is_source(checkpoint: Checkpoint) -> bool:
+        return (autosave.next_action or "").startswith(carried_from(checkpoint.name))
+
+    sources = [*filter(is_source, catalog.checkpoints)] or [*filter(is_source, catalog.archived)]
+    return bool(sources) and all(source.is_done for source in sources)
 
 
 def _conversations_own(catalog: Catalog, conversation: str | None, best: Checkpoint) -> str | None:

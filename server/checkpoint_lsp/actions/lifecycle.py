@@ -1,6 +1,5 @@
 """The end of a checkpoint's life: done, deleted or pruned. Each can be undone."""
 
-import os
 from dataclasses import replace
 
 from ..document.header import write_header
@@ -8,7 +7,7 @@ from ..document.model import Checkpoint
 from ..document.text import apply_edits
 from ..errors import CheckpointError
 from ..rules.names import kebab
-from ..workspace.files import read_bytes, writable, write_file
+from ..workspace.files import read_bytes, unused_path, writable, write_file
 from ..workspace.locations import ARCHIVE
 from ..workspace.snapshots import KEPT_DAYS, move_to_trash
 from ..workspace.view import Workspace
@@ -27,9 +26,8 @@ def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
         return f"{checkpoint.name} is already done."
     parent = next((parent for parent in ancestors(workspace, checkpoint)[0] if not parent.is_done), None)
     with workspace.store.lock():
-        stored, stem = workspace.read(checkpoint.path), kebab(checkpoint.name, 30) or "checkpoint"
-        names = (f"{ARCHIVE}/{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 10**6))
-        target = next(name for name in names if not os.path.lexists(workspace.root / name))
+        stored = workspace.read(checkpoint.path)
+        target = unused_path(workspace.root, f"{ARCHIVE}/{kebab(checkpoint.name, 30) or 'checkpoint'}")
         marked = replace(header, name=checkpoint.name, done=now().isoformat(timespec="seconds"))
         text = apply_edits(checkpoint.source.text, [write_header(checkpoint.source, marked)])
         write_file(workspace.root, target, stored.encoding.encode(text), exclusive=True)

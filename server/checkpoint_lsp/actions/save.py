@@ -4,9 +4,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..document.encoding import Encoding
-from ..document.escape import code_span, escape_inline
 from ..document.header import write_header
-from ..document.model import Checkpoint, Editor, Header
+from ..document.model import Editor, Header
 from ..document.parse import name_of
 from ..document.render import Draft, render, update
 from ..document.secrets import find_secrets
@@ -14,17 +13,14 @@ from ..document.text import apply_edits
 from ..errors import CheckpointError, describe
 from ..workspace.config import AGENTS_CONFIG
 from ..workspace.files import Unreadable, writable, write_file
-from ..workspace.view import Stored, Workspace
+from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import Report, check, check_text, now
 from .drafts import filled, name_problem
 from .lifecycle import keep_copy
 from .stack import ancestors
 from .stamp import note_work, stamped, tidy
-
-CURRENT = ".session/current.md"
-
-_CURRENT_START, _CURRENT_END = "<!-- checkpoint: current -->", "<!-- checkpoint: end -->"
+from .timeline import timeline_path, write_current
 
 
 class Refused(CheckpointError):
@@ -67,29 +63,6 @@ def save(
     return check(workspace, workspace.load(path), witness=lambda reference: reference.claim in written)
 
 
-def timeline_path(workspace: Workspace, moment: datetime, suffix: str = "") -> str:
-    stem = f".session/checkpoints/cp-{moment:%Y%m%d-%H%M}{suffix}"
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 10**6))
-    return next(name for name in names if not (workspace.root / name).exists())
-
-
-def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
-    """Keep our summary in `.session/current.md` up to date, and the rest of that file as it is."""
-    summary = [
-        _CURRENT_START,
-        f"- Latest checkpoint: {escape_inline(code_span(checkpoint.path))}",
-        f"- Task: {escape_inline(checkpoint.task)}",
-        f"- Next: {escape_inline(checkpoint.next_action or 'not recorded')}",
-        _CURRENT_END,
-    ]
-    old = workspace.read(CURRENT) if (workspace.root / CURRENT).exists() else Stored("# Current session\n", Encoding())
-    newline = "\r\n" if "\r\n" in old.text else "\n"
-    before, found, rest = old.text.partition(_CURRENT_START)
-    after = rest.partition(_CURRENT_END)[2] if _CURRENT_END in rest else rest or newline
-    text = before + ("" if found else newline) + newline.join(summary) + after
-    write_file(workspace.root, CURRENT, old.encoding.encode(text))
-
-
 def _refuse_if_incomplete(workspace: Workspace, draft: Draft, dialect: str, moment: datetime) -> None:
     path = _default_path(workspace, draft, dialect, moment)
     report = check_text(
@@ -97,15 +70,9 @@ def _refuse_if_incomplete(workspace: Workspace, draft: Draft, dialect: str, mome
     )
     reasons = [f"{finding.rule}: {finding.message}" for finding in report.findings if finding.severity == "error"]
     if not reasons:  # these hold however the rules are graded
-        texts = (
-            draft.name,
-            *(
-                text
-                for role in ("task", "next", "progress", "blockers", "decisions", "tried", "files")
-                for text in draft.texts(role)
-            ),
-        )
-        reasons = [f"secret: This holds {kind}. Remove it." for text in texts for _, kind in find_secrets(text)]
+        roles = ("task", "next", "progress", "blockers", "decisions", "tried", "files")
+        text = "\n".join([draft.name, *(text for role in roles for text in draft.texts(role))])
+        reasons = [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(text)]
         reasons += [] if report.checkpoint.steps else ["missing-next-action: Give the very next step."]
     if not draft.task.strip():
         reasons.append("missing-section: Give the task, in one line.")
@@ -117,7 +84,7 @@ def _default_path(workspace: Workspace, draft: Draft, dialect: str, moment: date
     if dialect == "ledger" and not workspace.config.ledger_enabled:
         raise CheckpointError(f"No ledger is written, because `session.ledger` is not true in {AGENTS_CONFIG}.")
     if dialect == "timeline":
-        return timeline_path(workspace, moment, f"-{draft.name}")
+        return timeline_path(workspace, moment, draft.name)
     return {"team": "docs/SESSION-CHECKPOINT.md", "ledger": workspace.config.ledger_path}.get(
         dialect, f"memory/checkpoints/{draft.name}.md"
     )
@@ -126,13 +93,9 @@ def _default_path(workspace: Workspace, draft: Draft, dialect: str, moment: date
 def _existing_path(workspace: Workspace, draft: Draft, dialect: str, path: str) -> str | None:
     """The file that this save would replace. Case does not count, since it does not on every system."""
     for other in workspace.paths():
-        is_namesake = (
-            dialect == "timeline"
-            and other.startswith(".session/")
-            and name_of(other).casefold().partition(f"-{draft.name.casefold()}")[1]
-        )
+        is_timeline = dialect == "timeline" and other.startswith(".session/")
         if other.casefold() == path.casefold() or (
-            is_namesake and workspace.load(other).name.casefold() == draft.name.casefold()
+            is_timeline and workspace.load(other).name.casefold() == draft.name.casefold()
         ):
             return other
     return path if (workspace.root / path).exists() else None
@@ -165,9 +128,8 @@ def _write(
             raise Unreadable(f"{path} cannot be updated, because {problem}")
         edits = update(old, draft, dialect, moment, workspace.git.branch, synonyms)
         text, encoding = apply_edits(old.source.text, edits), workspace.read(path).encoding
-        kept = (
-            check(workspace, old).checkpoint.header or Header()
-        )  # checking notes the baselines of the lines that stay
+        check(workspace, old)  # which notes the baselines of the lines that stay
+        kept = old.header or Header()
         header = replace(header, files=kept.files, unknown=kept.unknown, parent=header.parent or kept.parent)
     checkpoint = workspace.parse(path, text)
     changed = workspace.git.changed_files()

@@ -19,6 +19,7 @@ from .vocabulary import STEP_ROLES, core, normalise, phrases, role_of
 MAX_SIZE = 1024 * 1024
 
 _AUTOSAVE_NAME = lazy(r"autosave(?:-[0-9a-f]{8})?", re.IGNORECASE)
+_ROTATING_NAME = lazy(r"cp-[\d-]+auto(?:-\d+)?")
 _YAML_START = lazy(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
 _YAML_END = lazy(r"(?<=[\r\n])(?:```|~~~|---|## )")
 _LABEL_IN_SENTENCE = lazy(r"[.。;；!] ?\**([^\W\d][^.。;:：]{1,24}?)\** ?[:：]\** *(?=\S)")
@@ -61,7 +62,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
         references=tuple(_references(outline)),
         steps=steps,
         is_done=bool(header and header.done) or (not steps and _says_finished(outline)),
-        is_autosave=bool(header and header.autosave) or is_autosave_name(stem),
+        is_autosave=is_autosave_name(stem) or bool(header and header.autosave and _ROTATING_NAME.fullmatch(stem)),
         header_problem=front.problem or yaml_problem,
     )
     return _with_branch(_with_date(checkpoint, outline), outline)

@@ -5,6 +5,7 @@ import stat
 import threading
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from ..errors import CheckpointError
@@ -69,6 +70,12 @@ def modified(root: Path, path: str) -> float:
         return os.stat(os.path.join(root, path)).st_mtime
     except OSError:
         return 0.0
+
+
+def unused_path(root: Path, stem: str) -> str:
+    """`stem.md`, or `stem-2.md` and so on if that is taken."""
+    paths = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(root / path))
 
 
 def writable(root: Path, path: str) -> Path:
