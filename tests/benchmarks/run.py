@@ -33,7 +33,7 @@ def install(scratch):
 def row(measure, samples, against=None, peer=""):
     median, p95 = statistics.median(samples), sorted(samples)[min(len(samples) - 1, int(len(samples) * 0.95))]
     ratio = (
-        f"{median / statistics.median(against):.1f}x {peer} ({statistics.median(against) * 1000:.1f} ms)"
+        f"{median / statistics.median(against):.2f}x {peer} ({statistics.median(against) * 1000:.1f} ms)"
         if against
         else ""
     )

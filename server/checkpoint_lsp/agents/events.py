@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+CONTEXT_THRESHOLDS = (85, 70)
+
 _KINDS = {
     "sessionstart": "start",
     "userpromptsubmit": "prompt",

@@ -1,14 +1,14 @@
 """`checkpoint hook`: always exit 0, within three seconds, and quickly when there is nothing to do."""
 
+import gc
 import json
 import os
 import sys
 import threading
 
-from .events import Event
+from .events import CONTEXT_THRESHOLDS, Event
 
 DEADLINE = 2.7
-CONTEXT_THRESHOLDS = (85, 70)
 
 
 def main(arguments: list[str]) -> int:
@@ -29,11 +29,9 @@ def _answer(arguments: list[str], answers: list[str]) -> None:
         host = words[words.index("--host") + 1]
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         event = Event(host, payload)
-        if _needs_work(event):
-            from .responses import respond
-
-            if text := respond(event):
-                answers += [json.dumps(shape) for shape in [_shape(event, text)] if shape]
+        text = _respond(event) if _needs_work(event) else ""
+        if shape := text and _shape(event, text):
+            answers.append(json.dumps(shape))
     except Exception as error:
         os.write(2, f"checkpoint hook: {type(error).__name__}: {error}\n".encode("ascii", "backslashreplace"))
 
@@ -52,6 +50,29 @@ def _needs_work(event: Event) -> bool:
     from ..actions.commands import is_test, trigger_before
 
     return bool(trigger_before(event.command) if event.kind == "before" else is_test(event.command))
+
+
+def _respond(event: Event) -> str:
+    gc.set_threshold(100_000)  # a short run makes little garbage
+    from pathlib import Path
+
+    from ..workspace.opening import open_workspace
+
+    workspace = open_workspace(Path(event.folder), list_now=event.kind == "start")
+    from ..workspace.files import read_if_possible
+    from ..workspace.store import digest
+
+    is_imported = (event.configured_host, event.host) == ("claude", "cursor")
+    if is_imported and b"hook --host cursor" in (read_if_possible(workspace.root, ".cursor/hooks.json") or b""):
+        return ""  # Cursor's own copy of this hook answers
+    conversation = digest(event.conversation)[:8] if event.conversation else None
+    if event.kind == "start":
+        from .start import brief
+
+        return brief(workspace, conversation)
+    from .responses import respond
+
+    return respond(workspace, event, conversation)
 
 
 def _shape(event: Event, text: str) -> dict[str, object] | None:

@@ -1,4 +1,4 @@
-"""What a hook does about an event, and what it tells the agent."""
+"""What a hook does during a conversation, and what it tells the agent."""
 
 import re
 import shlex
@@ -7,28 +7,16 @@ from pathlib import Path
 
 from ..actions.commands import is_test, trigger_before
 from ..document.model import Checkpoint, Reference
-from ..document.secrets import redact
-from ..document.text import one_line
 from ..errors import CheckpointError
-from ..workspace.files import read_if_possible
 from ..workspace.locations import root_for
-from ..workspace.store import digest
 from ..workspace.view import Workspace
-from .events import Event
-from .hook import CONTEXT_THRESHOLDS
+from .events import CONTEXT_THRESHOLDS, Event
 
 _MOST_FINDINGS = 15
 _OUR_COMMAND = re.compile(r"\bcheckpoint(?:\.exe|\.cmd)?[\"']? +(save|restore|resume|rollback)\b([^\n;&|]*)")
 
 
-def respond(event: Event) -> str:
-    workspace = Workspace.open(Path(event.folder))
-    if (event.configured_host, event.host) == ("claude", "cursor"):
-        if b"hook --host cursor" in (read_if_possible(workspace.root, ".cursor/hooks.json") or b""):
-            return ""  # Cursor's own copy of this hook answers
-    conversation = digest(event.conversation)[:8] if event.conversation else None
-    if event.kind == "start":
-        return _brief(workspace, conversation)
+def respond(workspace: Workspace, event: Event, conversation: str | None) -> str:
     notes = [_note_file(workspace, event, conversation, path) for path in event.written_notes]
     if event.kind == "after":
         notes.append(_note_our_tool(workspace, event, conversation))
@@ -39,32 +27,6 @@ def respond(event: Event) -> str:
     if event.kind in ("prompt", "after"):
         notes.append(_remind(workspace, event, conversation))
     return "\n\n".join(filter(None, notes))[:6000]
-
-
-def _brief(workspace: Workspace, conversation: str | None) -> str:
-    workspace.index.start()
-    from ..actions.catalog import Catalog
-    from ..actions.restore import is_recent, restore
-    from ..document.dates import age
-
-    result = restore(Catalog(workspace), None, conversation)
-    if result is None:
-        return ""
-    checkpoint = result.report.checkpoint
-    if not is_recent(result.when):
-        old = age(result.when, result.report.facts.now)
-        return one_line(
-            redact(
-                f"An old checkpoint, {checkpoint.path}, was saved {old}. `checkpoint restore` prints it "
-                "if it is wanted."
-            ),
-            400,
-        )
-    if conversation:
-        record = workspace.store.read("conversations", conversation) or {}
-        is_own = record.get("own") and record.get("path") == checkpoint.path
-        workspace.store.update("conversations", conversation, path=checkpoint.path, own=bool(is_own), reminded=None)
-    return result.briefing
 
 
 def _note_file(opened: Workspace, event: Event, conversation: str | None, written: str) -> str:

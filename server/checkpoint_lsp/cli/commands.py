@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CheckpointError, UsageError, describe
-from ..workspace.git import Git
-from ..workspace.index import FileIndex
-from ..workspace.locations import find_root, root_for
+from ..workspace.locations import root_for
+from ..workspace.opening import open_workspace
 
 if TYPE_CHECKING:
     from ..actions.catalog import Catalog
@@ -192,12 +191,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {"list": list_checkpoints} | {
 
 
 def _workspace() -> "Workspace":
-    root = find_root(Path.cwd())
-    index = FileIndex(Git(root))
-    index.start()  # before the parser is imported, so that git works meanwhile
-    from ..workspace.view import Workspace
-
-    return Workspace.at(root, index=index)
+    return open_workspace(Path.cwd(), list_now=True)
 
 
 def _catalog() -> "Catalog":

@@ -44,11 +44,17 @@ def compare(baseline: Baseline, content: bytes, old: bytes | None) -> Comparison
     if baseline.lines is None:
         return Comparison("verified" if digest(content) == baseline.hash else "changed")
     lines, cited = split_lines(content), baseline.lines
+    if (
+        baseline.copies == 1
+        and digest(b"\n".join(lines[cited.first - 1 : cited.last])) == baseline.hash
+        and cited.last <= len(lines)
+    ):
+        return Comparison("verified")
     starts = list(_occurrences(baseline, lines))
     if not starts:
         return Comparison("changed")
-    if baseline.copies == 1 and (cited.first in starts or len(starts) == 1):
-        start = cited.first if cited.first in starts else starts[0]
+    if baseline.copies == len(starts) == 1:
+        start = starts[0]
     elif old is not None and (traced := _trace(split_lines(old), lines, cited)):
         start = traced
     elif len(starts) < baseline.copies:  # one of several equal passages has changed
