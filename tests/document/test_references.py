@@ -80,6 +80,8 @@ def test_alive_until_removed(folder, written, path):
         "`src/old.py` was removed; `src/a.py` → `src/billing.py`",
         "Renamed `src/old.py` to `src/billing.py`",
         "删除了 `src/old.py`",
+        "Names follow `_test.go`, `phase-N.md` and `[name].md`; `a.b.c`; `import x from './util.js'`",
+        "Don't create `src/x.py`",
         "`src/<name>.py`, `path/to/file.py`, `dist/app.js`",
         "`private/keys.json` and `private/`",
         "x\n\n### Files to create\n- `src/new.py`",

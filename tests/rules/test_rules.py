@@ -47,6 +47,8 @@ def test_the_name_fix_comes_from_the_task(folder):
         "Fixed several problems",
         "Everything is going well",
         "Continue testing",
+        "Update `src/billing.py`",
+        "`src/billing.py`",
         "优化了一下相关代码",
     ],
 )
@@ -62,6 +64,8 @@ def test_vague_lines(folder, line):
         "Worked on invoices: the PDF footer now prints the VAT number",
         "Raise the upload limit to 50 MB",
         "make release",
+        "Run `pytest`",
+        "Create `src/billing.py`",
         "把退款金额改为按行舍入",
         "Quelques améliorations diverses",
         "Continuar con el trabajo",

@@ -236,30 +236,13 @@ def _is_plain_name(name: str, stem: str, extension: str, code: bool) -> bool:
     """Whether a name without a folder is a file's, and not an attribute's, a product's or a kind of file."""
     if name in words("names"):
         return code
-    if "*" in name or name.startswith(".") or re.search(r"XX|YYYY|NNN|[()]", name) or extension[0].isupper():
+    is_pattern = re.search(r"^\.|^_(?:test|spec)\.|XX|YYYY|NNN|[-_][NX]\.|[()*\[]", name)
+    is_product = extension in ("js", "cpp") and stem.lower() in words("products")
+    is_attribute = stem.split(".")[0] in words("receivers") and extension in words("attribute_extensions")
+    if is_pattern or is_product or is_attribute or extension[0].isupper():
         return False
-    if extension in ("js", "cpp") and stem.lower() in words("products"):
-        return False
-    if stem.split(".")[0] in words("receivers") and extension in (
-        "json",
-        "html",
-        "css",
-        "sql",
-        "xml",
-        "c",
-        "h",
-        "properties",
-        "feature",
-        "conf",
-        "cfg",
-        "cmd",
-        "fs",
-    ):
-        return False
-    if extension in ("c", "h", "cc", "sh", "rs", "fs", "ml", "mm", "go", "ex", "feature", "properties") and (
-        len(stem) < 2 or not code
-    ):
-        return len(stem) > 2 and extension in ("go", "rs", "sh", "c", "h")
+    if extension in words("wordlike_extensions"):
+        return len(stem.split(".")[0]) > 1 and (code or (len(stem) > 2 and extension in ("go", "rs", "sh", "c", "h")))
     return extension not in words("data_extensions")
 
 

@@ -32,7 +32,9 @@ def vague_next_action(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]
     step = checkpoint.first_step
     if not step or checkpoint.is_done or checkpoint.is_autosave or any(item.kind == "code" for item in step):
         return
-    if all(is_vague(item.text) for item in step) and is_vague(" , ".join(item.text for item in step)):
+    if all(is_vague(item.text, strict=True) for item in step) and is_vague(
+        " , ".join(item.text for item in step), strict=True
+    ):
         message = (
             "This step cannot be started without asking. Say what to run or change and where, "
             'like "Run `pytest -k login` and fix the redirect test".'
@@ -58,7 +60,7 @@ def vague_progress(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
     """
     message = 'This cannot be checked. Say what is different now, like "Login rejects expired tokens; 12 tests pass".'
     for section in checkpoint.of_role("progress"):
-        for item in () if section.inline and checkpoint.dialect == "handoff" else _vague(section.items):
+        for item in () if section.inline and checkpoint.dialect == "handoff" else _vague(section.items, checkpoint):
             yield Finding(item.span, message)
 
 
@@ -82,7 +84,7 @@ def vague_blocker(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
         'This does not say what is in the way. Give the error or who must decide, like "CI fails: port 5432 in use".'
     )
     for section in checkpoint.of_role("blockers"):
-        for item in _vague(section.items):
+        for item in _vague(section.items, checkpoint):
             yield Finding(item.span, message)
 
 
@@ -141,10 +143,11 @@ def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
     return [item for section in checkpoint.sections for item in section.items if _UNCONFIRMED.search(item.text)]
 
 
-def _vague(items: Sequence[Item]) -> Iterator[Item]:
-    return (
-        item for item in _standing_alone(items) if item.checked is not False and is_vague(item.text) and item.is_filled
-    )
+def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:
+    strict = checkpoint.dialect == "named"
+    for item in _standing_alone(items):
+        if item.checked is not False and is_vague(item.text, strict=strict) and item.is_filled:
+            yield item
 
 
 def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:

@@ -34,27 +34,34 @@ _ENDINGS = (
 
 
 @lru_cache(maxsize=2048)
-def is_vague(line: str) -> bool:
+def is_vague(line: str, *, strict: bool = False) -> bool:
+    """With `strict`, a bare topic such as "Update auth.py" is vague too. In a free-form list it may be an inventory."""
     if len(line) > _LONGEST or _is_other_language(line):
         return False
-    plain = re.sub(
-        data.load("wording")["idioms"], " some ", _EFFORT.sub(" some ", _LABEL.sub("", line)), flags=re.IGNORECASE
-    )
+    plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
+    plain = re.sub(data.load("wording")["idioms"], " some ", plain, flags=re.IGNORECASE)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
     count = Counter(kinds)
-    if count["command"] or not kinds or _lexicon("en").get(line.split()[0]) == "commands":
+    if count["command"] or not kinds or _is_command(line):
         return False
     subjects = [len(run) for run in "".join("x" if kind in ("concrete", "name") else " " for kind in kinds).split()]
     filler, generic = count["hedges"] + count["idle_verbs"], count["generic"] + count["verdicts"]
     if not subjects:
         return bool(filler + generic + count["plain_verbs"]) and not count["figure"]
-    has_own_verb = next(kind for kind in kinds if kind != "grammar") == "concrete" and bool(
-        re.match(r"\W*\w+ (?:the|an?) ", plain)
-    )
+    opening = next(kind for kind in kinds if kind != "grammar")
+    has_own_verb = opening == "concrete" and bool(re.match(r"\W*\w+ (?:the|an?) ", plain))
     weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
     if filler:
-        return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 4 + (len(subjects) == 1) / 2
-    return not count["name"] and weight < count["verdicts"] * 1.25 + count["generic"] / 4
+        return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 3 + (len(subjects) == 1) / 2
+    if strict and weight == 1 and not count["action_verbs"] and opening != "concrete":
+        return True
+    return weight < count["verdicts"] * 1.25 + (0 if count["name"] else count["generic"] / 4)
+
+
+def _is_command(line: str) -> bool:
+    """A well-known program, a script, a slash command or a make target."""
+    is_known = _lexicon("en").get(line.split()[0].strip("`")) == "commands"
+    return is_known or bool(re.match(r"`?(?:\./|/[\w:-]+(?:`|\s|$)|make \S+$)", line))
 
 
 def _is_han(character: str) -> bool:
@@ -91,6 +98,8 @@ def _english_kind(word: str) -> str:
     ]
     stems += [stem[:-1] for stem in stems[1:] if stem[-1] == stem[-2]]
     kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), "concrete")
+    if kind == "concrete" and word.endswith(("ility", "ness", "ful", "fully", "ively", "ably", "ibly")):
+        return "generic"  # qualities and manners
     return "concrete" if kind == "commands" else kind
 
 
