@@ -144,7 +144,7 @@ def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
 
 
 def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:
-    strict = checkpoint.dialect == "named"
+    strict = checkpoint.dialect == "named" or checkpoint.header is not None
     for item in _standing_alone(items):
         if item.checked is not False and is_vague(item.text, strict=strict) and item.is_filled:
             yield item

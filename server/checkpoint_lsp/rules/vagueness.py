@@ -35,7 +35,7 @@ _ENDINGS = (
 
 @lru_cache(maxsize=2048)
 def is_vague(line: str, *, strict: bool = False) -> bool:
-    """With `strict`, a bare topic such as "Update auth.py" is vague too. In a free-form list it may be an inventory."""
+    """Without `strict`, only filler makes a line vague: in a free-form list, a bare topic may be an inventory."""
     if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
@@ -46,6 +46,8 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
         return False
     subjects = [len(run) for run in "".join("x" if kind in ("concrete", "name") else " " for kind in kinds).split()]
     filler, generic = count["hedges"] + count["idle_verbs"], count["generic"] + count["verdicts"]
+    if not (strict or filler):
+        return False
     if not subjects:
         return bool(filler + generic + count["plain_verbs"]) and not count["figure"]
     opening = next(kind for kind in kinds if kind != "grammar")
@@ -53,7 +55,7 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
     weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
     if filler:
         return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 3 + (len(subjects) == 1) / 2
-    if strict and weight == 1 and not count["action_verbs"] and opening != "concrete":
+    if weight == 1 and not count["action_verbs"] and opening != "concrete":
         return True
     return weight < count["verdicts"] * 1.25 + (0 if count["name"] else count["generic"] / 4)
 
