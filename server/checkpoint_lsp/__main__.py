@@ -15,8 +15,7 @@ def main() -> int:
     from .cli.main import main as run
 
     code = run(arguments, {"lsp": _lsp, "mcp": _mcp, "init": _init})
-    gc.freeze()  # nothing is worth collecting on the way out
-    return code
+    os._exit(code)  # `run` has flushed the output, and taking the interpreter apart is a twentieth of a `restore`
 
 
 def _lsp(stdio: bool) -> None:

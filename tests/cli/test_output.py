@@ -59,6 +59,13 @@ def test_output_is_utf8_in_any_locale(folder):
     assert "运行 `make 测试` 😀" in folder.spawn("restore", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).out
 
 
+def test_buffered_output_arrives_even_on_a_failure(folder):
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    result = folder.spawn("restore", "nope", "--format", "json", env=buffered)
+    assert (result.code, '"checkpoint": null' in result.out, "nope" in result.err) == (1, True, True)
+    assert "dead-link" in folder.spawn("rule", env=buffered).out
+
+
 def test_rule(folder):
     assert "dead-link" in folder.ok("rule")
     assert "Good:" in folder.ok("rule", "secret")

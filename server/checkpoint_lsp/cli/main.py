@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from ..errors import CheckpointError, describe
 from .arguments import build_parser
@@ -26,13 +27,14 @@ def main(arguments: list[str], other_front_ends: Mapping[str, Callable[..., None
             code = commands.COMMANDS[action](**options)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         if os.environ.get("CHECKPOINT_DEBUG"):
             raise
-        print(f"checkpoint: {describe(error)}", file=sys.stderr)
+        with suppress(OSError):
+            sys.stdout.flush()
+        print(f"checkpoint: {describe(error)}", file=sys.stderr, flush=True)
         return error.exit_code if isinstance(error, CheckpointError) else 1
     return code or 0
