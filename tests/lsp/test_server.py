@@ -39,9 +39,9 @@ async def test_other_markdown_is_left_alone_and_folders_are_separate(repo, tmp_p
     other = Project.create(tmp_path / "other")
     other.write(".checkpoint.toml", '[rules]\ndead-link = "error"')
     async with editor_for(repo, other) as editor:
-        editor.open(note("src/gone.py"), "README.md")
+        editor.open(note("Rounding is in src/gone.py"), "README.md")
         for each, severity in ((editor, 2), (Editor(editor.client, other), 1)):
-            each.open(note("src/gone.py"))
+            each.open(note("Rounding is in src/gone.py"))
             assert (await each.shows("dead-link"))[0].severity == severity
         assert await editor.actions(path="README.md") == {}
         assert editor.uri("README.md") not in editor.client.diagnostics
@@ -50,7 +50,7 @@ async def test_other_markdown_is_left_alone_and_folders_are_separate(repo, tmp_p
 async def test_a_bad_config_is_told_and_survived(folder):
     folder.write(".checkpoint.toml", "oops = 1")
     async with editor_for(folder) as editor:
-        editor.open(note("src/gone.py"))
+        editor.open(note("Rounding is in src/gone.py"))
         await editor.shows("dead-link")
         assert [".checkpoint.toml:1" in shown.message for shown in editor.client.messages] == [True]
         folder.write(".checkpoint.toml", '[rules]\ndead-link = "off"')

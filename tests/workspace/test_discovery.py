@@ -39,7 +39,7 @@ def test_a_reference_resolves_from_its_package(repo):
 def test_a_config_makes_a_root_inside_a_repository(repo):
     repo.write("app/.checkpoint.toml")
     repo.write("app/a.py", "1\n")
-    repo.write("app/HANDOFF.md", note("See `a.py`"))
+    repo.write("app/HANDOFF.md", note("Rounding is in `a.py`"))
     repo.commit()
     repo.write("app/a.py", "2\n")
     (found,) = repo.json("check", cwd="app")["checkpoints"]
