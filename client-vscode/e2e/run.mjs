@@ -120,6 +120,7 @@ const steps = {
           .findIndex((line) => line.includes("Each line")) + 1
       }:50`,
     );
+    await bench.see(".codelens-decoration", "Stale · files changed");
     await bench.command("Show or Focus Hover");
     await bench.see(".monaco-hover", "changed since this was saved (+1 -1)");
     await bench.screenshot("stale");
@@ -257,6 +258,13 @@ const steps = {
     await bench.see(".notification-toast", "Back to refund-rounding");
     await bench.gone(ROW, "half-cent-case");
     assert.ok(exists("memory/checkpoints/archive/half-cent-case.md"));
+  },
+
+  async "restore pre-fills the chat without sending"() {
+    await bench.rowAction("example · latest", "Restore");
+    await bench.toastButton("Resume refund-rounding?", "To Chat");
+    await bench.see(".interactive-input-part .view-lines", /Checkpoint:|go-ahead/);
+    assert.equal(await bench.page.locator(".interactive-request").count(), 0);
   },
 };
 

@@ -94,6 +94,7 @@ export class Workbench {
   }
 
   async command(title) {
+    await this.page.mouse.move(20, 500); // away from anything with a tooltip
     await this.press("F1");
     await this.input.fill(`>${title}`);
     await this.choose(title);
@@ -148,7 +149,6 @@ export class Workbench {
 
   /** Writes e2e/output/NAME-dark.png and NAME-light.png. The theme follows the browser's colour scheme. */
   async screenshot(name) {
-    await this.page.mouse.move(20, 500);
     for (const [colorScheme, theme] of [
       ["light", ".vs"],
       ["dark", ".vs-dark"],

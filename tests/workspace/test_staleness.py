@@ -105,6 +105,22 @@ def test_following_a_committed_rename_keeps_the_change_stale(repo, saved):
     assert repo.rules() == ["stale-file"]
 
 
+@pytest.mark.parametrize("saved_before_git", [True, False])
+def test_a_rename_is_followed_when_the_headers_commit_lacks_the_file(folder, saved_before_git):
+    content = (folder.root / "src/billing.py").read_bytes()
+    if not saved_before_git:
+        (folder.root / "src/billing.py").unlink()
+        folder.git("init", "-q")
+        folder.commit()
+        folder.write("src/billing.py", content)
+    folder.save()
+    folder.git("init", "-q")
+    folder.commit()
+    folder.git("mv", "src/billing.py", "src/money.py")
+    folder.commit()
+    assert "renamed to src/money.py" in folder.checked()["findings"][0]["message"]
+
+
 def test_creating_a_missing_file_mends_the_link(folder):
     folder.write(NOTE, note("Rates are in `src/rates.py`"))
     assert folder.rules() == ["dead-link"]

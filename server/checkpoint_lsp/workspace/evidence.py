@@ -111,7 +111,7 @@ class Baselines:
                 lambda: None if saved.lines else store.blob(saved.hash or ""),
                 lambda: store.blob(self._snapshot_files.get(saved.path) or ""),
                 lambda: self._committed(header.commit, saved.path),
-                lambda: self._committed(self._header_commit, saved.path),
+                lambda: self._committed(self.header_commit, saved.path),
             ]
             versions = (normalise(raw) for source in sources if (raw := source()) is not None)
             return next(
@@ -125,7 +125,7 @@ class Baselines:
         )
 
     @cached_property
-    def _header_commit(self) -> str | None:
+    def header_commit(self) -> str | None:
         """The commit that added the header: it may hold files that were uncommitted at save."""
         lines, origins = self._blame(self.git.head, self.checkpoint.path) if self.git.head else ([], [])
         return next((origin.commit for line, origin in zip(lines, origins, strict=True) if "hash:" in line), None)

@@ -215,20 +215,15 @@ class Git:
             return 0
         return int(self._remembered("rev-list", "--count", f"{commit}..{self.head}", "--", path) or 0)
 
-    def renames_since(self, commit: str) -> dict[str, str]:
-        """Committed and staged renames, old path to new."""
-        flags = (
-            "--cached",
-            "--relative",
-            "-z",
-            "--name-status",
-            "--find-renames",
-            "--diff-filter=R",
-            "--no-textconv",
-            "--no-ext-diff",
-        )
-        parts = split(self.ask("diff-index", *flags, commit, "--"))
-        return dict(zip(parts[1::3], parts[2::3], strict=False))
+    def arrivals_since(self, commit: str) -> dict[str, str | None] | None:
+        """The paths that were added, committed or staged, each with its old path if git sees a rename."""
+        flags = ["--cached", "--relative", "-z", "--name-status", "--find-renames", "--diff-filter=AR"]
+        output = self.ask("diff-index", *flags, "--no-textconv", "--no-ext-diff", commit, "--")
+        parts, arrivals = iter(split(output)), {}
+        for status in parts:
+            old = next(parts) if status.startswith("R") else None
+            arrivals[next(parts)] = old
+        return None if output is None else arrivals
 
     def is_unmerged(self, branch: str) -> bool:
         """Whether the branch exists, here or at a remote, and has commits that HEAD lacks."""

@@ -16,18 +16,20 @@ _MOST_COMPARED = 200
 def find_rename(baselines: Baselines, path: str, written: str, evidence: Evidence) -> str | None:
     """The new path of a renamed file, committed or not."""
     workspace = baselines.workspace
-    commit, is_suffix = evidence.commit, "/" not in written or not (workspace.root / written.partition("/")[0]).is_dir()
-    may_have_existed = commit and (is_suffix or workspace.git.content(commit, path) is not None)
-    renames = workspace.git.renames_since(commit) if commit and may_have_existed else {}
-    old_path = path if path in renames else next((old for old in renames if f"/{old}".endswith(f"/{written}")), None)
-    if old_path and baselines.content(renames[old_path]) is not None:
-        return renames[old_path]
+    arrivals = _arrivals(baselines, path, written, evidence)
+    for new, old_path in sorted(arrivals.items(), key=lambda pair: pair[1] != path):
+        if (
+            old_path
+            and (old_path == path or f"/{old_path}".endswith(f"/{written}"))
+            and baselines.content(new) is not None
+        ):
+            return new
     if evidence.baseline is None:
         return None
     folder, name = posixpath.split(path)
     fresh = [
         new
-        for new in workspace.index.untracked
+        for new in [*arrivals, *workspace.index.untracked]
         if posixpath.splitext(new)[1] == posixpath.splitext(name)[1] or new.startswith(folder)
     ]
     fresh.sort(key=lambda new: posixpath.dirname(new) != folder)
@@ -50,6 +52,19 @@ def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, .
             index.suggestions.clear()
         index.suggestions[written] = _similar(workspace, path, written)
     return tuple(found for found in index.suggestions[written] if (workspace.root / found).exists())
+
+
+def _arrivals(baselines: Baselines, path: str, written: str, evidence: Evidence) -> dict[str, str | None]:
+    """What git has gained since the baseline. A header's commit may be missing, as after a squash."""
+    git = baselines.git
+    if evidence.baseline is None:
+        is_suffix = "/" not in written or not (git.root / written.partition("/")[0]).is_dir()
+        if not (evidence.commit and (is_suffix or git.content(evidence.commit, path) is not None)):
+            return {}  # it was never there
+    if evidence.commit and (arrivals := git.arrivals_since(evidence.commit)) is not None:
+        return arrivals
+    commit = baselines.header_commit or git.head
+    return (git.arrivals_since(commit) if commit else None) or {}
 
 
 def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
