@@ -13,6 +13,11 @@ class UsageError(CheckpointError):
     exit_code = 2
 
 
+class UnsavedChanges(CheckpointError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} has unsaved changes in the editor. Save or revert them first.")
+
+
 def describe(error: Exception) -> str:
     """One line that names the cause."""
     if isinstance(error, OSError) and error.strerror:

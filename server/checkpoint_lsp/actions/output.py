@@ -84,7 +84,7 @@ def cited_files(report: Report) -> list[Json]:
     for reference, fact in report.facts.of(report.checkpoint):
         if fact.state == "file" or fact.is_dead(reference):
             state, detail = reference_state(reference, fact)
-            lines = fact.place if fact.verdict == "moved" else reference.lines
+            lines = fact.present_lines(reference)
             entry = {"path": fact.path, "line": lines and lines.first, "state": state, "detail": detail}
             files.setdefault((fact.path, reference.lines), entry | {"lines": lines and lines.words})
     return list(files.values())

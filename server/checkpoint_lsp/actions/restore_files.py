@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..document.model import Checkpoint
-from ..errors import CheckpointError
+from ..errors import CheckpointError, UnsavedChanges
 from ..workspace.files import Unreadable, read_bytes, read_if_possible, writable, write_file
 from ..workspace.snapshots import record_snapshot
 from ..workspace.store import Record, digest
@@ -66,7 +66,7 @@ def _plan(workspace: Workspace, name: str, unsaved: Collection[str]) -> Plan:
             else blob is None and not os.path.lexists(workspace.root / path)
         )
         if path in unsaved:
-            raise CheckpointError(f"{path} has unsaved changes in the editor. Save or revert them first.")
+            raise UnsavedChanges(path)
         if not is_same and not workspace.is_checkpoint(path):
             if writable(workspace.root, path) != workspace.root / path:
                 raise CheckpointError(f"{path} is now reached through a symlink, so nothing is restored.")

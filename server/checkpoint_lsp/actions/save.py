@@ -10,7 +10,7 @@ from ..document.parse import name_of
 from ..document.render import Draft, render, update
 from ..document.secrets import find_secrets
 from ..document.text import apply_edits
-from ..errors import CheckpointError, describe
+from ..errors import CheckpointError, UnsavedChanges, describe
 from ..workspace.config import AGENTS_CONFIG
 from ..workspace.files import Unreadable, writable, write_file
 from ..workspace.view import Workspace
@@ -118,7 +118,7 @@ def _write(
     if existing and not (force or is_shared):
         raise NameTaken(path)
     if path in unsaved:
-        raise CheckpointError(f"{path} has unsaved changes in the editor. Save or revert them first.")
+        raise UnsavedChanges(path)
     old = workspace.load(path) if existing else None
     header = Header(parent=_parent_name(workspace, draft, path), editors=editors)
     text = written = render(draft, dialect, moment, workspace.git.branch, synonyms)

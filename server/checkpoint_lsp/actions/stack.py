@@ -4,7 +4,7 @@ import posixpath
 
 from ..document.model import Checkpoint
 from ..document.text import one_line
-from ..workspace.locations import ARCHIVE, archived
+from ..workspace.locations import ARCHIVE
 from ..workspace.view import Workspace
 
 
@@ -27,5 +27,5 @@ def _named(workspace: Workspace, name: str, folder: str) -> Checkpoint | None:
     for path in (posixpath.join(folder, f"{name}.md"), f"{ARCHIVE}/{name}.md"):
         if "/" not in name and (workspace.root / path).is_file():
             return workspace.load(path)
-    every = map(workspace.load, [*workspace.paths(), *archived(workspace.root)])
+    every = workspace.load_with_archive()
     return next((checkpoint for checkpoint in every if checkpoint.name == name), None)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from ..document.model import Baseline, Checkpoint, Header
 from ..workspace.content import baseline_of
 from ..workspace.evidence import Baselines
-from ..workspace.locations import archived
 from ..workspace.resolve import Resolver
 from ..workspace.snapshots import collect_garbage, is_secret_like, take_snapshot
 from ..workspace.store import digest
@@ -67,7 +66,7 @@ def note_work(workspace: Workspace, changed: list[str]) -> None:
 
 def tidy(workspace: Workspace) -> None:
     """Drop from the store what no checkpoint needs. The caller holds the lock."""
-    every = map(workspace.load, [*workspace.paths(), *archived(workspace.root)])
+    every = workspace.load_with_archive()
     collect_garbage(workspace, {c.header.snapshot for c in every if c.header and c.header.snapshot})
     workspace.store.update("workspace", "state", tidied=time.time())
 

@@ -30,6 +30,7 @@ _COLOURS = {
     "#": "1",
 }
 _EXCERPT = 110
+_NONE_FOUND = "No checkpoints found. `checkpoint save` makes one."
 
 
 def findings(report: Report) -> str:
@@ -42,7 +43,7 @@ def findings(report: Report) -> str:
 
 def summary(reports: list[Report], fixed: int) -> str:
     if not reports:
-        return "No checkpoints found. `checkpoint save` makes one."
+        return _NONE_FOUND
     counts = Counter[str](finding.severity for report in reports for finding in report.findings)
     found = ", ".join(
         plural(counts[kind], noun)
@@ -73,7 +74,7 @@ def annotations(report: Report, prefix: str) -> str:
 
 def table(rows: list[dict[str, Any]]) -> str:
     if not rows:
-        return "No checkpoints found. `checkpoint save` makes one."
+        return _NONE_FOUND
     parents = {row["name"]: row["parent"] for row in rows}
     cells = [["#", "NAME", "AGE", "STATUS", "TASK"]]
     for row in rows:

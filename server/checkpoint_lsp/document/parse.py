@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 from posixpath import basename, splitext
 
 from . import data
@@ -135,8 +136,9 @@ def _dialect(outline: Outline, reading: Reading) -> tuple[str, bool]:
     return best, best_score >= 5
 
 
-def _marks(dialect: str) -> set[str]:
-    return {core(mark) for mark in data.load("dialects")[dialect].get("marks", ())}
+@cache
+def _marks(dialect: str) -> frozenset[str]:
+    return frozenset(core(mark) for mark in data.load("dialects")[dialect].get("marks", ()))
 
 
 def _first_line(source: Source, front: FrontMatter) -> Span:

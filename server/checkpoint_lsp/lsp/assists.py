@@ -33,7 +33,7 @@ async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
         return None
     folder, report, reference, fact = found
     state, detail = reference_state(reference, fact)
-    excerpt = await asyncio.to_thread(_excerpt, folder, fact, _present_lines(reference, fact))
+    excerpt = await asyncio.to_thread(_excerpt, folder, fact, fact.present_lines(reference))
     name, where = printable(fact.path or ""), ls.client.range(report.checkpoint.source, reference.span)
     if not ls.client.takes_markdown:
         return types.Hover(
@@ -52,7 +52,7 @@ async def definition(ls: Session, params: types.DefinitionParams) -> types.Locat
         return None
     folder, _, reference, fact = found
     return (
-        location(folder.uri_of(fact.path), _present_lines(reference, fact))
+        location(folder.uri_of(fact.path), fact.present_lines(reference))
         if fact.state == "file" and fact.path
         else None
     )
@@ -70,7 +70,7 @@ async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.Doc
         )
         for reference, fact in report.facts.of(report.checkpoint)
         if fact.state == "file" and fact.path
-        for lines in [_present_lines(reference, fact)]
+        for lines in [fact.present_lines(reference)]
     ]
 
 
@@ -141,10 +141,6 @@ async def _reference_at(
         ):
             return folder, report, reference, fact
     return None
-
-
-def _present_lines(reference: Reference, fact: FileFact) -> LineRange | None:
-    return fact.place if fact.verdict == "moved" else reference.lines
 
 
 def _excerpt(folder: Folder, fact: FileFact, lines: LineRange | None) -> str:

@@ -14,7 +14,7 @@ from ..actions.restore import named_or_latest
 from ..document import data
 from ..document.model import Checkpoint, Editor
 from ..document.text import Edit
-from ..errors import CheckpointError, UsageError
+from ..errors import CheckpointError, UnsavedChanges, UsageError
 from ..workspace.files import inside
 from ..workspace.view import Workspace
 from .convert import path_of
@@ -104,7 +104,7 @@ class Request:
     async def stored_checkpoint(self) -> Checkpoint:
         checkpoint = await asyncio.to_thread(Catalog(self.workspace).find, self.wanted or self.require("name"))
         if checkpoint.path in self.unsaved():
-            raise CheckpointError(f"{checkpoint.path} has unsaved changes in the editor. Save or revert them first.")
+            raise UnsavedChanges(checkpoint.path)
         return checkpoint
 
     async def report(self) -> Report:

@@ -35,6 +35,9 @@ class FileFact(NamedTuple):
     renamed_to: str | None = None
     similar: tuple[str, ...] = ()
 
+    def present_lines(self, reference: Reference) -> LineRange | None:
+        return self.place if self.verdict == "moved" else reference.lines
+
     def is_dead(self, reference: Reference) -> bool:
         sure = reference.certainty == "file" or (reference.certainty == "anchored" and self.anchored)
         return self.state == "missing" and (sure or self.existed)

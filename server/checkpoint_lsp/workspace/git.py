@@ -30,10 +30,6 @@ _SAFE_CONFIG = {
 _INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
-class GitError(Exception):
-    """Git gave no answer. The message says why."""
-
-
 class Origin(NamedTuple):
     """The commit that wrote a line."""
 
@@ -85,12 +81,10 @@ class Git:
         file = self.common_folder and self.common_folder / "shallow"
         return set(file.read_text("ascii", "replace").split()) if file and file.is_file() else set()
 
-    def run(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
-        """The output, or None if git says no. Raises GitError if git cannot be used at all."""
-        if self.top is None:
+    def ask(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
+        """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
+        if self.top is None or self.problem:
             return None
-        if self.problem:
-            raise GitError(self.problem)
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED_REPOSITORY}
         settings, given = _SAFE_CONFIG | (config or {}), int(environment.get("GIT_CONFIG_COUNT") or 0)
         for number, (key, value) in enumerate(settings.items(), given):
@@ -124,14 +118,7 @@ class Git:
             if not (done.returncode and refusal):
                 return None if done.returncode else done.stdout
             self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
-        raise GitError(self.problem)
-
-    def ask(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
-        """Like `run`, for answers that can be done without. `problem` tells whether git failed."""
-        try:
-            return self.run(*arguments, config=config, stdin=stdin)
-        except GitError:
-            return None
+        return None
 
     def changed_files(self) -> list[str]:
         """Uncommitted paths. This is the one question that reads the work tree, so filters are switched off."""

@@ -1,6 +1,7 @@
 """One look at a workspace: its config, git, file list and store, and its checkpoints' text."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from .config import Config, load_config
 from .files import Unreadable, modified, read_bytes, relative
 from .git import Git
 from .index import FileIndex
-from .locations import WORKING_NOTES, at_root, discover, find_root, locate
+from .locations import WORKING_NOTES, archived, at_root, discover, find_root, locate
 from .parse_cache import cached
 from .store import Store
 
@@ -70,6 +71,9 @@ class Workspace:
     def last_modified(self) -> str | None:
         """Of the root's own checkpoints."""
         return max(at_root(self.root, self.config), key=lambda path: modified(self.root, path), default=None)
+
+    def load_with_archive(self) -> Iterator[Checkpoint]:
+        return map(self.load, [*self.paths(), *archived(self.root)])
 
     def load_all(self) -> list[Checkpoint]:
         return list(map(self.load, discover(self.root, self.config, self.index)))
