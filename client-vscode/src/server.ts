@@ -1,6 +1,6 @@
 /** The language server's life: started on demand, one start or restart at a time. */
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { findServer, Missing } from "./install";
 import { messageOf } from "./process";
 import { plain } from "./ui";
@@ -32,6 +32,7 @@ export class Server {
   private restarting: Promise<unknown> = Promise.resolve();
   private client?: LanguageClient;
   private hasFailed = false;
+  private crashes: number[] = [];
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -72,7 +73,7 @@ export class Server {
     this.setFailed(false);
     try {
       const found = await this.find();
-      const client = new LanguageClient(
+      const client: LanguageClient = new LanguageClient(
         "checkpoint",
         "Checkpoint",
         { command: found.command, args: ["lsp"], options: { cwd: this.context.globalStorageUri.fsPath } },
@@ -80,6 +81,14 @@ export class Server {
           documentSelector: [{ scheme: "file", language: "markdown" }],
           initializationOptions: { extension: true },
           outputChannel: this.log,
+          // By default, a write that meets a dead server's pipe stops the client for good.
+          errorHandler: {
+            error: () => ({ action: ErrorAction.Continue, handled: true }),
+            closed: () => {
+              if (this.client === client) setTimeout(() => this.recover());
+              return { action: CloseAction.DoNotRestart, handled: true };
+            },
+          },
         },
       );
       client.onNotification("checkpoint/changed", () => this.changed.fire());
@@ -92,6 +101,13 @@ export class Server {
       void this.explain(error);
       throw new NotRunning(messageOf(error));
     }
+  }
+
+  private recover(): void {
+    this.crashes = [...this.crashes.filter((time) => time > Date.now() - 180_000), Date.now()];
+    if (this.crashes.length < 5) return void this.restart();
+    this.setFailed(true);
+    void this.explain(new Error("the server crashed five times in three minutes."));
   }
 
   private find() {
