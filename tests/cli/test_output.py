@@ -3,7 +3,7 @@ import os
 import pytest
 
 import checkpoint_lsp
-from tests.project import NEXT, NOTE, note
+from tests.project import NEXT, NOTE, note, posix_only
 
 
 def test_text_marks_the_span_under_wide_characters(folder):
@@ -64,6 +64,18 @@ def test_buffered_output_arrives_even_on_a_failure(folder):
     result = folder.spawn("restore", "nope", "--format", "json", env=buffered)
     assert (result.code, '"checkpoint": null' in result.out, "nope" in result.err) == (1, True, True)
     assert "dead-link" in folder.spawn("rule", env=buffered).out
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("closed", "arguments", "code"),
+    [(0, ["save", "--from-json", "-"], 2), (1, ["restore"], 0), (2, ["restore", "nope"], 1)],
+    ids=["stdin", "stdout", "stderr"],
+)
+def test_a_closed_stream_is_an_empty_one(folder, closed, arguments, code):
+    folder.write(NOTE, note())
+    result = folder.spawn(*arguments, preexec_fn=lambda: os.close(closed))
+    assert (result.code, result.out, "Error" in result.err) == (code, "", False)
 
 
 def test_rule(folder):

@@ -12,9 +12,7 @@ from .arguments import build_parser
 
 
 def main(arguments: list[str], other_front_ends: Mapping[str, Callable[..., None]]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _prepare_streams()
     options = vars(build_parser().parse_args(arguments))
     action = options.pop("action")
     try:
@@ -38,3 +36,12 @@ def main(arguments: list[str], other_front_ends: Mapping[str, Callable[..., None
         print(f"checkpoint: {describe(error)}", file=sys.stderr, flush=True)
         return error.exit_code if isinstance(error, CheckpointError) else 1
     return code or 0
+
+
+def _prepare_streams() -> None:
+    """Write UTF-8 in any locale. A stream that the caller has closed reads and writes nothing."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or open(os.devnull, mode, encoding="utf-8")  # noqa: SIM115 (open until exit)
+        setattr(sys, name, stream)
+        if mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
