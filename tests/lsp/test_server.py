@@ -57,6 +57,20 @@ async def test_a_bad_config_is_told_and_survived(folder):
         await editor.shows()
 
 
+async def test_a_new_location_or_exclusion_reaches_open_files(folder):
+    path = "daily notes/today.md"
+    folder.write(path, note())
+    async with editor_for(folder) as editor:
+        editor.open(path=path)
+        editor.type(note("Rounding is in src/gone.py"), editor.uri(path))
+        await editor.actions(path=path)
+        folder.write(".checkpoint.toml", 'locations = ["daily notes/*.md"]')
+        await editor.shows("dead-link", path=path)
+        folder.write(".checkpoint.toml", 'locations = ["daily notes/*.md"]\nexclude = ["**/today.md"]')
+        await editor.shows(path=path)
+        assert await editor.actions(path=path) == {}
+
+
 async def test_the_name_fix_renames_the_file(folder):
     async with editor_for(folder) as editor:
         editor.open(note(), "memory/checkpoints/task.md")

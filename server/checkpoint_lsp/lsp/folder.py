@@ -63,9 +63,11 @@ class Folder:
         root: Path,
         spelling: Path,
         start: Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"],
+        on_reconfigured: Callable[[], None],
     ) -> None:
         """`spelling` is the root as the client names it, which may be through a symlink."""
         self.server, self.client, self.root, self._spelling = server, client, root, spelling
+        self._on_reconfigured = on_reconfigured
         self.documents: dict[str, Document] = {}
         self.active_at = time.monotonic()
         self.workspace = self._open_workspace()
@@ -244,6 +246,7 @@ class Folder:
         is_reconfigured = self._config_times != self._read_config_times()
         if is_reconfigured:
             self.workspace = self._open_workspace()
+            self._on_reconfigured()
         git_moved = ".gitignore" in paths or not changed.isdisjoint(map(str, self._git_files()))
         if is_reconfigured or (git_moved and not is_new):
             self.look_again()

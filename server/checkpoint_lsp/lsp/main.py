@@ -83,10 +83,8 @@ def files_changed(ls: Session) -> None:
 
 
 def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
-    document = params.text_document
-    if found := ls.locate(document.uri):
-        ls.open_checkpoints[document.uri] = folder, path = found
-        folder.opened(path, document.uri, document.text, document.version)
+    ls.untrack(params.text_document.uri)  # some clients open a document again without closing it
+    ls.track(params.text_document.uri)
 
 
 def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
@@ -102,5 +100,4 @@ def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 
 def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
-    if found := ls.open_checkpoints.pop(params.text_document.uri, None):
-        found[0].closed(found[1])
+    ls.untrack(params.text_document.uri)

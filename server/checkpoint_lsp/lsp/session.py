@@ -56,7 +56,7 @@ class Session(LanguageServer):
     def folder_at(self, root: Path) -> Folder:
         if root not in self.folders:
             spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
-            self.folders[root] = Folder(self, self.client, root, spelling, self._start)
+            self.folders[root] = Folder(self, self.client, root, spelling, self._start, self._track_all)
             self.autosavers[root] = Autosaver(self.folders[root])
             self._tasks[self._start(self.autosavers[root].run())] = root
         return self.folders[root]
@@ -79,6 +79,24 @@ class Session(LanguageServer):
             workspace = Workspace.at(root, Config())
         path = workspace.relative(file)
         return (self.folder_at(root), path) if path and workspace.is_checkpoint(path) else None
+
+    def track(self, uri: str) -> None:
+        """Check an open document for as long as the config makes it a checkpoint."""
+        found = self.locate(uri)
+        if found != self.open_checkpoints.get(uri):
+            self.untrack(uri)
+            if found:
+                self.open_checkpoints[uri] = folder, path = found
+                document = self.workspace.get_text_document(uri)
+                folder.opened(path, uri, document.source, document.version or 0)
+
+    def untrack(self, uri: str) -> None:
+        if found := self.open_checkpoints.pop(uri, None):
+            found[0].closed(found[1])
+
+    def _track_all(self) -> None:
+        for document in self.workspace.text_documents.values():
+            self.track(document.uri)
 
     def close_all(self) -> None:
         for root in list(self.folders):
