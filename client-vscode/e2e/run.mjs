@@ -266,6 +266,40 @@ const steps = {
     await bench.see(".interactive-input-part .view-lines", /Checkpoint:|go-ahead/);
     assert.equal(await bench.page.locator(".interactive-request").count(), 0);
   },
+
+  async "the walkthrough shows its pictures"() {
+    await bench.command("Welcome: Open Walkthrough");
+    await bench.see(".quick-input-list .monaco-list-row", "Get Started with");
+    await bench.input.fill("Checkpoint");
+    await bench.choose("Get Started with Checkpoint");
+    await bench.find(".getting-started-step", "See what has gone stale").click();
+    await bench.page.waitForFunction(
+      `document.querySelector('.getting-started-media img[alt^="A warning"]')?.naturalWidth`,
+    );
+    await bench.screenshot("walkthrough");
+  },
+
+  async "Restricted Mode checks, and runs nothing from the workspace until it is trusted"() {
+    const [bin, ran] = [path.join(project, "bin"), path.join(scratch, "ran")];
+    fs.mkdirSync(bin);
+    for (const name of ["checkpoint", "git", "python3", "uv"]) {
+      fs.writeFileSync(path.join(bin, name), `#!/bin/sh\necho ${name} >> '${ran}'\n`, { mode: 0o755 });
+    }
+    fs.mkdirSync(path.join(project, ".vscode"), { recursive: true });
+    write(".vscode/settings.json", JSON.stringify({ "checkpoint.python": path.join(bin, "python3") }));
+    fs.writeFileSync(path.join(scratch, "home/.profile"), `export PATH='${bin}':"$PATH"\n`);
+    write("src/billing.py", billing);
+    await bench.restartWithoutTrust();
+    await bench.open(`folder=${project}`);
+    await bench.see(".statusbar-item", "Restricted Mode");
+    await bench.command("Checkpoints: Focus on Checkpoints View");
+    await bench.see(ROW, "latest · stale");
+    await bench.screenshot("restricted");
+    assert.ok(!fs.existsSync(ran));
+    await bench.command("Workspaces: Manage Workspace Trust");
+    await bench.find(".workspace-trust-editor .monaco-button", /^\s*Trust\s*$/).click();
+    await until(() => fs.existsSync(ran) && fs.readFileSync(ran, "utf8").includes("checkpoint"));
+  },
 };
 
 let passed = 0;

@@ -10,6 +10,7 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
@@ -46,11 +47,23 @@ export class Workbench {
       stdio: "pipe",
     });
     args.push("--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check");
-    args.push("--disable-workspace-trust", "--disable-proxy");
-    bench.server = spawn(node, args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
-    while (!bench.url) bench.url = /listening on (http:\S+)/.exec(await once(bench.server.stdout, "data"))?.[1];
-    bench.server.stdout.resume();
+    bench.program = { node, args: [...args, "--disable-proxy"], env };
+    await bench.listen("--disable-workspace-trust");
     return bench;
+  }
+
+  async listen(...flags) {
+    const { node, args, env } = this.program;
+    this.server = spawn(node, [...args, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+    do this.url = /listening on (http:\S+)/.exec(await once(this.server.stdout, "data"))?.[1];
+    while (!this.url);
+    this.server.stdout.resume();
+  }
+
+  /** From here on, folders open in Restricted Mode. */
+  async restartWithoutTrust() {
+    await this.stop();
+    await this.listen();
   }
 
   async open(query) {
@@ -70,7 +83,9 @@ export class Workbench {
 
   async stop() {
     await this.browser?.close();
+    this.browser = this.page = undefined;
     process.kill(-this.server.pid, "SIGTERM");
+    await once(this.server, "exit");
   }
 
   find(selector, hasText) {

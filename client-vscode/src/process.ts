@@ -18,11 +18,21 @@ export function run(program: string, args: string[], cwd: string, timeout = 20_0
   });
 }
 
-/** The programs of that name on PATH. Relative entries, and those inside `distrusted` folders, are skipped. */
-export function findOnPath(name: string, distrusted: string[]): string[] {
+/** PATH without its relative entries, and without those inside `distrusted` folders. */
+function trustedPath(distrusted: string[]): string[] {
   return (process.env.PATH ?? "")
     .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder) && !distrusted.some((outer) => isInside(folder, outer)))
+    .filter((folder) => path.isAbsolute(folder) && !distrusted.some((outer) => isInside(folder, outer)));
+}
+
+/** This process's environment, in which no program is found in the `distrusted` folders. */
+export function environmentWithout(distrusted: string[]): NodeJS.ProcessEnv {
+  const key = Object.keys(process.env).find((name) => name.toUpperCase() === "PATH") ?? "PATH"; // "Path" on Windows
+  return { ...process.env, [key]: trustedPath(distrusted).join(path.delimiter) };
+}
+
+export function findOnPath(name: string, distrusted: string[]): string[] {
+  return trustedPath(distrusted)
     .map((folder) => path.join(folder, executable(name)))
     .filter(isProgram);
 }

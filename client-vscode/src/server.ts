@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { findServer, Missing } from "./install";
-import { messageOf } from "./process";
+import { environmentWithout, messageOf } from "./process";
 import { plain } from "./ui";
 
 const NEXT_STEPS = {
@@ -73,10 +73,11 @@ export class Server {
     this.setFailed(false);
     try {
       const found = await this.find();
+      const options = { cwd: this.context.globalStorageUri.fsPath, env: environmentWithout(distrustedFolders()) };
       const client: LanguageClient = new LanguageClient(
         "checkpoint",
         "Checkpoint",
-        { command: found.command, args: ["lsp"], options: { cwd: this.context.globalStorageUri.fsPath } },
+        { command: found.command, args: ["lsp"], options },
         {
           documentSelector: [{ scheme: "file", language: "markdown" }],
           initializationOptions: { extension: true },
@@ -112,14 +113,13 @@ export class Server {
 
   private find() {
     const settings = vscode.workspace.getConfiguration("checkpoint");
-    const folders = vscode.workspace.workspaceFolders ?? [];
     const options = { location: vscode.ProgressLocation.Notification, title: "Installing Checkpoint" };
     return findServer({
       path: settings.get("path", ""),
       python: settings.get("python", ""),
       bundled: this.context.asAbsolutePath("bundled"),
       storage: this.context.globalStorageUri.fsPath,
-      distrusted: vscode.workspace.isTrusted ? [] : folders.map((folder) => folder.uri.fsPath),
+      distrusted: distrustedFolders(),
       log: (line) => this.log.info(line),
       withProgress: (work) => vscode.window.withProgress(options, (bar) => work((message) => bar.report({ message }))),
     });
@@ -137,4 +137,8 @@ export class Server {
     const choice = await vscode.window.showErrorMessage(plain(message), label, "Try Again");
     await (choice === label ? nextStep() : choice && this.restart());
   }
+}
+
+function distrustedFolders(): string[] {
+  return vscode.workspace.isTrusted ? [] : (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
 }

@@ -262,6 +262,16 @@ def test_git_starts_nothing_that_the_repository_names_and_writes_nothing(repo, t
 
 
 @posix_only
+@pytest.mark.parametrize("entry", ["./bin", "bin", ".", ""])
+def test_a_relative_path_entry_does_not_find_the_workspaces_own_git(repo, monkeypatch, entry):
+    for path in ("git", "bin/git"):
+        repo.write(path, "#!/bin/sh\n: > ran\n").chmod(0o755)
+    monkeypatch.setenv("PATH", entry + os.pathsep + os.environ["PATH"])
+    repo.save()
+    assert (repo.workspace.load(NOTE).header.branch, repo.exists("ran")) == ("main", False)
+
+
+@posix_only
 def test_links_out_pipes_and_huge_files_are_not_read(folder, tmp_path):
     (tmp_path / "outside.py").write_bytes(b"private\n")
     (folder.root / "src/out.py").symlink_to(tmp_path / "outside.py")

@@ -85,16 +85,11 @@ class Git:
         """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
         if self.top is None or self.problem:
             return None
-        environment = {key: value for key, value in os.environ.items() if key not in _INHERITED_REPOSITORY}
-        settings, given = _SAFE_CONFIG | (config or {}), int(environment.get("GIT_CONFIG_COUNT") or 0)
-        for number, (key, value) in enumerate(settings.items(), given):
-            environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        environment |= _SAFE_ENVIRONMENT | {"GIT_CONFIG_COUNT": str(given + len(settings))}
         try:
             done = subprocess.run(
                 ["git", "--no-pager", *arguments],
                 cwd=self.root,
-                env=environment,
+                env=_environment(_SAFE_CONFIG | (config or {})),
                 input=stdin,
                 capture_output=True,
                 timeout=TIMEOUT,
@@ -241,6 +236,16 @@ def text_of(output: bytes) -> str:
 
 def split(output: bytes | None) -> list[str]:
     return [part for part in text_of(output or b"").split("\0") if part]
+
+
+def _environment(settings: dict[str, str]) -> dict[str, str]:
+    environment = {key: value for key, value in os.environ.items() if key not in _INHERITED_REPOSITORY}
+    given = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(settings.items(), given):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    # A relative entry, such as ./bin, would find a `git` that the workspace supplies.
+    path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path())) or os.devnull
+    return environment | _SAFE_ENVIRONMENT | {"GIT_CONFIG_COUNT": str(given + len(settings)), "PATH": path}
 
 
 def _first_line(file: Path) -> str:
