@@ -267,28 +267,38 @@ const steps = {
     assert.equal(await bench.page.locator(".interactive-request").count(), 0);
   },
 
+  async "changes to several files open in one editor"() {
+    await bench.command("View: Toggle Secondary Side Bar Visibility");
+    await bench.command("Notifications: Clear All Notifications");
+    write("src/billing.py", billing);
+    write("src/orders.py", read("src/orders.py").replace("DAYS = 30", "DAYS = 14"));
+    await bench.see(ROW, "shop · latest · stale");
+    await bench.rowAction("shop · latest", "Show Changes");
+    for (const name of ["billing.py", "orders.py"]) await bench.see(".multiDiffEntry .header", name);
+    await bench.see(".multiDiffEntry .editor.original .view-line", "ROUND_HALF_EVEN)");
+    await bench.screenshot("several-changes");
+  },
+
   async "the walkthrough shows its pictures"() {
+    await bench.command("View: Toggle Primary Side Bar Visibility");
     await bench.command("Welcome: Open Walkthrough");
     await bench.see(".quick-input-list .monaco-list-row", "Get Started with");
     await bench.input.fill("Checkpoint");
     await bench.choose("Get Started with Checkpoint");
     await bench.find(".getting-started-step", "See what has gone stale").click();
-    await bench.page.waitForFunction(
-      `document.querySelector('.getting-started-media img[alt^="A warning"]')?.naturalWidth`,
-    );
+    await bench.find('.getting-started-media img[alt^="A warning"]').evaluate((picture) => picture.decode());
     await bench.screenshot("walkthrough");
   },
 
   async "Restricted Mode checks, and runs nothing from the workspace until it is trusted"() {
     const [bin, ran] = [path.join(project, "bin"), path.join(scratch, "ran")];
     fs.mkdirSync(bin);
-    for (const name of ["checkpoint", "git", "python3", "uv"]) {
+    for (const name of ["checkpoint", "git"]) {
       fs.writeFileSync(path.join(bin, name), `#!/bin/sh\necho ${name} >> '${ran}'\n`, { mode: 0o755 });
     }
     fs.mkdirSync(path.join(project, ".vscode"), { recursive: true });
-    write(".vscode/settings.json", JSON.stringify({ "checkpoint.python": path.join(bin, "python3") }));
+    write(".vscode/settings.json", JSON.stringify({ "checkpoint.path": path.join(bin, "checkpoint") }));
     fs.writeFileSync(path.join(scratch, "home/.profile"), `export PATH='${bin}':"$PATH"\n`);
-    write("src/billing.py", billing);
     await bench.restartWithoutTrust();
     await bench.open(`folder=${project}`);
     await bench.see(".statusbar-item", "Restricted Mode");
@@ -296,6 +306,7 @@ const steps = {
     await bench.see(ROW, "latest · stale");
     await bench.screenshot("restricted");
     assert.ok(!fs.existsSync(ran));
+    write(".vscode/settings.json", "{}");
     await bench.command("Workspaces: Manage Workspace Trust");
     await bench.find(".workspace-trust-editor .monaco-button", /^\s*Trust\s*$/).click();
     await until(() => fs.existsSync(ran) && fs.readFileSync(ran, "utf8").includes("checkpoint"));
