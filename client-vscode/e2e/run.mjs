@@ -207,6 +207,7 @@ const steps = {
     await bench.input.fill("Checkpoint");
     await bench.choose("Checkpoint");
     await bench.choose("Start Server");
+    await bench.see(".part.panel .view-line", /Discovered\s6\stools/); // the panel takes the focus as it opens
     await bench.command("Probe: Call the restore tool");
     const said = bench.see(".notification-toast", /Tool said:.*half-cent/s);
     await Promise.race([said, bench.dialogButton("Yes").catch(() => {})]);
@@ -276,6 +277,7 @@ const steps = {
     await bench.rowAction("shop · latest", "Show Changes");
     for (const name of ["billing.py", "orders.py"]) await bench.see(".multiDiffEntry .header", name);
     await bench.see(".multiDiffEntry .editor.original .view-line", "ROUND_HALF_EVEN)");
+    await bench.gone(".multiDiffEntry .header .status", "R");
     await bench.screenshot("several-changes");
   },
 

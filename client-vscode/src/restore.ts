@@ -13,7 +13,7 @@ interface Restored {
 
 export async function restore(server: Server, views: Views, target: Target): Promise<void> {
   const { checkpoint, briefing, editors } = await server.ask<Restored>("restore", target);
-  await vscode.window.showTextDocument(views.put(`${checkpoint.name} briefing.md`, briefing), { preview: false });
+  await vscode.window.showTextDocument(views.put(`/${checkpoint.name} briefing.md`, briefing), { preview: false });
   const question = plain(
     `Resume ${checkpoint.name}?${editors.length ? ` This reopens ${count(editors.length, "editor")}.` : ""}`,
   );

@@ -62,8 +62,9 @@ export class Views implements vscode.TextDocumentContentProvider {
     return this.texts.get(uri.toString()) ?? "";
   }
 
-  put(path: string, text: string): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: Views.scheme, path: `/${path}` });
+  /** `version` tells texts of one path apart, since the editor shows a diff between two paths as a rename. */
+  put(path: string, text: string, version = ""): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: Views.scheme, path, query: version });
     this.texts.set(uri.toString(), text);
     this.changed.fire(uri);
     return uri;

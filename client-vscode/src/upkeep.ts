@@ -72,12 +72,12 @@ async function openDiffs(views: Views, { name, text, changes }: Changes): Promis
     const file = vscode.Uri.parse(uri);
     const present = await vscode.workspace.fs.stat(file).then(
       () => file,
-      () => views.put(`deleted/${path}`, ""),
+      () => views.put(file.path, "", "deleted"),
     );
-    pairs.set(path, [file, views.put(`${name}/${path}`, old), present]);
+    pairs.set(path, [file, views.put(file.path, old, `at ${name}`), present]);
   }
   if (changes.some((change) => change.old === null)) {
-    await vscode.window.showTextDocument(views.put(`${name}.diff`, text), { preview: false });
+    await vscode.window.showTextDocument(views.put(`/${name}.diff`, text), { preview: false });
   }
   const [first, second] = pairs;
   if (second) await vscode.commands.executeCommand("vscode.changes", `Since ${name}`, [...pairs.values()]);
