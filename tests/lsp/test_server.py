@@ -239,3 +239,20 @@ def test_the_documented_neovim_setup(repo, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert repo.workspace.load(NOTE).header.files[0].path == "src/billing.py"
+
+
+async def test_editor_positions_that_the_disk_lacks_are_not_cited(repo):
+    repo.save()
+    repo.write("src/empty.py")
+    places = [
+        {"uri": (repo.root / path).as_uri(), "line": line}
+        for path, line in (("src/orders.py", 3), ("src/billing.py", 99), ("src/empty.py", 1), ("src/deleted.py", 1))
+    ]
+    async with editor_for(repo) as editor:
+        draft = await editor.command("draft", problems=[place | {"message": "Expected )"} for place in places[:3]])
+        await editor.command("activity", command="npm test", exit_code=1, editors=places)
+    cited = ["src/orders.py:2", "src/billing.py:80", "src/empty.py"]
+    assert draft["suggested_blockers"] == [f"Error in `{place}`: Expected )" for place in cited]
+    autosave = "memory/checkpoints/autosave.md"
+    assert repo.read(autosave).endswith("".join(f"- Open in the editor: `{place}`\n" for place in cited))
+    assert repo.rules(autosave) == []

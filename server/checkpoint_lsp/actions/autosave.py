@@ -21,7 +21,7 @@ from ..workspace.store import digest
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import now
-from .drafts import filled
+from .drafts import editor_place, filled
 from .latest import carried_from, choose_latest
 from .lifecycle import keep_copy, surplus
 from .stamp import stamped, tidy, work_digest
@@ -102,11 +102,12 @@ def _draft(catalog: Catalog, occasion: Occasion, changed: list[str], failed: str
     workspace = catalog.workspace
     task, next_action = _carried(catalog, occasion.conversation)
     listed = [("Changed" if (workspace.root / path).exists() else "Deleted", path) for path in changed[:_FILES_LISTED]]
+    editors = [editor for editor in occasion.editors if (workspace.root / editor.path).is_file()]
     context = [
         f"Autosaved ({occasion.reason})" + (f" on branch {workspace.git.branch}" if workspace.git.branch else ""),
         *(f"{verb} {code_span(path)}" for verb, path in listed),
         *([f"{plural(len(changed) - len(listed), 'more file')} changed"] if len(changed) > len(listed) else []),
-        *(f"Open in the editor: {code_span(f'{editor.path}:{editor.line}')}" for editor in occasion.editors[:10]),
+        *(f"Open in the editor: {editor_place(workspace, editor.path, editor.line)}" for editor in editors[:10]),
     ]
     blockers = (f"Last failed command: {code_span(failed)}",) if failed else ()
     return Draft(

@@ -14,6 +14,8 @@ from ..document.secrets import redact
 from ..document.text import one_line
 from ..errors import UsageError
 from ..rules.names import is_forbidden, kebab
+from ..workspace.content import split_lines
+from ..workspace.files import read_if_possible
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
 from .check import check_text, now
@@ -74,9 +76,17 @@ def name_problem(name: str) -> str | None:
     return "The name is too long. Keep it under 100 bytes." if len(name.encode()) > 100 else None
 
 
-def suggested_blockers(problems: list[tuple[str, int, str]], failed_command: str | None) -> list[str]:
+def editor_place(workspace: Workspace, path: str, line: int) -> str:
+    """A citation of an editor's position. An editor has a line after the last line end, and unsaved ones."""
+    last = len(split_lines(read_if_possible(workspace.root, path) or b""))
+    return code_span(f"{path}:{min(line, last)}" if last else path)
+
+
+def suggested_blockers(
+    workspace: Workspace, problems: list[tuple[str, int, str]], failed_command: str | None
+) -> list[str]:
     """From the editor's errors, as path, line and message, and the last failed command."""
-    found = [f"Error in {code_span(f'{path}:{line}')}: {one_line(message)}" for path, line, message in problems[:10]]
+    found = [f"Error in {editor_place(workspace, path, line)}: {one_line(text)}" for path, line, text in problems[:10]]
     found += [f"Last failed command: {code_span(one_line(failed_command))}"] if failed_command else []
     return list(map(redact, found))
 

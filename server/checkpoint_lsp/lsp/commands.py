@@ -96,7 +96,7 @@ async def draft(request: Request) -> Json:
             "name": name,
             "files": changed[:50],
             "suggested_blockers": drafts.suggested_blockers(
-                request.problems(), request.get("failed_command") or failed
+                request.workspace, request.problems(), request.get("failed_command") or failed
             ),
         }
 
