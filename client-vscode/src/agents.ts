@@ -85,7 +85,9 @@ function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>):
   const update = async () => {
     if (!server.isRunning) return;
     const [{ command }, servers] = [await server.start(), wanted(".cursor")];
-    if (registered === (registered = JSON.stringify([command, servers]))) return;
+    const identity = JSON.stringify([command, servers]);
+    if (identity === registered) return;
+    registered = identity;
     clear();
     servers.forEach(({ name, args }) => mcp.registerServer({ name, server: { command, args, env: {} } }));
     names = servers.map(({ name }) => name);

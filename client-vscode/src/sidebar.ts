@@ -25,7 +25,7 @@ export class Sidebar implements vscode.TreeDataProvider<Row> {
   getChildren(row?: Row): Row[] {
     if (row instanceof vscode.TreeItem) return [];
     const stacked = this.checkpoints.all.filter((each) => this.parentOf(each) === row);
-    return row ? [...nextAction(row), ...row.files.map(citedFile), ...stacked] : stacked;
+    return row ? [nextAction(row), ...row.files.map(citedFile), ...stacked] : stacked;
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -57,15 +57,12 @@ export class Sidebar implements vscode.TreeDataProvider<Row> {
   }
 }
 
-function nextAction({ next_action, uri }: Checkpoint): vscode.TreeItem[] {
-  const item = new vscode.TreeItem(plain(next_action ?? "No next action"));
-  return [
-    Object.assign(item, {
-      tooltip: next_action ?? undefined,
-      iconPath: new vscode.ThemeIcon("arrow-right"),
-      command: open(uri),
-    }),
-  ];
+function nextAction({ next_action, uri }: Checkpoint): vscode.TreeItem {
+  return Object.assign(new vscode.TreeItem(plain(next_action ?? "No next action")), {
+    tooltip: next_action ?? undefined,
+    iconPath: new vscode.ThemeIcon("arrow-right"),
+    command: open(uri),
+  });
 }
 
 function citedFile(file: CitedFile): vscode.TreeItem {

@@ -20,12 +20,7 @@ export async function refresh(server: Server, views: Views, target: Target): Pro
   const found = await server.ask<Changes>("diff", target);
   if (await openDiffs(views, found)) {
     const question = plain(`Do the notes in ${found.name} still hold? Refreshing accepts these changes.`);
-    if (
-      !(await vscode.window
-        .showInformationMessage(question, "Refresh", "Cancel")
-        .then((choice) => choice === "Refresh"))
-    )
-      return;
+    if ((await vscode.window.showInformationMessage(question, "Refresh", "Cancel")) !== "Refresh") return;
   }
   const open = () =>
     vscode.workspace.textDocuments.find((each) => each.uri.fsPath === vscode.Uri.parse(target.uri).fsPath);

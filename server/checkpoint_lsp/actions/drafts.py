@@ -32,7 +32,7 @@ _FIELD_RULES = {
 
 
 def draft_from_json(fields: Any) -> Draft:
-    given = {key: value for key, value in fields.items() if value is not None} if isinstance(fields, dict) else fields
+    given = data.without_nulls(fields)
     if wrong := data.violation("draft", given):
         raise UsageError(f"The checkpoint's fields are wrong: {wrong}.")
     values: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in given.items()}

@@ -45,6 +45,7 @@ class Event:
         self.name = self._text("hook_event_name", "hookEventName")
         is_copilots_end = self.host == "copilot" and self.name.lower() == "stop"  # its local harness has no SessionEnd
         self.kind = "end" if is_copilots_end else _KINDS.get(self.name.lower())
+        self.is_failure_event = self.name.lower().endswith("failure")
         self.conversation = self._text("conversation_id", "session_id", "sessionId")
         self.tool = self._text("tool_name", "toolName")
         self.input = _as_object(payload.get("tool_input", payload.get("toolArgs", payload)))
@@ -113,7 +114,7 @@ class Event:
 
     @property
     def failed(self) -> bool:
-        if self.name.lower().endswith("failure"):
+        if self.is_failure_event:
             return not self.payload.get("is_interrupt")
         result = next(
             (

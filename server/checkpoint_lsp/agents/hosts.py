@@ -26,7 +26,9 @@ def _hook_command(command: str, host: str) -> str:
     return f"{program} hook --host {host}"
 
 
-def _nested(host: str, matchers: dict[str, str], command: str) -> dict[str, object]:
+def _nested(host: str, tools: dict[str, str], command: str) -> dict[str, object]:
+    matchers = {"SessionStart": "", "UserPromptSubmit": "", **tools, "PreCompact": "", "SessionEnd": ""}
+
     def entry(event: str) -> dict[str, object]:
         handler = {
             "type": "command",
@@ -44,16 +46,12 @@ def _claude_hooks(command: str) -> dict[str, object]:
         "PostToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|restore))$",
         "PostToolUseFailure": "Bash|PowerShell",
     }
-    return _nested(
-        "claude", {"SessionStart": "", "UserPromptSubmit": "", **tools, "PreCompact": "", "SessionEnd": ""}, command
-    )
+    return _nested("claude", tools, command)
 
 
 def _codex_hooks(command: str) -> dict[str, object]:
     tools = {"PreToolUse": "Bash|apply_patch", "PostToolUse": "Bash|apply_patch|checkpoint_(save|restore)"}
-    return _nested(
-        "codex", {"SessionStart": "", "UserPromptSubmit": "", **tools, "PreCompact": "", "SessionEnd": ""}, command
-    )
+    return _nested("codex", tools, command)
 
 
 def _cursor_hooks(command: str) -> dict[str, object]:

@@ -34,7 +34,7 @@ def _note_file(opened: Workspace, event: Event, conversation: str | None, writte
     file = Path(event.folder, written)
     workspace = Workspace.at(root_for(file, opened.root))
     path = workspace.relative(file)
-    if not (path and workspace.is_checkpoint(path) and file.exists()) or event.name.lower().endswith("failure"):
+    if not (path and workspace.is_checkpoint(path) and file.exists()) or event.is_failure_event:
         return ""
     from ..actions.check import check
     from ..actions.edit import new_since, note_written
@@ -45,12 +45,12 @@ def _note_file(opened: Workspace, event: Event, conversation: str | None, writte
         check(workspace, checkpoint)
         return ""
     texts = event.written_texts
+    removed, added = texts or ([], [])
+    is_new = new_since(checkpoint, [line for text in removed for line in text.splitlines()])
 
     def was_written(reference: Reference) -> bool:
-        if texts is None:
-            return True
-        is_new = new_since(checkpoint, [line for text in texts[0] for line in text.splitlines()])
-        return is_new(reference) and any(checkpoint.source[reference.path_span] in text for text in texts[1])
+        path_text = checkpoint.source[reference.path_span]
+        return texts is None or (is_new(reference) and any(path_text in text for text in added))
 
     report = note_written(workspace, checkpoint, was_written)
     _adopt(workspace, conversation, checkpoint)
@@ -79,7 +79,7 @@ def _note_our_tool(workspace: Workspace, event: Event, conversation: str | None)
         verb, name = call[1], _first_name(call[2])
     else:
         return ""
-    if not conversation or event.name.lower().endswith("failure") or (verb == "save" and not name):
+    if not conversation or event.is_failure_event or (verb == "save" and not name):
         return ""
     from ..actions.catalog import Catalog
     from ..actions.restore import named_or_latest

@@ -29,6 +29,11 @@ def words(kind: str) -> frozenset[str]:
     return frozenset(load("paths")[kind].split())
 
 
+def without_nulls(given: Any) -> Any:
+    """A key that is null counts as left out. Anything but an object is left for the schema to refuse."""
+    return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
 def violation(schema: str, value: object) -> Violation | None:
     """The first way in which `value` breaks the schema."""
     import fastjsonschema

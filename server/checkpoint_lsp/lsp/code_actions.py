@@ -79,8 +79,7 @@ async def will_rename(ls: Session, params: types.RenameFilesParams) -> types.Wor
     for folder in list(ls.folders.values()):
         pairs = [(folder.workspace.relative(old), folder.workspace.relative(new)) for old, new in files if old and new]
         if renames := {old: new for old, new in pairs if old and new}:
-            buffers = {path: each.text for path, each in folder.documents.items() if each.version is not None}
-            for report in await asyncio.to_thread(list, _citing(folder, buffers, renames)):
+            for report in await asyncio.to_thread(list, _citing(folder, folder.buffers(), renames)):
                 if edits := rename_edits(report.checkpoint, report.facts, renames):
                     changes[folder.uri_of(report.checkpoint.path)] = ls.client.edits(report.checkpoint.source, edits)
     return types.WorkspaceEdit(changes=changes) if changes else None

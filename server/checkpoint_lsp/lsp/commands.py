@@ -13,6 +13,7 @@ from ..actions import drafts, edit, lifecycle, output, restore_files
 from ..actions.autosave import is_opted_in, note_failure
 from ..actions.catalog import Catalog
 from ..actions.changes import changes, diff_text
+from ..actions.check import Report
 from ..actions.commands import is_test
 from ..actions.replay import replay as build_prompt
 from ..actions.restore import NOTHING, is_recent
@@ -96,7 +97,7 @@ async def draft(request: Request) -> Json:
             "name": name,
             "files": changed[:50],
             "suggested_blockers": drafts.suggested_blockers(
-                request.workspace, request.problems(), request.get("failed_command") or failed
+                workspace, request.problems(), request.get("failed_command") or failed
             ),
         }
 
@@ -109,7 +110,10 @@ async def validate(request: Request) -> Json | None:
 
 
 async def diff(request: Request) -> Json:
-    report = await request.report()
+    return await _show_changes(request, await request.report())
+
+
+async def _show_changes(request: Request, report: Report) -> Json:
     found = await asyncio.to_thread(changes, request.workspace, report)
     text = diff_text(report, found)
     await request.show("changes.diff", text)
@@ -119,7 +123,8 @@ async def diff(request: Request) -> Json:
 
 async def refresh(request: Request) -> Json:
     """Show the changes, then accept them."""
-    report, shown = await request.report(), await diff(request)
+    report = await request.report()
+    shown = await _show_changes(request, report)
     await request.apply(report, await asyncio.to_thread(edit.refresh_edits, request.workspace, report))
     return shown
 

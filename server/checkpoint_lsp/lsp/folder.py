@@ -62,7 +62,6 @@ class Folder:
         client: Client,
         root: Path,
         spelling: Path,
-        start: Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"],
         on_reconfigured: Callable[[], None],
     ) -> None:
         """`spelling` is the root as the client names it, which may be through a symlink."""
@@ -78,11 +77,23 @@ class Folder:
         self._pending: set[str] = set()
         self._wants_relist = False
         self._wake_checker, self._wake_lister = asyncio.Event(), asyncio.Event()
-        self._tasks = [start(self._keep_checking()), start(self._keep_listing())]
+        self._tasks: list[asyncio.Task[None]] = []
+        self.start(self._keep_checking())
+        self.start(self._keep_listing())
         self._wake_lister.set()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run a background task until the folder closes."""
+        task = self._loop.create_task(work)
+        task.add_done_callback(_log_failure)
+        self._tasks.append(task)
 
     def uri_of(self, path: str) -> str:
         return self.documents[path].uri if path in self.documents else (self._spelling / path).as_uri()
+
+    def buffers(self) -> dict[str, str]:
+        """The texts of the open checkpoints, by path."""
+        return {path: each.text for path, each in self.documents.items() if each.version is not None}
 
     def close(self) -> None:
         self._watcher.stop()
@@ -164,11 +175,7 @@ class Folder:
         document = self.documents.get(path)
         if document is None:
             return
-        version, text, replaced = (
-            document.version,
-            None if document.version is None else document.text,
-            document.replaced_text,
-        )
+        version, text, replaced = document.version, self.buffers().get(path), document.replaced_text
         document.replaced_text = None
         try:
             report = await asyncio.to_thread(_full_check, self.workspace.again(relist=False), path, text, replaced)
@@ -295,15 +302,24 @@ class Folder:
         self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Checkpoint: {message}"))
 
 
-def _full_check(workspace: Workspace, path: str, text: str | None, replaced: str | None) -> Report:
+def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: str | None = None) -> Report:
+    """Check a buffer's text, or with None the file. `replaced` is what the file held before the buffer was saved."""
     checkpoint = workspace.load(path) if text is None else workspace.parse(path, text)
     on_disk = text is None or workspace.holds(path, text)
     if on_disk and replaced is not None:
-        report = note_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
-    else:
-        report = check(workspace, checkpoint, on_disk=on_disk)
+        return note_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
+    return check(workspace, checkpoint, on_disk=on_disk)
+
+
+def _full_check(workspace: Workspace, path: str, text: str | None, replaced: str | None) -> Report:
+    report = check_buffer(workspace, path, text, replaced)
     workspace.index.warm()
     return report
+
+
+def _log_failure(task: "asyncio.Task[None]") -> None:
+    if not task.cancelled() and task.exception():
+        log.error("A background task failed", exc_info=task.exception())
 
 
 def _list_checkpoints(workspace: Workspace) -> dict[str, float]:

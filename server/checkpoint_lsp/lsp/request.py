@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from ..actions.catalog import Catalog
-from ..actions.check import Report, check
+from ..actions.check import Report
 from ..actions.edit import write_edits
 from ..actions.restore import named_or_latest
 from ..document import data
@@ -18,7 +18,7 @@ from ..errors import CheckpointError, UnsavedChanges, UsageError
 from ..workspace.files import inside
 from ..workspace.view import Workspace
 from .convert import path_of
-from .folder import Folder
+from .folder import Folder, check_buffer
 from .session import Session
 
 T = TypeVar("T")
@@ -28,11 +28,7 @@ class Request:
     """`uri` names a checkpoint, or any file or folder of a workspace. See schemas/command.schema.json."""
 
     def __init__(self, session: Session, argument: Any) -> None:
-        given = (
-            {key: value for key, value in argument.items() if value is not None}
-            if isinstance(argument, dict)
-            else argument or {}
-        )
+        given = data.without_nulls(argument or {})
         if wrong := data.violation("command", given):
             raise UsageError(f"The command's argument is wrong: {wrong}.")
         self.session, self._given = session, given
@@ -69,12 +65,8 @@ class Request:
         return self.get("name") or self.path
 
     def editors(self) -> tuple[Editor, ...]:
-        found = ((self._relative(editor["uri"]), editor) for editor in self.get("editors") or ())
-        return tuple(
-            Editor(path, each.get("line", 1), each.get("column", 1))
-            for path, each in found
-            if path and not self.workspace.is_checkpoint(path)
-        )[:30]
+        found = self._in_code("editors")[:30]
+        return tuple(Editor(path, each.get("line", 1), each.get("column", 1)) for path, each in found)
 
     def reopenable(self, checkpoint: Checkpoint) -> list[Editor]:
         editors = checkpoint.header.editors if checkpoint.header else ()
@@ -84,19 +76,13 @@ class Request:
 
     def problems(self) -> list[tuple[str, int, str]]:
         """The editor's errors, as path, line and message."""
-        found = ((self._relative(problem["uri"]), problem) for problem in self.get("problems") or ())
-        return [
-            (path, each["line"], each["message"])
-            for path, each in found
-            if path and not self.workspace.is_checkpoint(path)
-        ]
+        return [(path, each["line"], each["message"]) for path, each in self._in_code("problems")]
 
     def unsaved(self) -> frozenset[str]:
         """The files that the client says are unsaved, and the open checkpoints that differ from their files."""
-        open_ones = ((path, each.text) for path, each in self.folder.documents.items() if each.version is not None)
         differing = (
             path
-            for path, text in open_ones
+            for path, text in self.folder.buffers().items()
             if (self.workspace.root / path).exists() and not self.workspace.holds(path, text)
         )
         return frozenset([*filter(None, map(self._relative, self.get("unsaved") or ())), *differing])
@@ -111,16 +97,12 @@ class Request:
         """A new check of the checkpoint that is meant, as its buffer has it if it is open."""
         path = self.path if not self.get("name") else None
         path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), self.wanted)).path
-        text = self._buffer(path)
-        checkpoint = self.workspace.load(path) if text is None else self.workspace.parse(path, text)
-        return await asyncio.to_thread(
-            check, self.workspace, checkpoint, on_disk=text is None or self.workspace.holds(path, text)
-        )
+        return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.buffers().get(path))
 
     async def apply(self, report: Report, edits: Sequence[Edit]) -> None:
         """Edit the buffer if the checkpoint is open, and else the file."""
         checkpoint = report.checkpoint
-        text = self._buffer(checkpoint.path)
+        text = self.folder.buffers().get(checkpoint.path)
         if text is None:
             await asyncio.to_thread(write_edits, self.workspace, checkpoint, edits)
             return
@@ -150,9 +132,10 @@ class Request:
         self.session.window_show_document(types.ShowDocumentParams(file.as_uri(), take_focus=True))
         return None
 
-    def _buffer(self, path: str) -> str | None:
-        document = self.folder.documents.get(path)
-        return document.text if document and document.version is not None else None
+    def _in_code(self, key: str) -> list[tuple[str, Any]]:
+        """The entries under `key` that are in the workspace and in no checkpoint, each with its path."""
+        found = ((self._relative(each["uri"]), each) for each in self.get(key) or ())
+        return [(path, each) for path, each in found if path and not self.workspace.is_checkpoint(path)]
 
     def _relative(self, uri: str) -> str | None:
         file = path_of(uri)

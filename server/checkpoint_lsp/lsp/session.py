@@ -1,11 +1,8 @@
 """The server's folders, and which one a URI belongs to."""
 
-import asyncio
 import logging
 import os
-from collections.abc import Coroutine
 from pathlib import Path
-from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -31,7 +28,6 @@ class Session(LanguageServer):
         self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
         """By the client's URI. Any other document is ignored."""
         self._opened_roots: dict[Path, Path] = {}
-        self._tasks: dict[asyncio.Task[None], Path | None] = {}
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """A pop-up for each failure could mean one for each keystroke."""
@@ -56,9 +52,9 @@ class Session(LanguageServer):
     def folder_at(self, root: Path) -> Folder:
         if root not in self.folders:
             spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
-            self.folders[root] = Folder(self, self.client, root, spelling, self._start, self._track_all)
+            self.folders[root] = Folder(self, self.client, root, spelling, self._track_all)
             self.autosavers[root] = Autosaver(self.folders[root])
-            self._tasks[self._start(self.autosavers[root].run())] = root
+            self.folders[root].start(self.autosavers[root].run())
         return self.folders[root]
 
     def root_of(self, file: Path) -> Path:
@@ -106,19 +102,4 @@ class Session(LanguageServer):
         self.autosavers.pop(root).save("shutdown")
         folder = self.folders.pop(root)
         self.open_checkpoints = {uri: found for uri, found in self.open_checkpoints.items() if found[0] is not folder}
-        for task in [task for task, owner in self._tasks.items() if owner == root]:
-            task.cancel()
         folder.close()
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Hold a background task, and log its failure."""
-
-        def finished(task: asyncio.Task[None]) -> None:
-            del self._tasks[task]
-            if not task.cancelled() and task.exception():
-                log.error("A background task failed", exc_info=task.exception())
-
-        task = asyncio.get_running_loop().create_task(work)
-        self._tasks[task] = None
-        task.add_done_callback(finished)
-        return task
