@@ -244,6 +244,7 @@ def test_the_documented_neovim_setup(repo, tmp_path):
 async def test_editor_positions_that_the_disk_lacks_are_not_cited(repo):
     repo.save()
     repo.write("src/empty.py")
+    repo.replace("src/orders.py", "\n", "\r")
     places = [
         {"uri": (repo.root / path).as_uri(), "line": line}
         for path, line in (("src/orders.py", 3), ("src/billing.py", 99), ("src/empty.py", 1), ("src/deleted.py", 1))

@@ -14,7 +14,7 @@ from ..document.secrets import redact
 from ..document.text import one_line
 from ..errors import UsageError
 from ..rules.names import is_forbidden, kebab
-from ..workspace.content import split_lines
+from ..workspace.content import count_lines, normalise
 from ..workspace.files import read_if_possible
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
@@ -78,7 +78,7 @@ def name_problem(name: str) -> str | None:
 
 def editor_place(workspace: Workspace, path: str, line: int) -> str:
     """A citation of an editor's position. An editor has a line after the last line end, and unsaved ones."""
-    last = len(split_lines(read_if_possible(workspace.root, path) or b""))
+    last = count_lines(normalise(read_if_possible(workspace.root, path) or b""))
     return code_span(f"{path}:{min(line, last)}" if last else path)
 
 

@@ -29,6 +29,11 @@ def split_lines(content: bytes) -> list[bytes]:
     return content.removesuffix(b"\n").split(b"\n") if content else []
 
 
+def count_lines(content: bytes) -> int:
+    """Of normalised content."""
+    return content.count(b"\n") + (content[-1:] not in b"\n")
+
+
 def baseline_of(path: str, content: bytes, lines: LineRange | None) -> Baseline:
     """The baseline of normalised content. A range that the file does not reach gives the whole file's."""
     every = split_lines(content) if lines else []

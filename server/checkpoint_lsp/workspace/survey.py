@@ -3,7 +3,7 @@
 from ..document.model import Baseline, Checkpoint, LineRange, Reference
 from ..document.text import plural
 from ..rules.model import FileFact
-from .content import compare, differences, split_lines
+from .content import compare, count_lines, differences, split_lines
 from .evidence import Baselines, Evidence
 from .files import Unreadable, read_bytes
 from .resolve import Resolver
@@ -48,7 +48,7 @@ def _judge(baselines: Baselines, reference: Reference, fact: FileFact, evidence:
     if content is None:
         return fact._replace(evidence=_why_unread(baselines.workspace, fact.path))
     fact = fact._replace(
-        line_count=content.count(b"\n") + (content[-1:] not in b"\n"),
+        line_count=count_lines(content),
         baseline=evidence.baseline,
         weak=bool(evidence.doubt),
     )
