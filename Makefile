@@ -38,7 +38,7 @@ screenshots: vsix $(CODE_SERVER)
 bench: wheel
 	"$(BIN)/python" -m tests.benchmarks.run
 
-# Regenerate docs/rules.md and docs/commands.md's reference.
+# Regenerate docs/rules.md, the reference in docs/commands.md, and the rules' names in the config's schema.
 docs: .venv/ready
 	"$(BIN)/python" -m tests.generated_docs
 

@@ -110,7 +110,7 @@ class Project:
         sys.stdin = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
         try:
             with contextlib.chdir(self.root / cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-                code = main(list(arguments), {})
+                code = main(list(arguments))
         except SystemExit as stop:
             code = stop.code
         finally:

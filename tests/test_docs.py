@@ -56,7 +56,7 @@ def test_sessions_run_as_shown(example, page):
 @having("markdown")
 def test_sample_checkpoints_are_valid(example, page):
     for text in blocks(page, "markdown"):
-        assert example.report(text).findings == []
+        assert example.report(text).findings == ()
 
 
 @having("python")

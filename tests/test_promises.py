@@ -18,7 +18,7 @@ FORMAT_1 = TOP / "tests/frozen/format-1"
 @pytest.fixture
 def frozen(tmp_path):
     project = Project(shutil.copytree(FORMAT_1 / "workspace", tmp_path.resolve() / "workspace"))
-    shutil.copytree(FORMAT_1 / "store", project.workspace.store.folder)
+    shutil.copytree(FORMAT_1 / "store", project.workspace.store.folder, dirs_exist_ok=True)
     return project
 
 

@@ -1,6 +1,5 @@
-"""The `checkpoint` command. It imports only the front end that is asked for."""
+"""The `checkpoint` command. A hook skips the rest of the command line, whose errors would block the agent."""
 
-import gc
 import os
 import sys
 
@@ -14,27 +13,7 @@ def main() -> int:
         return hook(arguments[1:])
     from .cli.main import main as run
 
-    code = run(arguments, {"lsp": _lsp, "mcp": _mcp, "init": _init})
-    os._exit(code)  # `run` has flushed the output, and taking the interpreter apart is a twentieth of a `restore`
-
-
-def _lsp(stdio: bool) -> None:
-    gc.disable()  # collecting would take a fifth of the protocol's long import; `serve` switches it on again
-    from .lsp.main import serve
-
-    serve()
-
-
-def _mcp(root: str | None) -> None:
-    from .agents.mcp_server import serve
-
-    serve(root)
-
-
-def _init(agent: list[str], dry_run: bool, remove: bool, command: str | None) -> None:
-    from .agents.init import init
-
-    init(agent, dry_run=dry_run, remove=remove, command=command)
+    os._exit(run(arguments))  # the output is flushed, and nothing else needs taking apart
 
 
 if __name__ == "__main__":

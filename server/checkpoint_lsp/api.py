@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .actions import output
+from . import output
 from .actions.catalog import Catalog
-from .actions.check import check as check_one
 from .actions.drafts import draft_from_json
+from .actions.record import check_and_record
 from .actions.restore import restore as restore_one
 from .actions.save import save as save_one
 from .errors import CheckpointError
@@ -19,7 +19,9 @@ __all__ = ["CheckpointError", "check", "restore", "save"]
 def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """Check every checkpoint of the workspace that holds `folder`."""
     workspace = Workspace.open(Path(folder))
-    return output.listing([check_one(workspace, workspace.load(path)) for path in workspace.paths()])
+    return output.listing(
+        output.checkpoint(check_and_record(workspace, workspace.load(path))) for path in workspace.paths()
+    )
 
 
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:

@@ -13,9 +13,18 @@ class UsageError(CheckpointError):
     exit_code = 2
 
 
+class Unreadable(CheckpointError):
+    """The message is the reason, such as "it is not a regular file"."""
+
+
 class UnsavedChanges(CheckpointError):
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} has unsaved changes in the editor. Save or revert them first.")
+
+
+class ChangedMeanwhile(CheckpointError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} changed while it was being edited. Try again.")
 
 
 def describe(error: Exception) -> str:

@@ -24,4 +24,4 @@ def count(event, arguments):
 
 sys.dont_write_bytecode = True
 sys.addaudithook(count)
-sys.exit(main(sys.argv[2:], {}))
+sys.exit(main(sys.argv[2:]))

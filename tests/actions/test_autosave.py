@@ -1,6 +1,6 @@
 import json
 
-from checkpoint_lsp.actions import autosave
+from checkpoint_lsp.actions import autosave_files, work
 from tests.project import NEXT, NOTE, note
 
 AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"
@@ -11,7 +11,7 @@ def test_it_records_facts_in_silence_and_stays_out_of_git(repo):
     repo.commit()
     named = repo.read(NOTE)
     repo.write("src/orders.py", "changed")
-    autosave.note_failure(repo.workspace, "pytest --user a@example.com")
+    work.remember_failure(repo.workspace, "pytest --user a@example.com")
     assert repo.ok("autosave", "--reason", "before lunch") == ""
     text = repo.read(AUTOSAVE)
     for part in (
@@ -38,7 +38,7 @@ def test_no_next_action_is_invented(folder):
 
 
 def test_it_saves_only_when_something_changed_and_the_log_is_bounded(repo, monkeypatch):
-    monkeypatch.setattr(autosave, "LOG_ENTRIES", 3)
+    monkeypatch.setattr(autosave_files, "LOG_ENTRIES", 3)
     repo.save()
     repo.ok("autosave", "--reason", "interval")
     assert not repo.exists(AUTOSAVE)

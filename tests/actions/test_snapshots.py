@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from checkpoint_lsp.workspace import snapshots
+from checkpoint_lsp.store import garbage
 from tests.project import BILLING, NEXT, NOTE, Project, posix_only
 
 
@@ -72,7 +72,7 @@ def test_the_store_drops_what_nothing_needs_and_stays_bounded(folder, monkeypatc
     (folder.root / "memory/checkpoints/first-part.md").unlink()
     folder.ok("prune")
     assert blobs(folder) == {b"second" * 100}
-    monkeypatch.setattr(snapshots, "MAX_STORE", 700)
+    monkeypatch.setattr(garbage, "MAX_STORE", 700)
     folder.write("src/billing.py", "third" * 100)
     folder.save("third-part")
     assert blobs(folder) == {b"third" * 100}

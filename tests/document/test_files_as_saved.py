@@ -105,7 +105,7 @@ def test_limits(folder, content, rule):
 
 @pytest.mark.parametrize("front", ["content: x\non: 1", "a: [unclosed", f"k:\n  k0: &a0 x\n{BOMB}"], ids=range(3))
 def test_other_tools_front_matter_is_never_invalid(folder, front):
-    assert folder.report(f"---\n{front}\n---\n{note()}").findings == []
+    assert folder.report(f"---\n{front}\n---\n{note()}").findings == ()
 
 
 @posix_only

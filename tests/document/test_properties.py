@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checkpoint_lsp.document.dialects import Dialect
 from checkpoint_lsp.document.header import write_header
 from checkpoint_lsp.document.model import Baseline, Editor, Header, Reading
 from checkpoint_lsp.document.parse import parse
@@ -41,7 +42,7 @@ def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers,
     draft = Draft("a-name", task, step, progress, blockers, decisions, tried)
     text = render(draft, dialect, datetime(2026, 3, 1, tzinfo=UTC), "main")
     text = apply_edits(text, [write_header(Source(text), Header())])
-    checkpoint = parse(text.encode().decode(), "a-name.md", Reading(dialect=dialect))
+    checkpoint = parse(text.encode().decode(), "a-name.md", Reading(dialect=Dialect(dialect)))
     assert (checkpoint.dialect, checkpoint.task) == (dialect, task)
     for role in ("task", "next", "progress", "blockers", "decisions", "tried"):
         found = checkpoint.items(role) or (checkpoint.items("resume") if role == "next" else [])

@@ -106,7 +106,7 @@ def test_dialects_read_into_one_model(folder, path, text, dialect):
     assert (checkpoint.dialect, checkpoint.task) == (dialect, "Partial refunds")
     assert checkpoint.next_action == "Run `pytest -k refund` on the endpoint"
     assert checkpoint.created.strftime("%F %R") == "2026-03-01 14:30"
-    assert "src/billing.py" in {fact.path for fact in report.facts.files}
+    assert "src/billing.py" in {verdict.evidence.path for verdict in report.files}
     assert [finding.rule for finding in report.findings if finding.severity != "info"] == []
 
 

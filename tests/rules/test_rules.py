@@ -31,7 +31,7 @@ def test_the_examples_of_each_rule(folder, name, kind, text):
 )
 def test_names(folder, name, rules):
     assert [finding.rule for finding in folder.report(note(), f"memory/checkpoints/{name}.md").findings] == rules
-    assert folder.report(note(), f".claude/handoffs/{name}.md").findings == []
+    assert folder.report(note(), f".claude/handoffs/{name}.md").findings == ()
 
 
 def test_the_name_fix_comes_from_the_task(folder):
@@ -74,13 +74,13 @@ def test_vague_lines(folder, line):
     ],
 )
 def test_specific_lines_and_other_languages_pass(folder, line):
-    assert folder.report(note(line, line)).findings == []
+    assert folder.report(note(line, line)).findings == ()
 
 
 def test_a_vague_line_with_details_under_it_passes(folder):
     assert (
         folder.report(note("Various fixes\n  - Totals round per line", "- Continue:\n  - Run `make seed`")).findings
-        == []
+        == ()
     )
 
 
@@ -88,7 +88,7 @@ def test_the_missing_section_is_added_in_its_place(folder):
     text = note(extra="\n## Blockers\n").replace("## Progress\n- Refunds round per line item\n\n", "")
     (finding,) = folder.report(text).findings
     assert "## Progress\n\n## Next Action" in apply_edits(text, finding.fixes[0].edits())
-    assert folder.report("# Notes\nNext: tag v2.1 on main").findings == []
+    assert folder.report("# Notes\nNext: tag v2.1 on main").findings == ()
 
 
 @pytest.mark.parametrize(

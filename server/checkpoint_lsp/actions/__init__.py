@@ -1,1 +1,1 @@
-"""The use cases, shared by the command line, the language server and the agent front ends."""
+"""The use cases, shared by every front end. Nothing else writes."""

@@ -6,12 +6,11 @@ from datetime import datetime, time, timedelta
 from functools import cached_property
 
 from ..document.model import Checkpoint
+from ..document.names import name_of
 from ..document.text import one_line, plural
 from ..errors import CheckpointError, UsageError
-from ..rules.model import Facts
-from ..rules.structure import is_in_future
-from ..workspace.content import normalise
-from ..workspace.files import modified, read_if_possible
+from ..workspace.content import normalise, read_content
+from ..workspace.files import modified
 from ..workspace.locations import archived
 from ..workspace.view import Workspace
 from .check import now
@@ -68,12 +67,16 @@ class Catalog:
     def _date_files(self, paths: list[str]) -> None:
         """By the last commit, for a file that has not been edited since."""
         root, git = self.workspace.root, self.workspace.git
-        head = git.head if paths else None
-        git.fetch((head, path) for path in paths if head)
+        if paths and git.head:
+            git.fetch((git.head, path) for path in paths)
         for path in paths:
-            committed = git.content(head, path) if head else None
-            is_clean = committed is not None and normalise(committed) == normalise(read_if_possible(root, path) or b"")
-            self._filed[path] = (is_clean and git.last_change(path)) or modified(root, path)
+            committed = git.last_change(path) if self._is_as_committed(path) else None
+            self._filed[path] = committed or modified(root, path)
+
+    def _is_as_committed(self, path: str) -> bool:
+        git = self.workspace.git
+        committed = git.content(git.head, path) if git.head else None
+        return committed is not None and normalise(committed) == read_content(self.workspace.root, path)
 
     def _as_path(self, wanted: str) -> str | None:
         if "/" not in wanted.replace("\\", "/") and not wanted.lower().endswith(".md"):
@@ -91,7 +94,7 @@ class Catalog:
 
 
 def _stated(checkpoint: Checkpoint) -> datetime | None:
-    return None if is_in_future(checkpoint, Facts(now())) else checkpoint.created
+    return None if checkpoint.is_in_future(now()) else checkpoint.created
 
 
 def _needs_file_time(checkpoint: Checkpoint) -> bool:
@@ -100,7 +103,6 @@ def _needs_file_time(checkpoint: Checkpoint) -> bool:
 
 
 def _called(checkpoints: list[Checkpoint], name: str) -> list[Checkpoint]:
-    exact = [c for c in checkpoints if c.name == name]
-    return exact or [
-        c for c in checkpoints if name.casefold() in (c.name.casefold(), c.path.rpartition("/")[2][:-3].casefold())
-    ]
+    if exact := [checkpoint for checkpoint in checkpoints if checkpoint.name == name]:
+        return exact
+    return [each for each in checkpoints if name.casefold() in (each.name.casefold(), name_of(each.path).casefold())]

@@ -5,23 +5,24 @@ from dataclasses import replace
 from typing import Any
 
 from ..document import data
+from ..document.dialects import Dialect
 from ..document.escape import code_span
 from ..document.model import Checkpoint
-from ..document.parse import is_autosave_name
-from ..document.patterns import lazy
+from ..document.names import is_autosave_name, is_forbidden, kebab
 from ..document.render import Draft, render
+from ..document.roles import Role
 from ..document.secrets import redact
 from ..document.text import one_line
 from ..errors import UsageError
-from ..rules.names import is_forbidden, kebab
-from ..workspace.content import count_lines, normalise
-from ..workspace.files import read_if_possible
+from ..rules.model import Severity
+from ..workspace.content import count_lines, read_content
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
 from .check import check_text, now
 
-_LISTS = ("progress", "blockers", "decisions", "tried")
-_RESERVED = lazy(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
+_LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
+"""Each is also the name of a field of a Draft."""
+_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 _FIELD_RULES = {
     "name": ("forbidden-name", "name-style"),
     "task": ("secret", "placeholder"),
@@ -45,7 +46,7 @@ def filled(workspace: Workspace, draft: Draft) -> Draft:
         if (workspace.root / path).is_file():
             notes = workspace.load(path)
             draft = _fill(draft, notes)
-            if _stated_task(notes) and notes.next_action and notes.texts("progress"):
+            if _stated_task(notes) and notes.next_action and notes.texts(Role.PROGRESS):
                 break
     return draft
 
@@ -78,7 +79,7 @@ def name_problem(name: str) -> str | None:
 
 def editor_place(workspace: Workspace, path: str, line: int) -> str:
     """A citation of an editor's position. An editor has a line after the last line end, and unsaved ones."""
-    last = count_lines(normalise(read_if_possible(workspace.root, path) or b""))
+    last = count_lines(read_content(workspace.root, path) or b"")
     return code_span(f"{path}:{min(line, last)}" if last else path)
 
 
@@ -87,30 +88,33 @@ def suggested_blockers(
 ) -> list[str]:
     """From the editor's errors, as path, line and message, and the last failed command."""
     found = [f"Error in {editor_place(workspace, path, line)}: {one_line(text)}" for path, line, text in problems[:10]]
-    found += [f"Last failed command: {code_span(one_line(failed_command))}"] if failed_command else []
+    if failed_command:
+        found.append(failure_blocker(one_line(failed_command)))
     return list(map(redact, found))
 
 
-def judge_field(workspace: Workspace, field: str, value: str) -> dict[str, str] | None:
+def failure_blocker(command: str) -> str:
+    return f"Last failed command: {code_span(command)}"
+
+
+def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity, str] | None:
     """The gravest problem with one field, for a form that validates as the user types."""
     if field not in _FIELD_RULES:
         raise UsageError(f"`field` must be one of {', '.join(_FIELD_RULES)}.")
     if field == "name" and (problem := name_problem(value)):
-        return {"severity": "error", "message": problem}
+        return Severity.ERROR, problem
     if field == "task" and not value.strip():
-        return {"severity": "error", "message": "Give the task, in one line."}
+        return Severity.ERROR, "Give the task, in one line."
     fields: dict[str, Any] = {field: (value,) if field in _LISTS else value}
     draft = replace(Draft("draft"), **fields)
-    report = check_text(
-        workspace, workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, "named", now()))
-    )
-    found = [finding for finding in report.findings if finding.rule in _FIELD_RULES[field]]
-    gravest = min(found, key=lambda finding: finding.severity != "error", default=None)
-    return {"severity": gravest.severity, "message": gravest.message} if gravest else None
+    checkpoint = workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, Dialect.NAMED, now()))
+    found = [finding for finding in check_text(workspace, checkpoint).findings if finding.rule in _FIELD_RULES[field]]
+    gravest = min(found, key=lambda finding: finding.severity is not Severity.ERROR, default=None)
+    return (gravest.severity, gravest.message) if gravest else None
 
 
 def _stated_task(notes: Checkpoint) -> str:
-    return next(iter(notes.texts("task") + notes.texts("now")), "")
+    return next(iter(notes.texts(Role.TASK) + notes.texts(Role.NOW)), "")
 
 
 def _fill(draft: Draft, notes: Checkpoint) -> Draft:

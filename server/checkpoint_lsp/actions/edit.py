@@ -1,102 +1,87 @@
 """Changes to an existing checkpoint. Each is given as edits, for a file or for an editor's buffer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ..claims.file.evidence import has_drifted
+from ..claims.model import Outcome
 from ..document.header import write_header
-from ..document.model import Checkpoint, Header, Reference
+from ..document.model import Checkpoint
 from ..document.text import Edit, apply_edits, edit_between
-from ..errors import CheckpointError
+from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
+from ..rules.model import Checked
 from ..rules.repoint import shift_edits
-from ..workspace.claims import find_claim
-from ..workspace.evidence import Witness
-from ..workspace.files import write_file
 from ..workspace.view import Workspace
-from .check import Report, check, now
-from .stamp import stamped, tidy_daily
+from ..workspace.writing import write_file
+from .check import now
+from .headers import editable_header, stamped, with_header
+from .record import record_written
+
+Change = Callable[[Workspace, Checked], list[Edit]]
 
 
-def write_edits(workspace: Workspace, checkpoint: Checkpoint, edits: Sequence[Edit]) -> Checkpoint:
-    """Apply edits to the file, in its own encoding, unless it has changed since it was read."""
-    stored = workspace.read(checkpoint.path)
-    if stored.text != checkpoint.source.text:
-        raise CheckpointError(f"{checkpoint.path} changed while it was being edited. Try again.")
-    if edits:
-        write_file(workspace.root, checkpoint.path, stored.encoding.encode(apply_edits(stored.text, edits)))
-    return workspace.load(checkpoint.path)
+def change_file(workspace: Workspace, checked: Checked, change: Change) -> Checkpoint:
+    """The lock keeps other writers off the file, and a new snapshot from being collected before the file names it."""
+    with workspace.store.lock():
+        return _write(workspace, checked.checkpoint, change(workspace, checked))
 
 
-def fix(workspace: Workspace, report: Report) -> tuple[Report, int]:
-    """Apply the safe fixes to the file. Gives the new report and how many findings were mended."""
-    edits = safe_edits(report.findings)
+def change_for_buffer(workspace: Workspace, checked: Checked, change: Change) -> list[Edit]:
+    with workspace.store.lock():
+        return change(workspace, checked)
+
+
+def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
+    """Apply the safe fixes to the file. Gives the new check and how many findings were mended."""
+    edits = safe_edits(checked.findings)
     if not edits:
-        return report, 0
-    proven = {(fact.path, fact.place) for fact in report.facts.files if fact.verdict == "moved" and not fact.weak}
-    numbers = {
-        f"{ref.path}:{fact.place}"
-        for ref, fact in report.facts.of(report.checkpoint)
-        if (fact.path, fact.place) in proven
+        return checked, 0
+    proven = {
+        claim.asserts._replace(lines=evidence.place).key
+        for claim, outcome, evidence in checked.files
+        if outcome is Outcome.MOVED and evidence.basis.doubt is None
     }
-    fixed = check(
-        workspace, write_edits(workspace, report.checkpoint, edits), witness=lambda reference: reference.key in numbers
-    )
-    return fixed, sum(any(each.safe for each in finding.fixes) for finding in report.findings)
+    fixed = change_file(workspace, checked, lambda *_: edits)
+    mended = [finding for finding in checked.findings if finding.has_safe_fix]
+    return record_written(workspace, fixed, lambda reference: reference.key in proven), len(mended)
 
 
-def refresh_edits(workspace: Workspace, report: Report) -> list[Edit]:
+def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
     """Accept the present state of the cited files. Ranges that have moved are renumbered first."""
-    old = report.checkpoint
-    moved = {fact for fact in report.facts.files if fact.verdict == "moved"}
-    renumbered = {edit for fact in moved for edit in shift_edits(old, report.facts, fact)}
-    checkpoint = workspace.parse(old.path, apply_edits(old.source.text, renumbered))
+    old = checked.checkpoint
+    moved = {evidence for _, outcome, evidence in checked.files if outcome is Outcome.MOVED}
+    renumbering = {edit for evidence in moved for edit in shift_edits(checked, evidence)}
+    checkpoint = workspace.parse(old.path, apply_edits(old.source.text, renumbering))
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
     header = stamped(workspace, checkpoint, header, workspace.git.changed_files())
-    return edit_between(old.source.text, apply_edits(checkpoint.source.text, [write_header(checkpoint.source, header)]))
+    return edit_between(old.source.text, with_header(checkpoint, header))
 
 
-def record_edits(workspace: Workspace, report: Report) -> list[Edit]:
-    """Save a hand-written checkpoint in place: give it a header. Whatever is stale stays so."""
-    checkpoint = report.checkpoint
-    if errors := [finding.message for finding in report.findings if finding.severity == "error"]:
-        raise CheckpointError("Not saved. " + " ".join(errors))
-    pairs = list(report.facts.of(checkpoint))
-    stale = {ref.path for ref, fact in pairs if fact.verdict in ("changed", "moved") or fact.state == "missing"}
-    header = editable_header(checkpoint)
-    pinned = tuple(fact.baseline for ref, fact in pairs if ref.path in stale and fact.baseline)
-    created = header.created or (None if checkpoint.created else now().isoformat(timespec="seconds"))
-    header = replace(header, created=created, files=pinned + header.files)
-    new = stamped(
-        workspace, checkpoint, header, workspace.git.changed_files(), only={ref.path for ref, _ in pairs} - stale
-    )
-    if stale and checkpoint.header:  # the old snapshot and commit are what the stale files are compared with
-        new = replace(new, snapshot=header.snapshot, commit=header.commit)
-    return [write_header(checkpoint.source, replace(new, branch=checkpoint.branch or new.branch))]
+def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
+    """Give a hand-written checkpoint a header. Whatever is stale stays so."""
+    checkpoint = checked.checkpoint
+    if checked.errors:
+        raise CheckpointError("Not saved. " + " ".join(finding.message for finding in checked.errors))
+    stale = {each.claim.asserts.path for each in checked.files if has_drifted(each) or each.evidence.is_missing}
+    pinned = [
+        evidence.baseline for claim, _, evidence in checked.files if claim.asserts.path in stale and evidence.baseline
+    ]
+    old = editable_header(checkpoint)
+    header = replace(old, files=(*pinned, *old.files))
+    if not (old.created or checkpoint.created):
+        header = replace(header, created=now().isoformat(timespec="seconds"))
+    header = stamped(workspace, checkpoint, header, workspace.git.changed_files(), keep=stale)
+    if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
+        header = replace(header, snapshot=old.snapshot, commit=old.commit)
+    return [write_header(checkpoint.source, replace(header, branch=checkpoint.branch or header.branch))]
 
 
-def editable_header(checkpoint: Checkpoint) -> Header:
-    if not checkpoint.path.lower().endswith((".md", ".markdown", ".mdx", ".txt")):
-        raise CheckpointError(f"{checkpoint.path} is not a Markdown file, so it gets no header.")
-    if checkpoint.unreadable:
-        raise CheckpointError(f"{checkpoint.path} cannot be read: {checkpoint.unreadable}.")
-    if checkpoint.header_problem:
-        raise CheckpointError(
-            f"{checkpoint.path} has a header that cannot be used: {checkpoint.header_problem.message}."
-        )
-    return checkpoint.header or Header()
-
-
-def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
-    """The references that a version of the text did not have."""
-
-    def is_new(reference: Reference) -> bool:
-        return find_claim(checkpoint, reference, previous_lines) is None
-
-    return is_new
-
-
-def note_written(workspace: Workspace, checkpoint: Checkpoint, witness: Witness) -> Report:
-    """An editor or an agent has just written the file: note what its new lines cite, and check it."""
-    report = check(workspace, checkpoint, witness=witness)
-    tidy_daily(workspace)
-    return report
+def _write(workspace: Workspace, checkpoint: Checkpoint, edits: Sequence[Edit]) -> Checkpoint:
+    """Apply edits to the file, in its own encoding, unless it has changed since it was read."""
+    text, encoding = workspace.read(checkpoint.path)
+    if text != checkpoint.source.text:
+        raise ChangedMeanwhile(checkpoint.path)
+    if edits:
+        write_file(workspace.root, checkpoint.path, encoding.encode(apply_edits(text, edits)))
+    return workspace.load(checkpoint.path)

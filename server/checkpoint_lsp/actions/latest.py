@@ -1,83 +1,74 @@
 """Choosing "the latest checkpoint"."""
 
-from functools import cache
-from typing import NamedTuple
-
+from ..briefing.model import Candidate, Choice, Flaw, Why
 from ..document.model import Checkpoint
+from ..errors import CheckpointError
+from ..rules.model import Status
+from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import check_text
+from .conversations import works_from
 
-
-class Choice(NamedTuple):
-    checkpoint: Checkpoint
-    reason: str
-    passed_over: list[tuple[Checkpoint, str]]
-    """Newer ones, each with why it lost."""
-    others: list[Checkpoint]
-    """Older live ones, newest first."""
+_MOST_LISTED = 5
 
 
 def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice | None:
     workspace = catalog.workspace
-    if likely := workspace.last_modified():  # while git lists the files, fill the rules' caches for the likely winner
-        check_text(workspace, workspace.load(likely))
-    live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if not checkpoint.is_done]
-    live = [
-        checkpoint for checkpoint in live if not (checkpoint.is_autosave and _carries_done_work(catalog, checkpoint))
-    ]
-    by_path = {checkpoint.path: checkpoint for checkpoint in live}
-
-    @cache
-    def flaws(path: str) -> tuple[str, ...]:
-        """In the order in which they count; empty where there is none."""
-        checkpoint = by_path[path]
-        is_incomplete = check_text(workspace, checkpoint).status == "incomplete"
-        is_elsewhere = checkpoint.branch and workspace.git.branch not in (None, checkpoint.branch)
-        is_foreign = checkpoint.header and checkpoint.header.conversation not in (None, conversation)
-        return (
-            "incomplete" if is_incomplete else "",
-            f"on branch {checkpoint.branch}" if is_elsewhere else "",
-            "an autosave" if checkpoint.is_autosave else "",
-            "another conversation's" if conversation and is_foreign else "",
-        )
-
-    flawless = next((checkpoint for checkpoint in live if not any(flaws(checkpoint.path))), None)
-    best = flawless or min(live, key=lambda checkpoint: [bool(flaw) for flaw in flaws(checkpoint.path)], default=None)
-    if best is None:
+    live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if _is_live(catalog, checkpoint)]
+    if not live:
         return None
-    if own := by_path.get(_conversations_own(catalog, conversation, best) or ""):
-        best, reason = own, "This conversation has been working from it."
-    elif len(live) == 1:
-        reason = "It is the only live checkpoint."
-    elif best is flawless:
-        reason = "It is the newest complete checkpoint" + (" for this branch." if workspace.git.branch else ".")
+    if len(live) == 1:
+        best, why = Candidate(live[0]), Why.ONLY_ONE
     else:
-        reason = f"It is {', '.join(filter(None, flaws(best.path)))}, but there is no better one."
-    at = next(number for number, checkpoint in enumerate(live) if checkpoint is best)
-    passed_over = [(c, next(filter(None, flaws(c.path)), "not this conversation's")) for c in live[:at][:5]]
-    return Choice(best, reason, passed_over, live[at + 1 :])
+        best, why = _least_flawed(workspace, live, conversation)
+    paths = [checkpoint.path for checkpoint in live]
+    own = works_from(workspace, conversation, best.checkpoint.path) if conversation else None
+    if own and own in paths:
+        best, why = Candidate(live[paths.index(own)]), Why.CONVERSATIONS_OWN
+    at = paths.index(best.checkpoint.path)
+    passed_over = [_candidate(workspace, newer, conversation) for newer in live[:at][:_MOST_LISTED]]
+    return Choice(best, why, tuple(passed_over), tuple(live[at + 1 :][:_MOST_LISTED]))
 
 
-def carried_from(source: str) -> str:
-    """How an autosave labels a next action that is not its own."""
-    return f"Carried forward from {source}: "
+def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:
+    if name:
+        return catalog.find(name)
+    if choice := choose_latest(catalog):
+        return choice.chosen.checkpoint
+    raise CheckpointError("There is no live checkpoint in this workspace.")
 
 
-def _carries_done_work(catalog: Catalog, autosave: Checkpoint) -> bool:
-    def is_source(checkpoint: Checkpoint) -> bool:
-        return (autosave.next_action or "").startswith(carried_from(checkpoint.name))
+def _is_live(catalog: Catalog, checkpoint: Checkpoint) -> bool:
+    """An autosave is over once the checkpoint from which it took its next action is."""
+    if checkpoint.is_done:
+        return False
+    source = checkpoint.header.carried_from
+    if not (checkpoint.is_autosave and source):
+        return True
+    sources = [each for each in catalog.checkpoints if each.name == source]
+    sources = sources or [each for each in catalog.archived if each.name == source]
+    return not sources or not all(each.is_done for each in sources)
 
-    sources = [*filter(is_source, catalog.checkpoints)] or [*filter(is_source, catalog.archived)]
-    return bool(sources) and all(source.is_done for source in sources)
+
+def _least_flawed(workspace: Workspace, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
+    """Of equals, the newest."""
+    flawed = []
+    for checkpoint in live:
+        candidate = _candidate(workspace, checkpoint, conversation)
+        if not candidate.flaws:
+            return candidate, Why.NEWEST_ON_BRANCH if workspace.git.branch else Why.NEWEST
+        flawed.append(candidate)
+    return min(flawed, key=lambda candidate: [flaw in candidate.flaws for flaw in Flaw]), Why.LEAST_FLAWED
 
 
-def _conversations_own(catalog: Catalog, conversation: str | None, best: Checkpoint) -> str | None:
-    """What the conversation saved or restored. What it was only briefed with holds against others' saves alone."""
-    store = catalog.workspace.store
-    record = store.read("conversations", conversation) if conversation else None
-    if record is None or record.get("own"):
-        return record.get("path") if record else None
-    is_taken = any(
-        other.get("own") and other.get("path") == best.path for other in store.read_all("conversations").values()
-    )
-    return record.get("path") if is_taken else None
+def _candidate(workspace: Workspace, checkpoint: Checkpoint, conversation: str | None) -> Candidate:
+    flaws = []
+    if check_text(workspace, checkpoint).status is Status.INCOMPLETE:
+        flaws.append(Flaw.INCOMPLETE)
+    if checkpoint.branch and workspace.git.branch not in (None, checkpoint.branch):
+        flaws.append(Flaw.OTHER_BRANCH)
+    if checkpoint.is_autosave:
+        flaws.append(Flaw.AUTOSAVE)
+    if conversation and checkpoint.header.conversation not in (None, conversation):
+        flaws.append(Flaw.OTHER_CONVERSATION)
+    return Candidate(checkpoint, tuple(flaws))

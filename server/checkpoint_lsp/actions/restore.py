@@ -3,34 +3,36 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from ..briefing.choice import why_chosen
+from ..briefing.model import Candidate, Choice, Material, Why
+from ..briefing.resume import briefing
 from ..document.model import Checkpoint
-from ..errors import CheckpointError
-from .briefing import briefing
+from ..rules.model import Checked
 from .catalog import Catalog
-from .check import Report, check, now
-from .latest import Choice, choose_latest
-
-NOTHING = "There is no checkpoint to restore."
+from .check import now
+from .latest import choose_latest
+from .record import check_and_record
 
 
 class Restored(NamedTuple):
-    report: Report
+    checked: Checked
     when: datetime
     reason: str
     briefing: str
 
 
 def restore(catalog: Catalog, name: str | None = None, conversation: str | None = None) -> Restored | None:
-    choice = (
-        Choice(catalog.find(name), "It was asked for by name.", [], [])
-        if name
-        else choose_latest(catalog, conversation)
-    )
+    choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
     if choice is None:
         return None
-    report = check(catalog.workspace, choice.checkpoint)
-    text = briefing(catalog, choice, report, _newer_autosave(catalog, choice.checkpoint, conversation))
-    return Restored(report, catalog.when(choice.checkpoint), choice.reason, text)
+    workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
+    checked = check_and_record(workspace, checkpoint)
+    autosave = _newer_autosave(catalog, checkpoint, conversation)
+    mentioned = [checkpoint, autosave, *(candidate.checkpoint for candidate in choice.passed_over), *choice.older]
+    times = {each.path: catalog.when(each) for each in mentioned if each}
+    commits = workspace.git.commits_since(checkpoint.header.commit) if checkpoint.header.commit else 0
+    text = briefing(Material(checked, choice, autosave, times, commits))
+    return Restored(checked, times[checkpoint.path], why_chosen(choice), text)
 
 
 def is_recent(when: datetime) -> bool:
@@ -38,22 +40,18 @@ def is_recent(when: datetime) -> bool:
     return now() - when <= timedelta(days=14)
 
 
-def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:
-    if name:
-        return catalog.find(name)
-    if choice := choose_latest(catalog):
-        return choice.checkpoint
-    raise CheckpointError("There is no live checkpoint in this workspace.")
-
-
 def _newer_autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None) -> Checkpoint | None:
+    """The newest. A conversation gets its own, or else one that belongs to none."""
     paths = [other.path for other in catalog.checkpoints]
-    later = catalog.checkpoints[paths.index(checkpoint.path) + 1 :] if checkpoint.path in paths else []
+    if checkpoint.path not in paths:
+        return None
+    later = catalog.checkpoints[paths.index(checkpoint.path) + 1 :]
     autosaves = [
-        c
-        for c in reversed(later)
-        if c.is_autosave and c.branch in (None, checkpoint.branch, catalog.workspace.git.branch)
+        other
+        for other in reversed(later)
+        if other.is_autosave and other.branch in (None, checkpoint.branch, catalog.workspace.git.branch)
     ]
-    owners = (conversation, None) if conversation else ()
-    own = [c for owner in owners for c in autosaves if (c.header and c.header.conversation) == owner]
-    return next(iter(own if conversation else autosaves), None)
+    if conversation:
+        own = [other for other in autosaves if other.header.conversation == conversation]
+        autosaves = own + [other for other in autosaves if other.header.conversation is None]
+    return autosaves[0] if autosaves else None

@@ -2,38 +2,60 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
-from ..document.encoding import Encoding
-from ..document.header import write_header
-from ..document.model import Editor, Header
-from ..document.parse import name_of
-from ..document.render import Draft, render, update
+from ..claims.parent import chain_of
+from ..document.dialects import Dialect
+from ..document.model import Checkpoint, Editor, Header
+from ..document.names import name_of
+from ..document.render import Draft, render
+from ..document.roles import Role
 from ..document.secrets import find_secrets
 from ..document.text import apply_edits
-from ..errors import CheckpointError, UnsavedChanges, describe
+from ..document.update import update
+from ..errors import CheckpointError, Unreadable, UnsavedChanges, describe
+from ..rules.model import Checked
 from ..workspace.config import AGENTS_CONFIG
-from ..workspace.files import Unreadable, writable, write_file
 from ..workspace.view import Workspace
+from ..workspace.writing import writable, write_file
+from . import timeline
 from .catalog import Catalog
-from .check import Report, check, check_text, now
+from .check import check_text, now
 from .drafts import filled, name_problem
+from .headers import stamped, with_header
 from .lifecycle import keep_copy
-from .stack import ancestors
-from .stamp import note_work, stamped, tidy
-from .timeline import timeline_path, write_current
+from .record import record_before_write, record_written
+from .tidy import tidy
+from .work import remember_saved_work
+
+_ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
+"""These keep one file, which a save updates."""
 
 
 class Refused(CheckpointError):
-    """The draft would make an incomplete checkpoint. `report` has its findings."""
+    """The draft would make an incomplete checkpoint."""
 
-    def __init__(self, message: str, report: Report) -> None:
-        super().__init__(message)
-        self.report = report
+    def __init__(self, reasons: list[str], checked: Checked) -> None:
+        super().__init__("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons))
+        self.checked = checked
 
 
 class NameTaken(CheckpointError):
-    def __init__(self, path: str) -> None:
-        super().__init__(f"{path} already exists. Choose another name, or use --force; the old text stays recoverable.")
+    def __init__(self, path: str, way_to_force: str = "use --force") -> None:
+        super().__init__(
+            f"{path} already exists. Choose another name, or {way_to_force}; the old text stays recoverable."
+        )
+        self.path = path
+
+
+class _Save(NamedTuple):
+    draft: Draft
+    dialect: Dialect
+    moment: datetime
+    editors: tuple[Editor, ...]
+
+    def text(self, workspace: Workspace) -> str:
+        return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
 
 
 def save(
@@ -44,117 +66,113 @@ def save(
     force: bool = False,
     editors: tuple[Editor, ...] = (),
     unsaved: frozenset[str] = frozenset(),
-) -> Report:
+) -> Checked:
     """Write the draft and check the result. `unsaved` lists the files that have changes in an editor."""
-    dialect, moment = dialect or workspace.config.dialect, now()
     draft = filled(workspace, replace(draft, name=draft.name.removesuffix(".md")))
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
-    _refuse_if_incomplete(workspace, draft, dialect, moment)
+    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now(), editors)
+    text = wanted.text(workspace)
+    _refuse_if_incomplete(workspace, wanted, text)
     try:
         with workspace.store.lock():
-            path, written = _write(workspace, draft, dialect, moment, force, editors, unsaved)
+            path, exists = _target(workspace, wanted)
+            if exists and not (force or wanted.dialect in _ONE_FILE):
+                raise NameTaken(path)
+            if path in unsaved:
+                raise UnsavedChanges(path)
+            _write(workspace, wanted, workspace.parse(path, text), workspace.load(path) if exists else None)
             tidy(workspace)
     except (OSError, Unreadable) as error:
-        text = render(draft, dialect, moment, synonyms=workspace.config.synonyms)
-        raise CheckpointError(
-            f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n{text}"
-        ) from error
-    return check(workspace, workspace.load(path), witness=lambda reference: reference.claim in written)
+        message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n{text}"
+        raise CheckpointError(message) from error
+    return record_written(workspace, workspace.load(path), lambda reference: reference.context in text)
 
 
-def _refuse_if_incomplete(workspace: Workspace, draft: Draft, dialect: str, moment: datetime) -> None:
-    path = _default_path(workspace, draft, dialect, moment)
-    report = check_text(
-        workspace, workspace.parse(path, render(draft, dialect, moment, synonyms=workspace.config.synonyms))
-    )
-    reasons = [f"{finding.rule}: {finding.message}" for finding in report.findings if finding.severity == "error"]
+def _refuse_if_incomplete(workspace: Workspace, wanted: _Save, text: str) -> None:
+    checked = check_text(workspace, workspace.parse(_default_path(workspace, wanted), text))
+    reasons = [f"{finding.rule}: {finding.message}" for finding in checked.errors]
     if not reasons:  # these hold however the rules are graded
-        roles = ("task", "next", "progress", "blockers", "decisions", "tried", "files")
-        text = "\n".join([draft.name, *(text for role in roles for text in draft.texts(role))])
-        reasons = [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(text)]
-        reasons += [] if report.checkpoint.steps else ["missing-next-action: Give the very next step."]
-    if not draft.task.strip():
+        given = "\n".join([wanted.draft.name, *(each for role in Role for each in wanted.draft.texts(role))])
+        reasons = [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(given)]
+        if not checked.checkpoint.steps:
+            reasons.append("missing-next-action: Give the very next step.")
+    if not wanted.draft.task.strip():
         reasons.append("missing-section: Give the task, in one line.")
     if reasons:
-        raise Refused("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons), report)
+        raise Refused(reasons, checked)
 
 
-def _default_path(workspace: Workspace, draft: Draft, dialect: str, moment: datetime) -> str:
-    if dialect == "ledger" and not workspace.config.ledger_enabled:
+def _default_path(workspace: Workspace, wanted: _Save) -> str:
+    if wanted.dialect is Dialect.TIMELINE:
+        return timeline.named_path(workspace, wanted.moment, wanted.draft.name)
+    if wanted.dialect is Dialect.TEAM:
+        return "docs/SESSION-CHECKPOINT.md"
+    if wanted.dialect is not Dialect.LEDGER:
+        return f"memory/checkpoints/{wanted.draft.name}.md"
+    if not workspace.config.ledger_enabled:
         raise CheckpointError(f"No ledger is written, because `session.ledger` is not true in {AGENTS_CONFIG}.")
-    if dialect == "timeline":
-        return timeline_path(workspace, moment, draft.name)
-    return {"team": "docs/SESSION-CHECKPOINT.md", "ledger": workspace.config.ledger_path}.get(
-        dialect, f"memory/checkpoints/{draft.name}.md"
-    )
+    return workspace.config.ledger_path
 
 
-def _existing_path(workspace: Workspace, draft: Draft, dialect: str, path: str) -> str | None:
-    """The file that this save would replace. Case does not count, since it does not on every system."""
+def _target(workspace: Workspace, wanted: _Save) -> tuple[str, bool]:
+    """The file to write, and whether it exists. Case does not count, since it does not on every system."""
+    path, name = _default_path(workspace, wanted), wanted.draft.name.casefold()
     for other in workspace.paths():
-        is_timeline = dialect == "timeline" and other.startswith(".session/")
-        if other.casefold() == path.casefold() or (
-            is_timeline and workspace.load(other).name.casefold() == draft.name.casefold()
-        ):
-            return other
-    return path if (workspace.root / path).exists() else None
+        is_timeline = wanted.dialect is Dialect.TIMELINE and other.startswith(".session/")
+        if other.casefold() == path.casefold() or (is_timeline and workspace.load(other).name.casefold() == name):
+            writable(workspace.root, other)
+            return other, True
+    return path, writable(workspace.root, path).exists()
 
 
-def _write(
-    workspace: Workspace,
-    draft: Draft,
-    dialect: str,
-    moment: datetime,
-    force: bool,
-    editors: tuple[Editor, ...],
-    unsaved: frozenset[str],
-) -> tuple[str, str]:
-    """Returns the path, and the text that is new in it."""
-    path, synonyms = _default_path(workspace, draft, dialect, moment), workspace.config.synonyms
-    existing, is_shared = _existing_path(workspace, draft, dialect, path), dialect in ("team", "ledger")
-    path = existing or path
-    writable(workspace.root, path)
-    if existing and not (force or is_shared):
-        raise NameTaken(path)
-    if path in unsaved:
-        raise UnsavedChanges(path)
-    old = workspace.load(path) if existing else None
-    header = Header(parent=_parent_name(workspace, draft, path), editors=editors)
-    text = written = render(draft, dialect, moment, workspace.git.branch, synonyms)
-    encoding = Encoding()
-    if old and is_shared:
-        if problem := old.unreadable or (old.header_problem and old.header_problem.message):
-            raise Unreadable(f"{path} cannot be updated, because {problem}")
-        edits = update(old, draft, dialect, moment, workspace.git.branch, synonyms)
-        text, encoding = apply_edits(old.source.text, edits), workspace.read(path).encoding
-        check(workspace, old)  # which notes the baselines of the lines that stay
-        kept = old.header or Header()
-        header = replace(header, files=kept.files, unknown=kept.unknown, parent=header.parent or kept.parent)
-    checkpoint = workspace.parse(path, text)
-    changed = workspace.git.changed_files()
-    header = replace(
-        header, name=None if name_of(path) == draft.name else draft.name, created=moment.isoformat(timespec="seconds")
+def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoint | None) -> None:
+    """`fresh` is the draft as a file of its own."""
+    path, name = fresh.path, wanted.draft.name
+    header = Header(
+        name=None if name_of(path) == name else name,
+        created=wanted.moment.isoformat(timespec="seconds"),
+        parent=_parent_name(workspace, wanted.draft, path),
+        editors=wanted.editors,
     )
-    renewed = {reference.path for reference in workspace.parse(path, written).references}
-    header = stamped(workspace, checkpoint, header, changed, only=renewed)
+    checkpoint = fresh
+    if old and wanted.dialect in _ONE_FILE:
+        checkpoint = _updated(workspace, wanted, old)
+        kept = old.header
+        header = replace(header, files=kept.files, unknown=kept.unknown, parent=header.parent or kept.parent)
+    changed = workspace.git.changed_files()
+    header = stamped(workspace, checkpoint, header, changed, keep=_cited(checkpoint) - _cited(fresh))
     if old:
         keep_copy(workspace, old)
     try:
-        content = encoding.encode(apply_edits(text, [write_header(checkpoint.source, header)]))
-        write_file(workspace.root, path, content, exclusive=not existing)
+        write_file(workspace.root, path, checkpoint.encoding.encode(with_header(checkpoint, header)), exclusive=not old)
     except FileExistsError as error:
         raise NameTaken(path) if (workspace.root / path).exists() else error from None
-    if dialect == "timeline":
-        write_current(workspace, checkpoint)
-    note_work(workspace, changed)
-    return path, written
+    if wanted.dialect is Dialect.TIMELINE:
+        timeline.unhide_named(workspace)
+        timeline.write_current(workspace, checkpoint)
+    remember_saved_work(workspace, changed)
+
+
+def _updated(workspace: Workspace, wanted: _Save, old: Checkpoint) -> Checkpoint:
+    problem = old.header_problem.message if old.header_problem else old.unreadable
+    if problem:
+        raise Unreadable(f"{old.path} cannot be updated, because {problem}")
+    record_before_write(workspace, old)
+    edits = update(old, wanted.draft, wanted.dialect, wanted.moment, workspace.git.branch, workspace.config.synonyms)
+    return replace(workspace.parse(old.path, apply_edits(old.source.text, edits)), encoding=old.encoding)
+
+
+def _cited(checkpoint: Checkpoint) -> set[str]:
+    """Every path as written, in each of its readings."""
+    wholes = [reference.whole for reference in checkpoint.references if reference.whole]
+    return {reference.path for reference in (*checkpoint.references, *wholes)}
 
 
 def _parent_name(workspace: Workspace, draft: Draft, path: str) -> str | None:
     if not draft.parent:
         return None
     parent = Catalog(workspace).find(draft.parent)
-    if any(other.path == path for other in [parent, *ancestors(workspace, parent)[0]]):
+    if any(other.path == path for other in (parent, *chain_of(workspace, parent).parents)):
         raise CheckpointError(f"{parent.name} cannot be the parent of {draft.name}: the parents would form a cycle.")
     return parent.name

@@ -1,20 +1,39 @@
 """The `.session` folder: naming its checkpoints, and its summary of the latest."""
 
+import re
 from datetime import datetime
 
-from ..document.encoding import Encoding
+from ..document.encoding import Decoded, Encoding
 from ..document.escape import code_span, escape_inline
 from ..document.model import Checkpoint
-from ..workspace.files import unused_path, write_file
-from ..workspace.view import Stored, Workspace
+from ..workspace.view import Workspace
+from ..workspace.writing import exclude, unused_path, write_file
 
 CURRENT = ".session/current.md"
 
 _CURRENT_START, _CURRENT_END = "<!-- checkpoint: current -->", "<!-- checkpoint: end -->"
+_STAMP = "[0-9]" * 8 + "-" + "[0-9]" * 4
+_ROTATING = [f".session/checkpoints/cp-{_STAMP}-auto{number}.md" for number in ("", "-[0-9]", "-[0-9][0-9]")]
+_TOO_WIDE = [".session/checkpoints/cp-*[0-9]-auto.md", ".session/checkpoints/cp-*[0-9]-auto-[0-9]*.md"]
+"""What release 0.1.0 put into `.git/info/exclude`. It also hides a checkpoint with a name like `v2-auto`."""
 
 
-def timeline_path(workspace: Workspace, moment: datetime, name: str) -> str:
-    return unused_path(workspace.root, f".session/checkpoints/cp-{moment:%Y%m%d-%H%M}-{name}")
+def rotating_path(workspace: Workspace, moment: datetime) -> str:
+    return _path(workspace, moment, "auto")
+
+
+def named_path(workspace: Workspace, moment: datetime, name: str) -> str:
+    """Never one that could be taken for an autosave's. The header holds the name."""
+    return _path(workspace, moment, f"{name}-saved" if re.fullmatch(r"(?i)auto(?:-\d+)?", name) else name)
+
+
+def hide_rotating(workspace: Workspace) -> None:
+    exclude(workspace.git, add=_ROTATING, remove=_TOO_WIDE)
+
+
+def unhide_named(workspace: Workspace) -> None:
+    if exclude(workspace.git, remove=_TOO_WIDE):
+        hide_rotating(workspace)
 
 
 def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
@@ -26,9 +45,15 @@ def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
         f"- Next: {escape_inline(checkpoint.next_action or 'not recorded')}",
         _CURRENT_END,
     ]
-    old = workspace.read(CURRENT) if (workspace.root / CURRENT).exists() else Stored("# Current session\n", Encoding())
-    newline = "\r\n" if "\r\n" in old.text else "\n"
-    before, found, rest = old.text.partition(_CURRENT_START)
+    exists = (workspace.root / CURRENT).exists()
+    text, encoding = workspace.read(CURRENT) if exists else Decoded("# Current session\n", Encoding())
+    newline = "\r\n" if "\r\n" in text else "\n"
+    before, found, rest = text.partition(_CURRENT_START)
+    if not found:
+        before += newline
     after = rest.partition(_CURRENT_END)[2] if _CURRENT_END in rest else rest or newline
-    text = before + ("" if found else newline) + newline.join(summary) + after
-    write_file(workspace.root, CURRENT, old.encoding.encode(text))
+    write_file(workspace.root, CURRENT, encoding.encode(before + newline.join(summary) + after))
+
+
+def _path(workspace: Workspace, moment: datetime, name: str) -> str:
+    return unused_path(workspace.root, f".session/checkpoints/cp-{moment:%Y%m%d-%H%M}-{name}")

@@ -1,12 +1,14 @@
 """`checkpoint hook`: always exit 0, within three seconds, and quickly when there is nothing to do."""
 
-import gc
 import json
 import os
 import sys
 import threading
 
+from ..actions.triggers import is_closing, is_test, trigger_before
 from .events import CONTEXT_THRESHOLDS, Event
+from .hosts import HOSTS, caller
+from .hosts.base import EventKind, Host
 
 DEADLINE = 2.7
 
@@ -17,8 +19,8 @@ def main(arguments: list[str]) -> int:
     worker.start()
     worker.join(DEADLINE)
     try:
-        for answer in answers[:1]:
-            os.write(1, answer.encode("ascii") + b"\n")
+        if answers:
+            os.write(1, answers[0].encode("ascii") + b"\n")
     finally:
         os._exit(0)  # whatever still runs may stop anywhere: every write is atomic
 
@@ -26,58 +28,50 @@ def main(arguments: list[str]) -> int:
 def _answer(arguments: list[str], answers: list[str]) -> None:
     try:
         words = [word for argument in arguments for word in argument.split("=")]
-        host = words[words.index("--host") + 1]
+        configured = HOSTS.get(words[words.index("--host") + 1], HOSTS["claude"])
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-        event = Event(host, payload)
-        text = _respond(event) if _needs_work(event) else ""
-        if shape := text and _shape(event, text):
-            answers.append(json.dumps(shape))
+        event = Event(caller(configured, payload), payload)
+        text = _respond(event, configured) if _needs_work(event) else ""
+        if text and (reply := event.host.reply(event.name, text)):
+            answers.append(json.dumps(reply))
     except Exception as error:
-        os.write(2, f"checkpoint hook: {type(error).__name__}: {error}\n".encode("ascii", "backslashreplace"))
+        message = f"checkpoint hook: {type(error).__name__}: {error}"
+        os.write(2, message.encode("unicode_escape") + b"\n")
 
 
 def _needs_work(event: Event) -> bool:
-    if event.kind in ("start", "compact", "end", None):
-        return event.kind is not None
-    if event.kind != "before" and event.context_percent >= CONTEXT_THRESHOLDS[-1]:
-        return True
-    if event.kind == "prompt":
-        return event.is_closing
-    if event.written_notes or (event.kind == "after" and "checkpoint" in event.tool + event.command):
-        return True
-    if not event.command:
+    if event.kind is None:
         return False
-    from ..actions.commands import is_test, trigger_before
+    if event.kind in (EventKind.START, EventKind.COMPACT, EventKind.END):
+        return True
+    if event.kind is EventKind.BEFORE_TOOL:
+        return bool(event.written_paths or (event.command and trigger_before(event.command)))
+    if event.context_percent >= min(CONTEXT_THRESHOLDS):
+        return True
+    if event.kind is EventKind.PROMPT:
+        return is_closing(event.prompt)
+    may_be_ours = "checkpoint" in event.tool or "checkpoint" in event.command
+    return may_be_ours or bool(event.written_paths or (event.command and is_test(event.command)))
 
-    return bool(trigger_before(event.command) if event.kind == "before" else is_test(event.command))
 
-
-def _respond(event: Event) -> str:
-    gc.set_threshold(100_000)  # a short run makes little garbage
+def _respond(event: Event, configured: Host) -> str:
+    """The rest of the package is imported here, while git lists the files."""
     from pathlib import Path
 
-    from ..workspace.opening import open_workspace
+    from ..workspace.listing import start_listing
 
-    workspace = open_workspace(Path(event.folder), list_now=event.kind == "start")
+    listing = start_listing(Path(event.folder)) if event.kind is EventKind.START else None
+
+    from ..actions.conversations import key_of
     from ..workspace.files import read_if_possible
-    from ..workspace.store import digest
+    from ..workspace.view import Workspace
 
-    is_imported = (event.configured_host, event.host) == ("claude", "cursor")
-    if is_imported and b"hook --host cursor" in (read_if_possible(workspace.root, ".cursor/hooks.json") or b""):
-        return ""  # Cursor's own copy of this hook answers
-    conversation = digest(event.conversation)[:8] if event.conversation else None
-    if event.kind == "start":
-        from .start import brief
-
-        return brief(workspace, conversation)
-    from .responses import respond
-
-    return respond(workspace, event, conversation)
-
-
-def _shape(event: Event, text: str) -> dict[str, object] | None:
-    """Each host's own way of taking context. None of them holds a decision."""
-    nested: dict[str, object] = {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
-    if event.host == "cursor":
-        return {"additional_context": text} if event.name.lower() in ("sessionstart", "posttooluse") else None
-    return {"additionalContext": text} | nested if event.host == "copilot" else nested
+    workspace, host = Workspace.open(Path(event.folder), listing), event.host
+    if host is not configured and host.hooks_file and host.yields_to_own_hooks():
+        if f"hook --host {host.name}".encode() in (read_if_possible(workspace.root, host.hooks_file) or b""):
+            return ""
+    if event.kind is EventKind.START:
+        from .on_start import respond
+    else:
+        from .on_event import respond
+    return respond(workspace, event, key_of(event.conversation))

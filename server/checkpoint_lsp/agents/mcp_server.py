@@ -4,32 +4,38 @@ import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from .. import __version__
-from ..actions import lifecycle, output
+from .. import __version__, output
+from ..actions import lifecycle
 from ..actions.catalog import Catalog
-from ..actions.changes import changes, diff_text
-from ..actions.check import check
+from ..actions.changes import changed_files
 from ..actions.drafts import draft_from_json
-from ..actions.restore import NOTHING, named_or_latest, restore
-from ..actions.save import Refused, save
-from ..document.text import one_line
+from ..actions.latest import named_or_latest
+from ..actions.overview import Entry, overview
+from ..actions.record import check_and_record
+from ..actions.restore import restore
+from ..actions.save import NameTaken, Refused, save
+from ..briefing.choice import NOTHING
+from ..briefing.diff import diff_text
+from ..briefing.findings import finding_lines
+from ..document.secrets import redact
+from ..document.text import one_line, printable
+from ..document.times import age
 from ..errors import CheckpointError, describe
 from ..workspace.view import Workspace
 
-P = ParamSpec("P")
 Name = Annotated[str | None, Field(description="A checkpoint's name, path or number. The latest if left out.")]
 
 _LONGEST_DIFF = 30_000
+_NONE = "There are no checkpoints."
 _INSTRUCTIONS = (
-    "Checkpoints record unfinished work. When resuming, or after compaction, call checkpoint_restore and "
-    "confirm with the "
-    "user before going on. Call checkpoint_save at milestones and before stopping."
+    "Checkpoints record unfinished work. When resuming, or after compaction, call checkpoint_restore and confirm with "
+    "the user before going on. Call checkpoint_save at milestones and before stopping."
 )
 
 
@@ -39,30 +45,41 @@ def serve(root: str | None) -> None:
 
 def build(folder: Path) -> MCPServer:
     server = MCPServer("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-
-    def catalog() -> Catalog:
-        return Catalog(Workspace.open(folder))
-
-    def tool(
-        title: str, *, read_only: bool = True, destructive: bool = False
-    ) -> Callable[[Callable[P, CallToolResult]], object]:
+    tools = _Tools(folder)
+    for title, function, writes in (
+        ("Restore a checkpoint", tools.checkpoint_restore, False),
+        ("Save a checkpoint", tools.checkpoint_save, True),
+        ("Check checkpoints", tools.checkpoint_check, False),
+        ("List checkpoints", tools.checkpoint_list, False),
+        ("Show changes since a checkpoint", tools.checkpoint_diff, False),
+        ("Mark a checkpoint done", tools.checkpoint_done, True),
+    ):
         hints = ToolAnnotations(
             title=title,
-            read_only_hint=read_only,
-            destructive_hint=destructive,
-            idempotent_hint=read_only,
+            read_only_hint=not writes,
+            destructive_hint=writes,  # a forced save replaces a checkpoint, and `done` moves one
+            idempotent_hint=not writes,
             open_world_hint=False,
         )
-        return lambda function: server.tool(title=title, annotations=hints)(_answering(function))
+        server.tool(title=title, annotations=hints)(_answering(function))
+    title = "The latest checkpoint's briefing"
+    server.resource("checkpoint://latest", name="latest", title=title, mime_type="text/markdown")(tools.latest)
+    return server
 
-    @tool("Restore a checkpoint")
-    def checkpoint_restore(name: Name = None) -> CallToolResult:
+
+class _Tools:
+    """The names, signatures and docstrings are what an agent sees."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def checkpoint_restore(self, name: Name = None) -> CallToolResult:
         """Get the briefing for resuming work: the task, the next action and the stale claims. Changes nothing."""
-        result = restore(catalog(), name)
+        result = restore(self._catalog(), name)
         return _result(result.briefing if result else NOTHING, output.restored(result))
 
-    @tool("Save a checkpoint", read_only=False, destructive=True)  # with `force`, it replaces one
     def checkpoint_save(
+        self,
         name: Annotated[str, Field(description="Kebab-case and specific, like build-login-page.")],
         task: Annotated[str, Field(description="The task, in one line.")],
         next_action: Annotated[str, Field(description="The very next step, which can be started without asking.")],
@@ -81,77 +98,71 @@ def build(folder: Path) -> MCPServer:
         """Save the state of unfinished work. An incomplete one is refused, with findings that say what to mend."""
         lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
         draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
-        report = save(Workspace.open(folder), draft, force=force)
-        text = f"Saved {report.checkpoint.path}.\n{output.findings_text(report)}"
-        return _result(text.strip(), {"version": 1, "saved": True, "checkpoint": output.checkpoint(report)})
+        checked = save(Workspace.open(self._folder), draft, force=force)
+        lines = [f"Saved {checked.checkpoint.path}.", *finding_lines(checked)]
+        return _result("\n".join(lines), {"version": 1, "saved": True, "checkpoint": output.checkpoint(checked)})
 
-    @tool("Check checkpoints")
     def checkpoint_check(
-        name: Annotated[str | None, Field(description="A name or path. All if left out.")] = None,
+        self, name: Annotated[str | None, Field(description="A name or path. All if left out.")] = None
     ) -> CallToolResult:
         """Check checkpoints against the rules and the present code."""
-        found = catalog()
-        reports = [check(found.workspace, each) for each in ([found.find(name)] if name else found.checkpoints)]
-        text = "\n".join(f"{r.checkpoint.path} is {r.status}.\n{output.findings_text(r)}".strip() for r in reports)
-        return _result(text or "There are no checkpoints.", output.listing(reports))
+        catalog, lines, rows = self._catalog(), [], []
+        for checkpoint in [catalog.find(name)] if name else catalog.checkpoints:
+            checked = check_and_record(catalog.workspace, checkpoint)
+            lines += [f"{checkpoint.path} is {checked.status}.", *finding_lines(checked)]
+            rows.append(output.checkpoint(checked))
+        return _result("\n".join(lines) or _NONE, output.listing(rows))
 
-    @tool("List checkpoints")
-    def checkpoint_list() -> CallToolResult:
+    def checkpoint_list(self) -> CallToolResult:
         """List the checkpoints, oldest first, with age, status and task."""
-        rows = [row for _, row in output.numbered(catalog())]
-        text = "\n".join(
-            f"{r['number']}. {r['name']} ({r['age']}, {r['status']}{', latest' * r['latest']}): {one_line(r['task'])}"
-            for r in rows
-        )
-        return _result(text or "There are no checkpoints.", {"version": 1, "checkpoints": rows})
+        entries = list(overview(self._catalog()))
+        return _result("\n".join(map(_entry_line, entries)) or _NONE, output.listing(map(output.entry, entries)))
 
-    @tool("Show changes since a checkpoint")
-    def checkpoint_diff(name: Name = None) -> CallToolResult:
+    def checkpoint_diff(self, name: Name = None) -> CallToolResult:
         """Show how the files that a checkpoint cites have changed since it was saved."""
-        found = catalog()
-        report = check(found.workspace, named_or_latest(found, name))
-        changed = changes(found.workspace, report)
-        text = diff_text(report, changed)
-        text = (
-            text
-            if len(text) <= _LONGEST_DIFF
-            else text[:_LONGEST_DIFF] + "\n(Cut short. `checkpoint diff` prints it all.)"
-        )
-        return _result(
-            text, {"version": 1, "changes": [{"path": c.path, "summary": c.summary} for c in changed], "diff": text}
-        )
+        catalog = self._catalog()
+        checked = check_and_record(catalog.workspace, named_or_latest(catalog, name))
+        files = changed_files(catalog.workspace, checked)
+        text = diff_text(checked, files)
+        if len(text) > _LONGEST_DIFF:
+            text = text[:_LONGEST_DIFF] + "\n(Cut short. `checkpoint diff` prints it all.)"
+        changes = [{"path": file.path, "summary": file.summary} for file in files]
+        return _result(text, {"version": 1, "changes": changes, "diff": text})
 
-    @tool("Mark a checkpoint done", read_only=False, destructive=True)
-    def checkpoint_done(name: Annotated[str, Field(description="Its name or path.")]) -> CallToolResult:
+    def checkpoint_done(self, name: Annotated[str, Field(description="Its name or path.")]) -> CallToolResult:
         """Archive a checkpoint whose work is finished, so that it is no longer offered. Its text is kept."""
-        found = catalog()
-        message = lifecycle.done(found.workspace, found.find(name))
+        catalog = self._catalog()
+        message = lifecycle.done(catalog.workspace, catalog.find(name))
         return _result(message, {"version": 1, "message": message})
 
-    @server.resource(
-        "checkpoint://latest", name="latest", title="The latest checkpoint's briefing", mime_type="text/markdown"
-    )
-    def latest() -> str:
+    def latest(self) -> str:
         """The briefing of the latest checkpoint, checked just now."""
         try:
-            result = restore(catalog())
+            result = restore(self._catalog())
         except CheckpointError as error:
             return str(error)
         return result.briefing if result else NOTHING
 
-    return server
+    def _catalog(self) -> Catalog:
+        return Catalog(Workspace.open(self._folder))
 
 
-def _answering(function: Callable[P, CallToolResult]) -> Callable[P, CallToolResult]:
+def _entry_line(entry: Entry) -> str:
+    checked, checkpoint = entry.checked, entry.checked.checkpoint
+    facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
+    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {one_line(redact(checkpoint.task))}"
+
+
+def _answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
     """Turn a refusal into a result that the agent can act on."""
 
     @wraps(function)
-    def answer(*args: P.args, **kwargs: P.kwargs) -> CallToolResult:
+    def answer(*args: object, **kwargs: object) -> CallToolResult:
         try:
             return function(*args, **kwargs)
         except (CheckpointError, OSError) as error:
-            message = describe(error).replace("use --force", "pass force")
-            findings = output.checkpoint(error.report)["findings"] if isinstance(error, Refused) else []
+            message = describe(NameTaken(error.path, "pass force") if isinstance(error, NameTaken) else error)
+            findings = output.checkpoint(error.checked)["findings"] if isinstance(error, Refused) else []
             return _result(message, {"version": 1, "error": message, "findings": findings}, is_error=True)
 
     return answer
@@ -159,5 +170,5 @@ def _answering(function: Callable[P, CallToolResult]) -> Callable[P, CallToolRes
 
 def _result(text: str, structured: dict[str, Any], *, is_error: bool = False) -> CallToolResult:
     return CallToolResult(
-        content=[TextContent(type="text", text=text)], structured_content=structured, is_error=is_error
+        content=[TextContent(type="text", text=printable(text))], structured_content=structured, is_error=is_error
     )

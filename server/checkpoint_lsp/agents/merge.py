@@ -7,6 +7,10 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
+from .hosts.base import Host
+
 _NAME = "checkpoint"
 _OUR_HOOK = re.compile(r"checkpoint(?:\.exe|\.cmd)?\"? hook --host \w+$")
 _OUR_MARK = "Written by `checkpoint init`"
@@ -16,49 +20,41 @@ class Unparsable(Exception):
     pass
 
 
-def hooks(
-    entries: Callable[[str], dict[str, object]], required: dict[str, object], text: str | None, command: str | None
-) -> str | None:
+def hooks(host: Host, text: str | None, command: str | None) -> str | None:
     def change(settings: dict[str, Any]) -> None:
         events = _table(settings, "hooks")
-        wanted = entries(command) if command else {}
+        wanted = host.hook_entries(command) if command else {}
         for event in dict.fromkeys([*events, *wanted]):
             old = events.get(event, [])
             if not isinstance(old, list):
                 raise Unparsable(f"`hooks.{event}` is not a list")
-            kept = [
-                entry for entry in (e if e == wanted.get(event) else _without_ours(e) for e in old) if entry is not None
-            ]
-            events[event] = kept + ([wanted[event]] if event in wanted and wanted[event] not in kept else [])
+            events[event] = _with_entry(old, wanted.get(event))
             if old and not events[event]:
                 del events[event]
         if not events:
             del settings["hooks"]
 
-    return _edit_json(text, change, required)
+    return _edit_json(text, change, {"version": host.hooks_version} if host.hooks_version else {})
 
 
-def mcp_json(key: str, arguments: list[str], text: str | None, command: str | None) -> str | None:
+def mcp_json(host: Host, text: str | None, command: str | None) -> str | None:
     def change(settings: dict[str, Any]) -> None:
-        _set_server(
-            _table(settings, key), command and {"type": "stdio", "command": command, "args": ["mcp", *arguments]}
-        )
-        if not settings[key]:
-            del settings[key]
+        ours = {"type": "stdio", "command": command, "args": ["mcp", *host.mcp_arguments]} if command else None
+        _set_server(_table(settings, host.mcp_key), ours)
+        if not settings[host.mcp_key]:
+            del settings[host.mcp_key]
 
     return _edit_json(text, change, {})
 
 
 def mcp_toml(text: str | None, command: str | None) -> str | None:
-    import tomlkit
-
     try:
         settings = tomlkit.parse(text or "")
     except tomlkit.exceptions.TOMLKitError as error:
         raise Unparsable(f"it is not valid TOML ({error})") from None
     before = settings.unwrap()
     settings.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
-    _set_server(_table(settings, "mcp_servers"), command and {"command": command, "args": ["mcp"]})
+    _set_server(_table(settings, "mcp_servers"), {"command": command, "args": ["mcp"]} if command else None)
     if not settings["mcp_servers"]:
         del settings["mcp_servers"]
     if settings.unwrap() == before:
@@ -74,6 +70,15 @@ def own_file(template: Path, text: str | None, command: str | None) -> str | Non
     return template.read_text("utf-8") if command else None
 
 
+def _with_entry(entries: list[Any], wanted: object) -> list[Any]:
+    """One event's entries with the wanted one in its place or last, and no other of ours."""
+    kept = []
+    for entry in entries:
+        if (rest := entry if entry == wanted else _without_ours(entry)) is not None:
+            kept.append(rest)
+    return kept if wanted is None or wanted in kept else [*kept, wanted]
+
+
 def _without_ours(entry: Any) -> Any:
     if not isinstance(entry, dict):
         return entry
@@ -87,9 +92,8 @@ def _without_ours(entry: Any) -> Any:
 
 def _set_server(servers: Any, ours: Any) -> None:
     old = servers.get(_NAME)
-    if old is not None and not (
-        isinstance(old, dict) and "checkpoint" in str(old.get("command")) and "mcp" in old.get("args", ())
-    ):
+    is_ours = isinstance(old, dict) and "checkpoint" in str(old.get("command")) and "mcp" in old.get("args", ())
+    if old is not None and not is_ours:
         if ours:
             raise Unparsable(f'it already has another MCP server called "{_NAME}"')
     elif not ours:

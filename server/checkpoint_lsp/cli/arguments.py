@@ -3,8 +3,7 @@
 import argparse
 
 from .. import __version__
-
-HOSTS = ("claude", "cursor", "copilot", "codex", "openclaw")
+from ..agents.hosts import HOSTS
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -24,7 +23,9 @@ def build_parser() -> argparse.ArgumentParser:
         return added
 
     def takes_name(added: argparse.ArgumentParser, *, optional: bool = False) -> argparse.ArgumentParser:
-        text = "a name, a path, or a number from `list`" + "; the latest if left out" * optional
+        text = "a name, a path, or a number from `list`"
+        if optional:
+            text += "; the latest if left out"
         added.add_argument("name", metavar="NAME", nargs="?" if optional else None, help=text)
         return added
 
@@ -72,7 +73,7 @@ def build_parser() -> argparse.ArgumentParser:
         "name", metavar="NAME", help="its name or path"
     )
     prune = command("prune", "delete old automatic checkpoints")
-    prune.add_argument("--keep", metavar="N", type=_count, default=10, help="how many to keep (default: 10)")
+    prune.add_argument("--keep", metavar="N", type=_count, help="how many to keep; `keep` in the config if left out")
     prune.add_argument("--dry-run", action="store_true", help="only list them")
     takes_name(command("replay", "print the retry prompt for a failed step of the step log"), optional=True)
     command("autosave", "record the facts of this moment").add_argument(
@@ -84,13 +85,16 @@ def build_parser() -> argparse.ArgumentParser:
 
     init = command("init", "set up hooks, MCP and a skill for coding agents")
     init.add_argument(
-        "--agent", choices=HOSTS, action="append", default=[], help="may be repeated; detected if left out"
+        "--agent", choices=list(HOSTS), action="append", default=[], help="may be repeated; detected if left out"
     )
     init.add_argument("--dry-run", action="store_true", help="only say what would change")
     init.add_argument("--remove", action="store_true", help="take out what init added")
     init.add_argument("--command", metavar="PATH", help="where `checkpoint` is, if not on PATH; kept out of commits")
     command("hook", "handle an agent's hook event from standard input").add_argument(
-        "--host", choices=HOSTS[:4], required=True, help="the host that calls"
+        "--host",
+        choices=[name for name, host in HOSTS.items() if host.hooks_file],
+        required=True,
+        help="the host that calls",
     )
     command("lsp", "run the language server").add_argument(
         "--stdio", action="store_true", help="the default, and the only transport"

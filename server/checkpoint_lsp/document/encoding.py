@@ -2,75 +2,57 @@
 
 import codecs
 import re
-import unicodedata
 from typing import NamedTuple
 
-from .patterns import lazy
+from ..errors import Unreadable
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-# The first character of UTF-8 punctuation, symbols and emoji when read as Windows-1252 or Mac Roman.
-_MISREAD = lazy("[âðï‚\uf8ffÔü][^\x00-\x7f]{2,}")
+_CODECS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp1251", "gb18030", "cp932", "cp949",
+)  # fmt: skip
+# A checkpoint is mostly paths and code, which would outvote a few lines of Chinese or Russian. So chardet is shown
+# the other bytes, each with a few words around it.
+_TELLING = re.compile(rb"(?:(?:\A|\s)[\x01-\x7f]{0,16})?[^\x01-\x7f]+[\x01-\x7f]{0,16}")
+_SAMPLE_BYTES = 1024
 
 
 class Encoding(NamedTuple):
     codec: str = "utf-8"
     mark: bytes = b""
+    """A byte-order mark that the codec does not write by itself."""
+
+    def decode(self, data: bytes) -> str:
+        """A stray byte in UTF-8 is kept, to be written back as it is."""
+        return data.removeprefix(self.mark).decode(self.codec, "surrogateescape" if self._is_utf8 else "strict")
 
     def encode(self, text: str) -> bytes:
         """What the codec cannot hold becomes a character reference, which Markdown reads back."""
-        if self.codec == "mixed":
-            return self.mark + text.encode("utf-8", "surrogateescape")
-        return self.mark + text.encode(self.codec, "xmlcharrefreplace")
+        return self.mark + text.encode(self.codec, "surrogateescape" if self._is_utf8 else "xmlcharrefreplace")
+
+    @property
+    def _is_utf8(self) -> bool:
+        return self.codec.startswith("utf-8")
 
 
-def decode(data: bytes) -> tuple[str, Encoding] | None:
-    """The text and how to write it back, or None for binary data."""
-    mark, codec = next(((mark, codec) for mark, codec in _MARKS if data.startswith(mark)), (b"", _guess(data)))
-    body = data[len(mark) :]
+class Decoded(NamedTuple):
+    text: str
+    encoding: Encoding
+
+
+def decode(data: bytes) -> Decoded:
+    """Raises Unreadable."""
+    import chardet
+
+    sample = b"".join(_TELLING.findall(data))
+    codec = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CODECS, compat_names=False)["encoding"]
+    if codec is None:
+        raise Unreadable("it is binary")
+    is_big_endian = data.startswith(codecs.BOM_UTF16_BE)  # which Python's "utf-16" reads, but does not write
+    encoding = Encoding("utf-16-be", codecs.BOM_UTF16_BE) if is_big_endian else Encoding(codec)
     try:
-        text = body.decode(codec)
+        text = encoding.decode(data)
     except UnicodeDecodeError:
-        if codec != "utf-8":
-            return None
-        text, codec = _decode_legacy(body)
-    return None if "\0" in text else (text, Encoding(codec, mark))
-
-
-def repair(text: str) -> str:
-    """Undo the mis-decoding of emoji, dashes and quotes."""
-    return text if text.isascii() else _MISREAD.sub(_repair_run, text)
-
-
-def _guess(data: bytes) -> str:
-    head = data[:400]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 6 > len(head) and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
-
-
-def _decode_legacy(data: bytes) -> tuple[str, str]:
-    if not data.decode("utf-8", "ignore").isascii():  # UTF-8 with a few stray bytes
-        return data.decode("utf-8", "surrogateescape"), "mixed"
-    try:
-        return data.decode("cp1252"), "cp1252"
-    except UnicodeDecodeError:
-        return data.decode("latin-1"), "latin-1"
-
-
-def _repair_run(match: re.Match[str]) -> str:
-    run = match[0]
-    # Mac Roman's reading of an emoji starts with a private character that often gets lost.
-    for candidate, codec in ((run, "cp1252"), (run, "mac_roman"), ("\uf8ff" + run, "mac_roman")):
-        try:
-            raw = b"".join(bytes([ord(c)]) if "\x80" <= c <= "\x9f" else c.encode(codec) for c in candidate)
-            if all(unicodedata.category(c)[0] in "SPMZ" or c == "\u200d" for c in raw.decode("utf-8")):
-                return raw.decode("utf-8")
-        except UnicodeError:
-            continue
-    return run
+        raise Unreadable("its encoding is not UTF-8, and cannot be told") from None
+    if "\0" in text:
+        raise Unreadable("it is binary")
+    return Decoded(text, encoding)

@@ -6,15 +6,15 @@ as structure. Both are plain CommonMark, and backslashes inside a line are left 
 
 import re
 
-from .lines import inline, shape
-from .patterns import lazy
-from .vocabulary import Synonyms, role_of
+from .lines import LineKind, inline, shape
+from .roles import Synonyms
+from .vocabulary import role_of_label
 
-_REFERENCE = lazy(r"&(?:#(\d{1,7})|(lt));")
-_UNWRITABLE = lazy(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
-_GUARDED = lazy(r"^\\(?=[!-/:-@\[-`{-~])")
-_BLOCK_START = lazy(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
-_MARKUP = lazy(r"([\\`*_\[\]<>#|&!~$])")
+_REFERENCE = re.compile(r"&(?:#(\d{1,7})|(lt));")
+_UNWRITABLE = re.compile(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+_GUARDED = re.compile(r"^\\(?=[!-/:-@\[-`{-~])")
+_BLOCK_START = re.compile(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
+_MARKUP = re.compile(r"([\\`*_\[\]<>#|&!~$])")
 
 
 def escape_block(text: str, synonyms: Synonyms = ()) -> list[str]:
@@ -69,7 +69,9 @@ def _reference(match: re.Match[str]) -> str:
 
 
 def _character(match: re.Match[str]) -> str:
-    return "<" if match[2] else chr(int(match[1])) if int(match[1]) < 0x110000 else match[0]
+    if match[2]:
+        return "<"
+    return chr(int(match[1])) if int(match[1]) < 0x110000 else match[0]
 
 
 def _guard_inline(line: str) -> str:
@@ -84,11 +86,14 @@ def _guard_inline(line: str) -> str:
 
 def _guard_start(line: str, synonyms: Synonyms) -> str:
     seen = shape(line)
-    if seen.kind == "text" and not seen.start and not _BLOCK_START.match(line) and line.strip("-=*_|: \t"):
-        if not (seen.label and role_of(seen.label, seen.value == len(line), synonyms)):
+    is_prose = seen.kind is LineKind.TEXT and not seen.start and not _BLOCK_START.match(line)
+    if is_prose and line.strip("-=*_|: \t"):
+        if not (seen.label and role_of_label(seen.label, synonyms, alone=seen.value == len(line))):
             return line
         if re.search("[:：]", line[: seen.value]):
             return _guard_start(re.sub("[:：]", _reference, line, count=1), synonyms)
     if re.match(r"\d{1,3}[.)、]", line):
         return re.sub("[.)、]", _reference, line, count=1)
-    return "\\" + line if _GUARDED.match("\\" + line) else f"&#{ord(line[0])};{line[1:]}" if line else line
+    if _GUARDED.match("\\" + line):
+        return "\\" + line
+    return re.sub(r"(?s)^.", _reference, line)

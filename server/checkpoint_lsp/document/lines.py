@@ -5,33 +5,45 @@ or code. So blocks are recognised here and the parser reads each line's inline m
 a keystroke costs one line.
 """
 
+import re
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import pyromark
 
-from .patterns import lazy
 from .text import Source, Span
 
-Kind = Literal["blank", "text", "heading", "row", "ruler", "open", "close", "code"]
-
-_FENCE = lazy(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
-_MARKERS = lazy(r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?(?:\[([ xX→~/-])\](?:\s++|$))?")
-_HEADING = lazy(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
-_TAG = lazy(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
-_LABEL = lazy(
+_FENCE = re.compile(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
+_MARKERS = re.compile(
+    r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?(?:\[([ xX→~/-])\](?:\s++|$))?"
+)
+_HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
+_LABEL = re.compile(
     r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|"
     r"：[*_]{0,3}+)\s*"
 )
-_BOLD = lazy(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
-_CELL = lazy(r"(?:\\\||[^|])*+\|?")
+_BOLD = re.compile(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
+_CELL = re.compile(r"(?:\\\||[^|])*+\|?")
+
+
+class LineKind(StrEnum):
+    BLANK = auto()
+    TEXT = auto()
+    HEADING = auto()
+    ROW = auto()
+    RULER = auto()
+    OPENING_TAG = auto()
+    CLOSING_TAG = auto()
+    CODE = auto()
 
 
 class Line(NamedTuple):
     """A line's shape. Offsets count from its start."""
 
-    kind: Kind
+    kind: LineKind
     indent: int = 0
     start: int = 0
     level: int = 0
@@ -47,64 +59,48 @@ class Inline(NamedTuple):
     links: tuple[tuple[Span, str], ...] = ()
 
 
+_BLANK = Line(LineKind.BLANK)
+
+
 def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
-    """Each line from number `first` on: its offset, its text with comments blanked, and its shape."""
+    """Each line from number `first` on: its number, its text with comments blanked, and its shape."""
     fence, in_comment = "", False
     last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source)
     for number in range(first, len(source.lines)):
-        offset, text = source.starts[number], source.lines[number]
-        marker = _FENCE.match(text) if not in_comment and ("```" in text or "~~~" in text) else None
+        text = source.lines[number]
+        marker = None if in_comment else _fence_marker(text)
         if marker and not fence:
             wraps_file = marker[2] in ("markdown", "md") and number <= first + 2
-            fence = marker[1] if number in closed and not wraps_file else ""
-            yield offset, "", Line("blank")
+            if number in closed and not wraps_file:
+                fence = marker[1]
+            yield number, "", _BLANK
         elif marker and marker[1].startswith(fence) and not marker[2]:
             fence = ""
-            yield offset, "", Line("blank")
+            yield number, "", _BLANK
         elif fence:
-            yield offset, text, shape(text)._replace(kind="code" if text.strip() else "blank")
+            yield number, text, shape(text)._replace(kind=LineKind.CODE) if text.strip() else _BLANK
         else:
             if in_comment or "<!--" in text:
-                text, in_comment = _blank_comments(text, in_comment, last_comment_end - offset)
-            line = shape(text.rstrip())
-            below = source.lines[number + 1].strip() if number + 1 < len(source.lines) else ""
-            if line.kind == "text" and len(below) > 2 and below in ("=" * len(below), "-" * len(below)):
-                line = _underlined(line, text, below)
-            yield offset, text.rstrip(), line
+                text, in_comment = _blank_comments(text, in_comment, last_comment_end - source.starts[number])
+            text = text.rstrip()
+            yield number, text, _shape_above(text, source.lines[number + 1 : number + 2])
 
 
 @lru_cache(maxsize=2048)
 def shape(text: str) -> Line:
     markers = _MARKERS.match(text)
     assert markers  # every part of the pattern is optional
-    indent, start = len(markers[1].expandtabs(4)), markers.end()
+    indent, start, is_bullet = len(markers[1].expandtabs(4)), markers.end(), bool(markers[2])
     if not text.strip(" \t>"):
-        return Line("blank")
+        return _BLANK
     if len(text.strip()) > 2 and not text.strip(" \t-=*_|:"):
-        return Line("ruler")
-    if not markers[2]:
-        if heading := _HEADING.match(text, start):
-            label = text[heading.end() :].rstrip("# ")
-            inner = _LABEL.match(text, heading.end())
-            return Line(
-                "heading",
-                indent,
-                heading.end(),
-                len(heading[1]),
-                label=label,
-                value=inner.end() if inner else len(text),
-            )
-        if text.startswith("|", start):
-            return Line("row", indent, start)
-        if tag := _TAG.match(text, start):
-            whole = tag.end() == len(text) or text.endswith(f"</{tag[2]}>")
-            if whole or "_" in tag[2]:
-                return Line("close" if tag[1] else "open", indent, start, label=tag[2], value=tag.end())
-    found = _LABEL.match(text, start) or _BOLD.match(text, start)
+        return Line(LineKind.RULER)
+    if not is_bullet and (block := _block(text, indent, start)):
+        return block
     checked = None if markers[3] is None else markers[3] in "xX"
-    return Line(
-        "text", indent, start, 0, bool(markers[2]), checked, found[1] if found else "", found.end() if found else start
-    )
+    found = _LABEL.match(text, start) or _BOLD.match(text, start)
+    label, value = (found[1], found.end()) if found else ("", start)
+    return Line(LineKind.TEXT, indent, start, 0, is_bullet, checked, label, value)
 
 
 def cells(text: str, start: int) -> list[Span]:
@@ -137,25 +133,52 @@ def inline(text: str) -> Inline:
     return Inline(tuple(code), tuple(links))
 
 
+def _block(text: str, indent: int, start: int) -> Line | None:
+    """The shape of a heading, a table row or a tag."""
+    if heading := _HEADING.match(text, start):
+        label = text[heading.end() :].rstrip("# ")
+        inner = _LABEL.match(text, heading.end())
+        value = inner.end() if inner else len(text)
+        return Line(LineKind.HEADING, indent, heading.end(), len(heading[1]), label=label, value=value)
+    if text.startswith("|", start):
+        return Line(LineKind.ROW, indent, start)
+    if tag := _TAG.match(text, start):
+        fills_line = tag.end() == len(text) or text.endswith(f"</{tag[2]}>")
+        if fills_line or "_" in tag[2]:
+            kind = LineKind.CLOSING_TAG if tag[1] else LineKind.OPENING_TAG
+            return Line(kind, indent, start, label=tag[2], value=tag.end())
+    return None
+
+
+def _shape_above(text: str, below: list[str]) -> Line:
+    """A line's shape, given the one below it, which may underline it as a heading."""
+    line = shape(text)
+    underline = below[0].strip() if below else ""
+    is_underlined = len(underline) > 2 and underline in ("=" * len(underline), "-" * len(underline))
+    if not is_underlined or line.kind is not LineKind.TEXT:
+        return line
+    title = text[line.start :].strip()
+    if line.bullet or len(title) > 50 or title.endswith((".", "。")) or line.start < line.value < len(text):
+        return line  # a sentence above a ruler
+    level = 1 if underline[0] == "=" else 2
+    return Line(LineKind.HEADING, line.indent, line.start, level, label=title, value=len(text))
+
+
+def _fence_marker(text: str) -> re.Match[str] | None:
+    return _FENCE.match(text) if "```" in text or "~~~" in text else None
+
+
 def _closed_fences(source: Source) -> set[int]:
     """The lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
     closed, longest = set(), {"`": 0, "~": 0}
-    for number in reversed(range(len(source.lines))) if "```" in source.text or "~~~" in source.text else ():
-        if marker := _FENCE.match(source.lines[number]):
+    for number in reversed(range(len(source.lines))):
+        if marker := _fence_marker(source.lines[number]):
             character, size = marker[1][0], len(marker[1])
             if size <= longest[character]:
                 closed.add(number)
-            longest[character] = max(longest[character], 0 if marker[2] else size)
+            if not marker[2]:
+                longest[character] = max(longest[character], size)
     return closed
-
-
-def _underlined(line: Line, text: str, underline: str) -> Line:
-    title = text[line.start :].strip()
-    if line.bullet or len(title) > 50 or title.endswith((".", "。")) or line.start < line.value < len(text.rstrip()):
-        return line  # a sentence above a ruler
-    return Line(
-        "heading", line.indent, line.start, 1 if underline[0] == "=" else 2, label=title, value=len(text.rstrip())
-    )
 
 
 def _blank_comments(text: str, in_comment: bool, last_end: int) -> tuple[str, bool]:

@@ -1,19 +1,39 @@
 """The one model that every dialect is read into."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
+from .dialects import Dialect
+from .encoding import Encoding
+from .names import name_of
+from .roles import STEP_ROLES, Role, Synonyms
 from .text import Source, Span
-from .vocabulary import STEP_ROLES, Synonyms, is_placeholder, says_nothing
+from .vocabulary import is_placeholder, says_nothing
 
-Certainty = Literal["file", "anchored", "tentative", "excused"]
-"""When a reference that cannot be found is dead: always, if its first folder exists, or never, because it may be no
-file or because the text says that it is deleted or still to be made."""
+MAX_SIZE = 1024 * 1024
 
 
-ItemKind = Literal["text", "lead", "row", "code"]
-"""A lead introduces what follows: a subheading, or a line that ends with a colon."""
+class Certainty(StrEnum):
+    """When a reference that cannot be found is dead."""
+
+    FILE = auto()
+    """Always."""
+    ANCHORED = auto()
+    """If its first folder exists."""
+    TENTATIVE = auto()
+    """Never: it may be no file."""
+    EXCUSED = auto()
+    """Never: the text says that it is deleted, or still to be made."""
+
+
+class ItemKind(StrEnum):
+    TEXT = auto()
+    LEAD = auto()
+    """It introduces what follows: a subheading, or a line that ends with a colon."""
+    ROW = auto()
+    CODE = auto()
 
 
 class LineRange(NamedTuple):
@@ -28,6 +48,9 @@ class LineRange(NamedTuple):
         return f"line {self.first}" if self.first == self.last else f"lines {self}"
 
 
+_MAY_BE_DEAD = (Certainty.FILE, Certainty.ANCHORED)
+
+
 class Reference(NamedTuple):
     """A mention of a file or folder."""
 
@@ -39,17 +62,27 @@ class Reference(NamedTuple):
     lines_span: Span | None = None
     wider: tuple[str, ...] = ()
     """Other readings, which take in the words before it: a name may hold spaces."""
-    claim: str = ""
+    context: str = ""
     """The text around it, by which it is recognised in other versions of the checkpoint."""
     is_link: bool = False
+    whole: "Reference | None" = None
+    """The code span around it, read letter for letter as one path: a name may hold any punctuation."""
 
     @property
     def may_be_dead(self) -> bool:
-        return self.certainty in ("file", "anchored")
+        return self.certainty in _MAY_BE_DEAD
 
     @property
     def key(self) -> str:
         return f"{self.path}:{self.lines}" if self.lines else self.path
+
+    def shifted(self, by: int) -> "Reference":
+        path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole = self
+        lines_span = lines_span.shifted(by) if lines_span else None
+        whole = whole.shifted(by) if whole else None
+        return Reference(
+            path, span.shifted(by), path_span.shifted(by), certainty, lines, lines_span, wider, context, is_link, whole
+        )
 
 
 class Item(NamedTuple):
@@ -58,7 +91,7 @@ class Item(NamedTuple):
     text: str
     span: Span
     depth: int = 0
-    kind: ItemKind = "text"
+    kind: ItemKind = ItemKind.TEXT
     checked: bool | None = None
     cells: tuple[tuple[str, str], ...] = ()
 
@@ -67,20 +100,24 @@ class Item(NamedTuple):
         return not says_nothing(self.text) and not is_placeholder(self.text)
 
 
-@dataclass
-class Section:
-    """What stands under a heading, label, tag or key. Only the parser changes it."""
+class Section(NamedTuple):
+    """What stands under a heading, label, tag or key. Text that stands under none is a section with no label."""
 
-    role: str
+    role: Role | None
+    """None if the label is not a known one."""
     label: str
-    span: Span
+    label_span: Span
     """The label's own line, up to the value."""
-    end: int
-    inside: str | None = None
-    """The role of the section around it."""
-    inline: bool = False
+    span: Span
+    """All of it, from its label to the end of its last subsection."""
+    depth: int
+    """How many labelled sections are around it."""
+    inside: Role | None
+    """The role of the nearest section around it that has one."""
+    inline: bool
     """Whether its text starts on the label's line."""
-    items: list[Item] = field(default_factory=list)
+    items: tuple[Item, ...]
+    """A section with a role also takes the items of its unknown subsections, which are then left with none."""
 
 
 class Editor(NamedTuple):
@@ -98,6 +135,21 @@ class Baseline(NamedTuple):
     size: int = 0
     copies: int = 1
 
+    def to_json(self) -> dict[str, Any]:
+        entry: dict[str, Any] = {"path": self.path}
+        if self.lines:
+            entry |= {"lines": str(self.lines), "size": self.size}
+        if self.copies > 1:
+            entry["copies"] = self.copies
+        if self.hash:
+            entry["hash"] = self.hash
+        return entry
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "Baseline":
+        lines = LineRange(*map(int, entry["lines"].split("-"))) if "lines" in entry else None
+        return Baseline(entry["path"], entry.get("hash"), lines, entry.get("size", 0), entry.get("copies", 1))
+
 
 @dataclass(frozen=True)
 class Header:
@@ -111,12 +163,16 @@ class Header:
     snapshot: str | None = None
     autosave: str | None = None
     conversation: str | None = None
+    carried_from: str | None = None
     done: str | None = None
     refreshed: str | None = None
     editors: tuple[Editor, ...] = ()
     files: tuple[Baseline, ...] = ()
     unknown: tuple[tuple[str, object], ...] = ()
     """Keys of a later release, written back as they are."""
+
+
+NO_HEADER = Header()
 
 
 class Problem(NamedTuple):
@@ -129,7 +185,7 @@ class Reading(NamedTuple):
 
     synonyms: Synonyms = ()
     required: tuple[str, ...] = ()
-    dialect: str | None = None
+    dialect: Dialect | None = None
     """The dialect that the file's location suggests."""
 
 
@@ -138,15 +194,18 @@ class Checkpoint:
     path: str
     name: str
     source: Source
-    dialect: str = "handoff"
+    encoding: Encoding = Encoding()  # noqa: RUF009 (a tuple)
+    dialect: Dialect = Dialect.HANDOFF
     title: Span = Span(0, 0)  # noqa: RUF009 (a tuple)
     task: str = ""
     created: datetime | None = None
     created_span: Span | None = None
     branch: str | None = None
     branch_span: Span | None = None
-    header: Header | None = None
+    header: Header = NO_HEADER
+    has_header: bool = False
     sections: tuple[Section, ...] = ()
+    """Every section, known or not, in the author's order."""
     labels: frozenset[str] = frozenset()
     required: tuple[str, ...] = ()
     """Labels that its template demands."""
@@ -159,22 +218,26 @@ class Checkpoint:
     header_problem: Problem | None = None
     date_problem: Problem | None = None
 
-    def of_role(self, *roles: str) -> list[Section]:
+    def of_role(self, *roles: Role) -> list[Section]:
         return [section for section in self.sections if section.role in roles]
 
-    def items(self, role: str) -> list[Item]:
+    def items(self, role: Role) -> list[Item]:
         return [item for section in self.of_role(role) for item in section.items]
 
-    def texts(self, role: str) -> list[str]:
+    def texts(self, role: Role) -> list[str]:
         """What a role's sections say, without "None" and unfilled slots."""
         return [item.text for item in self.items(role) if item.is_filled]
+
+    def is_in_future(self, now: datetime) -> bool:
+        return self.created is not None and self.created > now + timedelta(days=1)
 
     @property
     def first_step(self) -> list[Item]:
         """The first thing to do, with the lines that introduce it and those under it."""
-        taken: list[Item] = []
-        for item in self.steps[:8]:
-            if taken and item.depth <= taken[0].depth and taken[-1].kind != "lead" and item.kind != "code":
+        taken = list(self.steps[:1])
+        for item in self.steps[1:8]:
+            belongs = item.depth > taken[0].depth or taken[-1].kind is ItemKind.LEAD or item.kind is ItemKind.CODE
+            if not belongs:
                 break
             taken.append(item)
         return taken
@@ -187,6 +250,6 @@ class Checkpoint:
     def step_sections(self) -> list[Section]:
         return [section for role in STEP_ROLES for section in self.of_role(role)]
 
-    @property
-    def parent(self) -> str | None:
-        return self.header.parent if self.header else None
+
+def unreadable(path: str, reason: str) -> Checkpoint:
+    return Checkpoint(path, name_of(path), Source(""), unreadable=reason)

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from .patterns import lazy
 from .text import Edit, Span, apply_edits
 
 REDACTED = "[redacted]"
 
+_PRIVATE_KEY = "a private key"
+
 # Each shape has cheap markers, one of which a text must hold before the pattern is compiled or run.
 _SHAPES = (
     (
-        "a private key",
+        _PRIVATE_KEY,
         ("PRIVATE KEY",),
         r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:(?:\s|\\n|&#10;|"
         r">)++[A-Za-z0-9+/=]{16,}+)++(?:[\sA-Za-z0-9+/=]{0,20}-----END[A-Z ]{0,40}-----)?",
@@ -42,7 +42,7 @@ _SHAPES = (
     ("a signed web token", ("eyJ",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}"),
     ("a password in a URL", ("://",), r"://[^\s:/@]{0,64}:(?P<secret>[^\s/@]{3,128})@[\w\[]"),
 )
-_STAND_IN = lazy(
+_STAND_IN = re.compile(
     r"(?i)x{6}|\*{3}|\.{3}|…|example$|redacted|your[-_]|^[$<{\[%]|^(?:password|passwd|pass|pwd|secret|"
     r"token|postgres|changeme)$"
 )
@@ -52,9 +52,9 @@ def find_secrets(text: str) -> Iterator[tuple[Span, str]]:
     """Each secret's span, and what kind it is."""
     for kind, markers, pattern in _SHAPES:
         if any(marker in text for marker in markers):
-            for match in _compile(pattern).finditer(text):
+            for match in re.finditer(pattern, text):
                 group = match.lastgroup or 0
-                if kind == "a private key" or not _STAND_IN.search(match[group]):
+                if kind == _PRIVATE_KEY or not _STAND_IN.search(match[group]):
                     yield Span(*match.span(group)), kind
 
 
@@ -65,8 +65,3 @@ def redact(text: str, *, keep_length: bool = False) -> str:
             span = Span(edits[-1].span.start, max(span.end, edits.pop().span.end))
         edits.append(Edit(span, re.sub(r"[^\r\n]", "*", text[span.start : span.end]) if keep_length else REDACTED))
     return apply_edits(text, edits)
-
-
-@cache
-def _compile(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from .patterns import lazy
-
-_LINE_END = lazy(r"(\r\n|\n|\r)")
-_CONTROL = lazy(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_END = re.compile(r"(\r\n|\n|\r)")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Span(NamedTuple):
@@ -43,6 +42,10 @@ class Source:
         line = bisect_right(self.starts, offset) - 1
         return line, min(offset - self.starts[line], len(self.lines[line]))
 
+    def line_number(self, offset: int) -> int:
+        """As people count, from 1."""
+        return bisect_right(self.starts, offset)
+
     def line_span(self, line: int) -> Span:
         return Span(self.starts[line], self.starts[line] + len(self.lines[line]))
 
@@ -52,6 +55,13 @@ class Source:
     def edit(self, start: int, end: int, text: str) -> Edit:
         """An edit whose LF line ends become those of this text."""
         return Edit(Span(start, end), text.replace("\n", self.newline))
+
+    def append(self, block: str) -> Edit:
+        """An edit that adds a block at the end, after a blank line."""
+        end = len(self.text)
+        if self.text:
+            block = ("\n" if self.text[-1] in "\r\n" else "\n\n") + block
+        return self.edit(end, end, block + "\n")
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -80,7 +90,12 @@ def common_ends(a: Sequence[object], b: Sequence[object]) -> tuple[int, int]:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or fail to encode. Its length is kept."""
-    return _CONTROL.sub("\ufffd", text)
+    return CONTROL.sub("\ufffd", text)
+
+
+def well_formed(text: str) -> str:
+    """Text that every format can hold. A byte that was not UTF-8, as in a file's name, is spelt like `\\xe9`."""
+    return _SURROGATE.sub(lambda match: f"\\x{ord(match[0]) & 0xFF:02x}", text)
 
 
 def one_line(text: str, limit: int = 200) -> str:

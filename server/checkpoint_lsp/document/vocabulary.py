@@ -5,22 +5,16 @@ import unicodedata
 from functools import cache, lru_cache
 
 from . import data
-from .encoding import repair
-from .patterns import lazy
+from .mojibake import repair
+from .roles import STEP_ROLES, Role, Synonyms
 
-Synonyms = tuple[tuple[str, str], ...]
-"""A workspace's own section names, as (name, role)."""
-
-STEP_ROLES = ("next", "resume", "remaining")
-"""The roles that hold work to do, in the order in which they give the next action."""
-
-_ASIDE = lazy(r"[(（][^()（）]*[)）]")
-_SEPARATOR = lazy(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
-_WORD = lazy(r"[^\W\d_]+")
-_LATIN_ACCENT = lazy(r"(?<=[a-z])[\u0300-\u036f]+")
-_UNSPACED = lazy(r"[\u3040-\u30ff\u3400-\u9fff]")
-_ORDINAL = lazy(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
-_TICKET = lazy(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_SEPARATOR = re.compile(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
+_WORD = re.compile(r"[^\W\d_]+")
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_ORDINAL = re.compile(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
+_TICKET = re.compile(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
 _LONGEST_LABEL = 120
 
 
@@ -39,28 +33,36 @@ def core(label: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def role_of(label: str, heading: bool, synonyms: Synonyms = ()) -> str | None:
-    """The label's role. A heading is read more freely than a label inside a line."""
-    label = _TICKET.sub("ticket", label[:_LONGEST_LABEL])
+def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
+    """The role of a label inside a line, a table's column or a YAML key."""
+    whole = core(_without_tickets(label))
+    if role := _names(synonyms).get(whole):
+        return role
+    return Role.NEXT if len(whole.split()) <= 5 and _opens_with_next(_padded(whole)) else None
+
+
+@lru_cache(maxsize=4096)
+def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
+    """A label that has a line to itself is read more freely."""
+    label = _without_tickets(label)
     names, whole = _names(synonyms), core(label)
     if whole in names:
         return names[whole]
-    everything = f" {whole} "
-    for phrase in phrases("not_sections"):
-        everything = everything.replace(f" {phrase} ", " _ ")
-    opens_with_next = everything.startswith((" next ", *(" " + word.lstrip() for word in _keywords()["next"])))
-    if not heading:
-        return "next" if opens_with_next and len(whole.split()) <= 5 else None
+    padded = _padded(whole)
+    if _opens_with_next(padded):
+        return Role.NEXT
     asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
     parts = [names.get(core(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
-    if step := "next" if opens_with_next else next((role for role in STEP_ROLES if role in parts + asides), None):
-        return step
-    if parts[0] and parts[0] not in ("task", "phase"):  # "Task 3: ..." is one of many
-        return parts[0]
-    for role, keywords in _keywords().items():
-        if len(everything.split()) <= 10 and any(keyword in everything for keyword in keywords):
+    for role in STEP_ROLES:
+        if role in parts + asides:
             return role
-    return _misspelt(whole, names)
+    if parts[0] and parts[0] not in (Role.TASK, Role.PHASE):  # "Task 3: ..." is one of many
+        return parts[0]
+    return _by_keyword(padded) or _misspelt(whole, names)
+
+
+def role_of_label(label: str, synonyms: Synonyms, *, alone: bool) -> Role | None:
+    return role_of_heading(label, synonyms) if alone else role_of(label, synonyms)
 
 
 @cache
@@ -87,28 +89,55 @@ def is_placeholder(text: str) -> bool:
     return bool(slot) or (normalise(bare) in phrases("placeholders") and not any(c.isdigit() for c in bare))
 
 
+def _without_tickets(label: str) -> str:
+    return _TICKET.sub("ticket", label[:_LONGEST_LABEL])
+
+
+def _padded(label: str) -> str:
+    """A normalised label between spaces, without the phrases that only look like a section's name."""
+    padded = f" {label} "
+    for phrase in phrases("not_sections"):
+        padded = padded.replace(f" {phrase} ", " _ ")
+    return padded
+
+
+def _opens_with_next(padded: str) -> bool:
+    openings = [" " + keyword.lstrip() for keyword in _keywords()[Role.NEXT]]
+    return padded.startswith((" next ", *openings))
+
+
+def _by_keyword(padded: str) -> Role | None:
+    if len(padded.split()) > 10:
+        return None
+    for role, keywords in _keywords().items():
+        if any(keyword in padded for keyword in keywords):
+            return role
+    return None
+
+
 @lru_cache(maxsize=16)
-def _names(synonyms: Synonyms) -> dict[str, str]:
-    names: dict[str, str] = {}
+def _names(synonyms: Synonyms) -> dict[str, Role]:
+    names: dict[str, Role] = {}
     for role, languages in reversed(data.load("sections")["names"].items()):
-        names |= {normalise(name): role for name in "|".join(languages.values()).split("|")}
+        spellings = "|".join(languages.values()).split("|")
+        names |= dict.fromkeys(map(normalise, spellings), Role(role))
     return names | {core(name): role for name, role in synonyms if core(name)}
 
 
 @cache
-def _keywords() -> dict[str, list[str]]:
-    """Each keyword with the spaces that must stand around it."""
-
-    def spaced(keyword: str) -> str:
-        if _UNSPACED.match(keyword):
-            return normalise(keyword)
-        return f" {normalise(keyword)}{'' if keyword.endswith('*') else ' '}"
-
+def _keywords() -> dict[Role, list[str]]:
     lists = data.load("sections")["keywords"]
-    return {role: [spaced(keyword) for keyword in words.split("|")] for role, words in lists.items()}
+    return {Role(role): list(map(_spaced, words.split("|"))) for role, words in lists.items()}
 
 
-def _misspelt(label: str, names: dict[str, str]) -> str | None:
+def _spaced(keyword: str) -> str:
+    """The keyword with the spaces that must stand around it."""
+    if _UNSPACED.match(keyword):
+        return normalise(keyword)
+    return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
+
+
+def _misspelt(label: str, names: dict[str, Role]) -> Role | None:
     if len(label) < 7:
         return None
     letters = set(label)

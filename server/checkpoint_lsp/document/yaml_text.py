@@ -7,19 +7,22 @@ from typing import Any
 import yaml
 
 from .model import Problem
-from .patterns import lazy
 from .text import Span
 
 MAX_DEPTH = 32
 
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_UNPRINTABLE = lazy("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 class YamlError(Exception):
     def __init__(self, span: Span, message: str) -> None:
         super().__init__(message)
         self.problem = Problem(span, message)
+
+
+class NotYaml(YamlError):
+    """The text is not YAML, as against YAML that is refused."""
 
 
 def compose(text: str) -> yaml.Node | None:
@@ -37,9 +40,8 @@ def compose(text: str) -> yaml.Node | None:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         at = min(mark.index, max(len(text.rstrip()) - 1, 0)) if mark else 0
-        raise YamlError(
-            Span(at, min(at + 1, len(text))), f"YAML is not valid: {getattr(error, 'problem', error)}"
-        ) from None
+        message = f"YAML is not valid: {getattr(error, 'problem', error)}"
+        raise NotYaml(Span(at, min(at + 1, len(text))), message) from None
     return node
 
 

@@ -5,9 +5,11 @@ import logging
 import time
 
 from ..actions.autosave import Occasion, autosave_if_wanted
+from ..actions.triggers import Trigger
 from ..document.model import Editor
 from ..errors import describe
 from .folder import Folder
+from .worker import Worker
 
 log = logging.getLogger("checkpoint")
 
@@ -16,8 +18,14 @@ class Autosaver:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.editors: tuple[Editor, ...] = ()
+        self._worker = Worker("Autosaving", self._run)
+        self._worker.wake()
 
-    async def run(self) -> None:
+    def close(self) -> None:
+        self._worker.stop()
+        self.save(Trigger.SHUTDOWN)
+
+    async def _run(self) -> None:
         saved_at, idle_since = time.monotonic(), None
         while True:
             settings = self.folder.workspace.config.autosave
@@ -25,10 +33,10 @@ class Autosaver:
             now, active_at = time.monotonic(), self.folder.active_at
             if now - saved_at >= settings.interval_minutes * 60:
                 saved_at = now
-                await asyncio.to_thread(self.save, "interval")
+                await asyncio.to_thread(self.save, Trigger.INTERVAL)
             elif now - active_at >= settings.idle_minutes * 60 and idle_since != active_at:
                 idle_since = active_at
-                await asyncio.to_thread(self.save, "idle")
+                await asyncio.to_thread(self.save, Trigger.IDLE)
 
     def save(self, reason: str) -> None:
         try:

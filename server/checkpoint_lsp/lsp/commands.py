@@ -2,26 +2,30 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from typing import Any
 
 from pygls.exceptions import JsonRpcException
 
-from ..actions import drafts, edit, lifecycle, output, restore_files
-from ..actions.autosave import is_opted_in, note_failure
+from .. import output
+from ..actions import drafts, edit, lifecycle, restore_files
 from ..actions.catalog import Catalog
-from ..actions.changes import changes, diff_text
-from ..actions.check import Report
-from ..actions.commands import is_test
-from ..actions.replay import replay as build_prompt
-from ..actions.restore import NOTHING, is_recent
+from ..actions.changes import changed_files
+from ..actions.overview import Entry, overview
+from ..actions.restore import is_recent
 from ..actions.restore import restore as restore_one
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
+from ..actions.triggers import Trigger, is_test
+from ..actions.work import is_opted_in, remember_failure
+from ..briefing.choice import NOTHING
+from ..briefing.diff import diff_text
+from ..briefing.replay import retry_prompt
 from ..document.render import Draft
 from ..errors import CheckpointError, describe
+from ..rules.model import Checked
+from .folder import Folder
 from .request import Request
 from .session import Session
 
@@ -35,8 +39,7 @@ async def save(request: Request) -> Json:
     """With a name, save a new checkpoint. With only the URI of one, record its baselines in its header."""
     workspace = request.workspace
     if request.path and not request.get("name"):
-        report = await request.report()
-        await request.apply(report, await asyncio.to_thread(edit.record_edits, workspace, report))
+        await request.apply(await request.checked(), edit.save_in_place)
         request.tell(f"Recorded the cited files in the header of {request.path}.")
         return {"uri": request.folder.uri_of(request.path)}
     draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS})
@@ -46,10 +49,10 @@ async def save(request: Request) -> Json:
         "editors": request.editors(),
         "unsaved": request.unsaved(),
     }
-    report = await asyncio.to_thread(save_one, workspace, draft, **options)
+    checked = await asyncio.to_thread(save_one, workspace, draft, **options)
     request.folder.look_again()
-    request.tell(f"Saved {report.checkpoint.path}.")
-    return {"uri": request.folder.uri_of(report.checkpoint.path), "checkpoint": output.checkpoint(report)}
+    request.tell(f"Saved {checked.checkpoint.path}.")
+    return {"uri": request.folder.uri_of(checked.checkpoint.path), "checkpoint": output.checkpoint(checked)}
 
 
 async def restore(request: Request) -> Json:
@@ -60,7 +63,7 @@ async def restore(request: Request) -> Json:
     await request.show("briefing.md", result.briefing)
     editors = [
         editor._asdict() | {"uri": request.folder.uri_of(editor.path)}
-        for editor in request.reopenable(result.report.checkpoint)
+        for editor in request.reopenable(result.checked.checkpoint)
     ]
     return output.restored(result) | {"editors": editors}
 
@@ -70,13 +73,20 @@ async def list_checkpoints(request: Request) -> Json:
     rows = []
     for folder in [request.folder] if request.is_addressed else list(request.session.folders.values()):
         catalog = Catalog(folder.workspace.again(relist=False))
-        for report, row in await asyncio.to_thread(output.numbered, catalog):
-            checkpoint = report.checkpoint
-            files = [file | {"uri": folder.uri_of(file["path"])} for file in output.cited_files(report)]
-            extras = {"uri": folder.uri_of(checkpoint.path), "root": folder.uri_of(""), "files": files}
-            has_snapshot = bool(checkpoint.header and checkpoint.header.snapshot)
-            rows.append(row | extras | {"has_snapshot": has_snapshot, "recent": is_recent(catalog.when(checkpoint))})
-    return {"version": 1, "checkpoints": rows}
+        entries = await asyncio.to_thread(list, overview(catalog))
+        rows += [_row(folder, entry) for entry in entries]
+    return output.listing(rows)
+
+
+def _row(folder: Folder, entry: Entry) -> Json:
+    checkpoint = entry.checked.checkpoint
+    return output.entry(entry) | {
+        "uri": folder.uri_of(checkpoint.path),
+        "root": folder.uri_of(""),
+        "files": [file | {"uri": folder.uri_of(file["path"])} for file in output.cited_files(entry.checked)],
+        "has_snapshot": bool(checkpoint.header.snapshot),
+        "recent": is_recent(entry.when),
+    }
 
 
 async def draft(request: Request) -> Json:
@@ -90,7 +100,7 @@ async def draft(request: Request) -> Json:
             for path in workspace.without_bookkeeping(workspace.git.changed_files())
             if (workspace.root / path).exists()
         ]
-        failed = (workspace.store.read("workspace", "state") or {}).get("failed_command")
+        failed = workspace.store.state().failed_command
         name = drafts.suggested_name(workspace, known.task)
         fields = {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS}
         return fields | {
@@ -106,49 +116,49 @@ async def draft(request: Request) -> Json:
 
 async def validate(request: Request) -> Json | None:
     """The gravest problem with one field of a form, or null."""
-    return drafts.judge_field(request.workspace, request.require("field"), request.get("value") or "")
+    problem = drafts.judge_field(request.workspace, request.require("field"), request.get("value") or "")
+    return {"severity": problem[0].value, "message": problem[1]} if problem else None
 
 
 async def diff(request: Request) -> Json:
-    return await _show_changes(request, await request.report())
+    return await _show_changes(request, await request.checked())
 
 
-async def _show_changes(request: Request, report: Report) -> Json:
-    found = await asyncio.to_thread(changes, request.workspace, report)
-    text = diff_text(report, found)
+async def _show_changes(request: Request, checked: Checked) -> Json:
+    found = await asyncio.to_thread(changed_files, request.workspace, checked)
+    text = diff_text(checked, found)
     await request.show("changes.diff", text)
     files = [{"uri": request.folder.uri_of(c.path), "path": c.path, "summary": c.summary, "old": c.old} for c in found]
-    return {"name": report.checkpoint.name, "text": text, "changes": files}
+    return {"name": checked.checkpoint.name, "text": text, "changes": files}
 
 
 async def refresh(request: Request) -> Json:
     """Show the changes, then accept them."""
-    report = await request.report()
-    shown = await _show_changes(request, report)
-    await request.apply(report, await asyncio.to_thread(edit.refresh_edits, request.workspace, report))
+    checked = await request.checked()
+    shown = await _show_changes(request, checked)
+    await request.apply(checked, edit.refresh)
     return shown
 
 
 async def done(request: Request) -> Json:
-    return await request.change(lifecycle.done, await request.stored_checkpoint())
+    return await request.carry_out(lifecycle.done, await request.stored_checkpoint())
 
 
 async def delete(request: Request) -> Json:
-    return await request.change(lifecycle.delete, await request.stored_checkpoint())
+    return await request.carry_out(lifecycle.delete, await request.stored_checkpoint())
 
 
 async def undelete(request: Request) -> Json:
-    return await request.change(lifecycle.undelete, request.wanted or request.require("name"))
+    return await request.carry_out(lifecycle.undelete, request.wanted or request.require("name"))
 
 
 async def prune(request: Request) -> Json:
-    keep = request.get("keep")
-    pruned = await asyncio.to_thread(lifecycle.prune, request.workspace, 10 if keep is None else keep)
+    pruned = await asyncio.to_thread(lifecycle.prune, request.workspace, request.get("keep"))
     return {"paths": [checkpoint.path for checkpoint in pruned]}
 
 
 async def replay(request: Request) -> Json:
-    prompt = build_prompt(await request.report())
+    prompt = retry_prompt(await request.checked())
     await request.show("replay.md", prompt)
     return {"prompt": prompt}
 
@@ -160,7 +170,7 @@ async def restore_code(request: Request) -> Json:
         plan = await asyncio.to_thread(restore_files.plan_undo, workspace, unsaved)
     else:
         plan = await asyncio.to_thread(
-            restore_files.plan_restore, workspace, (await request.report()).checkpoint, unsaved
+            restore_files.plan_restore, workspace, (await request.checked()).checkpoint, unsaved
         )
     if request.get("yes") and plan.paths:
         await asyncio.to_thread(restore_files.carry_out, workspace, plan)
@@ -174,36 +184,32 @@ async def autosave(request: Request) -> None:
 async def activity(request: Request) -> None:
     """The user is at work: which editors are open, and how a terminal command ended."""
     autosaver, command = request.session.autosavers[request.folder.root], request.get("command")
-    request.folder.active_at = time.monotonic()
+    request.folder.note_activity()
     if request.get("editors") is not None:
         autosaver.editors = request.editors()
     failed = bool(request.get("exit_code"))
     if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
-        note_failure(request.workspace, command if failed else None)
+        remember_failure(request.workspace, command if failed else None)
         if failed and is_test(command):
-            await asyncio.to_thread(autosaver.save, "on_test_failure")
+            await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)
 
 
 COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
+    "save": save,
+    "restore": restore,
     "list": list_checkpoints,
+    "draft": draft,
+    "validate": validate,
+    "diff": diff,
+    "refresh": refresh,
+    "done": done,
+    "delete": delete,
+    "undelete": undelete,
+    "prune": prune,
+    "replay": replay,
     "restoreFiles": restore_code,
-} | {
-    command.__name__: command
-    for command in (
-        save,
-        restore,
-        draft,
-        validate,
-        diff,
-        refresh,
-        done,
-        delete,
-        undelete,
-        prune,
-        replay,
-        autosave,
-        activity,
-    )
+    "autosave": autosave,
+    "activity": activity,
 }
 
 

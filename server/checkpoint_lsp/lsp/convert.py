@@ -9,14 +9,14 @@ from pygls.uris import to_fs_path
 
 from ..document.model import LineRange
 from ..document.text import Edit, Source, Span
-from ..rules.model import Finding
+from ..rules.model import Finding, Severity
 
 SOURCE = "checkpoint"
 
 _SEVERITIES = {
-    "error": types.DiagnosticSeverity.Error,
-    "warning": types.DiagnosticSeverity.Warning,
-    "info": types.DiagnosticSeverity.Information,
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFO: types.DiagnosticSeverity.Information,
 }
 
 
@@ -78,7 +78,7 @@ class Client:
     def diagnostic(self, source: Source, finding: Finding, uri_of: Callable[[str], str]) -> types.Diagnostic:
         place = finding.related if self.shows_related else None
         related = (
-            [types.DiagnosticRelatedInformation(location(uri_of(place.path), place.lines), place.note)]
+            [types.DiagnosticRelatedInformation(location(uri_of(place.path), place.lines), place.label)]
             if place
             else None
         )

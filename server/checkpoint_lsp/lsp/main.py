@@ -1,6 +1,5 @@
 """Starting the server, and the protocol's lifecycle and document events."""
 
-import gc
 import logging
 import os
 import sys
@@ -8,7 +7,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from . import assists, code_actions, commands
+from . import code_actions, commands, completion, navigation
 from .convert import Client
 from .session import Session
 
@@ -17,7 +16,8 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 )
 
 
-def serve() -> None:
+def serve(stdio: bool = True) -> None:
+    """Some clients pass `--stdio`, and there is no other transport."""
     protocol_out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the client
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
@@ -25,8 +25,6 @@ def serve() -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
     session = Session()
     _register(session)
-    gc.freeze()
-    gc.enable()
     sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
     session.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
@@ -49,10 +47,12 @@ def _register(session: Session) -> None:
     on(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)(code_actions.will_rename)
     on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_actions.KINDS))(code_actions.code_actions)
     on(types.TEXT_DOCUMENT_CODE_LENS)(code_actions.code_lenses)
-    on(types.TEXT_DOCUMENT_HOVER)(assists.hover)
-    on(types.TEXT_DOCUMENT_DEFINITION)(assists.definition)
-    on(types.TEXT_DOCUMENT_DOCUMENT_LINK)(assists.links)
-    on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["/", "`", "#"]))(assists.completions)
+    on(types.TEXT_DOCUMENT_HOVER)(navigation.hover)
+    on(types.TEXT_DOCUMENT_DEFINITION)(navigation.definition)
+    on(types.TEXT_DOCUMENT_DOCUMENT_LINK)(navigation.links)
+    on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["/", "`", "#"]))(
+        completion.completions
+    )
     commands.register(session)
 
 
@@ -91,12 +91,15 @@ def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     ls.forget_handled_notifications()
     uri = params.text_document.uri
     if found := ls.open_checkpoints.get(uri):
-        found[0].edited(found[1], ls.workspace.get_text_document(uri).source, params.text_document.version)
+        folder, path = found
+        folder.note_activity()
+        folder.documents.edited(path, ls.workspace.get_text_document(uri).source, params.text_document.version)
 
 
 def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
     if found := ls.open_checkpoints.get(params.text_document.uri):
-        found[0].saved(found[1])
+        folder, path = found
+        folder.documents.saved(path)
 
 
 def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:

@@ -1,24 +1,24 @@
 """One command's argument, and the ways in which a command reaches back to the client."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from lsprotocol import types
 
+from ..actions.buffers import check_buffer, is_saved, write_view
 from ..actions.catalog import Catalog
-from ..actions.check import Report
-from ..actions.edit import write_edits
-from ..actions.restore import named_or_latest
+from ..actions.edit import Change, change_file, change_for_buffer
+from ..actions.latest import named_or_latest
 from ..document import data
 from ..document.model import Checkpoint, Editor
-from ..document.text import Edit
-from ..errors import CheckpointError, UnsavedChanges, UsageError
+from ..errors import ChangedMeanwhile, UnsavedChanges, UsageError
+from ..rules.model import Checked
 from ..workspace.files import inside
 from ..workspace.view import Workspace
 from .convert import path_of
-from .folder import Folder, check_buffer
+from .folder import Folder
 from .session import Session
 
 T = TypeVar("T")
@@ -69,7 +69,7 @@ class Request:
         return tuple(Editor(path, each.get("line", 1), each.get("column", 1)) for path, each in found)
 
     def reopenable(self, checkpoint: Checkpoint) -> list[Editor]:
-        editors = checkpoint.header.editors if checkpoint.header else ()
+        editors = checkpoint.header.editors
         return [
             e for e in editors[:30] if inside(self.workspace.root, e.path) and (self.workspace.root / e.path).is_file()
         ]
@@ -82,8 +82,8 @@ class Request:
         """The files that the client says are unsaved, and the open checkpoints that differ from their files."""
         differing = (
             path
-            for path, text in self.folder.buffers().items()
-            if (self.workspace.root / path).exists() and not self.workspace.holds(path, text)
+            for path, text in self.folder.documents.buffers().items()
+            if (self.workspace.root / path).exists() and not is_saved(self.workspace.load(path), text)
         )
         return frozenset([*filter(None, map(self._relative, self.get("unsaved") or ())), *differing])
 
@@ -93,25 +93,26 @@ class Request:
             raise UnsavedChanges(checkpoint.path)
         return checkpoint
 
-    async def report(self) -> Report:
+    async def checked(self) -> Checked:
         """A new check of the checkpoint that is meant, as its buffer has it if it is open."""
         path = self.path if not self.get("name") else None
         path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), self.wanted)).path
-        return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.buffers().get(path))
+        return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.documents.buffers().get(path))
 
-    async def apply(self, report: Report, edits: Sequence[Edit]) -> None:
+    async def apply(self, checked: Checked, change: Change) -> None:
         """Edit the buffer if the checkpoint is open, and else the file."""
-        checkpoint = report.checkpoint
-        text = self.folder.buffers().get(checkpoint.path)
-        if text is None:
-            await asyncio.to_thread(write_edits, self.workspace, checkpoint, edits)
+        path, source = checked.checkpoint.path, checked.checkpoint.source
+        if path not in self.folder.documents.buffers():
+            await asyncio.to_thread(change_file, self.workspace, checked, change)
             return
-        changes = {self.folder.uri_of(checkpoint.path): self.session.client.edits(checkpoint.source, edits)}
-        params = types.ApplyWorkspaceEditParams(types.WorkspaceEdit(changes=changes))
-        if text != checkpoint.source.text or not (await self.session.workspace_apply_edit_async(params)).applied:
-            raise CheckpointError(f"{checkpoint.path} changed while it was being edited. Try again.")
+        edits = await asyncio.to_thread(change_for_buffer, self.workspace, checked, change)
+        if self.folder.documents.buffers().get(path) != source.text:
+            raise ChangedMeanwhile(path)
+        edit = types.WorkspaceEdit(changes={self.folder.uri_of(path): self.session.client.edits(source, edits)})
+        if not (await self.session.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))).applied:
+            raise ChangedMeanwhile(path)
 
-    async def change(self, action: Callable[[Workspace, T], str], subject: T) -> dict[str, Any]:
+    async def carry_out(self, action: Callable[[Workspace, T], str], subject: T) -> dict[str, Any]:
         message = await asyncio.to_thread(action, self.workspace, subject)
         self.folder.look_again()
         self.tell(message)
@@ -126,7 +127,7 @@ class Request:
         if self.session.client.is_extension or not self.session.client.shows_documents:
             return self.tell(text)
         try:
-            file = await asyncio.to_thread(self.workspace.store.write_file, f"views/{name}", text.encode() + b"\n")
+            file = await asyncio.to_thread(write_view, self.workspace, name, text)
         except OSError:
             return self.tell(text)
         self.session.window_show_document(types.ShowDocumentParams(file.as_uri(), take_focus=True))

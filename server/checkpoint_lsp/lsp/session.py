@@ -9,6 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from .. import __version__
 from ..errors import UsageError
+from ..rules.model import Checked
 from ..workspace.config import Config
 from ..workspace.locations import find_root, root_for
 from ..workspace.view import Workspace
@@ -54,14 +55,12 @@ class Session(LanguageServer):
             spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
             self.folders[root] = Folder(self, self.client, root, spelling, self._track_all)
             self.autosavers[root] = Autosaver(self.folders[root])
-            self.folders[root].start(self.autosavers[root].run())
         return self.folders[root]
 
     def root_of(self, file: Path) -> Path:
         holding = [opened for opened in self._opened_roots if file.is_relative_to(opened)]
-        return root_for(
-            file, self._opened_roots[max(holding, key=lambda opened: len(opened.parts))] if holding else None
-        )
+        nearest = max(holding, key=lambda opened: len(opened.parts), default=None)
+        return root_for(file, self._opened_roots[nearest] if nearest else None)
 
     def locate(self, uri: str) -> tuple[Folder, str] | None:
         """The folder and path of a checkpoint. No folder is opened for any other file."""
@@ -76,6 +75,14 @@ class Session(LanguageServer):
         path = workspace.relative(file)
         return (self.folder_at(root), path) if path and workspace.is_checkpoint(path) else None
 
+    async def checked_at(self, uri: str) -> tuple[Folder, Checked] | None:
+        """The full check of an open checkpoint's present text."""
+        if uri not in self.open_checkpoints:
+            return None
+        folder, path = self.open_checkpoints[uri]
+        checked = await folder.documents.settled(path)
+        return (folder, checked) if checked else None
+
     def track(self, uri: str) -> None:
         """Check an open document for as long as the config makes it a checkpoint."""
         found = self.locate(uri)
@@ -84,11 +91,12 @@ class Session(LanguageServer):
             if found:
                 self.open_checkpoints[uri] = folder, path = found
                 document = self.workspace.get_text_document(uri)
-                folder.opened(path, uri, document.source, document.version or 0)
+                folder.documents.opened(path, uri, document.source, document.version or 0)
 
     def untrack(self, uri: str) -> None:
         if found := self.open_checkpoints.pop(uri, None):
-            found[0].closed(found[1])
+            folder, path = found
+            folder.documents.closed(path)
 
     def _track_all(self) -> None:
         for document in self.workspace.text_documents.values():
@@ -99,7 +107,7 @@ class Session(LanguageServer):
             self._close(root)
 
     def _close(self, root: Path) -> None:
-        self.autosavers.pop(root).save("shutdown")
+        self.autosavers.pop(root).close()
         folder = self.folders.pop(root)
         self.open_checkpoints = {uri: found for uri, found in self.open_checkpoints.items() if found[0] is not folder}
         folder.close()

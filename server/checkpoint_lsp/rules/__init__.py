@@ -1,1 +1,1 @@
-"""A Checkpoint and facts about its files, to findings with fixes. Pure."""
+"""A checkpoint with its verdicts, to findings with fixes. Pure."""

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..document import data
-from ..document.model import Checkpoint, Item
-from ..document.patterns import lazy
-from .model import Facts, Finding, rule
+from ..document.dialects import DONE_CELL, Dialect
+from ..document.model import Checkpoint, Item, ItemKind
+from ..document.roles import Role
+from .model import Checked, Finding, Severity, rule
 from .vagueness import is_vague
 
-_UNCONFIRMED = lazy(r"\bUNCONFIRMED\b(?! if)")
+_UNCONFIRMED = re.compile(r"\bUNCONFIRMED\b(?! if)")
+_STATEMENTS = (ItemKind.TEXT, ItemKind.ROW)
 
 
-@rule("vague-next-action", "warning")
-def vague_next_action(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("vague-next-action", Severity.WARNING)
+def vague_next_action(checked: Checked) -> Iterator[Finding]:
     """The first step cannot be started without asking what it means.
 
     Say what to run or change, and where. A path alone is not enough, and a clear step needs none. English and
@@ -29,12 +31,12 @@ def vague_next_action(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]
         ## Next Action
         Reject refunds that exceed the captured amount
     """
+    checkpoint = checked.checkpoint
     step = checkpoint.first_step
-    if not step or checkpoint.is_done or checkpoint.is_autosave or any(item.kind == "code" for item in step):
+    if not step or checkpoint.is_done or checkpoint.is_autosave or any(item.kind is ItemKind.CODE for item in step):
         return
-    if all(is_vague(item.text, strict=True) for item in step) and is_vague(
-        " , ".join(item.text for item in step), strict=True
-    ):
+    texts = [item.text for item in step]
+    if all(is_vague(text, strict=True) for text in [*texts, " , ".join(texts)]):
         message = (
             "This step cannot be started without asking. Say what to run or change and where, "
             'like "Run `pytest -k login` and fix the redirect test".'
@@ -42,8 +44,8 @@ def vague_next_action(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]
         yield Finding(step[0].span, message)
 
 
-@rule("vague-progress", "warning")
-def vague_progress(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("vague-progress", Severity.WARNING)
+def vague_progress(checked: Checked) -> Iterator[Finding]:
     """A progress line reports effort, not a result that could be checked.
 
     Say what is different now.
@@ -59,13 +61,16 @@ def vague_progress(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
         - Refunds now round per line item
     """
     message = 'This cannot be checked. Say what is different now, like "Login rejects expired tokens; 12 tests pass".'
-    for section in checkpoint.of_role("progress"):
-        for item in () if section.inline and checkpoint.dialect == "handoff" else _vague(section.items, checkpoint):
+    checkpoint = checked.checkpoint
+    for section in checkpoint.of_role(Role.PROGRESS):
+        if section.inline and checkpoint.dialect is Dialect.HANDOFF:
+            continue
+        for item in _vague(section.items, checkpoint):
             yield Finding(item.span, message)
 
 
-@rule("vague-blocker", "warning")
-def vague_blocker(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("vague-blocker", Severity.WARNING)
+def vague_blocker(checked: Checked) -> Iterator[Finding]:
     """A blocker does not say what is in the way.
 
     Give the error, the file, or the decision that is awaited. "None" is fine.
@@ -83,13 +88,13 @@ def vague_blocker(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
     message = (
         'This does not say what is in the way. Give the error or who must decide, like "CI fails: port 5432 in use".'
     )
-    for section in checkpoint.of_role("blockers"):
-        for item in _vague(section.items, checkpoint):
+    for section in checked.checkpoint.of_role(Role.BLOCKERS):
+        for item in _vague(section.items, checked.checkpoint):
             yield Finding(item.span, message)
 
 
-@rule("decision-without-reason", "info")
-def decision_without_reason(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("decision-without-reason", Severity.INFO)
+def decision_without_reason(checked: Checked) -> Iterator[Finding]:
     """A short decision gives no reason, so the next agent may undo it.
 
     Add why. English and Chinese are judged.
@@ -104,21 +109,14 @@ def decision_without_reason(checkpoint: Checkpoint, facts: Facts) -> Iterator[Fi
         ## Key Decisions
         - Use the decimal module because floats lose cents
     """
-    reasons = data.load("wording")["reasons"]
-    for section in checkpoint.of_role("decisions"):
+    for section in checked.checkpoint.of_role(Role.DECISIONS):
         for item in _standing_alone(section.items):
-            if not item.is_filled:
-                continue
-            is_english = item.text.isascii() and re.search(
-                r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", item.text
-            )
-            is_chinese = re.search("选择|使用|采用|决定", item.text)
-            if (is_english or is_chinese) and len(item.text) < 80 and not re.search(reasons, item.text, re.IGNORECASE):
+            if item.is_filled and len(item.text) < 80 and _lacks_reason(item.text):
                 yield Finding(item.span, 'This decision gives no reason. Add "because ...", so that it is not undone.')
 
 
-@rule("unconfirmed", "info")
-def unconfirmed(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("unconfirmed", Severity.INFO)
+def unconfirmed(checked: Checked) -> Iterator[Finding]:
     """An item is marked `UNCONFIRMED`.
 
     The briefing turns up to three of them into questions. Confirm the item, then remove the mark.
@@ -133,31 +131,39 @@ def unconfirmed(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
         ## Open Questions (UNCONFIRMED if needed)
         - None
     """
-    for item in unconfirmed_items(checkpoint):
+    for item in unconfirmed_items(checked.checkpoint):
         yield Finding(item.span, "This is unconfirmed. Ask before relying on it, then remove the mark.")
 
 
 def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
     if checkpoint.is_done or "UNCONFIRMED" not in checkpoint.source.text:
         return []
-    return [item for section in checkpoint.sections for item in section.items if _UNCONFIRMED.search(item.text)]
+    known = [section for section in checkpoint.sections if section.role]
+    return [item for section in known for item in section.items if _UNCONFIRMED.search(item.text)]
+
+
+def _lacks_reason(text: str) -> bool:
+    is_english = text.isascii() and re.search(
+        r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", text
+    )
+    is_chinese = re.search("选择|使用|采用|决定", text)
+    return bool(is_english or is_chinese) and not re.search(data.load("wording")["reasons"], text, re.IGNORECASE)
 
 
 def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:
-    strict = checkpoint.dialect == "named" or checkpoint.header is not None
+    strict = checkpoint.dialect is Dialect.NAMED or checkpoint.has_header
     for item in _standing_alone(items):
         if item.checked is not False and is_vague(item.text, strict=strict) and item.is_filled:
             yield item
 
 
 def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:
-    """Items that no parent or child explains."""
+    """Items that no parent, child or other cell explains."""
     top = min((item.depth for item in items), default=0)
     for item, following in zip(items, [*items[1:], None], strict=False):
-        if item.kind not in ("text", "row") or item.depth != top:
+        if item.depth != top or item.kind not in _STATEMENTS:
             continue
-        has_detail = following is not None and (following.depth > item.depth or following.kind == "code")
-        if not has_detail and not (
-            item.cells and any(value not in ("", item.text, "✅ Done") for _, value in item.cells)
-        ):
+        if following and (following.depth > item.depth or following.kind is ItemKind.CODE):
+            continue
+        if all(value in ("", item.text, DONE_CELL) for _, value in item.cells):
             yield item

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
-from ..document.model import Checkpoint
-from ..document.patterns import lazy
+from ..document.dialects import Dialect
 from ..document.secrets import REDACTED, find_secrets
-from ..document.text import Edit, Span
-from .model import Facts, Finding, Fix, rule
+from ..document.text import Edit
+from .model import Checked, Finding, Severity, fix_with, rule
 
-_TURN = lazy(
+_TURN = re.compile(
     r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|"
     r"助手)[*_]{0,2} ?[:：]",
     re.IGNORECASE,
@@ -18,8 +16,8 @@ _TURN = lazy(
 _MANY_TURNS = 6
 
 
-@rule("secret", "error")
-def secret(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("secret", Severity.ERROR)
+def secret(checked: Checked) -> Iterator[Finding]:
     """The text holds a token of a well-known shape, a private key, or a password in a URL.
 
     Checkpoints get committed and sent to models. Say where the secret is kept instead, and replace it if the file
@@ -33,21 +31,24 @@ def secret(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
 
         Connect with postgres://app:$DB_PASSWORD@db.internal/shop
     """
-    for span, kind in find_secrets(checkpoint.source.text):
-        fix = Fix("Redact the secret", partial(tuple, [Edit(span, REDACTED)]))
+    for span, kind in find_secrets(checked.checkpoint.source.text):
+        fix = fix_with("Redact the secret", Edit(span, REDACTED))
         yield Finding(span, f"This looks like {kind}. Remove it, and replace it if this file has been shared.", (fix,))
 
 
-@rule("merge-conflict", "error")
-def merge_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("merge-conflict", Severity.ERROR)
+def merge_conflict(checked: Checked) -> Iterator[Finding]:
     """The file holds git's conflict markers, and so two versions of the truth.
 
     Keep one side. Markers quoted in a code block are not reported.
     """
-    source, opened, fenced = checkpoint.source, None, False
-    for number, line in enumerate(source.lines) if "<<<<<<<" in source.text else ():
+    source, opened, fenced = checked.checkpoint.source, None, False
+    if "<<<<<<<" not in source.text:
+        return
+    for number, line in enumerate(source.lines):
         if line.lstrip().startswith(("```", "~~~")) and opened is None:
-            fenced = not fenced and not (checkpoint.dialect == "timeline" and line.endswith(("yaml", "yml")))
+            opens_the_body = checked.checkpoint.dialect is Dialect.TIMELINE and line.endswith(("yaml", "yml"))
+            fenced = not fenced and not opens_the_body
         elif line.startswith("<<<<<<<") and not fenced:
             opened = number
         elif line.startswith(">>>>>>>") and opened is not None:
@@ -55,8 +56,8 @@ def merge_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
             opened = None
 
 
-@rule("transcript-dump", "warning")
-def transcript_dump(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("transcript-dump", Severity.WARNING)
+def transcript_dump(checked: Checked) -> Iterator[Finding]:
     """Six or more turns of a chat were pasted in.
 
     A transcript buries the state and fills the next context. Keep the outcome: what was done, decided and is next.
@@ -74,9 +75,9 @@ def transcript_dump(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
 
         The total was off because it was rounded twice.
     """
-    source = checkpoint.source
+    source = checked.checkpoint.source
     turns = [(n, match) for n, line in enumerate(source.lines) if (match := _TURN.match(line))]
     by_user = sum(bool(match[1]) for _, match in turns)
     if len(turns) >= _MANY_TURNS and 2 <= by_user <= len(turns) - 2:
-        span: Span = source.line_span(turns[0][0])
+        span = source.line_span(turns[0][0])
         yield Finding(span, f"{len(turns)} turns of chat are pasted here. Replace them with what came of them.")

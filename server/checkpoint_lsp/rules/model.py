@@ -3,57 +3,28 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, NamedTuple
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple
 
-from ..document.model import Baseline, Checkpoint, LineRange, Reference
+from ..claims.file.evidence import FileVerdict
+from ..claims.file.judge import FILE
+from ..claims.kinds import Verdicts
+from ..document.model import Checkpoint, LineRange
 from ..document.text import Edit, Span
 
-Severity = Literal["error", "warning", "info"]
+
+class Severity(StrEnum):
+    ERROR = auto()
+    WARNING = auto()
+    INFO = auto()
 
 
-class FileFact(NamedTuple):
-    """What the workspace knows about one reference."""
-
-    state: Literal["file", "folder", "missing", "unchecked"] = "unchecked"
-    """`unchecked` covers what is ignored, outside the workspace or ambiguous."""
-    path: str | None = None
-    anchored: bool = False
-    """Whether a missing path's first folder exists."""
-    existed: bool = False
-    """Whether the header shows that a missing file was there at save."""
-    line_count: int | None = None
-    verdict: Literal["verified", "moved", "changed", "unknown"] = "unknown"
-    evidence: str = ""
-    """What the verdict was measured against, or why there is none."""
-    baseline: Baseline | None = None
-    weak: bool = False
-    """Whether the baseline may be younger than the claim."""
-    extent: str = ""
-    """The size of a change, such as "+12 -3, 2 commits"."""
-    place: LineRange | None = None
-    """Where the cited lines are now, or where the first change is."""
-    renamed_to: str | None = None
-    similar: tuple[str, ...] = ()
-
-    def present_lines(self, reference: Reference) -> LineRange | None:
-        return self.place if self.verdict == "moved" else reference.lines
-
-    def is_dead(self, reference: Reference) -> bool:
-        sure = reference.certainty == "file" or (reference.certainty == "anchored" and self.anchored)
-        return self.state == "missing" and (sure or self.existed)
-
-
-@dataclass(frozen=True)
-class Facts:
-    now: datetime
-    files: tuple[FileFact, ...] = ()
-    """One for each of the checkpoint's references, or none to judge the text alone."""
-    other_branch: str | None = None
-    """The current branch, if the checkpoint's work is not on it."""
-    stack_problem: str | None = None
-
-    def of(self, checkpoint: Checkpoint) -> Iterable[tuple[Reference, FileFact]]:
-        return zip(checkpoint.references, self.files, strict=False)
+class Status(StrEnum):
+    VALID = auto()
+    STALE = auto()
+    INCOMPLETE = auto()
+    DONE = auto()
 
 
 class Fix(NamedTuple):
@@ -67,19 +38,56 @@ class Fix(NamedTuple):
 class Place(NamedTuple):
     path: str
     lines: LineRange
-    note: str
+    label: str
 
 
 class Finding(NamedTuple):
+    """A rule gives the first four fields, and the engine adds the rest."""
+
     span: Span
     message: str
     fixes: tuple[Fix, ...] = ()
     related: Place | None = None
     rule: str = ""
-    severity: Severity = "warning"
+    severity: Severity = Severity.WARNING
+    about_staleness: bool = False
+
+    @property
+    def has_safe_fix(self) -> bool:
+        return any(fix.safe for fix in self.fixes)
 
 
-Check = Callable[[Checkpoint, Facts], Iterable[Finding]]
+@dataclass(frozen=True)
+class Checked:
+    """A checkpoint, its verdicts and its findings. Rules get it before there are any findings."""
+
+    checkpoint: Checkpoint
+    now: datetime
+    verdicts: Verdicts = ()
+    """Empty where the words alone were checked."""
+    findings: tuple[Finding, ...] = ()
+    failures: tuple[str, ...] = ()
+    """A line for each rule that crashed. The others have run."""
+
+    @cached_property
+    def files(self) -> list[FileVerdict]:
+        return FILE.among(self.verdicts)
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is Severity.ERROR]
+
+    @property
+    def status(self) -> Status:
+        if self.checkpoint.is_done:
+            return Status.DONE
+        if self.errors:
+            return Status.INCOMPLETE
+        is_stale = any(finding.about_staleness and finding.severity is Severity.WARNING for finding in self.findings)
+        return Status.STALE if is_stale else Status.VALID
+
+
+Check = Callable[[Checked], Iterable[Finding]]
 
 
 class Rule(NamedTuple):
@@ -92,3 +100,7 @@ class Rule(NamedTuple):
 
 def rule(name: str, severity: Severity, *, about_staleness: bool = False) -> Callable[[Check], Rule]:
     return lambda check: Rule(name, severity, check, about_staleness)
+
+
+def fix_with(title: str, edit: Edit) -> Fix:
+    return Fix(title, lambda: [edit])

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from ..document import plan
+from ..document.dialects import Dialect
 from ..document.model import Checkpoint
+from ..document.roles import Role
 from ..document.text import one_line
-from .model import Facts, Finding, rule
+from .model import Checked, Finding, Severity, rule
 
 _TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
 
 
-@rule("plan-conflict", "warning")
-def plan_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("plan-conflict", Severity.WARNING)
+def plan_conflict(checked: Checked) -> Iterator[Finding]:
     """A `team` plan contradicts itself.
 
     A task depends on an id that the file does not list, dependencies form a circle, two owners' file partitions
@@ -35,18 +37,16 @@ def plan_conflict(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
         | Refund endpoint | PAY-1 | |
         | Refund form | PAY-2 | PAY-1 |
     """
-    if (
-        checkpoint.dialect == "team"
-        or checkpoint.of_role("partitions", "costs")
-        or "remaining work" in checkpoint.labels
-    ):
+    checkpoint = checked.checkpoint
+    has_plan = checkpoint.of_role(Role.PARTITIONS, Role.COSTS) or "remaining work" in checkpoint.labels
+    if checkpoint.dialect is Dialect.TEAM or has_plan:
         yield from _dependencies(checkpoint)
         yield from _overlaps(checkpoint)
         yield from _totals(checkpoint)
 
 
-@rule("open-decision", "info")
-def open_decision(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("open-decision", Severity.INFO)
+def open_decision(checked: Checked) -> Iterator[Finding]:
     """A fork point or an approval is waiting for someone.
 
     The briefing lists it. Once it is settled, write `Decision: ...` under the fork point, or remove the approval's row.
@@ -62,6 +62,7 @@ def open_decision(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
         - A column on orders, or a table of its own
         - Decision: a table, because an order can have several refunds
     """
+    checkpoint = checked.checkpoint
     if not checkpoint.is_done:
         for item in plan.open_forks(checkpoint):
             yield Finding(item.span, 'This fork point is open. Get a decision, and note it here as "Decision: ...".')
@@ -78,7 +79,7 @@ def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
                 yield Finding(
                     task.item.span, f"This depends on {need}, which the plan does not list. Add it or correct the id."
                 )
-    by_id = {task.id: task for task in tasks if task.id and task.role != "progress"}
+    by_id = {task.id: task for task in tasks if task.id and task.role is not Role.PROGRESS}
     try:
         TopologicalSorter({name: task.needs for name, task in by_id.items()}).prepare()
     except CycleError as error:
@@ -105,7 +106,7 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 
 def _totals(checkpoint: Checkpoint) -> Iterator[Finding]:
-    items = checkpoint.items("costs")
+    items = checkpoint.items(Role.COSTS)
     rows = [item for item in items if item.cells]
     costs = [re.search(_TOKENS, plan.cell(row, "est tokens", "tokens")) for row in rows]
     logged = sum(_amount(cost) for cost in costs if cost)

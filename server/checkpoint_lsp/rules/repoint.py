@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..claims.file.evidence import FileEvidence, has_drifted
 from ..document.header import range_edits, write_header
-from ..document.model import Checkpoint, Header, Reference
+from ..document.model import Checkpoint, Reference
 from ..document.text import Edit
-from .model import Facts, FileFact
+from .model import Checked
 
 
 def path_edit(checkpoint: Checkpoint, reference: Reference, path: str) -> Edit:
@@ -17,47 +18,48 @@ def path_edit(checkpoint: Checkpoint, reference: Reference, path: str) -> Edit:
         rooted = reference.path.startswith("/")
         path = f"/{path}" if rooted else posixpath.relpath(f"/{path}", f"/{posixpath.dirname(checkpoint.path)}")
         path = re.sub(r"[ ()<>%#]", lambda match: f"%{ord(match[0]):02X}", path)
-    return Edit(reference.path_span, path + "/" * reference.path.endswith("/"))
+    return Edit(reference.path_span, f"{path}/" if reference.path.endswith("/") else path)
 
 
-def rename_edits(checkpoint: Checkpoint, facts: Facts, renames: Mapping[str, str]) -> list[Edit]:
+def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
     """Follow renamed files and folders. A file that has also changed keeps its old baseline, in the header."""
-
-    def moved(path: str) -> str:
-        old = next((old for old in renames if path == old or path.startswith(old + "/")), None)
-        return path if old is None else renames[old] + path[len(old) :]
-
-    old_header = checkpoint.header or Header()
-    edits, baselines = {}, list(old_header.files)
-    for reference, fact in facts.of(checkpoint):
-        if not fact.path or moved(fact.path) == fact.path:
+    checkpoint = checked.checkpoint
+    edits, baselines = {}, list(checkpoint.header.files)
+    for verdict in checked.files:
+        reference, evidence = verdict.claim.asserts, verdict.evidence
+        new_path = _renamed(evidence.path, renames)
+        if new_path == evidence.path:
             continue
-        is_bare = "/" not in reference.path and posixpath.basename(moved(fact.path)) == reference.path
-        if "{" not in reference.path and not is_bare:
-            edits[reference.path_span] = path_edit(checkpoint, reference, moved(fact.path))
-        if (
-            fact.baseline
-            and fact.baseline.hash
-            and fact.verdict in ("changed", "moved")
-            and fact.baseline not in baselines
-        ):
-            baselines.append(fact.baseline)
+        if "{" not in reference.path and reference.path != posixpath.basename(new_path):
+            edits[reference.path_span] = path_edit(checkpoint, reference, new_path)
+        baseline = evidence.baseline
+        if has_drifted(verdict) and baseline and baseline.hash and baseline not in baselines:
+            baselines.append(baseline)
     header = replace(
-        old_header,
-        files=tuple(baseline._replace(path=moved(baseline.path)) for baseline in baselines),
-        editors=tuple(editor._replace(path=moved(editor.path)) for editor in old_header.editors),
+        checkpoint.header,
+        files=tuple(baseline._replace(path=_renamed(baseline.path, renames)) for baseline in baselines),
+        editors=tuple(editor._replace(path=_renamed(editor.path, renames)) for editor in checkpoint.header.editors),
     )
-    can_write = header != old_header and not checkpoint.header_problem
-    return [*edits.values(), *([write_header(checkpoint.source, header)] if can_write else [])]
+    if header == checkpoint.header or checkpoint.header_problem:
+        return list(edits.values())
+    return [*edits.values(), write_header(checkpoint.source, header)]
 
 
-def shift_edits(checkpoint: Checkpoint, facts: Facts, moved: FileFact) -> list[Edit]:
+def shift_edits(checked: Checked, moved: FileEvidence) -> list[Edit]:
     """Renumber every mention of a range that has moved, and its entry in the header."""
     assert moved.baseline and moved.place
-    edits = range_edits(checkpoint.source, moved.baseline, moved.place)
-    for reference, fact in facts.of(checkpoint):
-        if reference.lines_span and fact.baseline == moved.baseline:
-            written = checkpoint.source[reference.lines_span]
-            written = re.sub(r"(?<=\D)\d+$", str(moved.place.last), re.sub(r"^\d+", str(moved.place.first), written))
-            edits.append(Edit(reference.lines_span, written))
+    source = checked.checkpoint.source
+    edits = range_edits(source, moved.baseline, moved.place)
+    for claim, _, evidence in checked.files:
+        span = claim.asserts.lines_span
+        if span and evidence.baseline == moved.baseline:
+            written = re.sub(r"^\d+", str(moved.place.first), source[span])
+            edits.append(Edit(span, re.sub(r"(?<=\D)\d+$", str(moved.place.last), written)))
     return edits
+
+
+def _renamed(path: str, renames: Mapping[str, str]) -> str:
+    for old, new in renames.items():
+        if path == old or path.startswith(old + "/"):
+            return new + path.removeprefix(old)
+    return path

@@ -3,77 +3,74 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..document.model import Checkpoint, LineRange, Reference
-from .links import is_past_end
-from .model import Facts, FileFact, Finding, Fix, Place, rule
+from ..claims.branch import BRANCH
+from ..claims.file.evidence import FileEvidence, FileVerdict
+from ..claims.model import Outcome
+from ..document.model import LineRange
+from .model import Checked, Finding, Fix, Place, Severity, rule
 from .repoint import shift_edits
+from .wording import since, since_and_how_much
 
 _ADVICE = "Check that the claim still holds, then refresh."
 
 
-@rule("stale-file", "warning", about_staleness=True)
-def stale_file(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("stale-file", Severity.WARNING, about_staleness=True)
+def stale_file(checked: Checked) -> Iterator[Finding]:
     """A cited file has changed since the checkpoint.
 
     The message says by how much, and against which baseline. See the change with `checkpoint diff`, correct the
     note if need be, and accept the present state with `checkpoint refresh`.
     """
-    for reference, fact in _with_verdict(checkpoint, facts, "changed"):
-        if not (fact.baseline and fact.baseline.lines):
-            yield Finding(reference.span, f"{fact.path} changed {since(fact)}. {_ADVICE}", related=_place(fact))
+    for claim, _, evidence in _with_outcome(checked, Outcome.CHANGED):
+        if not (evidence.baseline and evidence.baseline.lines):
+            message = f"{evidence.path} changed {since_and_how_much(evidence)}. {_ADVICE}"
+            yield Finding(claim.span, message, related=_place(evidence, "Changed here"))
 
 
-@rule("stale-lines", "warning", about_staleness=True)
-def stale_lines(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("stale-lines", Severity.WARNING, about_staleness=True)
+def stale_lines(checked: Checked) -> Iterator[Finding]:
     """The cited lines have changed since the checkpoint.
 
     A file that is cited by range is judged on that range alone. Go on as for `stale-file`.
     """
-    for reference, fact in _with_verdict(checkpoint, facts, "changed"):
-        if fact.baseline and fact.baseline.lines:
-            message = f"{fact.path} {fact.baseline.lines.words} changed {since(fact)}. {_ADVICE}"
-            yield Finding(reference.span, message, related=_place(fact))
+    for claim, _, evidence in _with_outcome(checked, Outcome.CHANGED):
+        if evidence.baseline and (lines := evidence.baseline.lines):
+            message = f"{evidence.path} {lines.words} changed {since_and_how_much(evidence)}. {_ADVICE}"
+            yield Finding(claim.span, message, related=_place(evidence, "Changed here"))
 
 
-@rule("moved-lines", "info")
-def moved_lines(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("moved-lines", Severity.INFO)
+def moved_lines(checked: Checked) -> Iterator[Finding]:
     """The cited lines are unchanged, but stand elsewhere in the file.
 
     The fix renumbers them. It is safe, so `check --fix` applies it.
     """
-    for reference, fact in _with_verdict(checkpoint, facts, "moved"):
-        if reference.lines and fact.place:
-            fix = Fix(f"Change to {fact.place.words}", partial(shift_edits, checkpoint, facts, fact), safe=True)
-            message = (
-                f"{fact.path} {reference.lines.words} moved to {fact.place.words} {fact.evidence}. Update the numbers."
-            )
-            yield Finding(reference.span, message, (fix,), _place(fact))
+    for claim, _, evidence in _with_outcome(checked, Outcome.MOVED):
+        old, new = claim.asserts.lines, evidence.place
+        if old and new:
+            fix = Fix(f"Change to {new.words}", partial(shift_edits, checked, evidence), safe=True)
+            message = f"{evidence.path} {old.words} moved to {new.words} {since(evidence.basis)}. Update the numbers."
+            yield Finding(claim.span, message, (fix,), _place(evidence, "The lines are here now"))
 
 
-@rule("branch-mismatch", "warning", about_staleness=True)
-def branch_mismatch(checkpoint: Checkpoint, facts: Facts) -> Iterator[Finding]:
+@rule("branch-mismatch", Severity.WARNING, about_staleness=True)
+def branch_mismatch(checked: Checked) -> Iterator[Finding]:
     """The checkpoint was written on another branch, whose work is not merged into this one.
 
     Switch branch before resuming. It is not reported on a detached HEAD, or for a branch that no longer exists.
     """
-    if facts.other_branch and not checkpoint.is_done:
-        message = (
-            f"This was written on branch {checkpoint.branch}, but you are on {facts.other_branch}. Switch "
-            "before resuming."
-        )
-        yield Finding(checkpoint.branch_span or checkpoint.title, message)
+    for claim, outcome, evidence in BRANCH.among(checked.verdicts):
+        if outcome is Outcome.MOVED and not checked.checkpoint.is_done:
+            where = f"This was written on branch {claim.asserts}, but you are on {evidence.current}."
+            yield Finding(claim.span, f"{where} Switch before resuming.")
 
 
-def _with_verdict(checkpoint: Checkpoint, facts: Facts, verdict: str) -> Iterator[tuple[Reference, FileFact]]:
-    for reference, fact in () if checkpoint.is_done else facts.of(checkpoint):
-        if fact.state == "file" and fact.verdict == verdict and not is_past_end(reference, fact):
-            yield reference, fact
+def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:
+    """Lines past the end of a file are left to `dead-lines`."""
+    if checked.checkpoint.is_done:
+        return []
+    return [verdict for verdict in checked.files if verdict.outcome is outcome and not verdict.evidence.is_past_end]
 
 
-def since(fact: FileFact) -> str:
-    return f"{fact.evidence} ({fact.extent})" if fact.extent else fact.evidence
-
-
-def _place(fact: FileFact) -> Place:
-    note = "The lines are here now" if fact.verdict == "moved" else "Changed here"
-    return Place(fact.path or "", fact.place or LineRange(1, 1), note)
+def _place(evidence: FileEvidence, label: str) -> Place:
+    return Place(evidence.path, evidence.place or LineRange(1, 1), label)

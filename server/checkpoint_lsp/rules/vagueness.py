@@ -7,16 +7,16 @@ too few subjects to outweigh it. In an unknown language every word counts as con
 
 import re
 from collections import Counter
+from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import groupby
 
 from ..document import data
-from ..document.patterns import lazy
 
 _LONGEST = 600
-_TOKEN = lazy(r"`[^`]+`|\"[^\"]+\"|[^\x00-\x7f]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:]", re.ASCII)
-_LABEL = lazy(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
-_EFFORT = lazy(
+_TOKEN = re.compile(r"`[^`]+`|\"[^\"]+\"|[^\x00-\x7f]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:]", re.ASCII)
+_LABEL = re.compile(r"^[^\w`]*\*\*[\w ]{1,20}(?::\*\*|\*\*:)")
+_EFFORT = re.compile(
     r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|"
     r"done|complete|there))"
 )
@@ -33,6 +33,26 @@ _ENDINGS = (
 )
 
 
+class Word(StrEnum):
+    """The first four are found by their shape, and the rest are the lists in schemas/wording.json."""
+
+    CONCRETE = auto()
+    NAME = auto()
+    FIGURE = auto()
+    COMMAND = auto()
+    GRAMMAR = auto()
+    HEDGES = auto()
+    IDLE_VERBS = auto()
+    PLAIN_VERBS = auto()
+    GENERIC = auto()
+    COMMANDS = auto()
+    VERDICTS = auto()
+    ACTION_VERBS = auto()
+
+
+_SUBJECT_WORDS = (Word.CONCRETE, Word.NAME)
+
+
 @lru_cache(maxsize=2048)
 def is_vague(line: str, *, strict: bool = False) -> bool:
     """Without `strict`, only filler makes a line vague: in a free-form list, a bare topic may be an inventory."""
@@ -41,28 +61,34 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
     plain = re.sub(data.load("wording")["idioms"], " some ", plain, flags=re.IGNORECASE)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
+    if not kinds or Word.COMMAND in kinds or _is_command(line):
+        return False
+    has_filler = Word.HEDGES in kinds or Word.IDLE_VERBS in kinds
+    return (strict or has_filler) and _lacks_substance(kinds, plain)
+
+
+def _lacks_substance(kinds: list[Word], line: str) -> bool:
     count = Counter(kinds)
-    if count["command"] or not kinds or _is_command(line):
-        return False
-    subjects = [len(run) for run in "".join("x" if kind in ("concrete", "name") else " " for kind in kinds).split()]
-    filler, generic = count["hedges"] + count["idle_verbs"], count["generic"] + count["verdicts"]
-    if not (strict or filler):
-        return False
+    filler = count[Word.HEDGES] + count[Word.IDLE_VERBS]
+    generic = count[Word.GENERIC] + count[Word.VERDICTS]
+    subjects = [len(list(run)) for is_subject, run in groupby(kinds, _SUBJECT_WORDS.__contains__) if is_subject]
     if not subjects:
-        return bool(filler + generic + count["plain_verbs"]) and not count["figure"]
-    opening = next(kind for kind in kinds if kind != "grammar")
-    has_own_verb = opening == "concrete" and bool(re.match(r"\W*\w+ (?:the|an?) ", plain))
-    weight = sum(1 + min(size - 1, 2) / 2 for size in subjects) + count["figure"] * 1.5 + has_own_verb
+        return filler + generic + count[Word.PLAIN_VERBS] > 0 and not count[Word.FIGURE]
+    opens_concretely = next(kind for kind in kinds if kind is not Word.GRAMMAR) is Word.CONCRETE
+    weight = sum(min(size + 1, 4) / 2 for size in subjects) + count[Word.FIGURE] * 1.5
+    if opens_concretely and re.match(r"\W*\w+ (?:the|an?) ", line):
+        weight += 1  # a verb of its own
     if filler:
-        return weight < 2 + (filler - 1) / 2 + max(generic - 1, 0) / 3 + (len(subjects) == 1) / 2
-    if weight == 1 and not count["action_verbs"] and opening != "concrete":
+        needed = 2 + (filler - 1) / 2 + max(generic - 1, 0) / 3
+        return weight < (needed + 0.5 if len(subjects) == 1 else needed)
+    if weight == 1 and not count[Word.ACTION_VERBS] and not opens_concretely:
         return True
-    return weight < count["verdicts"] * 1.25 + (0 if count["name"] else count["generic"] / 4)
+    return weight < count[Word.VERDICTS] * 1.25 + (0 if count[Word.NAME] else count[Word.GENERIC] / 4)
 
 
 def _is_command(line: str) -> bool:
     """A well-known program, a script, a slash command or a make target."""
-    is_known = _lexicon("en").get(line.split()[0].strip("`")) == "commands"
+    is_known = _lexicon("en").get(line.split()[0].strip("`")) is Word.COMMANDS
     return is_known or bool(re.match(r"`?(?:\./|/[\w:-]+(?:`|\s|$)|make \S+$)", line))
 
 
@@ -77,47 +103,50 @@ def _is_other_language(line: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _kinds(token: str) -> list[str]:
+def _kinds(token: str) -> list[Word]:
     if not token[0].isascii():
-        runs = ("".join(run) if is_han else "" for is_han, run in groupby(token, _is_han))
-        return [kind for run in runs for kind in (_chinese_kinds(run) if run else ["grammar"])]
+        kinds = []
+        for is_han, run in groupby(token, _is_han):
+            kinds += _chinese_kinds("".join(run)) if is_han else [Word.GRAMMAR]
+        return kinds
     if token in ",;:":
-        return ["grammar"]
+        return [Word.GRAMMAR]
     words = token.strip("`").split()
     if token[0] in '`"' and len(words) > 1:  # a command, or a quoted message
-        return ["command"]
+        return [Word.COMMAND]
     if re.fullmatch(r"[#v~]?\d[\w.%:-]*|(?=.*\d)[0-9a-f]{7,40}", token):
-        return ["figure"]
+        return [Word.FIGURE]
     if not re.fullmatch(r"[A-Za-z-]+\)?", token):
-        return ["name"]
+        return [Word.NAME]
     parts = [_english_kind(part) for part in token.lower().rstrip(")").split("-") if part]
-    return ["concrete"] if "concrete" in parts else parts[-1:]
+    return [Word.CONCRETE] if Word.CONCRETE in parts else parts[-1:]
 
 
-def _english_kind(word: str) -> str:
+def _english_kind(word: str) -> Word:
     stems = [word] + [
         word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old) and len(word) > len(old) + 1
     ]
     stems += [stem[:-1] for stem in stems[1:] if stem[-1] == stem[-2]]
-    kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), "concrete")
-    if kind == "concrete" and word.endswith(("ility", "ness", "ful", "fully", "ively", "ably", "ibly")):
-        return "generic"  # qualities and manners
-    return "concrete" if kind == "commands" else kind
+    kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), Word.CONCRETE)
+    if kind is Word.CONCRETE and word.endswith(("ility", "ness", "ful", "fully", "ively", "ably", "ibly")):
+        return Word.GENERIC  # qualities and manners
+    return Word.CONCRETE if kind is Word.COMMANDS else kind
 
 
-def _chinese_kinds(run: str) -> list[str]:
+def _chinese_kinds(run: str) -> list[Word]:
     """Known words by longest match; every two characters between them count as one concrete word."""
-    lexicon, kinds, at, unknown = _lexicon("zh"), [], 0, 0
-    while at <= len(run):
-        size = next((n for n in (4, 3, 2, 1) if at + n <= len(run) and run[at : at + n] in lexicon), 0)
-        if size or at == len(run):
-            kinds += ["concrete"] * (unknown // 2) + ([lexicon[run[at : at + size]]] if size else [])
-        unknown = 0 if size else unknown + 1
-        at += size or 1
-    return kinds
+    lexicon, kinds, at, unknown = _lexicon("zh"), list[Word](), 0, 0
+    while at < len(run):
+        known = next((run[at : at + size] for size in (4, 3, 2, 1) if run[at : at + size] in lexicon), None)
+        if known:
+            kinds += [*[Word.CONCRETE] * (unknown // 2), lexicon[known]]
+            at, unknown = at + len(known), 0
+        else:
+            at, unknown = at + 1, unknown + 1
+    return kinds + [Word.CONCRETE] * (unknown // 2)
 
 
 @cache
-def _lexicon(language: str) -> dict[str, str]:
+def _lexicon(language: str) -> dict[str, Word]:
     lists = data.load("wording")[language]
-    return {word: kind for kind in reversed(lists) for word in lists[kind].split()}
+    return {word: Word(kind) for kind in reversed(lists) for word in lists[kind].split()}

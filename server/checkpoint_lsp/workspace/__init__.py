@@ -1,1 +1,1 @@
-"""All access to the disk and to git."""
+"""The work tree and git: config, discovery, path lookup and watching. It judges nothing."""

@@ -1,22 +1,16 @@
-"""Reading and writing files, never outside the workspace and never halfway."""
+"""Reading files, never outside the workspace."""
 
+import math
 import os
 import stat
-import threading
-import time
-from contextlib import suppress
-from itertools import count
+from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import CheckpointError
+from ..disk import scan
+from ..errors import Unreadable
 
 MAX_CITED = 8 * 1024 * 1024
-
-_TEMPORARY = ".checkpoint-tmp"
-
-
-class Unreadable(CheckpointError):
-    """The message is the reason, such as "it is not a regular file"."""
 
 
 def inside(root: Path, path: str) -> str | None:
@@ -57,14 +51,6 @@ def read_if_possible(root: Path, path: str, limit: int = MAX_CITED) -> bytes | N
         return None
 
 
-def scan(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return list(entries)
-    except (OSError, ValueError):
-        return []
-
-
 def modified(root: Path, path: str) -> float:
     try:
         return os.stat(os.path.join(root, path)).st_mtime
@@ -72,58 +58,15 @@ def modified(root: Path, path: str) -> float:
         return 0.0
 
 
-def unused_path(root: Path, stem: str) -> str:
-    """`stem.md`, or `stem-2.md` and so on if that is taken."""
-    paths = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
-    return next(path for path in paths if not os.path.lexists(root / path))
-
-
-def writable(root: Path, path: str) -> Path:
-    """Where to write a root-relative path. Refuses what leads out of the workspace or into `.git`."""
-    real = inside(root, path)
-    if real is None or ".git" in (part.lower() for part in Path(real).relative_to(root).parts):
-        raise CheckpointError(f"{path} leads out of the workspace, so it is not written.")
-    return Path(real)
-
-
-def write_file(root: Path, path: str, data: bytes, *, exclusive: bool = False) -> None:
-    """Write a file of the work tree, and clear up after any earlier write that was killed."""
-    target = writable(root, path)
-    write_atomically(target, data, exclusive=exclusive)
-    for leftover in target.parent.glob(f".*{_TEMPORARY}"):
-        with suppress(OSError):
-            if leftover.lstat().st_mtime < time.time() - 60:
-                leftover.unlink()
-
-
-def write_atomically(target: Path, data: bytes, *, exclusive: bool = False, durable: bool = True) -> None:
-    """Leave either the old or the new content. With `exclusive`, an existing file raises FileExistsError."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{os.getpid()}-{threading.get_ident()}{_TEMPORARY}")
-    try:
-        temporary.unlink(missing_ok=True)
-        with open(temporary, "xb") as stream:
-            stream.write(data)
-            if durable:
-                stream.flush()
-                os.fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-        if exclusive:
-            _link_new(temporary, target)
-        else:
-            os.replace(temporary, target)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, str(target)) from error
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
-
-
-def _link_new(temporary: Path, target: Path) -> None:
-    try:
-        os.link(temporary, target)
-    except OSError:  # it exists, or the file system has no hard links and the caller's lock must do
-        if os.path.lexists(target):
-            raise FileExistsError(17, "File exists") from None
-        os.replace(temporary, target)
+def walk(root: Path, folders: list[str], skip: Callable[[str], bool], most: float = math.inf) -> tuple[list[str], bool]:
+    """The files under the folders, shallowest first, and whether that was all. A folder's path ends with a slash."""
+    paths, waiting, seen = list[str](), deque(folders), 0
+    while waiting and seen < most:
+        folder = waiting.popleft()
+        for entry in scan(root / folder):
+            seen += 1
+            if not entry.is_dir(follow_symlinks=False):
+                paths.append(folder + entry.name)
+            elif not skip(f"{folder}{entry.name}/"):
+                waiting.append(f"{folder}{entry.name}/")
+    return paths, not waiting

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ..document.text import well_formed
 from .files import MAX_CITED
 
 TIMEOUT = 5.0
@@ -28,6 +29,7 @@ _SAFE_CONFIG = {
     "core.quotePath": "false",
 }
 _INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_REFUSAL = rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock"
 
 
 class Origin(NamedTuple):
@@ -54,18 +56,24 @@ class Git:
     @cached_property
     def folder(self) -> Path | None:
         """Where this work tree's HEAD is."""
-        if self.top is None or (self.top / ".git").is_dir():
-            return self.top and self.top / ".git"
+        if self.top is None:
+            return None
+        if (self.top / ".git").is_dir():
+            return self.top / ".git"
         return Path(os.path.realpath(self.top / _first_line(self.top / ".git").removeprefix("gitdir: ")))
 
     @cached_property
     def common_folder(self) -> Path | None:
-        return self.folder and Path(os.path.realpath(self.folder / _first_line(self.folder / "commondir")))
+        if self.folder is None:
+            return None
+        return Path(os.path.realpath(self.folder / _first_line(self.folder / "commondir")))
 
     @cached_property
     def prefix(self) -> str:
         """The workspace's path within the repository."""
-        return "" if self.top in (None, self.root) else self.root.relative_to(self.top or "").as_posix() + "/"
+        if self.top is None or self.top == self.root:
+            return ""
+        return self.root.relative_to(self.top).as_posix() + "/"
 
     @cached_property
     def head(self) -> str | None:
@@ -73,8 +81,9 @@ class Git:
 
     @cached_property
     def branch(self) -> str | None:
+        """Bytes that are not UTF-8 are spelt like `\\xe9`, which no branch can be called."""
         name = self._line("symbolic-ref", "--quiet", "HEAD")
-        return name and name.removeprefix("refs/heads/")
+        return well_formed(name.removeprefix("refs/heads/")) if name else None
 
     @cached_property
     def shallow_commits(self) -> set[str]:
@@ -100,19 +109,15 @@ class Git:
             return None
         except subprocess.TimeoutExpired:
             self.problem = f"git did not answer within {TIMEOUT:g} seconds"
+        except FileNotFoundError:
+            self.problem = "git is not installed"
         except OSError as error:
-            self.problem = (
-                "git is not installed"
-                if isinstance(error, FileNotFoundError)
-                else f"git did not start ({error.strerror})"
-            )
+            self.problem = f"git did not start ({error.strerror})"
         else:
-            refusal = re.search(
-                rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock", done.stderr
-            )
-            if not (done.returncode and refusal):
-                return None if done.returncode else done.stdout
-            self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
+            if done.returncode == 0:
+                return done.stdout
+            if re.search(_REFUSAL, done.stderr):
+                self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
         return None
 
     def changed_files(self) -> list[str]:
@@ -132,60 +137,42 @@ class Git:
 
     def fetch(self, files: Iterable[tuple[str, str]]) -> None:
         """Read committed files into the cache, with two calls. An entry is a line end and the content, or empty."""
-        wanted = [
-            file for file in dict.fromkeys(files) if ("content", *file) not in self.cache and file[1].isprintable()
-        ]
-        if not wanted:
+        missing = [file for file in dict.fromkeys(files) if ("content", *file) not in self.cache]
+        wanted = [(commit, path) for commit, path in missing if path.isprintable()]
+        blobs = self._blobs(wanted) if wanted else None
+        if blobs is None:
             return
-        names = "".join(f"{commit}:{self.prefix}{path}\n" for commit, path in wanted).encode()
-        answers = self.ask("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
-        if answers is None:
-            return
-        # An answer about a symlink that leads nowhere takes two lines.
-        lines = re.findall(rb"(?m)^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) blob (\d+)|.+)$", answers)
-        sizes = {
-            file: (name, int(size))
-            for file, (name, size) in zip(wanted, lines, strict=False)
-            if name and int(size) <= MAX_CITED
-        }
-        output = (
-            self.ask("cat-file", "--batch", stdin=b"".join(name + b"\n" for name, _ in sizes.values()))
-            if sizes
-            else b""
-        )
+        names = b"".join(name + b"\n" for name, _ in blobs.values())
+        output = self.ask("cat-file", "--batch", stdin=names) if blobs else b""
         if output is None:
             return
         self._make_room()
-        at = 0
         self.cache |= {("content", *file): b"" for file in wanted}
-        for file, (_, size) in sizes.items():
-            at = output.index(b"\n", at)
-            self.cache["content", *file], at = output[at : at + size + 1], at + size + 2
+        at = 0
+        for file, (_, size) in blobs.items():
+            at = output.index(b"\n", at)  # past the line that names the blob
+            self.cache["content", *file] = output[at : at + size + 1]
+            at += size + 2
 
     def blame(self, commit: str, path: str) -> list[tuple[bytes, Origin]]:
         """Each line of a committed file, with the commit that wrote it."""
-        output = self._remembered(
-            "blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", commit, "--", path
-        )
+        flags = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w")
         lines, facts, current = [], dict[str, dict[str, str]](), ""
-        for line in output.split(b"\n"):
+        for line in self._remembered("blame", *flags, commit, "--", path).split(b"\n"):
             if line.startswith(b"\t"):
-                known = facts[current]
-                before, _, name = known.get("previous", "").partition(" ")
-                rewritten = known.get("author-time") != known.get("committer-time")
-                lines.append(
-                    (line[1:], Origin(current, rewritten, (before, name.removeprefix(self.prefix)) if before else None))
-                )
+                lines.append((line[1:], self._origin(current, facts[current])))
                 current = ""
             elif line:
                 key, _, value = text_of(line).partition(" ")
-                current = current or key
+                current = current or key  # a line's first fact is its commit
                 facts.setdefault(current, {})[key] = value
         return lines
 
     def commit_before(self, moment: float) -> str | None:
+        if self.head is None:
+            return None
         before = f"--before={max(int(moment), 10**9)} +0000"
-        return text_of(self._remembered("rev-list", "-1", before, self.head)).strip() or None if self.head else None
+        return text_of(self._remembered("rev-list", "-1", before, self.head)).strip() or None
 
     def last_change(self, path: str) -> int | None:
         """When the file was last committed."""
@@ -209,9 +196,32 @@ class Git:
 
     def is_unmerged(self, branch: str) -> bool:
         """Whether the branch exists, here or at a remote, and has commits that HEAD lacks."""
+        branch = re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: text_of(bytes.fromhex(byte[1])), branch)
         patterns = (f"refs/heads/{branch}", f"refs/remotes/*/{branch}")
         names = text_of(self.ask("for-each-ref", "--format=%(refname)", "--no-merged=HEAD", *patterns) or b"").split()
         return any(name.endswith("/" + branch) for name in names)
+
+    def tracks(self, path: str) -> bool:
+        return bool(self.ask("ls-files", "--cached", "--", path))
+
+    def _blobs(self, files: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[bytes, int]] | None:
+        """The name and size of each committed file that exists and is not too large."""
+        names = "".join(f"{commit}:{self.prefix}{path}\n" for commit, path in files).encode()
+        output = self.ask("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
+        if output is None:
+            return None
+        # An answer about a symlink that leads nowhere takes two lines.
+        answers = re.findall(rb"(?m)^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) blob (\d+)|.+)$", output)
+        blobs = {}
+        for file, (name, size) in zip(files, answers, strict=False):
+            if name and int(size) <= MAX_CITED:
+                blobs[file] = name, int(size)
+        return blobs
+
+    def _origin(self, commit: str, facts: dict[str, str]) -> Origin:
+        before, _, name = facts.get("previous", "").partition(" ")
+        previous = (before, name.removeprefix(self.prefix)) if before else None
+        return Origin(commit, facts.get("author-time") != facts.get("committer-time"), previous)
 
     def _line(self, *arguments: str) -> str | None:
         return text_of(self.ask(*arguments) or b"").strip() or None

@@ -2,76 +2,101 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from .files import read_if_possible, write_atomically
-from .git import Git, text_of
+from .files import read_if_possible
+from .git import Git, split
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from pathspec import PathSpec, Pattern
+
+# pathspec lets a pattern that matches a folder decide about all below it. Git asks about each folder in turn, and a
+# pattern speaks only of what it matches itself. So patterns and paths both get an ending, which no parent has.
+_FILE, _FOLDER, _EITHER = "\1f", "\1d", "\1?"
+
+
+class _Settings(NamedTuple):
+    ignores_case: bool
+    patterns: bytes
+    """The user's, then the clone's."""
 
 
 class IgnoreRules:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._patterns: dict[str | None, list[tuple[str, str]]] = {}
+        self._patterns: dict[tuple[str, ...], bytes] = {}
+
+    def load(self) -> None:
+        """Ask git now, so that `covers` will not."""
+        _ = self._settings
 
     def covers(self, path: str) -> bool:
         """Whether git would ignore the path. A folder's path ends with a slash."""
-        parts = (self._git.prefix + path).split("/")
-        levels = [("/".join(parts[:depth]), "/".join(parts[depth:])) for depth in reversed(range(len(parts)))]
-        for folder, rest in [*levels, (None, "/".join(parts))]:
-            # Only the patterns that could match are compiled. Mostly there are none, and pathspec is not even loaded.
-            spec = _compile(tuple(pattern for pattern, piece in self._read(folder) if piece in rest))
-            if spec and (verdict := spec.check_file(rest).include) is not None:
-                return verdict
+        parts = tuple((self._git.prefix + path).rstrip("/").split("/"))
+        if any(self._is_excluded(parts[:depth], _FOLDER) for depth in range(1, len(parts))):
+            return True  # nothing under an excluded folder can be included again
+        return self._is_excluded(parts, _FOLDER if path.endswith("/") else _FILE)
+
+    def _is_excluded(self, parts: tuple[str, ...], ending: str) -> bool:
+        ignores_case = self._settings.ignores_case
+        for patterns, path in self._sources(parts):
+            if patterns:
+                result = _compile(patterns, ignores_case).check_file((path.lower() if ignores_case else path) + ending)
+                if result.include is not None:
+                    return result.include
         return False
 
-    def _read(self, folder: str | None) -> list[tuple[str, str]]:
-        """One folder's patterns, or for None the user's and the clone's, each with a piece that every match holds."""
-        if folder not in self._patterns:
-            if folder is None:
-                content = b"\n".join(file.read_bytes() for file in self._private_files() if file.is_file())
-            else:
-                content = read_if_possible(self._git.top or self._git.root, os.path.join(folder, ".gitignore")) or b""
-            lines = [
-                line for line in content.decode("utf-8-sig", "replace").splitlines() if line.strip() and line[0] != "#"
-            ]
-            self._patterns[folder] = [(line, max(re.split(r"\[.*\]|[*?/\\! ]", line), key=len)) for line in lines]
-        return self._patterns[folder]
+    def _sources(self, parts: tuple[str, ...]) -> Iterator[tuple[bytes, str]]:
+        """The pattern files that may speak of a path, the strongest first, each with the path as it sees it."""
+        for depth in reversed(range(len(parts))):
+            folder = parts[:depth]
+            if folder not in self._patterns:
+                file = "/".join([*folder, ".gitignore"])
+                self._patterns[folder] = read_if_possible(self._git.top or self._git.root, file) or b""
+            yield self._patterns[folder], "/".join(parts[depth:])
+        yield self._settings.patterns, "/".join(parts)
 
-    def _private_files(self) -> list[Path]:
-        if self._git.common_folder is None:
-            return []
-        named = text_of(self._git.ask("config", "--global", "--includes", "--path", "core.excludesFile") or b"").strip()
-        default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
-        return [Path(named or default), self._git.common_folder / "info" / "exclude"]
+    @cached_property
+    def _settings(self) -> _Settings:
+        git = self._git
+        if git.top is None or git.common_folder is None:
+            return _Settings(False, b"")
+        entries = split(git.ask("config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"))
+        values = {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
+        default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git", "ignore")
+        users = git.top / os.path.expanduser(values.get("core.excludesfile", default))
+        patterns = b"\n".join(map(_read, (users, git.common_folder / "info" / "exclude")))
+        ignores_case = values.get("core.ignorecase", "false").lower() not in ("false", "no", "off", "0")
+        return _Settings(ignores_case, patterns)
+
+
+def _read(file: Path) -> bytes:
+    with suppress(OSError):
+        if file.is_file():
+            return file.read_bytes()
+    return b""
 
 
 @lru_cache(maxsize=256)
-def _compile(patterns: tuple[str, ...]) -> "GitIgnoreSpec | None":
-    if not patterns:
-        return None
-    from pathspec import GitIgnoreSpec
+def _compile(content: bytes, ignores_case: bool) -> "PathSpec[Pattern]":
+    from pathspec import PathSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    try:
-        return GitIgnoreSpec.from_lines(patterns, backend="simple")
-    except (ValueError, re.error):  # git skips a pattern that it cannot read
-        return _compile(tuple(line for line in patterns if _compile((line,)))) if len(patterns) > 1 else None
+    text = content.decode("utf-8-sig", "surrogateescape")
+    patterns: list[Pattern] = []
+    for line in re.split(r"\r?\n", text.lower() if ignores_case else text):
+        line = re.sub(r"(?<!\\) +$", "", line)
+        if line.strip("!/"):
+            with suppress(ValueError, re.error):  # git skips a pattern that it cannot read
+                patterns.append(GitIgnoreSpecPattern(_with_ending(line)))
+    return PathSpec(patterns, backend="simple")
 
 
-def exclude(git: Git, patterns: list[str], *, remove: bool = False) -> None:
-    """Keep root-relative paths out of `git status` in this clone, or let them show again."""
-    if git.common_folder is None or not (git.common_folder / "objects").is_dir():
-        return
-    file = git.common_folder / "info" / "exclude"
-    old = file.read_bytes().splitlines() if file.is_file() else []
-    prefix = re.sub(r"([*?\[\\])", r"\\\1", git.prefix)
-    ours = [f"/{prefix}{pattern}".encode("utf-8", "surrogateescape") for pattern in patterns]
-    new = [line for line in old if line not in ours] if remove else old + [line for line in ours if line not in old]
-    if new != old:
-        with suppress(OSError):  # a sandbox may keep `.git` read-only
-            write_atomically(file, b"".join(line + b"\n" for line in new))
+def _with_ending(pattern: str) -> str:
+    ending = _FOLDER if pattern.endswith("/") else _EITHER
+    pattern = pattern.removesuffix("/")
+    return f"{pattern}/*{ending}" if pattern.endswith("/**") else pattern + ending

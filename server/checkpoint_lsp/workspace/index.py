@@ -1,17 +1,16 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
 import re
-import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
+from ..disk import scan
 from ..document.data import words
-from .files import inside, read_if_possible, scan
-from .git import Git, text_of
+from .files import inside, read_if_possible, walk
+from .git import text_of
 from .ignore import IgnoreRules
+from .listing import Listing
 
 MAX_WALKED = 100_000
 """Entries listed in a workspace without git."""
@@ -25,28 +24,19 @@ _NEVER_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-p
 class FileIndex:
     """The list at one moment, as strings of `/path\\0` entries: cheap to build, hold and search."""
 
-    def __init__(self, git: Git) -> None:
+    def __init__(self, listing: Listing) -> None:
         self.made = time.monotonic()
         self.is_ready = False
-        self.ignore = IgnoreRules(git)
+        self.listing = listing
+        self.ignore = IgnoreRules(listing.git)
         self.suggestions: dict[str, tuple[str, ...]] = {}
-        self._git = git
-        self._listings: dict[str, str | None] = {}
-        self._threads: dict[str, threading.Thread] = {}
-        self._lock = threading.Lock()
+        self._root = listing.git.root
         self._names: set[str] | None = None
-
-    def start(self) -> None:
-        """Have git list the files while the caller goes on."""
-        with self._lock:
-            for kind in () if self._threads else ("--others", "--cached"):
-                self._threads[kind] = threading.Thread(target=self._list, args=(kind,), daemon=True)
-                self._threads[kind].start()
 
     def warm(self) -> None:
         """Do now all that a later look-up could need git or a walk for."""
         self.hidden_ending_with("")
-        self.ignore.covers("")
+        self.ignore.load()
         self.is_ready = True
 
     def learn_names(self, earlier: "FileIndex") -> None:
@@ -64,7 +54,7 @@ class FileIndex:
 
     @property
     def is_complete(self) -> bool:
-        return self._listing("--others") is not None or self._walked[1]
+        return self.listing.untracked() is not None or self._walked[1]
 
     @cached_property
     def untracked(self) -> list[str]:
@@ -87,10 +77,9 @@ class FileIndex:
         for part in self._parts():
             paths = _search(part, ".md\0", None)
             lowered = "\0".join(paths).lower()
-            present = [word for word in words if word in lowered]
-            found += [
-                path for word in present for path, low in zip(paths, lowered.split("\0"), strict=True) if word in low
-            ]
+            for word in words:
+                if word in lowered:
+                    found += [path for path in paths if word in path.lower()]
         return found
 
     def folder_ending_with(self, suffix: str) -> str | None:
@@ -103,27 +92,22 @@ class FileIndex:
         """The tracked files, which come sooner, then the others. Nothing, if `suffix` is known to be in neither."""
         if suffix and self._names is not None and not self._names.issuperset(suffix.split("/")):
             return
-        tracked = self._listing("--cached")
+        tracked = self.listing.tracked()
         yield tracked or ""
-        yield (tracked and self._listing("--others")) or self._walked[0]
-
-    def _list(self, kind: str) -> None:
-        listed = self._git.ask("ls-files", "-z", "--exclude-standard", kind)
-        self._listings[kind] = None if listed is None else text_of((b"\0" + listed).replace(b"\0", b"\0/")[:-1])
-
-    def _listing(self, kind: str) -> str | None:
-        self.start()
-        self._threads[kind].join()
-        return self._listings.get(kind)
+        untracked = self.listing.untracked() if tracked else None
+        yield untracked or self._walked[0]
 
     @cached_property
     def _walked(self) -> tuple[str, bool]:
-        paths, is_complete = _walk(self._git.root, [""], MAX_WALKED, self.ignore.covers)
+        def is_skipped(folder: str) -> bool:
+            return _is_never_walked(folder) or self.ignore.covers(folder)
+
+        paths, is_complete = walk(self._root, [""], is_skipped, MAX_WALKED)
         return _join(paths), is_complete
 
     @cached_property
     def _hidden(self) -> str:
-        root = self._git.root
+        root = self._root
         modules = re.findall(r"(?m)^\s*path ?= ?(.+?)\s*$", text_of(read_if_possible(root, ".gitmodules") or b""))
         nested = [path for path in self.untracked if path.endswith("/")]
         top = [
@@ -133,7 +117,7 @@ class FileIndex:
         ]
         ignored = [f"{name}/" for name in top if name in words("generated_folders") or self.ignore.covers(f"{name}/")]
         folders = [f"{module}/" for module in modules if inside(root, module)] + nested + ignored
-        return _join(_walk(root, folders, MAX_HIDDEN, lambda _: False)[0])
+        return _join(walk(root, folders, _is_never_walked, MAX_HIDDEN)[0])
 
 
 def _join(paths: Iterable[str]) -> str:
@@ -149,15 +133,5 @@ def _search(entries: str, ending: str, most: int | None = 50) -> list[str]:
     return list(found)
 
 
-def _walk(root: Path, folders: list[str], most: int, skip: Callable[[str], bool]) -> tuple[list[str], bool]:
-    """The files under the folders, shallowest first, and whether that was all of them."""
-    paths, waiting, seen = list[str](), deque(folders), 0
-    while waiting and seen < most:
-        folder = waiting.popleft()
-        for entry in scan(root / folder):
-            seen += 1
-            if not entry.is_dir(follow_symlinks=False):
-                paths.append(folder + entry.name)
-            elif entry.name not in _NEVER_WALKED and not skip(f"{folder}{entry.name}/"):
-                waiting.append(f"{folder}{entry.name}/")
-    return paths, not waiting
+def _is_never_walked(folder: str) -> bool:
+    return folder[:-1].rpartition("/")[2] in _NEVER_WALKED

@@ -5,32 +5,67 @@ import posixpath
 import re
 import stat
 import unicodedata
+from collections.abc import Iterable
+from enum import StrEnum, auto
 from functools import cached_property
+from typing import NamedTuple
 
-from ..document import globs
+import bracex
+
 from ..document.model import Checkpoint, Reference
-from ..rules.model import FileFact
+from . import globs
 from .files import inside
 from .view import Workspace
 
-_UNCHECKED = FileFact()
+
+class Presence(StrEnum):
+    FILE = auto()
+    FOLDER = auto()
+    MISSING = auto()
+    UNCHECKED = auto()
+    """It is ignored, outside the workspace, or ambiguous."""
+
+
+class Target(NamedTuple):
+    """What a reference leads to."""
+
+    presence: Presence
+    path: str = ""
+    anchored: bool = False
+    """Whether a missing path's first folder exists."""
+    existed: bool = False
+    """Whether the header shows that a missing file was there at save."""
+
+
+_UNCHECKED = Target(Presence.UNCHECKED)
 
 
 class Resolver:
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self.workspace, self.checkpoint = workspace, checkpoint
-        self._known: dict[tuple[object, ...], FileFact] = {}
+        self._known: dict[tuple[str, bool, bool], Target] = {}
 
-    def resolve(self, reference: Reference) -> FileFact:
+    def resolve_all(self, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
+        """A code span that is one file's name, letter for letter, takes the place of the references inside it."""
+        targets: dict[Reference, Target] = {}
+        for reference in references:
+            whole = reference.whole
+            if whole and (target := self._literally(whole)):
+                targets[whole] = target
+            else:
+                targets[reference] = self.resolve(reference)
+        return list(targets.items())
+
+    def resolve(self, reference: Reference) -> Target:
         key = (reference.path, reference.is_link, reference.may_be_dead)
         if key not in self._known:
             self._known[key] = self._look_up(reference)
-        fact = self._known[key]
-        if fact.state == "missing" and not fact.existed:
+        target = self._known[key]
+        if target.presence is Presence.MISSING and not target.existed:
             for wider in reference.wider:  # `my plan.md` is first taken for `plan.md`
                 if found := self._find(wider, reference, search=reference.may_be_dead):
                     return found
-        return fact
+        return target
 
     @cached_property
     def _package(self) -> str:
@@ -40,22 +75,30 @@ class Resolver:
     def _saved(self) -> dict[str, set[str]]:
         """The paths in the header, by file name."""
         by_name: dict[str, set[str]] = {}
-        for baseline in self.checkpoint.header.files if self.checkpoint.header else ():
+        for baseline in self.checkpoint.header.files:
             if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
                 by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
         return by_name
 
-    def _look_up(self, reference: Reference) -> FileFact:
+    def _is_ignored(self, path: str) -> bool:
+        return globs.matches(path, self.workspace.config.ignore_references)
+
+    def _literally(self, whole: Reference) -> Target | None:
+        target = None if self._is_ignored(whole.path) else self._find(whole.path, whole, search=False)
+        return None if target == _UNCHECKED else target
+
+    def _look_up(self, reference: Reference) -> Target:
         path = reference.path
-        if globs.matches(path, self.workspace.config.ignore_references):
+        if self._is_ignored(path):
             return _UNCHECKED
         if "*" in path:
             folder = posixpath.dirname(path.partition("*")[0])
-            return (self._find(folder + "/", reference, search=False) if folder else None) or _UNCHECKED
-        facts = [self._look_up_one(member, reference) for member in _members(path)]
-        return next((fact for fact in facts if fact.state == "missing"), facts[0])
+            found = self._find(folder + "/", reference, search=False) if folder else None
+            return found or _UNCHECKED
+        targets = [self._look_up_one(member, reference) for member in _members(path)]
+        return next((target for target in targets if target.presence is Presence.MISSING), targets[0])
 
-    def _look_up_one(self, path: str, reference: Reference) -> FileFact:
+    def _look_up_one(self, path: str, reference: Reference) -> Target:
         has_extension = "." in posixpath.basename(path)
         search = reference.may_be_dead or has_extension
         return self._find(path, reference, search=search) or self._missing(path, reference)
@@ -72,50 +115,58 @@ class Resolver:
         normal = dict.fromkeys(map(posixpath.normpath, joined))
         return [candidate for candidate in normal if candidate.split("/")[0] != ".."]
 
-    def _find(self, path: str, reference: Reference, *, search: bool) -> FileFact | None:
+    def _find(self, path: str, reference: Reference, *, search: bool) -> Target | None:
         candidates, suffix = self._candidates(path, reference), _suffix(path)
         saved = self._saved.get(posixpath.basename(path), set())
-        if exact := next((candidate for candidate in candidates if candidate in saved), None):
-            return self._stat(exact) or FileFact("missing", exact, existed=True)
         for candidate in candidates:
-            if fact := self._stat(candidate):
-                return fact
-        if len(by_suffix := [known for known in saved if suffix and _ends_with(known, suffix, path)]) == 1:
-            return self._stat(by_suffix[0]) or FileFact("missing", by_suffix[0], existed=True)
-        return self._search(path, suffix, reference) if search and suffix else None
+            if candidate in saved:
+                return self._as_saved(candidate)
+        for candidate in candidates:
+            if target := self._stat(candidate):
+                return target
+        if not suffix:
+            return None
+        by_suffix = [known for known in saved if _ends_with(known, suffix, path)]
+        if len(by_suffix) == 1:
+            return self._as_saved(by_suffix[0])
+        return self._search(path, suffix, reference) if search else None
 
-    def _search(self, path: str, suffix: str, reference: Reference) -> FileFact | None:
+    def _as_saved(self, path: str) -> Target:
+        return self._stat(path) or Target(Presence.MISSING, path, existed=True)
+
+    def _search(self, path: str, suffix: str, reference: Reference) -> Target | None:
         index = self.workspace.index
         if path.endswith("/"):
             folder = index.folder_ending_with(suffix)
             return self._stat(folder) if folder else None
         listed = [found for found in index.ending_with(suffix) if _ends_with(found, suffix, path)]
-        facts = [fact for found in listed if (fact := self._stat(found))]
-        facts = [fact for fact in facts if (fact.path or "").startswith(self._package)] or facts
-        if facts:
-            return facts[0] if len(facts) == 1 else _UNCHECKED
+        targets = [target for found in listed if (target := self._stat(found))]
+        targets = [target for target in targets if target.path.startswith(self._package)] or targets
+        if targets:
+            return targets[0] if len(targets) == 1 else _UNCHECKED
         is_elsewhere = reference.may_be_dead and (index.folder_ending_with(suffix) or index.hidden_ending_with(suffix))
         return _UNCHECKED if is_elsewhere else None
 
-    def _missing(self, path: str, reference: Reference) -> FileFact:
-        candidates, index = self._candidates(path, reference), self.workspace.index
+    def _missing(self, path: str, reference: Reference) -> Target:
+        candidates = self._candidates(path, reference)
         if not candidates or (path.startswith("../") and not reference.is_link):
             return _UNCHECKED
         if not reference.may_be_dead:
-            return FileFact("missing", candidates[0])
-        if any(inside(self.workspace.root, candidate) is None for candidate in candidates):
+            return Target(Presence.MISSING, candidates[0])
+        leads_out = any(inside(self.workspace.root, candidate) is None for candidate in candidates)
+        if leads_out or self._would_be_ignored(path, candidates, reference):
             return _UNCHECKED
-        tried = (
-            candidates[:1]
-            if reference.is_link
-            else [c for c in candidates if c.count("/") <= path.count("/") + self._package.count("/")]
-        )
-        if any(index.ignore.covers(candidate + "/" * path.endswith("/")) for candidate in tried):
-            return _UNCHECKED
-        anchor = next((c for c in candidates if self._is_anchored(c, path, reference)), None)
-        if anchor is None and not index.is_complete:
-            return _UNCHECKED
-        return FileFact("missing", anchor or candidates[0], anchored=anchor is not None)
+        for candidate in candidates:
+            if self._is_anchored(candidate, path, reference):
+                return Target(Presence.MISSING, candidate, anchored=True)
+        return Target(Presence.MISSING, candidates[0]) if self.workspace.index.is_complete else _UNCHECKED
+
+    def _would_be_ignored(self, path: str, candidates: list[str], reference: Reference) -> bool:
+        """By git. That the checkpoint's own folder is ignored says nothing about a path that is no link."""
+        deepest = path.count("/") + self._package.count("/")
+        tried = candidates[:1] if reference.is_link else [each for each in candidates if each.count("/") <= deepest]
+        slash = "/" if path.endswith("/") else ""
+        return any(self.workspace.index.ignore.covers(candidate + slash) for candidate in tried)
 
     def _is_anchored(self, candidate: str, path: str, reference: Reference) -> bool:
         if path.startswith("../") or (reference.is_link and "/" not in path):
@@ -125,14 +176,11 @@ class Resolver:
         written = posixpath.normpath(path).lstrip("/")
         first, slash, _ = written.partition("/")
         if path.startswith("/") and not reference.is_link:  # it may be a route
-            return (
-                os.path.isdir(self.workspace.root / posixpath.dirname(candidate))
-                and bool(slash)
-                and not path.endswith("/")
-            )
+            is_file_in_folder = bool(slash) and not path.endswith("/")
+            return is_file_in_folder and os.path.isdir(self.workspace.root / posixpath.dirname(candidate))
         return bool(slash) and os.path.isdir(self.workspace.root / candidate.removesuffix(written) / first)
 
-    def _stat(self, path: str) -> FileFact | None:
+    def _stat(self, path: str) -> Target | None:
         spellings = (
             (path,) if path.isascii() else (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
         )
@@ -145,15 +193,13 @@ class Resolver:
                 continue
             if inside(self.workspace.root, spelling) is None:
                 return _UNCHECKED
-            return FileFact("folder" if stat.S_ISDIR(mode) else "file", spelling)
+            return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
         return None
 
 
 def _members(path: str) -> list[str]:
     if "{" not in path:
         return [path]
-    import bracex
-
     try:
         return [member for member in bracex.expand(path, limit=50) if member] or [path]
     except bracex.ExpansionLimitException:

@@ -2,27 +2,21 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
-from ..document import globs
-from ..document.encoding import Encoding, decode
-from ..document.model import Checkpoint, Reading
-from ..document.parse import MAX_SIZE, parse, unreadable
-from ..document.text import Source
+from ..document.encoding import Decoded, decode
+from ..document.model import MAX_SIZE, Checkpoint, Reading, unreadable
+from ..errors import Unreadable
+from ..store.cache import cached
+from ..store.store import Store
+from . import globs
 from .config import Config, load_config
-from .files import Unreadable, modified, read_bytes, relative
+from .files import read_bytes, relative
 from .git import Git
 from .index import FileIndex
-from .locations import WORKING_NOTES, archived, at_root, discover, find_root, locate
-from .parse_cache import cached
-from .store import Store
-
-
-class Stored(NamedTuple):
-    text: str
-    encoding: Encoding
+from .listing import Listing
+from .locations import WORKING_NOTES, archived, discover, find_root, locate
 
 
 @dataclass(frozen=True)
@@ -34,19 +28,19 @@ class Workspace:
     store: Store
 
     @staticmethod
-    def open(start: Path) -> "Workspace":
-        """The workspace that holds a folder. Raises UsageError for a bad config."""
-        return Workspace.at(find_root(start))
+    def open(start: Path, listing: Listing | None = None) -> "Workspace":
+        """The workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
+        return Workspace.at(listing.git.root if listing else find_root(start), listing=listing)
 
     @staticmethod
-    def at(root: Path, config: Config | None = None, index: FileIndex | None = None) -> "Workspace":
-        git = Git(root)
-        return Workspace(root, config or load_config(root), git, index or FileIndex(git), Store(root))
+    def at(root: Path, config: Config | None = None, listing: Listing | None = None) -> "Workspace":
+        git, store = Git(root), Store(root)
+        return Workspace(root, config or load_config(root, store), git, FileIndex(listing or Listing(git)), store)
 
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""
         git = Git(self.root, self.git.cache)
-        return Workspace(self.root, self.config, git, FileIndex(git) if relist else self.index, self.store)
+        return replace(self, git=git, index=FileIndex(Listing(git)) if relist else self.index)
 
     def relative(self, path: str | Path) -> str | None:
         return relative(self.root, Path(os.path.abspath(path)))
@@ -59,18 +53,19 @@ class Workspace:
         is_ours = path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/"))
         return is_ours or (path.lower().endswith(".md") and self.is_checkpoint(path))
 
+    def is_ignored(self, path: str) -> bool:
+        """By git, for which a tracked file is not ignored whatever the patterns say."""
+        return self.index.ignore.covers(path) and not self.git.tracks(path)
+
     def without_bookkeeping(self, paths: list[str]) -> list[str]:
         return [path for path in paths if not self.is_bookkeeping(path)]
 
     def package_of(self, path: str) -> str:
-        return (locate(self.root, self.config, path) or ("", ""))[0]
+        location = locate(self.root, self.config, path)
+        return location.package if location else ""
 
     def paths(self) -> list[str]:
         return sorted(discover(self.root, self.config, self.index))
-
-    def last_modified(self) -> str | None:
-        """Of the root's own checkpoints."""
-        return max(at_root(self.root, self.config), key=lambda path: modified(self.root, path), default=None)
 
     def load_with_archive(self) -> Iterator[Checkpoint]:
         return map(self.load, [*self.paths(), *archived(self.root)])
@@ -78,28 +73,26 @@ class Workspace:
     def load_all(self) -> list[Checkpoint]:
         return list(map(self.load, discover(self.root, self.config, self.index)))
 
-    def read(self, path: str) -> Stored:
+    def read(self, path: str) -> Decoded:
         """Raises Unreadable."""
-        decoded = decode(read_bytes(self.root, path, MAX_SIZE))
-        if decoded is None:
-            raise Unreadable("it is binary")
-        return Stored(*decoded)
-
-    def holds(self, path: str, text: str) -> bool:
-        """Whether the file has this text, line ends aside."""
-        try:
-            return Source(self.read(path).text).lines == Source(text.removeprefix("\ufeff")).lines
-        except Unreadable:
-            return False
+        return decode(read_bytes(self.root, path, MAX_SIZE))
 
     def load(self, path: str) -> Checkpoint:
+        """The checkpoint as its file has it."""
+
+        def parse() -> Checkpoint:
+            text, encoding = decode(content)
+            return replace(self.parse(path, text), encoding=encoding)
+
         try:
-            text, reading = self.read(path).text, self._reading(path)
+            content = read_bytes(self.root, path, MAX_SIZE)
+            return cached(self.store, path, (content, self._reading(path)), parse)
         except Unreadable as error:
             return unreadable(path, str(error))
-        return cached(self.store, path, (text, path, reading), lambda: parse(text, path, reading))
 
     def parse(self, path: str, text: str) -> Checkpoint:
+        from ..document.parse import parse  # which most runs do without, thanks to the cache
+
         return parse(text, path, self._reading(path))
 
     def _reading(self, path: str) -> Reading:

@@ -1,0 +1,38 @@
+"""The task and next action that an autosave carries forward. Nothing is made up."""
+
+from typing import NamedTuple
+
+from ..document.model import Checkpoint
+from ..document.render import Draft
+from ..workspace.files import modified
+from ..workspace.locations import WORKING_NOTES
+from ..workspace.view import Workspace
+from .catalog import Catalog
+from .drafts import filled
+from .latest import choose_latest
+
+
+class Carried(NamedTuple):
+    task: str
+    next_action: str = ""
+    """It tells the reader where it comes from."""
+    source: str | None = None
+    """The same for the header: a checkpoint's name, or the path of the working notes."""
+
+
+def carried(catalog: Catalog, conversation: str | None) -> Carried:
+    workspace, choice = catalog.workspace, choose_latest(catalog, conversation)
+    notes = filled(workspace, Draft())
+    known = choice.chosen.checkpoint if choice else None
+    if known and known.next_action and not (notes.next_action and _are_notes_newer(workspace, known)):
+        if known.is_autosave and known.header.autosave:  # it has been carried before
+            return Carried(known.task, known.next_action, known.header.carried_from)
+        return Carried(known.task, f"Carried forward from {known.name}: {known.next_action}", known.name)
+    if notes.next_action:
+        return Carried(notes.task, f"Carried forward from the working notes: {notes.next_action}", WORKING_NOTES[0])
+    return Carried(notes.task)
+
+
+def _are_notes_newer(workspace: Workspace, known: Checkpoint) -> bool:
+    noted = max(modified(workspace.root, path) for path in WORKING_NOTES)
+    return known.is_autosave or noted > modified(workspace.root, known.path)

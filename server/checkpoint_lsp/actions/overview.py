@@ -1,0 +1,32 @@
+"""What `list` shows."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from ..rules.model import Checked
+from .catalog import Catalog
+from .latest import choose_latest
+from .record import check_and_record
+
+
+class Entry(NamedTuple):
+    checked: Checked
+    when: datetime
+    number: int | None
+    """None for an archived checkpoint."""
+    is_latest: bool
+
+
+def overview(catalog: Catalog) -> Iterator[Entry]:
+    """Oldest first. Each is checked when it is reached."""
+    choice = choose_latest(catalog)
+    latest = choice.chosen.checkpoint if choice else None
+    for number, checkpoint in enumerate(catalog.checkpoints, 1):
+        checked = check_and_record(catalog.workspace, checkpoint)
+        yield Entry(checked, catalog.when(checkpoint), number, checkpoint is latest)
+
+
+def archive_overview(catalog: Catalog) -> Iterator[Entry]:
+    for checkpoint in catalog.archived:
+        yield Entry(check_and_record(catalog.workspace, checkpoint), catalog.when(checkpoint), None, False)

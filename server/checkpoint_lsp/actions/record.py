@@ -1,0 +1,101 @@
+"""Storing the baselines of lines that no header or commit covers.
+
+A read only ever adds: the text that it sees may be there for a moment, as during a stash. Only a write that an
+editor or a hook witnessed shows that a line was dropped, and so lets the same line start afresh later.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ..claims.file.baselines import Baselines
+from ..claims.file.identity import find_line
+from ..claims.file.judge import cited_targets, needs_baseline
+from ..claims.file.sightings import SightingIndex, stored_sightings
+from ..claims.model import Subject
+from ..document.model import Checkpoint, Reference
+from ..rules.model import Checked
+from ..store.records import Sighting, Sightings
+from ..store.store import digest
+from ..workspace.content import read_content
+from ..workspace.view import Workspace
+from .check import check
+
+Witness = Callable[[Reference], bool]
+"""Says which references the edit that has just happened wrote."""
+
+_MOST_DROPPED = 1000
+
+
+def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
+    checked = check(workspace, checkpoint)
+    record(workspace, checked)
+    return checked
+
+
+def record(workspace: Workspace, checked: Checked) -> None:
+    """Add the baselines of the lines that this check was the first to see."""
+    new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
+    if not new:
+        return
+
+    def add(old: Sightings) -> Sightings:
+        known = {(sighting.key, sighting.context) for sighting in old.current}  # another process may have been first
+        return _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known])
+
+    _keep_copies(workspace, new)
+    _update(workspace, checked.checkpoint.path, add)
+
+
+def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Witness) -> Checked:
+    """The file has just been written: take the baselines of its new lines, and check it."""
+    subject = Subject(workspace, checkpoint)
+    baselines, new = Baselines(subject), []
+    cited = cited_targets(subject, checkpoint.references)
+    for reference, target in cited:
+        if needs_baseline(target) and was_written(reference) and (sighting := baselines.witness(reference, target)):
+            new.append(sighting)
+    references = [reference for reference, _ in cited]
+    _keep_copies(workspace, new)
+    _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new), references))
+    return check_and_record(workspace, checkpoint)
+
+
+def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> None:
+    """The file is about to be written: its present lines must not pass for new ones afterwards."""
+    record_written(workspace, checkpoint, lambda _: False)
+
+
+def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
+    """The references that a version of the text did not have."""
+    return lambda reference: find_line(checkpoint, reference, previous_lines) is None
+
+
+def _adding(old: Sightings, new: list[Sighting]) -> Sightings:
+    return old._replace(current=tuple(dict.fromkeys([*old.current, *new])))
+
+
+def _sorted_out(sightings: Sightings, references: list[Reference]) -> Sightings:
+    """Those that the text's lines go by are current, and the others dropped."""
+    index = SightingIndex(sightings)
+    in_use = {index.find(reference) for reference in references}
+    every = [*sightings.dropped, *sightings.current]
+    current = tuple(sighting for sighting in every if sighting in in_use)
+    dropped = tuple(sighting for sighting in every if sighting not in in_use)
+    return Sightings(sightings.path, current, dropped[-_MOST_DROPPED:])
+
+
+def _keep_copies(workspace: Workspace, sightings: list[Sighting]) -> None:
+    for path, blob in {(sighting.baseline.path, sighting.blob) for sighting in sightings if sighting.blob}:
+        content = read_content(workspace.root, path)
+        if content is not None and digest(content) == blob:
+            with suppress(OSError):
+                workspace.store.put_blob(content)
+
+
+def _update(workspace: Workspace, path: str, change: Callable[[Sightings], Sightings]) -> None:
+    """This has a lock of its own, since a check may run under the store's. A read-only store only costs certainty."""
+    store = workspace.store
+    stored = stored_sightings(store, path)
+    if change(stored) != stored:
+        with suppress(OSError), store.lock("sightings.lock"):
+            store.sightings.put(digest(path), change(stored_sightings(store, path)))

@@ -1,0 +1,46 @@
+"""What the workspace remembers between saves: whether it wants autosaves, the work last saved, the last failure."""
+
+import os
+import re
+from contextlib import suppress
+
+from ..document.secrets import REDACTED, redact
+from ..document.text import one_line
+from ..store.store import digest
+from ..workspace.view import Workspace
+
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
+
+
+def is_opted_in(workspace: Workspace) -> bool:
+    """By a config, `init` or a save, here or by a teammate."""
+    if workspace.config.is_present or workspace.config.ledger_enabled or workspace.store.state().opted_in:
+        return True
+    return any(workspace.load(path).has_header for path in workspace.paths())
+
+
+def set_opted_in(workspace: Workspace, opted_in: bool) -> None:
+    workspace.store.set_state(workspace.store.state()._replace(opted_in=opted_in))
+
+
+def work_digest(workspace: Workspace, changed: list[str]) -> str:
+    """Changes whenever the commit, the branch or an uncommitted file does."""
+    parts: list[object] = [workspace.git.head, workspace.git.branch]
+    for path in workspace.without_bookkeeping(changed):
+        parts.append(path)
+        with suppress(OSError):
+            status = os.lstat(workspace.root / path)
+            parts += [status.st_size, status.st_mtime_ns]
+    return digest(repr(parts))
+
+
+def remember_saved_work(workspace: Workspace, changed: list[str]) -> None:
+    """A save opts the workspace in to autosave, which then waits for further work."""
+    store = workspace.store
+    store.set_state(store.state()._replace(opted_in=True, work=work_digest(workspace, changed)))
+
+
+def remember_failure(workspace: Workspace, command: str | None) -> None:
+    """Remember the last failed command, or with None forget it."""
+    kept = _ADDRESS.sub(REDACTED, one_line(redact(command), 300)) if command else None
+    workspace.store.set_state(workspace.store.state()._replace(failed_command=kept))

@@ -1,0 +1,15 @@
+"""The agent hosts, one module for each. Hooks load them on every tool call, so they import almost nothing."""
+
+from .base import Host, Payload
+from .claude import Claude
+from .codex import Codex
+from .copilot import Copilot
+from .cursor import Cursor
+from .openclaw import OpenClaw
+
+HOSTS: dict[str, Host] = {host.name: host for host in (Claude(), Cursor(), Copilot(), Codex(), OpenClaw())}
+
+
+def caller(configured: Host, payload: Payload) -> Host:
+    """The host that sent a payload. Some also run the hooks that were set up for another."""
+    return next((host for host in HOSTS.values() if host.has_sent(payload, configured)), configured)

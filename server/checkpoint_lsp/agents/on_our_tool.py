@@ -1,0 +1,59 @@
+"""An agent has saved or restored a checkpoint, by MCP or in the shell. That one becomes the conversation's own."""
+
+import re
+import shlex
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..actions.catalog import Catalog
+from ..actions.conversations import conversation_of, remember_own
+from ..actions.latest import named_or_latest
+from ..errors import CheckpointError
+from ..workspace.view import Workspace
+from .events import Event
+
+_OUR_COMMAND = re.compile(r"\bcheckpoint(?:\.exe|\.cmd)?[\"']? +(save|restore|resume|rollback)\b([^\n;&|]*)")
+_FLAGS_WITHOUT_VALUE = ("--force", "--files", "--yes", "--undo")
+
+
+class _Call(NamedTuple):
+    saves: bool
+    name: str | None
+
+
+def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str:
+    call = _our_call(event)
+    if call is None or (call.saves and not call.name):
+        return ""
+    try:
+        checkpoint = named_or_latest(Catalog(workspace), call.name)
+    except CheckpointError:
+        return ""
+    before = conversation_of(workspace, conversation)
+    own = before.path if before.own else None
+    if not call.name and own and own != checkpoint.path and (workspace.root / own).exists():
+        return f"That is the workspace's latest checkpoint. This conversation's own is {own}; restore it by that path."
+    remember_own(workspace, conversation, checkpoint)
+    return ""
+
+
+def _our_call(event: Event) -> _Call | None:
+    if match := re.search(r"checkpoint_(save|restore)$", event.tool):
+        name = event.input.get("name")
+        return _Call(match[1] == "save", str(name) if name else None)
+    if match := _OUR_COMMAND.search(event.command):
+        return _Call(match[1] == "save", _first_name(match[2]))
+    return None
+
+
+def _first_name(arguments: str) -> str | None:
+    """The first word that is no flag, no flag's value and no redirection."""
+    words = shlex.shlex(arguments, posix=True)
+    words.whitespace_split = True
+    with suppress(ValueError):
+        for word in words:
+            if word.startswith("--") and "=" not in word and word not in _FLAGS_WITHOUT_VALUE:
+                words.get_token()
+            elif not word.startswith("-") and ">" not in word:
+                return word
+    return None

@@ -1,0 +1,22 @@
+"""What a conversation is told when it starts, or starts again after compaction."""
+
+from ..actions.catalog import Catalog
+from ..actions.conversations import remember_briefed
+from ..actions.restore import is_recent, restore
+from ..briefing.budget import plain
+from ..document.times import age
+from ..workspace.view import Workspace
+from .events import Event
+
+
+def respond(workspace: Workspace, event: Event, conversation: str | None) -> str:
+    result = restore(Catalog(workspace), None, conversation)
+    if result is None:
+        return ""
+    checkpoint = result.checked.checkpoint
+    if not is_recent(result.when):
+        saved = f"An old checkpoint, {checkpoint.path}, was saved {age(result.when, result.checked.now)}."
+        return plain(f"{saved} `checkpoint restore` prints it if it is wanted.")
+    if conversation:
+        remember_briefed(workspace, conversation, checkpoint)
+    return result.briefing

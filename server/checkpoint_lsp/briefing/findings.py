@@ -1,0 +1,11 @@
+"""Findings for an agent to act on."""
+
+from ..rules.model import Checked
+
+
+def finding_lines(checked: Checked) -> list[str]:
+    source = checked.checkpoint.source
+    return [
+        f"- line {source.line_number(finding.span.start)}, {finding.severity} {finding.rule}: {finding.message}"
+        for finding in checked.findings
+    ]

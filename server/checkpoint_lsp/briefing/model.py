@@ -1,0 +1,54 @@
+"""What a briefing is made from."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from ..document.model import Checkpoint
+from ..rules.model import Checked
+
+
+class Why(StrEnum):
+    """Why a checkpoint was chosen."""
+
+    ASKED_FOR = auto()
+    CONVERSATIONS_OWN = auto()
+    ONLY_ONE = auto()
+    NEWEST = auto()
+    NEWEST_ON_BRANCH = auto()
+    LEAST_FLAWED = auto()
+
+
+class Flaw(StrEnum):
+    """What counts against a checkpoint, the gravest first."""
+
+    INCOMPLETE = auto()
+    OTHER_BRANCH = auto()
+    AUTOSAVE = auto()
+    OTHER_CONVERSATION = auto()
+
+
+class Candidate(NamedTuple):
+    checkpoint: Checkpoint
+    flaws: tuple[Flaw, ...] = ()
+
+
+class Choice(NamedTuple):
+    chosen: Candidate
+    why: Why
+    passed_over: tuple[Candidate, ...] = ()
+    """The nearest of the newer ones."""
+    older: tuple[Checkpoint, ...] = ()
+    """The nearest of the older live ones."""
+
+
+class Material(NamedTuple):
+    checked: Checked
+    choice: Choice
+    autosave: Checkpoint | None
+    """One that is newer than the checkpoint."""
+    times: Mapping[str, datetime]
+    """When each of these checkpoints was saved, by path."""
+    commits: int
+    """How many have been made since the checkpoint's own."""

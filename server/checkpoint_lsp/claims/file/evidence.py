@@ -1,0 +1,111 @@
+"""What a verdict on a cited file rests on."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from ...document.model import Baseline, LineRange, Reference
+from ...store.records import Sighting
+from ...workspace.resolve import Presence, Target
+from ..model import Outcome, Verdict
+
+
+class Provenance(StrEnum):
+    """Where a baseline comes from."""
+
+    SAVED = auto()
+    REFRESHED = auto()
+    WITNESSED = auto()
+    COMMIT = auto()
+    FIRST_SEEN = auto()
+    TIMES = auto()
+
+
+class Cause(StrEnum):
+    """Why there is no baseline, or why a match with it proves nothing."""
+
+    NOT_RECORDED = auto()
+    NOT_SAVED = auto()
+    NOT_IN_COMMIT = auto()
+    DID_NOT_EXIST = auto()
+    SHALLOW = auto()
+    REWRITTEN = auto()
+    ONLY_TIMES = auto()
+    REPEATED_LINES = auto()
+    GIT_FAILED = auto()
+    UNREADABLE = auto()
+
+
+class Doubt(NamedTuple):
+    cause: Cause
+    error: str = ""
+    """What git or the system said."""
+
+
+class Basis(NamedTuple):
+    """The baseline that was chosen for one claim."""
+
+    baseline: Baseline | None = None
+    provenance: Provenance | None = None
+    doubt: Doubt | None = None
+    commit: str | None = None
+    """The commit at, or last before, the baseline."""
+    blob: str | None = None
+    """A copy of the whole file in the store."""
+
+
+class Change(NamedTuple):
+    """The size of a change, as far as it is known."""
+
+    added: int = 0
+    removed: int = 0
+    commits: int = 0
+
+
+class FileEvidence(NamedTuple):
+    target: Target
+    basis: Basis = Basis()
+    doubt: Doubt | None = None
+    """Why the outcome is unknown."""
+    line_count: int | None = None
+    is_past_end: bool = False
+    """Whether the file ends before the cited lines."""
+    change: Change | None = None
+    """Set if the content differs from the baseline, in a renamed file too."""
+    place: LineRange | None = None
+    """Where the cited lines are now, or where the first change is."""
+    renamed_to: str | None = None
+    similar: tuple[str, ...] = ()
+    first_seen: Sighting | None = None
+    """The baseline of a line that had none. `actions.record` stores it."""
+
+    @property
+    def path(self) -> str:
+        return self.target.path
+
+    @property
+    def baseline(self) -> Baseline | None:
+        return self.basis.baseline
+
+    @property
+    def is_file(self) -> bool:
+        return self.target.presence is Presence.FILE
+
+    @property
+    def is_folder(self) -> bool:
+        return self.target.presence is Presence.FOLDER
+
+    @property
+    def is_missing(self) -> bool:
+        return self.target.presence is Presence.MISSING
+
+
+FileVerdict = Verdict[Reference, FileEvidence]
+
+
+def present_lines(verdict: FileVerdict) -> LineRange | None:
+    return verdict.evidence.place if verdict.outcome is Outcome.MOVED else verdict.claim.asserts.lines
+
+
+def has_drifted(verdict: FileVerdict) -> bool:
+    """Whether the content differs from its baseline, or stands elsewhere."""
+    return verdict.evidence.change is not None or verdict.outcome is Outcome.MOVED

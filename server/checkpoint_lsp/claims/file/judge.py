@@ -1,0 +1,175 @@
+"""Judging cited files. They are read and hashed anew every time: sizes and times can lie."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...document.model import Certainty, Checkpoint, LineRange, Reference
+from ...errors import Unreadable
+from ...workspace.content import count_lines, split_lines
+from ...workspace.files import read_bytes
+from ...workspace.resolve import Presence, Resolver, Target
+from ..model import Claim, Kind, Outcome, Subject, Verdict
+from .baselines import Baselines
+from .compare import Stretch, compare, differences
+from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
+from .whereabouts import find_rename, similar_paths
+
+_Judgement = tuple[Outcome, FileEvidence]
+
+
+def cited_targets(subject: Subject, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
+    """What the references lead to. Checkpoints and working notes are never compared."""
+    workspace, checkpoint, _ = subject
+    cited = []
+    for reference, target in Resolver(workspace, checkpoint).resolve_all(references):
+        if target.presence is Presence.FILE:
+            if target.path == checkpoint.path or workspace.is_bookkeeping(target.path):
+                target = target._replace(presence=Presence.UNCHECKED)
+        cited.append((reference, target))
+    return cited
+
+
+def needs_baseline(target: Target) -> bool:
+    return target.presence in (Presence.FILE, Presence.MISSING)
+
+
+def _spot(checkpoint: Checkpoint) -> list[Claim[Reference]]:
+    return [Claim(FILE, reference.span, reference) for reference in checkpoint.references]
+
+
+def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
+    cited = cited_targets(subject, (claim.asserts for claim in claims))
+    baselines = Baselines(subject)
+    baselines.prepare((reference, target) for reference, target in cited if needs_baseline(target))
+    judged: dict[object, _Judgement] = {}
+    for reference, target in cited:
+        claim = Claim(FILE, reference.span, reference)
+        if not needs_baseline(target):
+            yield Verdict(claim, *_at_a_glance(reference, target))
+            continue
+        basis, first_seen = baselines.choose(reference, target)
+        key = (target, reference.key, reference.certainty, basis)
+        if key not in judged:
+            judge = _judge_present if target.presence is Presence.FILE else _judge_missing
+            judged[key] = judge(baselines, reference, target, basis)
+        outcome, evidence = judged[key]
+        yield Verdict(claim, outcome, evidence._replace(first_seen=first_seen) if first_seen else evidence)
+
+
+def _recall(
+    subject: Subject, claims: Sequence[Claim[Reference]], earlier: Sequence[FileVerdict]
+) -> Iterator[FileVerdict]:
+    """A reference on an edited line takes the verdict of another to the same lines. A new one is only looked up."""
+    known: dict[object, dict[str, FileVerdict]] = {}
+    for verdict in earlier:
+        known.setdefault(_cites(verdict.claim.asserts), {})[verdict.claim.asserts.context] = verdict
+    resolver, last = Resolver(subject.workspace, subject.checkpoint), None
+    for claim in claims:
+        reference = claim.asserts
+        if reference.whole and _cites(reference.whole) in known:
+            reference = reference.whole
+            claim = Claim(FILE, reference.span, reference)
+        if claim == last:
+            continue  # another piece of the same name
+        last = claim
+        if by_context := known.get(_cites(reference)):
+            verdict = by_context.get(reference.context) or next(iter(by_context.values()))
+            yield Verdict(claim, verdict.outcome, verdict.evidence)
+        else:
+            yield Verdict(claim, *_at_a_glance(reference, resolver.resolve(reference)))
+
+
+FILE: Kind[Reference, FileEvidence] = Kind(_spot, _judge, _recall)
+
+
+def _cites(reference: Reference) -> object:
+    return reference.path, reference.lines, reference.certainty
+
+
+def _at_a_glance(reference: Reference, target: Target) -> _Judgement:
+    """What can be said without reading the file."""
+    if target.presence is Presence.FOLDER:
+        return Outcome.HOLDS, FileEvidence(target)
+    return Outcome.GONE if _is_dead(reference, target) else Outcome.UNKNOWN, FileEvidence(target)
+
+
+def _is_dead(reference: Reference, target: Target) -> bool:
+    if target.presence is not Presence.MISSING:
+        return False
+    is_anchored = reference.certainty is Certainty.ANCHORED and target.anchored
+    return reference.certainty is Certainty.FILE or is_anchored or target.existed
+
+
+def _judge_present(baselines: Baselines, reference: Reference, target: Target, basis: Basis) -> _Judgement:
+    content = baselines.content(target.path)
+    if content is None:
+        return Outcome.UNKNOWN, FileEvidence(target, doubt=_why_unread(baselines, target.path))
+    line_count = count_lines(content)
+    outcome, evidence = _compare(baselines, FileEvidence(target, basis, line_count=line_count), content)
+    if reference.lines and reference.lines.last > line_count and outcome is not Outcome.MOVED:
+        return Outcome.CHANGED, evidence._replace(is_past_end=True)
+    return outcome, evidence
+
+
+def _compare(baselines: Baselines, evidence: FileEvidence, content: bytes) -> _Judgement:
+    basis, baseline = evidence.basis, evidence.baseline
+    if baseline is None:
+        if basis.provenance is Provenance.TIMES:  # it was modified after the checkpoint, and no older text is known
+            return Outcome.CHANGED, evidence._replace(change=Change())
+        return Outcome.UNKNOWN, evidence._replace(doubt=basis.doubt)
+    outcome, place = compare(baseline, content, None)
+    if outcome is Outcome.UNKNOWN or baseline.copies > 1:  # only a diff tells equal passages apart
+        outcome, place = compare(baseline, content, baselines.old_content(basis))
+    if outcome is Outcome.UNKNOWN:
+        return outcome, evidence._replace(doubt=Doubt(Cause.REPEATED_LINES))
+    if outcome is Outcome.HOLDS and basis.doubt:
+        return Outcome.UNKNOWN, evidence._replace(doubt=basis.doubt)
+    if outcome is Outcome.CHANGED:
+        return outcome, _measure(baselines, evidence, baseline.lines, content)
+    return outcome, evidence._replace(place=place)
+
+
+def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | None, content: bytes) -> FileEvidence:
+    """Add the size and the place of a change."""
+    old, commit = baselines.old_content(evidence.basis), evidence.basis.commit
+    stretches = []
+    if old is not None and b"\0" not in old + content:
+        stretches = [each for each in differences(split_lines(old), split_lines(content)) if _touches(each, cited)]
+    change = Change(
+        added=sum(stretch.new_end - stretch.new_start for stretch in stretches),
+        removed=sum(stretch.old_end - stretch.old_start for stretch in stretches),
+        commits=baselines.git.commits_since(commit, evidence.path) if commit else 0,
+    )
+    if not stretches:
+        return evidence._replace(change=change, place=cited)
+    first = stretches[0].new_start + 1
+    return evidence._replace(change=change, place=LineRange(first, max(stretches[0].new_end, first)))
+
+
+def _touches(stretch: Stretch, cited: LineRange | None) -> bool:
+    return cited is None or (stretch.old_start < cited.last and stretch.old_end >= cited.first)
+
+
+def _judge_missing(baselines: Baselines, reference: Reference, target: Target, basis: Basis) -> _Judgement:
+    """Say where a dead reference's file has gone."""
+    if not _is_dead(reference, target):
+        return Outcome.UNKNOWN, FileEvidence(target)
+    if basis.baseline:
+        target = target._replace(path=basis.baseline.path)
+    evidence = FileEvidence(target, basis)
+    if renamed := find_rename(baselines, target.path, reference.path, basis):
+        evidence = evidence._replace(renamed_to=renamed)
+        if basis.baseline:
+            outcome, _ = compare(basis.baseline, baselines.content(renamed) or b"", None)
+            if outcome in (Outcome.CHANGED, Outcome.MOVED):
+                evidence = evidence._replace(change=Change())
+    elif "{" not in reference.path:
+        evidence = evidence._replace(similar=similar_paths(baselines.workspace, target.path, reference.path))
+    return Outcome.GONE, evidence
+
+
+def _why_unread(baselines: Baselines, path: str) -> Doubt:
+    try:
+        read_bytes(baselines.workspace.root, path)
+    except Unreadable as error:
+        return Doubt(Cause.UNREADABLE, str(error))
+    return Doubt(Cause.UNREADABLE)

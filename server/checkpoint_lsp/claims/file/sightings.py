@@ -1,0 +1,42 @@
+"""Finding a line's sighting among those that the store holds."""
+
+from collections.abc import Iterable
+
+from ...document.model import Reference
+from ...document.secrets import redact
+from ...store.records import Sighting, Sightings
+from ...store.store import Store, digest
+from .identity import is_same_context
+
+
+def stored_sightings(store: Store, path: str) -> Sightings:
+    return store.sightings.get(digest(path)) or Sightings(path)
+
+
+class SightingIndex:
+    def __init__(self, sightings: Sightings) -> None:
+        self._current, self._dropped = _by_key(sightings.current), _by_key(sightings.dropped)
+
+    def find(self, reference: Reference) -> Sighting | None:
+        return self.find_current(reference) or _find(self._dropped, reference)
+
+    def find_current(self, reference: Reference) -> Sighting | None:
+        return _find(self._current, reference)
+
+
+def _by_key(sightings: Iterable[Sighting]) -> dict[str, dict[str, Sighting]]:
+    """By reference, then by context. Of two for one line, the later counts."""
+    table: dict[str, dict[str, Sighting]] = {}
+    for sighting in sightings:
+        table.setdefault(sighting.key, {})[sighting.context] = sighting
+    return table
+
+
+def _find(table: dict[str, dict[str, Sighting]], reference: Reference) -> Sighting | None:
+    by_context = table.get(reference.key)
+    if not by_context:
+        return None
+    context = redact(reference.context)
+    if context in by_context:
+        return by_context[context]
+    return next((sighting for sighting in by_context.values() if is_same_context(context, sighting.context)), None)

@@ -1,0 +1,1 @@
+"""The commands, in modules that are loaded only when one of theirs runs."""

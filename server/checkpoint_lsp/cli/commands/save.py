@@ -1,0 +1,51 @@
+"""`checkpoint save` and `autosave`."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from ...actions import autosave as autosaving
+from ...actions import save as saving
+from ...actions.drafts import draft_from_json
+from ...errors import UsageError, describe
+from ...workspace.view import Workspace
+from ..streams import say
+from ..terminal import print_findings
+
+
+def save(workspace: Workspace, from_json: str | None, dialect: str | None, force: bool, **flags: Any) -> None:
+    if flags["files"]:
+        flags["files"] = [_from_root(workspace, path) for path in flags["files"]]
+    fields = _read_json(from_json) if from_json else {}
+    fields |= {key: value for key, value in flags.items() if value is not None}
+    if "name" not in fields:
+        raise UsageError("save needs a NAME, like build-login-page.")
+    checked = saving.save(workspace, draft_from_json(fields), dialect=dialect, force=force)
+    print_findings(checked)
+    say(f"Saved {checked.checkpoint.path}.")
+
+
+def autosave(workspace: Workspace, reason: str) -> None:
+    if autosaving.is_allowed(workspace, reason):
+        autosaving.autosave(workspace, autosaving.Occasion(reason))
+
+
+def _from_root(workspace: Workspace, path: str) -> str:
+    """A path typed in a subfolder, as seen from the root. It may end with a range."""
+    if os.path.isabs(path) or os.path.exists(path) or os.path.exists(path.partition(":")[0]):
+        return workspace.relative(path) or path
+    return path
+
+
+def _read_json(file: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    except OSError as error:
+        raise UsageError(f"--from-json {file}: {describe(error)}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"--from-json {file}: not valid JSON: {error}") from None
+    if not isinstance(fields, dict):
+        raise UsageError(f"--from-json {file}: the content must be a JSON object.")
+    return fields

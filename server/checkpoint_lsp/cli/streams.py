@@ -1,0 +1,30 @@
+"""Standard input and output. Whatever is printed goes through here or `terminal`, so that no text steers the screen."""
+
+import io
+import json
+import os
+import sys
+
+from ..document.text import CONTROL, printable
+
+
+def prepare_streams() -> None:
+    """Write UTF-8 in any locale. A stream that the caller has closed reads and writes nothing."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or open(os.devnull, mode, encoding="utf-8")  # noqa: SIM115 (open until exit)
+        setattr(sys, name, stream)
+        if mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+def warn(text: str, end: str = "\n") -> None:
+    print(printable(text), end=end, file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))

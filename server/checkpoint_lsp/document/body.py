@@ -1,0 +1,85 @@
+"""Which parts of a file are YAML and which are Markdown."""
+
+import re
+
+from .dialects import Dialect
+from .header import FrontMatter
+from .markdown_outline import read_markdown
+from .model import Item, Problem, Reading
+from .outline import OpenSection, Outline
+from .text import Source, Span
+
+_YAML_START = re.compile(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
+_YAML_END = re.compile(r"(?<=[\r\n])(?:```|~~~|---|## )")
+_MOST_LINES_ABOVE_YAML = 8
+
+
+def read_outline(source: Source, front: FrontMatter, reading: Reading) -> tuple[Outline, Problem | None]:
+    """The outline, and why a timeline's YAML was refused if it was. Raises TooDeep."""
+    outline, refusal = Outline(), None
+    _read_other_tools_keys(source, front, reading, outline)
+    if opening := _yaml_opening(source, front, reading):
+        from .yaml_text import NotYaml, YamlError
+
+        try:
+            _read_yaml_body(source, front, opening, reading, outline)
+            return outline, None
+        except NotYaml:
+            pass  # loose YAML still reads well as labels and bullets
+        except YamlError as error:
+            refusal = Problem(error.problem.span.shifted(opening.end()), error.problem.message)
+    read_markdown(source, front.body_line, reading.synonyms, outline)
+    if reading.dialect is Dialect.TIMELINE:
+        outline.reword(lambda text: re.sub(r'^"(.*)"$', r"\1", text))
+    return outline, refusal
+
+
+def _read_other_tools_keys(source: Source, front: FrontMatter, reading: Reading, outline: Outline) -> None:
+    if front.span is None:
+        return
+    text = source[front.span]
+    if front.ours:
+        start, end = front.ours.shifted(-front.span.start)
+        text = text[:start] + " " * (end - start) + text[end:]
+    if not text.strip():
+        return
+    from .yaml_outline import read_yaml
+    from .yaml_text import YamlError
+
+    try:
+        read_yaml(text, front.span.start, reading.synonyms, outline)
+    except YamlError:
+        return  # it is that tool's to report
+
+
+def _body_start(source: Source, front: FrontMatter) -> int:
+    return source.starts[front.body_line] if front.body_line < len(source.starts) else len(source.text)
+
+
+def _yaml_opening(source: Source, front: FrontMatter, reading: Reading) -> re.Match[str] | None:
+    """What opens a timeline's YAML: a fence, or nothing before its first key."""
+    if not (reading.dialect is Dialect.TIMELINE or "next_steps:" in source.text or "current_task:" in source.text):
+        return None
+    start = _body_start(source, front)
+    opening = _YAML_START.search(source.text, start)
+    if opening is None or source.text.count("\n", start, opening.start()) > _MOST_LINES_ABOVE_YAML:
+        return None
+    return opening
+
+
+def _read_yaml_body(
+    source: Source, front: FrontMatter, opening: re.Match[str], reading: Reading, outline: Outline
+) -> None:
+    from .yaml_outline import read_yaml
+
+    closing = _YAML_END.search(source.text, opening.end())
+    end = closing.start() if closing else len(source.text)
+    position = len(outline.sections)
+    read_yaml(source.text[opening.end() : end], opening.end(), reading.synonyms, outline)
+    start = _body_start(source, front)
+    if above := source.text[start : opening.start()].rstrip():
+        item = Item(above, Span(start, start + len(above)))
+        outline.sections.insert(position, OpenSection(None, "", Span(start, start), item.span.end, items=[item]))
+    if closing:
+        line = source.position(end)[0]
+        read_markdown(source, line if closing[0].startswith("#") else line + 1, reading.synonyms, outline)

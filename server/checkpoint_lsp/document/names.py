@@ -1,0 +1,33 @@
+"""A checkpoint's name."""
+
+import re
+import unicodedata
+from posixpath import basename, splitext
+
+_AUTOSAVE = re.compile(r"autosave(?:-[0-9a-f]{8})?", re.IGNORECASE)
+_FORBIDDEN = re.compile(r"[\W_]*(?:task|work|save|untitled|backup)(?:[\W_\d]|copy)*", re.IGNORECASE)
+
+
+def name_of(path: str) -> str:
+    return splitext(basename(path))[0]
+
+
+def is_autosave_name(name: str) -> bool:
+    return _AUTOSAVE.fullmatch(name) is not None
+
+
+def is_forbidden(name: str) -> bool:
+    return _FORBIDDEN.fullmatch(name) is not None
+
+
+def kebab(text: str, most_words: int = 12) -> str:
+    split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", text[:200]))
+    words = re.findall(r"[^\W_]+", split.lower())
+    return "-".join(words[:most_words])[:60].rstrip("-")
+
+
+def is_kebab(name: str) -> bool:
+    composed = unicodedata.normalize("NFC", name)
+    if composed != composed.lower():
+        return False
+    return re.fullmatch(r"[^\W_]+(?:(?:-|(?<=\d)\.(?=\d))[^\W_]+)*", composed) is not None

@@ -1,0 +1,89 @@
+"""From a reference to its file: hover, links and go-to-definition."""
+
+import asyncio
+import posixpath
+import re
+
+from lsprotocol import types
+
+from ..claims.file.evidence import FileVerdict, present_lines
+from ..claims.model import Outcome
+from ..document.escape import code_block, literal
+from ..document.secrets import redact
+from ..document.text import Source, printable
+from ..rules.model import Checked
+from ..rules.wording import state_of
+from ..workspace.files import read_if_possible
+from ..workspace.secret_files import is_secret_like
+from .convert import location
+from .folder import Folder
+from .session import Session
+
+_SHOWN_LINES = 20
+
+
+async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+    found = await _verdict_at(ls, params.text_document.uri, params.position)
+    if found is None:
+        return None
+    folder, checked, verdict = found
+    name, (state, detail) = printable(verdict.evidence.path), state_of(verdict)
+    excerpt = await asyncio.to_thread(_excerpt, folder, verdict)
+    if ls.client.takes_markdown:
+        language = re.sub(r"\W", "", posixpath.splitext(name)[1])
+        kind = types.MarkupKind.Markdown
+        parts = [f"**{literal(name)}**: {state}", literal(detail), code_block(excerpt, language) if excerpt else ""]
+    else:
+        kind, parts = types.MarkupKind.PlainText, [f"{name}: {state}. {detail}", excerpt]
+    content = types.MarkupContent(kind, "\n\n".join(filter(None, parts)))
+    return types.Hover(content, ls.client.range(checked.checkpoint.source, verdict.claim.span))
+
+
+async def definition(ls: Session, params: types.DefinitionParams) -> types.Location | None:
+    found = await _verdict_at(ls, params.text_document.uri, params.position)
+    if found is None:
+        return None
+    folder, _, verdict = found
+    return location(folder.uri_of(verdict.evidence.path), present_lines(verdict)) if verdict.evidence.is_file else None
+
+
+async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+    found = await ls.checked_at(params.text_document.uri)
+    if found is None:
+        return []
+    folder, checked = found
+    found_links = []
+    for verdict in checked.files:
+        if verdict.evidence.is_file:
+            uri, lines = folder.uri_of(verdict.evidence.path), present_lines(verdict)
+            where = ls.client.range(checked.checkpoint.source, verdict.claim.span)
+            found_links.append(types.DocumentLink(where, f"{uri}#L{lines.first}" if lines else uri))
+    return found_links
+
+
+async def _verdict_at(
+    session: Session, uri: str, position: types.Position
+) -> tuple[Folder, Checked, FileVerdict] | None:
+    found = await session.checked_at(uri)
+    if found is None:
+        return None
+    folder, checked = found
+    offset = session.client.offset(checked.checkpoint.source, position)
+    for verdict in checked.files:
+        claim, outcome, evidence = verdict
+        leads_somewhere = evidence.is_file or evidence.is_folder or outcome is Outcome.GONE
+        if leads_somewhere and claim.span.start <= offset <= claim.span.end:
+            return folder, checked, verdict
+    return None
+
+
+def _excerpt(folder: Folder, verdict: FileVerdict) -> str:
+    path, lines = verdict.evidence.path, present_lines(verdict)
+    if lines is None or is_secret_like(path):
+        return ""
+    content = read_if_possible(folder.root, path)
+    if content is None or b"\0" in content:
+        return ""
+    cited = Source(redact(content.decode("utf-8", "replace"), keep_length=True)).lines[lines.first - 1 : lines.last]
+    shown = [printable(line[:200]) for line in cited[:_SHOWN_LINES]]
+    return "\n".join([*shown, "…"] if len(cited) > _SHOWN_LINES else shown)

@@ -1,0 +1,90 @@
+"""The evidence about a cited file, in words."""
+
+from enum import StrEnum, auto
+
+from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
+from ..claims.model import Outcome
+from ..document.text import plural
+from .model import Checked
+
+
+class Freshness(StrEnum):
+    VERIFIED = auto()
+    CHANGED = auto()
+    UNKNOWN = auto()
+
+
+_SINCE = {
+    Provenance.SAVED: "since this was saved",
+    Provenance.REFRESHED: "since this was refreshed",
+    Provenance.WITNESSED: "since this line was written",
+    Provenance.COMMIT: "since commit {commit:.7} wrote this line",
+    Provenance.FIRST_SEEN: "since this checkpoint was first checked",
+    Provenance.TIMES: "after this checkpoint, going by modification times",
+}
+_CAUSES = {
+    Cause.NOT_RECORDED: "its content was not recorded",
+    Cause.NOT_SAVED: "this line has not been saved yet",
+    Cause.NOT_IN_COMMIT: "it was not in the commit that wrote this line",
+    Cause.DID_NOT_EXIST: "it did not exist when this line was written",
+    Cause.SHALLOW: "this shallow clone lacks the commit that wrote the line",
+    Cause.REWRITTEN: "the commit that wrote the line has been rewritten",
+    Cause.ONLY_TIMES: "only modification times show that it is as old as the checkpoint",
+    Cause.REPEATED_LINES: "the cited lines stand several times in the file",
+    Cause.GIT_FAILED: "git failed",
+    Cause.UNREADABLE: "it could not be read",
+}
+
+
+def freshness_of(checked: Checked) -> tuple[Freshness, str]:
+    """The verdicts on its files summed up, and why. Silencing a rule does not make a file fresh."""
+    if any(verdict.outcome in (Outcome.CHANGED, Outcome.GONE) for verdict in checked.files):
+        return Freshness.CHANGED, "some cited files have changed or gone"
+    present = [verdict for verdict in checked.files if verdict.evidence.is_file]
+    if not present:
+        return Freshness.UNKNOWN, "it cites no file to check"
+    for _, outcome, evidence in present:
+        if outcome is Outcome.UNKNOWN:
+            return Freshness.UNKNOWN, f"{evidence.path}: {_why_unknown(evidence.doubt)}"
+    return Freshness.VERIFIED, "every cited file matches its baseline"
+
+
+def since(basis: Basis) -> str:
+    """Ends the sentence "It changed ..."."""
+    assert basis.provenance
+    return _SINCE[basis.provenance].format(commit=basis.commit)
+
+
+def since_and_how_much(evidence: FileEvidence) -> str:
+    change, sizes = evidence.change, []
+    if change and (change.added or change.removed):
+        sizes.append(f"+{change.added} -{change.removed}")
+    if change and change.commits:
+        sizes.append(plural(change.commits, "commit"))
+    return f"{since(evidence.basis)} ({', '.join(sizes)})" if sizes else since(evidence.basis)
+
+
+def state_of(verdict: FileVerdict) -> tuple[str, str]:
+    """One word, and a sentence."""
+    _, outcome, evidence = verdict
+    if evidence.renamed_to:
+        return "renamed", f"It is now {evidence.renamed_to}."
+    if evidence.is_missing:
+        return "missing", "It does not exist."
+    if evidence.is_folder:
+        return "folder", "It exists."
+    if evidence.change:
+        return "changed", f"It changed {since_and_how_much(evidence)}."
+    if evidence.is_past_end:
+        return "changed", "It ends before the cited lines."
+    if outcome is Outcome.MOVED and evidence.place:
+        return "moved", f"The cited text is unchanged, at {evidence.place.words} now."
+    if outcome is Outcome.HOLDS:
+        return "unchanged", f"It has not changed {since(evidence.basis)}."
+    return "unverified", f"It exists, but {_why_unknown(evidence.doubt)}."
+
+
+def _why_unknown(doubt: Doubt | None) -> str:
+    if doubt is None:
+        return "it has not been compared yet"
+    return doubt.error or _CAUSES[doubt.cause]

@@ -1,0 +1,1 @@
+"""Private state as typed records, outside the work tree and outside git."""

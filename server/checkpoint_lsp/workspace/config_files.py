@@ -1,0 +1,149 @@
+"""Reading `.checkpoint.toml`, and the two files by which other conventions are configured."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from ..document import data
+from ..document.dialects import Dialect
+from ..document.encoding import decode
+from ..document.roles import Role, Synonyms
+from ..document.text import Source
+from ..errors import Unreadable, UsageError
+from .config import AGENTS_CONFIG, SESSION_CONFIG, Autosave, Config, OwnTemplate
+from .root import CONFIG
+
+_SESSION_TRIGGERS = {"before_refactor", "after_bug_found", "before_risky_change", "on_test_failure"}
+
+
+def parse_config(contents: dict[str, bytes]) -> Config:
+    """From the files that exist, by name."""
+    config = Config()
+    for name, read in ((CONFIG, _with_ours), (SESSION_CONFIG, _with_session), (AGENTS_CONFIG, _with_agents)):
+        if name in contents:
+            try:
+                config = read(config, decode(contents[name]).text)
+            except Unreadable as error:
+                raise UsageError(f"{name} cannot be read: {error}.") from error
+    return config
+
+
+def _with_ours(config: Config, text: str) -> Config:
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise UsageError(f"{CONFIG}:{line[1] if line else len(text.splitlines())}: not valid TOML: {error}") from None
+    _refuse_unknown_rules(text, values.get("rules"))
+    _validate(CONFIG, "config", text, values)
+    templates = [
+        OwnTemplate(_globs(template["locations"]), tuple(template.get("required", ())), _synonyms(template))
+        for template in values.get("templates", {}).values()
+    ]
+    return config._replace(
+        dialect=Dialect(values.get("dialect", config.dialect)),
+        locations=_globs(values.get("locations", ())),
+        exclude=_globs(values.get("exclude", ())),
+        ignore_references=_globs(values.get("ignore_references", ())),
+        grades=tuple(values.get("rules", {}).items()),
+        synonyms=_synonyms(values),
+        templates=tuple(templates),
+        autosave=_autosave(values.get("autosave", {})),
+        is_present=True,
+    )
+
+
+def _refuse_unknown_rules(text: str, grades: object) -> None:
+    known = data.load("config.schema")["properties"]["rules"]["propertyNames"]["enum"]
+    for name in grades if isinstance(grades, dict) else ():
+        if name not in known:
+            raise _error(CONFIG, text, data.Violation(("rules", name), "is not a rule; `checkpoint rule` lists them"))
+
+
+def _autosave(values: dict[str, Any]) -> Autosave:
+    every = data.load("config.schema")["properties"]["autosave"]["properties"]["triggers"]["items"]["enum"]
+    others = {key: value for key, value in values.items() if key != "triggers"}
+    return Autosave(**others, triggers_off=frozenset(every) - set(values.get("triggers", every)))
+
+
+def _with_session(config: Config, text: str) -> Config:
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{SESSION_CONFIG}:{getattr(error, 'lineno', 1)}: not valid JSON: {error}") from None
+    _validate(SESSION_CONFIG, "session-config", text, values)
+    old = config.autosave
+    autosave = old._replace(
+        enabled=old.enabled and values.get("autoCheckpoint", True),
+        interval_minutes=values.get("intervalMinutes", old.interval_minutes),
+        keep=int(values.get("maxCheckpoints", old.keep)),
+        triggers_off=old.triggers_off | (_SESSION_TRIGGERS - set(values.get("triggers", _SESSION_TRIGGERS))),
+        timeline=True,
+    )
+    return config._replace(autosave=autosave, is_present=True)
+
+
+def _with_agents(config: Config, text: str) -> Config:
+    """The file belongs to another tool, so only its two keys are judged. Each may stand in any of its documents."""
+    try:
+        documents = list(yaml.compose_all(text, yaml.SafeLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        problem = getattr(error, "problem", "nested too deep")
+        raise UsageError(f"{AGENTS_CONFIG}:{line}: not valid YAML: {problem}") from None
+    sessions = _values_under("session", documents)
+    for enabled in _values_under("ledger", sessions)[:1]:
+        config = config._replace(ledger_enabled=str(enabled.value).lower() in ("true", "yes", "on"))
+    for where in _values_under("ledger_path", sessions)[:1]:
+        if where.value:
+            config = config._replace(ledger_path=_ledger_path(where.value, text))
+    return config
+
+
+def _values_under(name: str, nodes: Iterable[yaml.Node]) -> list[yaml.Node]:
+    mappings = [node for node in nodes if isinstance(node, yaml.MappingNode)]
+    return [value for mapping in mappings for key, value in mapping.value if key.value == name]
+
+
+def _ledger_path(value: object, text: str) -> str:
+    if isinstance(value, str):
+        path = posixpath.normpath(value.replace("\\", "/"))
+        if not re.match(r"\.\.(?:/|$)|/|~|[A-Za-z]:", path):
+            return path
+    raise _error(AGENTS_CONFIG, text, data.Violation(("session", "ledger_path"), "must be a path inside the workspace"))
+
+
+def _globs(patterns: Iterable[str]) -> tuple[str, ...]:
+    """As people write them: `./docs/` is all in that folder, and `**` spans folders even inside a name."""
+    found = []
+    for pattern in patterns:
+        pattern = pattern.replace("\\", "/").removeprefix("./").lstrip("/")
+        if pattern.endswith("/"):
+            pattern += "**"
+        if re.search(r"[^/]\*\*|\*\*[^/]", pattern):
+            found.append(re.sub(r"(?<=[^/])\*\*|\*\*(?=[^/])", "*", pattern))
+            pattern = re.sub(r"\*\*(?=[^/])", "**/*", re.sub(r"(?<=[^/])\*\*", "*/**", pattern))
+        found.append(pattern)
+    return tuple(found)
+
+
+def _synonyms(values: dict[str, Any]) -> Synonyms:
+    return tuple((name, Role(role)) for role, names in values.get("sections", {}).items() for name in names)
+
+
+def _validate(file: str, schema: str, text: str, values: object) -> None:
+    if wrong := data.violation(schema, values):
+        raise _error(file, text, wrong)
+
+
+def _error(file: str, text: str, wrong: data.Violation) -> UsageError:
+    uncommented, at = re.sub(r"(?m)^\s*#.*", lambda match: " " * len(match[0]), text), 0
+    for key in wrong.keys:
+        if match := re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[=:.\]]").search(uncommented, at):
+            at = match.start()
+    return UsageError(f"{file}:{Source(text).position(at)[0] + 1}: {wrong}")

@@ -1,0 +1,23 @@
+"""Path patterns with `*`, `?`, `[...]` and `**`. Case does not count, and a dot file is like any other."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from wcmatch import glob
+
+_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.IGNORECASE
+
+
+def matches(path: str, patterns: tuple[str, ...]) -> bool:
+    return bool(patterns) and _compile(patterns).match(path)
+
+
+def expand(root: Path, patterns: list[str]) -> list[str]:
+    """What matches on disk, from the root and with forward slashes."""
+    return [path.replace(os.sep, "/") for path in glob.glob(patterns, flags=_FLAGS, root_dir=root, limit=0)]
+
+
+@lru_cache(maxsize=256)
+def _compile(patterns: tuple[str, ...]) -> "glob.WcMatcher[str]":
+    return glob.compile(patterns, flags=_FLAGS | glob.FORCEUNIX, limit=0)

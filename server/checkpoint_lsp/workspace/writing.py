@@ -1,0 +1,59 @@
+"""Writing into the work tree, never outside it and never halfway. Only actions do."""
+
+import os
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from ..disk import TEMPORARY, write_atomically
+from ..errors import CheckpointError
+from .files import inside
+from .git import Git
+
+
+def unused_path(root: Path, stem: str) -> str:
+    """`stem.md`, or `stem-2.md` and so on if that is taken."""
+    path, numbers = f"{stem}.md", count(2)
+    while os.path.lexists(root / path):
+        path = f"{stem}-{next(numbers)}.md"
+    return path
+
+
+def writable(root: Path, path: str) -> Path:
+    """Where to write a root-relative path. Refuses what leads out of the workspace or into `.git`."""
+    real = inside(root, path)
+    if real is None or ".git" in (part.lower() for part in Path(real).relative_to(root).parts):
+        raise CheckpointError(f"{path} leads out of the workspace, so it is not written.")
+    return Path(real)
+
+
+def write_file(root: Path, path: str, data: bytes, *, exclusive: bool = False) -> None:
+    """Write a file of the work tree, and clear up after any earlier write that was killed."""
+    target = writable(root, path)
+    write_atomically(target, data, exclusive=exclusive)
+    for leftover in target.parent.glob(f".*{TEMPORARY}"):
+        with suppress(OSError):
+            if leftover.lstat().st_mtime < time.time() - 60:
+                leftover.unlink()
+
+
+def exclude(git: Git, *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> bool:
+    """Keep root-relative patterns out of `git status` in this clone, or let them show. Says if that changed."""
+    if git.common_folder is None or not (git.common_folder / "objects").is_dir():
+        return False
+    file = git.common_folder / "info" / "exclude"
+    prefix = re.sub(r"([*?\[\\])", r"\\\1", git.prefix)
+
+    def lines_of(patterns: Iterable[str]) -> list[bytes]:
+        return [f"/{prefix}{pattern}".encode("utf-8", "surrogateescape") for pattern in patterns]
+
+    old = file.read_bytes().splitlines() if file.is_file() else []
+    unwanted = lines_of(remove)
+    new = [line for line in old if line not in unwanted] + [line for line in lines_of(add) if line not in old]
+    if new != old:
+        with suppress(OSError):  # a sandbox may keep `.git` read-only
+            write_atomically(file, b"".join(line + b"\n" for line in new))
+    return new != old
