@@ -1,11 +1,13 @@
 """The `checkpoint` command. A hook skips the rest of the command line, whose errors would block the agent."""
 
+import gc
 import os
 import sys
 
 
 def main() -> int:
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 (Windows: never run a workspace's git.exe)
+    gc.set_threshold(100_000)  # importing makes many objects and little garbage
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
         from .agents.hook import main as hook

@@ -9,32 +9,15 @@ from typing import Any
 
 from ..errors import CheckpointError, describe
 from ..workspace.listing import start_listing
-from .arguments import build_parser
+from .arguments import COMMANDS, Command, build_parser
 from .streams import prepare_streams, warn
-
-_IN_A_WORKSPACE = {
-    "check": "commands.check:check",
-    "save": "commands.save:save",
-    "autosave": "commands.save:autosave",
-    "restore": "commands.restore:restore",
-    "list": "commands.listing:list_checkpoints",
-    "diff": "commands.changes:diff",
-    "refresh": "commands.changes:refresh",
-    "replay": "commands.replay:replay",
-    "done": "commands.lifecycle:done",
-    "delete": "commands.lifecycle:delete",
-    "undelete": "commands.lifecycle:undelete",
-    "prune": "commands.lifecycle:prune",
-    "init": "commands.init:init",
-}
-_ANYWHERE = {"rule": "commands.rule:rule", "lsp": ".lsp.main:serve", "mcp": ".agents.mcp_server:serve"}
 
 
 def main(arguments: list[str]) -> int:
     prepare_streams()
-    options = vars(build_parser().parse_args(arguments))
+    options = vars(build_parser(*arguments[:1]).parse_args(arguments))
     try:
-        code = _run(options.pop("action"), options)
+        code = _run(COMMANDS[options.pop("action")], options)
         sys.stdout.flush()
     except BrokenPipeError:
         return 1
@@ -50,16 +33,16 @@ def main(arguments: list[str]) -> int:
     return code or 0
 
 
-def _run(action: str, options: dict[str, Any]) -> Any:
+def _run(command: Command, options: dict[str, Any]) -> Any:
     """Only the command that runs is imported, and that while git lists the files."""
-    if action in _ANYWHERE:
-        return _load(_ANYWHERE[action])(**options)
+    if not command.in_workspace:
+        return _load(command.function)(**options)
     listing = start_listing(Path.cwd())
     from ..workspace.view import Workspace
 
-    return _load(_IN_A_WORKSPACE[action])(Workspace.open(Path.cwd(), listing), **options)
+    return _load(command.function)(Workspace.open(Path.cwd(), listing), **options)
 
 
 def _load(place: str) -> Any:
     module, _, function = place.partition(":")
-    return getattr(import_module(f".{module}", __package__), function)
+    return getattr(import_module(module, __package__), function)

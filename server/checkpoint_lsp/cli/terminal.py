@@ -1,33 +1,27 @@
-"""Findings, the list and diffs, in colour where the terminal takes it."""
+"""Findings and diffs, in colour where the terminal takes it."""
 
 import sys
 from collections import Counter
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
-from ..actions.overview import Entry
-from ..claims.model import Outcome
-from ..claims.parent import PARENT
 from ..document.secrets import redact
-from ..document.text import Source, Span, one_line, plural, printable
-from ..document.times import age
-from ..rules.model import Checked, Finding, Severity, Status
+from ..document.text import Source, Span, plural, printable
+from ..rules.model import Checked, Finding, Severity
 
 _SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}
 _SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
-_STATUS_STYLES = {Status.INCOMPLETE: "red", Status.STALE: "yellow", Status.VALID: "green", Status.DONE: ""}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", "#": "bold"}
 _EXCERPT = 110
 _UNLIMITED = 10_000
-_NONE_FOUND = "No checkpoints found. `checkpoint save` makes one."
+NONE_FOUND = "No checkpoints found. `checkpoint save` makes one."
 
 
 def print_findings(*checks: Checked) -> None:
     """Each finding with its line, the span marked. Secrets are masked."""
-    console = _console()
+    console = new_console()
     for checked in checks:
         if checked.findings:
             source = Source(redact(checked.checkpoint.source.text, keep_length=True))
@@ -37,7 +31,7 @@ def print_findings(*checks: Checked) -> None:
 
 def summary(checks: list[Checked], fixed: int) -> str:
     if not checks:
-        return _NONE_FOUND
+        return NONE_FOUND
     findings = [finding for checked in checks for finding in checked.findings]
     counts = Counter(finding.severity for finding in findings)
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _SEVERITY_NOUNS.items() if counts[severity])
@@ -48,31 +42,9 @@ def summary(checks: list[Checked], fixed: int) -> str:
     return f"{text} `checkpoint check --fix` mends {fixable}." if fixable else text
 
 
-def print_table(entries: list[Entry]) -> None:
-    console = _console()
-    if not entries:
-        console.print(_NONE_FOUND)
-        return
-    table = Table(box=None, pad_edge=False)
-    for title in ("#", "NAME", "AGE", "STATUS", "TASK"):
-        table.add_column(title, no_wrap=title not in ("NAME", "TASK"), overflow="fold")
-    for entry in entries:
-        checked = entry.checked
-        table.add_row(
-            f"{entry.number or '-'}{'*' if entry.is_latest else ''}",
-            Text(_stack(checked)),
-            age(entry.when, checked.now),
-            Text(checked.status, _STATUS_STYLES[checked.status]),
-            Text(one_line(redact(checked.checkpoint.task), 60)),
-        )
-    console.print(table)
-    if any(entry.is_latest for entry in entries):
-        console.print("* the latest, which `checkpoint restore` takes")
-
-
 def print_diff(text: str) -> None:
     """Without colour it is printed as it is, since rich would turn its tabs into spaces."""
-    console = _console()
+    console = new_console()
     if not console.is_terminal:
         print(printable(text))
         return
@@ -80,21 +52,9 @@ def print_diff(text: str) -> None:
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def _console() -> Console:
+def new_console() -> Console:
     """A pipe has no width to fit."""
     return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _UNLIMITED)
-
-
-def _stack(checked: Checked) -> str:
-    """The name, then those of its parents."""
-    names, remark = [checked.checkpoint.name], ""
-    for _, outcome, chain in PARENT.among(checked.verdicts):
-        names += [parent.name for parent in chain.parents]
-        if chain.missing:
-            names.append(chain.missing)
-        if outcome is Outcome.GONE:
-            remark = " (broken stack)"
-    return one_line(" ← ".join(names), 70) + remark
 
 
 def _finding(path: str, source: Source, finding: Finding) -> Text:

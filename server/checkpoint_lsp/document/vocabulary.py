@@ -12,7 +12,6 @@ _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _SEPARATOR = re.compile(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _ORDINAL = re.compile(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
 _TICKET = re.compile(r"\b[A-Z]{2,}-\d+")  # TODO-12 names a task, not a section
 _LONGEST_LABEL = 120
@@ -132,7 +131,7 @@ def _keywords() -> dict[Role, list[str]]:
 
 def _spaced(keyword: str) -> str:
     """The keyword with the spaces that must stand around it."""
-    if _UNSPACED.match(keyword):
+    if "\u3040" <= keyword[0] <= "\u9fff":  # Japanese and Chinese have none
         return normalise(keyword)
     return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
 

@@ -1,5 +1,6 @@
 """Starting the server, and the protocol's lifecycle and document events."""
 
+import gc
 import logging
 import os
 import sys
@@ -25,6 +26,8 @@ def serve(stdio: bool = True) -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
     session = Session()
     _register(session)
+    gc.freeze()  # so that no collection during a keystroke walks all that was imported
+    gc.set_threshold(700)  # Python's own, which `__main__` raised
     sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
     session.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so

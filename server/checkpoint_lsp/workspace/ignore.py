@@ -19,16 +19,22 @@ if TYPE_CHECKING:
 _FILE, _FOLDER, _EITHER = "\1f", "\1d", "\1?"
 
 
+class _Pattern(NamedTuple):
+    text: str
+    piece: str
+    """Text that every match holds."""
+
+
 class _Settings(NamedTuple):
     ignores_case: bool
-    patterns: bytes
+    patterns: list[_Pattern]
     """The user's, then the clone's."""
 
 
 class IgnoreRules:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._patterns: dict[tuple[str, ...], bytes] = {}
+        self._patterns: dict[tuple[str, ...], list[_Pattern]] = {}
 
     def load(self) -> None:
         """Ask git now, so that `covers` will not."""
@@ -42,36 +48,38 @@ class IgnoreRules:
         return self._is_excluded(parts, _FOLDER if path.endswith("/") else _FILE)
 
     def _is_excluded(self, parts: tuple[str, ...], ending: str) -> bool:
-        ignores_case = self._settings.ignores_case
         for patterns, path in self._sources(parts):
-            if patterns:
-                result = _compile(patterns, ignores_case).check_file((path.lower() if ignores_case else path) + ending)
-                if result.include is not None:
-                    return result.include
+            # Mostly no pattern can match. Then none is compiled, and pathspec is not even loaded.
+            if possible := tuple(pattern.text for pattern in patterns if pattern.piece in path):
+                excluded = _compile(possible).check_file(path + ending).include
+                if excluded is not None:
+                    return excluded
         return False
 
-    def _sources(self, parts: tuple[str, ...]) -> Iterator[tuple[bytes, str]]:
+    def _sources(self, parts: tuple[str, ...]) -> Iterator[tuple[list[_Pattern], str]]:
         """The pattern files that may speak of a path, the strongest first, each with the path as it sees it."""
+        ignores_case = self._settings.ignores_case
+        seen = [part.lower() for part in parts] if ignores_case else parts
         for depth in reversed(range(len(parts))):
             folder = parts[:depth]
             if folder not in self._patterns:
-                file = "/".join([*folder, ".gitignore"])
-                self._patterns[folder] = read_if_possible(self._git.top or self._git.root, file) or b""
-            yield self._patterns[folder], "/".join(parts[depth:])
-        yield self._settings.patterns, "/".join(parts)
+                content = read_if_possible(self._git.top or self._git.root, "/".join([*folder, ".gitignore"]))
+                self._patterns[folder] = _parse(content or b"", ignores_case)
+            yield self._patterns[folder], "/".join(seen[depth:])
+        yield self._settings.patterns, "/".join(seen)
 
     @cached_property
     def _settings(self) -> _Settings:
         git = self._git
         if git.top is None or git.common_folder is None:
-            return _Settings(False, b"")
+            return _Settings(False, [])
         entries = split(git.ask("config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"))
         values = {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
         default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git", "ignore")
         users = git.top / os.path.expanduser(values.get("core.excludesfile", default))
-        patterns = b"\n".join(map(_read, (users, git.common_folder / "info" / "exclude")))
+        files = (users, git.common_folder / "info" / "exclude")
         ignores_case = values.get("core.ignorecase", "false").lower() not in ("false", "no", "off", "0")
-        return _Settings(ignores_case, patterns)
+        return _Settings(ignores_case, [pattern for file in files for pattern in _parse(_read(file), ignores_case)])
 
 
 def _read(file: Path) -> bytes:
@@ -81,19 +89,26 @@ def _read(file: Path) -> bytes:
     return b""
 
 
+def _parse(content: bytes, ignores_case: bool) -> list[_Pattern]:
+    text = content.decode("utf-8-sig", "surrogateescape")
+    patterns = []
+    for line in re.split(r"\r?\n", text.lower() if ignores_case else text):
+        line = re.sub(r"(?<!\\) +$", "", line)
+        if line.strip("!/") and not line.startswith("#"):
+            patterns.append(_Pattern(_with_ending(line), max(re.split(r"\[.*\]|[*?/\\!]", line), key=len)))
+    return patterns
+
+
 @lru_cache(maxsize=256)
-def _compile(content: bytes, ignores_case: bool) -> "PathSpec[Pattern]":
+def _compile(patterns: tuple[str, ...]) -> "PathSpec[Pattern]":
     from pathspec import PathSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    text = content.decode("utf-8-sig", "surrogateescape")
-    patterns: list[Pattern] = []
-    for line in re.split(r"\r?\n", text.lower() if ignores_case else text):
-        line = re.sub(r"(?<!\\) +$", "", line)
-        if line.strip("!/"):
-            with suppress(ValueError, re.error):  # git skips a pattern that it cannot read
-                patterns.append(GitIgnoreSpecPattern(_with_ending(line)))
-    return PathSpec(patterns, backend="simple")
+    compiled: list[Pattern] = []
+    for pattern in patterns:
+        with suppress(ValueError, re.error):  # git skips a pattern that it cannot read
+            compiled.append(GitIgnoreSpecPattern(pattern))
+    return PathSpec(compiled, backend="simple")
 
 
 def _with_ending(pattern: str) -> str:

@@ -6,7 +6,7 @@ from ...actions.overview import archive_overview, overview
 from ...workspace.view import Workspace
 from ..progress import with_progress
 from ..streams import print_json
-from ..terminal import print_table
+from ..table import print_table
 
 
 def list_checkpoints(workspace: Workspace, format: str, with_archive: bool) -> None:

@@ -1,0 +1,49 @@
+"""The table of `checkpoint list`."""
+
+from rich.table import Table
+from rich.text import Text
+
+from ..actions.overview import Entry
+from ..claims.model import Outcome
+from ..claims.parent import PARENT
+from ..document.secrets import redact
+from ..document.text import one_line
+from ..document.times import age
+from ..rules.model import Checked, Status
+from .terminal import NONE_FOUND, new_console
+
+_STATUS_STYLES = {Status.INCOMPLETE: "red", Status.STALE: "yellow", Status.VALID: "green", Status.DONE: ""}
+
+
+def print_table(entries: list[Entry]) -> None:
+    console = new_console()
+    if not entries:
+        console.print(NONE_FOUND)
+        return
+    table = Table(box=None, pad_edge=False)
+    for title in ("#", "NAME", "AGE", "STATUS", "TASK"):
+        table.add_column(title, no_wrap=title not in ("NAME", "TASK"), overflow="fold")
+    for entry in entries:
+        checked = entry.checked
+        table.add_row(
+            f"{entry.number or '-'}{'*' if entry.is_latest else ''}",
+            Text(_stack(checked)),
+            age(entry.when, checked.now),
+            Text(checked.status, _STATUS_STYLES[checked.status]),
+            Text(one_line(redact(checked.checkpoint.task), 60)),
+        )
+    console.print(table)
+    if any(entry.is_latest for entry in entries):
+        console.print("* the latest, which `checkpoint restore` takes")
+
+
+def _stack(checked: Checked) -> str:
+    """The name, then those of its parents."""
+    names, remark = [checked.checkpoint.name], ""
+    for _, outcome, chain in PARENT.among(checked.verdicts):
+        names += [parent.name for parent in chain.parents]
+        if chain.missing:
+            names.append(chain.missing)
+        if outcome is Outcome.GONE:
+            remark = " (broken stack)"
+    return one_line(" ← ".join(names), 70) + remark
