@@ -37,6 +37,11 @@ def note(progress="Refunds round per line item", next_action=NEXT, *, created="2
     )
 
 
+def automatic(day):
+    """An autosave of that day in March."""
+    return '---\ncheckpoint_lsp:\n  format: 1\n  autosave: "interval"\n---\n' + note(created=f"2026-03-{day:02} 12:00")
+
+
 def validate(schema, value):
     name, _, definition = schema.partition("#")
     whole = json.loads((TOP / "schemas" / f"{name}.schema.json").read_bytes())

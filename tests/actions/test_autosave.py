@@ -1,7 +1,9 @@
 import json
 
 from checkpoint_lsp.actions import autosave_files, work
-from tests.project import NEXT, NOTE, note
+import pytest
+
+from tests.project import NEXT, NOTE, automatic, note
 
 AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"
 
@@ -114,3 +116,25 @@ def test_worktrees_keep_their_own(repo):
     other.ok("autosave")
     assert [project.json("restore")["checkpoint"]["name"] for project in (repo, other)] == ["in-main", "in-second"]
     assert "autosave" not in other.git("status", "--porcelain", "-uall")
+
+
+@pytest.mark.parametrize(
+    ("file", "text"), [(".checkpoint.toml", "[autosave]\nkeep = 3"), (".session/config.json", '{"maxCheckpoints": 3}')]
+)
+def test_prune_keeps_the_configured_number_unless_told(folder, file, text):
+    folder.write(file, text)
+    for day in range(1, 6):
+        folder.write(f".session/checkpoints/cp-2026030{day}-1200-auto.md", automatic(day))
+    assert folder.ok("prune", "--dry-run").count("-auto.md") == 2
+    for flags, days in (([], [3, 4, 5]), (["--keep", "1"], [5]), (["--keep", "0"], [])):
+        folder.ok("prune", *flags)
+        assert [int(each["created"][8:10]) for each in folder.json("list")["checkpoints"]] == days
+
+
+def test_an_autosave_of_the_first_release_still_ends_with_its_source(repo):
+    repo.save()
+    repo.write("src/orders.py", "changed\n")
+    repo.ok("autosave")
+    repo.replace("memory/checkpoints/autosave.md", '  carried_from: "refund-rounding"\n', "")
+    repo.ok("done", "refund-rounding")
+    assert repo.run("restore").code == 1

@@ -80,6 +80,27 @@ def test_doubtful_dates_are_named(folder, date, cause):
     assert cause in finding.message
 
 
+@pytest.mark.parametrize(
+    ("title", "day"),
+    [
+        ("Sprint 7 marathon notes 2025", None),
+        ("Top 10 decisions of 2025", None),
+        ("Phase 3 separation plan 2026", None),
+        ("Step 2 may break the 2025 export", None),
+        ("Release 1.2.24 notes", None),
+        ("Upgrade to v10.11.12", None),
+        ("Handoff, 12 March 2025", "2025-03-12"),
+        ("Sprint 7 review, Sept 3rd 2025", "2025-09-03"),
+        ("Traspaso del 3 de diciembre de 2025", "2025-12-03"),
+        ("Итоги 5 марта 2025", "2025-03-05"),
+        ("v1.2.24 handoff 2025-03-12", "2025-03-12"),
+    ],
+)
+def test_a_title_has_a_date_only_if_it_spells_one(folder, title, day):
+    created = folder.report(f"# {title}\n\n## Next\nTag v2.1 on main\n", "HANDOFF.md").checkpoint.created
+    assert (created and f"{created:%Y-%m-%d}") == day
+
+
 BOMB = "".join(f"  k{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
 
 

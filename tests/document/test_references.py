@@ -120,3 +120,43 @@ def test_did_you_mean(folder):
     assert "Did you mean src/billing.py?" in finding.message
     assert finding.fixes[0].edits()[0].text == "../../src/billing.py"
     assert not finding.fixes[0].safe
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "`src/gone.py` never flushes the buffer",
+        "`src/gone.py` is missing a retry",
+        "`src/gone.py` no longer logs the token",
+        "`src/gone.py` dropped the header on redirects",
+        "`src/gone.py` removed duplicate rows",
+        "`src/gone.py` does not yet handle refunds",
+        "`src/gone.py` has optional arguments",
+        "Removed the lock, so `src/gone.py` hangs",
+        "Removed `src/gone.py`'s retry loop",
+        "Deleted the cache that `src/gone.py` reads",
+        "The bug looks like `src/gone.py` again",
+        "`src/gone.py` 缺失空值检查",
+        "删除了 `src/gone.py` 中的缓存",
+    ],
+)
+def test_a_cue_about_something_else_excuses_nothing(folder, line):
+    assert folder.marked(note(line), "dead-link") == ["src/gone.py"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "`src/gone.py` is missing",
+        "`src/gone.py` was never created",
+        "`src/gone.py` never existed",
+        "`src/gone.py` no longer exists",
+        "`src/gone.py` (removed in the cleanup)",
+        "`src/gone.py` has been deleted, since nothing imports it",
+        "`src/gone.py` does not exist yet",
+        "Removed the unused `src/gone.py`",
+        "`src/gone.py` 已删除",
+    ],
+)
+def test_a_cue_about_the_path_excuses_it(folder, line):
+    assert folder.marked(note(line), "dead-link") == []

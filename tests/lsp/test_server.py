@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.lsp.editor import Editor, edited, editor_for, until
-from tests.project import BILLING, NEXT, NOTE, TOP, Project, note, validate
+from tests.project import BILLING, NEXT, NOTE, TOP, Project, automatic, note, validate
 
 
 @pytest.mark.parametrize(("encoding", "start"), [("utf-8", 17), ("utf-16", 9), ("utf-32", 8)])
@@ -257,3 +258,30 @@ async def test_editor_positions_that_the_disk_lacks_are_not_cited(repo):
     autosave = "memory/checkpoints/autosave.md"
     assert repo.read(autosave).endswith("".join(f"- Open in the editor: `{place}`\n" for place in cited))
     assert repo.rules(autosave) == []
+
+
+async def test_prune_keeps_the_configured_number(folder):
+    folder.write(".checkpoint.toml", "[autosave]\nkeep = 2")
+    paths = [f".session/checkpoints/cp-2026030{day}-1200-auto.md" for day in range(1, 5)]
+    for day, path in enumerate(paths, 1):
+        folder.write(path, automatic(day))
+    async with editor_for(folder) as editor:
+        assert (await editor.command("prune"))["paths"] == paths[:2]
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+async def test_refresh_waits_for_another_writer(repo, is_open):
+    repo.save()
+    repo.write("src/billing.py", "changed\n")
+    store = repo.workspace.store
+    async with editor_for(repo) as editor:
+        if is_open:
+            editor.open()
+        with store.lock():
+            before = store.snapshots.all()
+            refresh = asyncio.create_task(editor.command("refresh", uri=editor.uri()))
+            await until(lambda: editor.client.shown_documents)  # the diff, which comes before the write
+            await editor.command("list")
+            assert (refresh.done(), store.snapshots.all()) == (False, before)
+        await refresh
+        assert "refreshed:" in (editor.texts[editor.uri()] if is_open else repo.read(NOTE))

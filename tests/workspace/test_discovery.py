@@ -104,3 +104,25 @@ def test_a_remembered_parse_never_outlives_its_inputs(folder):
     for entry in (folder.workspace.store.folder / "parsed").iterdir():
         entry.write_bytes(entry.read_bytes()[:40])
     assert folder.checked()["next_action"] == "Tag v2.2 on main"
+
+
+@pytest.mark.parametrize("pattern", ["notes/", "./notes/**", "notes/**.md", "notes**", "NOTES/**/*.md", "notes\\\\**"])
+def test_a_location_as_people_write_it(folder, pattern):
+    folder.write(".checkpoint.toml", f'locations = ["{pattern}"]')
+    for path in ("notes/a.md", "notes/2026/b.md", "other/c.md"):
+        folder.write(path, note())
+    assert [found["path"] for found in folder.json("check")["checkpoints"]] == ["notes/2026/b.md", "notes/a.md"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nsession:\n  ledger: true\n  ledger_path: a.md\n...\n",
+        "reviewer: !custom x\n---\nsession: {ledger: true, ledger_path: a.md}\n---\n",
+        "session:\n  ledger: true\n---\n- a list\n---\nsession:\n  ledger_path: a.md\n",
+    ],
+    ids=range(3),
+)
+def test_the_ledgers_keys_may_stand_in_any_document(folder, text):
+    folder.write(".agents.yml", text)
+    assert folder.save("refunds", "--dialect", "ledger") == "Saved a.md.\n"

@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from .. import __version__
+from ..document.text import printable
 
 _EXIT_CODES = "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
 _NAME = "a name, a path, or a number from `list`"
@@ -20,10 +21,15 @@ class Command(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def build_parser(wanted: str = "") -> ArgumentParser:
     """If `wanted` is a command, the parser knows only that one, which is quicker to build."""
     description = "Validate, save and restore the checkpoints that coding agents resume from."
-    parser = ArgumentParser(prog="checkpoint", description=description, epilog=_EXIT_CODES)
+    parser = _Parser(prog="checkpoint", description=description, epilog=_EXIT_CODES)
     parser.add_argument("--version", action="version", version=f"checkpoint-lsp {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from ..errors import Unreadable
 
-_CODECS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "gb18030", "cp932", "cp949",
-)  # fmt: skip
+_CODECS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030", "cp932", "cp949")
+# French "à" and Italian "è" are whole words in Windows-1251 too, so that is offered only where there is a longer one.
+_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")
 # A checkpoint is mostly paths and code, which would outvote a few lines of Chinese or Russian. So chardet is shown
 # the other bytes, each with a few words around it.
 _TELLING = re.compile(rb"(?:(?:\A|\s)[\x01-\x7f]{0,16})?[^\x01-\x7f]+[\x01-\x7f]{0,16}")
@@ -44,7 +43,8 @@ def decode(data: bytes) -> Decoded:
     import chardet
 
     sample = b"".join(_TELLING.findall(data))
-    codec = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CODECS, compat_names=False)["encoding"]
+    offered = (*_CODECS, "cp1251") if _CYRILLIC_WORD.search(sample) else _CODECS
+    codec = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=offered, compat_names=False)["encoding"]
     if codec is None:
         raise Unreadable("it is binary")
     is_big_endian = data.startswith(codecs.BOM_UTF16_BE)  # which Python's "utf-16" reads, but does not write

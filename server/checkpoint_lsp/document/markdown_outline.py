@@ -69,16 +69,18 @@ def read_markdown(source: Source, first_line: int, synonyms: Synonyms, outline: 
         reader.take(source.starts[number], text, line)
         if written := source.lines[number].rstrip():
             reader.written_end = source.starts[number] + len(written)
+            if reader.is_under_no_label and line.kind is not LineKind.CLOSING_TAG:
+                unlabelled.end = reader.written_end
     reader.finish_item()
     reader.leave(0)
-    if unlabelled.items:
+    if unlabelled.end > start:
         outline.sections.insert(position, unlabelled)
 
 
 class _Reader:
     def __init__(self, synonyms: Synonyms, outline: Outline, unlabelled: OpenSection) -> None:
         self.synonyms, self.outline = synonyms, outline
-        self.scopes = [_Scope(_Opener.ROOT, -1, own=unlabelled, holder=unlabelled)]
+        self.scopes = [_Scope(_Opener.ROOT, -1, holder=unlabelled)]
         self.written_end = 0
         """Where the text before this line ends, and with it any section that this line leaves."""
         self.columns: list[str] | None = None
@@ -93,6 +95,10 @@ class _Reader:
         holder = self.scopes[-1].holder
         assert holder
         return holder
+
+    @property
+    def is_under_no_label(self) -> bool:
+        return self.scopes[-1].depth == 0
 
     def take(self, offset: int, text: str, line: Line) -> None:
         if line.kind not in _TABLE_LINES:

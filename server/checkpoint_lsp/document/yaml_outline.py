@@ -13,6 +13,7 @@ from .vocabulary import core, role_of
 from .yaml_text import compose, span_of
 
 _ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[^\\])|(\\\\)")
+_LINE_REST = re.compile(r"[]}]*(?:[ \t]+#[^\r\n]*)?")
 _ONE_PATH = re.compile(r"[^`\s]+|[^`\s]+(?: [^`\s]+){1,4}\.\w+")
 _GROUPS = (None, Role.FILES, Role.STATE)
 """The roles of a mapping whose own keys are sections."""
@@ -20,30 +21,44 @@ _GROUPS = (None, Role.FILES, Role.STATE)
 
 def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> None:
     """Add the sections of `text`, which stands at `offset`. Raises YamlError."""
-    for key, value in _keys(compose(text), synonyms):
-        outline.labels.add(core(key.value))
+    for key, value, depth in _keys(compose(text), synonyms):
         role = role_of(key.value, synonyms)
-        items = list(_items(text, value, offset))
         label_span = span_of(key).shifted(offset)
-        end = items[-1].span.end if items else label_span.end
-        inline = isinstance(value, yaml.ScalarNode)
-        outline.sections.append(OpenSection(role, key.value, label_span, end, inline=inline, items=items))
+        section = OpenSection(None, key.value, label_span, offset + _end(text, value), depth)
+        outline.sections.append(section)
+        if _is_group(value, role):
+            continue
+        outline.labels.add(core(key.value))
+        section.role, section.inline = role, isinstance(value, yaml.ScalarNode)
+        section.items = list(_items(text, value, offset))
         if role:
             for scalar in _scalars(value):
                 outline.passages += _passages(text, scalar, role, offset)
 
 
-def _keys(node: yaml.Node | None, synonyms: Synonyms) -> Iterator[tuple[yaml.Node, yaml.Node]]:
+def _keys(node: yaml.Node | None, synonyms: Synonyms, depth: int = 0) -> Iterator[tuple[yaml.Node, yaml.Node, int]]:
     """The keys at every depth, down to those that name a section."""
     if not isinstance(node, yaml.MappingNode):
         return
     for key, value in node.value:
         if not isinstance(key.value, str):
             continue
-        if isinstance(value, yaml.MappingNode) and role_of(key.value, synonyms) in _GROUPS:
-            yield from _keys(value, synonyms)
-        else:
-            yield key, value
+        yield key, value, depth
+        if _is_group(value, role_of(key.value, synonyms)):
+            yield from _keys(value, synonyms, depth + 1)
+
+
+def _is_group(value: yaml.Node, role: Role | None) -> bool:
+    return isinstance(value, yaml.MappingNode) and role in _GROUPS
+
+
+def _end(text: str, value: yaml.Node) -> int:
+    """Where the last scalar ends, or the comment beside it. A block's own end lies past the lines that follow it."""
+    last = [value, *_scalars(value)][-1]
+    start, end = span_of(last)
+    end = start + len(text[start:end].rstrip())
+    rest = _LINE_REST.match(text, end)
+    return rest.end() if rest else end
 
 
 def _items(text: str, node: yaml.Node, offset: int) -> Iterator[Item]:

@@ -92,8 +92,8 @@ def _read(file: Path) -> bytes:
 def _parse(content: bytes, ignores_case: bool) -> list[_Pattern]:
     text = content.decode("utf-8-sig", "surrogateescape")
     patterns = []
-    for line in re.split(r"\r?\n", text.lower() if ignores_case else text):
-        line = re.sub(r"(?<!\\) +$", "", line)
+    for line in (text.lower() if ignores_case else text).split("\n"):
+        line = re.sub(r"(?<!\\) +$", "", line.removesuffix("\r"))
         if line.strip("!/") and not line.startswith("#"):
             patterns.append(_Pattern(_with_ending(line), max(re.split(r"\[.*\]|[*?/\\!]", line), key=len)))
     return patterns

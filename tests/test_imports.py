@@ -1,0 +1,43 @@
+"""What a hook or a warm command loads decides how long it takes."""
+
+import json
+import os
+
+import pytest
+
+from tests.project import NOTE
+
+START = {"hook_event_name": "SessionStart", "session_id": "a"}
+WRITE = {"hook_event_name": "PostToolUse", "session_id": "a", "tool_name": "Write", "tool_input": {"file_path": NOTE}}
+HOOK = ("hook", "--host", "claude")
+
+
+def imported(project, arguments, payload=None):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    result = project.spawn(*arguments, stdin=json.dumps(payload).encode(), env=environment)
+    return result.out, {line.rpartition("|")[2].strip() for line in result.err.splitlines()}
+
+
+@pytest.mark.parametrize("payload", [START, WRITE], ids=["start", "write"])
+def test_a_hook_never_loads_rich(repo, payload):
+    repo.write(NOTE, "## Next\nFix the rounding in `src/gone.py`\n")
+    output, modules = imported(repo, HOOK, payload)
+    assert "dead-link" in output
+    assert not modules & {"rich", "pygls", "mcp"}
+
+
+@pytest.mark.parametrize("arguments", [HOOK, ("restore",)], ids=["hook", "restore"])
+def test_text_that_was_read_before_needs_no_parser(repo, arguments):
+    repo.write(".checkpoint.toml", "[autosave]\nkeep = 3\n")
+    repo.save()
+    repo.ok("restore")
+    output, modules = imported(repo, arguments, START)
+    assert "refund-rounding" in output
+    assert not modules & {"checkpoint_lsp.document.parse", "chardet", "yaml", "tomllib", "fastjsonschema", "rich"}
+
+
+def test_a_hook_with_no_work_opens_no_workspace(repo):
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    _, modules = imported(repo, HOOK, payload)
+    assert "checkpoint_lsp.agents.hook" in modules
+    assert "checkpoint_lsp.workspace.view" not in modules
