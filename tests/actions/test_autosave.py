@@ -1,8 +1,8 @@
 import json
 
-from checkpoint_lsp.actions import autosave_files, work
 import pytest
 
+from checkpoint_lsp.actions import autosave_files, work
 from tests.project import NEXT, NOTE, automatic, note
 
 AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"

@@ -42,6 +42,15 @@ def test_text_under_no_label_is_a_section():
     assert spans("Read this first.\n\n## Next\n- Tag v2\n")[""] == (None, "Read this first.")
 
 
+def test_text_above_front_matter_is_a_section():
+    assert spans("Read this first.\n---\nowner: qa\n---\n## Next\n- Tag v2\n")[""] == (None, "Read this first.")
+
+
+@pytest.mark.parametrize("front", ["owner: qa\nask first", "# Ask first"])
+def test_front_matter_with_no_keys_to_read_is_a_section(front):
+    assert spans(f"---\n{front}\n---\n## Next\n- Tag v2\n")[""] == (None, front)
+
+
 def test_an_unknown_subsection_knows_what_it_is_inside():
     _, inner = parse("## Blockers\n### Gateway\n- Times out\n", "HANDOFF.md").sections
     assert (inner.label, inner.role, inner.inside, inner.depth) == ("Gateway", None, "blockers", 1)
@@ -66,7 +75,7 @@ LINES = [
 
 @given(st.lists(st.sampled_from(LINES), max_size=14), st.sampled_from(["\n", "\r\n"]))
 def test_no_word_is_outside_every_section(lines, newline):
-    text = newline.join(["", *lines])
+    text = newline * 4 + newline.join(lines)  # too far down for front matter, whose comments are in no section
     assert uncovered(text).replace("notes", "") == ""  # a stray closing tag says nothing
     starts = [section.span.start for section in parse(text, "HANDOFF.md").sections]
     assert starts == sorted(starts)

@@ -1,6 +1,7 @@
 """Which parts of a file are YAML and which are Markdown."""
 
 import re
+from contextlib import suppress
 
 from .dialects import Dialect
 from .header import FrontMatter
@@ -17,6 +18,9 @@ _MOST_LINES_ABOVE_YAML = 8
 def read_outline(source: Source, front: FrontMatter, reading: Reading) -> tuple[Outline, Problem | None]:
     """The outline, and why a timeline's YAML was refused if it was. Raises TooDeep."""
     outline, refusal = Outline(), None
+    if front.span:
+        fence = source.position(front.span.start)[0] - 1
+        outline.sections += _unlabelled(source, Span(0, source.starts[fence]))
     _read_other_tools_keys(source, front, reading, outline)
     if opening := _yaml_opening(source, front, reading):
         from .yaml_text import NotYaml, YamlError
@@ -46,10 +50,20 @@ def _read_other_tools_keys(source: Source, front: FrontMatter, reading: Reading,
     from .yaml_outline import read_yaml
     from .yaml_text import YamlError
 
-    try:
+    before = len(outline.sections)
+    with suppress(YamlError):  # it is that tool's to report
         read_yaml(text, front.span.start, reading.synonyms, outline)
-    except YamlError:
-        return  # it is that tool's to report
+    if len(outline.sections) == before:
+        outline.sections.append(OpenSection(None, "", Span(front.span.start, front.span.start), front.span.end))
+
+
+def _unlabelled(source: Source, span: Span) -> list[OpenSection]:
+    """Text that stands above YAML, as a section, if there is any."""
+    text = source[span].rstrip()
+    if not text.strip("\ufeff"):
+        return []
+    item = Item(text, Span(span.start, span.start + len(text)))
+    return [OpenSection(None, "", Span(span.start, span.start), item.span.end, items=[item])]
 
 
 def _body_start(source: Source, front: FrontMatter) -> int:
@@ -76,10 +90,7 @@ def _read_yaml_body(
     end = closing.start() if closing else len(source.text)
     position = len(outline.sections)
     read_yaml(source.text[opening.end() : end], opening.end(), reading.synonyms, outline)
-    start = _body_start(source, front)
-    if above := source.text[start : opening.start()].rstrip():
-        item = Item(above, Span(start, start + len(above)))
-        outline.sections.insert(position, OpenSection(None, "", Span(start, start), item.span.end, items=[item]))
+    outline.sections[position:position] = _unlabelled(source, Span(_body_start(source, front), opening.start()))
     if closing:
         line = source.position(end)[0]
         read_markdown(source, line if closing[0].startswith("#") else line + 1, reading.synonyms, outline)
