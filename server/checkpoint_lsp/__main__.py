@@ -7,7 +7,7 @@ import sys
 
 def main() -> int:
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 (Windows: never run a workspace's git.exe)
-    gc.set_threshold(100_000)  # importing makes many objects and little garbage
+    gc.set_threshold(500_000)  # more objects than the longest import makes, which leaves little garbage
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
         from .agents.hook import main as hook

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pyromark
@@ -66,8 +67,7 @@ def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
     """Each line from number `first` on: its number, its text with comments blanked, and its shape."""
     fence, in_comment = "", False
     last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source)
-    for number in range(first, len(source.lines)):
-        text = source.lines[number]
+    for number, (text, below) in enumerate(pairwise([*source.lines[first:], ""]), first):
         marker = None if in_comment else _fence_marker(text)
         if marker and not fence:
             wraps_file = marker[2] in ("markdown", "md") and number <= first + 2
@@ -83,7 +83,7 @@ def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
             if in_comment or "<!--" in text:
                 text, in_comment = _blank_comments(text, in_comment, last_comment_end - source.starts[number])
             text = text.rstrip()
-            yield number, text, _shape_above(text, source.lines[number + 1 : number + 2])
+            yield number, text, _shape_above(text, below) if "---" in below or "===" in below else shape(text)
 
 
 @lru_cache(maxsize=2048)
@@ -150,10 +150,9 @@ def _block(text: str, indent: int, start: int) -> Line | None:
     return None
 
 
-def _shape_above(text: str, below: list[str]) -> Line:
+def _shape_above(text: str, below: str) -> Line:
     """A line's shape, given the one below it, which may underline it as a heading."""
-    line = shape(text)
-    underline = below[0].strip() if below else ""
+    line, underline = shape(text), below.strip()
     is_underlined = len(underline) > 2 and underline in ("=" * len(underline), "-" * len(underline))
     if not is_underlined or line.kind is not LineKind.TEXT:
         return line
@@ -170,7 +169,9 @@ def _fence_marker(text: str) -> re.Match[str] | None:
 
 def _closed_fences(source: Source) -> set[int]:
     """The lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
-    closed, longest = set(), {"`": 0, "~": 0}
+    closed, longest = set[int](), {"`": 0, "~": 0}
+    if "```" not in source.text and "~~~" not in source.text:
+        return closed
     for number in reversed(range(len(source.lines))):
         if marker := _fence_marker(source.lines[number]):
             character, size = marker[1][0], len(marker[1])

@@ -5,14 +5,14 @@ import posixpath
 import re
 import stat
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import bracex
 
-from ..document.model import Checkpoint, Reference
+from ..document.model import Baseline, Checkpoint, Reference
 from . import globs
 from .files import inside
 from .view import Workspace
@@ -72,13 +72,8 @@ class Resolver:
         return self.workspace.package_of(self.checkpoint.path)
 
     @cached_property
-    def _saved(self) -> dict[str, set[str]]:
-        """The paths in the header, by file name."""
-        by_name: dict[str, set[str]] = {}
-        for baseline in self.checkpoint.header.files:
-            if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
-                by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
-        return by_name
+    def _saved(self) -> Mapping[str, set[str]]:
+        return _by_file_name(self.checkpoint.header.files)
 
     def _is_ignored(self, path: str) -> bool:
         return globs.matches(path, self.workspace.config.ignore_references)
@@ -195,6 +190,16 @@ class Resolver:
                 return _UNCHECKED
             return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
         return None
+
+
+@lru_cache(maxsize=8)
+def _by_file_name(baselines: tuple[Baseline, ...]) -> Mapping[str, set[str]]:
+    """The paths in a header, which stays the same from one keystroke to the next."""
+    by_name: dict[str, set[str]] = {}
+    for baseline in baselines:
+        if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
+            by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
+    return by_name
 
 
 def _members(path: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Judging cited files. They are read and hashed anew every time: sizes and times can lie."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from ...document.model import Certainty, Checkpoint, LineRange, Reference
 from ...errors import Unreadable
@@ -14,6 +15,8 @@ from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Pr
 from .whereabouts import find_rename, similar_paths
 
 _Judgement = tuple[Outcome, FileEvidence]
+_cites = attrgetter("path", "lines", "certainty")
+"""What a reference asserts, wherever it stands."""
 
 
 def cited_targets(subject: Subject, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
@@ -79,10 +82,6 @@ def _recall(
 
 
 FILE: Kind[Reference, FileEvidence] = Kind(_spot, _judge, _recall)
-
-
-def _cites(reference: Reference) -> object:
-    return reference.path, reference.lines, reference.certainty
 
 
 def _at_a_glance(reference: Reference, target: Target) -> _Judgement:
