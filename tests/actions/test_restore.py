@@ -107,7 +107,9 @@ def test_a_stack_inherits_and_leads_back(folder):
     folder.save("day-two", "--parent", "day-one")
     folder.save("day-three", "--parent", "day-two")
     assert "One column lost history (from day-one)" in folder.ok("restore")
-    assert "day-three ← day-two ← day-one" in folder.ok("list")
+    table = folder.ok("list")
+    assert "day-three ← day-two ← day-one" in table
+    assert " \n" not in table
     assert (
         "cycle" in folder.run("save", "day-one", "--force", "--task", "T", "--next", NEXT, "--parent", "day-three").err
     )

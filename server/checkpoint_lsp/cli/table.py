@@ -32,7 +32,10 @@ def print_table(entries: list[Entry]) -> None:
             Text(checked.status, _STATUS_STYLES[checked.status]),
             Text(one_line(redact(checked.checkpoint.task), 60)),
         )
-    console.print(table)
+    for segments in console.render_lines(table, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()  # rich pads the last column too
+        console.print(line)
     if any(entry.is_latest for entry in entries):
         console.print("* the latest, which `checkpoint restore` takes")
 
