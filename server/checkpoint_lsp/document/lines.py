@@ -21,6 +21,7 @@ _MARKERS = re.compile(
     r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?(?:\[([ xX→~/-])\](?:\s++|$))?"
 )
 _HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
+_UNDERLINE = re.compile(r"\s*+(?:={3,}+|-{3,}+)\s*+")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
 _LABEL = re.compile(
     r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|"
@@ -83,7 +84,7 @@ def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
             if in_comment or "<!--" in text:
                 text, in_comment = _blank_comments(text, in_comment, last_comment_end - source.starts[number])
             text = text.rstrip()
-            yield number, text, _shape_above(text, below) if "---" in below or "===" in below else shape(text)
+            yield number, text, _underlined(text, below) if _UNDERLINE.fullmatch(below) else shape(text)
 
 
 @lru_cache(maxsize=2048)
@@ -150,16 +151,15 @@ def _block(text: str, indent: int, start: int) -> Line | None:
     return None
 
 
-def _shape_above(text: str, below: str) -> Line:
-    """A line's shape, given the one below it, which may underline it as a heading."""
-    line, underline = shape(text), below.strip()
-    is_underlined = len(underline) > 2 and underline in ("=" * len(underline), "-" * len(underline))
-    if not is_underlined or line.kind is not LineKind.TEXT:
+def _underlined(text: str, underline: str) -> Line:
+    """The shape of a line that the one below it may make a heading."""
+    line = shape(text)
+    if line.kind is not LineKind.TEXT:
         return line
     title = text[line.start :].strip()
     if line.bullet or len(title) > 50 or title.endswith((".", "。")) or line.start < line.value < len(text):
         return line  # a sentence above a ruler
-    level = 1 if underline[0] == "=" else 2
+    level = 1 if "=" in underline else 2
     return Line(LineKind.HEADING, line.indent, line.start, level, label=title, value=len(text))
 
 
