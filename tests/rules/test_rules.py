@@ -50,6 +50,7 @@ def test_the_name_fix_comes_from_the_task(folder):
         "Update `src/billing.py`",
         "`src/billing.py`",
         "优化了一下相关代码",
+        "bug查漏补缺",
     ],
 )
 def test_vague_lines(folder, line):

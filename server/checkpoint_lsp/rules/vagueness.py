@@ -20,7 +20,6 @@ _EFFORT = re.compile(
     r"(?i)\d+(?:\.\d+)? ?(?:hours?|hrs?|h\b|days?|minutes|mins?|个?小时)|\d+ or \d+|\d+ ?%(?= (?:of the way|"
     r"done|complete|there))"
 )
-_IDIOM = re.compile(rf"(?<![a-z])(?:{data.load('wording')['idioms']})", re.IGNORECASE | re.ASCII)
 _ENDINGS = (
     ("ies", "y"),
     ("ied", "y"),
@@ -60,7 +59,7 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
     if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
-    plain = _IDIOM.sub(" some ", plain)
+    plain = re.sub(data.load("wording")["idioms"], " some ", plain, flags=re.IGNORECASE)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
     if not kinds or Word.COMMAND in kinds or _is_command(line):
         return False
