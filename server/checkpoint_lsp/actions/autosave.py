@@ -10,6 +10,7 @@ from ..document.secrets import redact
 from ..document.text import plural
 from ..store.store import digest
 from ..workspace.files import modified
+from ..workspace.uncommitted import Uncommitted, uncommitted
 from ..workspace.view import Workspace
 from .autosave_files import drop_surplus, write_autosave
 from .carry import Carried, carried
@@ -46,7 +47,8 @@ def autosave(workspace: Workspace, occasion: Occasion) -> None:
     store = workspace.store
     with store.lock():
         catalog, state = Catalog(workspace), store.state()
-        changed = workspace.without_bookkeeping(_changed_files(catalog))
+        files = _changed_files(catalog)
+        changed = workspace.without_bookkeeping(files.paths)
         known = carried(catalog, occasion.conversation)
         draft = _draft(workspace, occasion, known, changed, state.failed_command)
         work = work_digest(workspace, changed)
@@ -60,21 +62,23 @@ def autosave(workspace: Workspace, occasion: Occasion) -> None:
             autosave=redact(occasion.reason) or "manual",
             conversation=occasion.conversation,
             carried_from=known.source,
+            base=known.base,
             editors=occasion.editors,
+            files=known.baselines,
         )
-        write_autosave(workspace, draft, header, changed)
+        write_autosave(workspace, draft, header, files._replace(paths=changed))
         store.set_state(store.state()._replace(autosaved=facts, work=work))
         drop_surplus(workspace)
         tidy(workspace)
 
 
-def _changed_files(catalog: Catalog) -> list[str]:
+def _changed_files(catalog: Catalog) -> Uncommitted:
     workspace = catalog.workspace
     if workspace.git.top:
-        return workspace.git.changed_files()
+        return uncommitted(workspace.git)
     authored = [checkpoint for checkpoint in catalog.checkpoints if not (checkpoint.is_autosave or checkpoint.found)]
     since = modified(workspace.root, authored[-1].path) if authored else time.time() - 86400
-    return [path for path in workspace.index.untracked if modified(workspace.root, path) > since]
+    return Uncommitted([path for path in workspace.index.untracked if modified(workspace.root, path) > since], [])
 
 
 def _draft(workspace: Workspace, occasion: Occasion, known: Carried, changed: list[str], failed: str | None) -> Draft:

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from ..document.dialects import Dialect
 from ..document.escape import escape_inline
-from ..document.model import Header
+from ..document.model import Checkpoint, Header, Reference
 from ..document.render import Draft, render
+from ..document.roles import STEP_ROLES, Role
 from ..document.text import plural
 from ..document.times import timestamp
 from ..workspace.files import read_if_possible
+from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
 from ..workspace.writing import exclude, writable, write_file
 from . import timeline
@@ -23,13 +26,14 @@ LOG = "memory/checkpoints/autosave-log.md"
 LOG_ENTRIES = 200
 
 
-def write_autosave(workspace: Workspace, draft: Draft, header: Header, changed: list[str]) -> None:
+def write_autosave(workspace: Workspace, draft: Draft, header: Header, changed: Uncommitted) -> None:
     moment, is_timeline = now(), workspace.config.autosave.timeline
     path = timeline.rotating_path(workspace, moment) if is_timeline else AUTOSAVE
     writable(workspace.root, path)
     dialect = Dialect.TIMELINE if is_timeline else Dialect.NAMED
     checkpoint = workspace.parse(path, render(draft, dialect, moment, synonyms=workspace.config.synonyms))
-    header = stamped(workspace, checkpoint, replace(header, created=moment.isoformat(timespec="seconds")), changed)
+    header = replace(header, created=moment.isoformat(timespec="seconds"))
+    header = stamped(workspace, checkpoint, header, changed, partial(_is_carried, checkpoint))
     content = with_header(checkpoint, header).encode()
     if is_timeline:
         timeline.hide_rotating(workspace)
@@ -39,7 +43,7 @@ def write_autosave(workspace: Workspace, draft: Draft, header: Header, changed: 
         exclude(workspace.git, add=[AUTOSAVE, LOG, _aside("[0-9a-f]" * 8)])
         _make_room(workspace, header.conversation)
         write_file(workspace.root, path, content)
-        _log(workspace, moment, f"{header.autosave}, {plural(len(changed), 'file')} changed")
+        _log(workspace, moment, f"{header.autosave}, {plural(len(changed.paths), 'file')} changed")
 
 
 def drop_surplus(workspace: Workspace) -> None:
@@ -47,6 +51,11 @@ def drop_surplus(workspace: Workspace) -> None:
         if not old.header.autosave:  # it was written by hand
             keep_copy(workspace, old)
         writable(workspace.root, old.path).unlink()
+
+
+def _is_carried(checkpoint: Checkpoint, reference: Reference) -> bool:
+    """The task and the step were written earlier, so their baselines are not taken now."""
+    return any(section.span.covers(reference.span.start) for section in checkpoint.of_role(Role.TASK, *STEP_ROLES))
 
 
 def _aside(conversation: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..document.model import Checkpoint
+from ..document.model import Baseline, Checkpoint
 from ..document.render import Draft
 from ..workspace.files import modified
 from ..workspace.locations import WORKING_NOTES
@@ -18,6 +18,9 @@ class Carried(NamedTuple):
     """It tells the reader where it comes from."""
     source: str | None = None
     """The same for the header: a checkpoint's name, or the path of the working notes."""
+    baselines: tuple[Baseline, ...] = ()
+    base: str | None = None
+    """These two keep the step as old as it is."""
 
 
 def carried(catalog: Catalog, conversation: str | None) -> Carried:
@@ -27,9 +30,10 @@ def carried(catalog: Catalog, conversation: str | None) -> Carried:
     if known and known.found and (known.path in WORKING_NOTES or not is_recent(catalog.when(known))):
         known = None
     if known and known.next_action and not (notes.next_action and _are_notes_newer(workspace, known)):
+        age = known.header.files, known.first_commit
         if known.is_autosave and known.header.autosave:  # it has been carried before
-            return Carried(known.task, known.next_action, known.header.carried_from)
-        return Carried(known.task, f"Carried forward from {known.name}: {known.next_action}", known.name)
+            return Carried(known.task, known.next_action, known.header.carried_from, *age)
+        return Carried(known.task, f"Carried forward from {known.name}: {known.next_action}", known.name, *age)
     if notes.next_action:
         return Carried(notes.task, f"Carried forward from the working notes: {notes.next_action}", WORKING_NOTES[0])
     return Carried(notes.task)

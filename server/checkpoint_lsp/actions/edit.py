@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..claims.file.evidence import has_drifted
+from ..claims.file.evidence import Cause, has_drifted
 from ..claims.model import Outcome
 from ..document.header import write_header
-from ..document.model import Checkpoint
+from ..document.model import Checkpoint, Header
 from ..document.text import Edit, apply_edits, edit_between
 from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
 from ..rules.model import Checked
-from ..rules.repoint import shift_edits
+from ..rules.repoint import path_edits, shift_edits
+from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from ..workspace.writing import write_file
 from .check import now
@@ -19,6 +20,8 @@ from .headers import editable_header, stamped, with_header
 from .record import record_written
 
 Change = Callable[[Workspace, Checked], list[Edit]]
+
+_MAY_HIDE_A_CHANGE = frozenset(Cause) - {Cause.NOT_SAVED, Cause.ONLY_TIMES, Cause.NOT_RECORDED, Cause.GIT_FAILED}
 
 
 def change_file(workspace: Workspace, checked: Checked, change: Change) -> Checkpoint:
@@ -48,33 +51,47 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Accept the present state of the cited files. Ranges that have moved are renumbered first."""
+    """Accept the present state of the cited files. Renamed files and moved ranges are followed first."""
     old = checked.checkpoint
+    editable_header(old)
     moved = {evidence for _, outcome, evidence in checked.files if outcome is Outcome.MOVED}
-    renumbering = {edit for evidence in moved for edit in shift_edits(checked, evidence)}
-    checkpoint = workspace.parse(old.path, apply_edits(old.source.text, renumbering))
-    header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, workspace.git.changed_files())
-    return edit_between(old.source.text, with_header(checkpoint, header))
+    renamed = {each.evidence.path: each.evidence.renamed_to for each in checked.files if each.evidence.renamed_to}
+    edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
+    checkpoint = workspace.parse(old.path, apply_edits(old.source.text, edits))
+    header = replace(checkpoint.header, refreshed=now().isoformat(timespec="seconds"))
+    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
+    return edit_between(old.source.text, with_header(checkpoint, _with_base(header, old)))
 
 
 def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Give a hand-written checkpoint a header. Whatever is stale stays so."""
+    """Give a hand-written checkpoint a header. Whatever is stale, or may be, stays so."""
     checkpoint = checked.checkpoint
     if checked.errors:
         raise CheckpointError("Not saved. " + " ".join(finding.message for finding in checked.errors))
-    stale = {each.claim.asserts.path for each in checked.files if has_drifted(each) or each.evidence.is_missing}
-    pinned = [
-        evidence.baseline for claim, _, evidence in checked.files if claim.asserts.path in stale and evidence.baseline
-    ]
+    stale = [each for each in checked.files if has_drifted(each) or each.evidence.is_missing]
+    unsure = [each for each in checked.files if each.evidence.doubt and each.evidence.doubt.cause in _MAY_HIDE_A_CHANGE]
+    kept = {each.claim.asserts.path for each in (*stale, *unsure)}
     old = editable_header(checkpoint)
+    pinned = [each.evidence.baseline for each in stale if each.evidence.baseline]
     header = replace(old, files=(*pinned, *old.files))
     if not (old.created or checkpoint.created):
         header = replace(header, created=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, workspace.git.changed_files(), keep=stale)
+    header = stamped(
+        workspace,
+        checkpoint,
+        header,
+        uncommitted(workspace.git),
+        lambda each: (each.whole or each).path in kept or each.path in kept,
+    )
     if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
-    return [write_header(checkpoint.source, replace(header, branch=checkpoint.branch or header.branch))]
+    header = replace(_with_base(header, checkpoint), branch=checkpoint.branch or header.branch)
+    return [write_header(checkpoint.source, header)]
+
+
+def _with_base(header: Header, old: Checkpoint) -> Header:
+    """New baselines do not make the steps new."""
+    return replace(header, base=old.first_commit)
 
 
 def _write(workspace: Workspace, checkpoint: Checkpoint, edits: Sequence[Edit]) -> Checkpoint:

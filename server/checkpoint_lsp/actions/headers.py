@@ -1,32 +1,39 @@
 """Recording the present state of the code in a header."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from itertools import filterfalse
 
 from ..claims.file.compare import baseline_of
+from ..claims.file.identity import claim_digest
 from ..claims.file.judge import cited_targets
 from ..claims.model import Subject
 from ..document.header import write_header
-from ..document.model import NO_HEADER, Baseline, Checkpoint, Header
+from ..document.model import NO_HEADER, Baseline, Checkpoint, Header, Reference
 from ..document.text import apply_edits
 from ..errors import CheckpointError
 from ..workspace.content import read_content
 from ..workspace.resolve import Presence
 from ..workspace.secret_files import is_secret_like
+from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
 from .snapshot import take_snapshot
 
 
 def stamped(
-    workspace: Workspace, checkpoint: Checkpoint, header: Header, changed: list[str], keep: Collection[str] = ()
+    workspace: Workspace,
+    checkpoint: Checkpoint,
+    header: Header,
+    changed: Uncommitted,
+    keeps: Callable[[Reference], bool] = lambda _: False,
 ) -> Header:
     """The header with the branch, the commit, new baselines, and a snapshot of the cited and the `changed` files.
 
-    A reference whose path, as written, is in `keep` is not renewed: it keeps what baseline the header has for it.
+    A reference that `keeps` is true of is not renewed: it keeps what baseline the header has for it, if any.
     """
-    files = _baselines(workspace, checkpoint, header, keep)
-    snapshot = take_snapshot(workspace, [*(baseline.path for baseline in files), *changed])
+    files = _baselines(workspace, checkpoint, header, keeps)
+    snapshot = take_snapshot(workspace, [*(baseline.path for baseline in files), *changed.paths, *changed.doubtful])
     return replace(header, branch=workspace.git.branch, commit=workspace.git.head, snapshot=snapshot, files=files)
 
 
@@ -46,18 +53,31 @@ def editable_header(checkpoint: Checkpoint) -> Header:
 
 
 def _baselines(
-    workspace: Workspace, checkpoint: Checkpoint, header: Header, keep: Collection[str]
+    workspace: Workspace, checkpoint: Checkpoint, header: Header, keeps: Callable[[Reference], bool]
 ) -> tuple[Baseline, ...]:
-    old = {(baseline.path, baseline.lines): baseline for baseline in header.files}
-    new: dict[object, Baseline] = {}
+    """A renewed line that shares its file with a kept one gets an entry of its own, or leaves it to its sighting."""
+    with_old = Subject(workspace, replace(checkpoint, header=header))
+    kept_references = filter(keeps, checkpoint.references)
+    kept_keys = {(target.path, reference.lines) for reference, target in cited_targets(with_old, kept_references)}
+    kept_keys |= {(path, None) for path, _ in kept_keys if Baseline(path) in header.files}
+    kept = [baseline for baseline in header.files if (baseline.path, baseline.lines) in kept_keys]
+    new = []
+    for reference, baseline in _present_baselines(workspace, checkpoint, keeps):
+        key = (baseline.path, baseline.lines)
+        if key not in kept_keys:
+            new.append(baseline)
+        elif any((old.path, old.lines) == key and old != baseline for old in kept):
+            new.append(baseline._replace(claim=claim_digest(checkpoint, reference)))
+    return tuple(dict.fromkeys([*kept, *new]))
+
+
+def _present_baselines(
+    workspace: Workspace, checkpoint: Checkpoint, keeps: Callable[[Reference], bool]
+) -> Iterator[tuple[Reference, Baseline]]:
     content_of = cache(partial(read_content, workspace.root))
     afresh = Subject(workspace, replace(checkpoint, header=NO_HEADER))  # so that old baselines do not pick the files
-    for reference, target in cited_targets(afresh, checkpoint.references):
-        if reference.path in keep:
-            if kept := old.get((target.path, reference.lines)):
-                new.setdefault((kept.path, kept.lines), kept)
-        elif target.presence is Presence.FILE:
-            content = None if is_secret_like(target.path) else content_of(target.path)
-            baseline = Baseline(target.path) if content is None else baseline_of(target.path, content, reference.lines)
-            new[baseline.path, baseline.lines] = baseline
-    return tuple(new.values())
+    for reference, target in cited_targets(afresh, filterfalse(keeps, checkpoint.references)):
+        if target.presence is Presence.FILE:
+            path = target.path
+            content = None if is_secret_like(path) else content_of(path)
+            yield reference, Baseline(path) if content is None else baseline_of(path, content, reference.lines)

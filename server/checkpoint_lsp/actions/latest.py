@@ -8,6 +8,7 @@ from ..document.model import Checkpoint, Sign
 from ..errors import CheckpointError
 from ..rules.model import Status
 from ..workspace.locations import WORKING_NOTES
+from ..workspace.merges import is_unmerged
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import check_text, now
@@ -107,7 +108,7 @@ def _is_on_other_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
     """A found note often names the branch on which its work was done, and which has been merged since."""
     if not checkpoint.branch or workspace.git.branch in (None, checkpoint.branch):
         return False
-    return not checkpoint.found or workspace.git.is_unmerged(checkpoint.branch)
+    return not checkpoint.found or is_unmerged(workspace, checkpoint.branch)
 
 
 def _least_flawed(workspace: Workspace, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:

@@ -1,4 +1,4 @@
-"""Storing the baselines of lines that no header or commit covers.
+"""Storing the baselines of lines that no header covers.
 
 A read only ever adds: the text that it sees may be there for a moment, as during a stash. Only a write that an
 editor or a hook witnessed shows that a line was dropped, and so lets the same line start afresh later.
@@ -56,7 +56,7 @@ def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Wi
             new.append(sighting)
     references = [reference for reference, _ in cited]
     _keep_copies(workspace, new)
-    _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new), references))
+    _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new), checkpoint, references))
     return check_and_record(workspace, checkpoint)
 
 
@@ -74,14 +74,14 @@ def _adding(old: Sightings, new: list[Sighting]) -> Sightings:
     return old._replace(current=tuple(dict.fromkeys([*old.current, *new])))
 
 
-def _sorted_out(sightings: Sightings, references: list[Reference]) -> Sightings:
+def _sorted_out(sightings: Sightings, checkpoint: Checkpoint, references: list[Reference]) -> Sightings:
     """Those that the text's lines go by are current, and the others dropped."""
-    index = SightingIndex(sightings)
+    index = SightingIndex(sightings, checkpoint)
     in_use = {index.find(reference) for reference in references}
     every = [*sightings.dropped, *sightings.current]
     current = tuple(sighting for sighting in every if sighting in in_use)
     dropped = tuple(sighting for sighting in every if sighting not in in_use)
-    return Sightings(sightings.path, current, dropped[-_MOST_DROPPED:])
+    return sightings._replace(current=current, dropped=dropped[-_MOST_DROPPED:])
 
 
 def _keep_copies(workspace: Workspace, sightings: list[Sighting]) -> None:

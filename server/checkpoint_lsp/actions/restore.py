@@ -48,7 +48,7 @@ def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, d
         for each in (checkpoint, autosave, *notes, *companions, *passed_over, *choice.older)
         if each
     }
-    commits = workspace.git.commits_since(checkpoint.header.commit) if checkpoint.header.commit else 0
+    commits = 0
     text, omitted = briefing(
         Material(checked, choice, autosave, times, commits, tuple(notes), tuple(companions)), delivery
     )

@@ -16,6 +16,7 @@ from ..document.update import update
 from ..errors import CheckpointError, Unreadable, UnsavedChanges, describe
 from ..rules.model import Checked
 from ..workspace.config import AGENTS_CONFIG
+from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from ..workspace.writing import writable, write_file
 from . import timeline
@@ -24,7 +25,7 @@ from .check import check_text, now
 from .drafts import filled, name_problem
 from .headers import stamped, with_header
 from .lifecycle import keep_copy
-from .record import record_before_write, record_written
+from .record import Witness, record_before_write, record_written
 from .tidy import tidy
 from .work import remember_saved_work
 
@@ -81,12 +82,14 @@ def save(
                 raise NameTaken(path)
             if path in unsaved:
                 raise UnsavedChanges(path)
-            _write(workspace, wanted, workspace.parse(path, text), workspace.load(path) if exists else None)
+            is_written = _write(
+                workspace, wanted, workspace.parse(path, text), workspace.load(path) if exists else None
+            )
             tidy(workspace)
     except (OSError, Unreadable) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n{text}"
         raise CheckpointError(message) from error
-    return record_written(workspace, workspace.load(path), lambda reference: reference.context in text)
+    return record_written(workspace, workspace.load(path), is_written)
 
 
 def _refuse_if_incomplete(workspace: Workspace, wanted: _Save, text: str) -> None:
@@ -126,8 +129,8 @@ def _target(workspace: Workspace, wanted: _Save) -> tuple[str, bool]:
     return path, writable(workspace.root, path).exists()
 
 
-def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoint | None) -> None:
-    """`fresh` is the draft as a file of its own."""
+def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoint | None) -> Witness:
+    """`fresh` is the draft as a file of its own. Gives which references of the file this wrote."""
     path, name = fresh.path, wanted.draft.name
     header = Header(
         name=None if name_of(path) == name else name,
@@ -135,13 +138,13 @@ def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoi
         parent=_parent_name(workspace, wanted.draft, path),
         editors=wanted.editors,
     )
-    checkpoint = fresh
+    checkpoint, is_written = fresh, _written_by(fresh, fresh)
     if old and wanted.dialect in _ONE_FILE:
         checkpoint = _updated(workspace, wanted, old)
-        kept = old.header
+        kept, is_written = old.header, _written_by(fresh, old)
         header = replace(header, files=kept.files, unknown=kept.unknown, parent=header.parent or kept.parent)
-    changed = workspace.git.changed_files()
-    header = stamped(workspace, checkpoint, header, changed, keep=_cited(checkpoint) - _cited(fresh))
+    changed = uncommitted(workspace.git)
+    header = stamped(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
     if old:
         keep_copy(workspace, old)
     try:
@@ -151,7 +154,8 @@ def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoi
     if wanted.dialect is Dialect.TIMELINE:
         timeline.unhide_named(workspace)
         timeline.write_current(workspace, checkpoint)
-    remember_saved_work(workspace, changed)
+    remember_saved_work(workspace, changed.paths)
+    return is_written
 
 
 def _updated(workspace: Workspace, wanted: _Save, old: Checkpoint) -> Checkpoint:
@@ -163,10 +167,11 @@ def _updated(workspace: Workspace, wanted: _Save, old: Checkpoint) -> Checkpoint
     return replace(workspace.parse(old.path, apply_edits(old.source.text, edits)), encoding=old.encoding)
 
 
-def _cited(checkpoint: Checkpoint) -> set[str]:
-    """Every path as written, in each of its readings."""
-    wholes = [reference.whole for reference in checkpoint.references if reference.whole]
-    return {reference.path for reference in (*checkpoint.references, *wholes)}
+def _written_by(fresh: Checkpoint, old: Checkpoint) -> Witness:
+    """The references that are new, and those that the draft says again."""
+    was_there = {(reference.key, reference.context) for reference in old.references}
+    said = {(reference.key, reference.context) for reference in fresh.references}
+    return lambda each: (each.key, each.context) in said or (each.key, each.context) not in was_there
 
 
 def _parent_name(workspace: Workspace, draft: Draft, path: str) -> str | None:

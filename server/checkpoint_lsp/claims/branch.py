@@ -1,15 +1,41 @@
-"""The claim that the work is on a branch. It has moved if that branch has commits that the current one lacks."""
+"""The claim that the work is on a branch. It has moved if the current one lacks that work, and is gone once merged."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..document.model import Checkpoint
+from ..workspace.merges import TRUNKS, Merge, is_unmerged, merge_of, tips_of
 from .model import Claim, Kind, Outcome, Subject, Verdict
 
 
 class BranchEvidence(NamedTuple):
     current: str | None
     """None on a detached HEAD, or without git."""
+    merge: Merge | None = None
+
+
+def merge_of_note(subject: Subject) -> Merge | None:
+    """That of its branch. On that branch itself, work that was written down after the merge goes on."""
+    workspace, checkpoint, branch = subject.workspace, subject.checkpoint, subject.checkpoint.branch
+    if not branch or branch in TRUNKS or not subject.past.can_be_told:
+        return None
+    merge = merge_of(workspace, branch, checkpoint.header.commit or checkpoint.stated_commit)
+    if workspace.git.branch != branch:
+        return merge or _brought_along(subject, branch)
+    if merge is None or merge.commit is None:
+        return None
+    written = checkpoint.created.timestamp() if checkpoint.created else subject.past.revisions.of_note.time
+    return merge if merge.commit.committed >= (written or 0) else None
+
+
+def _brought_along(subject: Subject, branch: str) -> Merge | None:
+    """The branch is no more, and one commit brought both its note and its work: a squash, seen from a clone."""
+    workspace, current = subject.workspace, subject.workspace.git.branch
+    if current not in TRUNKS or not subject.checkpoint.header.commit or tips_of(workspace, branch):
+        return None
+    last = workspace.git.last_change(workspace.git.head or "HEAD", subject.checkpoint.path)
+    carriers = [commit for commit in subject.past.since_note.commits if last and commit.id == last.commit]
+    return Merge(branch, current or "", carriers[0]) if carriers else None
 
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
@@ -18,14 +44,15 @@ def _spot(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, BranchEvidence]]:
-    git = subject.workspace.git
     for claim in claims:
-        outcome = Outcome.UNKNOWN
-        if git.branch == claim.asserts:
+        current, merge = subject.workspace.git.branch, merge_of_note(subject)
+        if merge:
+            outcome = Outcome.GONE
+        elif current == claim.asserts:
             outcome = Outcome.HOLDS
-        elif git.branch and git.is_unmerged(claim.asserts):
-            outcome = Outcome.MOVED
-        yield Verdict(claim, outcome, BranchEvidence(git.branch))
+        else:
+            outcome = Outcome.MOVED if current and is_unmerged(subject.workspace, claim.asserts) else Outcome.UNKNOWN
+        yield Verdict(claim, outcome, BranchEvidence(current, merge))
 
 
 BRANCH: Kind[str, BranchEvidence] = Kind(_spot, _judge)

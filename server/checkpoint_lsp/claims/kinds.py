@@ -3,11 +3,16 @@
 from typing import Any
 
 from .branch import BRANCH
+from .command import COMMAND
 from .file.judge import FILE
+from .git_state import GIT_STATE
 from .model import Kind, Subject, Verdict
 from .parent import PARENT
+from .step.judge import STEP
+from .symbol import SYMBOL
 
-KINDS: tuple[Kind[Any, Any], ...] = (FILE, BRANCH, PARENT)
+KINDS: tuple[Kind[Any, Any], ...] = (FILE, BRANCH, PARENT, STEP, GIT_STATE, COMMAND, SYMBOL)
+"""The dearest are last, so that a hook that runs out of time goes without those."""
 
 Verdicts = tuple[Verdict[Any, Any], ...]
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..document.model import Checkpoint
 from ..document.text import Span
 from ..workspace.view import Workspace
+from .past.view import Past
 
 A = TypeVar("A")
 """What a claim asserts."""
@@ -35,13 +37,18 @@ class Verdict(NamedTuple, Generic[A, E]):
     evidence: E
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True)
+class Subject:
     """What is being judged, and where."""
 
     workspace: Workspace
     checkpoint: Checkpoint
     on_disk: bool = True
     """Whether the text is the file's, and not an unsaved buffer's."""
+
+    @cached_property
+    def past(self) -> Past:
+        return Past(self.workspace, self.checkpoint)
 
 
 def recall_unchanged(

@@ -8,6 +8,8 @@ import re
 from functools import cache, lru_cache
 
 from . import data
+from .model import Checkpoint
+from .text import Span
 
 REACH = 160
 """How many characters around a path are looked at."""
@@ -24,6 +26,22 @@ def is_excused(before: str, after: str, to_do: bool) -> bool:
         return True
     prose = _OTHER_PATHS.sub(" ", before)  # a cue inside another path says nothing
     return _is_deleted(prose, after) or (to_do and _is_planned(prose))
+
+
+def is_said_to_be_gone(checkpoint: Checkpoint, span: Span) -> bool:
+    """Whether the words around a name, or a label above it, say that it is removed or renamed, or is to be."""
+    source = checkpoint.source
+    line = source.line_span(source.position(span.start)[0])
+    before = source.text[max(line.start, span.start - REACH) : span.start]
+    before = re.sub(r"[`*\"'\[]", "", re.sub(r"`[^`]*$", "", before) if before.count("`") % 2 else before)
+    after = source.text[span.end : min(line.end, span.end + REACH)]
+    if (
+        _cue("deleted_before").search(before)
+        or _cue("renaming").search(before + after)
+        or is_excused(before, after, False)
+    ):
+        return True
+    return any(section.span.covers(span.start) and label_excuses(section.label) for section in checkpoint.sections)
 
 
 @lru_cache(maxsize=1024)

@@ -61,6 +61,11 @@ def write_header(source: Source, header: Header) -> Edit:
     return source.edit(0, 0, f"---\n{block}\n---\n")
 
 
+def without_header(text: str) -> str:
+    """Its fences stay."""
+    return _OURS.sub("", text, count=1) if KEY in text else text
+
+
 def range_edits(source: Source, baseline: Baseline, lines: LineRange) -> list[Edit]:
     """The edit that moves one entry to other lines, leaving the rest of the header for other fixes."""
     import yaml

@@ -27,6 +27,9 @@ _LINES_AFTER = re.compile(
     rf"[`*\"']{{0,3}}[ ,(（]{{0,3}}(?:(?:at|on|around) )?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~到至–-]+行)|"
     rf":){_NUMBERS}(?![\d%]|\.\d)"
 )
+_FURTHER_LINES = re.compile(
+    rf"(?:[,;，、]| ?[&+]|,? and) ?:?L?(?!0){_NUMBERS}(?![\w%]|[.:/-]\d)(?(2)|(?! (?!and |& |[-–—(])))"
+)
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_NUMBERS} (?:of|in) [`*\[]{{0,3}}$")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_TAIL = re.compile(rf"(\.[A-Za-z]\w{{0,9}}?(?::[\d-]+)?)[{_CJK}]")
@@ -36,6 +39,7 @@ _NOT_A_FILE_LINK = re.compile(r"#|//|(?!file:)[A-Za-z][\w+-]+:(?!\d)")
 _PUNCTUATED_PATH = re.compile(r"(?:[\w.-]+/)+[\w-]+(?:[,'’&=!][\w/-]+)+(?:\.\w+)+(?::[\d-]+)?|\w+['’&]\w+\.\w+")
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _LONGEST_PATH = 400
+_MOST_MEMBERS = 50
 
 _WITHOUT_FILES = (Role.BRANCH, Role.CREATED, Role.PARTITIONS, Role.COSTS)
 _FUTURE_WORK = (*STEP_ROLES, Role.NOW, Role.TASK)
@@ -87,7 +91,36 @@ def _in_line(line: str, code: bool, to_do: bool) -> tuple[Reference, ...]:
             prose[span.start : span.end] = "\0" * (span.end - span.start)
     found += _from_words("".join(prose), 0, code)
     found.sort(key=lambda reference: reference.span)
-    return tuple(_in_context(line, text, reference, code, to_do) for reference in found)
+    placed = [_in_context(line, text, reference, code, to_do) for reference in found]
+    return tuple(each for reference in placed for member in _members(reference) for each in _ranges(text, member))
+
+
+def _members(reference: Reference) -> list[Reference]:
+    """One for each of the paths in braces."""
+    if "{" not in reference.path:
+        return [reference]
+    import bracex
+
+    try:
+        paths = [path for path in bracex.expand(reference.path, limit=_MOST_MEMBERS) if path]
+    except bracex.ExpansionLimitException:
+        return [reference._replace(path=reference.path.partition("{")[0] + "*")]
+    return [reference._replace(path=path, is_in_braces=True, wider=()) for path in paths] or [reference]
+
+
+def _ranges(text: str, reference: Reference) -> Iterator[Reference]:
+    """One for each range of a list such as `a.py:10-12,40-42`."""
+    yield reference
+    last = reference.lines_span
+    for _ in range(_MOST_MEMBERS):
+        match = _FURTHER_LINES.match(text, last.end) if last else None
+        if match is None:
+            return
+        lines, last = _range(match)
+        if lines is None or (reference.lines and lines.first <= reference.lines.first and not match[2]):
+            return  # as in "line 1,200"
+        whole = reference.whole._replace(span=last, lines=lines, lines_span=last) if reference.whole else None
+        yield reference._replace(span=last, lines=lines, lines_span=last, whole=whole)
 
 
 def _from_link(text: str, link: Span, target: str) -> Iterator[Reference]:

@@ -70,6 +70,8 @@ class Reference(NamedTuple):
     is_link: bool = False
     whole: "Reference | None" = None
     """The code span around it, read letter for letter as one path: a name may hold any punctuation."""
+    is_in_braces: bool = False
+    """Whether it is one of the paths that `src/{a,b}.py` stands for."""
 
     @property
     def may_be_dead(self) -> bool:
@@ -80,11 +82,12 @@ class Reference(NamedTuple):
         return f"{self.path}:{self.lines}" if self.lines else self.path
 
     def shifted(self, by: int) -> "Reference":
-        path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole = self
+        path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces = self
+        span, path_span = span.shifted(by), path_span.shifted(by)
         lines_span = lines_span.shifted(by) if lines_span else None
         whole = whole.shifted(by) if whole else None
         return Reference(
-            path, span.shifted(by), path_span.shifted(by), certainty, lines, lines_span, wider, context, is_link, whole
+            path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces
         )
 
 
@@ -166,6 +169,8 @@ class Baseline(NamedTuple):
     lines: LineRange | None = None
     size: int = 0
     copies: int = 1
+    claim: str | None = None
+    """In a header, the line that it is for, where another line has an older one for the same file."""
 
     def to_json(self) -> dict[str, Any]:
         entry: dict[str, Any] = {"path": self.path}
@@ -175,12 +180,15 @@ class Baseline(NamedTuple):
             entry["copies"] = self.copies
         if self.hash:
             entry["hash"] = self.hash
+        if self.claim:
+            entry["claim"] = self.claim
         return entry
 
     @staticmethod
     def from_json(entry: dict[str, Any]) -> "Baseline":
         lines = LineRange(*map(int, entry["lines"].split("-"))) if "lines" in entry else None
-        return Baseline(entry["path"], entry.get("hash"), lines, entry.get("size", 0), entry.get("copies", 1))
+        size, copies = entry.get("size", 0), entry.get("copies", 1)
+        return Baseline(entry["path"], entry.get("hash"), lines, size, copies, entry.get("claim"))
 
 
 @dataclass(frozen=True)
@@ -191,6 +199,7 @@ class Header:
     created: str | None = None
     branch: str | None = None
     commit: str | None = None
+    base: str | None = None
     parent: str | None = None
     snapshot: str | None = None
     autosave: str | None = None
@@ -234,6 +243,8 @@ class Checkpoint:
     created_span: Span | None = None
     branch: str | None = None
     branch_span: Span | None = None
+    stated_commit: str | None = None
+    """The one that another tool's front matter says it was written on."""
     header: Header = NO_HEADER
     has_header: bool = False
     header_span: Span | None = None
@@ -246,6 +257,8 @@ class Checkpoint:
     references: tuple[Reference, ...] = ()
     steps: tuple[Item, ...] = ()
     """The work to do, the next action first."""
+    open_work: tuple[Item, ...] = ()
+    """Every step, blocker and empty box that is not marked as finished, in the author's order."""
     newest_entry: Entry | None = None
     """Set if it is a running log."""
     older_entries: tuple[Entry, ...] = ()
@@ -270,6 +283,12 @@ class Checkpoint:
 
     def is_in_future(self, now: datetime) -> bool:
         return self.created is not None and self.created > now + timedelta(days=1)
+
+    @property
+    def first_commit(self) -> str | None:
+        """The commit that it was saved on, however often it was refreshed."""
+        header = self.header
+        return header.base or (header.commit if header.created and not header.refreshed else None)
 
     @property
     def first_step(self) -> list[Item]:

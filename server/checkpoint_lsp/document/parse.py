@@ -16,11 +16,12 @@ from .model import MAX_SIZE, NO_HEADER, Checkpoint, Reading, unreadable
 from .mojibake import repair
 from .names import is_autosave_name, name_of
 from .outline import Outline
-from .steps import current_steps, says_finished
+from .steps import current_steps, open_work, says_finished
 from .text import Source, Span
 from .vocabulary import core, normalise
 
 _ROTATING_NAME = re.compile(r"cp-[\d-]+auto(?:-\d+)?")
+_COMMIT = re.compile(r"(?m)^(?:git[_-])?(?:commit|head|sha): *[\"']?([0-9a-f]{7,64})\b")
 _DATA = (".yaml", ".yml", ".json")
 _PLAIN = Reading()
 _EVIDENT = 5
@@ -52,6 +53,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
         source=source,
         dialect=dialect,
         title=_title(source, front, outline),
+        stated_commit=_stated_commit(source, front),
         header=header,
         has_header=front.header is not None,
         header_span=_header_span(source, front),
@@ -60,6 +62,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
         required=reading.required or required,
         references=find_references(outline.passages),
         steps=steps,
+        open_work=open_work(present, steps),
         newest_entry=log.newest if log.leads and log.older else None,
         older_entries=log.older,
         is_done=bool(header.done) or (not steps and any(map(says_finished, present))),
@@ -108,6 +111,11 @@ def _header_span(source: Source, front: FrontMatter) -> Span | None:
         return front.ours
     opening, closing = source.position(front.span.start)[0] - 1, front.body_line - 1
     return Span(source.starts[opening], source.line_span(closing).end)
+
+
+def _stated_commit(source: Source, front: FrontMatter) -> str | None:
+    stated = _COMMIT.search(source[front.span]) if front.span else None
+    return stated[1] if stated else None
 
 
 def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:

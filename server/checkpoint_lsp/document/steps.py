@@ -24,6 +24,7 @@ _REPORT = re.compile(
     r"\b(?:(?!\b(?:but|so|must|needs?|should)\b)[\w ]){0,60}[.!]?"
 )
 _OPTIONAL_BOX = "[ ]*"
+_OPEN_WORK = (*STEP_ROLES, Role.NOW, Role.BLOCKERS)
 _BURIED = 3
 """The depth from which a step section is about its own corner of the note."""
 
@@ -43,6 +44,19 @@ def current_steps(present: Sequence[Outline], older: Sequence[Outline], synonyms
         if steps or _step_sections(part):
             return steps
     return ()
+
+
+def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, ...]:
+    """Of a log's older entries, only the steps that still stand in for the newest one's."""
+    items = list(steps)
+    for part in present:
+        for section in part.sections:
+            if section.role in _OPEN_WORK and not is_struck_out(section.label):
+                still_open = list(_open_items(section.items))
+                items += still_open[:1] if section.role is Role.NOW else still_open  # the rest describes the work
+        items += [item for item in part.unticked if item.is_filled]
+    by_start = {item.span.start: item for item in items if item.kind is not ItemKind.CODE}
+    return tuple(by_start[start] for start in sorted(by_start))
 
 
 def names_a_step(outline: Outline) -> bool:

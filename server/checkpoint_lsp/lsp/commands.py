@@ -26,6 +26,7 @@ from ..briefing.replay import retry_prompt
 from ..document.render import Draft
 from ..errors import CheckpointError, describe
 from ..rules.model import Checked
+from ..workspace.uncommitted import uncommitted
 from .folder import Folder
 from .request import Request
 from .session import Session
@@ -98,7 +99,7 @@ async def draft(request: Request) -> Json:
         known = drafts.filled(workspace, Draft())
         changed = [
             path
-            for path in workspace.without_bookkeeping(workspace.git.changed_files())
+            for path in workspace.without_bookkeeping(uncommitted(workspace.git).paths)
             if (workspace.root / path).exists()
         ]
         failed = workspace.store.state().failed_command

@@ -6,13 +6,13 @@ from dataclasses import replace
 from ..document.secrets import redact
 from ..document.text import Edit, Span, printable
 from ..errors import describe
-from . import content, hygiene, links, names, plans, staleness, structure
+from . import content, hygiene, links, names, plans, staleness, structure, truth
 from .model import Checked, Finding, Rule, Severity
 from .silence import Silences
 
 RULES: dict[str, Rule] = {
     found.name: found
-    for module in (structure, names, content, hygiene, plans, links, staleness)
+    for module in (structure, names, content, hygiene, plans, links, staleness, truth)
     for found in vars(module).values()
     if isinstance(found, Rule)
 }
@@ -48,11 +48,10 @@ def safe_edits(findings: Iterable[Finding]) -> list[Edit]:
 
 def _completed(finding: Finding, rule: Rule, severity: Severity) -> Finding:
     message = printable(redact(finding.message))
-    is_about_code = rule.about_staleness or rule is staleness.moved_lines
     return finding._replace(
         rule=rule.name,
         severity=severity,
         about_staleness=rule.about_staleness,
-        is_about_code=is_about_code,
+        is_about_code=rule.is_about_code,
         message=message,
     )

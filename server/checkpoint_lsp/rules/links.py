@@ -9,6 +9,7 @@ from ..document.model import Reference
 from ..document.text import one_line, plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .repoint import path_edit, rename_edits
+from .wording import since
 
 
 @rule("dead-link", Severity.WARNING, about_staleness=True)
@@ -17,7 +18,7 @@ def dead_link(checked: Checked) -> Iterator[Finding]:
 
     The fix offers the new path of a renamed file, or a similar name. Paths that are git-ignored, outside the
     workspace, still to be created or described as deleted are not reported, unless the header shows that the file
-    was there at save.
+    was there at save. A name that may be no file is reported if its baseline shows that it was one.
 
     Bad:
 
@@ -27,8 +28,11 @@ def dead_link(checked: Checked) -> Iterator[Finding]:
 
         Deleted `src/biling.py`, and see `GET /api/refunds.json`
     """
+    reported = set()
     for claim, outcome, evidence in checked.files:
-        if outcome is Outcome.GONE:
+        mention = (claim.asserts.path_span, claim.asserts.path)  # a list of ranges is one mention
+        if outcome is Outcome.GONE and mention not in reported:
+            reported.add(mention)
             yield _dead_link(checked, claim.asserts, evidence)
 
 
@@ -60,7 +64,8 @@ def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -
         fix = Fix(f"Change to {new_path}", partial(rename_edits, checked, {evidence.path: new_path}))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))
     if evidence.target.existed:
-        message = f"{name} is gone since this was saved. Check the claim, then refresh."
+        when = since(evidence.basis) if evidence.basis.provenance else "since this was saved"
+        message = f"{name} is gone {when}. Check the claim, then refresh."
     elif evidence.similar:
         message = f"{name} does not exist. Did you mean {evidence.similar[0]}?"
     else:

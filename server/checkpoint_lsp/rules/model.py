@@ -103,10 +103,13 @@ class Rule(NamedTuple):
     check: Check
     """Its docstring is the rule's page. The tests run the examples in it."""
     about_staleness: bool = False
+    is_about_code: bool = False
 
 
-def rule(name: str, severity: Severity, *, about_staleness: bool = False) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, check, about_staleness)
+def rule(
+    name: str, severity: Severity, *, about_staleness: bool = False, is_about_code: bool = False
+) -> Callable[[Check], Rule]:
+    return lambda check: Rule(name, severity, check, about_staleness, about_staleness or is_about_code)
 
 
 def fix_with(title: str, edit: Edit) -> Fix:

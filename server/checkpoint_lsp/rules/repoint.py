@@ -21,19 +21,25 @@ def path_edit(checkpoint: Checkpoint, reference: Reference, path: str) -> Edit:
     return Edit(reference.path_span, f"{path}/" if reference.path.endswith("/") else path)
 
 
+def path_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
+    """Follow renamed files and folders in the text alone."""
+    edits = {}
+    for claim, _, evidence in checked.files:
+        reference, new_path = claim.asserts, _renamed(evidence.path, renames)
+        if new_path != evidence.path and not reference.is_in_braces and reference.path != posixpath.basename(new_path):
+            edits[reference.path_span] = path_edit(checked.checkpoint, reference, new_path)
+    return list(edits.values())
+
+
 def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
     """Follow renamed files and folders. A file that has also changed keeps its old baseline, in the header."""
     checkpoint = checked.checkpoint
-    edits, baselines = {}, list(checkpoint.header.files)
+    edits, baselines = path_edits(checked, renames), list(checkpoint.header.files)
     for verdict in checked.files:
-        reference, evidence = verdict.claim.asserts, verdict.evidence
-        new_path = _renamed(evidence.path, renames)
-        if new_path == evidence.path:
+        path, baseline = verdict.evidence.path, verdict.evidence.baseline
+        if _renamed(path, renames) == path or baseline is None or baseline in baselines:
             continue
-        if "{" not in reference.path and reference.path != posixpath.basename(new_path):
-            edits[reference.path_span] = path_edit(checkpoint, reference, new_path)
-        baseline = evidence.baseline
-        if has_drifted(verdict) and baseline and baseline.hash and baseline not in baselines:
+        if has_drifted(verdict) and baseline.hash:
             baselines.append(baseline)
     header = replace(
         checkpoint.header,
@@ -41,8 +47,8 @@ def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
         editors=tuple(editor._replace(path=_renamed(editor.path, renames)) for editor in checkpoint.header.editors),
     )
     if header == checkpoint.header or checkpoint.header_problem:
-        return list(edits.values())
-    return [*edits.values(), write_header(checkpoint.source, header)]
+        return edits
+    return [*edits, write_header(checkpoint.source, header)]
 
 
 def shift_edits(checked: Checked, moved: FileEvidence) -> list[Edit]:

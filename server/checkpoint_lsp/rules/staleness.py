@@ -1,5 +1,6 @@
 """Rules about claims that the code has moved away from."""
 
+import shlex
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,7 +10,7 @@ from ..claims.model import Outcome
 from ..document.model import LineRange
 from .model import Checked, Finding, Fix, Place, Severity, rule
 from .repoint import shift_edits
-from .wording import since, since_and_how_much
+from .wording import commit_in_words, since, since_and_how_much
 
 _ADVICE = "Check that the claim still holds, then refresh."
 
@@ -39,7 +40,7 @@ def stale_lines(checked: Checked) -> Iterator[Finding]:
             yield Finding(claim.span, message, related=_place(evidence, "Changed here"))
 
 
-@rule("moved-lines", Severity.INFO)
+@rule("moved-lines", Severity.INFO, is_about_code=True)
 def moved_lines(checked: Checked) -> Iterator[Finding]:
     """The cited lines are unchanged, but stand elsewhere in the file.
 
@@ -57,12 +58,29 @@ def moved_lines(checked: Checked) -> Iterator[Finding]:
 def branch_mismatch(checked: Checked) -> Iterator[Finding]:
     """The checkpoint was written on another branch, whose work is not merged into this one.
 
-    Switch branch before resuming. It is not reported on a detached HEAD, or for a branch that no longer exists.
+    Switch branch before resuming. It is not reported on a detached HEAD, for a branch that no longer exists, or once
+    its work has arrived by a squash or a rebase.
     """
     for claim, outcome, evidence in BRANCH.among(checked.verdicts):
         if outcome is Outcome.MOVED and not checked.checkpoint.is_done:
             where = f"This was written on branch {claim.asserts}, but you are on {evidence.current}."
             yield Finding(claim.span, f"{where} Switch before resuming.")
+
+
+@rule("branch-merged", Severity.INFO, is_about_code=True)
+def branch_merged(checked: Checked) -> Iterator[Finding]:
+    """The checkpoint's branch has been merged into a main branch, by a merge, a squash or a rebase.
+
+    If no step is left, close it with `checkpoint done`.
+    """
+    for claim, _, (_, merge) in BRANCH.among(checked.verdicts):
+        if merge:
+            by = f", by {commit_in_words(merge.commit)}" if merge.commit else ""
+            merged = f"The work of branch {merge.branch} has been merged into {merge.into}{by}."
+            name = checked.checkpoint.path if checked.checkpoint.found else checked.checkpoint.name
+            yield Finding(
+                claim.span, f"{merged} If nothing is left, `checkpoint done {shlex.quote(name)}` closes this."
+            )
 
 
 def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:

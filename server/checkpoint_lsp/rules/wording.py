@@ -4,7 +4,9 @@ from enum import StrEnum, auto
 
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
 from ..claims.model import Outcome
-from ..document.text import plural
+from ..document.commit import Commit
+from ..document.secrets import redact
+from ..document.text import one_line, plural
 from .model import Checked
 
 
@@ -14,6 +16,7 @@ class Freshness(StrEnum):
     UNKNOWN = auto()
 
 
+_LONGEST_SUBJECT = 100
 _SINCE = {
     Provenance.SAVED: "since this was saved",
     Provenance.REFRESHED: "since this was refreshed",
@@ -28,13 +31,22 @@ _CAUSES = {
     Cause.NOT_IN_COMMIT: "it was not in the commit that wrote this line",
     Cause.DID_NOT_EXIST: "it did not exist when this line was written",
     Cause.SHALLOW: "this shallow clone lacks the commit that wrote the line",
-    Cause.REWRITTEN: "the commit that wrote the line has been rewritten",
+    Cause.REWRITTEN: "the commit that wrote the line has been rewritten, or cannot be traced",
+    Cause.CHANGED_ALONG: "it changed along with this line, and git does not show which came first",
+    Cause.CHANGED_BEFORE_COMMIT: "it was modified after the note, before that was committed",
+    Cause.CONTENT_LACKING: "its old content is behind a git filter, or not in this partial clone",
+    Cause.COPIED: "this line also stands in another note, and may be as old as that",
+    Cause.NAMESAKE_GONE: "a file of that name has been deleted since",
     Cause.ONLY_TIMES: "only modification times show that it is as old as the checkpoint",
     Cause.REPEATED_LINES: "the cited lines stand several times in the file",
     Cause.GIT_FAILED: "git failed",
     Cause.OLD_ENTRY: "a log's old entries are not compared",
     Cause.OUT_OF_TIME: "there was no time to compare it; `checkpoint restore` does",
     Cause.UNREADABLE: "it could not be read",
+    Cause.AMBIGUOUS: "several files have that name",
+    Cause.PATTERN: "the files of a pattern are not compared",
+    Cause.LEFT_OUT: "it is not checked out",
+    Cause.OUT_OF_REACH: "it is ignored, or outside the workspace",
 }
 
 
@@ -42,13 +54,22 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
     """The verdicts on its files summed up, and why. Silencing a rule does not make a file fresh."""
     if any(verdict.outcome in (Outcome.CHANGED, Outcome.GONE) for verdict in checked.files):
         return Freshness.CHANGED, "some cited files have changed or gone"
-    present = [verdict for verdict in checked.files if verdict.evidence.is_file]
-    if not present:
+    for claim, outcome, evidence in checked.files:
+        if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
+            name = evidence.path if evidence.is_file else one_line(redact(claim.asserts.path))
+            return Freshness.UNKNOWN, f"{name}: {_why_unknown(evidence.doubt)}"
+    if not any(verdict.evidence.is_file for verdict in checked.files):
         return Freshness.UNKNOWN, "it cites no file to check"
-    for _, outcome, evidence in present:
-        if outcome is Outcome.UNKNOWN:
-            return Freshness.UNKNOWN, f"{evidence.path}: {_why_unknown(evidence.doubt)}"
     return Freshness.VERIFIED, "every cited file matches its baseline"
+
+
+def subject_of(commit: Commit) -> str:
+    """It is anybody's text."""
+    return one_line(redact(commit.subject), _LONGEST_SUBJECT)
+
+
+def commit_in_words(commit: Commit) -> str:
+    return f'commit {commit.id[:7]} "{subject_of(commit)}"'
 
 
 def since(basis: Basis) -> str:

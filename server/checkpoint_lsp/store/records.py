@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 
 class Sighting(NamedTuple):
-    """The baseline of a line that no header or commit covers, taken when the line was written or first seen."""
+    """The baseline of a line that no header covers, taken when the line was written or first seen."""
 
     key: str
     """The reference as written."""
@@ -21,15 +21,31 @@ class Sighting(NamedTuple):
     baseline: Baseline
     """With no path, the file did not exist. With no hash, it had already been modified when first seen."""
     blob: str | None = None
+    paragraph: str | None = None
+    """The letters around it, redacted, by which it is known when its lines are wrapped anew."""
+    commit: str | None = None
+    """The commit that it is taken from. It counts once a rebase or a squash has replaced that."""
 
     def to_json(self) -> Json:
         entry = {"key": self.key, "claim": self.context, "time": self.time, "witnessed": self.witnessed}
-        return _without_nulls(entry | {"baseline": self.baseline.to_json(), "blob": self.blob})
+        optional = {"blob": self.blob, "paragraph": self.paragraph, "commit": self.commit}
+        return _without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
 
     @staticmethod
     def from_json(entry: Json) -> "Sighting":
         baseline = Baseline.from_json(entry["baseline"])
-        return Sighting(entry["key"], entry["claim"], entry["time"], entry["witnessed"], baseline, entry.get("blob"))
+        optional = entry.get("blob"), entry.get("paragraph"), entry.get("commit")
+        return Sighting(entry["key"], entry["claim"], entry["time"], entry["witnessed"], baseline, *optional)
+
+
+class SeenText(NamedTuple):
+    """A note's text before any commit had it. It shows how old each line is."""
+
+    time: float
+    wording: str
+    """Its letters and digits, redacted."""
+    saved: str | None = None
+    """The time in its header."""
 
 
 class Sightings(NamedTuple):
@@ -39,15 +55,18 @@ class Sightings(NamedTuple):
     current: tuple[Sighting, ...] = ()
     dropped: tuple[Sighting, ...] = ()
     """Of lines that a witnessed write left out. They still count if the line returns unwitnessed, as by a checkout."""
+    texts: tuple[SeenText, ...] = ()
 
     def to_json(self) -> Json:
         current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]
-        return {"path": self.path, "notes": current, "dropped": dropped}
+        texts = [_without_nulls(each._asdict()) for each in self.texts]
+        return {"path": self.path, "notes": current, "dropped": dropped, "texts": texts}
 
     @staticmethod
     def from_json(entry: Json) -> "Sightings":
         current, dropped = map(Sighting.from_json, entry["notes"]), map(Sighting.from_json, entry.get("dropped", ()))
-        return Sightings(entry["path"], tuple(current), tuple(dropped))
+        texts = [SeenText(each["time"], each["wording"], each.get("saved")) for each in entry.get("texts", ())]
+        return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts))
 
 
 class Snapshot(NamedTuple):
@@ -125,6 +144,12 @@ class Conversation(NamedTuple):
         return Conversation(entry.get("path"), entry.get("own", False), entry.get("reminded", 0))
 
 
+class TestRun(NamedTuple):
+    command: str
+    passed: bool
+    time: float
+
+
 class WorkspaceState(NamedTuple):
     opted_in: bool = False
     work: str | None = None
@@ -133,13 +158,17 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     failed_command: str | None = None
     tidied: float = 0
+    last_test: TestRun | None = None
 
     def to_json(self) -> Json:
-        return _without_nulls(self._asdict())
+        return _without_nulls(self._asdict() | {"last_test": self.last_test._asdict() if self.last_test else None})
 
     @staticmethod
     def from_json(entry: Json) -> "WorkspaceState":
-        return WorkspaceState(**{key: entry[key] for key in WorkspaceState._fields if key in entry})
+        known = {key: entry[key] for key in WorkspaceState._fields if key in entry}
+        test = known.pop("last_test", None)
+        last_test = TestRun(test["command"], test["passed"], test["time"]) if test else None
+        return WorkspaceState(**known, last_test=last_test)
 
 
 def _without_nulls(entry: Json) -> Json:

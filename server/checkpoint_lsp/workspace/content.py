@@ -21,6 +21,12 @@ def split_lines(content: bytes) -> list[bytes]:
     return content.removesuffix(b"\n").split(b"\n") if content else []
 
 
+def share_of_lines(one: bytes, other: bytes) -> float:
+    """How much two contents have in common, from 0 to 1."""
+    ours, theirs = ({line for line in split_lines(content) if line.strip()} for content in (one, other))
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)
+
+
 def count_lines(content: bytes) -> int:
     """Of normalised content."""
     ends = content.count(b"\n")

@@ -1,15 +1,17 @@
 """Asking git, so that it takes no optional lock and starts no program that a repository names."""
 
+import math
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ..document.text import well_formed
-from .files import MAX_CITED
+from .files import MAX_CITED, inside, read_if_possible
 
 TIMEOUT = 5.0
 
@@ -36,13 +38,9 @@ _INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMM
 _REFUSAL = rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock"
 
 
-class Origin(NamedTuple):
-    """The commit that wrote a line."""
-
+class LastChange(NamedTuple):
     commit: str
-    rewritten: bool
-    previous: tuple[str, str] | None
-    """The commit and path of the file's version before it."""
+    time: int
 
 
 def find_top(start: Path) -> Path | None:
@@ -56,6 +54,8 @@ class Git:
         self.root, self.top = root, find_top(root)
         self.cache = {} if cache is None else cache
         self.problem: str | None = None
+        self.deadline = math.inf
+        """The monotonic time by which every answer is due."""
 
     @cached_property
     def folder(self) -> Path | None:
@@ -81,23 +81,44 @@ class Git:
 
     @cached_property
     def head(self) -> str | None:
-        return self._line("rev-parse", "--quiet", "--verify", "HEAD")
+        return self.line("rev-parse", "--quiet", "--verify", "HEAD")
 
     @cached_property
     def branch(self) -> str | None:
         """Bytes that are not UTF-8 are spelt like `\\xe9`, which no branch can be called."""
-        name = self._line("symbolic-ref", "--quiet", "HEAD")
+        name = self.line("symbolic-ref", "--quiet", "HEAD")
         return well_formed(name.removeprefix("refs/heads/")) if name else None
+
+    @cached_property
+    def refs(self) -> dict[str, str]:
+        """The commit of each branch, here and at the remotes, by its full name."""
+        listed = self.ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+        return {name: tip for tip, name in re.findall(r"(\w+) (.+)", text_of(listed or b""))}
 
     @cached_property
     def shallow_commits(self) -> set[str]:
         file = self.common_folder and self.common_folder / "shallow"
         return set(file.read_text("ascii", "replace").split()) if file and file.is_file() else set()
 
-    def ask(self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"") -> bytes | None:
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether it is a clone that leaves old content on the server."""
+        return bool(self.common_folder and any(self.common_folder.glob("objects/pack/*.promisor")))
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        """Their folders, whether or not they are checked out."""
+        listed = text_of(read_if_possible(self.root, ".gitmodules") or b"")
+        folders = re.findall(r"(?m)^\s*path ?= ?(.+?)\s*$", listed)
+        return [folder for folder in folders if inside(self.root, folder) not in (None, str(self.root))]
+
+    def ask(
+        self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"", may_find_nothing: bool = False
+    ) -> bytes | None:
         """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
         if self.top is None or self.problem:
             return None
+        timeout = min(TIMEOUT, max(self.deadline - time.monotonic(), 0))
         try:
             done = subprocess.run(
                 ["git", "--no-pager", *arguments],
@@ -105,33 +126,50 @@ class Git:
                 env=_environment(_SAFE_CONFIG | (config or {})),
                 input=stdin,
                 capture_output=True,
-                timeout=TIMEOUT,
+                timeout=timeout,
                 check=False,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except ValueError:  # an argument that no path or branch can be
             return None
         except subprocess.TimeoutExpired:
-            self.problem = f"git did not answer within {TIMEOUT:g} seconds"
+            self.problem = f"git did not answer within {timeout:.2g} seconds"
         except FileNotFoundError:
             self.problem = "git is not installed"
         except OSError as error:
             self.problem = f"git did not start ({error.strerror})"
         else:
-            if done.returncode == 0:
+            if done.returncode == 0 or (may_find_nothing and done.returncode == 1 and not done.stderr):
                 return done.stdout
             if re.search(_REFUSAL, done.stderr):
                 self.problem = f"git refused ({text_of(done.stderr).splitlines()[0].removeprefix('fatal: ')})"
         return None
 
-    def changed_files(self) -> list[str]:
-        """Uncommitted paths. This is the one question that reads the work tree, so filters are switched off."""
-        keys = split(self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
-        filters = {key.rpartition(".")[0] for key in keys}
-        config = {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
-        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-        entries = split(self.ask("status", *flags, "--", ".", config=config))
-        return [entry[3:].removeprefix(self.prefix) for entry in entries if not entry.endswith("/")]
+    def line(self, *arguments: str) -> str | None:
+        return text_of(self.ask(*arguments) or b"").strip() or None
+
+    def remembered(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """For a question about fixed commits."""
+        key = (*arguments, text_of(stdin))
+        output = self.cache.get(key)
+        if output is None:
+            output = self.ask(*arguments, stdin=stdin)
+            if output is not None:
+                self._make_room()
+                self.cache[key] = output
+        return output or b""
+
+    def with_attribute(self, paths: list[str], *attributes: str) -> set[str]:
+        """Those of the paths for which one of these is set."""
+        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        parts = split(self.ask("check-attr", "-z", "--stdin", *attributes, stdin=names)) if paths else []
+        values = zip(parts[::3], parts[2::3], strict=False)
+        return {path for path, value in values if value not in ("unspecified", "unset")}
+
+    def blob_name(self, commit: str, path: str) -> str | None:
+        """A partial clone knows it even where it lacks the content."""
+        entry = text_of(self.remembered("ls-tree", "-z", commit, "--", path)).split()
+        return entry[2] if entry[1:2] == ["blob"] else None
 
     def content(self, commit: str, path: str) -> bytes | None:
         """A file as committed."""
@@ -158,36 +196,21 @@ class Git:
             self.cache["content", *file] = output[at : at + size + 1]
             at += size + 2
 
-    def blame(self, commit: str, path: str) -> list[tuple[bytes, Origin]]:
-        """Each line of a committed file, with the commit that wrote it."""
-        flags = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w")
-        lines, facts, current = [], dict[str, dict[str, str]](), ""
-        for line in self._remembered("blame", *flags, commit, "--", path).split(b"\n"):
-            if line.startswith(b"\t"):
-                lines.append((line[1:], self._origin(current, facts[current])))
-                current = ""
-            elif line:
-                key, _, value = text_of(line).partition(" ")
-                current = current or key  # a line's first fact is its commit
-                facts.setdefault(current, {})[key] = value
-        return lines
-
-    def commit_before(self, moment: float) -> str | None:
-        if self.head is None:
+    def last_change(self, commit: str, path: str) -> LastChange | None:
+        """Of a file that the commit has. For any other, git would search the whole history."""
+        if self.content(commit, path) is None:
             return None
-        before = f"--before={max(int(moment), 10**9)} +0000"
-        return text_of(self._remembered("rev-list", "-1", before, self.head)).strip() or None
+        found = text_of(self.remembered("rev-list", "-1", "--timestamp", commit, "--", path)).split()
+        return LastChange(found[1], int(found[0])) if found else None
 
     def last_changes(self, paths: list[str]) -> dict[str, int]:
         """When each file was last committed. A few are asked for one by one, which lets git stop early."""
         if self.head is None:
             return {}
-        flags = ("log", "-z", "--format=/%ct", "--name-only", "--relative", "--no-renames", "--no-follow", "-c")
         if len(paths) <= _FEW:
-            outputs = [self._remembered(*flags, "-1", self.head, "--", path) for path in paths]
-        else:
-            batches = [paths[start : start + _PATHS_AT_ONCE] for start in range(0, len(paths), _PATHS_AT_ONCE)]
-            outputs = [self._remembered(*flags, self.head, "--", *batch) for batch in batches]
+            return {path: last.time for path in paths if (last := self.last_change(self.head, path))}
+        flags = ("log", "-z", "--format=/%ct", "--name-only", "--relative", "--no-renames", "--no-follow", "-c")
+        outputs = [self.remembered(*flags, self.head, "--", *batch) for batch in batches(paths)]
         times, stamp = dict[str, int](), 0
         for part in split(b"\0".join(outputs)):
             if stamped := re.fullmatch(r"\n?/(\d+)", part):
@@ -195,11 +218,6 @@ class Git:
             else:
                 times.setdefault(part.removeprefix("\n"), stamp)
         return times
-
-    def commits_since(self, commit: str, path: str = ".") -> int:
-        if self.head in (None, commit):
-            return 0
-        return int(self._remembered("rev-list", "--count", f"{commit}..{self.head}", "--", path) or 0)
 
     def arrivals_since(self, commit: str) -> dict[str, str | None] | None:
         """The paths that were added, committed or staged, each with its old path if git sees a rename."""
@@ -210,13 +228,6 @@ class Git:
             old = next(parts) if status.startswith("R") else None
             arrivals[next(parts)] = old
         return None if output is None else arrivals
-
-    def is_unmerged(self, branch: str) -> bool:
-        """Whether the branch exists, here or at a remote, and has commits that HEAD lacks."""
-        branch = re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: text_of(bytes.fromhex(byte[1])), branch)
-        patterns = (f"refs/heads/{branch}", f"refs/remotes/*/{branch}")
-        names = text_of(self.ask("for-each-ref", "--format=%(refname)", "--no-merged=HEAD", *patterns) or b"").split()
-        return any(name.endswith("/" + branch) for name in names)
 
     def tracks(self, path: str) -> bool:
         return bool(self.ask("ls-files", "--cached", "--", path))
@@ -235,26 +246,13 @@ class Git:
                 blobs[file] = name, int(size)
         return blobs
 
-    def _origin(self, commit: str, facts: dict[str, str]) -> Origin:
-        before, _, name = facts.get("previous", "").partition(" ")
-        previous = (before, name.removeprefix(self.prefix)) if before else None
-        return Origin(commit, facts.get("author-time") != facts.get("committer-time"), previous)
-
-    def _line(self, *arguments: str) -> str | None:
-        return text_of(self.ask(*arguments) or b"").strip() or None
-
     def _make_room(self) -> None:
         if len(self.cache) > 5000 or sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
             self.cache.clear()
 
-    def _remembered(self, *arguments: str) -> bytes:
-        output = self.cache.get(arguments)
-        if output is None:
-            output = self.ask(*arguments)
-            if output is not None:
-                self._make_room()
-                self.cache[arguments] = output
-        return output or b""
+
+def batches(paths: list[str]) -> Iterator[list[str]]:
+    return (paths[start : start + _PATHS_AT_ONCE] for start in range(0, len(paths), _PATHS_AT_ONCE))
 
 
 def text_of(output: bytes) -> str:

@@ -1,5 +1,6 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
+import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -7,8 +8,8 @@ from functools import cached_property
 
 from ..disk import scan
 from ..document.data import words
-from .files import inside, read_if_possible, walk
-from .git import text_of
+from .files import walk
+from .git import split
 from .ignore import IgnoreRules
 from .listing import Listing
 
@@ -41,6 +42,7 @@ class FileIndex:
         """Do now all that a later look-up could need git or a walk for."""
         self.hidden_ending_with("")
         self.ignore.load()
+        self.is_left_out("")
         self.is_ready = True
 
     def learn_names(self, earlier: "FileIndex") -> None:
@@ -60,6 +62,10 @@ class FileIndex:
     def is_complete(self) -> bool:
         return self.listing.untracked() is not None or self._walked[1]
 
+    @property
+    def is_sparse(self) -> bool:
+        return len(self._sparse) > 1
+
     @cached_property
     def untracked(self) -> list[str]:
         """The files that git does not know: all of them, without git."""
@@ -71,6 +77,13 @@ class FileIndex:
 
     def hidden_ending_with(self, suffix: str) -> list[str]:
         return _search(self._hidden, f"/{suffix}\0")
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether the repository has it, or may have it in a submodule, but it is not checked out."""
+        modules = [module for module in self.listing.git.submodules if path.startswith(f"{module}/")]
+        if any(not os.path.lexists(self._root / module / ".git") for module in modules):
+            return True
+        return f"\0/{path}\0" in self._sparse or f"\0/{path}/" in self._sparse
 
     def with_extension(self, extension: str) -> list[str]:
         return [path for part in self._parts() for path in _search(part, f"{extension}\0", None)]
@@ -118,9 +131,15 @@ class FileIndex:
         return _join(paths), is_complete
 
     @cached_property
+    def _sparse(self) -> str:
+        git = self.listing.git
+        if git.folder is None or not (git.folder / "info" / "sparse-checkout").exists():
+            return ""
+        return _join(entry[2:] for entry in split(git.ask("ls-files", "-z", "-t")) if entry.startswith("S "))
+
+    @cached_property
     def _hidden(self) -> str:
         root = self._root
-        modules = re.findall(r"(?m)^\s*path ?= ?(.+?)\s*$", text_of(read_if_possible(root, ".gitmodules") or b""))
         nested = [path for path in self.untracked if path.endswith("/")]
         top = [
             entry.name
@@ -128,7 +147,7 @@ class FileIndex:
             if entry.is_dir(follow_symlinks=False) and entry.name not in _NEVER_WALKED
         ]
         ignored = [f"{name}/" for name in top if name in words("generated_folders") or self.ignore.covers(f"{name}/")]
-        folders = [f"{module}/" for module in modules if inside(root, module)] + nested + ignored
+        folders = [f"{module}/" for module in self.listing.git.submodules] + nested + ignored
         return _join(walk(root, folders, _is_never_walked, MAX_HIDDEN)[0])
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from .git import Git, text_of
 from .root import marked_root
+from .uncommitted import uncommitted
 
-_TRACKED, _UNTRACKED = "--cached", "--others"
+_TRACKED, _UNTRACKED, _CHANGED = "--cached", "--others", "--modified"
 
 
 class Listing:
@@ -20,6 +21,7 @@ class Listing:
         self._lists: dict[str, str] = {}
         self._threads: dict[str, threading.Thread] = {}
         self._lock = threading.Lock()
+        self._changed: list[str] = []
 
     def start(self) -> None:
         with self._lock:
@@ -33,6 +35,22 @@ class Listing:
 
     def untracked(self) -> str | None:
         return self._wait_for(_UNTRACKED)
+
+    def start_comparing(self) -> None:
+        """Only a briefing is sure to want the changed files."""
+        with self._lock:
+            if _CHANGED not in self._threads:
+                self._threads[_CHANGED] = threading.Thread(target=self._compare, daemon=True)
+                self._threads[_CHANGED].start()
+
+    def changed(self, seconds: float) -> list[str]:
+        """The tracked files that differ from HEAD, as far as that is known within the time."""
+        self.start_comparing()
+        self._threads[_CHANGED].join(min(max(seconds, 0), threading.TIMEOUT_MAX))
+        return self._changed
+
+    def _compare(self) -> None:
+        self._changed = uncommitted(self.git, with_untracked=False).paths
 
     def _wait_for(self, flag: str) -> str | None:
         self.start()

@@ -10,9 +10,7 @@ from enum import StrEnum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import bracex
-
-from ..document.model import Baseline, Checkpoint, Reference
+from ..document.model import Baseline, Certainty, Checkpoint, Reference
 from . import globs
 from .files import inside
 from .view import Workspace
@@ -26,6 +24,15 @@ class Presence(StrEnum):
     """It is ignored, outside the workspace, or ambiguous."""
 
 
+class Unseen(StrEnum):
+    """Why a reference means files that cannot be compared."""
+
+    AMBIGUOUS = auto()
+    PATTERN = auto()
+    LEFT_OUT = auto()
+    OUT_OF_REACH = auto()
+
+
 class Target(NamedTuple):
     """What a reference leads to."""
 
@@ -34,16 +41,18 @@ class Target(NamedTuple):
     anchored: bool = False
     """Whether a missing path's first folder exists."""
     existed: bool = False
-    """Whether the header shows that a missing file was there at save."""
+    """Whether a baseline shows that a missing file was there."""
+    unseen: Unseen | None = None
 
 
 _UNCHECKED = Target(Presence.UNCHECKED)
+_OUT_OF_REACH = Target(Presence.UNCHECKED, unseen=Unseen.OUT_OF_REACH)
 
 
 class Resolver:
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self.workspace, self.checkpoint = workspace, checkpoint
-        self._known: dict[tuple[str, bool, bool], Target] = {}
+        self._known: dict[tuple[str, bool, Certainty], Target] = {}
 
     def resolve_all(self, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
         """A code span that is one file's name, letter for letter, takes the place of the references inside it."""
@@ -57,7 +66,7 @@ class Resolver:
         return list(targets.items())
 
     def resolve(self, reference: Reference) -> Target:
-        key = (reference.path, reference.is_link, reference.may_be_dead)
+        key = (reference.path, reference.is_link, reference.certainty)
         if key not in self._known:
             self._known[key] = self._look_up(reference)
         target = self._known[key]
@@ -80,7 +89,7 @@ class Resolver:
 
     def _literally(self, whole: Reference) -> Target | None:
         target = None if self._is_ignored(whole.path) else self._find(whole.path, whole, search=False)
-        return None if target == _UNCHECKED else target
+        return None if target and target.presence is Presence.UNCHECKED else target
 
     def _look_up(self, reference: Reference) -> Target:
         path = reference.path
@@ -89,11 +98,7 @@ class Resolver:
         if "*" in path:
             folder = posixpath.dirname(path.partition("*")[0])
             found = self._find(folder + "/", reference, search=False) if folder else None
-            return found or _UNCHECKED
-        targets = [self._look_up_one(member, reference) for member in _members(path)]
-        return next((target for target in targets if target.presence is Presence.MISSING), targets[0])
-
-    def _look_up_one(self, path: str, reference: Reference) -> Target:
+            return found._replace(unseen=Unseen.PATTERN) if found else _UNCHECKED
         has_extension = "." in posixpath.basename(path)
         search = reference.may_be_dead or has_extension
         return self._find(path, reference, search=search) or self._missing(path, reference)
@@ -138,23 +143,23 @@ class Resolver:
         targets = [target for found in listed if (target := self._stat(found))]
         targets = [target for target in targets if target.path.startswith(self._package)] or targets
         if targets:
-            return targets[0] if len(targets) == 1 else _UNCHECKED
+            return targets[0] if len(targets) == 1 else _UNCHECKED._replace(unseen=Unseen.AMBIGUOUS)
         is_elsewhere = reference.may_be_dead and (index.folder_ending_with(suffix) or index.hidden_ending_with(suffix))
-        return _UNCHECKED if is_elsewhere else None
+        return _unchecked(reference) if is_elsewhere else None
 
     def _missing(self, path: str, reference: Reference) -> Target:
         candidates = self._candidates(path, reference)
         if not candidates or (path.startswith("../") and not reference.is_link):
-            return _UNCHECKED
+            return _unchecked(reference)
         if not reference.may_be_dead:
             return Target(Presence.MISSING, candidates[0])
         leads_out = any(inside(self.workspace.root, candidate) is None for candidate in candidates)
         if leads_out or self._would_be_ignored(path, candidates, reference):
-            return _UNCHECKED
+            return _unchecked(reference)
         for candidate in candidates:
             if self._is_anchored(candidate, path, reference):
                 return Target(Presence.MISSING, candidate, anchored=True)
-        return Target(Presence.MISSING, candidates[0]) if self.workspace.index.is_complete else _UNCHECKED
+        return Target(Presence.MISSING, candidates[0]) if self.workspace.index.is_complete else _unchecked(reference)
 
     def _would_be_ignored(self, path: str, candidates: list[str], reference: Reference) -> bool:
         """By git. That the checkpoint's own folder is ignored says nothing about a path that is no link."""
@@ -183,13 +188,18 @@ class Resolver:
             try:
                 mode = os.stat(os.path.join(self.workspace.root, spelling)).st_mode
             except PermissionError:
-                return _UNCHECKED
+                return _OUT_OF_REACH
             except (OSError, ValueError):
                 continue
             if inside(self.workspace.root, spelling) is None:
-                return _UNCHECKED
+                return _OUT_OF_REACH
             return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
-        return None
+        return _UNCHECKED._replace(unseen=Unseen.LEFT_OUT) if self.workspace.index.is_left_out(path) else None
+
+
+def _unchecked(reference: Reference) -> Target:
+    """It only counts against the checkpoint's freshness if it is sure to be a file."""
+    return _OUT_OF_REACH if reference.certainty is Certainty.FILE else _UNCHECKED
 
 
 @lru_cache(maxsize=8)
@@ -200,15 +210,6 @@ def _by_file_name(baselines: tuple[Baseline, ...]) -> Mapping[str, set[str]]:
         if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
             by_name.setdefault(posixpath.basename(baseline.path), set()).add(baseline.path)
     return by_name
-
-
-def _members(path: str) -> list[str]:
-    if "{" not in path:
-        return [path]
-    try:
-        return [member for member in bracex.expand(path, limit=50) if member] or [path]
-    except bracex.ExpansionLimitException:
-        return [path.partition("{")[0] or path]
 
 
 def _suffix(path: str) -> str:

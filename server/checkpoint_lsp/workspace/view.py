@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..document.encoding import Decoded, decode
@@ -16,6 +17,7 @@ from . import globs
 from .config import Config, load_config
 from .files import read_bytes, relative
 from .git import Git
+from .history import History
 from .index import FileIndex
 from .listing import Listing
 from .locations import WORKING_NOTES, archived, discover, find_root, locate
@@ -45,6 +47,10 @@ class Workspace:
         """A new look, for a process that lives on."""
         git = Git(self.root, self.git.cache)
         return replace(self, git=git, index=FileIndex(Listing(git)) if relist else self.index)
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.git)
 
     @property
     def seconds_left(self) -> float:

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ...document.model import Baseline, Reference
+from ...document.model import Baseline, LineRange, Reference
 from ...document.secrets import redact
 from ...store.records import Sighting
 from ...store.store import digest
+from ...workspace.blame import Origin
 from ...workspace.content import normalise, read_content
 from ...workspace.files import MAX_CITED, modified
-from ...workspace.git import Origin
 from ...workspace.resolve import Presence, Target
 from ...workspace.secret_files import is_secret_like
-from ..model import Subject
-from .compare import baseline_of
+from ..model import Outcome, Subject
+from .committed import Committed
+from .compare import baseline_of, compare
 from .evidence import Basis, Cause, Doubt, Provenance
+from .identity import claim_digest, paragraph_of
 from .origins import Origins
 from .sightings import SightingIndex, stored_sightings
 
@@ -26,10 +28,13 @@ class Baselines:
     """The baselines of one checkpoint, and the cited files now and then. It only reads."""
 
     def __init__(self, subject: Subject) -> None:
-        self.workspace, self.checkpoint, self._on_disk = subject
+        self.workspace, self.checkpoint, self._on_disk = subject.workspace, subject.checkpoint, subject.on_disk
         self.git = self.workspace.git
         self.origins = Origins(self.git, self.checkpoint)
-        self._saved = {(baseline.path, baseline.lines): baseline for baseline in self.checkpoint.header.files}
+        self._committed = Committed(subject)
+        self._saved: dict[tuple[str, LineRange | None], list[Baseline]] = {}
+        for baseline in self.checkpoint.header.files:
+            self._saved.setdefault((baseline.path, baseline.lines), []).append(baseline)
         self._contents: dict[str, bytes | None] = {}
 
     def content(self, path: str) -> bytes | None:
@@ -43,18 +48,18 @@ class Baselines:
         wanted = []
         for reference, target in cited:
             if not self._in_header(reference, target) and (origin := self.origins.of(reference)):
-                wanted.append((origin.commit, target.path))
-        self.git.fetch(wanted)
+                wanted.append((origin, target.path))
+        self._committed.prepare(wanted)
 
     def choose(self, reference: Reference, target: Target) -> tuple[Basis, Sighting | None]:
-        """The strongest baseline. A line that has none is sighted now, and that sighting is given as well."""
+        """The strongest baseline, and a new sighting if the store does not know the line."""
         if saved := self._in_header(reference, target):
             return self._from_header(saved), None
         sighting = self._sightings.find(reference)
         if sighting and sighting.witnessed:
             return self._from_sighting(sighting, reference), None
         if origin := self.origins.of(reference):
-            return self._from_commit(origin, target.path, reference), None
+            return self._from_commit(origin, reference, target, sighting)
         if self.git.problem:
             return Basis(doubt=Doubt(Cause.GIT_FAILED, self.git.problem)), None
         if sighting:
@@ -88,7 +93,7 @@ class Baselines:
 
     @cached_property
     def _sightings(self) -> SightingIndex:
-        return SightingIndex(stored_sightings(self.workspace.store, self.checkpoint.path))
+        return SightingIndex(stored_sightings(self.workspace.store, self.checkpoint.path), self.checkpoint)
 
     @cached_property
     def _written(self) -> float:
@@ -106,15 +111,22 @@ class Baselines:
         yield store.blob(basis.blob)
         if is_in_header:
             yield store.blob(self._snapshot_files.get(baseline.path))
-        yield self._committed(basis.commit, baseline.path)
+        yield self._committed.content(basis.commit, baseline.path)
         if is_in_header:
-            yield self._committed(self.origins.header_commit, baseline.path)
+            yield self._committed.content(self.origins.header_commit, baseline.path)
 
     def _in_header(self, reference: Reference, target: Target) -> Baseline | None:
-        if saved := self._saved.get((target.path, reference.lines)):
-            return saved
-        whole = self._saved.get((target.path, None))
-        return whole if whole and whole.hash is None else None  # a file that is not read has no ranges
+        entries = self._saved.get((target.path, reference.lines))
+        if not entries:  # a file that is not read has no ranges
+            return next((each for each in self._saved.get((target.path, None), ()) if each.hash is None), None)
+        return entries[0] if len(entries) == 1 else self._among(entries, reference)
+
+    def _among(self, entries: list[Baseline], reference: Reference) -> Baseline:
+        """The line's own entry. A line that has none is held to the one that the file does not match."""
+        own = claim_digest(self.checkpoint, reference)
+        content = self.content(entries[0].path) or b""
+        unmatched = [each for each in entries if compare(each, content, None).outcome is not Outcome.HOLDS]
+        return ([each for each in entries if each.claim == own] or unmatched or entries)[0]
 
     def _from_header(self, saved: Baseline) -> Basis:
         if saved.hash is None:
@@ -123,33 +135,38 @@ class Baselines:
         provenance = Provenance.REFRESHED if header.refreshed else Provenance.SAVED
         return Basis(saved, provenance, commit=header.commit, blob=None if saved.lines else saved.hash)
 
-    def _from_commit(self, origin: Origin, path: str, reference: Reference) -> Basis:
-        old = self._committed(origin.commit, path)
-        if old is None:
-            lack = Doubt(Cause.GIT_FAILED, self.git.problem) if self.git.problem else Doubt(Cause.NOT_IN_COMMIT)
-            return Basis(doubt=lack, commit=origin.commit)
-        doubt = None
-        if origin.commit in self.git.shallow_commits:
-            doubt = Doubt(Cause.SHALLOW)
-        elif origin.rewritten:
-            doubt = Doubt(Cause.REWRITTEN)
-        return Basis(baseline_of(path, old, reference.lines), Provenance.COMMIT, doubt, origin.commit)
+    def _from_commit(
+        self, origin: Origin, reference: Reference, target: Target, sighting: Sighting | None
+    ) -> tuple[Basis, Sighting | None]:
+        """What was seen before the commit was made, or before it replaced another, is not renewed by it."""
+        basis = self._committed.basis(origin, target.path, reference, self.content(target.path))
+        if sighting is None:
+            first = self._new_sighting(reference, basis.baseline, commit=origin.commit) if basis.baseline else None
+            return basis, first if self._on_disk else None
+        if sighting.commit == origin.commit or sighting.baseline == basis.baseline:
+            return basis, None
+        if sighting.baseline.path:
+            return self._from_sighting(sighting, reference), None
+        return basis._replace(doubt=Doubt(Cause.DID_NOT_EXIST)), None
 
     def _from_sighting(self, sighting: Sighting, reference: Reference) -> Basis:
         path = sighting.baseline.path
         if not path:
             return Basis(doubt=Doubt(Cause.DID_NOT_EXIST))
-        commit, doubt = self.git.commit_before(sighting.time), Doubt(Cause.ONLY_TIMES)
+        if sighting.commit:
+            return Basis(sighting.baseline, Provenance.COMMIT, Doubt(Cause.REWRITTEN), sighting.commit)
+        commit = self.workspace.history.last_before(sighting.time, self.git.head) if self.git.head else None
+        doubt = Doubt(Cause.ONLY_TIMES)
         if sighting.witnessed:
             return Basis(sighting.baseline, Provenance.WITNESSED, None, commit, sighting.blob)
         if sighting.baseline.hash:
             return Basis(sighting.baseline, Provenance.FIRST_SEEN, doubt, commit, sighting.blob)
-        then = self._committed(commit, path)
+        then = self._committed.content(commit, path)
         baseline = None if then is None else baseline_of(path, then, reference.lines)
         return Basis(baseline, Provenance.TIMES, doubt, commit)
 
     def _sight(self, reference: Reference, target: Target, *, witnessed: bool) -> Sighting:
-        sighting = Sighting(reference.key, redact(reference.context), self._written, witnessed, Baseline(""))
+        sighting = self._new_sighting(reference, Baseline(""), witnessed=witnessed)
         content = self.content(target.path) if target.presence is Presence.FILE else None
         if content is None:
             return sighting
@@ -159,6 +176,8 @@ class Baselines:
         blob = digest(content) if may_be_copied else None
         return sighting._replace(baseline=baseline_of(target.path, content, reference.lines), blob=blob)
 
-    def _committed(self, commit: str | None, path: str) -> bytes | None:
-        raw = self.git.content(commit, path) if commit else None
-        return None if raw is None else normalise(raw)
+    def _new_sighting(
+        self, reference: Reference, baseline: Baseline, *, witnessed: bool = False, commit: str | None = None
+    ) -> Sighting:
+        context, paragraph = redact(reference.context), redact(paragraph_of(self.checkpoint, reference))
+        return Sighting(reference.key, context, self._written, witnessed, baseline, None, paragraph, commit)

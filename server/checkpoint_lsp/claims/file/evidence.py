@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...document.model import Baseline, LineRange, Reference
 from ...store.records import Sighting
-from ...workspace.resolve import Presence, Target
+from ...workspace.resolve import Presence, Target, Unseen
 from ..model import Outcome, Verdict
 
 
@@ -29,12 +29,21 @@ class Cause(StrEnum):
     DID_NOT_EXIST = auto()
     SHALLOW = auto()
     REWRITTEN = auto()
+    CHANGED_ALONG = auto()
+    CHANGED_BEFORE_COMMIT = auto()
+    CONTENT_LACKING = auto()
+    COPIED = auto()
+    NAMESAKE_GONE = auto()
     ONLY_TIMES = auto()
     REPEATED_LINES = auto()
     GIT_FAILED = auto()
     UNREADABLE = auto()
     OLD_ENTRY = auto()
     OUT_OF_TIME = auto()
+    AMBIGUOUS = Unseen.AMBIGUOUS
+    PATTERN = Unseen.PATTERN
+    LEFT_OUT = Unseen.LEFT_OUT
+    OUT_OF_REACH = Unseen.OUT_OF_REACH
 
 
 class Doubt(NamedTuple):
@@ -67,7 +76,7 @@ class FileEvidence(NamedTuple):
     target: Target
     basis: Basis = Basis()
     doubt: Doubt | None = None
-    """Why the outcome is unknown."""
+    """Why the file is not verified, if it has not changed."""
     line_count: int | None = None
     is_past_end: bool = False
     """Whether the file ends before the cited lines."""

@@ -1,29 +1,44 @@
-"""Recognising a claim in another version of its checkpoint, so that mending a typo does not renew it."""
+"""Recognising a claim in another version of its checkpoint, so that mending a typo or re-wrapping does not renew it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ...document.model import Checkpoint, Reference
+from ...store.store import digest
 
 _TICKED = re.compile(r"\[[xX]\]|✅")
+_OPENS_BLOCK = re.compile(r"[\s>]*(?:$|[-*+•] |\d{1,3}[.)] |#|\||```|~~~)")
+_NOT_LETTERS = re.compile(r"[\s\d>]+")
+_TYPO = 4
+"""In letters."""
 _LONG_CONTEXT = 160
 """A context that is longer may be only a part of its line."""
+_REACH = 120
+"""In letters, on either side of a path."""
+_MOST_WRAPPED = 30
 
 
 def is_same_context(context: str, other: str) -> bool:
     """Equal but for a few letters, line numbers and spacing. Ticking a box makes a new claim."""
-    if context == other:
-        return True
-    if bool(_TICKED.search(context)) != bool(_TICKED.search(other)):
-        return False
-    from rapidfuzz.distance import OSA
-
-    a, b = re.sub(r"[\s\d]+", "", context), re.sub(r"[\s\d]+", "", other)
-    allowed = max(4, len(a) // 8)
-    return OSA.distance(a, b, score_cutoff=allowed) <= allowed
+    return _is_near(context, other, max(_TYPO, len(_NOT_LETTERS.sub("", context)) // 8))
 
 
-def find_line(checkpoint: Checkpoint, reference: Reference, lines: Iterable[str]) -> int | None:
+def is_same_paragraph(paragraph: str, other: str) -> bool:
+    return _is_near(paragraph, other, _TYPO)
+
+
+def paragraph_of(checkpoint: Checkpoint, reference: Reference) -> str:
+    """The letters around its path, which are the same however the lines are wrapped."""
+    line, column = checkpoint.source.position(reference.path_span.start)
+    return _paragraph_at(checkpoint.source.lines, line, column)
+
+
+def claim_digest(checkpoint: Checkpoint, reference: Reference) -> str:
+    """What tells a header's entry for this line from another line's for the same file."""
+    return digest(paragraph_of(checkpoint, reference))[:8]
+
+
+def find_line(checkpoint: Checkpoint, reference: Reference, lines: Sequence[str]) -> int | None:
     """The number, from 0, of the line that makes this claim about the same file and range."""
     path, context = checkpoint.source[reference.path_span], reference.context
     citing = {number: line.strip() for number, line in enumerate(lines) if path in line}
@@ -40,4 +55,34 @@ def find_line(checkpoint: Checkpoint, reference: Reference, lines: Iterable[str]
             line = line[max(0, start) : start + len(context)]
         if is_same_context(context, line):
             return number
+    paragraph = paragraph_of(checkpoint, reference) if citing else ""
+    for number in citing:
+        for match in re.finditer(re.escape(path), lines[number]):
+            if is_same_paragraph(paragraph, _paragraph_at(lines, number, match.start())):
+                return number
     return None
+
+
+def _is_near(text: str, other: str, allowed: int) -> bool:
+    if text == other:
+        return True
+    if bool(_TICKED.search(text)) != bool(_TICKED.search(other)):
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(_NOT_LETTERS.sub("", text), _NOT_LETTERS.sub("", other), score_cutoff=allowed) <= allowed
+
+
+def _paragraph_at(lines: Sequence[str], number: int, column: int) -> str:
+    first, last = number, number
+    while first > max(0, number - _MOST_WRAPPED) and _continues(lines[first - 1], lines[first]):
+        first -= 1
+    while last < min(len(lines) - 1, number + _MOST_WRAPPED) and _continues(lines[last], lines[last + 1]):
+        last += 1
+    before = "".join([*lines[first:number], lines[number][:column]])[-20 * _REACH :]
+    after = "".join([lines[number][column:], *lines[number + 1 : last + 1]])[: 20 * _REACH]
+    return _NOT_LETTERS.sub("", before)[-_REACH:] + _NOT_LETTERS.sub("", after)[:_REACH]
+
+
+def _continues(above: str, line: str) -> bool:
+    return bool(above.strip(" \t\r>")) and not above.startswith("#") and not _OPENS_BLOCK.match(line)

@@ -9,8 +9,10 @@ from ...workspace.content import count_lines, split_lines
 from ...workspace.files import read_bytes
 from ...workspace.resolve import Presence, Resolver, Target
 from ..model import Claim, Kind, Outcome, Subject, Verdict
+from ..past.interval import Start, interval_since
 from .baselines import Baselines
 from .compare import Stretch, compare, differences
+from .copies import Copies
 from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
 from .whereabouts import find_rename, similar_paths
 
@@ -23,7 +25,7 @@ _cites = attrgetter("path", "lines", "certainty")
 
 def cited_targets(subject: Subject, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
     """What the references lead to. Checkpoints and working notes are never compared."""
-    workspace, checkpoint, _ = subject
+    workspace, checkpoint = subject.workspace, subject.checkpoint
     cited = []
     for reference, target in Resolver(workspace, checkpoint).resolve_all(references):
         if target.presence is Presence.FILE:
@@ -41,7 +43,26 @@ def _spot(checkpoint: Checkpoint) -> list[Claim[Reference]]:
     return [Claim(FILE, reference.span, reference) for reference in checkpoint.references]
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
+def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> list[FileVerdict]:
+    """Looking through the other notes is dear, so it is done only for a checkpoint that would be verified."""
+    verdicts = list(_verdicts(subject, claims))
+    if any(each.outcome in (Outcome.CHANGED, Outcome.GONE) or each.evidence.doubt for each in verdicts):
+        return verdicts
+    copies = Copies(subject)
+    for number, (claim, _, evidence) in enumerate(verdicts):
+        is_by_line = evidence.basis.provenance in (Provenance.COMMIT, Provenance.WITNESSED)
+        if is_by_line and evidence.is_file and copies.cast_doubt(claim.asserts, evidence):
+            verdicts[number] = _doubted(verdicts[number], Cause.COPIED)
+    return verdicts
+
+
+def _doubted(verdict: FileVerdict, cause: Cause) -> FileVerdict:
+    claim, outcome, evidence = verdict
+    evidence = evidence._replace(basis=evidence.basis._replace(doubt=Doubt(cause)), doubt=Doubt(cause))
+    return Verdict(claim, Outcome.UNKNOWN if outcome is Outcome.HOLDS else outcome, evidence)
+
+
+def _verdicts(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
     cited = cited_targets(subject, (claim.asserts for claim in claims))
     baselines = Baselines(subject)
     reason_to_skip = _skipping(subject)
@@ -54,7 +75,7 @@ def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[Fil
             continue
         if cause := reason_to_skip(reference):
             outcome, evidence = _at_a_glance(reference, target)
-            yield Verdict(claim, outcome, evidence._replace(doubt=Doubt(cause)))
+            yield Verdict(claim, outcome, evidence._replace(doubt=Doubt(cause)) if evidence.is_file else evidence)
             continue
         basis, first_seen = baselines.choose(reference, target)
         key = (target, reference.key, reference.certainty, basis)
@@ -62,12 +83,29 @@ def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[Fil
             judge = _judge_present if target.presence is Presence.FILE else _judge_missing
             judged[key] = judge(baselines, reference, target, basis)
         outcome, evidence = judged[key]
-        yield Verdict(claim, outcome, evidence._replace(first_seen=first_seen) if first_seen else evidence)
+        verdict = Verdict(claim, outcome, evidence._replace(first_seen=first_seen) if first_seen else evidence)
+        yield _doubted(verdict, Cause.NAMESAKE_GONE) if _may_mean_another(baselines, verdict) else verdict
+
+
+def _may_mean_another(baselines: Baselines, verdict: FileVerdict) -> bool:
+    """Whether a name that is not a full path may have meant a file that has gone since its commit."""
+    claim, outcome, evidence = verdict
+    written, commit, head = claim.asserts.path, evidence.basis.commit, baselines.git.head
+    if outcome in (Outcome.CHANGED, Outcome.GONE) or claim.asserts.certainty is Certainty.EXCUSED:
+        return False
+    if evidence.basis.provenance not in (None, Provenance.COMMIT) or not (commit and head):
+        return False
+    if evidence.is_file and evidence.path == written:
+        return False
+    workspace = baselines.workspace
+    gone = [change.path for change in workspace.history.difference(commit, head) if change.status == "D"]
+    gone += [path for path in workspace.index.ending_with(written) if not (workspace.root / path).exists()]
+    return any(f"/{path}".endswith(f"/{written}") for path in gone)
 
 
 def _skipping(subject: Subject) -> Callable[[Reference], Cause | None]:
     """Why a reference is only looked up. Tracing every line of a long log through git would take minutes."""
-    workspace, checkpoint, _ = subject
+    workspace, checkpoint = subject.workspace, subject.checkpoint
     long_ago = () if checkpoint.has_header else checkpoint.older_entries[_OLDER_ENTRIES_COMPARED:]
     old = checkpoint.source.lines_in(entry.span for entry in long_ago)
 
@@ -107,9 +145,10 @@ FILE: Kind[Reference, FileEvidence] = Kind(_spot, _judge, _recall)
 
 def _at_a_glance(reference: Reference, target: Target) -> _Judgement:
     """What can be said without reading the file."""
+    evidence = FileEvidence(target, doubt=Doubt(Cause(target.unseen)) if target.unseen else None)
     if target.presence is Presence.FOLDER:
-        return Outcome.HOLDS, FileEvidence(target)
-    return Outcome.GONE if _is_dead(reference, target) else Outcome.UNKNOWN, FileEvidence(target)
+        return Outcome.HOLDS, evidence
+    return Outcome.GONE if _is_dead(reference, target) else Outcome.UNKNOWN, evidence
 
 
 def _is_dead(reference: Reference, target: Target) -> bool:
@@ -145,7 +184,7 @@ def _compare(baselines: Baselines, evidence: FileEvidence, content: bytes) -> _J
         return Outcome.UNKNOWN, evidence._replace(doubt=basis.doubt)
     if outcome is Outcome.CHANGED:
         return outcome, _measure(baselines, evidence, baseline.lines, content)
-    return outcome, evidence._replace(place=place)
+    return outcome, evidence._replace(place=place, doubt=basis.doubt)
 
 
 def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | None, content: bytes) -> FileEvidence:
@@ -157,12 +196,21 @@ def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | No
     change = Change(
         added=sum(stretch.new_end - stretch.new_start for stretch in stretches),
         removed=sum(stretch.old_end - stretch.old_start for stretch in stretches),
-        commits=baselines.git.commits_since(commit, evidence.path) if commit else 0,
+        commits=_commits_to(baselines, commit, evidence.path) if commit else 0,
     )
     if not stretches:
         return evidence._replace(change=change, place=cited)
     first = stretches[0].new_start + 1
     return evidence._replace(change=change, place=LineRange(first, max(stretches[0].new_end, first)))
+
+
+def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
+    """0 if they were not all read."""
+    workspace = baselines.workspace
+    if commit == workspace.git.head or workspace.history.resolve(commit) is None:
+        return 0
+    interval = interval_since(workspace, Start(commit), baselines.checkpoint.path)
+    return sum(path in each.paths for each in interval.commits) if interval.is_whole else 0
 
 
 def _touches(stretch: Stretch, cited: LineRange | None) -> bool:
@@ -171,8 +219,10 @@ def _touches(stretch: Stretch, cited: LineRange | None) -> bool:
 
 def _judge_missing(baselines: Baselines, reference: Reference, target: Target, basis: Basis) -> _Judgement:
     """Say where a dead reference's file has gone."""
+    if reference.certainty is not Certainty.EXCUSED and basis.baseline and not _is_dead(reference, target):
+        target = target._replace(existed=True)
     if not _is_dead(reference, target):
-        return Outcome.UNKNOWN, FileEvidence(target)
+        return Outcome.UNKNOWN, FileEvidence(target, Basis(commit=basis.commit))
     if basis.baseline:
         target = target._replace(path=basis.baseline.path)
     evidence = FileEvidence(target, basis)
@@ -182,7 +232,7 @@ def _judge_missing(baselines: Baselines, reference: Reference, target: Target, b
             outcome, _ = compare(basis.baseline, baselines.content(renamed) or b"", None)
             if outcome in (Outcome.CHANGED, Outcome.MOVED):
                 evidence = evidence._replace(change=Change())
-    elif "{" not in reference.path:
+    elif not reference.is_in_braces:
         evidence = evidence._replace(similar=similar_paths(baselines.workspace, target.path, reference.path))
     return Outcome.GONE, evidence
 

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from ...document.model import Checkpoint, Reference
 from ...document.text import Span
-from ...workspace.git import Git, Origin
+from ...workspace.blame import Blame, Origin, blame
+from ...workspace.git import Git
 from .identity import find_line
 
 _MOST_REVISIONS = 20
@@ -13,7 +14,8 @@ _MOST_REVISIONS = 20
 class Origins:
     def __init__(self, git: Git, checkpoint: Checkpoint) -> None:
         self._git, self._checkpoint = git, checkpoint
-        self._blames: dict[tuple[str, str], tuple[list[str], list[Origin]]] = {}
+        self._texts: dict[tuple[str, str], list[str]] = {}
+        self._blames: dict[tuple[str, str], Blame] = {}
         self._known: dict[Span, Origin | None] = {}
 
     def of(self, reference: Reference) -> Origin | None:
@@ -28,10 +30,11 @@ class Origins:
         hashes = [baseline.hash for baseline in self._checkpoint.header.files if baseline.hash]
         if not hashes or self._git.head is None:
             return None
-        lines, origins = self._blame(self._git.head, self._checkpoint.path)
-        for line, origin in zip(lines, origins, strict=True):
+        version = (self._git.head, self._checkpoint.path)
+        for number, line in enumerate(self._lines(*version)):
             if any(each in line for each in hashes):
-                return origin.commit
+                origin = self._origin(*version, number)
+                return origin.commit if origin else None
         return None
 
     def _trace(self, reference: Reference) -> Origin | None:
@@ -39,20 +42,27 @@ class Origins:
             return None
         origin, version = None, (self._git.head, self._checkpoint.path)
         for _ in range(_MOST_REVISIONS):
-            lines, origins = self._blame(*version)
-            number = find_line(self._checkpoint, reference, lines)
+            number = find_line(self._checkpoint, reference, self._lines(*version))
             if number is None:
                 return origin
-            origin = origins[number]
-            if origin.previous is None:
+            origin = self._origin(*version, number)
+            if origin is None or origin.previous is None:
                 return origin
             version = origin.previous
         assert origin
-        return origin._replace(rewritten=True)  # it was mended too often to trace
+        return origin._replace(is_sure=False)  # it was mended too often to trace
 
-    def _blame(self, commit: str, path: str) -> tuple[list[str], list[Origin]]:
+    def _lines(self, commit: str, path: str) -> list[str]:
+        if (commit, path) not in self._texts:
+            content, codec = self._git.content(commit, path) or b"", self._checkpoint.encoding.codec
+            self._texts[commit, path] = [line.decode(codec, "replace") for line in content.split(b"\n")]
+        return self._texts[commit, path]
+
+    def _origin(self, commit: str, path: str, number: int) -> Origin | None:
+        """Where git cannot trace lines, the file's last change stands in: the line is at least that old."""
         if (commit, path) not in self._blames:
-            blamed, codec = self._git.blame(commit, path), self._checkpoint.encoding.codec
-            texts = [line.decode(codec, "replace") for line, _ in blamed]
-            self._blames[commit, path] = texts, [origin for _, origin in blamed]
-        return self._blames[commit, path]
+            self._blames[commit, path] = blame(self._git, commit, path)
+        if origin := self._blames[commit, path].by_line.get(number):
+            return origin
+        last = self._git.last_change(commit, path)
+        return Origin(last.commit, path, last.time, is_sure=False) if last else None

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from ...document.model import Reference
+from ...document.model import Checkpoint, Reference
 from ...document.secrets import redact
 from ...store.records import Sighting, Sightings
 from ...store.store import Store, digest
-from .identity import is_same_context
+from .identity import is_same_context, is_same_paragraph, paragraph_of
+
+_Table = dict[str, dict[str, Sighting]]
 
 
 def stored_sightings(store: Store, path: str) -> Sightings:
@@ -14,29 +16,33 @@ def stored_sightings(store: Store, path: str) -> Sightings:
 
 
 class SightingIndex:
-    def __init__(self, sightings: Sightings) -> None:
+    def __init__(self, sightings: Sightings, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
         self._current, self._dropped = _by_key(sightings.current), _by_key(sightings.dropped)
 
     def find(self, reference: Reference) -> Sighting | None:
-        return self.find_current(reference) or _find(self._dropped, reference)
+        return self.find_current(reference) or self._find(self._dropped, reference)
 
     def find_current(self, reference: Reference) -> Sighting | None:
-        return _find(self._current, reference)
+        return self._find(self._current, reference)
+
+    def _find(self, table: _Table, reference: Reference) -> Sighting | None:
+        by_context = table.get(reference.key)
+        if not by_context:
+            return None
+        context = redact(reference.context)
+        if context in by_context:
+            return by_context[context]
+        paragraph = redact(paragraph_of(self._checkpoint, reference))
+        for sighting in by_context.values():
+            if is_same_context(context, sighting.context) or is_same_paragraph(paragraph, sighting.paragraph or ""):
+                return sighting
+        return None
 
 
-def _by_key(sightings: Iterable[Sighting]) -> dict[str, dict[str, Sighting]]:
+def _by_key(sightings: Iterable[Sighting]) -> _Table:
     """By reference, then by context. Of two for one line, the later counts."""
-    table: dict[str, dict[str, Sighting]] = {}
+    table: _Table = {}
     for sighting in sightings:
         table.setdefault(sighting.key, {})[sighting.context] = sighting
     return table
-
-
-def _find(table: dict[str, dict[str, Sighting]], reference: Reference) -> Sighting | None:
-    by_context = table.get(reference.key)
-    if not by_context:
-        return None
-    context = redact(reference.context)
-    if context in by_context:
-        return by_context[context]
-    return next((sighting for sighting in by_context.values() if is_same_context(context, sighting.context)), None)

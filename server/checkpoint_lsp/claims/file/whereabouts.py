@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ...disk import scan
 from ...document.model import Baseline
-from ...workspace.content import split_lines
+from ...workspace.content import share_of_lines
 from ...workspace.index import FileIndex
 from ...workspace.view import Workspace
 from ..model import Outcome
@@ -105,6 +105,4 @@ def _likeness(baseline: Baseline, old: bytes | None, content: bytes | None) -> f
         return float(is_telling and compare(baseline, content, None).outcome in (Outcome.HOLDS, Outcome.MOVED))
     if old == content:
         return 2  # better than the same lines in another order
-    before = {line for line in split_lines(old) if line.strip()}
-    after = {line for line in split_lines(content) if line.strip()}
-    return len(before & after) / max(len(before), len(after), 1)
+    return share_of_lines(old, content)

@@ -1,0 +1,104 @@
+"""A baseline from the commit that wrote a line, and the reasons why it may not be what the author saw."""
+
+from functools import cached_property
+
+from ...document.model import Baseline, Reference
+from ...store.store import digest
+from ...workspace.blame import Origin
+from ...workspace.content import normalise, share_of_lines
+from ...workspace.files import modified
+from ...workspace.uncommitted import PASSED_THROUGH, Uncommitted, uncommitted
+from ..model import Subject
+from .compare import baseline_of
+from .evidence import Basis, Cause, Doubt, Provenance
+
+_CONVERSIONS = ("filter", "ident", "working-tree-encoding")
+
+
+class Committed:
+    def __init__(self, subject: Subject) -> None:
+        self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
+        self._git = subject.workspace.git
+        self._paths: list[str] = []
+
+    def prepare(self, wanted: list[tuple[Origin, str]]) -> None:
+        """Ask git about all of these files at once."""
+        self._paths = [path for _, path in wanted]
+        self._git.fetch((name, path) for origin, path in wanted for name in (origin.commit, *self._earlier(origin)))
+
+    def content(self, commit: str | None, path: str) -> bytes | None:
+        raw = self._git.content(commit, path) if commit else None
+        return None if raw is None else normalise(raw)
+
+    def basis(self, origin: Origin, path: str, reference: Reference, present: bytes | None) -> Basis:
+        old = self.content(origin.commit, path)
+        if old is None and not (self._git.is_partial and self._git.blob_name(origin.commit, path)):
+            lack = Doubt(Cause.GIT_FAILED, self._git.problem) if self._git.problem else Doubt(Cause.NOT_IN_COMMIT)
+            return Basis(doubt=lack, commit=origin.commit)
+        if old is None or (
+            old != present and self._is_converted(path) and not self._shows_edit(origin, path, old, present)
+        ):
+            return self._by_name(origin, path, reference, present)
+        baseline = baseline_of(path, old, reference.lines)
+        earlier = [self.content(name, path) for name in self._earlier(origin)]
+        was_so_before = all(
+            each is not None and baseline_of(path, each, reference.lines) == baseline for each in earlier
+        )
+        return Basis(baseline, Provenance.COMMIT, self._doubt(origin, path, was_so_before), origin.commit)
+
+    @cached_property
+    def _converted(self) -> set[str]:
+        return self._git.with_attribute(self._paths, *_CONVERSIONS)
+
+    @cached_property
+    def _uncommitted(self) -> Uncommitted:
+        return uncommitted(self._git, with_untracked=False)
+
+    def _is_converted(self, path: str) -> bool:
+        return path in (self._converted if path in self._paths else self._git.with_attribute([path], *_CONVERSIONS))
+
+    def _shows_edit(self, origin: Origin, path: str, old: bytes, present: bytes | None) -> bool:
+        """Whether a converted file has changed, and is near enough to its blob to be compared with it."""
+        return share_of_lines(old, present or b"") > PASSED_THROUGH and not self._has_same_blob(origin, path)
+
+    def _has_same_blob(self, origin: Origin, path: str) -> bool:
+        then, now = (self._git.blob_name(commit, path) for commit in (origin.commit, self._git.head or "HEAD"))
+        return then == now and path not in self._uncommitted.paths
+
+    def _earlier(self, origin: Origin) -> list[str]:
+        """The line was written at some time after each of these commits."""
+        stated = self._checkpoint.stated_commit
+        is_known = stated and origin.previous is None and self._workspace.history.resolve(stated)
+        return [f"{origin.commit}^", *([stated] if stated and is_known else [])]
+
+    def _by_name(self, origin: Origin, path: str, reference: Reference, present: bytes | None) -> Basis:
+        """What the checkout held is not to be had, so the names of its blobs are compared."""
+        git = self._git
+        then = git.blob_name(origin.commit, path)
+        if present is None or not self._has_same_blob(origin, path):
+            if reference.lines:
+                return Basis(doubt=Doubt(Cause.CONTENT_LACKING), commit=origin.commit)
+            return Basis(Baseline(path, digest(f"blob {then}")), Provenance.COMMIT, None, origin.commit)
+        was_so_before = all(git.blob_name(name, path) == then for name in self._earlier(origin))
+        doubt = self._doubt(origin, path, was_so_before)
+        if path in self._uncommitted.doubtful:
+            doubt = Doubt(Cause.CONTENT_LACKING)
+        return Basis(baseline_of(path, present, reference.lines), Provenance.COMMIT, doubt, origin.commit)
+
+    def _doubt(self, origin: Origin, path: str, was_so_before: bool) -> Doubt | None:
+        if origin.commit in self._git.shallow_commits:
+            return Doubt(Cause.SHALLOW)
+        if not origin.is_sure:
+            return Doubt(Cause.REWRITTEN)
+        if not was_so_before:
+            return Doubt(Cause.CHANGED_ALONG)
+        return Doubt(Cause.CHANGED_BEFORE_COMMIT) if self._was_edited_between(origin, path) else None
+
+    def _was_edited_between(self, origin: Origin, path: str) -> bool:
+        """Whether the file was modified after the note, and before the note was committed."""
+        root, history = self._workspace.root, self._workspace.history
+        edited = modified(root, path)
+        if edited <= modified(root, self._checkpoint.path):
+            return False
+        commit = history.commit(origin.commit)
+        return commit is not None and edited <= history.exact_time(commit)

@@ -1,0 +1,176 @@
+"""What a note says of git: that work is uncommitted, unpushed or unmerged, and where HEAD is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum, auto
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ..document.commit import Commit
+from ..document.model import Certainty, Checkpoint, ItemKind
+from ..document.text import Span
+from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_request, tips_of
+from ..workspace.uncommitted import uncommitted
+from .branch import merge_of_note
+from .model import Claim, Kind, Outcome, Subject, Verdict
+from .past.interval import Start, interval_since
+from .patterns import lines_with, pattern
+
+MOST_CLAIMS = 30
+
+_CLAUSE_END = re.compile(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
+_COMMIT_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
+_BRANCH_NAME = re.compile(r"[\w.]+(?:[/-][\w.]+)*\w")
+
+
+class State(StrEnum):
+    """The values name the patterns that spot them."""
+
+    UNCOMMITTED = auto()
+    UNPUSHED = auto()
+    UNMERGED = auto()
+    HEAD_AT = auto()
+
+
+class GitState(NamedTuple):
+    state: State
+    words: str
+    line: str
+
+
+class GitEvidence(NamedTuple):
+    commit: Commit | None = None
+    """The one that committed or merged the work, or that HEAD is at."""
+    where: str = ""
+    """The branch that has the work."""
+    commits_later: int = 0
+
+
+def _spot(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
+    for line, text in lines_with(checkpoint, pattern("about_git")):
+        for span, state in _states_in(text):
+            if not _is_quoted_or_over(checkpoint, span.shifted(line.start)):
+                yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
+
+
+def _judge(subject: Subject, claims: Sequence[Claim[GitState]]) -> Iterator[Verdict[GitState, GitEvidence | None]]:
+    facts = _Facts(subject)
+    for claim in claims[:MOST_CLAIMS]:
+        evidence = facts.against(claim) if subject.past.can_be_told else None
+        yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
+
+
+GIT_STATE: Kind[GitState, GitEvidence | None] = Kind(_spot, _judge)
+
+
+@lru_cache(maxsize=1024)
+def _states_in(line: str) -> tuple[tuple[Span, State], ...]:
+    """Not what is denied, supposed, ordered for all time or told as history."""
+    found = []
+    for state in State:
+        for match in pattern(state).finditer(line):
+            before, after = _CLAUSE_END.split(line[: match.start()])[-1], line[match.end() :]
+            if not (pattern("unsaid_before").search(before) or pattern("unsaid_after").match(after)):
+                found.append((Span(*match.span()), state))
+                break
+    return () if pattern("lasting").search(line) else tuple(found)
+
+
+def _is_quoted_or_over(checkpoint: Checkpoint, span: Span) -> bool:
+    items = [item for section in checkpoint.sections for item in section.items if item.span.covers(span.end - 1)]
+    if any(item.checked or (item.kind is ItemKind.CODE and "$" in item.text) for item in items):
+        return True
+    opened = [section for section in checkpoint.sections if section.label_span.covers(span.start)]
+    return any(section.items and not section.items[0].is_filled for section in opened)
+
+
+class _Facts:
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._workspace, self._past = subject, subject.workspace, subject.past
+
+    def against(self, claim: Claim[GitState]) -> GitEvidence | None:
+        ways = {
+            State.UNCOMMITTED: self._committed,
+            State.UNPUSHED: self._pushed,
+            State.UNMERGED: self._merged,
+            State.HEAD_AT: self._moved_on,
+        }
+        return ways[claim.asserts.state](claim)
+
+    def _committed(self, claim: Claim[GitState]) -> GitEvidence | None:
+        """The files that it names were committed since, and are clean. If it names none, all work files must be."""
+        commits, names = self._past.since(claim.span).commits, self._files_meant(claim.span)
+        if names:
+            commits = tuple(commit for commit in commits if _any_is_among(names, commit.paths))
+        if not commits:
+            return None
+        is_dirty = _any_is_among(names, self._uncommitted) if names else any(map(self._past.is_work, self._uncommitted))
+        return None if is_dirty else GitEvidence(commits[-1])
+
+    def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
+        """A remote has the commit that the line was written on, and the work that came with the line."""
+        git, start = self._workspace.git, self._past.start_of(claim.span)
+        if not any(name.startswith("refs/remotes/") for name in git.refs):
+            return None
+        if pattern("uncommitted").search(claim.asserts.line) and not self._committed(claim):
+            return None
+        interval = self._past.since(claim.span)
+        is_own = [commit.id for commit in interval.commits if commit.id == start.carrier]
+        branch = self._branch_named(claim)
+        work = tips_of(self._workspace, branch).get(branch) if branch else None
+        work = work or next(iter(is_own), interval.base)
+        listing = ("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={work}", "refs/remotes")
+        remotes = [name for name in (git.line(*listing) or "").split() if not name.endswith("/HEAD")] if work else []
+        return GitEvidence(where=remotes[0]) if remotes else None
+
+    def _merged(self, claim: Claim[GitState]) -> GitEvidence | None:
+        if numbers := [match[match.lastindex or 0] for match in pattern("request").finditer(claim.asserts.line)]:
+            commit = merge_of_request(self._workspace, numbers[0])
+            return GitEvidence(commit, self._workspace.git.branch or "HEAD") if commit else None
+        branch = self._branch_named(claim)
+        is_own = branch in (None, self._subject.checkpoint.branch)
+        merge = merge_of_note(self._subject) if is_own else merge_of(self._workspace, branch or "")
+        return GitEvidence(merge.commit, merge.into) if merge else None
+
+    def _moved_on(self, claim: Claim[GitState]) -> GitEvidence | None:
+        """Committing the note moves HEAD too, which is no news. Nor is it that another branch is checked out."""
+        workspace, checkpoint = self._workspace, self._subject.checkpoint
+        named = _COMMIT_ID.search(claim.asserts.words)
+        stated = workspace.history.resolve(named[0]) if named else None
+        if stated is None or is_unmerged(workspace, checkpoint.branch or "") or workspace.git.head is None:
+            return None
+        later = interval_since(workspace, Start(stated), checkpoint.path).commit_count
+        return GitEvidence(workspace.history.commit(workspace.git.head), commits_later=later) if later else None
+
+    def _files_meant(self, span: Span) -> list[str]:
+        """Those on its line, or else those under it if it is a label."""
+        checkpoint = self._subject.checkpoint
+        line = checkpoint.source.line_span(checkpoint.source.position(span.start)[0])
+        under = [section.span for section in checkpoint.sections if section.label_span.covers(span.start)]
+        for scope in (line, *under):
+            cited = [each for each in checkpoint.references if scope.covers(each.span.start)]
+            if names := [each.path for each in cited if each.certainty is not Certainty.TENTATIVE]:
+                return names
+        return []
+
+    def _branch_named(self, claim: Claim[GitState]) -> str | None:
+        """One that git knows, other than the main one."""
+        words = _BRANCH_NAME.findall(claim.asserts.line)
+        is_marked = [
+            word
+            for word in words
+            if re.search("[/-]", word)
+            or re.search(
+                rf"`{re.escape(word)}`|branch {re.escape(word)}\b|{re.escape(word)} (?:branch|分支)", claim.asserts.line
+            )
+        ]
+        return next((word for word in is_marked if word not in TRUNKS and tips_of(self._workspace, word)), None)
+
+    @cached_property
+    def _uncommitted(self) -> list[str]:
+        return uncommitted(self._workspace.git).paths
+
+
+def _any_is_among(names: list[str], paths: list[str]) -> bool:
+    """A name may be the end of a path, or a folder."""
+    return any(f"/{name.removeprefix('./').strip('/')}/" in f"/{path}/" for name in names for path in paths)

@@ -1,0 +1,105 @@
+"""The commits that were made after something was written."""
+
+from typing import NamedTuple
+
+from ...document.commit import Commit
+from ...document.hints import Hint, hint_of_path
+from ...workspace.finding import is_note
+from ...workspace.history import History
+from ...workspace.index import DOCUMENT_ENDINGS
+from ...workspace.view import Workspace
+
+
+class Start(NamedTuple):
+    """When something was written. The first of these that the repository has decides."""
+
+    base: str | None = None
+    """The commit that it was written on."""
+    carrier: str | None = None
+    """The commit that brought it. That counts as later, since it often does the very steps."""
+    time: float | None = None
+
+
+class Interval(NamedTuple):
+    base: str | None = None
+    """The last commit before it. There is none if the first commit came later."""
+    commits: tuple[Commit, ...] = ()
+    """Newest first, without merges and those that only touch notes. Of a long interval, only its ends."""
+    commit_count: int = 0
+    is_whole: bool = True
+    """Whether all of its commits were read."""
+    is_cut_off: bool = False
+    """Whether it may reach further back than a shallow clone does."""
+
+
+def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
+    history, head = workspace.history, workspace.git.head
+    if head is None or start.base == head:
+        return Interval(head)
+    stated = history.resolve(start.base) if start.base else None
+    base, time = (stated, None) if stated else _base_and_time(history, start, head)
+    left, right = history.sides(base, head)
+    read = history.read_ends(right)
+    if time is None:
+        earlier = _rewritten(read, history.read_ends(left))
+    else:
+        earlier = [commit for commit in read if commit.id != start.carrier and _was_made_by(history, commit, time)]
+        base = earlier[0].id if earlier and start.carrier is None else base
+    old = {commit.id for commit in earlier}
+    work = [commit for commit in read if commit.id not in old and _is_work(workspace, commit, note)]
+    unread = len(right) - len(read)
+    if unread:
+        unread -= history.merges_between(base, head) - sum(commit.is_merge for commit in read)
+    is_cut_off = not workspace.git.shallow_commits.isdisjoint(right)
+    return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off)
+
+
+def is_about_work(workspace: Workspace, path: str, note: str) -> bool:
+    """Whether a change to the path is more than the keeping of notes."""
+    if path == note or workspace.is_bookkeeping(path):
+        return False
+    if not path.endswith(DOCUMENT_ENDINGS):
+        return True
+    hint = hint_of_path(path)
+    if not (workspace.root / path).exists():
+        return hint < Hint.HANDOFF
+    return hint < Hint.WEAK or not is_note(workspace, path)
+
+
+def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:
+    if commit.is_merge or commit.is_elsewhere:
+        return False
+    likeliest_first = sorted(commit.paths, key=lambda path: path.endswith(DOCUMENT_ENDINGS))
+    return not likeliest_first or any(is_about_work(workspace, path, note) for path in likeliest_first)
+
+
+def _base_and_time(history: History, start: Start, head: str) -> tuple[str | None, float | None]:
+    """A rebase puts commits under the carrier that were made after it, so then its own time counts."""
+    tip: str | None = head
+    time = start.time
+    if start.carrier and (carrier := history.commit(start.carrier)):
+        tip = carrier.parents[0] if carrier.parents else None
+        if time is None and carrier.authored < carrier.committed:
+            time = carrier.authored
+    if time is None or tip is None:
+        return tip, None
+    return history.last_before(time - 1, tip), time
+
+
+def _was_made_by(history: History, commit: Commit, time: float) -> bool:
+    """Whether it is from that second, or a later copy of an older commit. An old one that a merge brought is news."""
+    if commit.authored == commit.committed == int(time):
+        return history.exact_time(commit) <= time
+    return commit.authored < int(time) <= commit.committed
+
+
+def _rewritten(commits: list[Commit], originals: list[Commit]) -> list[Commit]:
+    """Those that a rebase, an amend or a squash made from the originals."""
+    identities = {commit.identity for commit in originals}
+    results = {(change.path, change.blob) for commit in originals for change in commit.changes}
+
+    def brings_nothing_new(commit: Commit) -> bool:
+        changes = [change for change in commit.changes if not change.path.endswith(".md")] or commit.changes
+        return bool(changes) and all((change.path, change.blob) in results for change in changes)
+
+    return [commit for commit in commits if commit.identity in identities or brings_nothing_new(commit)]

@@ -1,0 +1,89 @@
+"""What the kinds of claim ask about the time since a line was written."""
+
+from functools import cached_property
+
+from ...document.commit import FileChange
+from ...document.model import Checkpoint
+from ...document.text import Span
+from ...store.store import digest
+from ...workspace.files import read_if_possible
+from ...workspace.view import Workspace
+from .interval import Interval, Start, interval_since, is_about_work
+from .revisions import Revisions
+
+
+class Past:
+    """One checkpoint's. Nothing is asked of git until it is needed, and nothing twice."""
+
+    def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
+        self._workspace, self._checkpoint = workspace, checkpoint
+        self.revisions = Revisions(workspace, checkpoint)
+        self._starts: dict[range, Start] = {}
+        self._intervals: dict[Start, Interval] = {}
+        self._changes: dict[str | None, list[FileChange]] = {}
+
+    @property
+    def can_be_told(self) -> bool:
+        """Not without the whole history, or the time to read it. Finished work is not held to the code."""
+        git = self._workspace.git
+        if self._checkpoint.is_done or self._workspace.seconds_left <= 0:
+            return False
+        return git.head is not None and not git.problem and not git.shallow_commits
+
+    @cached_property
+    def since_note(self) -> Interval:
+        return self._since(self.revisions.of_note)
+
+    def start_of(self, span: Span) -> Start:
+        """Of the lines that the span touches."""
+        source = self._checkpoint.source
+        lines = source.lines_of(span)
+        if lines not in self._starts:
+            self._starts[lines] = self.revisions.of_text("\n".join(source.lines[lines.start : lines.stop]))
+        return self._starts[lines]
+
+    def since(self, span: Span) -> Interval:
+        return self._since(self.start_of(span))
+
+    def changes_since(self, commit: str | None) -> list[FileChange]:
+        """Between it and HEAD."""
+        head = self._workspace.git.head
+        if commit not in self._changes:
+            self._changes[commit] = self._workspace.history.difference(commit, head) if head else []
+        return self._changes[commit]
+
+    def paths_changed_since(self, commit: str) -> list[str]:
+        """The files of that commit that may be different now, in the work tree."""
+        committed = [change.path for change in self.changes_since(commit) if change.status != "A"]
+        edited = self._workspace.index.listing.changed(self._workspace.seconds_left)
+        saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
+        return list(dict.fromkeys([*edited, *saved, *committed]))
+
+    def commit_at(self, span: Span) -> str | None:
+        """The commit that best shows the repository as the line's author saw it."""
+        start = self.start_of(span)
+        is_stated = start.base and self._workspace.history.resolve(start.base)
+        return start.carrier if start.carrier and not is_stated else self._since(start).base
+
+    def saved_content(self, path: str) -> bytes | None:
+        """A file as the checkpoint's snapshot has it."""
+        return self._workspace.store.blob(self._snapshot.get(path))
+
+    def is_work(self, path: str) -> bool:
+        return is_about_work(self._workspace, path, self._checkpoint.path)
+
+    def _digest(self, path: str) -> str:
+        return digest(read_if_possible(self._workspace.root, path) or b"")
+
+    @cached_property
+    def _snapshot(self) -> dict[str, str | None]:
+        """None of a refresh, which is later than the lines."""
+        header = self._checkpoint.header
+        is_of_save = header.snapshot and not (header.refreshed or header.base)
+        snapshot = self._workspace.store.snapshots.get(header.snapshot or "") if is_of_save else None
+        return snapshot.files if snapshot else {}
+
+    def _since(self, start: Start) -> Interval:
+        if start not in self._intervals:
+            self._intervals[start] = interval_since(self._workspace, start, self._checkpoint.path)
+        return self._intervals[start]

@@ -1,0 +1,166 @@
+"""Looking for signs that open work has been done. A sign is a suspicion: the outcome is `changed` or `unknown`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum, auto
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from ...document.commit import Commit
+from ...document.model import Certainty, Checkpoint, Reference
+from ...document.roles import Role
+from ...document.text import Span
+from ...workspace.files import modified
+from ...workspace.merges import merge_of_request
+from ...workspace.resolve import Presence, Resolver
+from ..branch import merge_of_note
+from ..model import Claim, Kind, Outcome, Subject, Verdict
+from ..past.names import appeared, symbols_in
+from ..patterns import pattern
+from .later_notes import finished_later
+from .subjects import CLOSE, FAIR, NEARLY_ALL, Step, closeness, is_same_step
+
+MOST_STEPS = 200
+
+
+class Sign(StrEnum):
+    COMMIT = auto()
+    NEW_FILE = auto()
+    REMOVED_FILE = auto()
+    NEW_SYMBOL = auto()
+    LATER_NOTE = auto()
+    MERGE = auto()
+
+
+class StepEvidence(NamedTuple):
+    sign: Sign
+    commit: Commit | None = None
+    name: str = ""
+    """The file, symbol, note or branch."""
+
+
+def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Step]]:
+    blockers = {item.span for item in checkpoint.items(Role.BLOCKERS)}
+    for item in checkpoint.open_work[:MOST_STEPS]:
+        yield Claim(STEP, item.span, Step(item.text, item.span in blockers and item.checked is None))
+
+
+def _judge(subject: Subject, claims: Sequence[Claim[Step]]) -> Iterator[Verdict[Step, StepEvidence | None]]:
+    search = _Search(subject, claims)
+    for claim in claims:
+        evidence = search.sign_of(claim) if subject.past.can_be_told else None
+        yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
+
+
+STEP: Kind[Step, StepEvidence | None] = Kind(_spot, _judge)
+
+
+class _Search:
+    def __init__(self, subject: Subject, claims: Sequence[Claim[Step]]) -> None:
+        self._subject, self._claims = subject, claims
+        self._workspace, self._checkpoint, self._past = subject.workspace, subject.checkpoint, subject.past
+        self._resolver = Resolver(subject.workspace, subject.checkpoint)
+
+    def sign_of(self, claim: Claim[Step]) -> StepEvidence | None:
+        ways = (self._by_merge, self._by_subject, self._by_file, self._by_symbol, self._by_later_note)
+        return next(filter(None, (way(claim) for way in ways)), None)
+
+    def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
+        """The author knew of a commit that came with the line, or before the note's last change, and left it open."""
+        commits = self._past.since(claim.span).commits
+        unknown_to_author = {commit.id for commit in self._past.since_note.commits}
+        carrier = self._past.start_of(claim.span).carrier
+
+        def score(commit: Commit) -> float:
+            least = CLOSE if commit.id == carrier else FAIR
+            return closeness(claim.asserts, commit, least if commit.id in unknown_to_author else NEARLY_ALL)
+
+        best = max(commits, key=score, default=None)
+        if best is None or not score(best) or _is_reverted(best, commits):
+            return None
+        return StepEvidence(Sign.COMMIT, best)
+
+    def _by_file(self, claim: Claim[Step]) -> StepEvidence | None:
+        """Every file that the step would create is there, or every one that it would remove is gone."""
+        planned = [each for each in self._checkpoint.references if claim.span.covers(each.span.start)]
+        if claim.asserts.is_blocker or not planned:
+            return None
+        is_removal = pattern("removing").match(claim.asserts.text.lstrip("*_ ")) is not None
+        excused = [each for each in planned if each.certainty is Certainty.EXCUSED]
+        find = self._removal if is_removal else self._creation
+        signs = [find(claim.span, each) for each in excused or planned]
+        return signs[0] if all(signs) else None
+
+    def _creation(self, span: Span, reference: Reference) -> StepEvidence | None:
+        target = self._resolver.resolve(reference)
+        header, start = self._checkpoint.header, self._past.start_of(span)
+        if target.presence is not Presence.FILE or any(
+            each.path == target.path for each in header.files if not header.base
+        ):
+            return None
+        commit = self._commit_that("A", target.path, span)
+        is_planned = reference.certainty is Certainty.EXCUSED or reference.certainty is Certainty.TENTATIVE
+        if commit is None:
+            root = self._workspace.root
+            is_newer = modified(root, target.path) >= modified(root, self._checkpoint.path)
+            is_new = is_planned and is_newer and target.path in self._workspace.index.untracked
+        else:
+            was_absent = commit.id != start.carrier and bool(start.carrier or header.created)
+            is_new = reference.certainty is Certainty.EXCUSED or (was_absent and self._says("making", span))
+        return StepEvidence(Sign.NEW_FILE, commit, target.path) if is_new and self._says("making", span) else None
+
+    def _removal(self, span: Span, reference: Reference) -> StepEvidence | None:
+        target = self._resolver.resolve(reference)
+        commit = self._commit_that("D", target.path, span) if target.presence is Presence.MISSING else None
+        return StepEvidence(Sign.REMOVED_FILE, commit, target.path) if commit else None
+
+    def _by_symbol(self, claim: Claim[Step]) -> StepEvidence | None:
+        planned = _planned_symbols(claim.asserts)
+        commit = self._past.commit_at(claim.span) if planned else None
+        if commit and set(planned) <= self._appeared_since(commit):
+            return StepEvidence(Sign.NEW_SYMBOL, name=planned[0])
+        return None
+
+    def _by_later_note(self, claim: Claim[Step]) -> StepEvidence | None:
+        for text, path in self._finished_later:
+            if is_same_step(claim.asserts.text, text):
+                return StepEvidence(Sign.LATER_NOTE, name=path)
+        return None
+
+    def _by_merge(self, claim: Claim[Step]) -> StepEvidence | None:
+        """For a step that is about getting the work merged."""
+        text = claim.asserts.text[:400]
+        if not pattern("landing").search(text):
+            return None
+        if request := pattern("request").search(text):
+            commit = merge_of_request(self._workspace, request[request.lastindex or 0])
+            return StepEvidence(Sign.COMMIT, commit) if commit else None
+        merge = merge_of_note(self._subject)
+        return StepEvidence(Sign.MERGE, merge.commit, merge.branch) if merge else None
+
+    def _says(self, name: str, span: Span) -> bool:
+        return pattern(name).search(self._checkpoint.source[span][:400]) is not None
+
+    def _commit_that(self, status: str, path: str, span: Span) -> Commit | None:
+        for commit in self._past.since(span).commits:
+            if any(change.path == path and change.status == status for change in commit.changes):
+                return commit
+        return None
+
+    @cached_property
+    def _appeared_since(self) -> Callable[[str], set[str]]:
+        names = {name for claim in self._claims for name in _planned_symbols(claim.asserts)}
+        return cache(partial(appeared, self._subject, names))
+
+    @cached_property
+    def _finished_later(self) -> list[tuple[str, str]]:
+        return list(finished_later(self._subject))
+
+
+def _planned_symbols(step: Step) -> list[str]:
+    """Those right after a word such as "add"."""
+    found = () if step.is_blocker else symbols_in(step.text[:400])
+    return [name for span, name in found if pattern("making_next").search(step.text, 0, span.start)]
+
+
+def _is_reverted(commit: Commit, commits: Sequence[Commit]) -> bool:
+    return any(other.subject.startswith(f'Revert "{commit.subject}') for other in commits)

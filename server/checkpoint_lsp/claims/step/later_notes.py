@@ -1,0 +1,43 @@
+"""What the notes that came after a checkpoint call finished."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ...document.model import Checkpoint
+from ...document.roles import STEP_ROLES, Role
+from ...document.ticks import is_ticked
+from ...workspace.files import modified
+from ...workspace.view import Workspace
+from ..model import Subject
+
+_MOST_NOTES = 10
+_MOST_LOOKED_AT = 200
+
+
+def finished_later(subject: Subject) -> Iterator[tuple[str, str]]:
+    """Each item's text, with its note's path."""
+    for note in _later_notes(subject):
+        for section in note.sections:
+            for item in section.items:
+                is_reported = section.role is Role.PROGRESS and item.checked is None and item.is_listed
+                if item.checked or is_reported or (section.role in STEP_ROLES and is_ticked(item)):
+                    yield item.text, note.path
+
+
+def _later_notes(subject: Subject) -> list[Checkpoint]:
+    """Those that a commit has touched since, and those that were modified later and are not in git."""
+    workspace, own = subject.workspace, subject.checkpoint
+    committed = [path for commit in subject.past.since_note.commits for path in commit.paths]
+    committed += [change.path for change in subject.past.changes_since(subject.past.since_note.base)]
+    written = modified(workspace.root, own.path)
+    loose = [path for time, path in _loose_documents(workspace) if time > written]
+    paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
+    notes = [workspace.load(path) for path in paths[:_MOST_LOOKED_AT] if not subject.past.is_work(path)][:_MOST_NOTES]
+    return [note for note in notes if not (note.created and own.created and note.created < own.created)]
+
+
+@lru_cache(maxsize=1)
+def _loose_documents(workspace: Workspace) -> list[tuple[float, str]]:
+    """The newest first."""
+    *_, untracked = workspace.index.documents()
+    return sorted(((modified(workspace.root, path), path) for path in untracked), reverse=True)[:_MOST_NOTES]

@@ -1,0 +1,88 @@
+"""Whether a commit's subject says that it did a step."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...document import data
+from ...document.commit import Commit
+from ..patterns import pattern
+from .terms import Terms, terms_of
+
+FAIR, CLOSE, NEARLY_ALL = 0.5, 0.6, 0.75
+"""Shares of a step's distinctive words."""
+
+_TYPE = re.compile(r"^\w+(?=(?:\([^()]*\))?!?:)")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
+_OPENING = 40
+_PROSE = (".md", ".mdx", ".txt", ".rst")
+
+
+class Step(NamedTuple):
+    text: str
+    is_blocker: bool
+
+
+def closeness(step: Step, commit: Commit, least: float) -> float:
+    """0 unless the subject has two of the step's words, and at least this share of them or of its opening's."""
+    wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", commit.subject))
+    shared = wanted.distinctive & said.distinctive
+    if not (shared or wanted.labels & said.labels) or not _is_same_sort_of_work(step, commit):
+        return 0
+    if _is_other_number(wanted, said):
+        return 0
+    if least == FAIR and terms_of(_head(step.text)[:_OPENING]).labels & said.labels:
+        return 1 + len(shared)
+    says_no_more = len(said.words) > 1 and said.words <= wanted.words
+    if len(shared) < 2 and not says_no_more:
+        return 0
+    share = len(shared) / len(wanted.distinctive)
+    head = terms_of(_head(step.text)).distinctive
+    if len(head & shared) > 1:
+        share = max(share, len(head & shared) / len(head))
+    is_mostly_about_it = least == FAIR and share >= 1 / 3 and len(shared) >= CLOSE * len(said.distinctive)
+    return share + len(shared) if share >= least or is_mostly_about_it else 0
+
+
+def is_same_step(one: str, other: str) -> bool:
+    ours, theirs = terms_of(one), terms_of(other)
+    shared = ours.words & theirs.words
+    if len(shared) < 2 or _is_other_number(ours, theirs) or _activities(one) != _activities(other):
+        return False
+    return bool(shared & ours.distinctive) and len(shared) >= NEARLY_ALL * len(ours.words | theirs.words)
+
+
+@lru_cache(maxsize=1024)
+def _head(text: str) -> str:
+    """What stands before the details. A bare label, such as "Optional:", is not enough."""
+    parts = _END_OF_HEAD.split(_ASIDE.sub("", text[:400]))
+    return " ".join(parts[: 1 if len(terms_of(parts[0]).distinctive) > 1 else 2])
+
+
+def _is_other_number(wanted: Terms, said: Terms) -> bool:
+    """Phase 3 is not done by a commit for phase 2."""
+    kinds = {kind for kind, _ in wanted.labels} & {kind for kind, _ in said.labels}
+    return bool(kinds) and not wanted.labels & said.labels
+
+
+def _is_same_sort_of_work(step: Step, commit: Commit) -> bool:
+    """Building a thing does not test, document, release or remove it, nor the other way round."""
+    subject = commit.subject[:400]
+    if pattern("unfinishing").search(subject):
+        return False
+    if step.is_blocker and not pattern("resolving").search(subject):
+        return False
+    is_only_prose = bool(commit.changes) and all(path.lower().endswith(_PROSE) for path in commit.paths)
+    of_step = set() if step.is_blocker else _activities(step.text)
+    of_commit = _activities(subject) | ({"documenting"} if is_only_prose else set())
+    return all(pattern(name).search(subject) for name in of_step - of_commit) and all(
+        pattern(name).search(step.text) for name in of_commit - of_step if not (step.is_blocker and name == "removing")
+    )
+
+
+@lru_cache(maxsize=1024)
+def _activities(text: str) -> frozenset[str]:
+    """What its opening says is done."""
+    opening = pattern("preamble").sub("", text[:200], count=1)
+    return frozenset(name for name in data.load("claims")["activities"] if pattern(name).match(opening))

@@ -1,0 +1,81 @@
+"""The words by which a step and a commit's subject are compared."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ...document import data
+from ...document.names import split_humps
+from ...document.vocabulary import normalise
+
+_LONGEST = 400
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[^\W\d_{_CJK}]{{2,}}")
+_CJK_RUN = re.compile("[\u3400-\u9fff]+|[\u30a0-\u30ff]+|[\uac00-\ud7af]+")
+_NOISE = re.compile(
+    r"\w+://\S+|(?<![\w.-])(?:[\w.@~\[\]-]+/){2,}|\b(?:src|lib|app|docs?|tests?)/|(?<=\w)\.[a-z]{1,4}\b"
+)
+_ENDING = re.compile(r"(?:(?<=...)(?:ations?|ation|ings?|ed|ies|ied|ions?|ments?|ers?|able)|(?<=..[^s])s|(?<=ss)es)$")
+_STEM = 7
+
+
+class Terms(NamedTuple):
+    distinctive: frozenset[str]
+    common: frozenset[str]
+    """Words that fit any project. They only tip the balance."""
+    labels: frozenset[tuple[str, str]]
+    """Numbered pieces of work, such as ("phase", "3")."""
+
+    @property
+    def words(self) -> frozenset[str]:
+        return self.distinctive | self.common
+
+
+@lru_cache(maxsize=4096)
+def terms_of(text: str) -> Terms:
+    text = text[:_LONGEST]
+    plain = _NOISE.sub(" ", text)
+    stems = {_stem(word) for word in _WORD.findall(normalise(split_humps(plain)))} - _listed("empty")
+    common = stems & _listed("common")
+    return Terms(frozenset(stems - common | _cjk_words(plain)), frozenset(common), _labels(text))
+
+
+def _stem(word: str) -> str:
+    stem = _ENDING.sub("", word)
+    stem = re.sub(r"(?<=..)(?:[ey]|(?<=(.))\1)$", "", stem)
+    return stem.removesuffix("at")[:_STEM] if len(stem) > _STEM - 2 else stem
+
+
+def _cjk_words(text: str) -> set[str]:
+    """These scripts do not space their words. A word of Japanese in katakana, or of Korean, goes by its start."""
+    words = set()
+    for run in _CJK_RUN.findall(_cjk_filler().sub(" ", text) if not text.isascii() else ""):
+        if "\u3400" <= run[0] <= "\u9fff":
+            words |= {run[at : at + 2] for at in (*range(0, len(run) - 1, 2), len(run) - 2) if at >= 0}
+        elif len(run) > 1:
+            words.add(run[:2] if run[0] >= "\uac00" else run[:4])
+    return words
+
+
+def _labels(text: str) -> frozenset[tuple[str, str]]:
+    found = re.findall(data.load("claims")["labels"], text)
+    return frozenset(((word or key).lower(), re.sub(r"\b0+(?=\d)", "", number.lower())) for word, key, number in found)
+
+
+@cache
+def _listed(kind: str) -> frozenset[str]:
+    english = data.load("wording")["en"]
+    lists = (
+        ("grammar", "hedges", "action_verbs")
+        if kind == "empty"
+        else ("idle_verbs", "plain_verbs", "generic", "verdicts")
+    )
+    words = " ".join([data.load("claims")["words"][kind], *(english[name] for name in lists)])
+    return frozenset(map(_stem, normalise(words).split()))
+
+
+@cache
+def _cjk_filler() -> re.Pattern[str]:
+    words = " ".join([data.load("claims")["words"]["cjk"], *data.load("wording")["zh"].values()]).split()
+    longer = [word for word in words if len(word) > 1 or word in "的了和与及或在把"]
+    return re.compile("|".join(sorted(longer, key=len, reverse=True)))

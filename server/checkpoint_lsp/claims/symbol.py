@@ -1,0 +1,52 @@
+"""The claim that a name in backticks is in the code. It is gone if it was there when the line was written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from ..document.cues import is_said_to_be_gone
+from ..document.model import Checkpoint
+from .model import Claim, Kind, Outcome, Subject, Verdict
+from .past.names import successor, symbols_in, vanished
+from .patterns import lines_with
+
+MOST_SYMBOLS = 300
+
+_BACKTICK = re.compile("`.*")
+
+
+class Symbol(NamedTuple):
+    name: str
+    line: str
+
+
+class SymbolEvidence(NamedTuple):
+    path: str
+    """A file that had it."""
+    renamed_to: str | None
+
+
+def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Symbol]]:
+    files = {reference.span.start for reference in checkpoint.references}
+    for line, text in lines_with(checkpoint, _BACKTICK):
+        for span, name in symbols_in(text):
+            if line.start + span.start not in files:
+                yield Claim(SYMBOL, span.shifted(line.start), Symbol(name, text))
+
+
+def _judge(subject: Subject, claims: Sequence[Claim[Symbol]]) -> Iterator[Verdict[Symbol, SymbolEvidence | None]]:
+    claims = claims[:MOST_SYMBOLS]
+    gone_since = cache(partial(vanished, subject, {claim.asserts.name for claim in claims}))
+    for claim in claims:
+        commit = subject.past.commit_at(claim.span) if subject.past.can_be_told else None
+        path = gone_since(commit).get(claim.asserts.name) if commit else None
+        if commit and path and not is_said_to_be_gone(subject.checkpoint, claim.span):
+            yield Verdict(
+                claim, Outcome.GONE, SymbolEvidence(path, successor(subject, claim.asserts.name, path, commit))
+            )
+        else:
+            yield Verdict(claim, Outcome.UNKNOWN, None)
+
+
+SYMBOL: Kind[Symbol, SymbolEvidence | None] = Kind(_spot, _judge)

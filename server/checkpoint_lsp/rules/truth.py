@@ -1,0 +1,117 @@
+"""Rules about lines that were true when they were written, and that the repository now contradicts."""
+
+import re
+from collections.abc import Iterator
+
+from ..claims.command import COMMAND
+from ..claims.git_state import GIT_STATE, GitEvidence, GitState, State
+from ..claims.step.judge import STEP, Sign, StepEvidence
+from ..claims.symbol import SYMBOL
+from ..document.model import Checkpoint
+from ..document.text import Edit, Span, one_line, plural
+from .model import Checked, Finding, Fix, Severity, fix_with, rule
+from .wording import commit_in_words
+
+_EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
+_BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
+
+
+@rule("maybe-done", Severity.INFO, is_about_code=True)
+def maybe_done(checked: Checked) -> Iterator[Finding]:
+    """A step or a blocker may have been dealt with since it was written.
+
+    The message gives the evidence: a commit whose subject describes it, a file or a name that it would create, a
+    later note that ticks it, or a merge. It is a suspicion, so the next action stays as it is. The fix ticks the
+    step, and `check --fix` never applies it. [What goes false](truth.md) has the details.
+    """
+    for claim, _, evidence in STEP.among(checked.verdicts):
+        if evidence:
+            opening = "This may be resolved" if claim.asserts.is_blocker else "This may be done"
+            yield Finding(claim.span, f"{opening}: {sign_in_words(evidence)}.", _tick(checked.checkpoint, claim.span))
+
+
+@rule("stale-git-state", Severity.WARNING, about_staleness=True)
+def stale_git_state(checked: Checked) -> Iterator[Finding]:
+    """The line says that work is uncommitted, unpushed or unmerged, or where HEAD is, and git says otherwise.
+
+    Correct the line or take it out. Nothing is fetched, so a remote is known as of the last fetch or push. There is
+    no fix, since the rest of the sentence may depend on it.
+    """
+    for claim, _, evidence in GIT_STATE.among(checked.verdicts):
+        if evidence:
+            yield Finding(claim.span, _contradiction(claim.asserts, evidence))
+
+
+@rule("dead-command", Severity.WARNING, about_staleness=True)
+def dead_command(checked: Checked) -> Iterator[Finding]:
+    """A make target, an npm script or the like was there when the line was written, and is gone.
+
+    The fix offers a new task with the same body or a similar name. It is a guess, so `check --fix` does not apply
+    it. A command that the repository never defined is not reported.
+    """
+    for claim, _, evidence in COMMAND.among(checked.verdicts):
+        if evidence:
+            gone, new = f"{evidence.path} no longer defines {claim.asserts.name}.", evidence.renamed_to
+            if new and re.fullmatch(r"[\w:./-]+", new):
+                fix = fix_with(f"Change to {new}", Edit(claim.span, new))
+                yield Finding(claim.span, f"{gone} It seems to be {new} now.", (fix,))
+            else:
+                yield Finding(claim.span, f"{gone} Correct the command.")
+
+
+@rule("dead-symbol", Severity.WARNING, about_staleness=True)
+def dead_symbol(checked: Checked) -> Iterator[Finding]:
+    """A name in backticks was in the code when the line was written, and no file of code has it now.
+
+    A name that has moved to another file, that the repository never had, or that the line calls removed is not
+    reported. If the line that defined it has only changed its name, the fix offers the new one.
+    """
+    for claim, _, evidence in SYMBOL.among(checked.verdicts):
+        if evidence:
+            name, new = claim.asserts.name, evidence.renamed_to
+            gone = f"{name} was in {evidence.path} when this line was written, and is nowhere in the code now."
+            if new:
+                renamed = re.sub(rf"\b{name}\b", new, checked.checkpoint.source[claim.span])
+                fix = fix_with(f"Change to {new}", Edit(claim.span, renamed))
+                yield Finding(claim.span, f"{gone} It seems to be {new}.", (fix,))
+            else:
+                yield Finding(claim.span, gone)
+
+
+def sign_in_words(evidence: StepEvidence) -> str:
+    sign, commit, name = evidence
+    by = f", by {commit_in_words(commit)}" if commit else ""
+    return {
+        Sign.COMMIT: f"see {commit_in_words(commit)}" if commit else "",
+        Sign.NEW_FILE: f"{name} has been created{by}",
+        Sign.REMOVED_FILE: f"{name} has been removed{by}",
+        Sign.NEW_SYMBOL: f"{name} is in the code now",
+        Sign.LATER_NOTE: f"the later note {name} has it as finished",
+        Sign.MERGE: f"branch {name} has been merged{by}",
+    }[sign]
+
+
+def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
+    commit = commit_in_words(evidence.commit) if evidence.commit else ""
+    if claim.state is State.HEAD_AT:
+        return f"HEAD has moved on by {plural(evidence.commits_later, 'commit')}, to {commit}."
+    facts = {
+        State.UNCOMMITTED: f"the work has been committed: see {commit}",
+        State.UNPUSHED: f"{evidence.where} has the work",
+        State.UNMERGED: f"it has been merged into {evidence.where}" + (f", by {commit}" if commit else ""),
+    }
+    return f'This says "{one_line(claim.words, 60)}", but {facts[claim.state]}.'
+
+
+def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:
+    """In its box, in a new box if it is a list's item, or else with a mark."""
+    source = checkpoint.source
+    if checkpoint.path.lower().endswith((".yaml", ".yml", ".json")):
+        return ()
+    start = source.starts[source.position(step.start)[0]]
+    before = source.text[start : step.start]
+    if box := _EMPTY_BOX.search(before):
+        edit = Edit(Span(*box.span()).shifted(start), "[x]")
+    else:
+        edit = Edit(Span(step.start, step.start), "[x] " if _BULLET.fullmatch(before) else "✅ ")
+    return (fix_with("Tick it as done", edit),)

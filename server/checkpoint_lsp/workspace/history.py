@@ -1,0 +1,116 @@
+"""Commits, and the ranges between them. However long a range is, only its two ends are read."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..document.commit import Commit, FileChange
+from ..document.text import well_formed
+from .git import Git, split, text_of
+
+OLDEST_READ, NEWEST_READ = 120, 40
+
+_LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--encoding=UTF-8", "--format=%H,%at,%ct,%P,%s")
+_WITH_FILES = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
+
+
+class Sides(NamedTuple):
+    """The commits that only one of two has, newest first."""
+
+    left: list[str]
+    right: list[str]
+
+
+class History:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._commits: dict[str, Commit] = {}
+        self._names: dict[str, str | None] = {}
+
+    def resolve(self, name: str) -> str | None:
+        """The full id of a commit that is named by its first digits, if the repository has it."""
+        if name not in self._names:
+            self._names[name] = self._git.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
+        return self._names[name]
+
+    def commit(self, name: str) -> Commit | None:
+        return next(iter(self.read([name])), None)
+
+    def read(self, names: Sequence[str]) -> list[Commit]:
+        """By full id."""
+        if missing := [name for name in names if name not in self._commits]:
+            wanted = "".join(f"{name}\n" for name in missing).encode()
+            # A clone without trees cannot say which files changed.
+            output = self._git.remembered(*_LOG, *_WITH_FILES, stdin=wanted) or self._git.remembered(
+                *_LOG, stdin=wanted
+            )
+            self._commits |= {commit.id: commit for commit in _parse(split(output), self._git.prefix)}
+        return [self._commits[name] for name in names if name in self._commits]
+
+    def read_ends(self, names: list[str]) -> list[Commit]:
+        is_long = len(names) > NEWEST_READ + OLDEST_READ
+        return self.read(names[:NEWEST_READ] + names[-OLDEST_READ:] if is_long else names)
+
+    def sides(self, left: str | None, right: str) -> Sides:
+        """With no left commit, all of the right one's history."""
+        if left == right:
+            return Sides([], [])
+        names = text_of(self._git.remembered("rev-list", "--left-right", f"{left}...{right}" if left else right, "--"))
+        marked = names.split()
+        return Sides(*([name[1:] for name in marked if name[0] == mark] for mark in "<>"))
+
+    def difference(self, old: str | None, new: str) -> list[FileChange]:
+        """Of two trees. With no old one, nothing is said."""
+        if old is None or old == new:
+            return []
+        parts = split(self._git.remembered("diff-tree", "-r", "-z", "--relative", "--no-renames", old, new, "--"))
+        return [_change(meta, path) for meta, path in zip(parts[::2], parts[1::2], strict=True)]
+
+    def merges_between(self, left: str | None, right: str) -> int:
+        span = f"{left}..{right}" if left else right
+        return int(self._git.remembered("rev-list", "--count", "--merges", span, "--") or 0)
+
+    def recent(self, tip: str) -> list[Commit]:
+        """Without their files."""
+        flags = [flag for flag in _LOG if flag not in ("--no-walk=unsorted", "--stdin")]
+        return _parse(split(self._git.remembered(*flags, f"-{OLDEST_READ}", tip, "--")), self._git.prefix)
+
+    def last_before(self, moment: float, tip: str) -> str | None:
+        before = f"--before={max(int(moment), 10**9)} +0000"
+        return text_of(self._git.remembered("rev-list", "-1", "--first-parent", before, tip, "--")).strip() or None
+
+    def exact_time(self, commit: Commit) -> float:
+        """Git keeps whole seconds. Until it packs a commit, the commit's own file has the rest."""
+        folder = self._git.common_folder
+        with suppress(OSError):
+            written = os.stat(f"{folder}/objects/{commit.id[:2]}/{commit.id[2:]}").st_mtime
+            if int(written) == commit.committed:
+                return written
+        return commit.committed
+
+
+def _parse(parts: Iterable[str], prefix: str) -> list[Commit]:
+    """A commit's line is followed by two parts for each file: what happened to it, and its path."""
+    found: list[tuple[Commit, list[FileChange]]] = []
+    rest = iter(parts)
+    for part in rest:
+        if part.lstrip("\n").startswith(":"):
+            found[-1][1].append(_change(part, next(rest)))
+        else:
+            name, authored, committed, parents, subject = part.lstrip("\n").split(",", 4)
+            times = int(authored or 0), int(committed or 0)
+            found.append((Commit(name, *times, tuple(parents.split()), well_formed(subject)), []))
+    return [_within(prefix, commit, changes) for commit, changes in found]
+
+
+def _change(meta: str, path: str) -> FileChange:
+    *_, blob, status = meta.split()
+    return FileChange(path, status, blob)
+
+
+def _within(prefix: str, commit: Commit, changes: list[FileChange]) -> Commit:
+    if not prefix:
+        return commit._replace(changes=tuple(changes))
+    inside = tuple(each._replace(path=each.path[len(prefix) :]) for each in changes if each.path.startswith(prefix))
+    return commit._replace(changes=inside, is_elsewhere=bool(changes) and not inside)
