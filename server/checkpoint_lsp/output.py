@@ -7,15 +7,21 @@ from typing import Any
 from .actions.overview import Entry
 from .actions.restore import Restored
 from .briefing.choice import NOTHING, why_found
+from .briefing.model import LastTest, Since
+from .briefing.since import by_bearing
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
+from .document.commit import Commit
 from .document.secrets import redact
 from .document.text import Source, well_formed
 from .document.times import age
 from .rules.model import Checked, Finding
-from .rules.wording import freshness_of, state_of
+from .rules.wording import freshness_of, state_of, subject_of
 
 Json = dict[str, Any]
+
+_MOST_COMMITS = 100
+_MOST_UNCOMMITTED = 500
 
 
 def listing(rows: Iterable[Json]) -> Json:
@@ -29,13 +35,29 @@ def entry(listed: Entry) -> Json:
 
 def restored(result: Restored | None) -> Json:
     if result is None:
-        return {"version": 1, "checkpoint": None, "reason": NOTHING, "briefing": "", "omitted": []}
+        return {"version": 1, "checkpoint": None, "reason": NOTHING, "briefing": "", "omitted": [], "since": None}
     return {
         "version": 1,
         "checkpoint": checkpoint(result.checked, result.when),
         "reason": result.reason,
         "briefing": result.briefing,
         "omitted": [block._asdict() for block in result.omitted],
+        "since": since(result.checked, result.since),
+    }
+
+
+def since(checked: Checked, facts: Since) -> Json | None:
+    if facts.commit_count is None:
+        return None
+    chosen = sorted(by_bearing(checked, facts.commits)[:_MOST_COMMITS], key=facts.commits.index)
+    test = facts.last_test
+    return {
+        "commits": [_commit(commit) for commit in chosen],
+        "commit_count": facts.commit_count,
+        "uncommitted": list(facts.uncommitted[:_MOST_UNCOMMITTED]),
+        "ahead": facts.upstream.ahead if facts.upstream else None,
+        "behind": facts.upstream.behind if facts.upstream else None,
+        "last_test": _test(test) if test else None,
     }
 
 
@@ -93,6 +115,15 @@ def cited_files(checked: Checked) -> list[Json]:
                 "lines": lines.words if lines else None,
             }
     return list(files.values())
+
+
+def _commit(commit: Commit) -> Json:
+    return {"id": commit.id, "subject": subject_of(commit), "time": commit.time.isoformat()}
+
+
+def _test(test: LastTest) -> Json:
+    outcome = "passed" if test.passed else "failed"
+    return {"command": _text(test.command), "outcome": outcome, "time": test.time.isoformat(timespec="seconds")}
 
 
 def _text(text: str) -> str:

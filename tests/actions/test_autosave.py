@@ -13,7 +13,7 @@ def test_it_records_facts_in_silence_and_stays_out_of_git(repo):
     repo.commit()
     named = repo.read(NOTE)
     repo.write("src/orders.py", "changed")
-    work.remember_failure(repo.workspace, "pytest --user a@example.com")
+    work.remember_run(repo.workspace, "pytest --user a@example.com", failed=True)
     assert repo.ok("autosave", "--reason", "before lunch") == ""
     text = repo.read(AUTOSAVE)
     for part in (

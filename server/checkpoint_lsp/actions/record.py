@@ -12,9 +12,10 @@ from ..claims.file.identity import find_line
 from ..claims.file.judge import cited_targets, needs_baseline
 from ..claims.file.sightings import SightingIndex, stored_sightings
 from ..claims.model import Subject
+from ..claims.past.revisions import LONGEST_TRACED, Revisions, seen_text
 from ..document.model import Checkpoint, Reference
 from ..rules.model import Checked
-from ..store.records import Sighting, Sightings
+from ..store.records import SeenText, Sighting, Sightings
 from ..store.store import digest
 from ..workspace.content import read_content
 from ..workspace.view import Workspace
@@ -24,6 +25,7 @@ Witness = Callable[[Reference], bool]
 """Says which references the edit that has just happened wrote."""
 
 _MOST_DROPPED = 1000
+_MOST_TEXTS = 8
 
 
 def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
@@ -33,14 +35,15 @@ def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
 
 
 def record(workspace: Workspace, checked: Checked) -> None:
-    """Add the baselines of the lines that this check was the first to see."""
+    """Add the baselines of the lines that this check was the first to see, and a text that no commit has."""
     new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
-    if not new:
+    text = Revisions(workspace, checked.checkpoint).unrecorded
+    if not new and text is None:
         return
 
     def add(old: Sightings) -> Sightings:
         known = {(sighting.key, sighting.context) for sighting in old.current}  # another process may have been first
-        return _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known])
+        return _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known], text)
 
     _keep_copies(workspace, new)
     _update(workspace, checked.checkpoint.path, add)
@@ -56,7 +59,8 @@ def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Wi
             new.append(sighting)
     references = [reference for reference, _ in cited]
     _keep_copies(workspace, new)
-    _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new), checkpoint, references))
+    text = seen_text(workspace, checkpoint) if workspace.git.top else None
+    _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new, text), checkpoint, references))
     return check_and_record(workspace, checkpoint)
 
 
@@ -70,8 +74,14 @@ def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
     return lambda reference: find_line(checkpoint, reference, previous_lines) is None
 
 
-def _adding(old: Sightings, new: list[Sighting]) -> Sightings:
-    return old._replace(current=tuple(dict.fromkeys([*old.current, *new])))
+def _adding(old: Sightings, new: list[Sighting], text: SeenText | None) -> Sightings:
+    """Of too many texts one in the middle goes, which makes a few lines younger than they are."""
+    texts = list(old.texts)
+    if text and len(text.wording) <= LONGEST_TRACED and not (texts and texts[-1]._replace(time=text.time) == text):
+        texts.append(text)
+    if len(texts) > _MOST_TEXTS:
+        del texts[_MOST_TEXTS // 2]
+    return old._replace(current=tuple(dict.fromkeys([*old.current, *new])), texts=tuple(texts))
 
 
 def _sorted_out(sightings: Sightings, checkpoint: Checkpoint, references: list[Reference]) -> Sightings:

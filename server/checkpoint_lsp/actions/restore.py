@@ -4,8 +4,8 @@ import posixpath
 from datetime import datetime
 from typing import NamedTuple
 
-from ..briefing.choice import why_chosen
-from ..briefing.model import Candidate, Choice, Delivery, Material, Omitted, Why
+from ..briefing.choice import NOTHING, in_another_work_tree, why_chosen
+from ..briefing.model import Candidate, Choice, Delivery, Material, Omitted, Since, Why
 from ..briefing.resume import briefing
 from ..document.conventions import convention_of
 from ..document.model import Checkpoint
@@ -14,8 +14,10 @@ from ..workspace import globs
 from ..workspace.files import modified
 from ..workspace.locations import WORKING_NOTES
 from .catalog import Catalog
+from .check import now
 from .latest import choose_latest
 from .record import check_and_record
+from .since import newer_elsewhere, since
 
 _USUAL = Delivery()
 _ROUNDING = 1e-5
@@ -28,6 +30,7 @@ class Restored(NamedTuple):
     reason: str
     briefing: str
     omitted: tuple[Omitted, ...]
+    since: Since
 
 
 def restore(
@@ -39,6 +42,7 @@ def restore(
 
 def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, delivery: Delivery) -> Restored:
     workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
+    workspace.index.listing.start_comparing()
     checked = check_and_record(workspace, checkpoint)
     autosave = _newer_autosave(catalog, checkpoint, conversation)
     notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)
@@ -48,11 +52,15 @@ def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, d
         for each in (checkpoint, autosave, *notes, *companions, *passed_over, *choice.older)
         if each
     }
-    commits = 0
-    text, omitted = briefing(
-        Material(checked, choice, autosave, times, commits, tuple(notes), tuple(companions)), delivery
-    )
-    return Restored(checked, times[checkpoint.path], why_chosen(choice), text, omitted)
+    happened, elsewhere = since(workspace, checkpoint), newer_elsewhere(catalog, checkpoint)
+    material = Material(checked, choice, autosave, times, happened, tuple(elsewhere), tuple(notes), tuple(companions))
+    text, omitted = briefing(material, delivery)
+    return Restored(checked, times[checkpoint.path], why_chosen(choice), text, omitted, happened)
+
+
+def why_nothing(catalog: Catalog) -> str:
+    """A new work tree lacks the checkpoints that were never committed."""
+    return " ".join([NOTHING, *(in_another_work_tree(each, now()) for each in newer_elsewhere(catalog, None)[:1])])
 
 
 def _newer_working_notes(catalog: Catalog, checkpoint: Checkpoint) -> list[Checkpoint]:

@@ -14,6 +14,7 @@ from .hosts.base import EventKind, Host
 DEADLINE = 2.7
 _WORK_SECONDS = 1.9
 """After these, the answer is made from what is known by then."""
+_GIT_GRACE = 0.4
 
 
 def main(arguments: list[str]) -> int:
@@ -81,4 +82,5 @@ def _respond(event: Event, configured: Host) -> str:
         from .on_start import respond
     else:
         from .on_event import respond
+    workspace.git.deadline = deadline + _GIT_GRACE
     return respond(replace(workspace, deadline=deadline), event, key_of(event.conversation))

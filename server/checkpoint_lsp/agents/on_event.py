@@ -3,7 +3,7 @@
 from ..actions.autosave import Occasion, autosave_if_wanted
 from ..actions.conversations import conversation_of, remember_reminded
 from ..actions.triggers import Trigger, is_closing, is_test, trigger_before
-from ..actions.work import is_opted_in, remember_failure
+from ..actions.work import is_opted_in, remember_run
 from ..workspace.view import Workspace
 from .events import CONTEXT_THRESHOLDS, Event
 from .hosts.base import EventKind
@@ -18,7 +18,7 @@ def respond(workspace: Workspace, event: Event, conversation: str | None) -> str
     if event.kind is EventKind.AFTER_TOOL and conversation:
         replies.append(after_our_tool(workspace, event, conversation))
     if event.is_after_tool and is_test(event.command) and is_opted_in(workspace):
-        remember_failure(workspace, event.command if event.failed else None)
+        remember_run(workspace, event.command, failed=event.failed)
     if trigger := _trigger(event):
         autosave_if_wanted(workspace, Occasion(trigger, conversation))
     if conversation and event.kind is EventKind.COMPACT:

@@ -1,17 +1,21 @@
 """Fitting a briefing's lines into a number of bytes, with untrusted text quoted and redacted."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..document.secrets import redact
 from ..document.text import one_line, printable
 
 _LONGEST_REMARK = 500
+_MOST_NAMED = 5
 
 
 class Part(NamedTuple):
     title: str
     lines: list[str]
     lines_per_turn: int = 1
+    order: Sequence[int] = ()
+    """Each line's place among those that fit, if that is not the order in which they are taken."""
 
     @property
     def whole(self) -> list[str]:
@@ -33,7 +37,8 @@ def fit(parts: list[Part], room: int) -> list[Part]:
     fitted = []
     for part, count in zip(parts, taken, strict=True):
         more = [_more(len(part.lines) - count)] if 0 < count < len(part.lines) else []
-        fitted.append(part._replace(lines=part.lines[:count] + more))
+        placed = sorted(zip(part.order or range(count), part.lines[:count], strict=False))
+        fitted.append(Part(part.title, [line for _, line in placed] + more))
     return fitted
 
 
@@ -44,6 +49,11 @@ def quote(text: str) -> str:
 def plain(text: str) -> str:
     """One of our own sentences, which may hold a name or a path from the note."""
     return one_line(redact(text), _LONGEST_REMARK)
+
+
+def some(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def size(lines: list[str]) -> int:

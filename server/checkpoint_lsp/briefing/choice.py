@@ -1,7 +1,11 @@
 """The choice of a checkpoint, in words."""
 
+from datetime import datetime
+
 from ..document.model import Found, Sign
-from .model import Candidate, Choice, Flaw, Why
+from ..document.times import age
+from .budget import plain
+from .model import Candidate, Choice, Elsewhere, Flaw, Why
 
 NOTHING = "There is no checkpoint to restore."
 
@@ -42,6 +46,12 @@ def why_passed_over(candidate: Candidate, choice: Choice) -> str:
 def why_found(found: Found) -> str:
     """Ends the sentence "It was found ..."."""
     return _SIGNS[found.sign].format(source=found.source)
+
+
+def in_another_work_tree(elsewhere: Elsewhere, now: datetime) -> str:
+    checkpoint, root, time = elsewhere
+    branch = f" on {checkpoint.branch}" if checkpoint.branch else ""
+    return plain(f"The work tree {root} has a newer checkpoint: {checkpoint.name}, saved {age(time, now)}{branch}.")
 
 
 def _flaws(candidate: Candidate) -> list[str]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ..document.commit import Commit
 from ..document.model import Checkpoint, LineRange
 from ..rules.model import Checked
 
@@ -44,6 +45,48 @@ class Choice(NamedTuple):
     """The nearest of the older live ones."""
 
 
+class Gap(StrEnum):
+    """Why the history is not all known."""
+
+    NO_GIT = auto()
+    SHALLOW = auto()
+    GIT_FAILED = auto()
+    OUT_OF_TIME = auto()
+
+
+class Upstream(NamedTuple):
+    name: str
+    ahead: int
+    behind: int
+
+
+class LastTest(NamedTuple):
+    command: str
+    passed: bool
+    time: datetime
+
+
+class Since(NamedTuple):
+    commits: tuple[Commit, ...] = ()
+    """Newest first. Of very many, only the first and the last."""
+    commit_count: int | None = None
+    """None if it is not known."""
+    uncommitted: tuple[str, ...] = ()
+    upstream: Upstream | None = None
+    last_test: LastTest | None = None
+    gap: Gap | None = None
+    problem: str | None = None
+    """What went wrong with git."""
+
+
+class Elsewhere(NamedTuple):
+    """A checkpoint in another work tree of the repository."""
+
+    checkpoint: Checkpoint
+    root: str
+    time: datetime
+
+
 class Material(NamedTuple):
     checked: Checked
     choice: Choice
@@ -51,8 +94,9 @@ class Material(NamedTuple):
     """One that is newer than the checkpoint."""
     times: Mapping[str, datetime]
     """When each of these checkpoints was saved, by path."""
-    commits: int
-    """How many have been made since the checkpoint's own."""
+    since: Since
+    elsewhere: tuple[Elsewhere, ...] = ()
+    """Those that are newer."""
     working_notes: tuple[Checkpoint, ...] = ()
     """Those that are newer than the checkpoint."""
     companions: tuple[Checkpoint, ...] = ()

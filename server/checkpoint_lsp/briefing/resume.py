@@ -3,17 +3,16 @@
 import sys
 from collections.abc import Iterator
 
-from ..claims.model import Outcome
 from ..document.model import Checkpoint
 from ..document.roles import Role
-from ..document.text import plural
 from ..document.times import age
 from .budget import Part, fit, plain, quote, size
-from .choice import why_passed_over
+from .choice import in_another_work_tree, why_passed_over
 from .conventions import convention_parts
 from .excerpt import Excerpt, excerpt, quoted_lines
 from .lead import heading, task_and_next_action
 from .model import Briefing, Delivery, Material
+from .since import since_then
 from .verdicts import marks, warnings
 
 MAX_BYTES = 8000
@@ -41,9 +40,11 @@ def briefing(material: Material, delivery: Delivery) -> Briefing:
     lines = _note_lines(material, room - _LEAST_FOR_REMARKS if is_small else sys.maxsize)
     whole = size(list(lines.values()))
     share = min(whole, room) if is_small else min(whole, WHOLE_NOTE)
-    lead = task_and_next_action(checkpoint, room - share)
+    lead = task_and_next_action(material.checked, room - share)
     room -= sum(size(part.lines) for part in lead)
-    *remarks, others = fit([*_remarks(material), Part("Other live checkpoints", _others(material))], room - share)
+    *remarks, others = fit(
+        [*_remarks(material, delivery), Part("Other live checkpoints", _others(material))], room - share
+    )
     room -= sum(size(part.whole) for part in (*remarks, others))
     spare = max(room - whole, _FOR_WORKING_NOTES if material.working_notes and not is_small else 0)
     beside = [_beside(material, other, _LEAST_BESIDE + spare // len(material.beside)) for other in material.beside]
@@ -67,9 +68,10 @@ def _note_lines(material: Material, room: int) -> dict[int, str]:
     return lines if size(list(marked.values())) > room else marked
 
 
-def _remarks(material: Material) -> Iterator[Part]:
-    yield Part("Warnings", warnings(material.checked), lines_per_turn=3)
-    yield Part("Since then", _since_then(material))
+def _remarks(material: Material, delivery: Delivery) -> Iterator[Part]:
+    elsewhere = [f"- {in_another_work_tree(each, material.checked.now)}" for each in material.elsewhere]
+    yield Part("Warnings", elsewhere[:1] + warnings(material.checked) + elsewhere[1:], lines_per_turn=3)
+    yield since_then(material.checked, material.since, full=delivery.full)
     yield from _newer_autosave(material)
     yield from convention_parts(material.checked)
 
@@ -81,21 +83,6 @@ def _beside(material: Material, other: Checkpoint, room: int) -> Part:
 
 def _see_all(note: Excerpt) -> list[str]:
     return [_SEE_ALL] if note.omitted else []
-
-
-def _since_then(material: Material) -> list[str]:
-    files = material.checked.files
-    changed = {verdict.evidence.path for verdict in files if verdict.evidence.change}
-    gone = {verdict.evidence.path for verdict in files if verdict.outcome is Outcome.GONE}
-    counts = []
-    if material.commits:
-        counts.append(plural(material.commits, "commit"))
-    if changed:
-        counts.append(f"{plural(len(changed), 'cited file')} changed")
-    if gone:
-        counts.append(f"{plural(len(gone), 'cited path')} missing")
-    hint = " `checkpoint diff` shows the changes." if changed else ""
-    return [f"{', '.join(counts)}.{hint}"] if counts else []
 
 
 def _newer_autosave(material: Material) -> Iterator[Part]:

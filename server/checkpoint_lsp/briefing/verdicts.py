@@ -12,9 +12,11 @@ from ..rules.links import dead_link
 from ..rules.model import Checked, Finding, Severity
 from ..rules.staleness import moved_lines, stale_file, stale_lines
 from ..rules.structure import missing_next_action
-from .budget import plain
+from .budget import plain, some
 
-_MOST_NAMED = 5
+_MOST_CAUSES = 5
+"""For each rule."""
+_MARKED = (Outcome.CHANGED, Outcome.MOVED, Outcome.GONE)
 _SUMMARIES = {
     stale_file.name: "{files} changed: {paths}. The lines that cite them may still be true.",
     stale_lines.name: "The cited lines of {files} changed: {paths}. What is said of them may still be true.",
@@ -29,21 +31,42 @@ def warnings(checked: Checked) -> list[str]:
     by_rule: dict[str, list[Finding]] = {}
     for finding in urgent:
         by_rule.setdefault(finding.rule, []).append(finding)
-    return [f"- {_warning(checked, findings)}" for findings in by_rule.values()]
+    return [f"- {_warning(checked, cause)}" for findings in by_rule.values() for cause in _by_cause(findings)]
+
+
+def _by_cause(findings: list[Finding]) -> list[list[Finding]]:
+    """Findings that have a mark each have their own evidence. Past a few, the marks in the note must do."""
+    if not findings[0].mark:
+        return [findings]
+    by_message: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_message.setdefault(finding.message, []).append(finding)
+    causes = list(by_message.values())
+    rest = [
+        each._replace(message="`checkpoint check` gives the evidence.")
+        for cause in causes[_MOST_CAUSES:]
+        for each in cause
+    ]
+    return causes[:_MOST_CAUSES] + ([rest] if rest else [])
 
 
 def marks(checked: Checked) -> dict[int, str]:
     """By line, from 0. A path is named only where its line cites several."""
     source = checked.checkpoint.source
-    reported = {finding.span for finding in checked.findings if finding.is_about_code}
+    reported = {finding.span for finding in checked.findings if finding.is_about_code and not finding.mark}
     by_line: dict[int, list[FileVerdict]] = {}
     for verdict in checked.files:
         by_line.setdefault(source.position(verdict.claim.span.start)[0], []).append(verdict)
     marked = dict.fromkeys(_overtaken_headings(checked.checkpoint), " [older entry]")
+    words: dict[int, list[str]] = {}
+    for finding in checked.findings:
+        if finding.mark:
+            words.setdefault(source.position(finding.span.start)[0], []).append(finding.mark)
     for line, verdicts in by_line.items():
-        if words := [_mark(each, len(verdicts) > 1) for each in verdicts if each.claim.span in reported]:
-            marked[line] = f" [{plain('; '.join(dict.fromkeys(words)))}]"
-    return marked
+        for verdict in verdicts:
+            if verdict.claim.span in reported and verdict.outcome in _MARKED:
+                words.setdefault(line, []).append(_mark(verdict, len(verdicts) > 1))
+    return marked | {line: f" [{plain('; '.join(dict.fromkeys(said)))}]" for line, said in words.items()}
 
 
 def _overtaken_headings(checkpoint: Checkpoint) -> Iterator[int]:
@@ -70,17 +93,13 @@ def _urgent(checked: Checked) -> list[Finding]:
 def _warning(checked: Checked, findings: list[Finding]) -> str:
     first, source = findings[0], checked.checkpoint.source
     spans = {finding.span for finding in findings}
-    paths = list(dict.fromkeys(each.evidence.path for each in checked.files if each.claim.span in spans))
+    reported = [each for each in checked.files if each.claim.span in spans and each.outcome in _MARKED]
+    paths = list(dict.fromkeys(each.evidence.path for each in reported))
     if len(paths) > 1 and first.rule in _SUMMARIES:
-        summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=_some(paths))
+        summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=some(paths))
         return plain(f"{first.rule}: {summary}")
     lines = list(dict.fromkeys(str(source.line_number(finding.span.start)) for finding in findings))
-    return plain(f"{first.rule}, {'lines' if len(lines) > 1 else 'line'} {_some(lines)}: {first.message}")
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return plain(f"{first.rule}, {'lines' if len(lines) > 1 else 'line'} {some(lines)}: {first.message}")
 
 
 def _mark(verdict: FileVerdict, with_path: bool) -> str:

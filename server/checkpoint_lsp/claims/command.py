@@ -94,7 +94,7 @@ def _lost_tasks(subject: Subject, runner: str, commit: str) -> dict[str, Command
         then = tasks_in(subject.past.saved_content(path) or workspace.git.content(commit, path) or b"", syntax)
         now = tasks_in(read_if_possible(workspace.root, path) or b"", syntax)
         if then and now is not None:
-            new = {name: body for name, body in now.items() if name not in then}
+            new = {name: body for name, body in now.items() if name not in then and re.fullmatch(_NAME, name)}
             lost |= {name: CommandEvidence(path, _successor(name, then[name], new)) for name in then.keys() - now}
     for path in _files_called(subject, names) if lost else ():
         for name in tasks_in(read_if_possible(workspace.root, path) or b"", syntax) or ():

@@ -69,9 +69,10 @@ def _states_in(line: str) -> tuple[tuple[Span, State], ...]:
     found = []
     for state in State:
         for match in pattern(state).finditer(line):
-            before, after = _CLAUSE_END.split(line[: match.start()])[-1], line[match.end() :]
+            span = Span(*match.span(match.lastindex or 0))
+            before, after = _CLAUSE_END.split(line[: span.start])[-1], line[span.end :]
             if not (pattern("unsaid_before").search(before) or pattern("unsaid_after").match(after)):
-                found.append((Span(*match.span()), state))
+                found.append((span, state))
                 break
     return () if pattern("lasting").search(line) else tuple(found)
 

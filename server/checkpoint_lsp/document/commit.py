@@ -1,6 +1,10 @@
 """A commit as plain data, for the layers that may not ask git."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
+
+_LAST_SECOND = 2**34
+"""A commit may state any time."""
 
 
 class FileChange(NamedTuple):
@@ -24,6 +28,10 @@ class Commit(NamedTuple):
     @property
     def paths(self) -> list[str]:
         return [change.path for change in self.changes]
+
+    @property
+    def time(self) -> datetime:
+        return datetime.fromtimestamp(min(max(self.committed, 0), _LAST_SECOND), UTC)
 
     @property
     def is_merge(self) -> bool:

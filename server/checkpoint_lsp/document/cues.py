@@ -48,9 +48,11 @@ def is_said_to_be_gone(checkpoint: Checkpoint, span: Span) -> bool:
 def label_excuses(label: str) -> bool:
     """Whether the files under this label are not expected to exist."""
     label = label[:REACH]
-    if _cue("planned_label").search(label):
-        return True
-    return len(label.split()) < 6 and _cue("deleted_label").search(label) is not None
+    return label_plans(label) or (len(label.split()) < 6 and _cue("deleted_label").search(label) is not None)
+
+
+def label_plans(label: str) -> bool:
+    return _cue("planned_label").search(label[:REACH]) is not None
 
 
 def _is_deleted(prose: str, after: str) -> bool:

@@ -12,7 +12,7 @@ from ..document.times import age
 from ..rules.engine import safe_edits
 from ..rules.model import Checked, Finding, Fix
 from ..rules.repoint import rename_edits
-from ..rules.staleness import stale_file, stale_lines
+from ..rules.staleness import branch_merged, stale_file, stale_lines
 from ..rules.wording import freshness_of
 from .convert import path_of
 from .folder import Folder
@@ -110,6 +110,9 @@ def _fixes(folder: Folder, checked: Checked, finding: Finding) -> Iterator[types
     if finding.rule in (stale_file.name, stale_lines.name):
         for title, name in (("Checkpoint: Show Changes", "diff"), ("Checkpoint: Refresh", "refresh")):
             yield types.CodeAction(title, kind, diagnostics, command=_command(folder, checked, title, name))
+    if finding.rule == branch_merged.name:
+        title = "Checkpoint: Mark Done"
+        yield types.CodeAction(title, kind, diagnostics, command=_command(folder, checked, title, "done"))
 
 
 def _fix_edit(folder: Folder, checked: Checked, fix: Fix) -> types.WorkspaceEdit | None:

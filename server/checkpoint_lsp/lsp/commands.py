@@ -18,7 +18,7 @@ from ..actions.restore import restore as restore_one
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
 from ..actions.triggers import Trigger, is_test
-from ..actions.work import is_opted_in, remember_failure
+from ..actions.work import is_opted_in, remember_run
 from ..briefing.choice import NOTHING
 from ..briefing.confirmation import confirmation
 from ..briefing.diff import diff_text
@@ -199,7 +199,7 @@ async def activity(request: Request) -> None:
         autosaver.editors = request.editors()
     failed = bool(request.get("exit_code"))
     if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
-        remember_failure(request.workspace, command if failed else None)
+        remember_run(request.workspace, command, failed=failed)
         if failed and is_test(command):
             await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)
 

@@ -78,8 +78,13 @@ class Folder:
         self._watcher.follow([*files, *self._git_files()], [self.root / folder for folder in folders])
 
     def _git_files(self) -> list[Path]:
-        folder = self.workspace.git.folder
-        return [folder / "HEAD", folder / "logs" / "HEAD"] if folder else []
+        """What a commit, a switch, a merge, a push or a fetch writes to, however the refs are stored."""
+        own, common = self.workspace.git.folder, self.workspace.git.common_folder
+        if own is None or common is None:
+            return []
+        files = [own / "HEAD", own / "logs/HEAD", own / "FETCH_HEAD", common / "packed-refs"]
+        files += [folder / "reftable/tables.list" for folder in (own, common)]
+        return files + [common / name for name in self._lister.refs]
 
     def _on_disk_change(self, changed: set[str], is_new: bool) -> None:
         """`is_new` says that the paths have only just come to be watched."""
@@ -134,4 +139,4 @@ def _dead_paths(checked: Checked) -> set[str]:
 
 
 def _states(checked: Checked) -> object:
-    return checked.status, [(evidence.target, outcome) for _, outcome, evidence in checked.files]
+    return checked.status, len(checked.findings), [(evidence.target, outcome) for _, outcome, evidence in checked.files]

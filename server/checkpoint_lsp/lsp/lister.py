@@ -11,6 +11,7 @@ from ..errors import UsageError
 from ..workspace.config import CONFIG_FILES, Config
 from ..workspace.files import modified
 from ..workspace.finding import found_notes
+from ..workspace.git import Git
 from ..workspace.view import Workspace
 from .worker import Worker
 
@@ -33,6 +34,8 @@ class Lister:
         self._times: dict[str, float] | None = None
         """When each checkpoint was modified."""
         self._wants_files = False
+        self.refs: list[str] = []
+        """The full names of the present branch, here and at the remotes."""
         self._worker = Worker(f"Listing {root}", self._list)
         self._worker.wake()
 
@@ -83,6 +86,8 @@ class Lister:
         relist, self._wants_files = self._wants_files, False
         earlier, workspace = self.workspace.index, self.workspace.again(relist=relist)
         times = await asyncio.to_thread(_checkpoint_times, workspace)
+        if relist or not self.refs:
+            self.refs = await asyncio.to_thread(_refs_of_branch, workspace.git)
         if self.workspace.config is not workspace.config:
             return
         if relist:
@@ -100,6 +105,12 @@ def _checkpoint_times(workspace: Workspace) -> dict[str, float]:
     workspace.index.warm()
     paths = [*workspace.paths(), *(note.path for note in found_notes(workspace))]
     return {path: modified(workspace.root, path) for path in paths}
+
+
+def _refs_of_branch(git: Git) -> list[str]:
+    remotes = {name.split("/")[2] for name in git.refs if name.startswith("refs/remotes/")}
+    places = ["heads", *(f"remotes/{remote}" for remote in sorted(remotes | {"origin"}))]
+    return [f"refs/{place}/{git.branch or 'HEAD'}" for place in places] if git.top else []
 
 
 def _latest_authored(workspace: Workspace) -> str | None:

@@ -1,4 +1,4 @@
-"""From a reference to its file: hover, links and go-to-definition."""
+"""From a claim to what it is about: hover, links and go-to-definition."""
 
 import asyncio
 import posixpath
@@ -12,7 +12,7 @@ from ..document.escape import code_block, literal
 from ..document.secrets import redact
 from ..document.text import Source, printable
 from ..rules.model import Checked
-from ..rules.wording import state_of
+from ..rules.wording import evidence_of, state_of
 from ..workspace.files import read_if_possible
 from ..workspace.secret_files import is_secret_like
 from .convert import location
@@ -25,7 +25,7 @@ _SHOWN_LINES = 20
 async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     found = await _verdict_at(ls, params.text_document.uri, params.position)
     if found is None:
-        return None
+        return await _evidence_at(ls, params)
     folder, checked, verdict = found
     name, (state, detail) = printable(verdict.evidence.path), state_of(verdict)
     excerpt = await asyncio.to_thread(_excerpt, folder, verdict)
@@ -59,6 +59,27 @@ async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.Doc
             where = ls.client.range(checked.checkpoint.source, verdict.claim.span)
             found_links.append(types.DocumentLink(where, f"{uri}#L{lines.first}" if lines else uri))
     return found_links
+
+
+async def _evidence_at(ls: Session, params: types.HoverParams) -> types.Hover | None:
+    """Why a line may no longer be true."""
+    found = await ls.checked_at(params.text_document.uri)
+    if found is None:
+        return None
+    _, checked = found
+    offset = ls.client.offset(checked.checkpoint.source, params.position)
+    here = [each for each in checked.findings if each.mark and each.span.start <= offset <= each.span.end]
+    if not here:
+        return None
+    finding = min(here, key=lambda each: each.span.end - each.span.start)
+    title, *details = evidence_of(finding, checked.now)
+    if ls.client.takes_markdown:
+        kind, parts = types.MarkupKind.Markdown, [f"**{literal(title)}**", *map(literal, details)]
+    else:
+        kind, parts = types.MarkupKind.PlainText, [title, *details]
+    return types.Hover(
+        types.MarkupContent(kind, "\n\n".join(parts)), ls.client.range(checked.checkpoint.source, finding.span)
+    )
 
 
 async def _verdict_at(

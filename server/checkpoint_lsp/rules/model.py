@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..claims.file.evidence import FileVerdict
 from ..claims.file.judge import FILE
 from ..claims.kinds import Verdicts
+from ..document.commit import Commit
 from ..document.model import Checkpoint, LineRange
 from ..document.text import Edit, Span
 
@@ -42,12 +43,16 @@ class Place(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A rule gives the first four fields, and the engine adds the rest."""
+    """A rule gives the first six fields, and the engine adds the rest."""
 
     span: Span
     message: str
     fixes: tuple[Fix, ...] = ()
     related: Place | None = None
+    mark: str = ""
+    """What a briefing puts beside the line. A cited file's mark comes from its verdict."""
+    commit: Commit | None = None
+    """The one that is its evidence."""
     rule: str = ""
     severity: Severity = Severity.WARNING
     about_staleness: bool = False

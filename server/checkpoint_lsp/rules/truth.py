@@ -26,8 +26,10 @@ def maybe_done(checked: Checked) -> Iterator[Finding]:
     """
     for claim, _, evidence in STEP.among(checked.verdicts):
         if evidence:
-            opening = "This may be resolved" if claim.asserts.is_blocker else "This may be done"
-            yield Finding(claim.span, f"{opening}: {sign_in_words(evidence)}.", _tick(checked.checkpoint, claim.span))
+            verdict = "may be resolved" if claim.asserts.is_blocker else "may be done"
+            mark = f"{verdict}: {evidence.commit.id[:7]}" if evidence.commit else verdict
+            message = f"This {verdict}: {_sign_in_words(evidence)}."
+            yield Finding(claim.span, message, _tick(checked.checkpoint, claim.span), mark=mark, commit=evidence.commit)
 
 
 @rule("stale-git-state", Severity.WARNING, about_staleness=True)
@@ -39,7 +41,9 @@ def stale_git_state(checked: Checked) -> Iterator[Finding]:
     """
     for claim, _, evidence in GIT_STATE.among(checked.verdicts):
         if evidence:
-            yield Finding(claim.span, _contradiction(claim.asserts, evidence))
+            yield Finding(
+                claim.span, _contradiction(claim.asserts, evidence), mark="no longer true", commit=evidence.commit
+            )
 
 
 @rule("dead-command", Severity.WARNING, about_staleness=True)
@@ -51,12 +55,8 @@ def dead_command(checked: Checked) -> Iterator[Finding]:
     """
     for claim, _, evidence in COMMAND.among(checked.verdicts):
         if evidence:
-            gone, new = f"{evidence.path} no longer defines {claim.asserts.name}.", evidence.renamed_to
-            if new and re.fullmatch(r"[\w:./-]+", new):
-                fix = fix_with(f"Change to {new}", Edit(claim.span, new))
-                yield Finding(claim.span, f"{gone} It seems to be {new} now.", (fix,))
-            else:
-                yield Finding(claim.span, f"{gone} Correct the command.")
+            name = claim.asserts.name
+            yield _gone(checked, claim.span, name, f"{evidence.path} no longer defines {name}.", evidence.renamed_to)
 
 
 @rule("dead-symbol", Severity.WARNING, about_staleness=True)
@@ -68,17 +68,20 @@ def dead_symbol(checked: Checked) -> Iterator[Finding]:
     """
     for claim, _, evidence in SYMBOL.among(checked.verdicts):
         if evidence:
-            name, new = claim.asserts.name, evidence.renamed_to
-            gone = f"{name} was in {evidence.path} when this line was written, and is nowhere in the code now."
-            if new:
-                renamed = re.sub(rf"\b{name}\b", new, checked.checkpoint.source[claim.span])
-                fix = fix_with(f"Change to {new}", Edit(claim.span, renamed))
-                yield Finding(claim.span, f"{gone} It seems to be {new}.", (fix,))
-            else:
-                yield Finding(claim.span, gone)
+            name = claim.asserts.name
+            message = f"{name} was in {evidence.path} when this line was written, and is nowhere in the code now."
+            yield _gone(checked, claim.span, name, message, evidence.renamed_to)
 
 
-def sign_in_words(evidence: StepEvidence) -> str:
+def _gone(checked: Checked, span: Span, name: str, message: str, new_name: str | None) -> Finding:
+    if new_name is None:
+        return Finding(span, message, mark=f"{name} is gone")
+    renamed = re.sub(rf"\b{re.escape(name)}\b", new_name, checked.checkpoint.source[span])
+    fix = fix_with(f"Change to {new_name}", Edit(span, renamed))
+    return Finding(span, f"{message} It seems to be {new_name} now.", (fix,), mark=f"{name} may be {new_name} now")
+
+
+def _sign_in_words(evidence: StepEvidence) -> str:
     sign, commit, name = evidence
     by = f", by {commit_in_words(commit)}" if commit else ""
     return {

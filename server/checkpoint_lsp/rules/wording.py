@@ -1,13 +1,15 @@
-"""The evidence about a cited file, in words."""
+"""Evidence, in words."""
 
+from datetime import datetime
 from enum import StrEnum, auto
 
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
 from ..claims.model import Outcome
 from ..document.commit import Commit
 from ..document.secrets import redact
-from ..document.text import one_line, plural
-from .model import Checked
+from ..document.text import one_line, plural, printable
+from ..document.times import age
+from .model import Checked, Finding
 
 
 class Freshness(StrEnum):
@@ -17,6 +19,7 @@ class Freshness(StrEnum):
 
 
 _LONGEST_SUBJECT = 100
+_MOST_PATHS = 6
 _SINCE = {
     Provenance.SAVED: "since this was saved",
     Provenance.REFRESHED: "since this was refreshed",
@@ -70,6 +73,17 @@ def subject_of(commit: Commit) -> str:
 
 def commit_in_words(commit: Commit) -> str:
     return f'commit {commit.id[:7]} "{subject_of(commit)}"'
+
+
+def evidence_of(finding: Finding, now: datetime) -> list[str]:
+    """A title and paragraphs. An editor shows the message beside them, so a commit is told in full instead."""
+    commit = finding.commit
+    if commit is None:
+        return [printable(finding.mark), finding.message]
+    paths = [one_line(redact(path)) for path in commit.paths[:_MOST_PATHS]]
+    more = f" and {len(commit.paths) - len(paths)} more" if len(commit.paths) > len(paths) else ""
+    touched = [f"It changed {', '.join(paths)}{more}."] if paths else []
+    return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 
 
 def since(basis: Basis) -> str:

@@ -78,8 +78,9 @@ class Revisions:
         """The present text of a note with no header, if neither git nor the store has it."""
         if self._checkpoint.header.created or len(self._checkpoint.source.text) > LONGEST_TRACED:
             return None
-        is_known = self._is_committed or (self._seen and self._seen[0].wording == self._present.wording)
-        return None if is_known or self._workspace.git.top is None else self._present
+        if self._workspace.git.top is None or (self._seen and self._seen[0].wording == self._present.wording):
+            return None
+        return None if self._is_committed or self._workspace.git.problem else self._present
 
     @property
     def _is_carried(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from ...document.commit import Commit
+from ...document.cues import label_plans
 from ...document.model import Certainty, Checkpoint, Reference
 from ...document.roles import Role
 from ...document.text import Span
@@ -65,13 +66,12 @@ class _Search:
         return next(filter(None, (way(claim) for way in ways)), None)
 
     def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
-        """The author knew of a commit that came with the line, or before the note's last change, and left it open."""
+        """The author knew of a commit that came with the note, or before the note's last change, and left it open."""
         commits = self._past.since(claim.span).commits
         unknown_to_author = {commit.id for commit in self._past.since_note.commits}
-        carrier = self._past.start_of(claim.span).carrier
 
         def score(commit: Commit) -> float:
-            least = CLOSE if commit.id == carrier else FAIR
+            least = CLOSE if self._checkpoint.path in commit.paths else FAIR
             return closeness(claim.asserts, commit, least if commit.id in unknown_to_author else NEARLY_ALL)
 
         best = max(commits, key=score, default=None)
@@ -91,22 +91,30 @@ class _Search:
         return signs[0] if all(signs) else None
 
     def _creation(self, span: Span, reference: Reference) -> StepEvidence | None:
-        target = self._resolver.resolve(reference)
-        header, start = self._checkpoint.header, self._past.start_of(span)
-        if target.presence is not Presence.FILE or any(
-            each.path == target.path for each in header.files if not header.base
-        ):
+        """A step may also speak of a file that the same session has just made, so the line must call it new."""
+        target, start = self._resolver.resolve(reference), self._past.start_of(span)
+        header, is_planned = self._checkpoint.header, self._is_planned(span, reference)
+        was_there_at_save = not header.base and any(each.path == target.path for each in header.files)
+        if target.presence is not Presence.FILE or was_there_at_save:
             return None
         commit = self._commit_that("A", target.path, span)
-        is_planned = reference.certainty is Certainty.EXCUSED or reference.certainty is Certainty.TENTATIVE
-        if commit is None:
-            root = self._workspace.root
-            is_newer = modified(root, target.path) >= modified(root, self._checkpoint.path)
-            is_new = is_planned and is_newer and target.path in self._workspace.index.untracked
+        is_surely_later = commit and commit.id != start.carrier and (start.carrier or header.created)
+        if is_surely_later:
+            is_new = is_planned or self._says("making", span)
         else:
-            was_absent = commit.id != start.carrier and bool(start.carrier or header.created)
-            is_new = reference.certainty is Certainty.EXCUSED or (was_absent and self._says("making", span))
-        return StepEvidence(Sign.NEW_FILE, commit, target.path) if is_new and self._says("making", span) else None
+            is_new = is_planned and (commit is not None or self._is_new_and_untracked(target.path))
+        return StepEvidence(Sign.NEW_FILE, commit, target.path) if is_new else None
+
+    def _is_planned(self, span: Span, reference: Reference) -> bool:
+        if reference.certainty is Certainty.EXCUSED:
+            return self._says("making", span)
+        labels = [section.label for section in self._checkpoint.sections if section.span.covers(span.start)]
+        return reference.certainty is Certainty.TENTATIVE and any(map(label_plans, labels))
+
+    def _is_new_and_untracked(self, path: str) -> bool:
+        root = self._workspace.root
+        is_newer = modified(root, path) >= modified(root, self._checkpoint.path)
+        return is_newer and path in self._workspace.index.untracked
 
     def _removal(self, span: Span, reference: Reference) -> StepEvidence | None:
         target = self._resolver.resolve(reference)

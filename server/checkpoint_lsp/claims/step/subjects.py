@@ -15,6 +15,8 @@ FAIR, CLOSE, NEARLY_ALL = 0.5, 0.6, 0.75
 _TYPE = re.compile(r"^\w+(?=(?:\([^()]*\))?!?:)")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
+_SENTENCE_END = re.compile(r"[.;] |[。；]")
+_LONGEST_SUBJECT = 600
 _OPENING = 40
 _PROSE = (".md", ".mdx", ".txt", ".rst")
 
@@ -25,10 +27,15 @@ class Step(NamedTuple):
 
 
 def closeness(step: Step, commit: Commit, least: float) -> float:
-    """0 unless the subject has two of the step's words, and at least this share of them or of its opening's."""
-    wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", commit.subject))
+    """That of the subject's best sentence. The rest of a message is not read: it misled more often than it helped."""
+    return max(_closeness(step, commit, each, least) for each in _SENTENCE_END.split(commit.subject[:_LONGEST_SUBJECT]))
+
+
+def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float:
+    """0 unless the sentence has two of the step's words, and at least this share of them or of its opening's."""
+    wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", sentence))
     shared = wanted.distinctive & said.distinctive
-    if not (shared or wanted.labels & said.labels) or not _is_same_sort_of_work(step, commit):
+    if not (shared or wanted.labels & said.labels) or not _is_same_sort_of_work(step, commit, sentence):
         return 0
     if _is_other_number(wanted, said):
         return 0
@@ -66,9 +73,8 @@ def _is_other_number(wanted: Terms, said: Terms) -> bool:
     return bool(kinds) and not wanted.labels & said.labels
 
 
-def _is_same_sort_of_work(step: Step, commit: Commit) -> bool:
+def _is_same_sort_of_work(step: Step, commit: Commit, subject: str) -> bool:
     """Building a thing does not test, document, release or remove it, nor the other way round."""
-    subject = commit.subject[:400]
     if pattern("unfinishing").search(subject):
         return False
     if step.is_blocker and not pattern("resolving").search(subject):

@@ -7,7 +7,6 @@ from ...actions import restore as restoring
 from ...actions.catalog import Catalog
 from ...actions.latest import named_or_latest
 from ...actions.restore_files import Plan, carry_out, plan_restore, plan_undo
-from ...briefing.choice import NOTHING
 from ...briefing.model import Delivery
 from ...document.text import plural
 from ...errors import CheckpointError, UsageError
@@ -30,7 +29,7 @@ def restore(workspace: Workspace, name: str | None, format: str, full: bool, fil
         return _restore_as_json(catalog, name, delivery)
     result = restoring.restore(catalog, name, delivery=delivery)
     if result is None:
-        raise CheckpointError(f"{NOTHING} `checkpoint save` makes one.")
+        raise CheckpointError(f"{restoring.why_nothing(catalog)} `checkpoint save` makes one.")
     say(result.briefing)
     return 0
 

@@ -1,0 +1,80 @@
+"""Gathering what has happened since a checkpoint, here and in the repository's other work trees."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from ..briefing.model import Elsewhere, Gap, LastTest, Since, Upstream
+from ..claims.past.interval import Interval
+from ..claims.past.view import Past
+from ..document.model import Checkpoint
+from ..document.text import well_formed
+from ..errors import CheckpointError
+from ..workspace.files import modified
+from ..workspace.git import Git, text_of
+from ..workspace.view import Workspace
+from .catalog import Catalog
+
+_MOST_WORK_TREES = 5
+_SECONDS_FOR_A_WORK_TREE = 0.3
+
+
+def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
+    git, past = workspace.git, Past(workspace, checkpoint)
+    run = workspace.store.state().last_test
+    last_test = LastTest(run.command, run.passed, datetime.fromtimestamp(run.time).astimezone()) if run else None
+    if git.top is None:
+        return Since(last_test=last_test, gap=Gap.NO_GIT)
+    if workspace.seconds_left <= 0:
+        return Since(last_test=last_test, gap=Gap.OUT_OF_TIME)
+    interval, upstream = past.since_note, _upstream(git)
+    if git.problem:
+        return Since(last_test=last_test, gap=Gap.GIT_FAILED, problem=git.problem)
+    changed = [*workspace.index.listing.changed(workspace.seconds_left), *workspace.index.untracked]
+    paths = [path for path in dict.fromkeys(changed) if path != checkpoint.path and not workspace.is_bookkeeping(path)]
+    known = Interval() if interval.is_cut_off else interval
+    return Since(
+        known.commits,
+        None if interval.is_cut_off else known.commit_count,
+        tuple(map(well_formed, paths)),
+        upstream,
+        last_test,
+        Gap.SHALLOW if git.shallow_commits else None,
+    )
+
+
+def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
+    """The newest live checkpoint of each other work tree, if it is newer than this one's and no copy of one here."""
+    found = []
+    here = {checkpoint.source.text for checkpoint in catalog.checkpoints}
+    for root in _other_roots(catalog.workspace.git):
+        if catalog.workspace.seconds_left < _SECONDS_FOR_A_WORK_TREE:
+            break
+        with suppress(CheckpointError, OSError):
+            other = Catalog(replace(Workspace.at(root), deadline=catalog.workspace.deadline))
+            live = [each for each in other.checkpoints if not each.is_done and each.source.text not in here]
+            newest = ([each for each in live if not each.is_autosave] or live)[-1:]
+            for checkpoint in newest:
+                if chosen is None or other.when(checkpoint) >= catalog.when(chosen):
+                    found.append(Elsewhere(checkpoint, well_formed(str(root)), other.when(checkpoint)))
+    return sorted(found, key=lambda each: each.time, reverse=True)
+
+
+def _upstream(git: Git) -> Upstream | None:
+    counts = git.line("rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
+    if counts is None:
+        return None
+    ahead, behind = map(int, counts.split())
+    name = git.line("rev-parse", "--abbrev-ref", "@{upstream}") if ahead or behind else None
+    return Upstream(well_formed(name or ""), ahead, behind)
+
+
+def _other_roots(git: Git) -> list[Path]:
+    """Those that were used last."""
+    if git.common_folder is None or not (git.common_folder / "worktrees").is_dir():
+        return []
+    lines = text_of(git.ask("worktree", "list", "--porcelain") or b"").split("\n")
+    tops = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
+    roots = [top / git.prefix for top in tops if top != git.top and (top / ".git").exists()]
+    return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]

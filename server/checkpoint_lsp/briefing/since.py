@@ -1,0 +1,80 @@
+"""What has happened since the note was written, in words."""
+
+from collections.abc import Iterator
+
+from ..claims.model import Outcome
+from ..claims.step.terms import terms_of
+from ..document.commit import Commit
+from ..document.text import plural
+from ..document.times import age
+from ..rules.model import Checked
+from ..rules.wording import subject_of
+from .budget import Part, plain, quote, some
+from .model import Gap, Since
+
+MOST_COMMITS = 15
+
+_MOST_FILES = 8
+_QUIET = "so steps, git state, commands and names were not checked against it."
+_GAPS = {
+    Gap.NO_GIT: f"There is no git history here, {_QUIET}",
+    Gap.SHALLOW: f"This shallow clone lacks part of the history, {_QUIET} `git fetch --unshallow` gets it.",
+    Gap.GIT_FAILED: f"The history could not be read ({{problem}}), {_QUIET}",
+    Gap.OUT_OF_TIME: "There was no time to read the history. `checkpoint restore` does.",
+}
+
+
+def since_then(checked: Checked, since: Since, *, full: bool) -> Part:
+    """Where room is short, the commits that bear least on the note are the first to go."""
+    facts = [*_gap(since), *_files(checked, since), *_remote(since), *_last_test(checked, since)]
+    commits = by_bearing(checked, since.commits)[: None if full else MOST_COMMITS]
+    if not commits:
+        return Part("Since then", list(map(plain, facts)))
+    which = "newest first" if len(commits) == since.commit_count else "of which these bear most on the note"
+    opening = [*map(plain, facts), f"{plural(since.commit_count or 0, 'commit')}, {which}:"]
+    lines = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in commits]
+    order = [*range(-len(opening), 0), *map(since.commits.index, commits)]
+    return Part("Since then", opening + lines, lines_per_turn=4, order=order)
+
+
+def by_bearing(checked: Checked, commits: tuple[Commit, ...]) -> list[Commit]:
+    """Evidence first, then by the cited files that they touch and the words that they share with the open work."""
+    if len(commits) < 2:
+        return list(commits)
+    evidence = {finding.commit.id for finding in checked.findings if finding.commit}
+    cited = {verdict.evidence.path for verdict in checked.files}
+    texts = [checked.checkpoint.task, *(item.text for item in checked.checkpoint.steps[:20])]
+    words = {word for text in texts for word in terms_of(text).distinctive}
+
+    def bearing(commit: Commit) -> tuple[bool, int]:
+        shared = len(words & terms_of(commit.subject).distinctive)
+        return commit.id in evidence, 2 * min(len(cited.intersection(commit.paths)), 2) + min(shared, 3)
+
+    return sorted(commits, key=bearing, reverse=True)
+
+
+def _gap(since: Since) -> list[str]:
+    return [_GAPS[since.gap].format(problem=since.problem)] if since.gap else []
+
+
+def _files(checked: Checked, since: Since) -> Iterator[str]:
+    changed = list(dict.fromkeys(each.evidence.path for each in checked.files if each.evidence.change))
+    gone = list(dict.fromkeys(each.evidence.path for each in checked.files if each.outcome is Outcome.GONE))
+    if changed:
+        yield f"{plural(len(changed), 'cited file')} changed: {some(changed)}. `checkpoint diff` shows how."
+    if gone:
+        yield f"{plural(len(gone), 'cited path')} missing."
+    if since.uncommitted:
+        yield f"{plural(len(since.uncommitted), 'file')} uncommitted: {some(since.uncommitted, _MOST_FILES)}."
+
+
+def _remote(since: Since) -> Iterator[str]:
+    if since.upstream and (since.upstream.ahead or since.upstream.behind):
+        name, ahead, behind = since.upstream
+        yield f"This branch is {ahead} ahead of {name} and {behind} behind, as of the last fetch."
+
+
+def _last_test(checked: Checked, since: Since) -> Iterator[str]:
+    if test := since.last_test:
+        outcome = "passed" if test.passed else "failed"
+        yield f"The last test run {outcome}, {age(test.time, checked.now)}: {test.command}"
