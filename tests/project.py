@@ -22,6 +22,8 @@ TOP = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 COMMAND = str(BIN / ("checkpoint.exe" if os.name == "nt" else "checkpoint"))
 NOTE = "memory/checkpoints/refund-rounding.md"
+HANDOFF = "HANDOFF.md"
+LONG_AGO = "2025-03-01T10:00:00Z"
 NEXT = "Run `pytest -k refund` and fix the first failure"
 BILLING = "".join(f"value_{n} = {n}\n" for n in range(1, 81))
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -35,6 +37,11 @@ def note(progress="Refunds round per line item", next_action=NEXT, *, created="2
         f"# Checkpoint: refund-rounding\n\n{fields}\n## Progress\n- {progress}\n\n## Next Action\n"
         f"{next_action}\n{extra}"
     )
+
+
+def handoff(*steps, state="Cents are kept as integers", blocker="None"):
+    listed = "".join(f"- {step}\n" for step in steps or [NEXT])
+    return f"# Refunds\n\n## State\n- {state}\n\n## Blockers\n- {blocker}\n\n## Next steps\n{listed}"
 
 
 def automatic(day):
@@ -91,14 +98,32 @@ class Project:
         files = (path for path in self.root.rglob("*") if path.is_file())
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
 
-    def git(self, *arguments):
+    def git(self, *arguments, date=None):
+        dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date} if date else {}
         return subprocess.run(
-            ["git", *arguments], cwd=self.root, check=True, capture_output=True, encoding="utf-8"
+            ["git", *arguments],
+            cwd=self.root,
+            env=os.environ | dates,
+            check=True,
+            capture_output=True,
+            encoding="utf-8",
         ).stdout
 
-    def commit(self):
+    def commit(self, subject="work", date=None):
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", "work")
+        self.git("commit", "-q", "--allow-empty", "-m", subject, date=date)
+
+    def work(self, subject, path=None, date=None):
+        """Commit one file of code, and nothing else."""
+        path = path or f"src/part_{len(list(self.root.glob('src/*')))}_{len(subject)}.py"
+        self.write(path, f"# {subject}\n")
+        self.git("add", path)
+        self.git("commit", "-q", "-m", subject, "--", path, date=date)
+
+    def add_remote(self):
+        self.git("init", "-q", "--bare", "../remote.git")
+        self.git("remote", "add", "origin", "../remote.git")
+        self.git("push", "-q", "-u", "origin", "HEAD")
 
     def clone(self, *flags):
         target = self.root.with_name(self.root.name + "-clone")
@@ -147,6 +172,17 @@ class Project:
 
     def rules(self, path=NOTE):
         return [finding["rule"] for finding in self.checked(path)["findings"]]
+
+    def findings(self, rule, path=HANDOFF):
+        return [finding for finding in self.checked(path)["findings"] if finding["rule"] == rule]
+
+    def lines_with(self, rule, path=HANDOFF):
+        """The lines of the file that a rule marks, without their bullets."""
+        lines = self.read(path).splitlines()
+        return [lines[finding["line"] - 1].removeprefix("- ") for finding in self.findings(rule, path)]
+
+    def section(self, title, *name):
+        return self.ok("restore", *name).partition(f"## {title}\n")[2].partition("\n## ")[0]
 
     def latest(self):
         return self.json("restore")["checkpoint"]["path"]

@@ -209,7 +209,7 @@ def test_branch_mismatch_until_merged_or_detached(repo):
     assert repo.rules() == []
     repo.git("checkout", "-q", "main")
     repo.git("merge", "-q", "feat/refunds")
-    assert repo.rules() == []
+    assert repo.rules() == ["branch-merged"]
 
 
 @posix_only

@@ -19,6 +19,7 @@ from .patterns import lines_with, pattern
 MOST_CLAIMS = 30
 
 _CLAUSE_END = re.compile(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
+_LONGEST_CLAUSE = 120
 _COMMIT_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 _BRANCH_NAME = re.compile(r"[\w.]+(?:[/-][\w.]+)*\w")
 
@@ -40,7 +41,7 @@ class GitState(NamedTuple):
 
 class GitEvidence(NamedTuple):
     commit: Commit | None = None
-    """The one that committed or merged the work, or that HEAD is at."""
+    """The one that committed the files that are named, that merged the work,, or that HEAD is at."""
     where: str = ""
     """The branch that has the work."""
     commits_later: int = 0
@@ -49,7 +50,7 @@ class GitEvidence(NamedTuple):
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
     for line, text in lines_with(checkpoint, pattern("about_git")):
         for span, state in _states_in(text):
-            if not _is_quoted_or_over(checkpoint, span.shifted(line.start)):
+            if not _is_not_meant(checkpoint, span.shifted(line.start)):
                 yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
 
 
@@ -77,9 +78,13 @@ def _states_in(line: str) -> tuple[tuple[Span, State], ...]:
     return () if pattern("lasting").search(line) else tuple(found)
 
 
-def _is_quoted_or_over(checkpoint: Checkpoint, span: Span) -> bool:
+def _is_not_meant(checkpoint: Checkpoint, span: Span) -> bool:
+    """It is ticked, in a shell's listing, a label over "None", or the end of a wrapped "if" and the like."""
     items = [item for section in checkpoint.sections for item in section.items if item.span.covers(span.end - 1)]
     if any(item.checked or (item.kind is ItemKind.CODE and "$" in item.text) for item in items):
+        return True
+    above = checkpoint.source.text[items[0].span.start : span.start][-_LONGEST_CLAUSE:] if items else ""
+    if pattern("unsaid_before").search(_CLAUSE_END.split(above)[-1]):
         return True
     opened = [section for section in checkpoint.sections if section.label_span.covers(span.start)]
     return any(section.items and not section.items[0].is_filled for section in opened)
@@ -106,7 +111,7 @@ class _Facts:
         if not commits:
             return None
         is_dirty = _any_is_among(names, self._uncommitted) if names else any(map(self._past.is_work, self._uncommitted))
-        return None if is_dirty else GitEvidence(commits[-1])
+        return None if is_dirty else GitEvidence(commits[-1] if names else None)
 
     def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
         """A remote has the commit that the line was written on, and the work that came with the line."""
@@ -138,9 +143,13 @@ class _Facts:
         workspace, checkpoint = self._workspace, self._subject.checkpoint
         named = _COMMIT_ID.search(claim.asserts.words)
         stated = workspace.history.resolve(named[0]) if named else None
-        if stated is None or is_unmerged(workspace, checkpoint.branch or "") or workspace.git.head is None:
+        if workspace.git.head is None or is_unmerged(workspace, checkpoint.branch or ""):
             return None
-        later = interval_since(workspace, Start(stated), checkpoint.path).commit_count
+        if stated:
+            later = interval_since(workspace, Start(stated), checkpoint.path).commit_count
+        else:  # it has been rewritten, or is another repository's
+            is_field = claim.asserts.line.lstrip("-*> ").startswith(claim.asserts.words)
+            later = self._past.since(claim.span).commit_count if is_field and ":" in claim.asserts.words else 0
         return GitEvidence(workspace.history.commit(workspace.git.head), commits_later=later) if later else None
 
     def _files_meant(self, span: Span) -> list[str]:

@@ -51,7 +51,7 @@ def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, 
     items = list(steps)
     for part in present:
         for section in part.sections:
-            if section.role in _OPEN_WORK and not is_struck_out(section.label):
+            if section.role in _OPEN_WORK and not (is_struck_out(section.label) or _is_aside(section)):
                 still_open = list(_open_items(section.items))
                 items += still_open[:1] if section.role is Role.NOW else still_open  # the rest describes the work
         items += [item for item in part.unticked if item.is_filled]
@@ -131,11 +131,16 @@ def _step_sections(outline: Outline) -> list[OpenSection]:
 
     def rank(section: OpenSection) -> tuple[bool, int]:
         assert section.role
-        is_aside = mentions(section.label, "aside") and role_of(section.label) is None
-        return is_aside or section.depth >= _BURIED or outline.is_title(section), STEP_ROLES.index(section.role)
+        return _is_aside(section) or section.depth >= _BURIED or outline.is_title(section), STEP_ROLES.index(
+            section.role
+        )
 
     sections = [section for section in outline.sections if section.role in STEP_ROLES]
     return sorted(_newest_first(sections), key=rank)
+
+
+def _is_aside(section: OpenSection) -> bool:
+    return mentions(section.label, "aside") and role_of(section.label) is None
 
 
 def _newest_first(sections: list[OpenSection]) -> list[OpenSection]:

@@ -99,7 +99,9 @@ def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
     if claim.state is State.HEAD_AT:
         return f"HEAD has moved on by {plural(evidence.commits_later, 'commit')}, to {commit}."
     facts = {
-        State.UNCOMMITTED: f"the work has been committed: see {commit}",
+        State.UNCOMMITTED: f"it has been committed: see {commit}"
+        if commit
+        else "there are commits since, and no work is uncommitted now",
         State.UNPUSHED: f"{evidence.where} has the work",
         State.UNMERGED: f"it has been merged into {evidence.where}" + (f", by {commit}" if commit else ""),
     }

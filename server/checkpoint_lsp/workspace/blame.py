@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .git import Git, text_of
 
+_SQUASHED = re.compile(r"\([#!]\d+\)$|^Squashed commit|^Merged? ")
 _STRETCH = re.compile(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n(.*?)^filename ([^\n]*)\n")
 
 
@@ -16,7 +17,7 @@ class Origin(NamedTuple):
     """What the file was called then."""
     time: int
     is_sure: bool = True
-    """Not if the commit was rebased or amended, or the line may be older."""
+    """Not if the commit was rebased, amended or squashed, or the line may be older."""
     previous: tuple[str, str] | None = None
     """The commit and path of the file's version before it."""
 
@@ -46,4 +47,5 @@ def _origin(git: Git, commit: str, path: str, lines: str) -> Origin:
     before, _, name = facts.get("previous", "").partition(" ")
     previous = (before, name.removeprefix(git.prefix)) if before else None
     time = facts.get("committer-time", "0")
-    return Origin(commit, path, int(time), facts.get("author-time") == time, previous)
+    is_as_made = facts.get("author-time") == time and facts.get("author-mail") == facts.get("committer-mail")
+    return Origin(commit, path, int(time), is_as_made and not _SQUASHED.search(facts.get("summary", "")), previous)

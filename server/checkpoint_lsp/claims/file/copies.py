@@ -1,24 +1,50 @@
-"""Lines that another note has too. Copying a line renews nothing."""
+"""Lines that another note or a replaced commit has too. Copying a line renews nothing, and nor does a squash."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ...document.model import Checkpoint, Reference
 from ...workspace.finding import found_notes
 from ...workspace.view import Workspace
 from ..model import Subject
 from .baselines import Baselines
-from .evidence import FileEvidence
+from .committed import Committed
+from .compare import baseline_of
+from .evidence import Cause, FileEvidence, Provenance
+from .origins import Origins
 
 _MOST_COMPARED = 3
+_MOST_COMMITS = 10
 
 
 class Copies:
     def __init__(self, subject: Subject) -> None:
         self._workspace, self._path = subject.workspace, subject.checkpoint.path
+        self._checkpoint, self._committed = subject.checkpoint, Committed(subject)
         self._baselines: dict[str, Baselines] = {}
 
-    def cast_doubt(self, reference: Reference, evidence: FileEvidence) -> bool:
-        """Whether the same line has another baseline elsewhere, or a weaker one."""
+    def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
+        if evidence.basis.provenance is Provenance.COMMIT and self._differs_in_other_commit(reference, evidence):
+            return Cause.REWRITTEN
+        return Cause.COPIED if self._differs_in_other_note(reference, evidence) else None
+
+    @cached_property
+    def _other_histories(self) -> list[Origins]:
+        """Those of the commits that touch the note and that HEAD lacks, on any branch or in a reflog."""
+        git = self._workspace.git
+        tips = git.line("rev-list", "--all", "--reflog", "--not", "HEAD", "--", self._path) or ""
+        return [Origins(git, self._checkpoint, tip) for tip in tips.split()[:_MOST_COMMITS]]
+
+    def _differs_in_other_commit(self, reference: Reference, evidence: FileEvidence) -> bool:
+        for origins in self._other_histories:
+            origin = origins.of(reference)
+            then = self._committed.content(origin.commit, evidence.path) if origin else None
+            here = self._committed.content(evidence.basis.commit, evidence.path)
+            if then and here and len({baseline_of("", each, reference.lines).hash for each in (then, here)}) > 1:
+                return True
+        return False
+
+    def _differs_in_other_note(self, reference: Reference, evidence: FileEvidence) -> bool:
+        """Whether the same line has another baseline there, or a weaker one."""
         twins = _lines_of_all_notes(self._workspace).get((reference.key, reference.context), [])
         for note, twin in [pair for pair in twins if pair[0].path != self._path][:_MOST_COMPARED]:
             if note.path not in self._baselines:

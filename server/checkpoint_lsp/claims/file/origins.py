@@ -12,8 +12,9 @@ _MOST_REVISIONS = 20
 
 
 class Origins:
-    def __init__(self, git: Git, checkpoint: Checkpoint) -> None:
-        self._git, self._checkpoint = git, checkpoint
+    def __init__(self, git: Git, checkpoint: Checkpoint, tip: str | None = None) -> None:
+        """In the history of `tip`, or else of HEAD."""
+        self._git, self._checkpoint, self._tip = git, checkpoint, tip
         self._texts: dict[tuple[str, str], list[str]] = {}
         self._blames: dict[tuple[str, str], Blame] = {}
         self._known: dict[Span, Origin | None] = {}
@@ -40,7 +41,7 @@ class Origins:
     def _trace(self, reference: Reference) -> Origin | None:
         if self._git.head is None:
             return None
-        origin, version = None, (self._git.head, self._checkpoint.path)
+        origin, version = None, (self._tip or self._git.head, self._checkpoint.path)
         for _ in range(_MOST_REVISIONS):
             number = find_line(self._checkpoint, reference, self._lines(*version))
             if number is None:

@@ -1,5 +1,6 @@
 """Looking for signs that open work has been done. A sign is a suspicion: the outcome is `changed` or `unknown`."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cache, cached_property, partial
@@ -42,7 +43,9 @@ class StepEvidence(NamedTuple):
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Step]]:
     blockers = {item.span for item in checkpoint.items(Role.BLOCKERS)}
     for item in checkpoint.open_work[:MOST_STEPS]:
-        yield Claim(STEP, item.span, Step(item.text, item.span in blockers and item.checked is None))
+        above = bisect_right(checkpoint.sections, item.span.start, key=lambda section: section.span.start)
+        heading = checkpoint.sections[above - 1].label if above else ""
+        yield Claim(STEP, item.span, Step(item.text, item.span in blockers and item.checked is None, heading))
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[Step]]) -> Iterator[Verdict[Step, StepEvidence | None]]:

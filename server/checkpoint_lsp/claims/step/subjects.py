@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...document import data
 from ...document.commit import Commit
 from ..patterns import pattern
-from .terms import Terms, terms_of
+from .terms import Terms, terms_of, words_sharing
 
 FAIR, CLOSE, NEARLY_ALL = 0.5, 0.6, 0.75
 """Shares of a step's distinctive words."""
@@ -17,6 +17,7 @@ _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
 _SENTENCE_END = re.compile(r"[.;] |[。；]")
 _LONGEST_SUBJECT = 600
+_REQUEST = re.compile(r" \(#\d+\)$")
 _OPENING = 40
 _PROSE = (".md", ".mdx", ".txt", ".rst")
 
@@ -24,11 +25,23 @@ _PROSE = (".md", ".mdx", ".txt", ".rst")
 class Step(NamedTuple):
     text: str
     is_blocker: bool
+    heading: str = ""
+    """The one that it stands under."""
 
 
 def closeness(step: Step, commit: Commit, least: float) -> float:
     """That of the subject's best sentence. The rest of a message is not read: it misled more often than it helped."""
-    return max(_closeness(step, commit, each, least) for each in _SENTENCE_END.split(commit.subject[:_LONGEST_SUBJECT]))
+    subject = _REQUEST.sub("", commit.subject)[:_LONGEST_SUBJECT]
+    if least == FAIR and _finishes(subject, step.heading):
+        return least
+    return max(_closeness(step, commit, sentence, least) for sentence in _SENTENCE_END.split(subject))
+
+
+def _finishes(subject: str, heading: str) -> bool:
+    """As "Complete phase 3" does all under "Phase 3"."""
+    labels = terms_of(subject).labels
+    is_about_it = bool(labels) and labels <= terms_of(heading).labels
+    return is_about_it and bool(pattern("finishing").search(subject)) and not pattern("unfinishing").search(subject)
 
 
 def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float:
@@ -42,14 +55,18 @@ def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float
     if least == FAIR and terms_of(_head(step.text)[:_OPENING]).labels & said.labels:
         return 1 + len(shared)
     says_no_more = len(said.words) > 1 and said.words <= wanted.words
-    if len(shared) < 2 and not says_no_more:
+    if min(len(shared), words_sharing(step.text, shared)) < 2 and not says_no_more:
         return 0
     share = len(shared) / len(wanted.distinctive)
     head = terms_of(_head(step.text)).distinctive
     if len(head & shared) > 1:
         share = max(share, len(head & shared) / len(head))
-    is_mostly_about_it = least == FAIR and share >= 1 / 3 and len(shared) >= CLOSE * len(said.distinctive)
-    return share + len(shared) if share >= least or is_mostly_about_it else 0
+    of_sentence = len(shared) / len(said.distinctive)
+    if least == FAIR and share <= FAIR:  # half of a step is too little if the sentence is mostly about other things
+        is_close = share >= 1 / 3 and (of_sentence >= CLOSE or (share == FAIR and len(shared) > 2))
+    else:
+        is_close = share >= least
+    return share + len(shared) if is_close else 0
 
 
 def is_same_step(one: str, other: str) -> bool:
@@ -81,7 +98,9 @@ def _is_same_sort_of_work(step: Step, commit: Commit, subject: str) -> bool:
         return False
     is_only_prose = bool(commit.changes) and all(path.lower().endswith(_PROSE) for path in commit.paths)
     of_step = set() if step.is_blocker else _activities(step.text)
-    of_commit = _activities(subject) | ({"documenting"} if is_only_prose else set())
+    of_commit = _activities(subject) | (
+        {"documenting"} if is_only_prose and not pattern("changing_code").match(subject) else set()
+    )
     return all(pattern(name).search(subject) for name in of_step - of_commit) and all(
         pattern(name).search(step.text) for name in of_commit - of_step if not (step.is_blocker and name == "removing")
     )

@@ -40,6 +40,13 @@ def terms_of(text: str) -> Terms:
     return Terms(frozenset(stems - common | _cjk_words(plain)), frozenset(common), _labels(text))
 
 
+def words_sharing(text: str, stems: frozenset[str]) -> int:
+    """How many of its words have one of the stems. A name such as "GitHub" is one word, though it has two."""
+    words = {word.lower(): word for word in re.findall(r"[^\W_]+", text[:_LONGEST])}
+    shared = [terms_of(word).distinctive & stems for word in words.values()]
+    return sum(len(each) if each and not min(each).isascii() else bool(each) for each in shared)
+
+
 def _stem(word: str) -> str:
     stem = _ENDING.sub("", word)
     stem = re.sub(r"(?<=..)(?:[ey]|(?<=(.))\1)$", "", stem)
@@ -59,7 +66,7 @@ def _cjk_words(text: str) -> set[str]:
 
 def _labels(text: str) -> frozenset[tuple[str, str]]:
     found = re.findall(data.load("claims")["labels"], text)
-    return frozenset(((word or key).lower(), re.sub(r"\b0+(?=\d)", "", number.lower())) for word, key, number in found)
+    return frozenset(("".join(kind).lower(), re.sub(r"\b0+(?=\d)", "", number.lower())) for *kind, number in found)
 
 
 @cache
