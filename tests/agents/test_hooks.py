@@ -158,7 +158,8 @@ def test_parallel_conversations_keep_their_own(claude):
     for name, own in (("one", "first"), ("two", "second"), ("three", "third"), ("onlooker", "first"), ("new", "third")):
         text = claude.fire("SessionStart", name, source="compact")
         assert text.startswith(f"# Checkpoint: {own}-work")
-        assert ("src/three.py" in text, "src/one.py" in text) == (name == "three", name in ("one", "two", "three"))
+        autosaved = ("`src/three.py`" in text, "`src/one.py`" in text)
+        assert autosaved == (name == "three", name in ("one", "two", "three"))
     assert "first-work" in claude.shell("PostToolUse", "checkpoint restore", "one")
 
 

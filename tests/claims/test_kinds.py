@@ -1,9 +1,11 @@
+import subprocess
+
 from checkpoint_lsp.actions.check import check, check_while_typing
 from checkpoint_lsp.claims import kinds
 from checkpoint_lsp.claims.branch import BRANCH
 from checkpoint_lsp.claims.model import Claim, Kind, Outcome, Verdict
 from checkpoint_lsp.document.text import Span
-from tests.project import BILLING, NOTE, note
+from tests.project import BILLING, HANDOFF, NOTE, handoff, note
 
 
 def test_each_outcome_of_a_cited_file(repo):
@@ -41,3 +43,20 @@ def test_a_new_kind_is_judged_and_follows_its_text_through_typing(folder, monkey
     ((claim, outcome, evidence),) = port.among(typed.verdicts)
     assert (typed.checkpoint.source[claim.span], outcome, evidence) == ("port 80", Outcome.CHANGED, 8080)
     assert len(judged) == 1
+
+
+def test_a_keystroke_keeps_every_verdict_and_runs_no_git(repo, monkeypatch):
+    repo.write("Makefile", "seed:\n")
+    text = handoff("Round each refund to whole cents", "Run `make seed` for `value_3`", state="All is uncommitted")
+    repo.write(HANDOFF, text)
+    repo.commit()
+    repo.write("Makefile", "")
+    repo.write("src/billing.py", "")
+    repo.commit("Round refunds to cents")
+    workspace = repo.workspace
+    first = check(workspace, workspace.load(HANDOFF))
+    workspace.index.warm()
+    monkeypatch.delattr(subprocess, "run")
+    typed = check_while_typing(workspace, workspace.parse(HANDOFF, "See `lib/new.py`\n" + text), first)
+    rules = ["dead-link", "stale-git-state", "maybe-done", "dead-command", "dead-symbol"]
+    assert [finding.rule for finding in typed.findings] == rules

@@ -1,12 +1,15 @@
+import asyncio
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from lsprotocol import types
 
 from tests.lsp.editor import editor_for
-from tests.project import BILLING, NOTE, Project, note
+from tests.project import BILLING, HANDOFF, NOTE, Project, handoff, note
 
 
 async def test_the_closed_latest_checkpoint_follows_the_disk(repo):
@@ -81,3 +84,33 @@ async def test_running_out_of_watches_is_said_once_and_then_it_polls(repo):
             repo.write("src/billing.py", content)
             await editor.shows(*rules)
         assert ["watch limit" in shown.message for shown in editor.client.messages] == [True]
+
+
+@pytest.mark.parametrize("refs", ["files", "files without a reflog", "reftable"])
+async def test_a_commit_and_a_push_mark_the_open_note(folder, monkeypatch, refs):
+    flags = ["--ref-format=reftable"] if refs == "reftable" else []
+    if flags:
+        monkeypatch.setenv("PATH", os.environ.get("NEW_GIT_FOLDER", "") + os.pathsep + os.environ["PATH"])
+        if tuple(map(int, re.findall(r"\d+", folder.git("version"))[:2])) < (2, 45):
+            pytest.skip("needs git 2.45 on PATH or in NEW_GIT_FOLDER")
+    folder.git("init", "-q", "-b", "main", *flags)
+    if "reflog" in refs:
+        folder.git("config", "core.logAllRefUpdates", "false")
+    folder.commit()
+    folder.add_remote()
+    folder.work("Keep cents as integers")
+    folder.write(HANDOFF, handoff("Round each refund to whole cents", state="Not pushed yet"))
+    async with editor_for(folder) as editor:
+        editor.open(path=HANDOFF)
+        await editor.shows(path=HANDOFF)
+        await asyncio.sleep(0.5)  # for the checks that follow an opening, which would see the commit too
+        folder.work("Round refunds to *cents*", "lib/cents.py")
+        (done,) = await editor.shows("maybe-done", path=HANDOFF)
+        hover = await editor.client.text_document_hover_async(types.HoverParams(editor.id(HANDOFF), done.range.start))
+        assert "Round refunds to \\*cents\\*" in hover.contents.value
+        assert "It changed lib" in hover.contents.value
+        await asyncio.sleep(0.5)
+        folder.git("push", "-q")
+        await editor.shows("stale-git-state", "maybe-done", path=HANDOFF)
+        editor.apply((await editor.actions(done.range, HANDOFF))["Tick it as done"].edit)
+        await editor.shows("stale-git-state", "missing-next-action", path=HANDOFF)

@@ -17,7 +17,7 @@ from ..workspace.view import Workspace
 from ..workspace.writing import write_file
 from .check import now
 from .headers import editable_header, stamped, with_header
-from .record import record_written
+from .record import record_renumbered
 
 Change = Callable[[Workspace, Checked], list[Edit]]
 
@@ -40,14 +40,9 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
     edits = safe_edits(checked.findings)
     if not edits:
         return checked, 0
-    proven = {
-        claim.asserts._replace(lines=evidence.place).key
-        for claim, outcome, evidence in checked.files
-        if outcome is Outcome.MOVED and evidence.basis.doubt is None
-    }
     fixed = change_file(workspace, checked, lambda *_: edits)
     mended = [finding for finding in checked.findings if finding.has_safe_fix]
-    return record_written(workspace, fixed, lambda reference: reference.key in proven), len(mended)
+    return record_renumbered(workspace, fixed, checked), len(mended)
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:

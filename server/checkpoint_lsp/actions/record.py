@@ -11,7 +11,7 @@ from ..claims.file.baselines import Baselines
 from ..claims.file.identity import find_line
 from ..claims.file.judge import cited_targets, needs_baseline
 from ..claims.file.sightings import SightingIndex, stored_sightings
-from ..claims.model import Subject
+from ..claims.model import Outcome, Subject
 from ..claims.past.revisions import LONGEST_TRACED, Revisions, seen_text
 from ..document.model import Checkpoint, Reference
 from ..rules.model import Checked
@@ -62,6 +62,20 @@ def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Wi
     text = seen_text(workspace, checkpoint) if workspace.git.top else None
     _update(workspace, checkpoint.path, lambda old: _sorted_out(_adding(old, new, text), checkpoint, references))
     return check_and_record(workspace, checkpoint)
+
+
+def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) -> Checked:
+    """The ranges that had moved have their new numbers: let their baselines follow, and check the file."""
+    subject = Subject(workspace, fixed)
+    baselines, new = Baselines(subject), []
+    cited = cited_targets(subject, fixed.references)
+    for (reference, _), (_, outcome, evidence) in zip(cited, before.files, strict=False):
+        has_followed = outcome is Outcome.MOVED and reference.lines == evidence.place
+        if has_followed and (sighting := baselines.renumbered(reference, evidence.basis)):
+            new.append(sighting)
+    _keep_copies(workspace, new)
+    _update(workspace, fixed.path, lambda old: _adding(old, new, None))
+    return record_written(workspace, fixed, lambda _: False)
 
 
 def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> None:

@@ -18,7 +18,7 @@ from ..actions.drafts import draft_from_json
 from ..actions.latest import named_or_latest
 from ..actions.overview import Entry, overview
 from ..actions.record import check_and_record
-from ..actions.restore import restore
+from ..actions.restore import restore, why_nothing
 from ..actions.save import NameTaken, Refused, save
 from ..briefing.choice import NOTHING, why_found
 from ..briefing.confirmation import confirmation
@@ -81,8 +81,9 @@ class _Tools:
         full: Annotated[bool, Field(description="Give the whole note, however large.")] = False,
     ) -> CallToolResult:
         """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
-        result = restore(self._catalog(), name, delivery=Delivery(full))
-        return _result(result.briefing if result else NOTHING, output.restored(result))
+        catalog = self._catalog()
+        result = restore(catalog, name, delivery=Delivery(full))
+        return _result(result.briefing if result else why_nothing(catalog), output.restored(result))
 
     def checkpoint_save(
         self,

@@ -30,8 +30,9 @@ def since_then(checked: Checked, since: Since, *, full: bool) -> Part:
     commits = by_bearing(checked, since.commits)[: None if full else MOST_COMMITS]
     if not commits:
         return Part("Since then", list(map(plain, facts)))
-    which = "newest first" if len(commits) == since.commit_count else "of which these bear most on the note"
-    opening = [*map(plain, facts), f"{plural(since.commit_count or 0, 'commit')}, {which}:"]
+    count = since.commit_count or 0
+    which = ", of which these bear most on the note" if len(commits) < count else ", newest first"
+    opening = [*map(plain, facts), f"{plural(count, 'commit')}{which if count > 1 else ''}:"]
     lines = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in commits]
     order = [*range(-len(opening), 0), *map(since.commits.index, commits)]
     return Part("Since then", opening + lines, lines_per_turn=4, order=order)

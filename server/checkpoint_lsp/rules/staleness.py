@@ -44,14 +44,19 @@ def stale_lines(checked: Checked) -> Iterator[Finding]:
 def moved_lines(checked: Checked) -> Iterator[Finding]:
     """The cited lines are unchanged, but stand elsewhere in the file.
 
-    The fix renumbers them. It is safe, so `check --fix` applies it.
+    The fix renumbers them. It is safe, so `check --fix` applies it. There is none while the note cites other text
+    by the new numbers, since the two could then not be told apart.
     """
+    staying = {
+        (each.evidence.path, each.claim.asserts.lines) for each in checked.files if each.outcome is not Outcome.MOVED
+    }
     for claim, _, evidence in _with_outcome(checked, Outcome.MOVED):
         old, new = claim.asserts.lines, evidence.place
         if old and new:
             fix = Fix(f"Change to {new.words}", partial(shift_edits, checked, evidence), safe=True)
             message = f"{evidence.path} {old.words} moved to {new.words} {since(evidence.basis)}. Update the numbers."
-            yield Finding(claim.span, message, (fix,), _place(evidence, "The lines are here now"))
+            fixes = () if (evidence.path, new) in staying else (fix,)
+            yield Finding(claim.span, message, fixes, _place(evidence, "The lines are here now"))
 
 
 @rule("branch-mismatch", Severity.WARNING, about_staleness=True)

@@ -81,6 +81,16 @@ class Baselines:
             return None
         return self._sight(reference, target, witnessed=True)
 
+    def renumbered(self, reference: Reference, basis: Basis) -> Sighting | None:
+        """The sighting of a range that a fix has followed. It is as strong as the baseline that it had."""
+        if basis.baseline is None or basis.provenance in (Provenance.SAVED, Provenance.REFRESHED):
+            return None
+        is_doubted = basis.doubt is not None and basis.doubt.cause is not Cause.ONLY_TIMES
+        commit = basis.commit if is_doubted else None
+        baseline = basis.baseline._replace(lines=reference.lines)
+        sighting = self._new_sighting(reference, baseline, witnessed=basis.doubt is None, commit=commit)
+        return sighting._replace(blob=_blob_for(baseline.path, self.content(baseline.path)))
+
     def old_content(self, basis: Basis) -> bytes | None:
         """The whole file at the baseline, if it is still to be had."""
         baseline = basis.baseline
@@ -143,7 +153,7 @@ class Baselines:
         if sighting is None:
             first = self._new_sighting(reference, basis.baseline, commit=origin.commit) if basis.baseline else None
             return basis, first if self._on_disk else None
-        if sighting.commit == origin.commit or sighting.baseline == basis.baseline:
+        if sighting.commit in (None, origin.commit) and sighting.baseline == basis.baseline:
             return basis, None
         if sighting.baseline.path:
             return self._from_sighting(sighting, reference), None
@@ -172,8 +182,7 @@ class Baselines:
             return sighting
         if not witnessed and modified(self.workspace.root, target.path) > self._written + _CLOCK_SLACK:
             return sighting._replace(baseline=Baseline(target.path))
-        may_be_copied = len(content) <= _LARGEST_COPY and not is_secret_like(target.path)
-        blob = digest(content) if may_be_copied else None
+        blob = _blob_for(target.path, content)
         return sighting._replace(baseline=baseline_of(target.path, content, reference.lines), blob=blob)
 
     def _new_sighting(
@@ -181,3 +190,10 @@ class Baselines:
     ) -> Sighting:
         context, paragraph = redact(reference.context), redact(paragraph_of(self.checkpoint, reference))
         return Sighting(reference.key, context, self._written, witnessed, baseline, None, paragraph, commit)
+
+
+def _blob_for(path: str, content: bytes | None) -> str | None:
+    """Its name in the store, if it may be copied there."""
+    if content is None or len(content) > _LARGEST_COPY or is_secret_like(path):
+        return None
+    return digest(content)

@@ -10,10 +10,12 @@ from .baselines import Baselines
 from .committed import Committed
 from .compare import baseline_of
 from .evidence import Cause, FileEvidence, Provenance
+from .identity import is_same_paragraph, paragraph_of
 from .origins import Origins
 
 _MOST_COMPARED = 3
 _MOST_COMMITS = 10
+_MOST_CITATIONS = 100
 
 
 class Copies:
@@ -45,20 +47,24 @@ class Copies:
 
     def _differs_in_other_note(self, reference: Reference, evidence: FileEvidence) -> bool:
         """Whether the same line has another baseline there, or a weaker one."""
-        twins = _lines_of_all_notes(self._workspace).get((reference.key, reference.context), [])
-        for note, twin in [pair for pair in twins if pair[0].path != self._path][:_MOST_COMPARED]:
-            if note.path not in self._baselines:
-                self._baselines[note.path] = Baselines(Subject(self._workspace, note))
-            basis, _ = self._baselines[note.path].choose(twin, evidence.target)
-            if basis.doubt or basis.baseline != evidence.baseline:
+        paragraph, own = paragraph_of(self._checkpoint, reference), evidence.baseline
+        twins: dict[str, list[Reference]] = {}
+        for note, other in _references_by_path(self._workspace).get(reference.path, [])[:_MOST_CITATIONS]:
+            if note.path != self._path and is_same_paragraph(paragraph, paragraph_of(note, other)):
+                twins.setdefault(note.path, []).append(other)
+                if note.path not in self._baselines:
+                    self._baselines[note.path] = Baselines(Subject(self._workspace, note))
+        for path, references in list(twins.items())[:_MOST_COMPARED]:
+            bases = [self._baselines[path].choose(twin, evidence.target)[0] for twin in references]
+            if not any(each.baseline and own and each.baseline.hash == own.hash and not each.doubt for each in bases):
                 return True
         return False
 
 
 @lru_cache(maxsize=1)
-def _lines_of_all_notes(workspace: Workspace) -> dict[tuple[str, str], list[tuple[Checkpoint, Reference]]]:
-    lines: dict[tuple[str, str], list[tuple[Checkpoint, Reference]]] = {}
+def _references_by_path(workspace: Workspace) -> dict[str, list[tuple[Checkpoint, Reference]]]:
+    by_path: dict[str, list[tuple[Checkpoint, Reference]]] = {}
     for note in (*workspace.load_with_archive(), *found_notes(workspace)):
         for reference in () if note.is_autosave else note.references:
-            lines.setdefault((reference.key, reference.context), []).append((note, reference))
-    return lines
+            by_path.setdefault(reference.path, []).append((note, reference))
+    return by_path

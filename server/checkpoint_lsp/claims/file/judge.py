@@ -44,12 +44,13 @@ def _spot(checkpoint: Checkpoint) -> list[Claim[Reference]]:
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> list[FileVerdict]:
-    """Looking through other notes and commits is dear, so it is done only for a checkpoint that would be verified."""
+    """Looking through other notes and commits is dear, so it is done only before verifying or renumbering."""
     verdicts = list(_verdicts(subject, claims))
-    if any(each.outcome in (Outcome.CHANGED, Outcome.GONE) or each.evidence.doubt for each in verdicts):
-        return verdicts
+    is_verified = not any(each.outcome in (Outcome.CHANGED, Outcome.GONE) or each.evidence.doubt for each in verdicts)
     copies = Copies(subject)
-    for number, (claim, _, evidence) in enumerate(verdicts):
+    for number, (claim, outcome, evidence) in enumerate(verdicts):
+        if not is_verified and outcome is not Outcome.MOVED:
+            continue
         is_by_line = evidence.basis.provenance in (Provenance.COMMIT, Provenance.WITNESSED)
         if is_by_line and evidence.is_file and (cause := copies.doubt_about(claim.asserts, evidence)):
             verdicts[number] = _doubted(verdicts[number], cause)

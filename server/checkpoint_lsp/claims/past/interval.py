@@ -9,6 +9,8 @@ from ...workspace.history import History
 from ...workspace.index import DOCUMENT_ENDINGS
 from ...workspace.view import Workspace
 
+_END_OF_SECOND = 0.999
+
 
 class Start(NamedTuple):
     """When something was written. The first of these that the repository has decides."""
@@ -80,7 +82,7 @@ def _base_and_time(history: History, start: Start, head: str) -> tuple[str | Non
     if start.carrier and (carrier := history.commit(start.carrier)):
         tip = carrier.parents[0] if carrier.parents else None
         if time is None and carrier.authored < carrier.committed:
-            time = carrier.authored
+            time = carrier.authored + _END_OF_SECOND
     if time is None or tip is None:
         return tip, None
     return history.last_before(time - 1, tip), time
