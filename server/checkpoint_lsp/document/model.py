@@ -258,7 +258,7 @@ class Checkpoint:
     steps: tuple[Item, ...] = ()
     """The work to do, the next action first."""
     open_work: tuple[Item, ...] = ()
-    """Every step, blocker and empty box that is not marked as finished, in the author's order."""
+    """The steps, blockers, empty boxes and items that are "not started", in the author's order."""
     newest_entry: Entry | None = None
     """Set if it is a running log."""
     older_entries: tuple[Entry, ...] = ()

@@ -24,7 +24,10 @@ _REPORT = re.compile(
     r"\b(?:(?!\b(?:but|so|must|needs?|should)\b)[\w ]){0,60}[.!]?"
 )
 _OPTIONAL_BOX = "[ ]*"
-_OPEN_WORK = (*STEP_ROLES, Role.NOW, Role.BLOCKERS)
+_OPEN_WORK = (*STEP_ROLES, Role.BLOCKERS)
+_NOT_STARTED = re.compile(
+    r"(?i)(?:^|[|:(—–-])\W{0,8}(?:not (?:yet )?(?:started|implemented)|pending|未开始|未着手)\W{0,4}(?:$|[|(—–-])"
+)
 _BURIED = 3
 """The depth from which a step section is about its own corner of the note."""
 
@@ -52,8 +55,11 @@ def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, 
     for part in present:
         for section in part.sections:
             if section.role in _OPEN_WORK and not (is_struck_out(section.label) or _is_aside(section)):
-                still_open = list(_open_items(section.items))
-                items += still_open[:1] if section.role is Role.NOW else still_open  # the rest describes the work
+                items += _open_items(section.items)
+            else:
+                items += [
+                    item for item in section.items if _NOT_STARTED.search(_with_cells(item)) and not is_ticked(item)
+                ]
         items += [item for item in part.unticked if item.is_filled]
     by_start = {item.span.start: item for item in items if item.kind is not ItemKind.CODE}
     return tuple(by_start[start] for start in sorted(by_start))
@@ -137,6 +143,10 @@ def _step_sections(outline: Outline) -> list[OpenSection]:
 
     sections = [section for section in outline.sections if section.role in STEP_ROLES]
     return sorted(_newest_first(sections), key=rank)
+
+
+def _with_cells(item: Item) -> str:
+    return "|".join([item.text[:300], *(value for _, value in item.cells)])
 
 
 def _is_aside(section: OpenSection) -> bool:

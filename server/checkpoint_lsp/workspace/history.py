@@ -80,14 +80,14 @@ class History:
         before = f"--before={max(int(moment), 10**9)} +0000"
         return text_of(self._git.remembered("rev-list", "-1", "--first-parent", before, tip, "--")).strip() or None
 
-    def exact_time(self, commit: Commit) -> float:
+    def exact_time(self, name: str, committed: int) -> float:
         """Git keeps whole seconds. Until it packs a commit, the commit's own file has the rest."""
         folder = self._git.common_folder
         with suppress(OSError):
-            written = os.stat(f"{folder}/objects/{commit.id[:2]}/{commit.id[2:]}").st_mtime
-            if int(written) == commit.committed:
+            written = os.stat(f"{folder}/objects/{name[:2]}/{name[2:]}").st_mtime
+            if int(written) == committed:
                 return written
-        return commit.committed
+        return committed
 
 
 def _parse(parts: Iterable[str], prefix: str) -> list[Commit]:

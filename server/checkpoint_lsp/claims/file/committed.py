@@ -98,7 +98,4 @@ class Committed:
         """Whether the file was modified after the note, and before the note was committed."""
         root, history = self._workspace.root, self._workspace.history
         edited = modified(root, path)
-        if edited <= modified(root, self._checkpoint.path):
-            return False
-        commit = history.commit(origin.commit)
-        return commit is not None and edited <= history.exact_time(commit)
+        return modified(root, self._checkpoint.path) < edited <= history.exact_time(origin.commit, origin.time)

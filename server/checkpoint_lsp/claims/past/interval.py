@@ -91,7 +91,7 @@ def _base_and_time(history: History, start: Start, head: str) -> tuple[str | Non
 def _was_made_by(history: History, commit: Commit, time: float) -> bool:
     """Whether it is from that second, or a later copy of an older commit. An old one that a merge brought is news."""
     if commit.authored == commit.committed == int(time):
-        return history.exact_time(commit) <= time
+        return history.exact_time(commit.id, commit.committed) <= time
     return commit.authored < int(time) <= commit.committed
 
 

@@ -133,8 +133,8 @@ class Revisions:
         content = self._workspace.git.content(origin.commit, origin.path) or b""
         text = content.decode(self._checkpoint.encoding.codec, "replace")
         saved = _SAVED.search(text)
-        at_latest = origin.time + 1  # git keeps whole seconds
-        return _Revision(Start(carrier=origin.commit), at_latest, _wording_of_note(text), saved[1] if saved else None)
+        time = self._workspace.history.exact_time(origin.commit, origin.time)
+        return _Revision(Start(carrier=origin.commit), time, _wording_of_note(text), saved[1] if saved else None)
 
     def _with_stated_commit(self, revision: _Revision) -> Start:
         """Another tool's front matter may say what the note was written on, which can be long before its commit."""

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cache, cached_property, partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ...document.commit import Commit
@@ -19,7 +20,7 @@ from ..model import Claim, Kind, Outcome, Subject, Verdict
 from ..past.names import appeared, symbols_in
 from ..patterns import pattern
 from .later_notes import finished_later
-from .subjects import CLOSE, FAIR, NEARLY_ALL, Step, closeness, is_same_step
+from .subjects import CLOSE, FAIR, NEARLY_ALL, Step, closeness, is_same_step, names_to_build
 
 MOST_STEPS = 200
 
@@ -65,7 +66,14 @@ class _Search:
         self._resolver = Resolver(subject.workspace, subject.checkpoint)
 
     def sign_of(self, claim: Claim[Step]) -> StepEvidence | None:
-        ways = (self._by_merge, self._by_subject, self._by_file, self._by_symbol, self._by_later_note)
+        ways = (
+            self._by_merge,
+            self._by_subject,
+            self._by_file,
+            self._by_name_of_file,
+            self._by_symbol,
+            self._by_later_note,
+        )
         return next(filter(None, (way(claim) for way in ways)), None)
 
     def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
@@ -85,13 +93,25 @@ class _Search:
     def _by_file(self, claim: Claim[Step]) -> StepEvidence | None:
         """Every file that the step would create is there, or every one that it would remove is gone."""
         planned = [each for each in self._checkpoint.references if claim.span.covers(each.span.start)]
-        if claim.asserts.is_blocker or not planned:
+        if not planned:
+            return None
+        if claim.asserts.is_blocker and not self._says("lacking", claim.span):
             return None
         is_removal = pattern("removing").match(claim.asserts.text.lstrip("*_ ")) is not None
         excused = [each for each in planned if each.certainty is Certainty.EXCUSED]
         find = self._removal if is_removal else self._creation
         signs = [find(claim.span, each) for each in excused or planned]
         return signs[0] if all(signs) else None
+
+    def _by_name_of_file(self, claim: Claim[Step]) -> StepEvidence | None:
+        """The step is to build something like `RefundForm`, and a later commit adds a file of that name."""
+        names = names_to_build(claim.asserts)
+        for commit in self._past.since(claim.span).commits if names else ():
+            added = [change.path for change in commit.changes if change.status == "A"]
+            for path in () if self._checkpoint.path in commit.paths else added:
+                if PurePosixPath(path).stem in names and commit in self._past.since_note.commits:
+                    return StepEvidence(Sign.NEW_FILE, commit, path)
+        return None
 
     def _creation(self, span: Span, reference: Reference) -> StepEvidence | None:
         """A step may also speak of a file that the same session has just made, so the line must call it new."""
@@ -110,7 +130,7 @@ class _Search:
 
     def _is_planned(self, span: Span, reference: Reference) -> bool:
         if reference.certainty is Certainty.EXCUSED:
-            return self._says("making", span)
+            return self._says("making", span) or self._says("lacking", span)
         labels = [section.label for section in self._checkpoint.sections if section.span.covers(span.start)]
         return reference.certainty is Certainty.TENTATIVE and any(map(label_plans, labels))
 

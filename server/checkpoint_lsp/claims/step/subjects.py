@@ -18,6 +18,7 @@ _END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
 _SENTENCE_END = re.compile(r"[.;] |[。；]")
 _LONGEST_SUBJECT = 600
 _REQUEST = re.compile(r" \(#\d+\)$")
+_COMPOUND = re.compile(r"(?<![\w./-])[A-Za-z][a-z]+(?:[A-Z][a-z]+|_[a-z]+)+(?![\w/-]|\.\w)", re.ASCII)
 _OPENING = 40
 _PROSE = (".md", ".mdx", ".txt", ".rst")
 
@@ -67,6 +68,13 @@ def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float
     else:
         is_close = share >= least
     return share + len(shared) if is_close else 0
+
+
+def names_to_build(step: Step) -> set[str]:
+    """The names in its opening, unless it is to test, document, release or remove them."""
+    return (
+        set() if step.is_blocker or _activities(step.text) else set(_COMPOUND.findall(_head(step.text)[: _OPENING * 2]))
+    )
 
 
 def is_same_step(one: str, other: str) -> bool:
