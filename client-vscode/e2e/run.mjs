@@ -311,6 +311,39 @@ const steps = {
     assert.match(fs.readFileSync(path.join(plain, ".checkpoint.toml"), "utf8"), /locations.*claude-progress/);
   },
 
+  async "committing a step's work marks it in the open note, and the fix ticks it"() {
+    const folder = path.join(scratch, "handed-over");
+    const commit = (subject) => {
+      git("-C", folder, "add", "-A");
+      git("-C", folder, "commit", "-qm", subject);
+    };
+    fs.cpSync("../docs/example/src", path.join(folder, "src"), { recursive: true });
+    git("-C", folder, "init", "-q", "-b", "main");
+    commit("Start");
+    const next = "## Next\n- [ ] Charge Dutch VAT on shipping\n- [ ] Print the VAT number on each invoice\n";
+    fs.writeFileSync(path.join(folder, "HANDOFF.md"), `# Dutch VAT\n\nThe rate table is still uncommitted.\n\n${next}`);
+    await bench.open(`folder=${folder}`);
+    await bench.see(".notification-toast", "Unfinished work");
+    await bench.command("Notifications: Clear All Notifications");
+    await bench.openFile("HANDOFF.md", 6);
+    await bench.see(".codelens-decoration", "Valid");
+    await sleep(2000);
+    fs.writeFileSync(path.join(folder, "src/shipping.py"), "DUTCH_VAT = 21\n");
+    commit("Charge Dutch VAT on shipping costs");
+    const committed = performance.now();
+    await bench.page.waitForFunction('document.querySelector(".monaco-editor .squiggly-info")');
+    console.log(`# marked ${Math.round(performance.now() - committed)} ms after the commit`);
+    await bench.see(SQUIGGLE);
+    await bench.press("End");
+    await bench.command("Show or Focus Hover");
+    await bench.see(".monaco-hover", "It changed HANDOFF.md, src/shipping.py");
+    await bench.screenshot("maybe-done");
+    await bench.press("Escape");
+    await bench.codeAction("Tick it as done");
+    await bench.see(".view-line", /\[x\]\sCharge/);
+    await bench.gone(".monaco-editor .squiggly-info");
+  },
+
   async "Restricted Mode checks, and runs nothing from the workspace until it is trusted"() {
     const [bin, ran] = [path.join(project, "bin"), path.join(scratch, "ran")];
     fs.mkdirSync(bin);

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -122,6 +123,23 @@ def live_server(command, root):
         )
 
 
+def commit_to_mark(command, root):
+    """The step's work is committed while its note is open, and then taken back."""
+    text, samples = "# Exports\n\n## Next steps\n- Retry each failed upload of an export job\n", []
+    workload.write(root, "HANDOFF.md", text)
+    with Client(command, root) as client:
+        client.open(root / "HANDOFF.md", text)
+        for _ in range(10):
+            time.sleep(3)
+            client.drain()
+            workload.git(root, "commit", "-q", "--allow-empty", "-m", "Retry failed uploads of export jobs")
+            start = time.perf_counter()
+            samples.append(client.diagnostics(lambda found: any(d["code"] == "maybe-done" for d in found)) - start)
+            workload.git(root, "reset", "-q", "--soft", "HEAD~1")
+    (root / "HANDOFF.md").unlink()
+    row("commit to `maybe-done`", samples)
+
+
 def at_size(tools, root):
     ours, python = str(tools / "checkpoint"), str(tools / "python")
     typing = keystrokes([ours, "lsp"], root)
@@ -134,6 +152,7 @@ def at_size(tools, root):
     )
     row("start to first diagnostics", first, empty, "an empty pygls server")
     live_server([ours, "lsp"], root)
+    commit_to_mark([ours, "lsp"], root)
     hook, idle = (
         [ours, "hook", "--host", "claude"],
         {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}},
@@ -196,6 +215,25 @@ def scaling(tools, root):
     row("`check`, 1,000 checkpoints", samples[1000], samples[100], "100")
 
 
+def by_age(tools, scratch):
+    """The same note with 100 and with 10,000 commits after it."""
+    ours = tools / "checkpoint"
+    claims = "- Add `retry_upload` after `make export`\n- All is uncommitted\n- `value_3` is too low\n"
+    for kind in ("saved", "committed", "untracked"):
+        roots = []
+        for count in (10_000, 100):
+            root = workload.repository(scratch / f"{kind}-{count}", 1000, ours if kind == "saved" else None)
+            text = (root / NOTE).read_text("utf-8") if kind == "saved" else workload.by_hand()
+            workload.write(root, NOTE, f"{text}\n## Remaining\n{claims}")
+            if kind == "committed":
+                workload.git(root, "add", NOTE)
+                workload.git(root, "commit", "-qm", "Checkpoint")
+            workload.add_commits(root, count)
+            roots.append(root)
+        measures = [partial(timed, [ours, "restore"], root, expect=b"0 commits") for root in roots]
+        row(f"`restore`, {kind}, 10,000 commits old", *in_turns(10, *measures), "100")
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
@@ -212,6 +250,7 @@ def main():
             at_size(tools, root)
         among_documents(tools, root)
         scaling(tools, root)
+        by_age(tools, scratch)
 
 
 if __name__ == "__main__":

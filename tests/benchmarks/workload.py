@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 NOTE = "memory/checkpoints/export-queue.md"
 CITED = [f"pkg{n % 8}/part{n % 5}/module_{n}.py" for n in range(40)]
@@ -48,6 +49,22 @@ def add_documents(root, count=5000):
     write(root, "AGENTS.md", "Read `docs/sessions/2025-06-30.md` first.\n")
     git(root, "add", "docs", "AGENTS.md")
     git(root, "commit", "-qm", "Add documents")
+
+
+def add_commits(root, count):
+    """The first four change cited files, and each of the others one of 200 files that no note cites."""
+    stream, now = [], int(time.time()) + 2
+    for n in range(count):
+        path = CITED[n % 4] if n < 4 else f"lib/history/part{n % 8}/file_{n % 200}.py"
+        subject, content = f"Tune widget {n} for batch {n % 37}", f"{SOURCE}more = {n}\n"
+        parent = "from refs/heads/main^0\n" if n == 0 else ""
+        stream.append(
+            f"commit refs/heads/main\ncommitter bench <bench@example.invalid> {now + n} +0000\n"
+            f"data {len(subject)}\n{subject}\n{parent}M 644 inline {path}\ndata {len(content)}\n{content}\n"
+        )
+    subprocess.run(["git", "fast-import", "--quiet"], input="".join(stream).encode(), cwd=root, check=True)
+    git(root, "repack", "-adfq")
+    git(root, "reset", "-q", "--hard")
 
 
 def repository(root, files, command=None):

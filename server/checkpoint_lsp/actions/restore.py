@@ -36,13 +36,13 @@ class Restored(NamedTuple):
 def restore(
     catalog: Catalog, name: str | None = None, conversation: str | None = None, delivery: Delivery = _USUAL
 ) -> Restored | None:
+    catalog.workspace.index.listing.start_comparing()
     choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
     return restore_chosen(catalog, choice, conversation, delivery) if choice else None
 
 
 def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, delivery: Delivery) -> Restored:
     workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
-    workspace.index.listing.start_comparing()
     checked = check_and_record(workspace, checkpoint)
     autosave = _newer_autosave(catalog, checkpoint, conversation)
     notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)

@@ -67,6 +67,8 @@ def _respond(event: Event, configured: Host) -> str:
     from ..workspace.listing import start_listing
 
     listing = start_listing(Path(event.folder)) if event.kind is EventKind.START else None
+    if listing:
+        listing.start_comparing()
 
     from dataclasses import replace
 

@@ -27,6 +27,9 @@ class History:
         self._git = git
         self._commits: dict[str, Commit] = {}
         self._names: dict[str, str | None] = {}
+        self._merges: set[str] = set()
+        self._walks: dict[str, tuple[str, list[str]]] = {}
+        """For a tip, an ancestor and the many commits since. Other ranges are worked out from there."""
 
     def resolve(self, name: str) -> str | None:
         """The full id of a commit that is named by its first digits, if the repository has it."""
@@ -53,12 +56,22 @@ class History:
         return self.read(names[:NEWEST_READ] + names[-OLDEST_READ:] if is_long else names)
 
     def sides(self, left: str | None, right: str) -> Sides:
-        """With no left commit, all of the right one's history."""
+        """By full ids. With no left commit, all of the right one's history."""
         if left == right:
             return Sides([], [])
-        names = text_of(self._git.remembered("rev-list", "--left-right", f"{left}...{right}" if left else right, "--"))
-        marked = names.split()
-        return Sides(*([name[1:] for name in marked if name[0] == mark] for mark in "<>"))
+        if left and right in self._walks:
+            start, walked = self._walks[right]
+            behind, between = self._walk(left, start)
+            if (known := set(behind)) <= set(walked):
+                return Sides([], [name for name in walked if name not in known] + between)
+        sides = self._walk(left, right)
+        if left and not sides.left and len(sides.right) > OLDEST_READ:
+            self._walks[right] = left, sides.right
+        return sides
+
+    def count_merges(self, names: Iterable[str]) -> int:
+        """Among commits that `sides` has given."""
+        return len(self._merges.intersection(names))
 
     def difference(self, old: str | None, new: str) -> list[FileChange]:
         """Of two trees. With no old one, nothing is said."""
@@ -66,10 +79,6 @@ class History:
             return []
         parts = split(self._git.remembered("diff-tree", "-r", "-z", "--relative", "--no-renames", old, new, "--"))
         return [_change(meta, path) for meta, path in zip(parts[::2], parts[1::2], strict=True)]
-
-    def merges_between(self, left: str | None, right: str) -> int:
-        span = f"{left}..{right}" if left else right
-        return int(self._git.remembered("rev-list", "--count", "--merges", span, "--") or 0)
 
     def recent(self, tip: str) -> list[Commit]:
         """Without their files."""
@@ -88,6 +97,13 @@ class History:
             if int(written) == committed:
                 return written
         return committed
+
+    def _walk(self, left: str | None, right: str) -> Sides:
+        span = f"{left}...{right}" if left else right
+        lines = text_of(self._git.remembered("rev-list", "--left-right", "--parents", span, "--")).splitlines()
+        size = len(right)
+        self._merges.update(line[1 : size + 1] for line in lines if len(line) > 3 * size)
+        return Sides(*([line[1 : size + 1] for line in lines if line[0] == mark] for mark in "<>"))
 
 
 def _parse(parts: Iterable[str], prefix: str) -> list[Commit]:

@@ -49,9 +49,7 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
         base = earlier[0].id if earlier and start.carrier is None else base
     old = {commit.id for commit in earlier}
     work = [commit for commit in read if commit.id not in old and _is_work(workspace, commit, note)]
-    unread = len(right) - len(read)
-    if unread:
-        unread -= history.merges_between(base, head) - sum(commit.is_merge for commit in read)
+    unread = len(right) - history.count_merges(right) - sum(not commit.is_merge for commit in read)
     is_cut_off = not workspace.git.shallow_commits.isdisjoint(right)
     return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off)
 

@@ -1,5 +1,6 @@
 """What the notes that came after a checkpoint call finished."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from ...workspace.view import Workspace
 from ..model import Subject
 
 _MOST_NOTES = 10
-_MOST_LOOKED_AT = 200
+_MOST_LOOKED_AT = 30
 
 
 def finished_later(subject: Subject) -> Iterator[tuple[str, str]]:
@@ -25,13 +26,13 @@ def finished_later(subject: Subject) -> Iterator[tuple[str, str]]:
 
 
 def _later_notes(subject: Subject) -> list[Checkpoint]:
-    """Those that a commit has touched since, and those that were modified later and are not in git."""
+    """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
     workspace, own = subject.workspace, subject.checkpoint
     committed = [path for commit in subject.past.since_note.commits for path in commit.paths]
-    committed += [change.path for change in subject.past.changes_since(subject.past.since_note.base)]
     written = modified(workspace.root, own.path)
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
+    paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
     notes = [workspace.load(path) for path in paths[:_MOST_LOOKED_AT] if not subject.past.is_work(path)][:_MOST_NOTES]
     return [note for note in notes if not (note.created and own.created and note.created < own.created)]
 
