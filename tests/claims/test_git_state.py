@@ -13,6 +13,7 @@ RULE = "stale-git-state"
         "The edits to `orders.py` are not yet committed",
         "These changes haven't been committed",
         "Commit the pending changes",
+        "Nothing has been committed yet",
         "改动还没提交",
         "`src/orders.py` 未提交",
         "未コミットの変更があります",
@@ -60,7 +61,9 @@ def test_a_heading_speaks_of_the_files_under_it(repo):
     assert "Edit the orders" in finding["message"]
 
 
-@pytest.mark.parametrize("line", ["Not pushed yet", "2 commits ahead of origin/main", "本地提交尚未推送"])
+@pytest.mark.parametrize(
+    "line", ["Not pushed yet", "Push the branch", "2 commits ahead of origin/main", "本地提交尚未推送"]
+)
 @pytest.mark.parametrize("commits", [True, False])
 def test_unpushed_until_a_remote_has_it(repo, line, commits):
     repo.add_remote()
@@ -85,6 +88,26 @@ def test_unmerged_until_it_is_squashed_in(repo, line):
     repo.git("merge", "-q", "--squash", "refunds")
     repo.commit("Refunds (#12)")
     assert repo.lines_with(RULE) == [line]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stale"),
+    [
+        ("This branch is not merged yet", True),
+        ("`feat/refunds` is unmerged", True),
+        ("The upstream fix for this branch is not merged yet", False),
+    ],
+)
+def test_unmerged_in_a_note_that_came_with_a_branch_which_is_gone(repo, line, is_stale):
+    repo.git("switch", "-qc", "feat/refunds")
+    repo.write(HANDOFF, handoff(state=line))
+    repo.commit()
+    repo.work("Round refunds")
+    assert repo.lines_with(RULE) == []
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "feat/refunds")
+    repo.git("branch", "-qd", "feat/refunds")
+    assert repo.lines_with(RULE) == [line] * is_stale
 
 
 @pytest.mark.parametrize("line", ["HEAD is at {}", "**Last commit:** `{}` (rounding)", "最新提交：{}"])

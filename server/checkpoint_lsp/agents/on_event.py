@@ -17,7 +17,7 @@ def respond(workspace: Workspace, event: Event, conversation: str | None) -> str
     replies = [on_write(workspace, event, conversation, path) for path in event.written_paths]
     if event.kind is EventKind.AFTER_TOOL and conversation:
         replies.append(after_our_tool(workspace, event, conversation))
-    if event.is_after_tool and is_test(event.command) and is_opted_in(workspace):
+    if event.is_after_tool and is_test(event.command):
         remember_run(workspace, event.command, failed=event.failed)
     if trigger := _trigger(event):
         autosave_if_wanted(workspace, Occasion(trigger, conversation))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ..document import data
@@ -15,6 +16,8 @@ from ..workspace.files import read_if_possible
 from ..workspace.runners import tasks_in
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .patterns import lines_with
+
+MOST_COMMANDS = 100
 
 _MOST_FILES = 20
 _ALIKE = 70
@@ -36,10 +39,10 @@ class CommandEvidence(NamedTuple):
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Command]]:
     """In prose, "make sure" and "just test" are no commands."""
-    for line, text in lines_with(checkpoint, _runner_words()):
-        for span, runner, is_plain in _calls_in(text):
-            if is_plain or _is_code(checkpoint, line):
-                yield Claim(COMMAND, span.shifted(line.start), Command(runner, text[span.start : span.end], text))
+    calls = ((line, text, *each) for line, text in lines_with(checkpoint, _runner_words()) for each in _calls_in(text))
+    for line, text, span, runner, is_plain in islice(calls, MOST_COMMANDS):
+        if is_plain or _is_code(checkpoint, line):
+            yield Claim(COMMAND, span.shifted(line.start), Command(runner, text[span.start : span.end], text))
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[Command]]) -> Iterator[Verdict[Command, CommandEvidence | None]]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ..document.commit import Commit
 from ..document.model import Certainty, Checkpoint, ItemKind
 from ..document.text import Span
-from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_request, tips_of
+from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of
 from ..workspace.uncommitted import uncommitted
 from .branch import merge_of_note
 from .model import Claim, Kind, Outcome, Subject, Verdict
@@ -21,7 +22,10 @@ MOST_CLAIMS = 30
 _CLAUSE_END = re.compile(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
 _LONGEST_CLAUSE = 120
 _COMMIT_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
-_BRANCH_NAME = re.compile(r"[\w.]+(?:[/-][\w.]+)*\w")
+_CODE_SPAN = re.compile(r"`([\w./-]+)`")
+_BRANCH_NAME = re.compile(
+    r"`([\w./-]+)`|\b(\w+(?:[/-][\w.]*\w)+)|\b(\w+)(?= ?(?:branch|分支))|(?<=[Bb]ranch )(\w+)", re.ASCII
+)
 
 
 class State(StrEnum):
@@ -48,15 +52,16 @@ class GitEvidence(NamedTuple):
 
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
-    for line, text in lines_with(checkpoint, pattern("about_git")):
-        for span, state in _states_in(text):
-            if not _is_not_meant(checkpoint, span.shifted(line.start)):
-                yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
+    lines = lines_with(checkpoint, pattern("about_git"))
+    said = ((line, text, *each) for line, text in lines for each in _states_in(text))
+    for line, text, span, state in islice(said, MOST_CLAIMS):
+        if not _is_not_meant(checkpoint, span.shifted(line.start)):
+            yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[GitState]]) -> Iterator[Verdict[GitState, GitEvidence | None]]:
     facts = _Facts(subject)
-    for claim in claims[:MOST_CLAIMS]:
+    for claim in claims:
         evidence = facts.against(claim) if subject.past.can_be_told else None
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
 
@@ -130,12 +135,23 @@ class _Facts:
         return GitEvidence(where=remotes[0]) if remotes else None
 
     def _merged(self, claim: Claim[GitState]) -> GitEvidence | None:
-        if numbers := [match[match.lastindex or 0] for match in pattern("request").finditer(claim.asserts.line)]:
-            commit = merge_of_request(self._workspace, numbers[0])
-            return GitEvidence(commit, self._workspace.git.branch or "HEAD") if commit else None
-        branch = self._branch_named(claim)
-        is_own = branch in (None, self._subject.checkpoint.branch)
-        merge = merge_of_note(self._subject) if is_own else merge_of(self._workspace, branch or "")
+        """The pull request or the branch that it names, or else the note's own."""
+        workspace, line, own = self._workspace, claim.asserts.line, self._subject.checkpoint.branch
+        if pattern("others_work").search(line):
+            return None
+        if request := pattern("request").search(line):
+            commit = merge_of_request(workspace, request[request.lastindex or 0])
+            return GitEvidence(commit, workspace.git.branch or "HEAD") if commit else None
+        branch = self._branch_named(claim) or own
+        if branch:
+            merge = merge_of_note(self._subject) if branch == own else merge_of(workspace, branch)
+        elif deleted := _CODE_SPAN.search(line):
+            merge = merge_of(workspace, deleted[1])
+        else:
+            merge = None
+        carrier = self._past.start_of(claim.span).carrier
+        if branch is None and merge is None and carrier and pattern("own_work").search(line):
+            merge = merge_of_commit(workspace, carrier)
         return GitEvidence(merge.commit, merge.into) if merge else None
 
     def _moved_on(self, claim: Claim[GitState]) -> GitEvidence | None:
@@ -165,16 +181,8 @@ class _Facts:
 
     def _branch_named(self, claim: Claim[GitState]) -> str | None:
         """One that git knows, other than the main one."""
-        words = _BRANCH_NAME.findall(claim.asserts.line)
-        is_marked = [
-            word
-            for word in words
-            if re.search("[/-]", word)
-            or re.search(
-                rf"`{re.escape(word)}`|branch {re.escape(word)}\b|{re.escape(word)} (?:branch|分支)", claim.asserts.line
-            )
-        ]
-        return next((word for word in is_marked if word not in TRUNKS and tips_of(self._workspace, word)), None)
+        names = (match[match.lastindex or 0] for match in _BRANCH_NAME.finditer(claim.asserts.line))
+        return next((name for name in names if name not in TRUNKS and tips_of(self._workspace, name)), None)
 
     @cached_property
     def _uncommitted(self) -> list[str]:

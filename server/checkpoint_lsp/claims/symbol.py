@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from ..document.cues import is_said_to_be_gone
@@ -29,14 +30,13 @@ class SymbolEvidence(NamedTuple):
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Symbol]]:
     files = {reference.span.start for reference in checkpoint.references}
-    for line, text in lines_with(checkpoint, _BACKTICK):
-        for span, name in symbols_in(text):
-            if line.start + span.start not in files:
-                yield Claim(SYMBOL, span.shifted(line.start), Symbol(name, text))
+    named = ((line, text, *each) for line, text in lines_with(checkpoint, _BACKTICK) for each in symbols_in(text))
+    for line, text, span, name in islice(named, MOST_SYMBOLS):
+        if line.start + span.start not in files:
+            yield Claim(SYMBOL, span.shifted(line.start), Symbol(name, text))
 
 
 def _judge(subject: Subject, claims: Sequence[Claim[Symbol]]) -> Iterator[Verdict[Symbol, SymbolEvidence | None]]:
-    claims = claims[:MOST_SYMBOLS]
     gone_since = cache(partial(vanished, subject, {claim.asserts.name for claim in claims}))
     for claim in claims:
         commit = subject.past.commit_at(claim.span) if subject.past.can_be_told else None

@@ -47,6 +47,16 @@ def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> 
     return None
 
 
+def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
+    """For work whose branch is not known. A forge's squash names its pull request."""
+    commit, into = workspace.history.commit(name), workspace.git.branch
+    if commit is None or into not in TRUNKS or workspace.git.head is None:
+        return None
+    later = workspace.history.read_ends(workspace.history.sides(name, workspace.git.head).right)
+    by = commit if re.search(r"\(#\d+\)$", commit.subject) else _merge_that_brought(name, later)
+    return Merge("", into, by) if by else None
+
+
 def merge_of_request(workspace: Workspace, number: str) -> Commit | None:
     """The recent commit that a forge made of a pull request."""
     merged = re.compile(rf"^Merged? (?:pull request|PR) #?{number}\b|\(#{number}\)$")
@@ -61,12 +71,26 @@ def _merge_into(workspace: Workspace, merge: Merge, tip: str | None, target: str
         copy = _copy_of(workspace, tip, own, later)
         return merge._replace(commit=copy) if copy else None
     commits = history.read_ends(later) if tip else history.recent(target)
-    named = re.compile(rf"^Merge.*?[ '/]{re.escape(merge.branch)}(?:'| into |$)")
-    for commit in commits:
-        brings_it = tip in commit.parents[1:] and tip not in commit.parents[:1]
-        if commit.is_merge and (brings_it or named.search(commit.subject.partition(" into ")[0])):
-            return merge._replace(commit=commit)
+    named = re.compile(rf"^Merge.*?[ '/]{re.escape(merge.branch)}(?:'|$)")
+    by_name = (each for each in commits if each.is_merge and named.search(each.subject.partition(" into ")[0]))
+    if commit := next(by_name, None) or (tip and _merge_that_brought(tip, commits)):
+        return merge._replace(commit=commit)
     return merge if tip and _was_fast_forwarded(workspace, merge.branch) else None
+
+
+def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
+    """The last on the line of first parents whose first parent lacks the commit."""
+    having = {tip}
+    for commit in reversed(later):
+        if not having.isdisjoint(commit.parents):
+            having.add(commit.id)
+    by_id = {commit.id: commit for commit in later}
+    on_line = later[0] if later else None
+    while on_line and on_line.id in having:
+        if on_line.parents[0] not in having:
+            return on_line
+        on_line = by_id.get(on_line.parents[0])
+    return None
 
 
 def _was_fast_forwarded(workspace: Workspace, branch: str) -> bool:

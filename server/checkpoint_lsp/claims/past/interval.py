@@ -32,6 +32,8 @@ class Interval(NamedTuple):
     """Whether all of its commits were read."""
     is_cut_off: bool = False
     """Whether it may reach further back than a shallow clone does."""
+    touched: tuple[str, ...] = ()
+    """The paths in the commits that were read, those that only touch notes too."""
 
 
 def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
@@ -48,10 +50,12 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
         earlier = [commit for commit in read if commit.id != start.carrier and _was_made_by(history, commit, time)]
         base = earlier[0].id if earlier and start.carrier is None else base
     old = {commit.id for commit in earlier}
-    work = [commit for commit in read if commit.id not in old and _is_work(workspace, commit, note)]
+    new = [commit for commit in read if commit.id not in old]
+    work = [commit for commit in new if _is_work(workspace, commit, note)]
+    touched = tuple(path for commit in new for path in commit.paths)
     unread = len(right) - history.count_merges(right) - sum(not commit.is_merge for commit in read)
     is_cut_off = not workspace.git.shallow_commits.isdisjoint(right)
-    return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off)
+    return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off, touched)
 
 
 def is_about_work(workspace: Workspace, path: str, note: str) -> bool:

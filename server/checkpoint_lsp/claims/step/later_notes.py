@@ -28,7 +28,7 @@ def finished_later(subject: Subject) -> Iterator[tuple[str, str]]:
 def _later_notes(subject: Subject) -> list[Checkpoint]:
     """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
     workspace, own = subject.workspace, subject.checkpoint
-    committed = [path for commit in subject.past.since_note.commits for path in commit.paths]
+    committed = subject.past.since_note.touched
     written = modified(workspace.root, own.path)
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
