@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from ..document.commit import Commit
 from ..document.model import Certainty, Checkpoint, ItemKind
 from ..document.text import Span
 from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of
-from ..workspace.uncommitted import uncommitted
 from .branch import merge_of_note
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.interval import Start, interval_since
@@ -115,7 +114,11 @@ class _Facts:
             commits = tuple(commit for commit in commits if _any_is_among(names, commit.paths))
         if not commits:
             return None
-        is_dirty = _any_is_among(names, self._uncommitted) if names else any(map(self._past.is_work, self._uncommitted))
+        is_dirty = (
+            _any_is_among(names, self._workspace.uncommitted.paths)
+            if names
+            else any(map(self._past.is_work, self._workspace.uncommitted.paths))
+        )
         return None if is_dirty else GitEvidence(commits[-1] if names else None)
 
     def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
@@ -183,10 +186,6 @@ class _Facts:
         """One that git knows, other than the main one."""
         names = (match[match.lastindex or 0] for match in _BRANCH_NAME.finditer(claim.asserts.line))
         return next((name for name in names if name not in TRUNKS and tips_of(self._workspace, name)), None)
-
-    @cached_property
-    def _uncommitted(self) -> list[str]:
-        return uncommitted(self._workspace.git).paths
 
 
 def _any_is_among(names: list[str], paths: list[str]) -> bool:

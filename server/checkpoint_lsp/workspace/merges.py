@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..document.commit import Commit
 from .git import text_of
-from .view import Workspace
+from .view import Workspace, once_per_look
 
 TRUNKS = ("main", "master", "develop", "trunk")
 
@@ -34,6 +34,7 @@ def is_unmerged(workspace: Workspace, branch: str) -> bool:
     return any(head and _lacks(workspace, head, tip) for tip in tips)
 
 
+@once_per_look
 def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> Merge | None:
     """Into a main branch. `saved_on` is one of its commits, which stands in for a branch that has been deleted."""
     trunks = {name: tip for trunk in TRUNKS for name, tip in tips_of(workspace, trunk).items()}

@@ -3,10 +3,11 @@
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..document.encoding import Decoded, decode
 from ..document.model import MAX_SIZE, Checkpoint, Reading, unreadable
@@ -21,6 +22,10 @@ from .history import History
 from .index import FileIndex
 from .listing import Listing
 from .locations import WORKING_NOTES, archived, discover, find_root, locate
+from .uncommitted import Uncommitted, uncommitted
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,16 @@ class Workspace:
     @cached_property
     def history(self) -> History:
         return History(self.git)
+
+    @cached_property
+    def uncommitted(self) -> Uncommitted:
+        """For judging. A command that writes asks anew."""
+        return uncommitted(self.git)
+
+    @cached_property
+    def answers(self) -> dict[object, Any]:
+        """For `once_per_look`."""
+        return {}
 
     @property
     def seconds_left(self) -> float:
@@ -115,3 +130,16 @@ class Workspace:
             if globs.matches(path.removeprefix(package), template.locations):
                 return Reading(self.config.synonyms + template.synonyms, template.required, dialect)
         return Reading(self.config.synonyms, (), dialect)
+
+
+def once_per_look(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
+    """For what the check of every checkpoint in a list would ask again. The answer goes when the workspace does."""
+
+    def remembered(workspace: Workspace, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (ask, arguments, *named.items())
+        if key not in workspace.answers:
+            workspace.answers[key] = ask(workspace, *arguments, **named)
+        answer: T = workspace.answers[key]
+        return answer
+
+    return remembered

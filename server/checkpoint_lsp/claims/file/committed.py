@@ -7,7 +7,7 @@ from ...store.store import digest
 from ...workspace.blame import Origin
 from ...workspace.content import normalise, share_of_lines
 from ...workspace.files import modified
-from ...workspace.uncommitted import PASSED_THROUGH, Uncommitted, uncommitted
+from ...workspace.uncommitted import PASSED_THROUGH
 from ..model import Subject
 from .compare import baseline_of
 from .evidence import Basis, Cause, Doubt, Provenance
@@ -50,10 +50,6 @@ class Committed:
     def _converted(self) -> set[str]:
         return self._git.with_attribute(self._paths, *_CONVERSIONS)
 
-    @cached_property
-    def _uncommitted(self) -> Uncommitted:
-        return uncommitted(self._git, with_untracked=False)
-
     def _is_converted(self, path: str) -> bool:
         return path in (self._converted if path in self._paths else self._git.with_attribute([path], *_CONVERSIONS))
 
@@ -63,7 +59,7 @@ class Committed:
 
     def _has_same_blob(self, origin: Origin, path: str) -> bool:
         then, now = (self._git.blob_name(commit, path) for commit in (origin.commit, self._git.head or "HEAD"))
-        return then == now and path not in self._uncommitted.paths
+        return then == now and path not in self._workspace.uncommitted.paths
 
     def _earlier(self, origin: Origin) -> list[str]:
         """The line was written at some time after each of these commits."""
@@ -81,7 +77,7 @@ class Committed:
             return Basis(Baseline(path, digest(f"blob {then}")), Provenance.COMMIT, None, origin.commit)
         was_so_before = all(git.blob_name(name, path) == then for name in self._earlier(origin))
         doubt = self._doubt(origin, path, was_so_before)
-        if path in self._uncommitted.doubtful:
+        if path in self._workspace.uncommitted.doubtful:
             doubt = Doubt(Cause.CONTENT_LACKING)
         return Basis(baseline_of(path, present, reference.lines), Provenance.COMMIT, doubt, origin.commit)
 

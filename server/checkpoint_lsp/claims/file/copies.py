@@ -1,10 +1,10 @@
 """Lines that another note or a replaced commit has too. Copying a line renews nothing, and nor does a squash."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from ...document.model import Checkpoint, Reference
 from ...workspace.finding import found_notes
-from ...workspace.view import Workspace
+from ...workspace.view import Workspace, once_per_look
 from ..model import Subject
 from .baselines import Baselines
 from .committed import Committed
@@ -61,7 +61,7 @@ class Copies:
         return False
 
 
-@lru_cache(maxsize=1)
+@once_per_look
 def _references_by_path(workspace: Workspace) -> dict[str, list[tuple[Checkpoint, Reference]]]:
     by_path: dict[str, list[tuple[Checkpoint, Reference]]] = {}
     for note in (*workspace.load_with_archive(), *found_notes(workspace)):

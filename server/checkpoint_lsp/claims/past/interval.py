@@ -7,7 +7,7 @@ from ...document.hints import Hint, hint_of_path
 from ...workspace.finding import is_note
 from ...workspace.history import History
 from ...workspace.index import DOCUMENT_ENDINGS
-from ...workspace.view import Workspace
+from ...workspace.view import Workspace, once_per_look
 
 _END_OF_SECOND = 0.999
 
@@ -60,14 +60,20 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
 
 def is_about_work(workspace: Workspace, path: str, note: str) -> bool:
     """Whether a change to the path is more than the keeping of notes."""
-    if path == note or workspace.is_bookkeeping(path):
-        return False
-    if not path.endswith(DOCUMENT_ENDINGS):
+    return path != note and not _is_for_notes(workspace, path)
+
+
+@once_per_look
+def _is_for_notes(workspace: Workspace, path: str) -> bool:
+    """Of a file that has gone, only the name can tell."""
+    if workspace.is_bookkeeping(path):
         return True
+    if not path.endswith(DOCUMENT_ENDINGS):
+        return False
     hint = hint_of_path(path)
     if not (workspace.root / path).exists():
-        return hint < Hint.HANDOFF
-    return hint < Hint.WEAK or not is_note(workspace, path)
+        return hint >= Hint.HANDOFF
+    return hint >= Hint.WEAK and is_note(workspace, path)
 
 
 def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:

@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import filterfalse, islice
 
 from ...document.model import Checkpoint
 from ...document.roles import STEP_ROLES, Role
 from ...document.ticks import is_ticked
 from ...workspace.files import modified
-from ...workspace.view import Workspace
+from ...workspace.view import Workspace, once_per_look
 from ..model import Subject
 
 _MOST_NOTES = 10
@@ -33,11 +33,19 @@ def _later_notes(subject: Subject) -> list[Checkpoint]:
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
     paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
-    notes = [workspace.load(path) for path in paths[:_MOST_LOOKED_AT] if not subject.past.is_work(path)][:_MOST_NOTES]
+    notes = [
+        _load(workspace, path)
+        for path in islice(filterfalse(subject.past.is_work, paths[:_MOST_LOOKED_AT]), _MOST_NOTES)
+    ]
     return [note for note in notes if not (note.created and own.created and note.created < own.created)]
 
 
-@lru_cache(maxsize=1)
+@once_per_look
+def _load(workspace: Workspace, path: str) -> Checkpoint:
+    return workspace.load(path)
+
+
+@once_per_look
 def _loose_documents(workspace: Workspace) -> list[tuple[float, str]]:
     """The newest first."""
     *_, untracked = workspace.index.documents()
