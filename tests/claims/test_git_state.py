@@ -77,6 +77,17 @@ def test_unpushed_until_a_remote_has_it(repo, line, commits):
     assert "origin/main has the work" in repo.findings(RULE)[0]["message"]
 
 
+def test_unpushed_may_be_said_of_work_that_is_not_yet_committed(repo):
+    repo.add_remote()
+    repo.write("src/orders.py", "edited = True\n")
+    repo.write(HANDOFF, handoff("Push the branch"))
+    assert repo.lines_with(RULE) == []
+    repo.git("commit", "-qm", "Edit the orders", "src")
+    assert repo.lines_with(RULE) == []
+    repo.git("push", "-q")
+    assert repo.lines_with(RULE) == ["Push the branch"]
+
+
 @pytest.mark.parametrize("line", ["`refunds` is not merged yet", "PR #12 is still open", "refunds 分支尚未合并"])
 def test_unmerged_until_it_is_squashed_in(repo, line):
     repo.git("switch", "-qc", "refunds")

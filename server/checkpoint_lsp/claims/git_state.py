@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..document.commit import Commit
 from ..document.model import Certainty, Checkpoint, ItemKind
 from ..document.text import Span
+from ..workspace.files import modified
 from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of
 from .branch import merge_of_note
 from .model import Claim, Kind, Outcome, Subject, Verdict
@@ -44,7 +45,7 @@ class GitState(NamedTuple):
 
 class GitEvidence(NamedTuple):
     commit: Commit | None = None
-    """The one that committed the files that are named, that merged the work,, or that HEAD is at."""
+    """The one that committed the files that are named, that merged the work, or that HEAD is at."""
     where: str = ""
     """The branch that has the work."""
     commits_later: int = 0
@@ -114,11 +115,7 @@ class _Facts:
             commits = tuple(commit for commit in commits if _any_is_among(names, commit.paths))
         if not commits:
             return None
-        is_dirty = (
-            _any_is_among(names, self._workspace.uncommitted.paths)
-            if names
-            else any(map(self._past.is_work, self._workspace.uncommitted.paths))
-        )
+        is_dirty = _any_is_among(names, self._workspace.uncommitted.paths) if names else self._has_uncommitted_work()
         return None if is_dirty else GitEvidence(commits[-1] if names else None)
 
     def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
@@ -135,7 +132,21 @@ class _Facts:
         work = work or next(iter(is_own), interval.base)
         listing = ("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={work}", "refs/remotes")
         remotes = [name for name in (git.line(*listing) or "").split() if not name.endswith("/HEAD")] if work else []
-        return GitEvidence(where=remotes[0]) if remotes else None
+        if not remotes or self._may_mean_later_work(remotes[0]):
+            return None
+        return GitEvidence(where=remotes[0])
+
+    def _may_mean_later_work(self, remote: str) -> bool:
+        """The remote was last moved before the note was written, and there is work that it lacks."""
+        workspace, git = self._workspace, self._workspace.git
+        moved = modified(git.common_folder or git.root, f"logs/refs/remotes/{remote}")
+        if moved > modified(workspace.root, self._subject.checkpoint.path):
+            return False
+        unpushed = interval_since(workspace, Start(git.refs[f"refs/remotes/{remote}"]), self._subject.checkpoint.path)
+        return unpushed.commit_count > 0 or self._has_uncommitted_work()
+
+    def _has_uncommitted_work(self) -> bool:
+        return any(map(self._past.is_work, self._workspace.uncommitted.paths))
 
     def _merged(self, claim: Claim[GitState]) -> GitEvidence | None:
         """The pull request or the branch that it names, or else the note's own."""
