@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from ..document import data
@@ -15,7 +14,7 @@ from ..document.text import Span
 from ..workspace.files import read_if_possible
 from ..workspace.runners import tasks_in
 from .model import Claim, Kind, Outcome, Subject, Verdict
-from .patterns import lines_with
+from .patterns import in_lines
 
 MOST_COMMANDS = 100
 
@@ -39,8 +38,7 @@ class CommandEvidence(NamedTuple):
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Command]]:
     """In prose, "make sure" and "just test" are no commands."""
-    calls = ((line, text, *each) for line, text in lines_with(checkpoint, _runner_words()) for each in _calls_in(text))
-    for line, text, span, runner, is_plain in islice(calls, MOST_COMMANDS):
+    for line, text, (span, runner, is_plain) in in_lines(checkpoint, _calls_in, MOST_COMMANDS):
         if is_plain or _is_code(checkpoint, line):
             yield Claim(COMMAND, span.shifted(line.start), Command(runner, text[span.start : span.end], text))
 
@@ -71,9 +69,11 @@ def _runner_words() -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(runner['program'] for runner in _runners().values())}) ")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _calls_in(line: str) -> tuple[tuple[Span, str, bool], ...]:
     """Each task's span and runner, and whether it is plainly a command even outside a code block."""
+    if not _runner_words().search(line):
+        return ()
     calls = []
     for key, runner in _runners().items():
         call = rf"(?<![\w./-])(?:{runner['program']}) +(?:{runner['before']}){_NAME}"

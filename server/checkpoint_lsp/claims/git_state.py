@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from ..document.commit import Commit
@@ -15,7 +14,7 @@ from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_commit, m
 from .branch import merge_of_note
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.interval import Start, interval_since
-from .patterns import lines_with, pattern
+from .patterns import in_lines, pattern
 
 MOST_CLAIMS = 30
 
@@ -52,9 +51,7 @@ class GitEvidence(NamedTuple):
 
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
-    lines = lines_with(checkpoint, pattern("about_git"))
-    said = ((line, text, *each) for line, text in lines for each in _states_in(text))
-    for line, text, span, state in islice(said, MOST_CLAIMS):
+    for line, text, (span, state) in in_lines(checkpoint, _states_in, MOST_CLAIMS):
         if not _is_not_meant(checkpoint, span.shifted(line.start)):
             yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
 
@@ -69,9 +66,11 @@ def _judge(subject: Subject, claims: Sequence[Claim[GitState]]) -> Iterator[Verd
 GIT_STATE: Kind[GitState, GitEvidence | None] = Kind(_spot, _judge)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _states_in(line: str) -> tuple[tuple[Span, State], ...]:
     """Not what is denied, supposed, ordered for all time or told as history."""
+    if not pattern("about_git").search(line):
+        return ()
     found = []
     for state in State:
         for match in pattern(state).finditer(line):

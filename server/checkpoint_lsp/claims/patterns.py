@@ -1,12 +1,15 @@
 """The patterns in schemas/claims.json, and the lines in which claims are looked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TypeVar
 
 from ..document import data
 from ..document.model import Checkpoint
 from ..document.text import Span
+
+T = TypeVar("T")
 
 _LONGEST_LINE = 1000
 
@@ -17,12 +20,19 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(data.load("claims")["patterns"][name]), re.IGNORECASE)
 
 
-def lines_with(checkpoint: Checkpoint, markers: re.Pattern[str]) -> Iterator[tuple[Span, str]]:
-    """Those that tell of the present: our header and a log's older entries do not."""
-    source = checkpoint.source
-    numbers = dict.fromkeys(source.position(match.start())[0] for match in markers.finditer(source.text))
+def in_lines(checkpoint: Checkpoint, find: Callable[[str], Iterable[T]], most: int) -> list[tuple[Span, str, T]]:
+    """The first things that `find` gives, each with its line. Our header and a log's older entries are passed over.
+
+    It runs at every keystroke, so `find` should remember its answers.
+    """
+    source, found = checkpoint.source, list[tuple[Span, str, T]]()
     past = [entry.span for entry in checkpoint.older_entries] + [checkpoint.header_span or Span(0, 0)]
-    passed_over = source.lines_in(span for span in past if span.end > span.start) if numbers else set()
-    for number in numbers:
-        if number not in passed_over:
-            yield source.line_span(number), source.lines[number][:_LONGEST_LINE]
+    passed_over = source.lines_in(span for span in past if span.end > span.start)
+    for number, line in enumerate(source.lines):
+        if line and number not in passed_over:
+            text = line[:_LONGEST_LINE]
+            for each in find(text):
+                found.append((source.line_span(number), text, each))
+            if len(found) >= most:
+                break
+    return found

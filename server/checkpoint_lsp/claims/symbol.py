@@ -1,20 +1,16 @@
 """The claim that a name in backticks is in the code. It is gone if it was there when the line was written."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import islice
 from typing import NamedTuple
 
 from ..document.cues import is_said_to_be_gone
 from ..document.model import Checkpoint
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.names import successor, symbols_in, vanished
-from .patterns import lines_with
+from .patterns import in_lines
 
 MOST_SYMBOLS = 300
-
-_BACKTICK = re.compile("`.*")
 
 
 class Symbol(NamedTuple):
@@ -30,8 +26,7 @@ class SymbolEvidence(NamedTuple):
 
 def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Symbol]]:
     files = {reference.span.start for reference in checkpoint.references}
-    named = ((line, text, *each) for line, text in lines_with(checkpoint, _BACKTICK) for each in symbols_in(text))
-    for line, text, span, name in islice(named, MOST_SYMBOLS):
+    for line, text, (span, name) in in_lines(checkpoint, symbols_in, MOST_SYMBOLS):
         if line.start + span.start not in files:
             yield Claim(SYMBOL, span.shifted(line.start), Symbol(name, text))
 
