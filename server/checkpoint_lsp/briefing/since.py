@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ..claims.model import Outcome
 from ..claims.step.terms import terms_of
 from ..document.commit import Commit
 from ..document.text import plural
@@ -15,6 +14,8 @@ from .model import Gap, Since
 MOST_COMMITS = 15
 
 _MOST_FILES = 8
+_MOST_CHANGED = 2
+"""The warnings name more."""
 _QUIET = "so steps, git state, commands and names were not checked against it."
 _GAPS = {
     Gap.NO_GIT: f"There is no git history here, {_QUIET}",
@@ -60,11 +61,9 @@ def _gap(since: Since) -> list[str]:
 
 def _files(checked: Checked, since: Since) -> Iterator[str]:
     changed = list(dict.fromkeys(each.evidence.path for each in checked.files if each.evidence.change))
-    gone = list(dict.fromkeys(each.evidence.path for each in checked.files if each.outcome is Outcome.GONE))
     if changed:
-        yield f"{plural(len(changed), 'cited file')} changed: {some(changed)}. `checkpoint diff` shows how."
-    if gone:
-        yield f"{plural(len(gone), 'cited path')} missing."
+        names = some(changed, _MOST_CHANGED)
+        yield f"{plural(len(changed), 'cited file')} changed: {names}. `checkpoint diff` shows how."
     if since.uncommitted:
         yield f"{plural(len(since.uncommitted), 'file')} uncommitted: {some(since.uncommitted, _MOST_FILES)}."
 

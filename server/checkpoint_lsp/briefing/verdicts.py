@@ -31,23 +31,19 @@ def warnings(checked: Checked) -> list[str]:
     by_rule: dict[str, list[Finding]] = {}
     for finding in urgent:
         by_rule.setdefault(finding.rule, []).append(finding)
-    return [f"- {_warning(checked, cause)}" for findings in by_rule.values() for cause in _by_cause(findings)]
+    return [line for findings in by_rule.values() for line in _of_one_rule(checked, findings)]
 
 
-def _by_cause(findings: list[Finding]) -> list[list[Finding]]:
-    """Findings that have a mark each have their own evidence. Past a few, the marks in the note must do."""
-    if not findings[0].mark:
-        return [findings]
-    by_message: dict[str, list[Finding]] = {}
+def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
+    """Findings that have a mark each have their own evidence. The first is told in full, the others by their marks."""
+    by_mark: dict[str, list[Finding]] = {}
     for finding in findings:
-        by_message.setdefault(finding.message, []).append(finding)
-    causes = list(by_message.values())
-    rest = [
-        each._replace(message="`checkpoint check` gives the evidence.")
-        for cause in causes[_MOST_CAUSES:]
-        for each in cause
-    ]
-    return causes[:_MOST_CAUSES] + ([rest] if rest else [])
+        by_mark.setdefault(finding.mark, []).append(finding)
+    first, *others = by_mark.values()
+    brief = [plain(f"{cause[0].rule}, {_lines(checked, cause)}: {cause[0].mark}") for cause in others[:_MOST_CAUSES]]
+    if rest := [finding for cause in others[_MOST_CAUSES:] for finding in cause]:
+        brief.append(f"{rest[0].rule}, {_lines(checked, rest)}: see `checkpoint check`")
+    return [f"- {line}" for line in (_warning(checked, first), *brief)]
 
 
 def marks(checked: Checked) -> dict[int, str]:
@@ -91,15 +87,20 @@ def _urgent(checked: Checked) -> list[Finding]:
 
 
 def _warning(checked: Checked, findings: list[Finding]) -> str:
-    first, source = findings[0], checked.checkpoint.source
+    first = findings[0]
     spans = {finding.span for finding in findings}
     reported = [each for each in checked.files if each.claim.span in spans and each.outcome in _MARKED]
     paths = list(dict.fromkeys(each.evidence.path for each in reported))
     if len(paths) > 1 and first.rule in _SUMMARIES:
         summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=some(paths))
         return plain(f"{first.rule}: {summary}")
+    return plain(f"{first.rule}, {_lines(checked, findings)}: {first.message}")
+
+
+def _lines(checked: Checked, findings: list[Finding]) -> str:
+    source = checked.checkpoint.source
     lines = list(dict.fromkeys(str(source.line_number(finding.span.start)) for finding in findings))
-    return plain(f"{first.rule}, {'lines' if len(lines) > 1 else 'line'} {some(lines)}: {first.message}")
+    return f"{'lines' if len(lines) > 1 else 'line'} {some(lines)}"
 
 
 def _mark(verdict: FileVerdict, with_path: bool) -> str:

@@ -14,6 +14,12 @@ from .wording import commit_in_words
 
 _EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
 _BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
+_GIT_MARKS = {
+    State.UNCOMMITTED: "committed since",
+    State.UNPUSHED: "pushed since",
+    State.UNMERGED: "merged since",
+    State.HEAD_AT: "HEAD has moved on",
+}
 
 
 @rule("maybe-done", Severity.INFO, is_about_code=True)
@@ -27,7 +33,7 @@ def maybe_done(checked: Checked) -> Iterator[Finding]:
     for claim, _, evidence in STEP.among(checked.verdicts):
         if evidence:
             verdict = "may be resolved" if claim.asserts.is_blocker else "may be done"
-            mark = f"{verdict}: {evidence.commit.id[:7]}" if evidence.commit else verdict
+            mark = f"{verdict}: {evidence.commit.id[:7] if evidence.commit else evidence.name}"
             message = f"This {verdict}: {_sign_in_words(evidence)}."
             yield Finding(claim.span, message, _tick(checked.checkpoint, claim.span), mark=mark, commit=evidence.commit)
 
@@ -41,9 +47,8 @@ def stale_git_state(checked: Checked) -> Iterator[Finding]:
     """
     for claim, _, evidence in GIT_STATE.among(checked.verdicts):
         if evidence:
-            yield Finding(
-                claim.span, _contradiction(claim.asserts, evidence), mark="no longer true", commit=evidence.commit
-            )
+            message = _contradiction(claim.asserts, evidence)
+            yield Finding(claim.span, message, mark=_GIT_MARKS[claim.asserts.state], commit=evidence.commit)
 
 
 @rule("dead-command", Severity.WARNING, about_staleness=True)

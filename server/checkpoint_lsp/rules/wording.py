@@ -7,7 +7,7 @@ from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdic
 from ..claims.model import Outcome
 from ..document.commit import Commit
 from ..document.secrets import redact
-from ..document.text import one_line, plural, printable
+from ..document.text import one_line, plural
 from ..document.times import age
 from .model import Checked, Finding
 
@@ -79,7 +79,7 @@ def evidence_of(finding: Finding, now: datetime) -> list[str]:
     """A title and paragraphs. An editor shows the message beside them, so a commit is told in full instead."""
     commit = finding.commit
     if commit is None:
-        return [printable(finding.mark), finding.message]
+        return [one_line(redact(finding.mark)), finding.message]
     paths = [one_line(redact(path)) for path in commit.paths[:_MOST_PATHS]]
     more = f" and {len(commit.paths) - len(paths)} more" if len(commit.paths) > len(paths) else ""
     touched = [f"It changed {', '.join(paths)}{more}."] if paths else []
