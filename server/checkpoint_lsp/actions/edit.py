@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..claims.file.evidence import Cause, has_drifted
 from ..claims.model import Outcome
 from ..document.header import write_header
-from ..document.model import Checkpoint, Header
+from ..document.model import Checkpoint, Reference
 from ..document.text import Edit, apply_edits, edit_between
 from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
@@ -48,14 +49,13 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
     """Accept the present state of the cited files. Renamed files and moved ranges are followed first."""
     old = checked.checkpoint
-    editable_header(old)
     moved = {evidence for _, outcome, evidence in checked.files if outcome is Outcome.MOVED}
     renamed = {each.evidence.path: each.evidence.renamed_to for each in checked.files if each.evidence.renamed_to}
     edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
     checkpoint = workspace.parse(old.path, apply_edits(old.source.text, edits))
-    header = replace(checkpoint.header, refreshed=now().isoformat(timespec="seconds"))
+    header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
     header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
-    return edit_between(old.source.text, with_header(checkpoint, _with_base(header, old)))
+    return edit_between(old.source.text, with_header(checkpoint, replace(header, base=old.first_commit)))
 
 
 def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
@@ -71,22 +71,16 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     header = replace(old, files=(*pinned, *old.files))
     if not (old.created or checkpoint.created):
         header = replace(header, created=now().isoformat(timespec="seconds"))
-    header = stamped(
-        workspace,
-        checkpoint,
-        header,
-        uncommitted(workspace.git),
-        lambda each: (each.whole or each).path in kept or each.path in kept,
-    )
+    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git), partial(_is_among, kept))
     if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
-    header = replace(_with_base(header, checkpoint), branch=checkpoint.branch or header.branch)
+    header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
     return [write_header(checkpoint.source, header)]
 
 
-def _with_base(header: Header, old: Checkpoint) -> Header:
-    """New baselines do not make the steps new."""
-    return replace(header, base=old.first_commit)
+def _is_among(paths: set[str], reference: Reference) -> bool:
+    """In either of its readings."""
+    return reference.path in paths or (reference.whole is not None and reference.whole.path in paths)
 
 
 def _write(workspace: Workspace, checkpoint: Checkpoint, edits: Sequence[Edit]) -> Checkpoint:

@@ -82,9 +82,8 @@ def save(
                 raise NameTaken(path)
             if path in unsaved:
                 raise UnsavedChanges(path)
-            is_written = _write(
-                workspace, wanted, workspace.parse(path, text), workspace.load(path) if exists else None
-            )
+            old = workspace.load(path) if exists else None
+            is_written = _write(workspace, wanted, workspace.parse(path, text), old)
             tidy(workspace)
     except (OSError, Unreadable) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n{text}"

@@ -52,8 +52,10 @@ def _judge(subject: Subject, claims: Sequence[Claim[Command]]) -> Iterator[Verdi
         runner, name, _ = claim.asserts
         commit = subject.past.commit_at(claim.span) if subject.past.can_be_told else None
         evidence = lost_since(runner, commit).get(name) if commit else None
-        is_gone = evidence and not is_said_to_be_gone(subject.checkpoint, claim.span)
-        yield Verdict(claim, Outcome.GONE, evidence) if is_gone else Verdict(claim, Outcome.UNKNOWN, None)
+        if evidence and not is_said_to_be_gone(subject.checkpoint, claim.span):
+            yield Verdict(claim, Outcome.GONE, evidence)
+        else:
+            yield Verdict(claim, Outcome.UNKNOWN, None)
 
 
 COMMAND: Kind[Command, CommandEvidence | None] = Kind(_spot, _judge)
@@ -90,7 +92,8 @@ def _is_code(checkpoint: Checkpoint, line: Span) -> bool:
 
 def _lost_tasks(subject: Subject, runner: str, commit: str) -> dict[str, CommandEvidence]:
     """A task that any of the runner's files still has may have moved there."""
-    workspace, (names, syntax) = subject.workspace, (_runners()[runner]["files"].split(), _runners()[runner]["syntax"])
+    workspace = subject.workspace
+    names, syntax = _runners()[runner]["files"].split(), _runners()[runner]["syntax"]
     changed = [path for path in subject.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
     lost: dict[str, CommandEvidence] = {}
     for path in changed:

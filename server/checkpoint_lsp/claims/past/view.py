@@ -20,7 +20,6 @@ class Past:
         self.revisions = Revisions(workspace, checkpoint)
         self._starts: dict[range, Start] = {}
         self._intervals: dict[Start, Interval] = {}
-        self._changes: dict[str | None, list[FileChange]] = {}
 
     @property
     def can_be_told(self) -> bool:
@@ -45,12 +44,10 @@ class Past:
     def since(self, span: Span) -> Interval:
         return self._since(self.start_of(span))
 
-    def changes_since(self, commit: str | None) -> list[FileChange]:
+    def changes_since(self, commit: str) -> list[FileChange]:
         """Between it and HEAD."""
         head = self._workspace.git.head
-        if commit not in self._changes:
-            self._changes[commit] = self._workspace.history.difference(commit, head) if head else []
-        return self._changes[commit]
+        return self._workspace.history.difference(commit, head) if head else []
 
     def paths_changed_since(self, commit: str) -> list[str]:
         """The files of that commit that may be different now, in the work tree."""

@@ -20,7 +20,7 @@ from ..model import Claim, Kind, Outcome, Subject, Verdict
 from ..past.names import appeared, symbols_in
 from ..patterns import pattern
 from .later_notes import finished_later
-from .subjects import CLOSE, FAIR, NEARLY_ALL, Step, closeness, is_same_step, names_to_build
+from .subjects import Step, Timing, closeness, is_same_step, names_to_build
 
 MOST_STEPS = 200
 
@@ -77,13 +77,12 @@ class _Search:
         return next(filter(None, (way(claim) for way in ways)), None)
 
     def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
-        """The author knew of a commit that came with the note, or before the note's last change, and left it open."""
         commits = self._past.since(claim.span).commits
-        unknown_to_author = {commit.id for commit in self._past.since_note.commits}
+        since_note = {commit.id for commit in self._past.since_note.commits}
 
         def score(commit: Commit) -> float:
-            least = CLOSE if self._checkpoint.path in commit.paths else FAIR
-            return closeness(claim.asserts, commit, least if commit.id in unknown_to_author else NEARLY_ALL)
+            timing = Timing.WITH_NOTE if self._checkpoint.path in commit.paths else Timing.LATER
+            return closeness(claim.asserts, commit, timing if commit.id in since_note else Timing.BEFORE_LAST_CHANGE)
 
         best = max(commits, key=score, default=None)
         if best is None or not score(best) or _is_reverted(best, commits):

@@ -1,6 +1,7 @@
 """Whether a commit's subject says that it did a step."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,9 +10,7 @@ from ...document.commit import Commit
 from ..patterns import pattern
 from .terms import Terms, terms_of, words_sharing
 
-FAIR, CLOSE, NEARLY_ALL = 0.5, 0.6, 0.75
-"""Shares of a step's distinctive words."""
-
+_HALF, _MOST, _NEARLY_ALL = 0.5, 0.6, 0.75
 _TYPE = re.compile(r"^\w+(?=(?:\([^()]*\))?!?:)")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
@@ -23,6 +22,18 @@ _OPENING = 40
 _PROSE = (".md", ".mdx", ".txt", ".rst")
 
 
+class Timing(Enum):
+    """When a commit was made. The more likely it is that the note's author knew of it, the closer it must match."""
+
+    LATER = auto()
+    WITH_NOTE = auto()
+    BEFORE_LAST_CHANGE = auto()
+
+
+_LEAST_SHARE = {Timing.LATER: _HALF, Timing.WITH_NOTE: _MOST, Timing.BEFORE_LAST_CHANGE: _NEARLY_ALL}
+"""Of a step's distinctive words."""
+
+
 class Step(NamedTuple):
     text: str
     is_blocker: bool
@@ -30,12 +41,12 @@ class Step(NamedTuple):
     """The one that it stands under."""
 
 
-def closeness(step: Step, commit: Commit, least: float) -> float:
+def closeness(step: Step, commit: Commit, timing: Timing) -> float:
     """That of the subject's best sentence. The rest of a message is not read: it misled more often than it helped."""
     subject = _REQUEST.sub("", commit.subject)[:_LONGEST_SUBJECT]
-    if least == FAIR and _finishes(subject, step.heading):
-        return least
-    return max(_closeness(step, commit, sentence, least) for sentence in _SENTENCE_END.split(subject))
+    if timing is Timing.LATER and _finishes(subject, step.heading):
+        return _HALF
+    return max(_closeness(step, commit, sentence, timing) for sentence in _SENTENCE_END.split(subject))
 
 
 def _finishes(subject: str, heading: str) -> bool:
@@ -45,15 +56,15 @@ def _finishes(subject: str, heading: str) -> bool:
     return is_about_it and bool(pattern("finishing").search(subject)) and not pattern("unfinishing").search(subject)
 
 
-def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float:
-    """0 unless the sentence has two of the step's words, and at least this share of them or of its opening's."""
+def _closeness(step: Step, commit: Commit, sentence: str, timing: Timing) -> float:
+    """0 unless the sentence has two of the step's words, and a large enough share of them or of its opening's."""
     wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", sentence))
     shared = wanted.distinctive & said.distinctive
     if not (shared or wanted.labels & said.labels) or not _is_same_sort_of_work(step, commit, sentence):
         return 0
     if _is_other_number(wanted, said):
         return 0
-    if least == FAIR and terms_of(_head(step.text)[:_OPENING]).labels & said.labels:
+    if timing is Timing.LATER and terms_of(_head(step.text)[:_OPENING]).labels & said.labels:
         return 1 + len(shared)
     says_no_more = len(said.words) > 1 and said.words <= wanted.words
     if min(len(shared), words_sharing(step.text, shared)) < 2 and not says_no_more:
@@ -63,18 +74,19 @@ def _closeness(step: Step, commit: Commit, sentence: str, least: float) -> float
     if len(head & shared) > 1:
         share = max(share, len(head & shared) / len(head))
     of_sentence = len(shared) / len(said.distinctive)
-    if least == FAIR and share <= FAIR:  # half of a step is too little if the sentence is mostly about other things
-        is_close = share >= 1 / 3 and (of_sentence >= CLOSE or (share == FAIR and len(shared) > 2))
+    if timing is Timing.LATER and share <= _HALF:
+        # Half of a step is too little if the sentence is mostly about other things.
+        is_close = share >= 1 / 3 and (of_sentence >= _MOST or (share == _HALF and len(shared) > 2))
     else:
-        is_close = share >= least
+        is_close = share >= _LEAST_SHARE[timing]
     return share + len(shared) if is_close else 0
 
 
 def names_to_build(step: Step) -> set[str]:
     """The names in its opening, unless it is to test, document, release or remove them."""
-    return (
-        set() if step.is_blocker or _activities(step.text) else set(_COMPOUND.findall(_head(step.text)[: _OPENING * 2]))
-    )
+    if step.is_blocker or _activities(step.text):
+        return set()
+    return set(_COMPOUND.findall(_head(step.text)[: 2 * _OPENING]))
 
 
 def is_same_step(one: str, other: str) -> bool:
@@ -82,7 +94,7 @@ def is_same_step(one: str, other: str) -> bool:
     shared = ours.words & theirs.words
     if len(shared) < 2 or _is_other_number(ours, theirs) or _activities(one) != _activities(other):
         return False
-    return bool(shared & ours.distinctive) and len(shared) >= NEARLY_ALL * len(ours.words | theirs.words)
+    return bool(shared & ours.distinctive) and len(shared) >= _NEARLY_ALL * len(ours.words | theirs.words)
 
 
 @lru_cache(maxsize=1024)
@@ -104,14 +116,16 @@ def _is_same_sort_of_work(step: Step, commit: Commit, subject: str) -> bool:
         return False
     if step.is_blocker and not pattern("resolving").search(subject):
         return False
+    of_step = frozenset() if step.is_blocker else _activities(step.text)
+    of_commit = set(_activities(subject))
     is_only_prose = bool(commit.changes) and all(path.lower().endswith(_PROSE) for path in commit.paths)
-    of_step = set() if step.is_blocker else _activities(step.text)
-    of_commit = _activities(subject) | (
-        {"documenting"} if is_only_prose and not pattern("changing_code").match(subject) else set()
-    )
-    return all(pattern(name).search(subject) for name in of_step - of_commit) and all(
-        pattern(name).search(step.text) for name in of_commit - of_step if not (step.is_blocker and name == "removing")
-    )
+    if is_only_prose and not pattern("changing_code").match(subject):
+        of_commit.add("documenting")
+    if step.is_blocker:
+        of_commit.discard("removing")
+    if not all(pattern(name).search(subject) for name in of_step - of_commit):
+        return False
+    return all(pattern(name).search(step.text) for name in of_commit - of_step)
 
 
 @lru_cache(maxsize=1024)
