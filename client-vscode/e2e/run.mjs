@@ -243,7 +243,12 @@ const steps = {
     fs.cpSync("../docs/example", path.join(scratch, "example"), { recursive: true });
     const workspace = path.join(scratch, "both.code-workspace");
     fs.writeFileSync(workspace, JSON.stringify({ folders: [{ path: "example" }, { path: "shop" }] }));
-    await bench.open(`workspace=${workspace}`);
+    // The workbench now and then comes up without the workspace's folders.
+    for (let tries = 0; tries < 3; tries++) {
+      await bench.open(`workspace=${workspace}`);
+      const folder = bench.find(".explorer-folders-view .monaco-list-row", "example").waitFor({ timeout: 15_000 });
+      if ((await Promise.allSettled([folder]))[0].status === "fulfilled") break;
+    }
     await bench.see(".notification-toast", "Unfinished work");
     await bench.command("Checkpoints: Focus on Checkpoints View");
     await bench.see(ROW, "example · latest");
