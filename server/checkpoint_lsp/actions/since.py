@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 
 from ..briefing.model import Elsewhere, Gap, LastTest, Since, Upstream
-from ..claims.past.interval import Interval
 from ..claims.past.view import Past
 from ..document.model import Checkpoint
 from ..document.text import well_formed
@@ -33,15 +32,9 @@ def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
         return Since(last_test=last_test, gap=Gap.GIT_FAILED, problem=git.problem)
     changed = [*workspace.index.listing.changed(workspace.seconds_left), *workspace.index.untracked]
     paths = [path for path in dict.fromkeys(changed) if path != checkpoint.path and not workspace.is_bookkeeping(path)]
-    known = Interval() if interval.is_cut_off else interval
-    return Since(
-        known.commits,
-        None if interval.is_cut_off else known.commit_count,
-        tuple(map(well_formed, paths)),
-        upstream,
-        last_test,
-        Gap.SHALLOW if git.shallow_commits else None,
-    )
+    commits, count = ((), None) if interval.is_cut_off else (interval.commits, interval.commit_count)
+    gap = Gap.SHALLOW if git.shallow_commits else None
+    return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
 
 
 def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
@@ -54,10 +47,11 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
         with suppress(CheckpointError, OSError):
             other = Catalog(replace(Workspace.at(root), deadline=catalog.workspace.deadline))
             live = [each for each in other.checkpoints if not each.is_done and each.source.text not in here]
-            newest = ([each for each in live if not each.is_autosave] or live)[-1:]
-            for checkpoint in newest:
-                if chosen is None or other.when(checkpoint) >= catalog.when(chosen):
-                    found.append(Elsewhere(checkpoint, well_formed(str(root)), other.when(checkpoint)))
+            if not live:
+                continue
+            newest = ([each for each in live if not each.is_autosave] or live)[-1]
+            if chosen is None or other.when(newest) >= catalog.when(chosen):
+                found.append(Elsewhere(newest, well_formed(str(root)), other.when(newest)))
     return sorted(found, key=lambda each: each.time, reverse=True)
 
 

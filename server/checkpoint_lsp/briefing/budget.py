@@ -7,7 +7,6 @@ from ..document.secrets import redact
 from ..document.text import one_line, printable
 
 _LONGEST_REMARK = 500
-_MOST_NAMED = 5
 
 
 class Part(NamedTuple):
@@ -49,11 +48,6 @@ def quote(text: str) -> str:
 def plain(text: str) -> str:
     """One of our own sentences, which may hold a name or a path from the note."""
     return one_line(redact(text), _LONGEST_REMARK)
-
-
-def some(names: Sequence[str], most: int = _MOST_NAMED) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def size(lines: list[str]) -> int:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..claims.step.terms import terms_of
 from ..document.commit import Commit
-from ..document.text import plural
+from ..document.text import plural, some
 from ..document.times import age
 from ..rules.model import Checked
 from ..rules.wording import subject_of
-from .budget import Part, plain, quote, some
+from .budget import Part, plain, quote
 from .model import Gap, Since
 
 MOST_COMMITS = 15

@@ -97,7 +97,7 @@ def _lost_tasks(subject: Subject, runner: str, commit: str) -> dict[str, Command
     changed = [path for path in subject.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
     lost: dict[str, CommandEvidence] = {}
     for path in changed:
-        then = tasks_in(subject.past.saved_content(path) or workspace.git.content(commit, path) or b"", syntax)
+        then = tasks_in(subject.past.content_at(commit, path), syntax)
         now = tasks_in(read_if_possible(workspace.root, path) or b"", syntax)
         if then and now is not None:
             new = {name: body for name, body in now.items() if name not in then and re.fullmatch(_NAME, name)}

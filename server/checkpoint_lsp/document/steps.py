@@ -137,9 +137,8 @@ def _step_sections(outline: Outline) -> list[OpenSection]:
 
     def rank(section: OpenSection) -> tuple[bool, int]:
         assert section.role
-        return _is_aside(section) or section.depth >= _BURIED or outline.is_title(section), STEP_ROLES.index(
-            section.role
-        )
+        is_last_resort = _is_aside(section) or section.depth >= _BURIED or outline.is_title(section)
+        return is_last_resort, STEP_ROLES.index(section.role)
 
     sections = [section for section in outline.sections if section.role in STEP_ROLES]
     return sorted(_newest_first(sections), key=rank)

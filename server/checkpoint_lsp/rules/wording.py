@@ -7,7 +7,7 @@ from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdic
 from ..claims.model import Outcome
 from ..document.commit import Commit
 from ..document.secrets import redact
-from ..document.text import one_line, plural
+from ..document.text import one_line, plural, some
 from ..document.times import age
 from .model import Checked, Finding
 
@@ -80,9 +80,8 @@ def evidence_of(finding: Finding, now: datetime) -> list[str]:
     commit = finding.commit
     if commit is None:
         return [one_line(redact(finding.mark)), finding.message]
-    paths = [one_line(redact(path)) for path in commit.paths[:_MOST_PATHS]]
-    more = f" and {len(commit.paths) - len(paths)} more" if len(commit.paths) > len(paths) else ""
-    touched = [f"It changed {', '.join(paths)}{more}."] if paths else []
+    paths = [one_line(redact(path)) for path in commit.paths]
+    touched = [f"It changed {some(paths, _MOST_PATHS)}."] if paths else []
     return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 
 

@@ -11,7 +11,8 @@ from .git import Git, split, text_of
 
 OLDEST_READ, NEWEST_READ = 120, 40
 
-_LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--encoding=UTF-8", "--format=%H,%at,%ct,%P,%s")
+_LOG = ("log", "-z", "--encoding=UTF-8", "--format=%H,%at,%ct,%P,%s")
+_LOG_OF_NAMED = (*_LOG, "--no-walk=unsorted", "--stdin")
 _WITH_FILES = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
 
 
@@ -44,10 +45,9 @@ class History:
         """By full id."""
         if missing := [name for name in names if name not in self._commits]:
             wanted = "".join(f"{name}\n" for name in missing).encode()
-            # A clone without trees cannot say which files changed.
-            output = self._git.remembered(*_LOG, *_WITH_FILES, stdin=wanted) or self._git.remembered(
-                *_LOG, stdin=wanted
-            )
+            output = self._git.remembered(*_LOG_OF_NAMED, *_WITH_FILES, stdin=wanted)
+            if not output:  # a clone without trees cannot say which files changed
+                output = self._git.remembered(*_LOG_OF_NAMED, stdin=wanted)
             self._commits |= {commit.id: commit for commit in _parse(split(output), self._git.prefix)}
         return [self._commits[name] for name in names if name in self._commits]
 
@@ -82,8 +82,7 @@ class History:
 
     def recent(self, tip: str) -> list[Commit]:
         """Without their files."""
-        flags = [flag for flag in _LOG if flag not in ("--no-walk=unsorted", "--stdin")]
-        return _parse(split(self._git.remembered(*flags, f"-{OLDEST_READ}", tip, "--")), self._git.prefix)
+        return _parse(split(self._git.remembered(*_LOG, f"-{OLDEST_READ}", tip, "--")), self._git.prefix)
 
     def last_before(self, moment: float, tip: str) -> str | None:
         before = f"--before={max(int(moment), 10**9)} +0000"

@@ -20,8 +20,8 @@ _MOST_CITATIONS = 100
 
 class Copies:
     def __init__(self, subject: Subject) -> None:
-        self._workspace, self._path = subject.workspace, subject.checkpoint.path
-        self._checkpoint, self._committed = subject.checkpoint, Committed(subject)
+        self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
+        self._committed = Committed(subject)
         self._baselines: dict[str, Baselines] = {}
 
     def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
@@ -33,14 +33,14 @@ class Copies:
     def _other_histories(self) -> list[Origins]:
         """Those of the commits that touch the note and that HEAD lacks, on any branch or in a reflog."""
         git = self._workspace.git
-        tips = git.line("rev-list", "--all", "--reflog", "--not", "HEAD", "--", self._path) or ""
+        tips = git.line("rev-list", "--all", "--reflog", "--not", "HEAD", "--", self._checkpoint.path) or ""
         return [Origins(git, self._checkpoint, tip) for tip in tips.split()[:_MOST_COMMITS]]
 
     def _differs_in_other_commit(self, reference: Reference, evidence: FileEvidence) -> bool:
+        here = self._committed.content(evidence.basis.commit, evidence.path)
         for origins in self._other_histories:
             origin = origins.of(reference)
             then = self._committed.content(origin.commit, evidence.path) if origin else None
-            here = self._committed.content(evidence.basis.commit, evidence.path)
             if then and here and len({baseline_of("", each, reference.lines).hash for each in (then, here)}) > 1:
                 return True
         return False
@@ -50,7 +50,7 @@ class Copies:
         paragraph, own = paragraph_of(self._checkpoint, reference), evidence.baseline
         twins: dict[str, list[Reference]] = {}
         for note, other in _references_by_path(self._workspace).get(reference.path, [])[:_MOST_CITATIONS]:
-            if note.path != self._path and is_same_paragraph(paragraph, paragraph_of(note, other)):
+            if note.path != self._checkpoint.path and is_same_paragraph(paragraph, paragraph_of(note, other)):
                 twins.setdefault(note.path, []).append(other)
                 if note.path not in self._baselines:
                     self._baselines[note.path] = Baselines(Subject(self._workspace, note))

@@ -9,7 +9,7 @@ from ...workspace.content import count_lines, split_lines
 from ...workspace.files import read_bytes
 from ...workspace.resolve import Presence, Resolver, Target
 from ..model import Claim, Kind, Outcome, Subject, Verdict
-from ..past.interval import Start, interval_since
+from ..past.interval import Start, changes_since, interval_since
 from .baselines import Baselines
 from .compare import Stretch, compare, differences
 from .copies import Copies
@@ -91,15 +91,15 @@ def _verdicts(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[
 def _may_mean_another(baselines: Baselines, verdict: FileVerdict) -> bool:
     """Whether a name that is not a full path may have meant a file that has gone since its commit."""
     claim, outcome, evidence = verdict
-    written, commit, head = claim.asserts.path, evidence.basis.commit, baselines.git.head
+    written, commit = claim.asserts.path, evidence.basis.commit
     if outcome in (Outcome.CHANGED, Outcome.GONE) or claim.asserts.certainty is Certainty.EXCUSED:
         return False
-    if evidence.basis.provenance not in (None, Provenance.COMMIT) or not (commit and head):
+    if evidence.basis.provenance not in (None, Provenance.COMMIT) or not (commit and baselines.git.head):
         return False
     if evidence.is_file and evidence.path == written:
         return False
     workspace = baselines.workspace
-    gone = [change.path for change in workspace.history.difference(commit, head) if change.status == "D"]
+    gone = [change.path for change in changes_since(workspace, commit) if change.status == "D"]
     gone += [path for path in workspace.index.ending_with(written) if not (workspace.root / path).exists()]
     return any(f"/{path}".endswith(f"/{written}") for path in gone)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...document.commit import Commit
+from ...document.commit import Commit, FileChange
 from ...document.hints import Hint, hint_of_path
 from ...workspace.finding import is_note
 from ...workspace.history import History
@@ -36,6 +36,7 @@ class Interval(NamedTuple):
     """The paths in the commits that were read, those that only touch notes too."""
 
 
+@once_per_look
 def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     history, head = workspace.history, workspace.git.head
     if head is None or start.base == head:
@@ -56,6 +57,12 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     unread = len(right) - history.count_merges(right) - sum(not commit.is_merge for commit in read)
     is_cut_off = not workspace.git.shallow_commits.isdisjoint(right)
     return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off, touched)
+
+
+@once_per_look
+def changes_since(workspace: Workspace, commit: str) -> list[FileChange]:
+    """Between it and HEAD."""
+    return workspace.history.difference(commit, workspace.git.head) if workspace.git.head else []
 
 
 def is_about_work(workspace: Workspace, path: str, note: str) -> bool:

@@ -8,6 +8,7 @@ from ...document.text import Span
 from ...workspace.files import read_if_possible
 from ...workspace.git import Git, batches, text_of
 from ..model import Subject
+from .interval import changes_since
 
 MOST_FILES = 300
 
@@ -27,7 +28,7 @@ def symbols_in(line: str) -> tuple[tuple[Span, str], ...]:
 def vanished(subject: Subject, names: Collection[str], commit: str) -> dict[str, str]:
     """Those that a file had at the commit and that none has now, each with that file."""
     paths = _code(subject, subject.past.paths_changed_since(commit))
-    then = _in_files_then(subject, names, commit, paths)
+    then = _in_files_then(subject, names, commit, paths) or {}
     now = _search(subject, then, ["--untracked"], paths)
     suspects = {name: path for name, path in then.items() if now is not None and name not in now}
     elsewhere = _search(subject, suspects, ["--untracked"], ["."])
@@ -40,7 +41,7 @@ def vanished(subject: Subject, names: Collection[str], commit: str) -> dict[str,
 
 def successor(subject: Subject, name: str, path: str, commit: str) -> str | None:
     """The new name that stands in its place, where a line of its file is otherwise as it was."""
-    then = text_of(subject.past.saved_content(path) or subject.workspace.git.content(commit, path) or b"")
+    then = text_of(subject.past.content_at(commit, path))
     now = text_of(read_if_possible(subject.workspace.root, path) or b"")
     line = re.search(rf"(?m)^[ \t]*(.{{0,200}}?)\b{name}\b(.{{0,200}}?)\s*$", then)
     if line is None or len(line[1] + line[2]) < _LEAST_AROUND:
@@ -52,12 +53,11 @@ def successor(subject: Subject, name: str, path: str, commit: str) -> str | None
 
 def appeared(subject: Subject, names: Collection[str], commit: str) -> set[str]:
     """Those that the files which have changed since the commit did not have, and have now."""
-    added = [change.path for change in subject.past.changes_since(commit) if change.status == "A"]
+    added = [change.path for change in changes_since(subject.workspace, commit) if change.status == "A"]
     paths = _code(subject, [*subject.past.paths_changed_since(commit), *added, *subject.workspace.index.untracked])
     now = _search(subject, names, ["--untracked"], paths) or {}
-    if not now or _search(subject, now, [commit], paths) is None:
-        return set()
-    return now.keys() - _in_files_then(subject, now, commit, paths).keys()
+    then = _in_files_then(subject, now, commit, paths)
+    return set() if then is None else now.keys() - then.keys()
 
 
 def _search_what_is_left_out(subject: Subject, names: dict[str, str]) -> dict[str, str]:
@@ -66,10 +66,12 @@ def _search_what_is_left_out(subject: Subject, names: dict[str, str]) -> dict[st
     return names if found is None else {name: path for name, path in found.items() if path not in edited}
 
 
-def _in_files_then(subject: Subject, names: Collection[str], commit: str, paths: list[str]) -> dict[str, str]:
+def _in_files_then(subject: Subject, names: Collection[str], commit: str, paths: list[str]) -> dict[str, str] | None:
     """A file that was uncommitted at save is in the checkpoint's snapshot."""
     saved = {path: content for path in paths if (content := subject.past.saved_content(path)) is not None}
-    found = _search(subject, names, [commit], [path for path in paths if path not in saved]) or {}
+    found = _search(subject, names, [commit], [path for path in paths if path not in saved])
+    if found is None:
+        return None
     for path, content in saved.items():
         held = [name for name in names if name.encode() in content]
         found |= {name: path for name in held if re.search(rf"\b{name}\b".encode(), content)}

@@ -2,13 +2,12 @@
 
 from functools import cached_property
 
-from ...document.commit import FileChange
 from ...document.model import Checkpoint
 from ...document.text import Span
 from ...store.store import digest
 from ...workspace.files import read_if_possible
 from ...workspace.view import Workspace
-from .interval import Interval, Start, interval_since, is_about_work
+from .interval import Interval, Start, changes_since, interval_since, is_about_work
 from .revisions import Revisions
 
 
@@ -19,7 +18,6 @@ class Past:
         self._workspace, self._checkpoint = workspace, checkpoint
         self.revisions = Revisions(workspace, checkpoint)
         self._starts: dict[range, Start] = {}
-        self._intervals: dict[Start, Interval] = {}
 
     @property
     def can_be_told(self) -> bool:
@@ -44,14 +42,9 @@ class Past:
     def since(self, span: Span) -> Interval:
         return self._since(self.start_of(span))
 
-    def changes_since(self, commit: str) -> list[FileChange]:
-        """Between it and HEAD."""
-        head = self._workspace.git.head
-        return self._workspace.history.difference(commit, head) if head else []
-
     def paths_changed_since(self, commit: str) -> list[str]:
         """The files of that commit that may be different now, in the work tree."""
-        committed = [change.path for change in self.changes_since(commit) if change.status != "A"]
+        committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]
         edited = self._workspace.index.listing.changed(self._workspace.seconds_left)
         saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
         return list(dict.fromkeys([*edited, *saved, *committed]))
@@ -65,6 +58,10 @@ class Past:
     def saved_content(self, path: str) -> bytes | None:
         """A file as the checkpoint's snapshot has it."""
         return self._workspace.store.blob(self._snapshot.get(path))
+
+    def content_at(self, commit: str, path: str) -> bytes:
+        """A file as the author saw it: the snapshot has what was not yet in the commit."""
+        return self.saved_content(path) or self._workspace.git.content(commit, path) or b""
 
     def is_work(self, path: str) -> bool:
         return is_about_work(self._workspace, path, self._checkpoint.path)
@@ -81,6 +78,4 @@ class Past:
         return snapshot.files if snapshot else {}
 
     def _since(self, start: Start) -> Interval:
-        if start not in self._intervals:
-            self._intervals[start] = interval_since(self._workspace, start, self._checkpoint.path)
-        return self._intervals[start]
+        return interval_since(self._workspace, start, self._checkpoint.path)
