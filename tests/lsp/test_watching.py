@@ -114,3 +114,22 @@ async def test_a_commit_and_a_push_mark_the_open_note(folder, monkeypatch, refs)
         await editor.shows("stale-git-state", "maybe-done", path=HANDOFF)
         editor.apply((await editor.actions(done.range, HANDOFF))["Tick it as done"].edit)
         await editor.shows("stale-git-state", "missing-next-action", path=HANDOFF)
+
+
+async def test_each_verdict_has_a_hover_and_a_merged_branch_can_be_marked_done(repo):
+    repo.write("Makefile", "seed:\n")
+    repo.commit()
+    repo.git("switch", "-qc", "refunds")
+    repo.save(progress="`value_3` comes from `make seed`, and is uncommitted")
+    repo.work("Tidy", "Makefile")
+    repo.work("Shorten", "src/billing.py")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "refunds")
+    async with editor_for(repo) as editor:
+        editor.open()
+        merged, *marked = await editor.shows("branch-merged", "dead-symbol", "dead-command", "stale-git-state")
+        for diagnostic, title in zip(marked, ("3 is gone", "seed is gone", "committed since"), strict=True):
+            where = types.HoverParams(editor.id(), diagnostic.range.start)
+            assert title in (await editor.client.text_document_hover_async(where)).contents.value
+        await editor.run((await editor.actions(merged.range))["Checkpoint: Mark Done"])
+        assert repo.exists("memory/checkpoints/archive/refund-rounding.md")
