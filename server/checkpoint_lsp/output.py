@@ -12,7 +12,7 @@ from .briefing.since import by_bearing
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .document.commit import Commit
-from .document.secrets import redact
+from .document.redaction import redact
 from .document.text import Source, well_formed
 from .document.times import age
 from .rules.model import Checked, Finding
@@ -123,7 +123,11 @@ def _commit(commit: Commit) -> Json:
 
 def _test(test: LastTest) -> Json:
     outcome = "passed" if test.passed else "failed"
-    return {"command": _text(test.command), "outcome": outcome, "time": test.time.isoformat(timespec="seconds")}
+    return {
+        "command": _text(test.command),
+        "outcome": outcome,
+        "time": test.time.isoformat(timespec="seconds"),
+    }
 
 
 def _text(text: str) -> str:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..document.escape import code_span
 from ..document.model import Editor, Header
+from ..document.redaction import redact
 from ..document.render import Draft
-from ..document.secrets import redact
 from ..document.text import plural
 from ..store.store import digest
 from ..workspace.files import modified

@@ -9,7 +9,8 @@ from functools import cached_property
 
 from ..document.model import Checkpoint
 from ..document.names import name_of
-from ..document.text import one_line, plural
+from ..document.redaction import clipped
+from ..document.text import plural
 from ..errors import CheckpointError, UsageError
 from ..workspace.content import normalise, read_content
 from ..workspace.files import modified
@@ -76,7 +77,7 @@ class Catalog:
         if len(found) > 1:
             raise UsageError(f'"{wanted}" is ambiguous. Give one of these paths: {", ".join(c.path for c in found)}')
         if not found:
-            raise CheckpointError(f'There is no checkpoint called "{one_line(wanted)}".{self._hint(name)}')
+            raise CheckpointError(f'There is no checkpoint called "{clipped(wanted)}".{self._hint(name)}')
         return found[0]
 
     def _date_files(self, paths: list[str]) -> None:

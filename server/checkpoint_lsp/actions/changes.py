@@ -4,6 +4,7 @@ from ..briefing.diff import ChangedFile
 from ..claims.file.baselines import Baselines
 from ..claims.file.evidence import FileVerdict, has_drifted
 from ..claims.model import Outcome, Subject
+from ..document.redaction import redact
 from ..rules.model import Checked
 from ..workspace.secret_files import is_secret_like
 from ..workspace.view import Workspace
@@ -32,4 +33,4 @@ def _then_and_now(baselines: Baselines, verdict: FileVerdict) -> ChangedFile:
 
 
 def _as_text(content: bytes | None) -> str | None:
-    return None if content is None or b"\0" in content else content.decode("utf-8", "replace")
+    return None if content is None or b"\0" in content else redact(content.decode("utf-8", "replace"))

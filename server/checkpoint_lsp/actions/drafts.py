@@ -9,9 +9,9 @@ from ..document.dialects import Dialect
 from ..document.escape import code_span
 from ..document.model import Checkpoint
 from ..document.names import is_autosave_name, is_forbidden, kebab
+from ..document.redaction import clipped, redact_command
 from ..document.render import Draft, render
 from ..document.roles import Role
-from ..document.secrets import redact
 from ..document.text import one_line
 from ..errors import UsageError
 from ..rules.model import Severity
@@ -87,14 +87,14 @@ def suggested_blockers(
     workspace: Workspace, problems: list[tuple[str, int, str]], failed_command: str | None
 ) -> list[str]:
     """From the editor's errors, as path, line and message, and the last failed command."""
-    found = [f"Error in {editor_place(workspace, path, line)}: {one_line(text)}" for path, line, text in problems[:10]]
+    found = [f"Error in {editor_place(workspace, path, line)}: {clipped(text)}" for path, line, text in problems[:10]]
     if failed_command:
-        found.append(failure_blocker(one_line(failed_command)))
-    return list(map(redact, found))
+        found.append(failure_blocker(failed_command))
+    return found
 
 
 def failure_blocker(command: str) -> str:
-    return f"Last failed command: {code_span(command)}"
+    return f"Last failed command: {code_span(one_line(redact_command(command), 300))}"
 
 
 def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity, str] | None:

@@ -8,8 +8,10 @@ from pathlib import Path
 from ..briefing.model import Elsewhere, Gap, LastTest, Since, Upstream
 from ..claims.past.view import Past
 from ..document.model import Checkpoint
+from ..document.redaction import redact_command
 from ..document.text import well_formed
 from ..errors import CheckpointError
+from ..store.records import TestRun
 from ..workspace.files import modified
 from ..workspace.git import Git, text_of
 from ..workspace.view import Workspace
@@ -22,7 +24,7 @@ _SECONDS_FOR_A_WORK_TREE = 0.3
 def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
     git, past = workspace.git, Past(workspace, checkpoint)
     run = workspace.store.state().last_test
-    last_test = LastTest(run.command, run.passed, datetime.fromtimestamp(run.time).astimezone()) if run else None
+    last_test = _last_test(run) if run else None
     if git.top is None:
         return Since(last_test=last_test, gap=Gap.NO_GIT)
     if workspace.seconds_left <= 0:
@@ -53,6 +55,11 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
             if chosen is None or other.when(newest) >= catalog.when(chosen):
                 found.append(Elsewhere(newest, well_formed(str(root)), other.when(newest)))
     return sorted(found, key=lambda each: each.time, reverse=True)
+
+
+def _last_test(run: TestRun) -> LastTest:
+    """An earlier release may have stored a secret that it did not know."""
+    return LastTest(redact_command(run.command), run.passed, datetime.fromtimestamp(run.time).astimezone())
 
 
 def _upstream(git: Git) -> Upstream | None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from ..document.encoding import Decoded, Encoding
 from ..document.escape import code_span, escape_inline
 from ..document.model import Checkpoint
+from ..document.redaction import redact
 from ..workspace.view import Workspace
 from ..workspace.writing import exclude, unused_path, write_file
 
@@ -41,8 +42,8 @@ def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
     summary = [
         _CURRENT_START,
         f"- Latest checkpoint: {escape_inline(code_span(checkpoint.path))}",
-        f"- Task: {escape_inline(checkpoint.task)}",
-        f"- Next: {escape_inline(checkpoint.next_action or 'not recorded')}",
+        f"- Task: {escape_inline(redact(checkpoint.task))}",
+        f"- Next: {escape_inline(redact(checkpoint.next_action or 'not recorded'))}",
         _CURRENT_END,
     ]
     exists = (workspace.root / CURRENT).exists()

@@ -1,18 +1,15 @@
 """What the workspace remembers between saves: whether it wants autosaves, the work last saved, the last runs."""
 
 import os
-import re
 import time
 from contextlib import suppress
 
-from ..document.secrets import REDACTED, redact
+from ..document.redaction import redact_command
 from ..document.text import one_line
 from ..store.records import TestRun
 from ..store.store import digest
 from ..workspace.view import Workspace
 from .triggers import is_test
-
-_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
 
 
 def is_opted_in(workspace: Workspace) -> bool:
@@ -45,6 +42,6 @@ def remember_saved_work(workspace: Workspace, changed: list[str]) -> None:
 
 def remember_run(workspace: Workspace, command: str, *, failed: bool) -> None:
     """Remember the last test run, and the last failed command until a test passes."""
-    kept, state = _ADDRESS.sub(REDACTED, one_line(redact(command), 300)), workspace.store.state()
+    kept, state = one_line(redact_command(command), 300), workspace.store.state()
     last_test = TestRun(kept, not failed, time.time()) if is_test(command) else state.last_test
     workspace.store.set_state(state._replace(failed_command=kept if failed else None, last_test=last_test))

@@ -73,6 +73,7 @@ def _respond(event: Event, configured: Host) -> str:
     from dataclasses import replace
 
     from ..actions.conversations import key_of
+    from ..document.redaction import redact
     from ..workspace.files import read_if_possible
     from ..workspace.view import Workspace
 
@@ -85,4 +86,4 @@ def _respond(event: Event, configured: Host) -> str:
     else:
         from .on_event import respond
     workspace.git.deadline = deadline + _GIT_GRACE
-    return respond(replace(workspace, deadline=deadline), event, key_of(event.conversation))
+    return redact(respond(replace(workspace, deadline=deadline), event, key_of(event.conversation)))

@@ -25,8 +25,7 @@ from ..briefing.confirmation import confirmation
 from ..briefing.diff import diff_text
 from ..briefing.findings import finding_lines
 from ..briefing.model import Delivery
-from ..document.secrets import redact
-from ..document.text import one_line, printable
+from ..document.redaction import clipped, redact_data, shown
 from ..document.times import age
 from ..errors import CheckpointError, describe
 from ..workspace.view import Workspace
@@ -159,7 +158,7 @@ def _entry_line(entry: Entry) -> str:
     facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
     if checkpoint.found:
         facts.append(f"{checkpoint.path}, found {why_found(checkpoint.found)}")
-    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {one_line(redact(checkpoint.task))}"
+    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {clipped(checkpoint.task)}"
 
 
 def _answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
@@ -179,5 +178,7 @@ def _answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToo
 
 def _result(text: str, structured: dict[str, Any], *, is_error: bool = False) -> CallToolResult:
     return CallToolResult(
-        content=[TextContent(type="text", text=printable(text))], structured_content=structured, is_error=is_error
+        content=[TextContent(type="text", text=shown(text))],
+        structured_content=redact_data(structured),
+        is_error=is_error,
     )

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..document.secrets import redact
-from ..document.text import one_line, printable
+from ..document.redaction import clipped, redact
+from ..document.text import printable
 
 _LONGEST_REMARK = 500
 
@@ -47,7 +47,7 @@ def quote(text: str) -> str:
 
 def plain(text: str) -> str:
     """One of our own sentences, which may hold a name or a path from the note."""
-    return one_line(redact(text), _LONGEST_REMARK)
+    return clipped(text, _LONGEST_REMARK)
 
 
 def size(lines: list[str]) -> int:

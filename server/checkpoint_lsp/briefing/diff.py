@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
 from ..document.model import LineRange
-from ..document.secrets import redact
-from ..document.text import Source, printable
+from ..document.redaction import shown
+from ..document.text import Source
 from ..rules.model import Checked
 from ..rules.wording import freshness_of, since_and_how_much
 
@@ -19,6 +19,7 @@ class ChangedFile(NamedTuple):
     old: str | None
     """The whole file at the checkpoint, if it is still to be had and is text."""
     new: str
+    """Both are redacted whole, since a hunk may hold too little of a secret to know it by."""
 
     @property
     def path(self) -> str:
@@ -46,13 +47,15 @@ def diff_text(checked: Checked, files: list[ChangedFile]) -> str:
         text = (
             f"No cited file is known to have changed since {checked.checkpoint.name}. Freshness: {freshness} ({why})."
         )
-    return printable(redact(text))
+    return shown(text)
 
 
 def _diff(file: ChangedFile) -> list[str]:
     if file.old is None:
         return ["(The earlier content is not available as text.)"]
     old, new = _lines(file.old), _lines(file.new)
+    if old == new and file.verdict.outcome is Outcome.CHANGED:
+        return ["(Only a secret or the last line end has changed.)"]
     if len(old) + len(new) > _MOST_LINES:
         return ["(The file is too long to compare here.)"]
     kept, keeping, cited = [], True, file.verdict.claim.asserts.lines

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..document.escape import unescape_references
 from ..document.model import Checkpoint
 from ..document.mojibake import repair
-from ..document.secrets import redact
-from ..document.text import Source, one_line
+from ..document.redaction import clipped, redact
+from ..document.text import Source
 from .budget import quote, size
 from .model import Omitted
 from .pieces import Need, Piece, pieces_of
@@ -162,7 +162,7 @@ def _omitted(checkpoint: Checkpoint, run: list[Piece]) -> Omitted:
 
 @lru_cache(maxsize=256)
 def _title(label: str) -> str:
-    return one_line(redact(label), _LONGEST_TITLE)
+    return clipped(label, _LONGEST_TITLE)
 
 
 def _notice(omitted: Omitted) -> str:

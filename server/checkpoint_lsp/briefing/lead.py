@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from ..document.dialects import Dialect
 from ..document.model import Checkpoint, Item, ItemKind
+from ..document.redaction import clipped
 from ..document.roles import Role
-from ..document.text import one_line
 from ..document.times import age
 from ..document.vocabulary import mentions
 from ..rules.model import Checked, Status
@@ -57,7 +57,7 @@ def _newest_entry(checkpoint: Checkpoint) -> list[str]:
     if entry is None:
         return []
     line = checkpoint.source.line_number(entry.span.start)
-    return [plain(f'It is a running log. The newest entry is "{one_line(entry.title, 60)}", at line {line}.')]
+    return [plain(f'It is a running log. The newest entry is "{clipped(entry.title, 60)}", at line {line}.')]
 
 
 def _task(checkpoint: Checkpoint) -> list[str]:
@@ -104,7 +104,7 @@ def _if_done(checked: Checked) -> list[str]:
     return [
         evidence,
         "Check that first. The first step that looks open:",
-        quote(one_line(still_open.text, _LONGEST_STEP)),
+        quote(clipped(still_open.text, _LONGEST_STEP)),
     ]
 
 
@@ -122,4 +122,4 @@ def _first_open(steps: Sequence[Item], done: Collection[Item]) -> Item | None:
 
 def _from_older_entry(checkpoint: Checkpoint, step: Item) -> list[str]:
     entries = [entry for entry in checkpoint.older_entries if entry.span.covers(step.span.start)]
-    return [plain(f'This is from an older entry, "{one_line(entry.title, 60)}", and may be done.') for entry in entries]
+    return [plain(f'This is from an older entry, "{clipped(entry.title, 60)}", and may be done.') for entry in entries]

@@ -2,9 +2,8 @@
 
 from ..document import plan
 from ..document.model import Checkpoint
-from ..document.secrets import redact
+from ..document.redaction import shown
 from ..document.step_log import Step, logged_steps, present_steps
-from ..document.text import printable
 from ..errors import CheckpointError
 from ..rules.model import Checked
 
@@ -34,7 +33,7 @@ def retry_prompt(checked: Checked) -> str:
         _original_spec(checked.checkpoint, [step for step in logged if step.number == retry.number], issue),
         [f"Then log the outcome as attempt {attempt} in {path}."],
     ]
-    return printable(redact("\n\n".join("\n".join(block) for block in blocks if block)))
+    return shown("\n\n".join("\n".join(block) for block in blocks if block))
 
 
 def _warnings(checked: Checked, earlier: list[Step], failed: list[Step]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
 from .. import __version__
-from ..document.text import printable
+from ..document.redaction import shown
 
 _EXIT_CODES = "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
 _NAME = "a name, a path, or a number from `list`"
@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
+        super().error(shown(message))
 
 
 def build_parser(wanted: str = "") -> ArgumentParser:

@@ -1,11 +1,12 @@
-"""Standard input and output. Whatever is printed goes through here or `terminal`, so that no text steers the screen."""
+"""Standard input and output. All goes through here or `terminal`, so that no text steers the screen or leaks."""
 
 import io
 import json
 import os
 import sys
 
-from ..document.text import CONTROL, printable
+from ..document.redaction import redact_data, shown
+from ..document.text import CONTROL
 
 
 def prepare_streams() -> None:
@@ -18,13 +19,13 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
-    print(printable(text))
+    print(shown(text))
 
 
 def warn(text: str, end: str = "\n") -> None:
-    print(printable(text), end=end, file=sys.stderr, flush=True)
+    print(shown(text), end=end, file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:
-    text = json.dumps(value, indent=2, ensure_ascii=False)
+    text = json.dumps(redact_data(value), indent=2, ensure_ascii=False)
     print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))

@@ -9,7 +9,7 @@ from ..briefing.choice import why_found
 from ..claims.model import Outcome
 from ..claims.parent import PARENT
 from ..document.model import Checkpoint
-from ..document.secrets import redact
+from ..document.redaction import clipped
 from ..document.text import one_line, printable
 from ..document.times import age
 from ..rules.model import Checked, Status
@@ -33,7 +33,7 @@ def print_table(entries: list[Entry]) -> None:
             Text(_stack(checked)),
             age(entry.when, checked.now),
             Text(checked.status, _STATUS_STYLES[checked.status]),
-            Text(one_line(redact(_about(checked.checkpoint)), 60)),
+            Text(clipped(_about(checked.checkpoint), 60)),
         )
     for segments in console.render_lines(table, pad=False):
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))

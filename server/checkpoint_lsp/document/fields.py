@@ -9,8 +9,9 @@ from .header import KEY
 from .lines import shape
 from .model import Checkpoint, Entry, Item, ItemKind, Problem
 from .outline import Outline
+from .redaction import clipped
 from .roles import Role
-from .text import Span, one_line
+from .text import Span
 from .vocabulary import is_generic
 
 _BRANCH = re.compile(r"\**`([^`\s]+)`|\**(\w[^\s*,;()]*?)[*_.]*(?:$|\s*[(,;@—–]|\s+-\s)")
@@ -85,7 +86,7 @@ def _stated_date(checkpoint: Checkpoint, outline: Outline) -> tuple[datetime | N
         if moment is None and latest is None and checkpoint.required and item.is_filled:
             wrong = wrong or _NOT_A_DATE
         if wrong and problem is None:
-            problem = Problem(item.span, f'"{one_line(item.text, 60)}" {wrong}')
+            problem = Problem(item.span, f'"{clipped(item.text, 60)}" {wrong}')
         if moment and (latest is None or moment > latest):
             latest, span = moment, item.span
     return latest, span, problem

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .text import Edit, Span, apply_edits
-
-REDACTED = "[redacted]"
+from .text import Span
 
 _PRIVATE_KEY = "a private key"
 
@@ -56,16 +54,3 @@ def find_secrets(text: str) -> Iterator[tuple[Span, str]]:
                 group = match.lastgroup or 0
                 if kind == _PRIVATE_KEY or not _STAND_IN.search(match[group]):
                     yield Span(*match.span(group)), kind
-
-
-def redact(text: str, *, keep_length: bool = False) -> str:
-    """Line ends stay, so that line numbers do."""
-    edits: list[Edit] = []
-    for span, _ in sorted(find_secrets(text)):
-        if edits and span.start < edits[-1].span.end:
-            span = Span(edits[-1].span.start, max(span.end, edits.pop().span.end))
-        secret = text[span.start : span.end]
-        edits.append(
-            Edit(span, re.sub(r"[^\r\n]", "*", secret) if keep_length else re.sub(r"[^\r\n]+", REDACTED, secret))
-        )
-    return apply_edits(text, edits)

@@ -23,6 +23,7 @@ from ..briefing.choice import NOTHING
 from ..briefing.confirmation import confirmation
 from ..briefing.diff import diff_text
 from ..briefing.replay import retry_prompt
+from ..document.redaction import redact, redact_data
 from ..document.render import Draft
 from ..errors import CheckpointError, describe
 from ..rules.model import Checked
@@ -238,10 +239,11 @@ def is_unexpected(record: logging.LogRecord) -> bool:
 def _handler(command: Callable[[Request], Awaitable[Json | None]]) -> Callable[..., Awaitable[Json | None]]:
     async def handle(ls: Session, *arguments: Any) -> Json | None:
         try:
-            return await command(Request(ls, arguments[0] if arguments else {}))
+            result: Json | None = redact_data(await command(Request(ls, arguments[0] if arguments else {})))
+            return result
         except (CheckpointError, OSError) as error:
             raise JsonRpcException(
-                describe(error), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}
+                redact(describe(error)), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}
             ) from None
 
     return handle

@@ -9,7 +9,7 @@ from lsprotocol import types
 from ..claims.file.evidence import FileVerdict, present_lines
 from ..claims.model import Outcome
 from ..document.escape import code_block, literal
-from ..document.secrets import redact
+from ..document.redaction import redact, shown
 from ..document.text import Source, printable
 from ..rules.model import Checked
 from ..rules.wording import evidence_of, state_of
@@ -27,7 +27,7 @@ async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     if found is None:
         return await _evidence_at(ls, params)
     folder, checked, verdict = found
-    name, (state, detail) = printable(verdict.evidence.path), state_of(verdict)
+    name, (state, detail) = shown(verdict.evidence.path), state_of(verdict)
     excerpt = await asyncio.to_thread(_excerpt, folder, verdict)
     if ls.client.takes_markdown:
         language = re.sub(r"\W", "", posixpath.splitext(name)[1])
@@ -106,5 +106,5 @@ def _excerpt(folder: Folder, verdict: FileVerdict) -> str:
     if content is None or b"\0" in content:
         return ""
     cited = Source(redact(content.decode("utf-8", "replace"), keep_length=True)).lines[lines.first - 1 : lines.last]
-    shown = [printable(line[:200]) for line in cited[:_SHOWN_LINES]]
-    return "\n".join([*shown, "…"] if len(cited) > _SHOWN_LINES else shown)
+    first = [printable(line[:200]) for line in cited[:_SHOWN_LINES]]
+    return "\n".join([*first, "…"] if len(cited) > _SHOWN_LINES else first)

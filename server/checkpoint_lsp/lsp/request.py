@@ -13,6 +13,7 @@ from ..actions.edit import Change, change_file, change_for_buffer
 from ..actions.latest import named_or_latest
 from ..document import data
 from ..document.model import Checkpoint, Editor
+from ..document.redaction import redact
 from ..errors import ChangedMeanwhile, UnsavedChanges, UsageError
 from ..rules.model import Checked
 from ..workspace.files import inside
@@ -130,7 +131,7 @@ class Request:
     def tell(self, message: str) -> None:
         """Our extension shows results itself; a bare client needs to be told."""
         if not self.session.client.is_extension:
-            self.session.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+            self.session.window_show_message(types.ShowMessageParams(types.MessageType.Info, redact(message)))
 
     async def show(self, name: str, text: str) -> None:
         if self.session.client.is_extension or not self.session.client.shows_documents:

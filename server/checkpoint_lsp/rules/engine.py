@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ..document.secrets import redact
-from ..document.text import Edit, Span, printable
+from ..document.redaction import shown
+from ..document.text import Edit, Span
 from ..errors import describe
 from . import content, hygiene, links, names, plans, staleness, structure, truth
 from .model import Checked, Finding, Rule, Severity
@@ -47,7 +47,7 @@ def safe_edits(findings: Iterable[Finding]) -> list[Edit]:
 
 
 def _completed(finding: Finding, rule: Rule, severity: Severity) -> Finding:
-    message = printable(redact(finding.message))
+    message = shown(finding.message)
     return finding._replace(
         rule=rule.name,
         severity=severity,

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ..document.dialects import Dialect
-from ..document.secrets import REDACTED, find_secrets
+from ..document.redaction import REDACTED
+from ..document.secrets import find_secrets
 from ..document.text import Edit
 from .model import Checked, Finding, Severity, fix_with, rule
 

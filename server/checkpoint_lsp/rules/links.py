@@ -6,7 +6,8 @@ from functools import partial
 from ..claims.file.evidence import FileEvidence
 from ..claims.model import Outcome
 from ..document.model import Reference
-from ..document.text import one_line, plural
+from ..document.redaction import clipped
+from ..document.text import plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .repoint import path_edit, rename_edits
 from .wording import since
@@ -59,7 +60,7 @@ def dead_lines(checked: Checked) -> Iterator[Finding]:
 
 
 def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -> Finding:
-    name = one_line(reference.path)
+    name = clipped(reference.path)
     if new_path := evidence.renamed_to:
         fix = Fix(f"Change to {new_path}", partial(rename_edits, checked, {evidence.path: new_path}))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))

@@ -7,8 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 from ..document import plan
 from ..document.dialects import Dialect
 from ..document.model import Checkpoint
+from ..document.redaction import clipped
 from ..document.roles import Role
-from ..document.text import one_line
 from .model import Checked, Finding, Severity, rule
 
 _TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
@@ -86,7 +86,7 @@ def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
         circle = error.args[1][::-1]
         yield Finding(
             by_id[circle[0]].item.span,
-            f"These depend on each other: {one_line(' → '.join(circle))}. Remove one dependency.",
+            f"These depend on each other: {clipped(' → '.join(circle))}. Remove one dependency.",
         )
 
 
@@ -100,7 +100,7 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
                 if owners.get(outer, owner) != owner:
                     yield Finding(
                         item.span,
-                        one_line(f"{path} overlaps {outer} of {owners[outer]}") + ". Give each path one owner.",
+                        clipped(f"{path} overlaps {outer} of {owners[outer]}") + ". Give each path one owner.",
                     )
                     break
 

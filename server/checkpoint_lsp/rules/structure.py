@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ..claims.parent import PARENT
 from ..document.dialects import TEMPLATES, Template
 from ..document.model import Checkpoint, ItemKind
+from ..document.redaction import clipped
 from ..document.roles import STEP_ROLES, Role
-from ..document.text import Edit, Span, one_line
+from ..document.text import Edit, Span
 from ..document.vocabulary import core, is_placeholder, role_of
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 
@@ -49,7 +50,7 @@ def invalid_header(checked: Checked) -> Iterator[Finding]:
         ---
     """
     if problem := checked.checkpoint.header_problem:
-        yield Finding(problem.span, f"The header cannot be used: {one_line(problem.message)}. Mend it or remove it.")
+        yield Finding(problem.span, f"The header cannot be used: {clipped(problem.message)}. Mend it or remove it.")
 
 
 @rule("invalid-date", Severity.WARNING)
@@ -157,7 +158,7 @@ def placeholder(checked: Checked) -> Iterator[Finding]:
             continue  # `missing-next-action` says so
         for item in section.items:
             if item.kind is not ItemKind.CODE and is_placeholder(item.text):
-                yield Finding(item.span, f'"{one_line(item.text, 60)}" is a placeholder. Fill it in or delete it.')
+                yield Finding(item.span, f'"{clipped(item.text, 60)}" is a placeholder. Fill it in or delete it.')
 
 
 @rule("broken-stack", Severity.WARNING)
@@ -170,10 +171,10 @@ def broken_stack(checked: Checked) -> Iterator[Finding]:
     advice = "Correct `parent` in the header."
     for claim, _, chain in PARENT.among(checked.verdicts):
         if chain.missing:
-            yield Finding(claim.span, f'The parent "{one_line(chain.missing, 80)}" does not exist. {advice}')
+            yield Finding(claim.span, f'The parent "{clipped(chain.missing, 80)}" does not exist. {advice}')
         elif chain.repeated:
             names = [checked.checkpoint.name, *(parent.name for parent in chain.parents), chain.repeated]
-            yield Finding(claim.span, one_line(f"The parents form a cycle: {' → '.join(names)}") + f". {advice}")
+            yield Finding(claim.span, clipped(f"The parents form a cycle: {' → '.join(names)}") + f". {advice}")
 
 
 def _add(checkpoint: Checkpoint, label: str, role: Role | None) -> tuple[Fix, ...]:

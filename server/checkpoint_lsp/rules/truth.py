@@ -8,7 +8,8 @@ from ..claims.git_state import GIT_STATE, GitEvidence, GitState, State
 from ..claims.step.judge import STEP, Sign, StepEvidence
 from ..claims.symbol import SYMBOL
 from ..document.model import Checkpoint
-from ..document.text import Edit, Span, one_line, plural
+from ..document.redaction import clipped
+from ..document.text import Edit, Span, plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .wording import commit_in_words
 
@@ -110,7 +111,7 @@ def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
         State.UNPUSHED: f"{evidence.where} has the work",
         State.UNMERGED: f"it has been merged into {evidence.where}" + (f", by {commit}" if commit else ""),
     }
-    return f'This says "{one_line(claim.words, 60)}", but {facts[claim.state]}.'
+    return f'This says "{clipped(claim.words, 60)}", but {facts[claim.state]}.'
 
 
 def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:

@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
 from ..claims.model import Outcome
 from ..document.commit import Commit
-from ..document.secrets import redact
-from ..document.text import one_line, plural, some
+from ..document.redaction import clipped
+from ..document.text import plural, some
 from ..document.times import age
 from .model import Checked, Finding
 
@@ -59,7 +59,7 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
         return Freshness.CHANGED, "some cited files have changed or gone"
     for claim, outcome, evidence in checked.files:
         if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
-            name = evidence.path if evidence.is_file else one_line(redact(claim.asserts.path))
+            name = evidence.path if evidence.is_file else clipped(claim.asserts.path)
             return Freshness.UNKNOWN, f"{name}: {_why_unknown(evidence.doubt)}"
     if not any(verdict.evidence.is_file for verdict in checked.files):
         return Freshness.UNKNOWN, "it cites no file to check"
@@ -68,7 +68,7 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
 
 def subject_of(commit: Commit) -> str:
     """It is anybody's text."""
-    return one_line(redact(commit.subject), _LONGEST_SUBJECT)
+    return clipped(commit.subject, _LONGEST_SUBJECT)
 
 
 def commit_in_words(commit: Commit) -> str:
@@ -79,8 +79,8 @@ def evidence_of(finding: Finding, now: datetime) -> list[str]:
     """A title and paragraphs. An editor shows the message beside them, so a commit is told in full instead."""
     commit = finding.commit
     if commit is None:
-        return [one_line(redact(finding.mark)), finding.message]
-    paths = [one_line(redact(path)) for path in commit.paths]
+        return [clipped(finding.mark), finding.message]
+    paths = [clipped(path) for path in commit.paths]
     touched = [f"It changed {some(paths, _MOST_PATHS)}."] if paths else []
     return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ...document.model import Baseline, LineRange, Reference
-from ...document.secrets import redact
+from ...document.redaction import redact
 from ...store.records import Sighting
 from ...store.store import digest
 from ...workspace.blame import Origin

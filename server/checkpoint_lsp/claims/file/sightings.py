@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...document.model import Checkpoint, Reference
-from ...document.secrets import redact
+from ...document.redaction import redact
 from ...store.records import Sighting, Sightings
 from ...store.store import Store, digest
 from .identity import is_same_context, is_same_paragraph, paragraph_of

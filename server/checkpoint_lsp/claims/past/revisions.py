@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...document.header import without_header
 from ...document.model import Checkpoint
-from ...document.secrets import redact
+from ...document.redaction import redact
 from ...document.text import common_ends
 from ...store.records import SeenText
 from ...workspace.blame import Origin, blame

@@ -1,0 +1,97 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from checkpoint_lsp.document.redaction import redact, redact_command
+from checkpoint_lsp.document.secrets import find_secrets
+
+SECRET = "fig" + "Lantern" + "902"
+BODY, TAIL = "Qm9keU9m" * 8, "VGFpbE9mSXQ="
+BEGIN, END = (f"-----{edge} EC PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
+
+GIVEN_AWAY = [
+    "mysql -h db -uroot -p{} shop",
+    "mysqldump -u root \\\n  -p'{} and more' shop",
+    "mysql --password={} shop",
+    "mariadb --password {} shop",
+    "sshpass -p {} ssh -p 22 host",
+    "docker login -u me -p {} registry",
+    "echo {} | docker login --password-stdin",
+    "redis-cli -h cache -a {} ping",
+    "sqlcmd -S db -U sa -P '{}'",
+    "curl -fsSu admin:{} localhost",
+    'curl --user "admin:a b {}" localhost',
+    "curl -u admin:'{}' localhost",
+    "curl -H 'Authorization: Bearer {}' localhost",
+    'curl -H "X-Api-Key: {}" localhost',
+    """curl -d '{{"password": "{}"}}' localhost""",
+    'curl -d "{{\\"password\\":\\"{}\\"}}" localhost',
+    "curl localhost/?a=1&access_token={}",
+    "PGPASSWORD={} psql",
+    "export MYSQL_PWD='a {}'",
+    'STRIPE_API_KEY="{}" npm test',
+    '$env:DB_PASSWORD = "{}"; pytest',
+    "psql 'host=db password={}'",
+    "mvn -Ddb.password={} test",
+    "Server=db;Uid=sa;Pwd={};",
+    "ALTER USER app WITH PASSWORD '{}'",
+    "git clone https://{}@host/repo.git",
+    "git clone https://{}:x-oauth-basic@host/repo.git",
+    "postgres://app:p@ss/{}#x@db/shop",
+    "redis://:$#{}@cache",
+]
+
+
+@pytest.mark.parametrize("template", GIVEN_AWAY)
+def test_a_secret_that_its_surroundings_give_away(template):
+    text = template.format(SECRET)
+    for hide in (redact, redact_command):
+        assert SECRET not in hide(text)
+        assert hide(text).startswith(text[:3])
+        assert hide(hide(text)) == hide(text)
+    assert len(redact(text, keep_length=True)) == len(text)
+
+
+@pytest.mark.parametrize(
+    "template", ["tool --password {}", "db_password={} make test", "https://{}@mirror:8080/", "openssl -passin pass:{}"]
+)
+def test_in_a_command_even_a_plain_word_is_hidden(template):
+    assert "lantern" not in redact_command(template.format("lantern"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Add a --password flag, and a --token option.",
+        "mysql -uroot -p shop && mkdir -p build",
+        "docker run --name mysql -p3306:3306 -u 1000:1000 image",
+        "cargo test login -p auth",
+        "PGPASSWORD=$DB_PASSWORD psql; TOKEN=${TOKEN} ./run; API_KEY=<key> ./run",
+        "MAX_TOKENS=4096 SKIP_AUTH=true PASS=12 BYPASS=1 PASSWORD_FILE=/run/pw",
+        "connect(password=password, token=self.token, secret=load(v2))",
+        'if token == "abc12345": password = input("Password: ")',
+        "http://localhost:3000/@vite/client and ssh://deploy@host and https://host/a@b",
+        "Bearer authentication needs an Authorization: header",
+        "curl -u $USER:$PASSWORD localhost",
+        f"Fixed in {'0a1b' * 16}",
+    ],
+)
+def test_ordinary_text_stays(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize("line", ["    {}\n", "# {}\r\n", '  "{}\\n" +\n', "{}\\n", "-{}\n", "\t// {}\n"])
+@pytest.mark.parametrize("parts", [(BEGIN, BODY, BODY, TAIL, END), (BEGIN, "Proc-Type: 4", BODY), (BODY, TAIL, END)])
+def test_a_private_key_however_it_is_laid_out(line, parts):
+    text = "".join(map(line.format, parts))
+    hidden = redact(text)
+    assert (BODY[:16] in hidden, TAIL in hidden, hidden.count("\n")) == (False, False, text.count("\n"))
+
+
+def test_what_is_only_likely_is_no_finding():
+    assert list(find_secrets(f"PGPASSWORD={SECRET} psql")) == []
+
+
+@given(st.lists(st.sampled_from([*GIVEN_AWAY, SECRET, BEGIN, BODY, "\n", "\r\n", " ", '"', "'", "\\"])).map("".join))
+def test_lines_keep_their_numbers(text):
+    assert len(redact(text).splitlines()) == len(text.splitlines())
