@@ -24,13 +24,22 @@ export async function restore(server: Server, views: Views, target: Target): Pro
   if (choice === "To Chat") await prefillChat(briefing);
 }
 
+interface FilePlan {
+  paths: string[];
+  skipped: { path: string; detail: string }[];
+}
+
 export async function restoreFiles(server: Server, target: Target, undo = false): Promise<void> {
   const ask = (yes: boolean) =>
-    server.ask<{ paths: string[] }>("restoreFiles", { ...target, undo, yes, unsaved: unsavedFiles() });
-  const { paths } = await ask(false);
-  if (paths.length === 0) return void vscode.window.showInformationMessage("The files are already in that state.");
+    server.ask<FilePlan>("restoreFiles", { ...target, undo, yes, unsaved: unsavedFiles() });
+  const { paths, skipped } = await ask(false);
+  const left = skipped.map(({ path, detail }) => `${path} (${detail})`);
+  if (paths.length === 0) {
+    const message = left.length ? `Nothing to restore. Left alone: ${firstOf(left, 3).join(", ")}` : undefined;
+    return void vscode.window.showInformationMessage(plain(message ?? "The files are already in that state."));
+  }
   const question = `Overwrite ${count(paths.length, "file")} with ${undo ? "what was there before" : "the checkpoint's copy"}?`;
-  const detail = [...paths.slice(0, 30), ...(paths.length > 30 ? [`and ${paths.length - 30} more`] : [])].join("\n");
+  const detail = [...firstOf(paths, 30), ...(left.length ? ["", "Left alone:", ...firstOf(left, 10)] : [])].join("\n");
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Overwrite"))) return;
   const written = (await ask(true)).paths;
   if (await vscode.window.showInformationMessage(`Restored ${count(written.length, "file")}.`, "Undo")) {
@@ -41,6 +50,10 @@ export async function restoreFiles(server: Server, target: Target, undo = false)
 export async function undoRestoreFiles(server: Server): Promise<void> {
   const folder = await chooseFolder();
   if (folder) await restoreFiles(server, { uri: folder.uri.toString() }, true);
+}
+
+function firstOf(lines: string[], most: number): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
 
 async function reopen(editors: Cursor[]): Promise<void> {

@@ -29,6 +29,10 @@ def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[
     return output.restored(restore_one(Catalog(Workspace.open(Path(folder))), name))
 
 
-def save(fields: dict[str, Any], folder: str | PathLike[str] = ".", *, force: bool = False) -> dict[str, Any]:
+def save(
+    fields: dict[str, Any], folder: str | PathLike[str] = ".", *, force: bool = False, update: bool = False
+) -> dict[str, Any]:
     """Save what `save --from-json` takes. Raises CheckpointError if it is refused."""
-    return output.checkpoint(save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force))
+    return output.checkpoint(
+        save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force, update=update)
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from .actions.history import History, Version
 from .actions.overview import Entry
 from .actions.restore import Restored
 from .briefing.choice import NOTHING, why_found
@@ -44,6 +45,11 @@ def restored(result: Restored | None) -> Json:
         "omitted": [block._asdict() for block in result.omitted],
         "since": since(result.checked, result.since),
     }
+
+
+def history(found: History) -> Json:
+    dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
+    return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped}
 
 
 def since(checked: Checked, facts: Since) -> Json | None:
@@ -115,6 +121,22 @@ def cited_files(checked: Checked) -> list[Json]:
                 "lines": lines.words if lines else None,
             }
     return list(files.values())
+
+
+def _version(version: Version) -> Json:
+    return {
+        "id": version.id,
+        "time": _moment(version.time),
+        "event": version.event.value,
+        "path": version.path,
+        "files": version.files,
+        "name": version.name,
+        "summary": version.summary,
+    }
+
+
+def _moment(time: float) -> str:
+    return datetime.fromtimestamp(time).astimezone().isoformat(timespec="seconds")
 
 
 def _commit(commit: Commit) -> Json:

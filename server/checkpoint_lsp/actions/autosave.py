@@ -12,11 +12,11 @@ from ..store.store import digest
 from ..workspace.files import modified
 from ..workspace.uncommitted import Uncommitted, uncommitted
 from ..workspace.view import Workspace
-from .autosave_files import drop_surplus, write_autosave
-from .carry import Carried, carried
+from .autosave_files import Facts, drop_surplus, write_autosave
+from .carry import Carried, carried, carried_lines
 from .catalog import Catalog
 from .drafts import editor_place, failure_blocker
-from .tidy import tidy
+from .tidy import transaction
 from .triggers import TIMED, is_trigger
 from .work import is_opted_in, work_digest
 
@@ -29,6 +29,8 @@ class Occasion(NamedTuple):
     """A trigger, or a user's own words."""
     conversation: str | None = None
     editors: tuple[Editor, ...] = ()
+    lines: tuple[str, ...] = ()
+    """Dated lines to add."""
 
 
 def is_allowed(workspace: Workspace, reason: str) -> bool:
@@ -43,33 +45,39 @@ def autosave_if_wanted(workspace: Workspace, occasion: Occasion) -> None:
 
 
 def autosave(workspace: Workspace, occasion: Occasion) -> None:
-    """Nothing is written if nothing has changed."""
-    store = workspace.store
-    with store.lock():
-        catalog, state = Catalog(workspace), store.state()
-        files = _changed_files(catalog)
-        changed = workspace.without_bookkeeping(files.paths)
-        known = carried(catalog, occasion.conversation)
-        draft = _draft(workspace, occasion, known, changed, state.failed_command)
-        work = work_digest(workspace, changed)
-        facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
-        is_repeat = facts == state.autosaved and any(checkpoint.is_autosave for checkpoint in catalog.checkpoints)
-        is_idle = work == state.work if state.work else not changed
-        is_empty = not (changed or draft.next_action or draft.blockers)
-        if is_repeat or (is_empty and is_trigger(occasion.reason)) or (is_idle and occasion.reason in TIMED):
-            return
-        header = Header(
-            autosave=redact(occasion.reason) or "manual",
-            conversation=occasion.conversation,
-            carried_from=known.source,
-            base=known.base,
-            editors=occasion.editors,
-            files=known.baselines,
-        )
-        write_autosave(workspace, draft, header, files._replace(paths=changed))
-        store.set_state(store.state()._replace(autosaved=facts, work=work))
-        drop_surplus(workspace)
-        tidy(workspace)
+    with transaction(workspace):
+        write_facts(workspace, occasion)
+
+
+def write_facts(workspace: Workspace, occasion: Occasion) -> str | None:
+    """Gives the autosave's path, or None if nothing has changed. The caller is in a `transaction`."""
+    store, catalog = workspace.store, Catalog(workspace)
+    state, files = store.state(), _changed_files(catalog)
+    changed = workspace.without_bookkeeping(files.paths)
+    known = carried(catalog, occasion.conversation)
+    draft = _draft(workspace, occasion, known, changed, state.failed_command)
+    work = work_digest(workspace, changed)
+    facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
+    is_repeat = facts == state.autosaved and any(checkpoint.is_autosave for checkpoint in catalog.checkpoints)
+    is_idle = work == state.work if state.work else not changed
+    is_empty = not (changed or draft.next_action or draft.blockers)
+    is_needless = is_repeat or (is_empty and is_trigger(occasion.reason)) or (is_idle and occasion.reason in TIMED)
+    if is_needless and not occasion.lines:
+        return None
+    lines, baselines = carried_lines(catalog)
+    header = Header(
+        autosave=redact(occasion.reason) or "manual",
+        conversation=occasion.conversation,
+        carried_from=known.source,
+        base=known.base,
+        snapshot=known.snapshot,
+        editors=occasion.editors,
+        files=known.baselines + baselines,
+    )
+    path = write_autosave(workspace, Facts(draft, lines, list(occasion.lines)), header, files._replace(paths=changed))
+    store.set_state(store.state()._replace(autosaved=facts, work=work))
+    drop_surplus(workspace)
+    return path
 
 
 def _changed_files(catalog: Catalog) -> Uncommitted:

@@ -1,9 +1,13 @@
-"""Where autosaves go, and how they make way for each other. The caller holds the lock."""
+"""Where autosaves go, and how they make way for each other. The caller is in a `transaction`."""
 
+import os
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from typing import NamedTuple
 
+from ..disk import mode_of
+from ..document.dated_lines import dated_lines
 from ..document.dialects import Dialect
 from ..document.escape import escape_inline
 from ..document.model import Checkpoint, Header, Reference
@@ -11,6 +15,7 @@ from ..document.render import Draft, render
 from ..document.roles import STEP_ROLES, Role
 from ..document.text import plural
 from ..document.times import timestamp
+from ..store.versions import Event
 from ..workspace.files import read_if_possible
 from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
@@ -18,62 +23,84 @@ from ..workspace.writing import exclude, writable, write_file
 from . import timeline
 from .catalog import Catalog
 from .check import now
-from .headers import stamped, with_header
-from .lifecycle import keep_copy, surplus
+from .headers import stamped, updating, with_header
+from .lifecycle import surplus
+from .versions import NotKept, remove_text, write_text
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
 LOG = "memory/checkpoints/autosave-log.md"
 LOG_ENTRIES = 200
 
 
-def write_autosave(workspace: Workspace, draft: Draft, header: Header, changed: Uncommitted) -> None:
+class Facts(NamedTuple):
+    draft: Draft
+    carried_lines: list[str]
+    new_lines: list[str]
+    """These two are dated lines."""
+
+
+def write_autosave(workspace: Workspace, facts: Facts, header: Header, changed: Uncommitted) -> str:
+    """Gives its path."""
     moment, is_timeline = now(), workspace.config.autosave.timeline
     path = timeline.rotating_path(workspace, moment) if is_timeline else AUTOSAVE
     writable(workspace.root, path)
     dialect = Dialect.TIMELINE if is_timeline else Dialect.NAMED
-    checkpoint = workspace.parse(path, render(draft, dialect, moment, synonyms=workspace.config.synonyms))
+    checkpoint = workspace.parse(path, render(facts.draft, dialect, moment, synonyms=workspace.config.synonyms))
+    if lines := facts.carried_lines + facts.new_lines:
+        checkpoint = updating(workspace, checkpoint).with_dated_lines(lines).checkpoint
     header = replace(header, created=moment.isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, changed, partial(_is_carried, checkpoint))
+    header = stamped(workspace, checkpoint, header, changed, _carried(checkpoint, facts))
     content = with_header(checkpoint, header).encode()
     if is_timeline:
         timeline.hide_rotating(workspace)
-        write_file(workspace.root, path, content)
+        write_text(workspace, path, content, Event.AUTOSAVE)
         timeline.write_current(workspace, checkpoint)
     else:
         exclude(workspace.git, add=[AUTOSAVE, LOG, _aside("[0-9a-f]" * 8)])
-        _make_room(workspace, header.conversation)
-        write_file(workspace.root, path, content)
+        _replace_newest(workspace, content, header.conversation)
         _log(workspace, moment, f"{header.autosave}, {plural(len(changed.paths), 'file')} changed")
+    return path
 
 
 def drop_surplus(workspace: Workspace) -> None:
     for old in surplus(Catalog(workspace, with_found=False)):
-        if not old.header.autosave:  # it was written by hand
-            keep_copy(workspace, old)
-        writable(workspace.root, old.path).unlink()
+        _remove(workspace, old.path)
 
 
-def _is_carried(checkpoint: Checkpoint, reference: Reference) -> bool:
-    """The task and the step were written earlier, so their baselines are not taken now."""
-    return any(section.span.covers(reference.span.start) for section in checkpoint.of_role(Role.TASK, *STEP_ROLES))
+def _carried(checkpoint: Checkpoint, facts: Facts) -> Callable[[Reference], bool]:
+    """The task, the step and the older dated lines were written earlier, so their baselines are not taken now."""
+    spans = [section.span for section in checkpoint.of_role(Role.TASK, *STEP_ROLES)]
+    spans += [line.span for line in dated_lines(checkpoint)[: len(facts.carried_lines)]]
+    return lambda reference: any(span.covers(reference.span.start) for span in spans)
 
 
 def _aside(conversation: str) -> str:
     return AUTOSAVE.replace(".md", f"-{conversation}.md")
 
 
-def _make_room(workspace: Workspace, conversation: str | None) -> None:
-    """`autosave.md` is always the newest. Another conversation's moves aside; one written by hand goes to the trash."""
-    if not (workspace.root / AUTOSAVE).exists():
-        return
+def _replace_newest(workspace: Workspace, content: bytes, conversation: str | None) -> None:
+    """`autosave.md` is always the newest. Another conversation's moves aside."""
     old = workspace.load(AUTOSAVE)
     owner = old.header.conversation
-    if not old.header.autosave:
-        keep_copy(workspace, old)
-    elif owner and owner != conversation and owner.isalnum():
-        write_file(workspace.root, _aside(owner), old.encoding.encode(old.source.text))
+    if old.header.autosave and owner and owner != conversation and owner.isalnum():
+        _remove(workspace, _aside(owner))
+        mode = mode_of(workspace.root / AUTOSAVE)
+        write_file(workspace.root, _aside(owner), old.encoding.encode(old.source.text), mode=mode)
+    write_text(workspace, AUTOSAVE, content, Event.AUTOSAVE, loses_words=not old.header.autosave)
     if conversation:
-        writable(workspace.root, _aside(conversation)).unlink(missing_ok=True)
+        _remove(workspace, _aside(conversation))
+
+
+def _remove(workspace: Workspace, path: str) -> None:
+    """Our own text goes even if the store cannot be written, or else autosaves would pile up."""
+    if not os.path.lexists(workspace.root / path):
+        return
+    try:
+        remove_text(workspace, path)
+    except NotKept:
+        if not workspace.load(path).header.autosave:
+            raise
+        os.unlink(workspace.root / path)
 
 
 def _log(workspace: Workspace, moment: datetime, entry: str) -> None:

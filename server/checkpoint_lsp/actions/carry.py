@@ -1,7 +1,8 @@
-"""The task and next action that an autosave carries forward. Nothing is made up."""
+"""The task, next action and dated lines that an autosave carries forward. Nothing is made up."""
 
 from typing import NamedTuple
 
+from ..document.dated_lines import dated_lines
 from ..document.model import Baseline, Checkpoint
 from ..document.render import Draft
 from ..workspace.files import modified
@@ -10,6 +11,8 @@ from ..workspace.view import Workspace
 from .catalog import Catalog
 from .drafts import filled
 from .latest import choose_latest, is_recent
+
+_MOST_LINES = 20
 
 
 class Carried(NamedTuple):
@@ -20,7 +23,8 @@ class Carried(NamedTuple):
     """The same for the header: a checkpoint's name, or the path of the working notes."""
     baselines: tuple[Baseline, ...] = ()
     base: str | None = None
-    """These two keep the step as old as it is."""
+    snapshot: str | None = None
+    """These three keep the step as old as it is."""
 
 
 def carried(catalog: Catalog, conversation: str | None) -> Carried:
@@ -30,13 +34,24 @@ def carried(catalog: Catalog, conversation: str | None) -> Carried:
     if known and known.found and (known.path in WORKING_NOTES or not is_recent(catalog.when(known))):
         known = None
     if known and known.next_action and not (notes.next_action and _are_notes_newer(workspace, known)):
-        age = known.header.files, known.first_commit
+        age = known.header.files, known.first_commit, known.header.snapshot
         if known.is_autosave and known.header.autosave:  # it has been carried before
             return Carried(known.task, known.next_action, known.header.carried_from, *age)
         return Carried(known.task, f"Carried forward from {known.name}: {known.next_action}", known.name, *age)
     if notes.next_action:
         return Carried(notes.task, f"Carried forward from the working notes: {notes.next_action}", WORKING_NOTES[0])
     return Carried(notes.task)
+
+
+def carried_lines(catalog: Catalog) -> tuple[list[str], tuple[Baseline, ...]]:
+    """The last autosave's dated lines with their baselines, until someone saves a checkpoint."""
+    located = [checkpoint for checkpoint in catalog.checkpoints if not checkpoint.found]
+    if not located or not located[-1].is_autosave:
+        return [], ()
+    last = located[-1]
+    lines = dated_lines(last)[-_MOST_LINES:]
+    cited = {each.path for each in last.references if any(line.span.covers(each.span.start) for line in lines)}
+    return [line.text for line in lines], tuple(each for each in last.header.files if each.path in cited)
 
 
 def _are_notes_newer(workspace: Workspace, known: Checkpoint) -> bool:

@@ -9,7 +9,7 @@ from ..document.dialects import Dialect
 from ..document.escape import code_span
 from ..document.model import Checkpoint
 from ..document.names import is_autosave_name, is_forbidden, kebab
-from ..document.redaction import clipped, redact_command
+from ..document.redaction import clipped, redact, redact_command
 from ..document.render import Draft, render
 from ..document.roles import Role
 from ..document.text import one_line
@@ -49,6 +49,11 @@ def filled(workspace: Workspace, draft: Draft) -> Draft:
             if _stated_task(notes) and notes.next_action and notes.texts(Role.PROGRESS):
                 break
     return draft
+
+
+def redacted(draft: Draft) -> Draft:
+    lists: dict[str, Any] = {role: tuple(map(redact, getattr(draft, role))) for role in (*_LISTS, Role.FILES)}
+    return replace(draft, task=redact(draft.task), next_action=redact(draft.next_action), **lists)
 
 
 def suggested_name(workspace: Workspace, task: str) -> str:

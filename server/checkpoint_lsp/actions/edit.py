@@ -1,6 +1,7 @@
 """Changes to an existing checkpoint. Each is given as edits, for a file or for an editor's buffer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,27 +14,43 @@ from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
 from ..rules.model import Checked
 from ..rules.repoint import path_edits, shift_edits
+from ..store.versions import Event
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
-from ..workspace.writing import write_file
 from .check import now
 from .headers import editable_header, stamped, with_header
 from .record import record_renumbered
+from .tidy import transaction
+from .versions import NotKept, keep_text, list_text, write_text
 
 Change = Callable[[Workspace, Checked], list[Edit]]
 
 _MAY_HIDE_A_CHANGE = frozenset(Cause) - {Cause.NOT_SAVED, Cause.ONLY_TIMES, Cause.NOT_RECORDED, Cause.GIT_FAILED}
 
 
-def change_file(workspace: Workspace, checked: Checked, change: Change) -> Checkpoint:
-    """The lock keeps other writers off the file, and a new snapshot from being collected before the file names it."""
-    with workspace.store.lock():
-        return _write(workspace, checked.checkpoint, change(workspace, checked))
+def change_file(workspace: Workspace, checked: Checked, change: Change, event: Event = Event.REFRESH) -> Checkpoint:
+    """Apply the edits to the file, in its own encoding, unless it has changed since it was read."""
+    path = checked.checkpoint.path
+    with transaction(workspace):
+        edits = change(workspace, checked)
+        text, encoding = workspace.read(path)
+        if text != checked.checkpoint.source.text:
+            raise ChangedMeanwhile(path)
+        if edits:
+            write_text(workspace, path, encoding.encode(apply_edits(text, edits)), event, loses_words=False)
+        return workspace.load(path)
 
 
-def change_for_buffer(workspace: Workspace, checked: Checked, change: Change) -> list[Edit]:
-    with workspace.store.lock():
-        return change(workspace, checked)
+def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, event: Event) -> list[Edit]:
+    """The editor writes the file later, if at all. Both texts become versions now, and with them their snapshots."""
+    checkpoint = checked.checkpoint
+    with transaction(workspace):
+        edits = change(workspace, checked)
+        with suppress(NotKept):
+            keep_text(workspace, checkpoint.path)
+        new = workspace.parse(checkpoint.path, apply_edits(checkpoint.source.text, edits))
+        list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event)
+        return edits
 
 
 def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
@@ -41,7 +58,7 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
     edits = safe_edits(checked.findings)
     if not edits:
         return checked, 0
-    fixed = change_file(workspace, checked, lambda *_: edits)
+    fixed = change_file(workspace, checked, lambda *_: edits, Event.FIX)
     mended = [finding for finding in checked.findings if finding.has_safe_fix]
     return record_renumbered(workspace, fixed, checked), len(mended)
 
@@ -81,13 +98,3 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
 def _is_among(paths: set[str], reference: Reference) -> bool:
     """In either of its readings."""
     return reference.path in paths or (reference.whole is not None and reference.whole.path in paths)
-
-
-def _write(workspace: Workspace, checkpoint: Checkpoint, edits: Sequence[Edit]) -> Checkpoint:
-    """Apply edits to the file, in its own encoding, unless it has changed since it was read."""
-    text, encoding = workspace.read(checkpoint.path)
-    if text != checkpoint.source.text:
-        raise ChangedMeanwhile(checkpoint.path)
-    if edits:
-        write_file(workspace.root, checkpoint.path, encoding.encode(apply_edits(text, edits)))
-    return workspace.load(checkpoint.path)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import filterfalse
+from typing import TYPE_CHECKING
 
 from ..claims.file.compare import baseline_of
 from ..claims.file.identity import claim_digest
@@ -13,12 +14,16 @@ from ..document.header import write_header
 from ..document.model import NO_HEADER, Baseline, Checkpoint, Header, Reference
 from ..document.text import apply_edits
 from ..errors import CheckpointError
-from ..workspace.content import read_content
+from ..store.snapshots import get_snapshot
+from ..workspace.content import normalise, read_content
 from ..workspace.resolve import Presence
 from ..workspace.secret_files import is_secret_like
 from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
 from .snapshot import take_snapshot
+
+if TYPE_CHECKING:
+    from ..document.update import Update
 
 
 def stamped(
@@ -33,12 +38,19 @@ def stamped(
     A reference that `keeps` is true of is not renewed: it keeps what baseline the header has for it, if any.
     """
     files = _baselines(workspace, checkpoint, header, keeps)
-    snapshot = take_snapshot(workspace, [*(baseline.path for baseline in files), *changed.paths, *changed.doubtful])
+    paths = [*(baseline.path for baseline in files), *changed.paths, *changed.doubtful]
+    snapshot = take_snapshot(workspace, paths, _older_copies(workspace, header, files))
     return replace(header, branch=workspace.git.branch, commit=workspace.git.head, snapshot=snapshot, files=files)
 
 
 def with_header(checkpoint: Checkpoint, header: Header) -> str:
     return apply_edits(checkpoint.source.text, [write_header(checkpoint.source, header)])
+
+
+def updating(workspace: Workspace, checkpoint: Checkpoint) -> "Update":
+    from ..document.update import Update  # which most hooks do without
+
+    return Update(checkpoint, partial(workspace.parse, checkpoint.path), workspace.config.synonyms, checkpoint.dialect)
 
 
 def editable_header(checkpoint: Checkpoint) -> Header:
@@ -63,12 +75,26 @@ def _baselines(
     kept = [baseline for baseline in header.files if (baseline.path, baseline.lines) in kept_keys]
     new = []
     for reference, baseline in _present_baselines(workspace, checkpoint, keeps):
-        key = (baseline.path, baseline.lines)
+        key, claim = (baseline.path, baseline.lines), claim_digest(checkpoint, reference)
+        kept = [old for old in kept if (old.path, old.lines, old.claim) != (*key, claim)]
         if key not in kept_keys:
             new.append(baseline)
         elif any((old.path, old.lines) == key and old != baseline for old in kept):
-            new.append(baseline._replace(claim=claim_digest(checkpoint, reference)))
+            new.append(baseline._replace(claim=claim))
     return tuple(dict.fromkeys([*kept, *new]))
+
+
+def _older_copies(workspace: Workspace, old: Header, baselines: tuple[Baseline, ...]) -> dict[str, list[str]]:
+    """What the old header's snapshot has of the baselines that stay, so that their diffs do."""
+    staying = [baseline for baseline in baselines if baseline.hash and baseline in old.files]
+    snapshot = get_snapshot(workspace.store, old.snapshot) if staying else None
+    copies: dict[str, list[str]] = {}
+    for baseline in staying:
+        for blob in snapshot.blobs_of(baseline.path) if snapshot else ():
+            then = baseline_of(baseline.path, normalise(workspace.store.blob(blob) or b""), baseline.lines)
+            if then.hash == baseline.hash and blob not in copies.setdefault(baseline.path, []):
+                copies[baseline.path].append(blob)
+    return copies
 
 
 def _present_baselines(

@@ -1,65 +1,79 @@
 """The end of a checkpoint's life: done, deleted or pruned. Each can be undone."""
 
-import time
 from dataclasses import replace
 
 from ..claims.parent import chain_of
+from ..disk import mode_of
 from ..document.model import Checkpoint
 from ..document.names import kebab
-from ..errors import CheckpointError
+from ..document.redaction import clipped
+from ..document.text import some
+from ..errors import CheckpointError, UnsavedChanges
 from ..store.garbage import KEPT_DAYS
-from ..store.records import Discarded
 from ..store.store import digest
-from ..workspace.files import read_bytes
+from ..store.versions import Event, History, Version
+from ..workspace.files import read_if_possible
 from ..workspace.finding import is_note
 from ..workspace.locations import ARCHIVE
 from ..workspace.view import Workspace
-from ..workspace.writing import unused_path, writable, write_file
+from ..workspace.writing import unused_path, write_file
 from .catalog import Catalog
 from .check import now
 from .headers import editable_header, with_header
-from .tidy import tidy
+from .history import text_of, version_of, versions_of
+from .tidy import transaction
+from .versions import remove_text, write_text
 
 
 def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
     """Mark it done and move it to the archive. Says where it went, and what to go back to."""
-    header = editable_header(checkpoint)
-    _require_removable(workspace, checkpoint)
-    if checkpoint.path.startswith(ARCHIVE + "/"):
-        return f"{checkpoint.name} is already done."
-    parent = next((parent for parent in chain_of(workspace, checkpoint).parents if not parent.is_done), None)
-    with workspace.store.lock():
+    with transaction(workspace):
+        checkpoint = workspace.load(checkpoint.path)  # another command may have added to it meanwhile
+        header = editable_header(checkpoint)
+        _require_removable(workspace, checkpoint)
+        if checkpoint.path.startswith(ARCHIVE + "/"):
+            return f"{checkpoint.name} is already done."
+        parent = next((parent for parent in chain_of(workspace, checkpoint).parents if not parent.is_done), None)
         target = unused_path(workspace.root, f"{ARCHIVE}/{kebab(checkpoint.name, 30) or 'checkpoint'}")
         marked = replace(header, name=checkpoint.name, done=now().isoformat(timespec="seconds"))
-        write_file(workspace.root, target, checkpoint.encoding.encode(with_header(checkpoint, marked)), exclusive=True)
-        _discard(workspace, checkpoint)
+        content, mode = (
+            checkpoint.encoding.encode(with_header(checkpoint, marked)),
+            mode_of(workspace.root / checkpoint.path),
+        )
+        write_file(workspace.root, target, content, mode=mode, exclusive=True)
+        try:
+            remove_text(workspace, checkpoint.path, Event.DONE)
+        except (CheckpointError, OSError):
+            (workspace.root / target).unlink()
+            raise
     back = f" Back to {parent.name}: `checkpoint restore {parent.name}`." if parent else ""
     return f"{checkpoint.name} is done, and archived as {target}.{back}"
 
 
 def delete(workspace: Workspace, checkpoint: Checkpoint) -> str:
     _require_removable(workspace, checkpoint)
-    with workspace.store.lock():
-        _discard(workspace, checkpoint)
-        tidy(workspace)
+    with transaction(workspace):
+        remove_text(workspace, checkpoint.path, Event.DELETE)
     return f"Deleted {checkpoint.path}. `checkpoint undelete {checkpoint.name}` brings it back, for {KEPT_DAYS} days."
 
 
-def undelete(workspace: Workspace, name: str) -> str:
-    """Bring back the newest deleted or overwritten text of that name or path. What it replaces can come back too."""
-    with workspace.store.lock():
-        trash = workspace.store.trash.all()
-        found = [key for key, discarded in trash.items() if name in (discarded.name, discarded.path)]
-        key = max(found, key=lambda key: trash[key].time, default=None)
-        content = workspace.store.blob(trash[key].blob) if key else None
-        if key is None or content is None:
-            names = ", ".join(sorted({discarded.name for discarded in trash.values()})) or "nothing"
-            raise CheckpointError(f'No deleted checkpoint is called "{name}". The trash holds: {names}.')
-        path = trash[key].path
-        if (workspace.root / path).exists():
-            keep_copy(workspace, workspace.load(path))
-        write_file(workspace.root, path, content)
-        workspace.store.trash.remove(key)
+def undelete(
+    workspace: Workspace, name: str, version_id: str | None = None, unsaved: frozenset[str] = frozenset()
+) -> str:
+    """Bring back that version's text, or else the one that was last replaced. What this replaces is kept in turn."""
+    with transaction(workspace):
+        history = workspace.store.log.read()
+        if version_id is None:
+            version = _last_replaced(workspace, history, name)
+        else:
+            version = version_of(workspace, version_id, name, history)
+        path, content = text_of(workspace, version)
+        if path in unsaved:
+            raise UnsavedChanges(path)
+        if read_if_possible(workspace.root, path) == content:
+            return f"{path} already has that text."
+        mode = None if (workspace.root / path).exists() else version.mode
+        write_text(workspace, path, content, Event.UNDELETE, mode=mode)
     return f"Brought back {path}."
 
 
@@ -72,25 +86,25 @@ def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
 
 
 def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
-    with workspace.store.lock():
+    with transaction(workspace, tidies=True):
         pruned = surplus(Catalog(workspace, with_found=False), keep)
         for checkpoint in pruned:
-            _discard(workspace, checkpoint)
-        tidy(workspace)
+            remove_text(workspace, checkpoint.path, Event.PRUNE)
     return pruned
 
 
-def keep_copy(workspace: Workspace, checkpoint: Checkpoint) -> None:
-    """Keep a checkpoint's bytes for `undelete`."""
-    blob = workspace.store.put_blob(read_bytes(workspace.root, checkpoint.path), durable=True)
-    discarded = Discarded(checkpoint.path, checkpoint.name, time.time(), blob, checkpoint.header.snapshot)
-    workspace.store.trash.put(digest(checkpoint.path + blob), discarded)
-
-
-def _discard(workspace: Workspace, checkpoint: Checkpoint) -> None:
-    writable(workspace.root, checkpoint.path)
-    keep_copy(workspace, checkpoint)
-    (workspace.root / checkpoint.path).unlink()
+def _last_replaced(workspace: Workspace, history: History, name: str) -> Version:
+    """A file that something else has removed, such as `git clean`, comes back as it was last seen."""
+    for version in reversed(versions_of(workspace, history, name)):
+        if version.path:
+            present = read_if_possible(workspace.root, version.path)
+            if present is None or digest(present) != version.text:
+                return version
+    names = sorted({each.name for each in history.versions if each.name and each.text and each.replaced})
+    raise CheckpointError(
+        f'No deleted or overwritten checkpoint is called "{clipped(name)}". '
+        f"The history has earlier texts of: {some(names, 20) or 'nothing'}."
+    )
 
 
 def _require_removable(workspace: Workspace, checkpoint: Checkpoint) -> None:

@@ -88,6 +88,13 @@ def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
     return lambda reference: find_line(checkpoint, reference, previous_lines) is None
 
 
+def added_to(old: Checkpoint, said: Checkpoint | None = None) -> Witness:
+    """The references that an update has added, and those that its draft has `said` again."""
+    was_there = {(reference.key, reference.context) for reference in old.references}
+    was_there -= {(reference.key, reference.context) for reference in said.references} if said else set()
+    return lambda reference: (reference.key, reference.context) not in was_there
+
+
 def _adding(old: Sightings, new: list[Sighting], text: SeenText | None) -> Sightings:
     """Of too many texts one in the middle goes, which makes a few lines younger than they are."""
     texts = list(old.texts)

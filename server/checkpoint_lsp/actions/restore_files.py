@@ -1,111 +1,115 @@
-"""Bringing back code from a snapshot, and undoing that. The undo record is written before any file is."""
+"""Bringing back work files, and undoing that. What is overwritten becomes a version before any file is written."""
 
 import os
-import stat
+import time
 from collections.abc import Collection
-from typing import NamedTuple
+from contextlib import suppress
 
+from ..disk import mode_of
 from ..document.model import Checkpoint
-from ..errors import CheckpointError, Unreadable, UnsavedChanges
-from ..store.records import Snapshot, Stage, Undo
-from ..store.store import digest
-from ..workspace.files import read_bytes, read_if_possible
+from ..document.redaction import clipped
+from ..document.text import some
+from ..errors import CheckpointError, Unreadable, describe
+from ..store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
+from ..store.versions import Event, Stage, Version
+from ..workspace.files import read_bytes
+from ..workspace.swap import FileState, HalfDone, Swap, clear_staged, swap
 from ..workspace.view import Workspace
-from ..workspace.writing import writable, write_file
-from .snapshot import store_snapshot
-
-_MAX_UNDONE = 64 * 1024 * 1024
-
-
-class Plan(NamedTuple):
-    snapshot: str
-    paths: list[str]
-    """The files that differ from the snapshot."""
-    undoing: bool = False
+from .file_plan import MAX_OVERWRITTEN, Plan, Source, plan, refuse_obstacles
+from .history import read_history
+from .tidy import transaction
 
 
 def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collection[str] = ()) -> Plan:
     name = checkpoint.header.snapshot
-    if not name or workspace.store.snapshots.get(name) is None:
+    if not name or get_snapshot(workspace.store, name) is None:
         raise CheckpointError(
             f"There is no snapshot of {checkpoint.name}'s files here. Snapshots stay on the machine that saved them."
         )
-    return _plan(workspace, name, unsaved)
+    return plan(workspace, Source(name, checkpoint.name, checkpoint.path), unsaved)
+
+
+def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> Plan:
+    if version.snapshot is None:
+        raise CheckpointError(f"Version {version.id} holds no work files.")
+    return plan(workspace, Source(version.snapshot, version.name, version.path), unsaved)
 
 
 def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> Plan:
-    last = workspace.store.undo()
+    """An undo of an undo redoes, unless that one was killed halfway."""
+    last = read_history(workspace).last_restore
     if last is None:
         raise CheckpointError("There is no file restore to undo.")
-    name = last.restored if last.stage is Stage.UNDOING else last.snapshot
-    return _plan(workspace, name, unsaved)._replace(undoing=True)
+    goes_on = last.event is Event.UNDO and last.stage is Stage.STARTED
+    return plan(workspace, Source((last.target if goes_on else last.snapshot) or "", last.name, is_undo=True), unsaved)
 
 
-def carry_out(workspace: Workspace, plan: Plan) -> None:
-    store = workspace.store
-    with store.lock():
-        target = _snapshot(workspace, plan.snapshot)
-        contents = {path: _content(workspace, path, target.files[path]) for path in plan.paths}
-        before = {path: _keep_present(workspace, path) for path in plan.paths}
-        last = store.undo()
-        if last and last.stage is not Stage.FINISHED and last.restored == plan.snapshot:  # going on after a kill
-            before = _snapshot(workspace, last.snapshot).files | before
-        undo = Undo(
-            store_snapshot(workspace, before), plan.snapshot, Stage.UNDOING if plan.undoing else Stage.RESTORING
-        )
-        store.set_undo(undo)
-        for path, content in contents.items():
-            _put_back(workspace, path, content, path in target.executable)
-        store.set_undo(undo._replace(stage=Stage.FINISHED))
+def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
+    """Gives the version that holds what was overwritten, if anything was."""
+    with transaction(workspace):
+        earlier = _after_a_kill(workspace, wanted.source)
+        if not wanted.files:
+            return None
+        swaps = [Swap(workspace.root / path, _present(workspace, path), new) for path, new in wanted.files.items()]
+        try:
+            version = _keep(workspace, wanted, swaps, earlier)
+        except OSError as error:
+            raise CheckpointError(f"Nothing is restored: the files could not be kept. {describe(error)}") from error
+        try:
+            swap(swaps)
+        except HalfDone as error:
+            message = f"Only some files are restored. {describe(error)}. `checkpoint restore --undo` reverses this."
+            raise CheckpointError(message) from error
+        except OSError as error:
+            _mark(workspace, version, Stage.CANCELLED)
+            raise CheckpointError(f"Nothing is restored. {describe(error)}") from error
+        _mark(workspace, version, Stage.FINISHED)
+        return version
 
 
-def _plan(workspace: Workspace, name: str, unsaved: Collection[str]) -> Plan:
-    paths = []
-    for path, blob in _snapshot(workspace, name).files.items():
-        if path in unsaved:
-            raise UnsavedChanges(path)
-        if _is_same(workspace, path, blob) or workspace.is_checkpoint(path):
-            continue
-        if writable(workspace.root, path) != workspace.root / path:
-            raise CheckpointError(f"{path} is now reached through a symlink, so nothing is restored.")
-        paths.append(path)
-    return Plan(name, sorted(paths))
+def _after_a_kill(workspace: Workspace, source: Source) -> dict[str, Kept]:
+    """Clear up after a killed restore. If this one goes on with it, gives what that one has overwritten."""
+    last = workspace.store.log.read().last_restore
+    before = get_snapshot(workspace.store, last.snapshot) if last and last.stage is Stage.STARTED else None
+    if last is None or before is None:
+        return {}
+    clear_staged({(workspace.root / path).parent for path in before.files})
+    return dict(before.files) if last.target == source.snapshot else {}
 
 
-def _is_same(workspace: Workspace, path: str, blob: str | None) -> bool:
-    if blob is None:
-        return not os.path.lexists(workspace.root / path)
-    content = read_if_possible(workspace.root, path, _MAX_UNDONE)
-    return content is not None and digest(content) == blob
-
-
-def _snapshot(workspace: Workspace, name: str) -> Snapshot:
-    if snapshot := workspace.store.snapshots.get(name):
-        return snapshot
-    raise CheckpointError("The snapshot is no longer in the store, so nothing is restored.")
-
-
-def _content(workspace: Workspace, path: str, blob: str | None) -> bytes | None:
-    content = workspace.store.blob(blob)
-    if blob and content is None:
-        raise CheckpointError(f"The stored copy of {path} is missing or damaged, so nothing is restored.")
-    return content
-
-
-def _keep_present(workspace: Workspace, path: str) -> str | None:
+def _present(workspace: Workspace, path: str) -> FileState | None:
+    refuse_obstacles(workspace, path)  # again, since the user may have taken a while to agree
     if not os.path.lexists(workspace.root / path):
         return None
     try:
-        return workspace.store.put_blob(read_bytes(workspace.root, path, _MAX_UNDONE), durable=True)
+        return FileState(read_bytes(workspace.root, path, MAX_OVERWRITTEN), mode_of(workspace.root / path) or 0o600)
     except Unreadable as error:
         raise CheckpointError(f"{path} could not be kept for undo, because {error}. Nothing is restored.") from error
 
 
-def _put_back(workspace: Workspace, path: str, content: bytes | None, executable: bool) -> None:
-    file = writable(workspace.root, path)
-    if content is None:
-        file.unlink(missing_ok=True)
-        return
-    write_file(workspace.root, path, content)
-    if executable:
-        file.chmod(file.stat().st_mode | stat.S_IXUSR)
+def _keep(workspace: Workspace, wanted: Plan, swaps: list[Swap], earlier: dict[str, Kept]) -> Version:
+    store, source = workspace.store, wanted.source
+    files = {
+        path: Kept(store.put_blob(old.content, durable=True), old.mode) if old else Kept()
+        for path, (_, old, _) in zip(wanted.files, swaps, strict=True)
+    }
+    before = Snapshot(earlier | files)
+    version = Version(
+        store.log.new_id(),
+        time.time(),
+        Event.UNDO if source.is_undo else Event.RESTORE,
+        source.name,
+        snapshot=put_snapshot(store, before, durable=True),
+        files=before.file_count,
+        summary=clipped("before it: " + some(sorted(before.files), 3), 80),
+        target=source.snapshot,
+        stage=Stage.STARTED,
+    )
+    store.log.append(version)
+    return version
+
+
+def _mark(workspace: Workspace, version: Version, stage: Stage) -> None:
+    """If this is lost, the restore counts as killed, which an undo copes with."""
+    with suppress(OSError):
+        workspace.store.log.append(version._replace(stage=stage))

@@ -1,4 +1,4 @@
-"""Saving an authored checkpoint."""
+"""Saving an authored checkpoint, anew or into the one that is there."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,45 +6,37 @@ from typing import NamedTuple
 
 from ..claims.parent import chain_of
 from ..document.dialects import Dialect
-from ..document.model import Checkpoint, Editor, Header
+from ..document.model import NO_HEADER, Checkpoint, Editor, Header
 from ..document.names import name_of
 from ..document.render import Draft, render
 from ..document.roles import Role
-from ..document.secrets import find_secrets
-from ..document.text import apply_edits
-from ..document.update import update
-from ..errors import CheckpointError, Unreadable, UnsavedChanges, describe
+from ..errors import CheckpointError, Unreadable, UnsavedChanges, UsageError, describe
 from ..rules.model import Checked
-from ..workspace.config import AGENTS_CONFIG
+from ..store.store import digest
+from ..store.versions import Event
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
-from ..workspace.writing import writable, write_file
 from . import timeline
 from .catalog import Catalog
-from .check import check_text, now
-from .drafts import filled, name_problem
-from .headers import stamped, with_header
-from .lifecycle import keep_copy
-from .record import Witness, record_before_write, record_written
-from .tidy import tidy
+from .check import now
+from .drafts import filled, name_problem, redacted
+from .headers import editable_header, stamped, updating, with_header
+from .record import Witness, added_to, record_before_write, record_written
+from .refusal import refuse_if_incomplete, refuse_if_worse
+from .save_target import default_path, existing_path, path_to_update
+from .tidy import transaction
+from .versions import NotKept, write_text
 from .work import remember_saved_work
 
 _ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
 """These keep one file, which a save updates."""
 
 
-class Refused(CheckpointError):
-    """The draft would make an incomplete checkpoint."""
-
-    def __init__(self, reasons: list[str], checked: Checked) -> None:
-        super().__init__("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons))
-        self.checked = checked
-
-
 class NameTaken(CheckpointError):
-    def __init__(self, path: str, way_to_force: str = "use --force") -> None:
+    def __init__(self, path: str, update: str = "use --update", force: str = "--force") -> None:
         super().__init__(
-            f"{path} already exists. Choose another name, or {way_to_force}; the old text stays recoverable."
+            f"{path} already exists. Choose another name, or {update} to add to it, or {force} to replace it; "
+            "the old text stays recoverable."
         )
         self.path = path
 
@@ -54,9 +46,22 @@ class _Save(NamedTuple):
     dialect: Dialect
     moment: datetime
     editors: tuple[Editor, ...]
+    unsaved: frozenset[str]
 
     def text(self, workspace: Workspace) -> str:
-        return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
+        draft = redacted(self.draft)
+        return render(draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
+
+
+class _Written(NamedTuple):
+    """A checkpoint that is ready for its file."""
+
+    checkpoint: Checkpoint
+    header: Header
+    is_written: Witness
+    """Which of its references this save vouches for."""
+    event: Event = Event.SAVE
+    loses_words: bool = True
 
 
 def save(
@@ -65,112 +70,94 @@ def save(
     *,
     dialect: str | None = None,
     force: bool = False,
+    update: bool = False,
     editors: tuple[Editor, ...] = (),
     unsaved: frozenset[str] = frozenset(),
 ) -> Checked:
-    """Write the draft and check the result. `unsaved` lists the files that have changes in an editor."""
-    draft = filled(workspace, replace(draft, name=draft.name.removesuffix(".md")))
+    """Write the draft and check the result. `unsaved` lists the files that have changes in an editor.
+
+    With `update` it goes into the checkpoint of that name, or the latest, if there is one.
+    """
+    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now(), editors, unsaved)
+    try:
+        with transaction(workspace):
+            path = path_to_update(workspace, draft.name, wanted.dialect, wanted.moment) if update else None
+            written = _update(workspace, wanted, path) if path else _save(workspace, wanted, force)
+            _write(workspace, wanted, written)
+            return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
+    except (OSError, Unreadable, NotKept) as error:
+        message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
+        raise CheckpointError(message + wanted.text(workspace)) from error
+
+
+def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
+    draft = filled(workspace, replace(wanted.draft, name=wanted.draft.name.removesuffix(".md")))
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
-    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now(), editors)
-    text = wanted.text(workspace)
-    _refuse_if_incomplete(workspace, wanted, text)
-    try:
-        with workspace.store.lock():
-            path, exists = _target(workspace, wanted)
-            if exists and not (force or wanted.dialect in _ONE_FILE):
-                raise NameTaken(path)
-            if path in unsaved:
-                raise UnsavedChanges(path)
-            old = workspace.load(path) if exists else None
-            is_written = _write(workspace, wanted, workspace.parse(path, text), old)
-            tidy(workspace)
-    except (OSError, Unreadable) as error:
-        message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n{text}"
-        raise CheckpointError(message) from error
-    return record_written(workspace, workspace.load(path), is_written)
+    wanted = wanted._replace(draft=draft)
+    default = default_path(workspace, draft.name, wanted.dialect, wanted.moment)
+    refuse_if_incomplete(workspace, draft, render(draft, wanted.dialect, wanted.moment), default)
+    existing = existing_path(workspace, draft.name, wanted.dialect, default)
+    if existing and wanted.dialect in _ONE_FILE:
+        written = _merged(workspace, wanted, workspace.load(existing), is_whole=True)
+        return written._replace(header=replace(written.header, name=draft.name), event=Event.SAVE)
+    if existing and not force:
+        raise NameTaken(existing)
+    path = existing or default
+    checkpoint = workspace.parse(path, wanted.text(workspace))
+    header = replace(NO_HEADER, name=None if name_of(path) == draft.name else draft.name, step=_step(checkpoint))
+    return _Written(checkpoint, replace(header, created=wanted.moment.isoformat(timespec="seconds")), lambda _: True)
 
 
-def _refuse_if_incomplete(workspace: Workspace, wanted: _Save, text: str) -> None:
-    checked = check_text(workspace, workspace.parse(_default_path(workspace, wanted), text))
-    reasons = [f"{finding.rule}: {finding.message}" for finding in checked.errors]
-    if not reasons:  # these hold however the rules are graded
-        given = "\n".join([wanted.draft.name, *(each for role in Role for each in wanted.draft.texts(role))])
-        reasons = [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(given)]
-        if not checked.checkpoint.steps:
-            reasons.append("missing-next-action: Give the very next step.")
-    if not wanted.draft.task.strip():
-        reasons.append("missing-section: Give the task, in one line.")
-    if reasons:
-        raise Refused(reasons, checked)
+def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
+    if not (wanted.draft.parent or any(map(wanted.draft.texts, Role))):
+        raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
+    old = workspace.load(path)
+    written = _merged(workspace, wanted._replace(dialect=old.dialect), old, is_whole=False)
+    refuse_if_worse(workspace, wanted.draft, old, written.checkpoint)
+    return written
 
 
-def _default_path(workspace: Workspace, wanted: _Save) -> str:
-    if wanted.dialect is Dialect.TIMELINE:
-        return timeline.named_path(workspace, wanted.moment, wanted.draft.name)
-    if wanted.dialect is Dialect.TEAM:
-        return "docs/SESSION-CHECKPOINT.md"
-    if wanted.dialect is not Dialect.LEDGER:
-        return f"memory/checkpoints/{wanted.draft.name}.md"
-    if not workspace.config.ledger_enabled:
-        raise CheckpointError(f"No ledger is written, because `session.ledger` is not true in {AGENTS_CONFIG}.")
-    return workspace.config.ledger_path
+def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> _Written:
+    """A whole draft tells all of the present, so its blockers are the only ones."""
+    header, draft, moment = editable_header(old), redacted(wanted.draft), wanted.moment.isoformat(timespec="seconds")
+    record_before_write(workspace, old)
+    update = replace(updating(workspace, old), dialect=wanted.dialect)
+    if wanted.dialect in _ONE_FILE:
+        update = update.with_stamp(wanted.moment, workspace.git.branch)
+    new = update.with_draft(draft, step_is_ours=header.step == _step(old), replaces_blockers=is_whole).checkpoint
+    header = replace(header, created=header.created or moment, updated=moment, base=None, refreshed=None)
+    if draft.next_action and new.next_action != old.next_action:
+        header = replace(header, step=_step(new))
+    said = workspace.parse(old.path, wanted.text(workspace))
+    return _Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
 
 
-def _target(workspace: Workspace, wanted: _Save) -> tuple[str, bool]:
-    """The file to write, and whether it exists. Case does not count, since it does not on every system."""
-    path, name = _default_path(workspace, wanted), wanted.draft.name.casefold()
-    for other in workspace.paths():
-        is_timeline = wanted.dialect is Dialect.TIMELINE and other.startswith(".session/")
-        if other.casefold() == path.casefold() or (is_timeline and workspace.load(other).name.casefold() == name):
-            writable(workspace.root, other)
-            return other, True
-    return path, writable(workspace.root, path).exists()
-
-
-def _write(workspace: Workspace, wanted: _Save, fresh: Checkpoint, old: Checkpoint | None) -> Witness:
-    """`fresh` is the draft as a file of its own. Gives which references of the file this wrote."""
-    path, name = fresh.path, wanted.draft.name
-    header = Header(
-        name=None if name_of(path) == name else name,
-        created=wanted.moment.isoformat(timespec="seconds"),
-        parent=_parent_name(workspace, wanted.draft, path),
-        editors=wanted.editors,
+def _write(workspace: Workspace, wanted: _Save, written: _Written) -> None:
+    checkpoint, header, path = written.checkpoint, written.header, written.checkpoint.path
+    if path in wanted.unsaved:
+        raise UnsavedChanges(path)
+    parent = _parent_name(workspace, wanted.draft, path) or header.parent
+    header, changed = (
+        replace(header, parent=parent, editors=wanted.editors or header.editors),
+        uncommitted(workspace.git),
     )
-    checkpoint, is_written = fresh, _written_by(fresh, fresh)
-    if old and wanted.dialect in _ONE_FILE:
-        checkpoint = _updated(workspace, wanted, old)
-        kept, is_written = old.header, _written_by(fresh, old)
-        header = replace(header, files=kept.files, unknown=kept.unknown, parent=header.parent or kept.parent)
-    changed = uncommitted(workspace.git)
-    header = stamped(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
-    if old:
-        keep_copy(workspace, old)
-    try:
-        write_file(workspace.root, path, checkpoint.encoding.encode(with_header(checkpoint, header)), exclusive=not old)
-    except FileExistsError as error:
-        raise NameTaken(path) if (workspace.root / path).exists() else error from None
-    if wanted.dialect is Dialect.TIMELINE:
+    header = stamped(workspace, checkpoint, header, changed, lambda reference: not written.is_written(reference))
+    content = checkpoint.encoding.encode(with_header(checkpoint, header))
+    write_text(workspace, path, content, written.event, loses_words=written.loses_words)
+    if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):
         timeline.unhide_named(workspace)
         timeline.write_current(workspace, checkpoint)
     remember_saved_work(workspace, changed.paths)
-    return is_written
 
 
-def _updated(workspace: Workspace, wanted: _Save, old: Checkpoint) -> Checkpoint:
-    problem = old.header_problem.message if old.header_problem else old.unreadable
-    if problem:
-        raise Unreadable(f"{old.path} cannot be updated, because {problem}")
-    record_before_write(workspace, old)
-    edits = update(old, wanted.draft, wanted.dialect, wanted.moment, workspace.git.branch, workspace.config.synonyms)
-    return replace(workspace.parse(old.path, apply_edits(old.source.text, edits)), encoding=old.encoding)
+def _step(checkpoint: Checkpoint) -> str:
+    return digest(checkpoint.next_action or "")[:8]
 
 
-def _written_by(fresh: Checkpoint, old: Checkpoint) -> Witness:
-    """The references that are new, and those that the draft says again."""
-    was_there = {(reference.key, reference.context) for reference in old.references}
-    said = {(reference.key, reference.context) for reference in fresh.references}
-    return lambda each: (each.key, each.context) in said or (each.key, each.context) not in was_there
+def _words(checkpoint: Checkpoint) -> set[str]:
+    sections = [each for each in checkpoint.sections if each.role not in (Role.CREATED, Role.BRANCH)]
+    return {item.text for section in sections for item in section.items if item.is_filled}
 
 
 def _parent_name(workspace: Workspace, draft: Draft, path: str) -> str | None:

@@ -1,21 +1,64 @@
-"""Dropping from the store what no checkpoint needs."""
+"""Writing to the history: under the store's lock, after the migration, and with garbage collected when it is due."""
 
+import posixpath
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from ..store.garbage import collect_garbage
+from ..store import garbage
+from ..workspace.committed_files import matches_on_any_branch
+from ..workspace.locations import location_folders
 from ..workspace.view import Workspace
+from .migration import migrate
+
+_NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
 
 
-def tidy(workspace: Workspace) -> None:
-    """The caller holds the lock."""
+@contextmanager
+def transaction(workspace: Workspace, *, tidies: bool = False) -> Iterator[None]:
+    """The lock is not re-entrant. With `tidies`, garbage is collected whether or not that is due."""
     store = workspace.store
-    in_use = {each.header.snapshot for each in workspace.load_with_archive() if each.header.snapshot}
-    collect_garbage(store, in_use, workspace.git.branch, lambda path: (workspace.root / path).exists())
-    store.set_state(store.state()._replace(tidied=time.time()))
+    with store.lock():
+        migrate(workspace)
+        yield
+        state = store.state()
+        size, store.added = state.size + store.added, 0
+        if tidies or _is_due(workspace) or size > garbage.MAX_STORE:
+            _tidy(workspace)
+        elif size != state.size:
+            store.set_state(state._replace(size=size))
 
 
 def tidy_daily(workspace: Workspace) -> None:
     """After a write by hand or by an agent, for workspaces in which no save ever tidies."""
-    if workspace.store.state().tidied < time.time() - 86400:
-        with workspace.store.lock():
-            tidy(workspace)
+    if _is_due(workspace):
+        with transaction(workspace):
+            pass
+
+
+def _is_due(workspace: Workspace) -> bool:
+    return workspace.store.state().tidied < time.time() - 86400
+
+
+def _tidy(workspace: Workspace) -> None:
+    """It counts as done from the start, so that a hook that runs out of time over it does not do so every time."""
+    store = workspace.store
+    store.set_state(store.state()._replace(tidied=time.time(), size=0))
+    with suppress(OSError):
+        size = garbage.collect_garbage(store, _needed(workspace), lambda path: (workspace.root / path).exists())
+        store.set_state(store.state()._replace(size=size))
+
+
+def _needed(workspace: Workspace) -> set[str]:
+    """The snapshots that a checkpoint names, here, on any branch or in a stash. If git cannot say, all of them."""
+    store = workspace.store
+    versions = store.log.read().versions
+    paths = {version.path for version in versions if version.path and version.snapshot}
+    here = [*workspace.load_with_archive(), *(workspace.load(p) for p in paths if (workspace.root / p).exists())]
+    needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
+    every = {version.snapshot for version in versions if version.snapshot} | store.format_1.snapshots.all().keys()
+    if every <= needed:
+        return needed
+    places = {posixpath.dirname(path) or path for path in paths} | location_folders(workspace.root, workspace.config)
+    lines = matches_on_any_branch(workspace.git, _NAMES_A_SNAPSHOT, sorted(places - {""}))
+    return needed | (every if lines is None else {line[-20:] for line in lines})

@@ -9,6 +9,10 @@ CONTEXT_THRESHOLDS = (85, 70)
 
 _EDITING_WORDS = ("write", "edit", "create", "replace", "patch")
 _TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", "handoff.json")
+_CHANGES_FILES = (
+    r"\b(?:rm|mv|cp|del|unlink|truncate|install|rsync|checkout|restore|python[\d.]*|node|tee)\b|"
+    r"\b(?:sed|perl) +(?:-\w+ +)*-[\w-]*i|(?i:\b(?:(?:Set|Clear)-Content|Out-File|(?:Remove|Move|Copy|New)-Item)\b)"
+)
 
 
 class Event:
@@ -58,6 +62,18 @@ class Event:
             if self._patch:
                 paths += re.findall(r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+?)\r?$", self._patch)
         return [path for path in dict.fromkeys(paths) if path.lower().endswith(_TEXT_ENDINGS)]
+
+    @property
+    def threatened_paths(self) -> list[str]:
+        """Those that it writes, and any that it may remove, move or copy over."""
+        paths = re.findall(r"(?m)^\*\*\* Delete File: (.+?)\r?$", self._patch)
+        if "delete" in self.tool.lower():
+            paths += self._in_edits(self.host.path_keys)
+        if self.command and re.search(_CHANGES_FILES, self.command[:4000]):
+            paths += map("".join, re.findall(r"""'([^'"]+)'|"([^'"]+)"|([^\s'"<>|;&(),]+)""", self.command[:4000]))
+            paths += re.findall(r"""[^\s'"<>|;&(),]+""", self.command[:4000])
+        others = [path for path in paths if path.lower().endswith(_TEXT_ENDINGS)]
+        return list(dict.fromkeys([*self.written_paths, *others]))
 
     @property
     def written_texts(self) -> tuple[list[str], list[str]] | None:

@@ -49,7 +49,7 @@ def _needs_work(event: Event) -> bool:
     if event.kind in (EventKind.START, EventKind.COMPACT, EventKind.END):
         return True
     if event.kind is EventKind.BEFORE_TOOL:
-        return bool(event.written_paths or (event.command and trigger_before(event.command)))
+        return bool(event.threatened_paths or (event.command and trigger_before(event.command)))
     if event.context_percent >= min(CONTEXT_THRESHOLDS):
         return True
     if event.kind is EventKind.PROMPT:

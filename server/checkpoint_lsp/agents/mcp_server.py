@@ -7,27 +7,31 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import Field
 
 from .. import __version__, output
-from ..actions import lifecycle
+from ..actions import edit, lifecycle
 from ..actions.catalog import Catalog
 from ..actions.changes import changed_files
 from ..actions.drafts import draft_from_json
 from ..actions.latest import named_or_latest
+from ..actions.note import note
 from ..actions.overview import Entry, overview
 from ..actions.record import check_and_record
+from ..actions.refusal import Refused
 from ..actions.restore import restore, why_nothing
-from ..actions.save import NameTaken, Refused, save
+from ..actions.save import NameTaken, save
 from ..briefing.choice import NOTHING, why_found
-from ..briefing.confirmation import confirmation
+from ..briefing.confirmation import confirmation, noted
 from ..briefing.diff import diff_text
 from ..briefing.findings import finding_lines
 from ..briefing.model import Delivery
 from ..document.redaction import clipped, redact_data, shown
+from ..document.text import some
 from ..document.times import age
 from ..errors import CheckpointError, describe
+from ..rules.model import Checked
 from ..workspace.view import Workspace
 
 Name = Annotated[str | None, Field(description="A checkpoint's name, path or number. The latest if left out.")]
@@ -36,7 +40,8 @@ _LONGEST_DIFF = 30_000
 _NONE = "There are no checkpoints."
 _INSTRUCTIONS = (
     "Checkpoints record unfinished work. When resuming, or after compaction, call checkpoint_restore and confirm with "
-    "the user before going on. Call checkpoint_save at milestones and before stopping."
+    "the user before going on. Call checkpoint_save at milestones and before stopping, with update for one that "
+    "exists, and checkpoint_note for one line."
 )
 
 
@@ -45,11 +50,13 @@ def serve(root: str | None) -> None:
 
 
 def build(folder: Path) -> MCPServer:
-    server = MCPServer("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _Server("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = _Tools(folder)
     for title, function, writes in (
         ("Restore a checkpoint", tools.checkpoint_restore, False),
         ("Save a checkpoint", tools.checkpoint_save, True),
+        ("Add a line to a checkpoint", tools.checkpoint_note, True),
+        ("Accept the changes since a checkpoint", tools.checkpoint_refresh, True),
         ("Check checkpoints", tools.checkpoint_check, False),
         ("List checkpoints", tools.checkpoint_list, False),
         ("Show changes since a checkpoint", tools.checkpoint_diff, False),
@@ -58,7 +65,7 @@ def build(folder: Path) -> MCPServer:
         hints = ToolAnnotations(
             title=title,
             read_only_hint=not writes,
-            destructive_hint=writes,  # a forced save replaces a checkpoint, and `done` moves one
+            destructive_hint=False,  # whatever a tool replaces is kept in the history
             idempotent_hint=not writes,
             open_world_hint=False,
         )
@@ -66,6 +73,24 @@ def build(folder: Path) -> MCPServer:
     title = "The latest checkpoint's briefing"
     server.resource("checkpoint://latest", name="latest", title=title, mime_type="text/markdown")(tools.latest)
     return server
+
+
+class _Server(MCPServer):
+    """The library drops an argument that a tool does not know, and with it the agent's words."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema = tool.input_schema | {"additionalProperties": False}
+        return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = list(tool.input_schema.get("properties", {}))
+            if tool.name == name and (unknown := [clipped(key, 40) for key in arguments if key not in known]):
+                taken = ", ".join(known) or "no arguments"
+                return _refusal(f"Nothing was done: {name} does not know {some(unknown)}. It takes {taken}.", [])
+        return await super().call_tool(name, arguments, context)
 
 
 class _Tools:
@@ -87,8 +112,11 @@ class _Tools:
     def checkpoint_save(
         self,
         name: Annotated[str, Field(description="Kebab-case and specific, like build-login-page.")],
-        task: Annotated[str, Field(description="The task, in one line.")],
-        next_action: Annotated[str, Field(description="The very next step, which can be started without asking.")],
+        task: Annotated[str | None, Field(description="The task, in one line. A new checkpoint needs it.")] = None,
+        next_action: Annotated[
+            str | None,
+            Field(description="The very next step, which can be started without asking. A new checkpoint needs it."),
+        ] = None,
         progress: Annotated[
             list[str] | None, Field(description="Results that can be checked. Cite `path:10-20`.")
         ] = None,
@@ -100,13 +128,37 @@ class _Tools:
         force: Annotated[
             bool, Field(description="Replace a checkpoint of that name. Its old text stays recoverable.")
         ] = False,
+        update: Annotated[
+            bool, Field(description="Add to the checkpoint of that name: lists grow, given fields are replaced.")
+        ] = False,
     ) -> CallToolResult:
         """Save the state of unfinished work. An incomplete one is refused, with findings that say what to mend."""
         lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
         draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
-        checked = save(Workspace.open(self._folder), draft, force=force)
-        lines = [confirmation(checked.checkpoint), *finding_lines(checked)]
-        return _result("\n".join(lines), {"version": 1, "saved": True, "checkpoint": output.checkpoint(checked)})
+        checked = save(Workspace.open(self._folder), draft, force=force, update=update)
+        return _saved(checked, confirmation(checked.checkpoint), *finding_lines(checked))
+
+    def checkpoint_note(
+        self, text: Annotated[str, Field(description="One line, such as a finding or a result.")], name: Name = None
+    ) -> CallToolResult:
+        """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
+        checked = note(Workspace.open(self._folder), text, name)
+        return _saved(checked, noted(checked.checkpoint))
+
+    def checkpoint_refresh(self, name: Annotated[str, Field(description="Its name or path.")]) -> CallToolResult:
+        """Accept the present state of the cited files, once you have seen that the checkpoint's lines still hold."""
+        catalog = self._catalog()
+        workspace = catalog.workspace
+        before = check_and_record(workspace, catalog.find(name))
+        changes = _changes(workspace, before)
+        after = check_and_record(workspace, edit.change_file(workspace, before, edit.refresh))
+        lines = [
+            changes["diff"],
+            "",
+            f"Refreshed {after.checkpoint.path}. It is {after.status}.",
+            *finding_lines(after),
+        ]
+        return _result("\n".join(lines), changes | {"checkpoint": output.checkpoint(after)})
 
     def checkpoint_check(
         self, name: Annotated[str | None, Field(description="A name or path. All if left out.")] = None
@@ -128,12 +180,8 @@ class _Tools:
         """Show how the files that a checkpoint cites have changed since it was saved."""
         catalog = self._catalog()
         checked = check_and_record(catalog.workspace, named_or_latest(catalog, name))
-        files = changed_files(catalog.workspace, checked)
-        text = diff_text(checked, files)
-        if len(text) > _LONGEST_DIFF:
-            text = text[:_LONGEST_DIFF] + "\n(Cut short. `checkpoint diff` prints it all.)"
-        changes = [{"path": file.path, "summary": file.summary} for file in files]
-        return _result(text, {"version": 1, "changes": changes, "diff": text})
+        changes = _changes(catalog.workspace, checked)
+        return _result(changes["diff"], changes)
 
     def checkpoint_done(self, name: Annotated[str, Field(description="Its name or path.")]) -> CallToolResult:
         """Archive a checkpoint whose work is finished, so that it is no longer offered. Its text is kept."""
@@ -153,6 +201,18 @@ class _Tools:
         return Catalog(Workspace.open(self._folder))
 
 
+def _saved(checked: Checked, *lines: str) -> CallToolResult:
+    return _result("\n".join(lines), {"version": 1, "saved": True, "checkpoint": output.checkpoint(checked)})
+
+
+def _changes(workspace: Workspace, checked: Checked) -> dict[str, Any]:
+    files = changed_files(workspace, checked)
+    text = diff_text(checked, files)
+    if len(text) > _LONGEST_DIFF:
+        text = text[:_LONGEST_DIFF] + "\n(Cut short. `checkpoint diff` prints it all.)"
+    return {"version": 1, "changes": [{"path": file.path, "summary": file.summary} for file in files], "diff": text}
+
+
 def _entry_line(entry: Entry) -> str:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
     facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
@@ -169,11 +229,15 @@ def _answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToo
         try:
             return function(*args, **kwargs)
         except (CheckpointError, OSError) as error:
-            message = describe(NameTaken(error.path, "pass force") if isinstance(error, NameTaken) else error)
+            told = NameTaken(error.path, "pass update", "force") if isinstance(error, NameTaken) else error
             findings = output.checkpoint(error.checked)["findings"] if isinstance(error, Refused) else []
-            return _result(message, {"version": 1, "error": message, "findings": findings}, is_error=True)
+            return _refusal(describe(told), findings)
 
     return answer
+
+
+def _refusal(message: str, findings: list[Any]) -> CallToolResult:
+    return _result(message, {"version": 1, "error": message, "findings": findings}, is_error=True)
 
 
 def _result(text: str, structured: dict[str, Any], *, is_error: bool = False) -> CallToolResult:

@@ -2,18 +2,22 @@
 
 from ..actions.autosave import Occasion, autosave_if_wanted
 from ..actions.conversations import conversation_of, remember_reminded
+from ..actions.safeguard import keep_uncommitted_notes
 from ..actions.triggers import Trigger, is_closing, is_test, trigger_before
 from ..actions.work import is_opted_in, remember_run
 from ..workspace.view import Workspace
 from .events import CONTEXT_THRESHOLDS, Event
 from .hosts.base import EventKind
 from .on_our_tool import after_our_tool
-from .on_write import on_write
+from .on_write import before_change, on_write
 
 _LONGEST_REPLY = 6000
 
 
 def respond(workspace: Workspace, event: Event, conversation: str | None) -> str:
+    if event.kind is EventKind.BEFORE_TOOL:
+        for path in event.threatened_paths:
+            before_change(workspace, event, path)
     replies = [on_write(workspace, event, conversation, path) for path in event.written_paths]
     if event.kind is EventKind.AFTER_TOOL and conversation:
         replies.append(after_our_tool(workspace, event, conversation))
@@ -21,6 +25,8 @@ def respond(workspace: Workspace, event: Event, conversation: str | None) -> str
         remember_run(workspace, event.command, failed=event.failed)
     if trigger := _trigger(event):
         autosave_if_wanted(workspace, Occasion(trigger, conversation))
+    if trigger is Trigger.BEFORE_RISKY_CHANGE:
+        keep_uncommitted_notes(workspace)
     if conversation and event.kind is EventKind.COMPACT:
         remember_reminded(workspace, conversation, 0)
     if conversation and (event.kind is EventKind.PROMPT or event.is_after_tool):

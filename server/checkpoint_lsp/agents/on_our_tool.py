@@ -13,7 +13,7 @@ from ..workspace.view import Workspace
 from .events import Event
 
 _OUR_COMMAND = re.compile(r"\bcheckpoint(?:\.exe|\.cmd)?[\"']? +(save|restore|resume|rollback)\b([^\n;&|]*)")
-_FLAGS_WITHOUT_VALUE = ("--force", "--files", "--full", "--yes", "--undo")
+_FLAGS_WITHOUT_VALUE = ("--force", "--files", "--full", "--yes", "--undo", "--update")
 
 
 class _Call(NamedTuple):
@@ -41,7 +41,7 @@ def _our_call(event: Event) -> _Call | None:
     if match := re.search(r"checkpoint_(save|restore)$", event.tool):
         name = event.input.get("name")
         return _Call(match[1] == "save", str(name) if name else None)
-    if match := _OUR_COMMAND.search(event.command):
+    if (match := _OUR_COMMAND.search(event.command)) and not re.search(r"--from[ =]", match[2]):
         return _Call(match[1] == "save", _first_name(match[2]))
     return None
 

@@ -1,10 +1,13 @@
 """An agent writes a checkpoint with its own tools."""
 
+import glob
+import os
 from dataclasses import replace
 from pathlib import Path
 
 from ..actions.conversations import remember_own
 from ..actions.record import Witness, new_since, record_before_write, record_written
+from ..actions.safeguard import keep_note
 from ..actions.tidy import tidy_daily
 from ..briefing.findings import finding_lines
 from ..document.model import Checkpoint, Reference
@@ -17,6 +20,17 @@ from .events import Event
 from .hosts.base import EventKind
 
 _MOST_FINDINGS = 15
+
+
+def before_change(opened: Workspace, event: Event, threatened: str) -> None:
+    """Keep the note's text. In a shell command the path may be a pattern."""
+    files = [Path(event.folder, os.path.expanduser(threatened))]
+    if event.command and "*" in threatened:
+        files = [Path(event.folder, each) for each in glob.glob(threatened, root_dir=event.folder)]
+    for file in filter(os.path.isfile, files):
+        workspace = Workspace.at(root_for(file, opened.root))
+        if path := workspace.relative(file):
+            keep_note(workspace, path)
 
 
 def on_write(opened: Workspace, event: Event, conversation: str | None, written: str) -> str:

@@ -11,6 +11,7 @@ NOTHING = "There is no checkpoint to restore."
 
 _REASONS = {
     Why.ASKED_FOR: "It was asked for by name.",
+    Why.FROM_HISTORY: "It is a version from the history, so that file may now say something else.",
     Why.CONVERSATIONS_OWN: "This conversation has been working from it.",
     Why.ONLY_ONE: "It is the only live checkpoint.",
     Why.NEWEST: "It is the newest complete checkpoint.",

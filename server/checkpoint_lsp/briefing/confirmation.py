@@ -1,9 +1,21 @@
 """What a save answers, so that its author can see what the next agent will be told."""
 
+from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint
+from ..document.redaction import REDACTED
 from .budget import plain
 
 
 def confirmation(checkpoint: Checkpoint) -> str:
     facts = {"Name": checkpoint.name, "Task": checkpoint.task, "Next action": checkpoint.next_action or "none"}
-    return "\n".join([f"Saved {checkpoint.path}.", *(f"{label}: {plain(text)}" for label, text in facts.items())])
+    lines = [f"Saved {checkpoint.path}.", *(f"{label}: {plain(text)}" for label, text in facts.items())]
+    return "\n".join([*lines, *_if_redacted(checkpoint.source.text)])
+
+
+def noted(checkpoint: Checkpoint) -> str:
+    newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
+    return "\n".join([f"Noted in {checkpoint.path}.", *_if_redacted(newest)])
+
+
+def _if_redacted(text: str) -> list[str]:
+    return [f"What looked like a password or a key stands as {REDACTED}."] if REDACTED in text else []

@@ -14,6 +14,7 @@ class Why(StrEnum):
     """Why a checkpoint was chosen."""
 
     ASKED_FOR = auto()
+    FROM_HISTORY = auto()
     CONVERSATIONS_OWN = auto()
     ONLY_ONE = auto()
     NEWEST = auto()

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint, ItemKind, Section
 from ..document.roles import STEP_ROLES, Role
 from ..document.step_log import logged_steps, present_steps
@@ -18,6 +19,7 @@ _OPENS_WITH_WARNING = re.compile(
     r"(?i)[-*+>\d.) ]*(?:[⚠🚨⛔❗]|(?:warning|caution|important|never|do not|don.t)\b|注意|禁止|주의)"
 )
 _FENCE = re.compile(r"\s*(?:```|~~~)")
+_NEWEST_DATED = 5
 _LARGE = 700
 """The characters past which a block ends at the next line."""
 
@@ -108,7 +110,8 @@ class _Note:
         items = [item for section in checkpoint.sections for item in section.items]
         self._code = {self._line(item.span) for item in items if item.kind is ItemKind.CODE}
         self._ticked = {self._line(item.span) for item in items if item.is_listed and is_ticked(item)}
-        self._open = source.lines_in([*(step.span for step in checkpoint.steps), *_failed_steps(checkpoint)])
+        vital = [*checkpoint.steps, *dated_lines(checkpoint)[-_NEWEST_DATED:]]
+        self._open = source.lines_in([*(item.span for item in vital), *_failed_steps(checkpoint)])
         self._first = source.lines_in(step.span for step in checkpoint.first_step)
         self._citing = {self._line(reference.span) for reference in checkpoint.references}
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 
+from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint
 from ..document.roles import Role
 from ..document.times import age
@@ -11,7 +12,7 @@ from .choice import in_another_work_tree, why_passed_over
 from .conventions import convention_parts
 from .excerpt import Excerpt, excerpt, quoted_lines
 from .lead import heading, task_and_next_action
-from .model import Briefing, Delivery, Material
+from .model import Briefing, Delivery, Material, Why
 from .since import since_then
 from .verdicts import marks, warnings
 
@@ -28,6 +29,7 @@ _FOR_WORKING_NOTES = 1500
 _GO_AHEAD = "Tell the user the task, the next action and any warnings, and ask for their go-ahead before continuing."
 _CARRY_ON = "This conversation was compacted. Carry on with the work that was under way, minding the warnings."
 _SEE_ALL = "What is left out is in the file, and in `checkpoint restore --full`."
+_SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --full`."
 
 
 def briefing(material: Material, delivery: Delivery) -> Briefing:
@@ -51,7 +53,7 @@ def briefing(material: Material, delivery: Delivery) -> Briefing:
     room += sum(_LEAST_BESIDE - size(part.whole) for part in beside)
     note = excerpt(checkpoint, lines, max(room, share if is_small else 0))
     parts = [*lead, *remarks, Part("The note", note.lines), *beside, others]
-    text = [*top, *(line for part in parts for line in part.whole), "", *_see_all(note), closing]
+    text = [*top, *(line for part in parts for line in part.whole), "", *_see_all(note, material), closing]
     return Briefing("\n".join(text), note.omitted)
 
 
@@ -81,15 +83,17 @@ def _beside(material: Material, other: Checkpoint, room: int) -> Part:
     return part._replace(lines=excerpt(other, quoted_lines(other), room - size(["", f"## {part.title}"])).lines)
 
 
-def _see_all(note: Excerpt) -> list[str]:
-    return [_SEE_ALL] if note.omitted else []
+def _see_all(note: Excerpt, material: Material) -> list[str]:
+    if not note.omitted:
+        return []
+    return [_SEE_ALL_OF_VERSION if material.choice.why is Why.FROM_HISTORY else _SEE_ALL]
 
 
 def _newer_autosave(material: Material) -> Iterator[Part]:
     autosave = material.autosave
     if autosave is None:
         return
-    items = [*autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]
+    items = list(dict.fromkeys([*dated_lines(autosave), *autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]))
     if autosave.header.carried_from != material.checked.checkpoint.name:
         items = [*autosave.steps[:1], *items]
     lines = [quote(f"- {item.text}") for item in items if item.is_filled]

@@ -60,7 +60,9 @@ def _check(parser: ArgumentParser) -> None:
 
 
 def _save(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", nargs="?", help="like build-login-page")
+    parser.add_argument(
+        "name", metavar="NAME", nargs="?", help="like build-login-page; with --update, the latest if left out"
+    )
     parser.add_argument("--task", help="the task, in one line")
     parser.add_argument("--next", dest="next_action", metavar="NEXT", help="the very next step")
     for flag, key, text in (
@@ -76,13 +78,32 @@ def _save(parser: ArgumentParser) -> None:
     parser.add_argument("--parent", metavar="NAME", help="the checkpoint that this one continues")
     parser.add_argument("--dialect", choices=("named", "timeline", "team", "ledger"), help="the template to write")
     parser.add_argument(
+        "--update", action="store_true", help="add to the lists, replace the fields given, and keep the rest"
+    )
+    parser.add_argument(
         "--force", action="store_true", help="replace a checkpoint of that name; `undelete` brings it back"
     )
     parser.add_argument("--from-json", metavar="FILE", help="read the fields from a JSON file, or - for standard input")
 
 
+def _note(parser: ArgumentParser) -> None:
+    parser.add_argument("words", metavar="TEXT", nargs="+", help="the line")
+    parser.add_argument("--to", dest="name", metavar="NAME", help=f"{_NAME}; the latest if left out")
+
+
+def _version(parser: ArgumentParser) -> None:
+    parser.add_argument("--from", dest="version", metavar="ID", help="a version from `history`")
+
+
+def _history(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?", help="a name or a path; all if left out")
+    _format(parser)
+    parser.add_argument("--all", dest="whole", action="store_true", help="list more than the newest 40")
+
+
 def _restore(parser: ArgumentParser) -> None:
     _name_or_latest(parser)
+    _version(parser)
     _format(parser)
     parser.add_argument("--full", action="store_true", help="give the whole note, however large")
     code = parser.add_mutually_exclusive_group()
@@ -98,6 +119,7 @@ def _list(parser: ArgumentParser) -> None:
 
 def _undelete(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="its name or path")
+    _version(parser)
 
 
 def _path(parser: ArgumentParser) -> None:
@@ -150,7 +172,8 @@ def _count(text: str) -> int:
 
 COMMANDS = {
     "check": Command("check checkpoints against the rules and the code", _check, ".commands.check:check"),
-    "save": Command("save a checkpoint", _save, ".commands.save:save"),
+    "save": Command("save a checkpoint, or update one", _save, ".commands.save:save"),
+    "note": Command("add one dated line to the latest checkpoint", _note, ".commands.save:note"),
     "restore": Command(
         "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
     ),
@@ -162,6 +185,7 @@ COMMANDS = {
     "done": Command("mark a checkpoint done and archive it", _name, ".commands.lifecycle:done"),
     "delete": Command("delete a checkpoint; `undelete` brings it back", _name, ".commands.lifecycle:delete"),
     "undelete": Command("bring back a deleted or overwritten checkpoint", _undelete, ".commands.lifecycle:undelete"),
+    "history": Command("list the kept versions, newest first", _history, ".commands.history:history"),
     "prune": Command("delete old automatic checkpoints", _prune, ".commands.lifecycle:prune"),
     "replay": Command(
         "print the retry prompt for a failed step of the step log", _name_or_latest, ".commands.replay:replay"

@@ -47,6 +47,9 @@ class Template(NamedTuple):
     """Labels by which a file is seen to follow it."""
     required: tuple[str, ...]
 
+    def slot(self, role: Role) -> Slot:
+        return next(slot for slot in self.slots if slot.role is role)
+
 
 def _slot(entry: dict[str, Any]) -> Slot:
     style = Style(entry.get("style", Style.BULLETS))

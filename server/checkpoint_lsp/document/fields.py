@@ -35,11 +35,12 @@ def with_task(checkpoint: Checkpoint, present: Outline, whole: Outline) -> Check
 def with_date(checkpoint: Checkpoint, outline: Outline, newest: Entry | None) -> Checkpoint:
     """The latest of the header's date, the text's and the newest entry's. Else one in the title or the name."""
     created, span, problem = _stated_date(checkpoint, outline)
-    if checkpoint.header.created:
-        saved, wrong = parse_date(checkpoint.header.created)
-        where = _in_header(checkpoint, "created")
+    if stated := checkpoint.header.updated or checkpoint.header.created:
+        saved, wrong = parse_date(stated)
+        key = "updated" if checkpoint.header.updated else "created"
+        where = _in_header(checkpoint, key)
         if saved is None:
-            problem = Problem(where, f"The header's `created` {wrong or _NOT_A_DATE}")
+            problem = Problem(where, f"The header's `{key}` {wrong or _NOT_A_DATE}")
         elif created is None or created < saved + timedelta(minutes=1):
             created, span = saved, where
     if created is None and problem is None:

@@ -197,6 +197,7 @@ class Header:
 
     name: str | None = None
     created: str | None = None
+    updated: str | None = None
     branch: str | None = None
     commit: str | None = None
     base: str | None = None
@@ -207,6 +208,8 @@ class Header:
     carried_from: str | None = None
     done: str | None = None
     refreshed: str | None = None
+    step: str | None = None
+    """Stands for the next action that a command wrote, as against one that a person did."""
     editors: tuple[Editor, ...] = ()
     files: tuple[Baseline, ...] = ()
     unknown: tuple[tuple[str, object], ...] = ()
@@ -286,7 +289,7 @@ class Checkpoint:
 
     @property
     def first_commit(self) -> str | None:
-        """The commit that it was saved on, however often it was refreshed."""
+        """The commit that it was last saved or updated on, however often it was refreshed."""
         header = self.header
         return header.base or (header.commit if header.created and not header.refreshed else None)
 

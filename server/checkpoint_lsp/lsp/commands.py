@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from pygls.exceptions import JsonRpcException
@@ -12,21 +13,26 @@ from .. import output
 from ..actions import adopt, drafts, edit, lifecycle, restore_files
 from ..actions.catalog import Catalog
 from ..actions.changes import changed_files
+from ..actions.file_plan import WHY_SKIPPED
+from ..actions.history import newest_first, version_of
 from ..actions.latest import is_recent
+from ..actions.note import note as add_note
 from ..actions.overview import Entry, overview
+from ..actions.restore import Restored, restore_version
 from ..actions.restore import restore as restore_one
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
 from ..actions.triggers import Trigger, is_test
 from ..actions.work import is_opted_in, remember_run
 from ..briefing.choice import NOTHING
-from ..briefing.confirmation import confirmation
+from ..briefing.confirmation import confirmation, noted
 from ..briefing.diff import diff_text
 from ..briefing.replay import retry_prompt
 from ..document.redaction import redact, redact_data
 from ..document.render import Draft
 from ..errors import CheckpointError, describe
 from ..rules.model import Checked
+from ..store.versions import Event
 from ..workspace.uncommitted import uncommitted
 from .folder import Folder
 from .request import Request
@@ -39,27 +45,42 @@ Json = dict[str, Any]
 
 
 async def save(request: Request) -> Json:
-    """With a name, save a new checkpoint. With only the URI of one, record its baselines in its header."""
+    """With a name or `update`, save. With only the URI of one, record its baselines in its header."""
     workspace = request.workspace
-    if request.path and not request.get("name"):
-        await request.apply(await request.checked(), edit.save_in_place)
+    if request.path and not (request.get("name") or request.get("update")):
+        await request.apply(await request.checked(), edit.save_in_place, Event.SAVE)
         request.tell(f"Recorded the cited files in the header of {request.path}.")
         return {"uri": request.folder.uri_of(request.path)}
-    draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS})
+    draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS} | {"name": request.wanted})
     options = {
         "dialect": request.get("dialect"),
         "force": bool(request.get("force")),
+        "update": bool(request.get("update")),
         "editors": request.editors(),
         "unsaved": request.unsaved(),
     }
     checked = await asyncio.to_thread(save_one, workspace, draft, **options)
+    return _saved(request, checked, confirmation(checked.checkpoint))
+
+
+async def note(request: Request) -> Json:
+    text = request.require("text")
+    checked = await asyncio.to_thread(add_note, request.workspace, text, request.wanted, request.unsaved())
+    return _saved(request, checked, noted(checked.checkpoint))
+
+
+def _saved(request: Request, checked: Checked, message: str) -> Json:
     request.folder.look_again()
-    request.tell(confirmation(checked.checkpoint))
+    request.tell(message)
     return {"uri": request.folder.uri_of(checked.checkpoint.path), "checkpoint": output.checkpoint(checked)}
 
 
 async def restore(request: Request) -> Json:
-    result = await asyncio.to_thread(restore_one, Catalog(request.workspace), request.wanted)
+    result: Restored | None
+    if version := request.get("from"):
+        result = await asyncio.to_thread(restore_version, request.workspace, version, request.get("name"))
+    else:
+        result = await asyncio.to_thread(restore_one, Catalog(request.workspace), request.wanted)
     if result is None:
         request.tell(NOTHING)
         return output.restored(None) | {"editors": []}
@@ -139,7 +160,7 @@ async def refresh(request: Request) -> Json:
     """Show the changes, then accept them."""
     checked = await request.checked()
     shown = await _show_changes(request, checked)
-    await request.apply(checked, edit.refresh)
+    await request.apply(checked, edit.refresh, Event.REFRESH)
     return shown
 
 
@@ -152,7 +173,12 @@ async def delete(request: Request) -> Json:
 
 
 async def undelete(request: Request) -> Json:
-    return await request.carry_out(lifecycle.undelete, request.wanted or request.require("name"))
+    bring_back = partial(lifecycle.undelete, version_id=request.get("from"), unsaved=request.unsaved())
+    return await request.carry_out(bring_back, request.wanted or request.require("name"))
+
+
+async def history(request: Request) -> Json:
+    return output.history(await asyncio.to_thread(newest_first, request.workspace, request.wanted))
 
 
 async def adopt_note(request: Request) -> Json:
@@ -179,13 +205,16 @@ async def restore_code(request: Request) -> Json:
     workspace, unsaved = request.workspace, request.unsaved()
     if request.get("undo"):
         plan = await asyncio.to_thread(restore_files.plan_undo, workspace, unsaved)
+    elif request.get("from"):
+        version = await asyncio.to_thread(version_of, workspace, request.get("from"), request.get("name"))
+        plan = await asyncio.to_thread(restore_files.plan_version, workspace, version, unsaved)
     else:
         plan = await asyncio.to_thread(
             restore_files.plan_restore, workspace, (await request.checked()).checkpoint, unsaved
         )
-    if request.get("yes") and plan.paths:
-        await asyncio.to_thread(restore_files.carry_out, workspace, plan)
-    return {"paths": plan.paths}
+    kept = await asyncio.to_thread(restore_files.carry_out, workspace, plan) if request.get("yes") else None
+    skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
+    return {"paths": list(plan.files), "skipped": skipped, "kept": kept.id if kept else None}
 
 
 async def autosave(request: Request) -> None:
@@ -207,6 +236,7 @@ async def activity(request: Request) -> None:
 
 COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
     "save": save,
+    "note": note,
     "restore": restore,
     "list": list_checkpoints,
     "draft": draft,
@@ -216,6 +246,7 @@ COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
     "done": done,
     "delete": delete,
     "undelete": undelete,
+    "history": history,
     "adopt": adopt_note,
     "ignore": ignore_note,
     "prune": prune,

@@ -16,6 +16,7 @@ from ..document.model import Checkpoint, Editor
 from ..document.redaction import redact
 from ..errors import ChangedMeanwhile, UnsavedChanges, UsageError
 from ..rules.model import Checked
+from ..store.versions import Event
 from ..workspace.files import inside
 from ..workspace.finding import is_note
 from ..workspace.view import Workspace
@@ -109,13 +110,13 @@ class Request:
         path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), self.wanted)).path
         return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.documents.buffers().get(path))
 
-    async def apply(self, checked: Checked, change: Change) -> None:
+    async def apply(self, checked: Checked, change: Change, event: Event) -> None:
         """Edit the buffer if the checkpoint is open, and else the file."""
         path, source = checked.checkpoint.path, checked.checkpoint.source
         if path not in self.folder.documents.buffers():
-            await asyncio.to_thread(change_file, self.workspace, checked, change)
+            await asyncio.to_thread(change_file, self.workspace, checked, change, event)
             return
-        edits = await asyncio.to_thread(change_for_buffer, self.workspace, checked, change)
+        edits = await asyncio.to_thread(change_for_buffer, self.workspace, checked, change, event)
         if self.folder.documents.buffers().get(path) != source.text:
             raise ChangedMeanwhile(path)
         edit = types.WorkspaceEdit(changes={self.folder.uri_of(path): self.session.client.edits(source, edits)})

@@ -2,93 +2,119 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from ..disk import scan
 from . import cache
-from .records import Snapshot
+from .snapshots import blobs_in
 from .store import Store
+from .versions import Dropped, History, Version
 
 MAX_STORE = 256 * 1024 * 1024
-MAX_TRASH = 100
 KEPT_DAYS = 30
 
+_FILLED = 0.9
+"""A store that is too large shrinks to this share of the limit, so that not every later write has to collect."""
 
-def collect_garbage(store: Store, in_use: set[str], branch: str | None, exists: Callable[[str], bool]) -> None:
-    """Drop what nothing needs, then the oldest snapshots until the store fits.
 
-    `in_use` names the snapshots of the checkpoints on this `branch`, and `exists` says whether a checkpoint does.
+def collect_garbage(store: Store, needed: Collection[str], exists: Callable[[str], bool]) -> int:
+    """Drop what has expired, then the oldest versions until the store fits. Gives the size of what is left.
+
+    `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
     """
-    expired = time.time() - KEPT_DAYS * 86400
-    with suppress(OSError):
-        _empty_trash(store, expired)
-        for folder in (store.conversations.folder, store.folder / cache.FOLDER, store.folder / "views"):
-            for file in _untouched_since(folder, expired):
-                os.unlink(file)
-        for file in _untouched_since(store.sightings.folder, expired):
-            sightings = store.sightings.get(file.name.removesuffix(".json"))
-            if sightings is None or not exists(sightings.path):
-                os.unlink(file)
-        _drop_snapshots_and_blobs(store, in_use, branch, expired)
+    history, expired = store.log.read(), time.time() - KEPT_DAYS * 86400
+    if history.has_later_format:  # what those versions are made of cannot be told
+        return 0
+    _drop_records(store, exists, expired)
+    live = [each for each in history.versions if each.last_wanted > expired or each.snapshot in needed]
+    space = _Space(store)
+    kept = _fitting(space, history, live, needed, _sighted_files(store, expired))
+    if len(kept) < len(history.versions):  # first, so that no version is ever listed without its content
+        versions = [version for version in history.versions if version.id in kept]
+        store.log.rewrite(History(versions, _dropped(history, [each for each in live if each.id not in kept])))
+    space.free_the_rest()
+    return space.used
 
 
-class _Blobs:
-    """Which blobs stay, and how much room is left for more."""
+class _Space:
+    """Which blobs and snapshots stay, and the room that they take."""
 
-    def __init__(self, store: Store, kept: set[str]) -> None:
-        self.sizes = {entry.name: entry.stat().st_size for entry in scan(store.folder / "blobs")}
-        self.kept, self._room = kept, MAX_STORE
+    def __init__(self, store: Store) -> None:
+        self._store, self.used = store, 0
+        self._files = {entry.path: entry for folder in store.blob_folders for entry in scan(folder)}
+        self._sizes = {entry.name: entry.stat().st_size for entry in self._files.values()}
+        self._room = MAX_STORE if sum(self._sizes.values()) <= MAX_STORE else MAX_STORE * _FILLED
+        self._blobs, self._snapshots = set[str](), set[str]()
 
-    def fit(self, names: set[str]) -> bool:
-        return self._cost(names) <= self._room
+    def keep(self, blob: str | None = None, snapshot: str | None = None, *, always: bool = False) -> bool:
+        """Says whether there was room."""
+        blobs = {blob} if blob else set()
+        if snapshot and snapshot not in self._snapshots:
+            blobs.update(blobs_in(self._store, snapshot, self._blobs))
+        cost = sum(self._sizes.get(name, 0) for name in blobs - self._blobs)
+        if cost and self.used + cost > self._room and not always:
+            return False
+        self.used += cost
+        self._blobs |= blobs
+        self._snapshots.add(snapshot or "")
+        return True
 
-    def keep(self, names: set[str]) -> None:
-        self._room -= self._cost(names)
-        self.kept |= names
+    def free_the_rest(self) -> None:
+        for name in self._store.format_1.snapshots.all().keys() - self._snapshots:
+            self._store.format_1.snapshots.remove(name)
+        for path, entry in self._files.items():
+            if entry.name not in self._blobs:
+                os.unlink(path)
 
-    def _cost(self, names: set[str]) -> int:
-        return sum(self.sizes.get(name, 0) for name in names - self.kept)
+
+def _fitting(
+    space: _Space, history: History, live: list[Version], needed: Collection[str], sighted: Iterator[str]
+) -> set[str]:
+    """The ids of the versions that stay. Room goes first to what a checkpoint or an undo would miss."""
+    kept, newest_first = set(), live[::-1]
+    for version in filter(None, [*newest_first[:1], history.last_restore]):
+        space.keep(version.text, version.snapshot, always=True)
+        space.keep(snapshot=version.target, always=True)
+        kept.add(version.id)
+    for version in newest_first:
+        if version.snapshot in needed and space.keep(version.text, version.snapshot):
+            kept.add(version.id)
+    for snapshot in needed:
+        space.keep(snapshot=snapshot)
+    for blob in sighted:
+        space.keep(blob)
+    for version in newest_first:
+        if not space.keep(version.text, version.snapshot):
+            break
+        kept.add(version.id)
+    return kept
 
 
-def _empty_trash(store: Store, expired: float) -> None:
-    newest_first = sorted(store.trash.all().items(), key=lambda pair: -pair[1].time)
-    for number, (key, discarded) in enumerate(newest_first):
-        if number >= MAX_TRASH or discarded.time < expired:
-            store.trash.remove(key)
+def _dropped(history: History, now_dropped: list[Version]) -> Dropped | None:
+    if not now_dropped:
+        return history.dropped
+    count, until = history.dropped or (0, 0.0)
+    return Dropped(count + len(now_dropped), max(until, *(version.time for version in now_dropped)))
+
+
+def _drop_records(store: Store, exists: Callable[[str], bool], expired: float) -> None:
+    tables = (store.conversations.folder, store.format_1.trash.folder, store.format_1.undo.folder)
+    for folder in (*tables, store.folder / cache.FOLDER, store.folder / "views"):
+        for file in _untouched_since(folder, expired):
+            os.unlink(file)
+    for file in _untouched_since(store.sightings.folder, expired):
+        sightings = store.sightings.get(file.name.removesuffix(".json"))
+        if sightings is None or not exists(sightings.path):
+            os.unlink(file)
 
 
 def _untouched_since(folder: Path, moment: float) -> list[os.DirEntry[str]]:
     return [entry for entry in scan(folder) if entry.stat().st_mtime < moment]
 
 
-def _drop_snapshots_and_blobs(store: Store, in_use: set[str], branch: str | None, expired: float) -> None:
-    trash, undo, snapshots = store.trash.all().values(), store.undo(), store.snapshots.all()
-    needed = in_use | {discarded.snapshot for discarded in trash}
-    blobs = _Blobs(store, {discarded.blob for discarded in trash})
-    for key in (undo.snapshot, undo.restored) if undo else ():
-        if key in snapshots:
-            blobs.keep(_blobs_of(snapshots.pop(key)))
-    for key, snapshot in sorted(snapshots.items(), key=lambda pair: -pair[1].time):
-        may_be_needed_elsewhere = snapshot.branch not in (None, branch) and snapshot.time > expired
-        if (key in needed or may_be_needed_elsewhere) and blobs.fit(_blobs_of(snapshot)):
-            blobs.keep(_blobs_of(snapshot))
-        else:
-            store.snapshots.remove(key)
-    _keep_sighted_files(store, blobs, expired)
-    for name in blobs.sizes.keys() - blobs.kept:
-        (store.folder / "blobs" / name).unlink(missing_ok=True)
-
-
-def _keep_sighted_files(store: Store, blobs: _Blobs, expired: float) -> None:
-    """These copies only serve a diff, so they get what room is left."""
+def _sighted_files(store: Store, expired: float) -> Iterator[str]:
+    """The copies that serve the diff of a note with no header."""
     for sightings in store.sightings.all().values():
         recently_dropped = [sighting for sighting in sightings.dropped if sighting.time > expired]
-        for sighting in (*sightings.current, *recently_dropped):
-            if sighting.blob and blobs.fit({sighting.blob}):
-                blobs.keep({sighting.blob})
-
-
-def _blobs_of(snapshot: Snapshot) -> set[str]:
-    return {blob for blob in (*snapshot.files.values(), *snapshot.baselines) if blob}
+        yield from (sighting.blob for sighting in (*sightings.current, *recently_dropped) if sighting.blob)

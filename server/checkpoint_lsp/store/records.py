@@ -1,7 +1,6 @@
 """Each stored shape. See schemas/state.schema.json."""
 
-from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..document.model import Baseline
 
@@ -29,7 +28,7 @@ class Sighting(NamedTuple):
     def to_json(self) -> Json:
         entry = {"key": self.key, "claim": self.context, "time": self.time, "witnessed": self.witnessed}
         optional = {"blob": self.blob, "paragraph": self.paragraph, "commit": self.commit}
-        return _without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
+        return without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
 
     @staticmethod
     def from_json(entry: Json) -> "Sighting":
@@ -59,7 +58,7 @@ class Sightings(NamedTuple):
 
     def to_json(self) -> Json:
         current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]
-        texts = [_without_nulls(each._asdict()) for each in self.texts]
+        texts = [without_nulls(each._asdict()) for each in self.texts]
         return {"path": self.path, "notes": current, "dropped": dropped, "texts": texts}
 
     @staticmethod
@@ -69,8 +68,8 @@ class Sightings(NamedTuple):
         return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts))
 
 
-class Snapshot(NamedTuple):
-    """Work files at one moment."""
+class OldSnapshot(NamedTuple):
+    """Format 1: work files at one moment. Headers name it, so it is read where it is."""
 
     time: float
     branch: str | None
@@ -78,18 +77,18 @@ class Snapshot(NamedTuple):
     """Each path's blob; None for a file that was absent."""
     executable: list[str]
     baselines: list[str]
-    """The files' blobs with LF line ends, as a header's hashes name them."""
+    """The files' blobs with LF line ends. Empty if it was taken for an undo."""
 
     def to_json(self) -> Json:
         return self._asdict()
 
     @staticmethod
-    def from_json(entry: Json) -> "Snapshot":
-        return Snapshot(entry["time"], entry["branch"], entry["files"], entry["executable"], entry["baselines"])
+    def from_json(entry: Json) -> "OldSnapshot":
+        return OldSnapshot(entry["time"], entry["branch"], entry["files"], entry["executable"], entry["baselines"])
 
 
 class Discarded(NamedTuple):
-    """A checkpoint's text from before it was deleted or overwritten."""
+    """Format 1: a checkpoint's text from before it was deleted or overwritten."""
 
     path: str
     name: str
@@ -105,27 +104,21 @@ class Discarded(NamedTuple):
         return Discarded(entry["path"], entry["name"], entry["time"], entry["blob"], entry["snapshot"])
 
 
-class Stage(StrEnum):
-    RESTORING = auto()
-    UNDOING = auto()
-    FINISHED = auto()
-
-
 class Undo(NamedTuple):
-    """The last restore of files."""
+    """Format 1: the last restore of files."""
 
     snapshot: str
     """The files as they were before it."""
     restored: str
     """What was written over them."""
-    stage: Stage
+    stage: Literal["restoring", "undoing", "finished"]
 
     def to_json(self) -> Json:
         return self._asdict()
 
     @staticmethod
     def from_json(entry: Json) -> "Undo":
-        return Undo(entry["snapshot"], entry["restored"], Stage(entry["stage"]))
+        return Undo(entry["snapshot"], entry["restored"], entry["stage"])
 
 
 class Conversation(NamedTuple):
@@ -137,7 +130,7 @@ class Conversation(NamedTuple):
     """The highest context threshold that it has been told of."""
 
     def to_json(self) -> Json:
-        return _without_nulls(self._asdict())
+        return without_nulls(self._asdict())
 
     @staticmethod
     def from_json(entry: Json) -> "Conversation":
@@ -158,10 +151,12 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     failed_command: str | None = None
     tidied: float = 0
+    size: int = 0
+    """Of the blobs, in bytes: what the last tidying left, and what has been added since."""
     last_test: TestRun | None = None
 
     def to_json(self) -> Json:
-        return _without_nulls(self._asdict() | {"last_test": self.last_test._asdict() if self.last_test else None})
+        return without_nulls(self._asdict() | {"last_test": self.last_test._asdict() if self.last_test else None})
 
     @staticmethod
     def from_json(entry: Json) -> "WorkspaceState":
@@ -171,5 +166,5 @@ class WorkspaceState(NamedTuple):
         return WorkspaceState(**known, last_test=last_test)
 
 
-def _without_nulls(entry: Json) -> Json:
+def without_nulls(entry: Json) -> Json:
     return {key: value for key, value in entry.items() if value is not None}

@@ -1,23 +1,27 @@
-"""One work tree's private store: tables of records, and blobs named by their content."""
+"""One work tree's private store: tables of records, the log of versions, and blobs named by their content."""
 
 import hashlib
 import json
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
-from ..disk import scan, write_atomically
+from ..disk import OWNER_ONLY, scan, write_atomically
 from ..errors import CheckpointError
-from .records import Conversation, Discarded, Json, Sightings, Snapshot, Undo, WorkspaceState
+from .records import Conversation, Discarded, Json, OldSnapshot, Sightings, Undo, WorkspaceState
+from .versions import Log
 
 FORMAT = 1
+"""Of the records in tables."""
 
 _APP = "checkpoint-lsp"
 _LOCK_SECONDS = 30
+_FAST = 1
 
 
 class _Record(Protocol):
@@ -40,15 +44,26 @@ class Store:
         self._root = root
         self.sightings = Table(self, "notes", Sightings)
         """By the digest of the checkpoint's path."""
-        self.snapshots = Table(self, "snapshots", Snapshot, durable=True)
-        self.trash = Table(self, "trash", Discarded, durable=True)
         self.conversations = Table(self, "conversations", Conversation)
-        self._undo = Table(self, "undo", Undo, durable=True)
+        self.format_1 = Format1(
+            Table(self, "snapshots", OldSnapshot), Table(self, "trash", Discarded), Table(self, "undo", Undo)
+        )
+        self.added = 0
+        """The bytes of the blobs written through this object that the state's `size` does not count yet."""
         self._state = Table(self, "workspace", WorkspaceState)
 
     @cached_property
     def folder(self) -> Path:
         return Path(os.environ.get("CHECKPOINT_STATE_DIR") or _user_folder(), digest(os.path.normcase(self._root)))
+
+    @property
+    def log(self) -> Log:
+        return Log(self.folder / "history.jsonl")
+
+    @property
+    def blob_folders(self) -> tuple[Path, Path]:
+        """Ours, compressed, and that of format 1. Release 0.1.0 removes from its own whatever it does not know."""
+        return self.folder / "content", self.folder / "blobs"
 
     def state(self) -> WorkspaceState:
         return self._state.get("state") or WorkspaceState()
@@ -57,31 +72,31 @@ class Store:
         with suppress(OSError):  # it may be lost without harm
             self._state.put("state", state)
 
-    def undo(self) -> Undo | None:
-        return self._undo.get("last")
-
-    def set_undo(self, undo: Undo) -> None:
-        self._undo.put("last", undo)
-
     def put_blob(self, content: bytes, *, durable: bool = False) -> str:
         name = digest(content)
-        if self.blob(name) is None:
-            self.write_file(f"blobs/{name}", content, durable=durable)
+        if _unpacked(self.blob_folders[0] / name) != content:
+            packed = zlib.compress(content, _FAST)
+            self.write_file(f"{self.blob_folders[0].name}/{name}", packed, durable=durable)
+            self.added += len(packed)
         return name
 
     def blob(self, name: str | None) -> bytes | None:
+        """None if it is missing or damaged."""
         if not name:
             return None
-        try:
-            content = (self.folder / "blobs" / name).read_bytes()
-        except OSError:
-            return None
-        return content if digest(content) == name else None
+        ours, old = (folder / name for folder in self.blob_folders)
+        content = _unpacked(ours)
+        if content is None:
+            with suppress(OSError):
+                content = old.read_bytes()
+        return content if content is not None and digest(content) == name else None
 
     def write_file(self, name: str, content: bytes, *, durable: bool = False) -> Path:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(self.folder / name, content, durable=durable)
-        return self.folder / name
+        file = self.folder / name
+        for folder in (self.folder, file.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(file, content, mode=OWNER_ONLY, durable=durable)
+        return file
 
     @contextmanager
     def lock(self, name: str = "lock") -> Iterator[None]:
@@ -91,7 +106,7 @@ class Store:
         with ExitStack() as stack:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self.folder / name, timeout=_LOCK_SECONDS))
+                stack.enter_context(FileLock(self.folder / name, timeout=_LOCK_SECONDS, mode=OWNER_ONLY))
             except Timeout:
                 message = f"Another Checkpoint process has been writing for {_LOCK_SECONDS} seconds. Try again."
                 raise CheckpointError(message) from None
@@ -103,8 +118,8 @@ class Store:
 class Table(Generic[R]):
     """A folder with one JSON file for each record. A damaged record counts as absent."""
 
-    def __init__(self, store: Store, name: str, shape: type[R], *, durable: bool = False) -> None:
-        self._store, self._name, self._shape, self._durable = store, name, shape, durable
+    def __init__(self, store: Store, name: str, shape: type[R]) -> None:
+        self._store, self._name, self._shape = store, name, shape
 
     @property
     def folder(self) -> Path:
@@ -123,10 +138,25 @@ class Table(Generic[R]):
 
     def put(self, key: str, record: R) -> None:
         content = json.dumps({"format": FORMAT, **record.to_json()}).encode()
-        self._store.write_file(f"{self._name}/{key}.json", content, durable=self._durable)
+        self._store.write_file(f"{self._name}/{key}.json", content)
 
     def remove(self, key: str) -> None:
         (self.folder / f"{key}.json").unlink(missing_ok=True)
+
+
+class Format1(NamedTuple):
+    """What release 0.1.0 kept where there is now a log."""
+
+    snapshots: Table[OldSnapshot]
+    trash: Table[Discarded]
+    undo: Table[Undo]
+
+
+def _unpacked(file: Path) -> bytes | None:
+    try:
+        return zlib.decompress(file.read_bytes())
+    except (OSError, zlib.error):
+        return None
 
 
 def _user_folder() -> Path:

@@ -26,16 +26,14 @@ class Uncommitted(NamedTuple):
 
 def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     """In submodules too. Their untracked files always count, since no other list has them."""
-    keys = split(git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
-    filters = {key.rpartition(".")[0] for key in keys}
-    config = {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
+    config = without_filters(git)
     untracked = f"--untracked-files={'all' if with_untracked else 'no'}"
     # Git would look into a submodule with that one's own filters switched on.
     flags = ("--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules=dirty")
     entries = split(git.ask("status", *flags, "--", ".", config=config))
     states = {entry[3:].removeprefix(git.prefix): entry[:2] for entry in entries if not entry.endswith("/")}
     unstaged = [path for path, state in states.items() if state == " M"]
-    has_changed = _behind_filters(git, unstaged) if filters else {}
+    has_changed = _behind_filters(git, unstaged) if config else {}
     paths = [path for path in states if has_changed.get(path, True)]
     doubtful = [path for path, answer in has_changed.items() if answer is None]
     for folder in git.submodules:
@@ -44,6 +42,13 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
             paths += [f"{folder}/{path}" for path in inner.paths]
             doubtful += [f"{folder}/{path}" for path in inner.doubtful]
     return Uncommitted(paths, doubtful)
+
+
+def without_filters(git: Git) -> dict[str, str]:
+    """The settings that switch them off."""
+    keys = split(git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
+    filters = {key.rpartition(".")[0] for key in keys}
+    return {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
 
 
 def _behind_filters(git: Git, paths: list[str]) -> dict[str, bool | None]:

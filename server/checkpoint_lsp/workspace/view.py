@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from ..disk import TEMPORARY
 from ..document.encoding import Decoded, decode
 from ..document.model import MAX_SIZE, Checkpoint, Reading, unreadable
 from ..errors import Unreadable
@@ -79,7 +80,9 @@ class Workspace:
 
     def is_bookkeeping(self, path: str) -> bool:
         """Checkpoints and working notes change all the time, which is no work and makes no claim stale."""
-        is_ours = path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/"))
+        is_ours = (
+            path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/")) or path.endswith(TEMPORARY)
+        )
         return is_ours or (path.lower().endswith(".md") and self.is_checkpoint(path))
 
     def is_ignored(self, path: str) -> bool:

@@ -30,10 +30,10 @@ def writable(root: Path, path: str) -> Path:
     return Path(real)
 
 
-def write_file(root: Path, path: str, data: bytes, *, exclusive: bool = False) -> None:
+def write_file(root: Path, path: str, data: bytes, *, mode: int | None = None, exclusive: bool = False) -> None:
     """Write a file of the work tree, and clear up after any earlier write that was killed."""
     target = writable(root, path)
-    write_atomically(target, data, exclusive=exclusive)
+    write_atomically(target, data, mode=mode, exclusive=exclusive)
     for leftover in target.parent.glob(f".*{TEMPORARY}"):
         with suppress(OSError):
             if leftover.lstat().st_mtime < time.time() - 60:

@@ -6,6 +6,7 @@ from functools import cached_property
 from ...document.model import Baseline, LineRange, Reference
 from ...document.redaction import redact
 from ...store.records import Sighting
+from ...store.snapshots import Snapshot, get_snapshot
 from ...store.store import digest
 from ...workspace.blame import Origin
 from ...workspace.content import normalise, read_content
@@ -110,17 +111,15 @@ class Baselines:
         return modified(self.workspace.root, self.checkpoint.path)
 
     @cached_property
-    def _snapshot_files(self) -> dict[str, str | None]:
-        name = self.checkpoint.header.snapshot
-        snapshot = self.workspace.store.snapshots.get(name) if name else None
-        return snapshot.files if snapshot else {}
+    def _snapshot(self) -> Snapshot:
+        return get_snapshot(self.workspace.store, self.checkpoint.header.snapshot) or Snapshot({})
 
     def _old_versions(self, basis: Basis, baseline: Baseline) -> Iterator[bytes | None]:
         """Where the file may have been kept, the cheapest first."""
         store, is_in_header = self.workspace.store, basis.provenance in (Provenance.SAVED, Provenance.REFRESHED)
         yield store.blob(basis.blob)
         if is_in_header:
-            yield store.blob(self._snapshot_files.get(baseline.path))
+            yield from map(store.blob, self._snapshot.blobs_of(baseline.path))
         yield self._committed.content(basis.commit, baseline.path)
         if is_in_header:
             yield self._committed.content(self.origins.header_commit, baseline.path)

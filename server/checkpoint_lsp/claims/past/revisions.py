@@ -61,16 +61,18 @@ class Revisions:
         return self._with_stated_commit(newest)
 
     def of_text(self, text: str) -> Start:
-        """A save vouches for all that it writes, so no line is older than the header."""
+        """A save vouches for all that it writes, so no line is older than the header. An update leaves older lines."""
         header = self._checkpoint.header
-        if self._saved and self._saved.base == self._workspace.git.head:
-            return self._saved
+        saved = None if header.updated else self._saved
+        if saved and saved.base == self._workspace.git.head:
+            return saved
         wording = wording_of(redact(text))
         newest, *older = self._all
-        older = [revision for revision in older if not self._saved or revision.saved == header.created]
+        since_save = (header.created, None) if header.updated else (header.created,)
+        older = [revision for revision in older if not self._saved or revision.saved in since_save]
         with_it = [newest, *takewhile(lambda revision: wording in revision.wording, older)]
-        if self._saved and len(with_it) > len(older):
-            return self._saved
+        if saved and len(with_it) > len(older):
+            return saved
         return self._with_stated_commit(with_it[-1])
 
     @cached_property
@@ -95,6 +97,8 @@ class Revisions:
         if base and (base == git.head or self._workspace.history.resolve(base)):
             return Start(base)
         with_header = [each for each in self._committed if each.saved == checkpoint.header.created]
+        if checkpoint.header.updated:
+            with_header = [each for each in with_header if each.time >= checkpoint.created.timestamp()]
         return Start(None, with_header[-1].start.carrier if with_header else None, checkpoint.created.timestamp())
 
     @cached_property

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from ...document.model import Checkpoint
 from ...document.text import Span
+from ...store.snapshots import get_snapshot
 from ...store.store import digest
 from ...workspace.files import read_if_possible
 from ...workspace.view import Workspace
@@ -71,11 +72,11 @@ class Past:
 
     @cached_property
     def _snapshot(self) -> dict[str, str | None]:
-        """None of a refresh, which is later than the lines."""
+        """None of a refresh or an update, which is later than the lines."""
         header = self._checkpoint.header
-        is_of_save = header.snapshot and not (header.refreshed or header.base)
-        snapshot = self._workspace.store.snapshots.get(header.snapshot or "") if is_of_save else None
-        return snapshot.files if snapshot else {}
+        is_of_save = header.snapshot and not (header.refreshed or header.updated or header.base)
+        snapshot = get_snapshot(self._workspace.store, header.snapshot) if is_of_save else None
+        return {path: kept.blob for path, kept in snapshot.files.items()} if snapshot else {}
 
     def _since(self, start: Start) -> Interval:
         return interval_since(self._workspace, start, self._checkpoint.path)

@@ -116,7 +116,9 @@ class _Search:
         """A step may also speak of a file that the same session has just made, so the line must call it new."""
         target, start = self._resolver.resolve(reference), self._past.start_of(span)
         header, is_planned = self._checkpoint.header, self._is_planned(span, reference)
-        was_there_at_save = not header.base and any(each.path == target.path for each in header.files)
+        was_there_at_save = not (header.base or header.updated) and any(
+            each.path == target.path for each in header.files
+        )
         if target.presence is not Presence.FILE or was_there_at_save:
             return None
         commit = self._commit_that("A", target.path, span)

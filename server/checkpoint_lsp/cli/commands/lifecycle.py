@@ -14,8 +14,8 @@ def delete(workspace: Workspace, name: str) -> None:
     say(lifecycle.delete(workspace, Catalog(workspace).find(name)))
 
 
-def undelete(workspace: Workspace, name: str) -> None:
-    say(lifecycle.undelete(workspace, name))
+def undelete(workspace: Workspace, name: str, version: str | None) -> None:
+    say(lifecycle.undelete(workspace, name, version))
 
 
 def prune(workspace: Workspace, keep: int | None, dry_run: bool) -> None:

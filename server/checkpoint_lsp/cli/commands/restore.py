@@ -1,57 +1,57 @@
 """`checkpoint restore`."""
 
-import sys
+from collections.abc import Callable
+from functools import partial
 
 from ... import output
 from ...actions import restore as restoring
 from ...actions.catalog import Catalog
-from ...actions.latest import named_or_latest
-from ...actions.restore_files import Plan, carry_out, plan_restore, plan_undo
 from ...briefing.model import Delivery
-from ...document.text import plural
 from ...errors import CheckpointError, UsageError
 from ...workspace.view import Workspace
-from ..streams import print_json, say, warn
+from ..streams import print_json, say
 
 
-def restore(workspace: Workspace, name: str | None, format: str, full: bool, files: bool, undo: bool, yes: bool) -> int:
-    if undo and name:
-        raise UsageError("--undo takes no name: it reverses the last file restore.")
-    if undo:
-        _write_files(workspace, plan_undo(workspace), confirmed=True)
-        return 0
-    needs_snapshot = files and not name
-    catalog = Catalog(workspace, with_found=not needs_snapshot)
-    delivery = Delivery(full)
-    if files:
-        _write_files(workspace, plan_restore(workspace, named_or_latest(catalog, name)), confirmed=yes)
+def restore(
+    workspace: Workspace,
+    name: str | None,
+    version: str | None,
+    format: str,
+    full: bool,
+    files: bool,
+    undo: bool,
+    yes: bool,
+) -> int:
+    if undo and (name or version):
+        raise UsageError("--undo takes no name and no version: it reverses the last file restore.")
+    if undo or files:
+        from ..file_restore import restore_files, undo_restore
+
+        if undo:
+            undo_restore(workspace)
+            return 0
+        if not restore_files(workspace, name, version, confirmed=yes):
+            if format == "json":
+                print_json(output.restored(None) | {"reason": "This version holds work files and no checkpoint."})
+            return 0
+    catalog = Catalog(workspace, with_found=bool(name or not files))
+    brief: Callable[[], restoring.Restored | None] = partial(restoring.restore, catalog, name, delivery=Delivery(full))
+    if version is not None:
+        brief = partial(restoring.restore_version, workspace, version, name, Delivery(full))
     if format == "json":
-        return _restore_as_json(catalog, name, delivery)
-    result = restoring.restore(catalog, name, delivery=delivery)
+        return _as_json(brief)
+    result = brief()
     if result is None:
         raise CheckpointError(f"{restoring.why_nothing(catalog)} `checkpoint save` makes one.")
     say(result.briefing)
     return 0
 
 
-def _restore_as_json(catalog: Catalog, name: str | None, delivery: Delivery) -> int:
+def _as_json(brief: Callable[[], restoring.Restored | None]) -> int:
     try:
-        result = restoring.restore(catalog, name, delivery=delivery)
+        result = brief()
     except CheckpointError as error:
         print_json(output.restored(None) | {"reason": str(error)})
         raise
     print_json(output.restored(result))
     return 1 if result is None else 0
-
-
-def _write_files(workspace: Workspace, plan: Plan, *, confirmed: bool) -> None:
-    if not plan.paths:
-        warn("The files are already in that state.")
-        return
-    warn("\n  ".join(["These files will be overwritten:", *plan.paths]))
-    if not confirmed:
-        warn("Go on? [y/N] ", end="")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise CheckpointError("Nothing was changed. Answer y, or pass --yes.")
-    carry_out(workspace, plan)
-    warn(f"Wrote {plural(len(plan.paths), 'file')}. `checkpoint restore --undo` reverses this.")

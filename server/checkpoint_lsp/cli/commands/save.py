@@ -1,4 +1,4 @@
-"""`checkpoint save` and `autosave`."""
+"""`checkpoint save`, `note` and `autosave`."""
 
 import json
 import os
@@ -9,23 +9,30 @@ from typing import Any
 from ...actions import autosave as autosaving
 from ...actions import save as saving
 from ...actions.drafts import draft_from_json
-from ...briefing.confirmation import confirmation
+from ...actions.note import note as add_note
+from ...briefing.confirmation import confirmation, noted
 from ...errors import UsageError, describe
 from ...workspace.view import Workspace
 from ..streams import say
 from ..terminal import print_findings
 
 
-def save(workspace: Workspace, from_json: str | None, dialect: str | None, force: bool, **flags: Any) -> None:
+def save(
+    workspace: Workspace, from_json: str | None, dialect: str | None, force: bool, update: bool, **flags: Any
+) -> None:
     if flags["files"]:
         flags["files"] = [_from_root(workspace, path) for path in flags["files"]]
     fields = _read_json(from_json) if from_json else {}
     fields |= {key: value for key, value in flags.items() if value is not None}
-    if "name" not in fields:
+    if "name" not in fields and not update:
         raise UsageError("save needs a NAME, like build-login-page.")
-    checked = saving.save(workspace, draft_from_json(fields), dialect=dialect, force=force)
+    checked = saving.save(workspace, draft_from_json(fields), dialect=dialect, force=force, update=update)
     print_findings(checked)
     say(confirmation(checked.checkpoint))
+
+
+def note(workspace: Workspace, words: list[str], name: str | None) -> None:
+    say(noted(add_note(workspace, " ".join(words), name).checkpoint))
 
 
 def autosave(workspace: Workspace, reason: str) -> None:

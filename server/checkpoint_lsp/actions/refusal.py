@@ -1,0 +1,50 @@
+"""When a save is refused for what it says."""
+
+from collections import Counter
+
+from ..document.model import Checkpoint
+from ..document.render import Draft
+from ..document.roles import Role
+from ..document.secrets import find_secrets
+from ..errors import CheckpointError
+from ..rules.model import Checked, Finding
+from ..workspace.view import Workspace
+from .check import check_text
+
+
+class Refused(CheckpointError):
+    """The draft would make an incomplete checkpoint."""
+
+    def __init__(self, reasons: list[str], checked: Checked) -> None:
+        super().__init__("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons))
+        self.checked = checked
+
+
+def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: str) -> None:
+    checked = check_text(workspace, workspace.parse(path, text))
+    reasons = list(map(_reason, checked.errors))
+    if not reasons:  # these hold however the rules are graded
+        reasons = _secrets(draft)
+        if not checked.checkpoint.steps:
+            reasons.append("missing-next-action: Give the very next step.")
+    if not draft.task.strip():
+        reasons.append("missing-section: Give the task, in one line.")
+    if reasons:
+        raise Refused(reasons, checked)
+
+
+def refuse_if_worse(workspace: Workspace, draft: Draft, old: Checkpoint, new: Checkpoint) -> None:
+    """An update answers only for the errors that it brings."""
+    before, checked = Counter(finding.rule for finding in check_text(workspace, old).errors), check_text(workspace, new)
+    worse = Counter(finding.rule for finding in checked.errors) - before
+    if reasons := _secrets(draft) or [_reason(finding) for finding in checked.errors if finding.rule in worse]:
+        raise Refused(reasons, checked)
+
+
+def _secrets(draft: Draft) -> list[str]:
+    given = "\n".join([draft.name, *(each for role in Role for each in draft.texts(role))])
+    return [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(given)]
+
+
+def _reason(finding: Finding) -> str:
+    return f"{finding.rule}: {finding.message}"

@@ -1,0 +1,40 @@
+"""Keeping notes that an agent's own tools are about to overwrite or remove. Nothing in the work tree changes."""
+
+import time
+from contextlib import suppress
+
+from ..store.store import digest
+from ..workspace.content import normalise
+from ..workspace.files import read_if_possible
+from ..workspace.finding import is_note
+from ..workspace.locations import WORKING_NOTES
+from ..workspace.secret_files import is_secret_like
+from ..workspace.view import Workspace
+from .catalog import Catalog
+from .tidy import transaction
+from .versions import NotKept, keep_text
+
+
+def keep_note(workspace: Workspace, path: str) -> None:
+    """If that is what the file is."""
+    if (workspace.root / path).is_file() and not is_secret_like(path):
+        if workspace.is_bookkeeping(path) or is_note(workspace, path):
+            with transaction(workspace), suppress(NotKept):
+                keep_text(workspace, path)
+
+
+def keep_uncommitted_notes(workspace: Workspace) -> None:
+    """Before a command that may hit any of them. The newest go first, in case time runs out."""
+    git, paths = workspace.git, [*WORKING_NOTES, *(each.path for each in reversed(Catalog(workspace).checkpoints))]
+    contents = {path: content for path in paths if (content := read_if_possible(workspace.root, path))}
+    if not contents:
+        return
+    if git.head:
+        git.fetch((git.head, path) for path in contents)
+    with transaction(workspace), suppress(NotKept):
+        today = time.time() - 86400
+        safe = {(each.path, each.text) for each in workspace.store.log.read().versions if each.last_wanted > today}
+        for path, content in contents.items():
+            is_committed = git.head and normalise(git.content(git.head, path) or b"") == normalise(content)
+            if not is_committed and (path, digest(content)) not in safe and workspace.seconds_left > 0:
+                keep_text(workspace, path)

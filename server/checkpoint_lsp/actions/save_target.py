@@ -1,0 +1,71 @@
+"""Which file a save writes."""
+
+from datetime import datetime
+
+from ..document.dialects import Dialect
+from ..document.model import Checkpoint
+from ..errors import CheckpointError, UsageError
+from ..workspace.config import AGENTS_CONFIG
+from ..workspace.finding import is_note
+from ..workspace.view import Workspace
+from ..workspace.writing import writable
+from . import timeline
+from .catalog import Catalog
+from .drafts import name_problem
+from .latest import choose_latest
+
+
+def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str:
+    if dialect is Dialect.TIMELINE:
+        return timeline.named_path(workspace, moment, name)
+    if dialect is Dialect.TEAM:
+        return "docs/SESSION-CHECKPOINT.md"
+    if dialect is not Dialect.LEDGER:
+        return f"memory/checkpoints/{name}.md"
+    if not workspace.config.ledger_enabled:
+        raise CheckpointError(f"No ledger is written, because `session.ledger` is not true in {AGENTS_CONFIG}.")
+    return workspace.config.ledger_path
+
+
+def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: str) -> str | None:
+    """The file that is in the way. Case does not count, since it does not on every system."""
+    for other in workspace.paths():
+        is_timeline = dialect is Dialect.TIMELINE and other.startswith(".session/")
+        is_called_so = is_timeline and workspace.load(other).name.casefold() == name.casefold()
+        if other.casefold() == default.casefold() or is_called_so:
+            writable(workspace.root, other)
+            return other
+    return default if writable(workspace.root, default).exists() else None
+
+
+def path_to_update(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str | None:
+    """None if there is no such checkpoint yet. An archived one is over, and its name is free."""
+    checkpoint = _named(workspace, name) if name else _latest(workspace)
+    if checkpoint and checkpoint.is_autosave:
+        raise CheckpointError(
+            "An autosave is not updated, since the next would replace it. Save under a name, or use `checkpoint note`."
+        )
+    if checkpoint and is_note(workspace, checkpoint.path):
+        return checkpoint.path
+    name = name.removesuffix(".md")
+    if name_problem(name):
+        return None
+    return existing_path(workspace, name, dialect, default_path(workspace, name, dialect, moment))
+
+
+def _named(workspace: Workspace, name: str) -> Checkpoint | None:
+    """A found note is the user's document, so only its exact name or its path will do."""
+    try:
+        checkpoint = Catalog(workspace).find(name)
+    except UsageError:
+        raise
+    except CheckpointError:
+        return None
+    return None if checkpoint.found and not name.isdigit() and checkpoint.name != name else checkpoint
+
+
+def _latest(workspace: Workspace) -> Checkpoint:
+    choice = choose_latest(Catalog(workspace, with_found=False))
+    if choice is None:
+        raise CheckpointError("There is no checkpoint to update. Give a name, like build-login-page.")
+    return choice.chosen.checkpoint

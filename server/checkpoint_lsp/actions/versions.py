@@ -1,0 +1,112 @@
+"""Writing or removing a checkpoint's file: what was there is kept first. The caller is in a `transaction`."""
+
+import os
+import time
+from contextlib import suppress
+
+from ..disk import mode_of
+from ..document.model import Checkpoint
+from ..document.redaction import clipped
+from ..errors import CheckpointError, Unreadable, describe
+from ..store.snapshots import get_snapshot
+from ..store.store import digest
+from ..store.versions import Event, Version
+from ..workspace.files import modified, read_bytes
+from ..workspace.view import Workspace
+from ..workspace.writing import writable, write_file
+
+_LONGEST_SUMMARY = 80
+
+
+class NotKept(CheckpointError):
+    def __init__(self, path: str, error: Exception) -> None:
+        super().__init__(f"{path} is left as it is, because its text could not be kept: {describe(error)}")
+
+
+def write_text(
+    workspace: Workspace,
+    path: str,
+    content: bytes,
+    event: Event,
+    *,
+    loses_words: bool = True,
+    mode: int | None = None,
+    summary: str = "",
+    snapshot: str | None = None,
+) -> None:
+    """A write that loses none of the author's words goes ahead even if the store cannot be written.
+
+    `snapshot` is for a version whose files are not those that its header names.
+    """
+    exists = writable(workspace.root, path).exists()
+    try:
+        if exists:
+            keep_text(workspace, path)
+    except NotKept:
+        if loses_words:
+            raise
+    write_file(workspace.root, path, content, mode=mode, exclusive=not exists)
+    list_text(workspace, workspace.load(path), content, event, summary, snapshot)
+
+
+def list_text(
+    workspace: Workspace,
+    checkpoint: Checkpoint,
+    content: bytes,
+    event: Event,
+    summary: str = "",
+    snapshot: str | None = None,
+) -> None:
+    """A text that has just been written. A failure loses nothing, since the file has it."""
+    with suppress(OSError):
+        workspace.store.log.append(_version(workspace, checkpoint, content, event, summary, snapshot))
+
+
+def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
+    writable(workspace.root, path)
+    keep_text(workspace, path, event)
+    os.unlink(workspace.root / path)
+
+
+def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
+    """The file is about to be replaced. Without an event, a version that has this text lives on from now."""
+    store = workspace.store
+    try:
+        content = read_bytes(workspace.root, path)
+        known = None if event else store.log.last_with(path, digest(content))
+        store.put_blob(content, durable=True)
+        version = known or _version(workspace, workspace.load(path), content, event or Event.EDIT)
+        store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
+    except (OSError, Unreadable) as error:
+        raise NotKept(path, error) from error
+
+
+def summary_of(checkpoint: Checkpoint) -> str:
+    """What tells its versions apart in a list."""
+    return clipped(checkpoint.header.autosave or checkpoint.next_action or checkpoint.task, _LONGEST_SUMMARY)
+
+
+def _version(
+    workspace: Workspace,
+    checkpoint: Checkpoint,
+    content: bytes,
+    event: Event,
+    summary: str = "",
+    snapshot: str | None = None,
+) -> Version:
+    store, path = workspace.store, checkpoint.path
+    snapshot = snapshot or checkpoint.header.snapshot
+    files = get_snapshot(store, snapshot)
+    return Version(
+        store.log.new_id(),
+        time.time(),
+        event,
+        checkpoint.name,
+        path,
+        text=store.put_blob(content, durable=True),
+        mode=mode_of(workspace.root / path),
+        written=modified(workspace.root, path),
+        snapshot=snapshot if files else None,
+        files=files.file_count if files else 0,
+        summary=clipped(summary, _LONGEST_SUMMARY) or summary_of(checkpoint),
+    )

@@ -1,0 +1,16 @@
+"""`checkpoint history`."""
+
+from ... import output
+from ...actions.history import newest_first
+from ...workspace.view import Workspace
+from ..streams import print_json
+
+
+def history(workspace: Workspace, name: str | None, format: str, whole: bool) -> None:
+    found = newest_first(workspace, name)
+    if format == "json":
+        print_json(output.history(found))
+        return
+    from ..history_table import print_history
+
+    print_history(found, whole=whole)

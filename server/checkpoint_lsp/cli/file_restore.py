@@ -1,0 +1,60 @@
+"""`checkpoint restore --files` and `--undo`: what would be written, the question, and what was."""
+
+import sys
+from collections import defaultdict
+
+from ..actions.catalog import Catalog
+from ..actions.file_plan import WHY_SKIPPED, Plan
+from ..actions.history import version_of
+from ..actions.latest import named_or_latest
+from ..actions.restore_files import carry_out, plan_restore, plan_undo, plan_version
+from ..document.text import plural
+from ..errors import CheckpointError
+from ..workspace.view import Workspace
+from .streams import warn
+
+_MOST_SKIPPED = 20
+"""For each reason."""
+
+
+def restore_files(workspace: Workspace, name: str | None, version_id: str | None, *, confirmed: bool) -> bool:
+    """Says whether a checkpoint's text goes with the files."""
+    if version_id is None:
+        checkpoint = named_or_latest(Catalog(workspace, with_found=bool(name)), name)
+        _write(workspace, plan_restore(workspace, checkpoint), confirmed)
+        return True
+    version = version_of(workspace, version_id, name)
+    _write(workspace, plan_version(workspace, version), confirmed)
+    return version.text is not None
+
+
+def undo_restore(workspace: Workspace) -> None:
+    _write(workspace, plan_undo(workspace), confirmed=True)
+
+
+def _write(workspace: Workspace, plan: Plan, confirmed: bool) -> None:
+    _list("These files will be overwritten:", [path for path, state in plan.files.items() if state])
+    _list("These files will be removed:", [path for path, state in plan.files.items() if not state])
+    _list_skipped(plan)
+    if plan.files and not confirmed:
+        warn("Go on? [y/N] ", end="")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise CheckpointError("Nothing was changed. Answer y, or pass --yes.")
+    if carry_out(workspace, plan):
+        warn(f"Wrote {plural(len(plan.files), 'file')}. `checkpoint restore --undo` reverses this.")
+    else:
+        warn("No other file differs." if plan.skipped else "The files are already in that state.")
+
+
+def _list_skipped(plan: Plan) -> None:
+    by_reason = defaultdict(list)
+    for path, why in plan.skipped.items():
+        by_reason[why].append(path)
+    for why, paths in by_reason.items():
+        more = [f"and {len(paths) - _MOST_SKIPPED} more"] if len(paths) > _MOST_SKIPPED else []
+        _list(f"Left alone ({WHY_SKIPPED[why]}):", paths[:_MOST_SKIPPED] + more)
+
+
+def _list(title: str, lines: list[str]) -> None:
+    if lines:
+        warn("\n  ".join([title, *lines]))

@@ -1,0 +1,109 @@
+"""Work files at one moment. A snapshot is a blob that names other blobs, so equal content is stored once."""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from enum import StrEnum, auto
+from math import isqrt
+from types import MappingProxyType
+from typing import NamedTuple
+
+from .records import Json, without_nulls
+from .store import Store
+from .versions import FORMAT
+
+
+class Skipped(StrEnum):
+    """Why a file is not kept, or not brought back."""
+
+    SECRET = auto()
+    TOO_LARGE = auto()
+    TOO_MANY = auto()
+    IGNORED = auto()
+    NOT_A_FILE = auto()
+    UNREADABLE = auto()
+    DELETED = auto()
+    # Only a restore finds these.
+    CREATED = auto()
+    COMMITTED = auto()
+    FILTERED = auto()
+    NO_COMMIT = auto()
+
+
+class Kept(NamedTuple):
+    """One file."""
+
+    blob: str | None = None
+    """None if there was no such file."""
+    mode: int | None = None
+    executable: bool | None = None
+    """For where the mode is not known."""
+
+
+class Snapshot(NamedTuple):
+    files: Mapping[str, Kept]
+    skipped: Mapping[str, Skipped] = MappingProxyType({})
+    commit: str | None = None
+    """If it is known, every file that is not named here was as this commit has it."""
+    copies: Mapping[str, list[str]] = MappingProxyType({})
+    """Older contents of cited files, to which the lines that an update left still refer."""
+    is_of_whole_tree: bool = False
+    """As against the few files that a restore has overwritten."""
+
+    @property
+    def file_count(self) -> int:
+        return sum(kept.blob is not None for kept in self.files.values())
+
+    def blobs_of(self, path: str) -> list[str]:
+        blob = self.files.get(path, Kept()).blob
+        return [*([blob] if blob else []), *self.copies.get(path, ())]
+
+
+def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> str:
+    """Its list of files is cut into parts by path, so that a snapshot shares most of them with the one before."""
+    entries = {path: without_nulls(kept._asdict()) for path, kept in snapshot.files.items()}
+    entries |= {path: {"skipped": why} for path, why in snapshot.skipped.items()}
+    parts: list[Json] = [{} for _ in range(isqrt(len(entries)))]
+    for path, entry in entries.items():
+        parts[zlib.crc32(path.encode("utf-8", "surrogatepass")) % len(parts)][path] = entry
+
+    def put(value: Json) -> str:
+        return store.put_blob(json.dumps(value, sort_keys=True, separators=(",", ":")).encode(), durable=durable)
+
+    top = {"format": FORMAT, "commit": snapshot.commit, "whole": snapshot.is_of_whole_tree}
+    return put(top | {"copies": dict(snapshot.copies), "parts": [put(part) for part in parts if part]})
+
+
+def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
+    """None if it is not there whole. The name may come from any header."""
+    if old := store.format_1.snapshots.get(name or ""):
+        files = {path: Kept(blob, executable=path in old.executable or None) for path, blob in old.files.items()}
+        return Snapshot(files, is_of_whole_tree=bool(old.baselines))
+    try:
+        top = _read(store, name)
+        entries = {path: entry for part in top["parts"] for path, entry in _read(store, part).items()}
+        files = {path: Kept(**entry) for path, entry in entries.items() if "skipped" not in entry}
+        skipped = {path: Skipped(entry["skipped"]) for path, entry in entries.items() if "skipped" in entry}
+        return Snapshot(files, skipped, top["commit"], top["copies"], top["whole"])
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def blobs_in(store: Store, name: str, known: set[str]) -> Iterator[str]:
+    """The blobs that a snapshot is made of. The files of a part that is `known` are left out."""
+    if old := store.format_1.snapshots.get(name):
+        yield from filter(None, old.files.values())
+        return
+    try:
+        top = _read(store, name)
+        yield from (name, *top["parts"], *(blob for blobs in top["copies"].values() for blob in blobs))
+    except (ValueError, KeyError, TypeError):
+        return
+    for part in set(top["parts"]) - known:
+        entries: Json = json.loads(store.blob(part) or b"{}")
+        yield from (entry["blob"] for entry in entries.values() if "blob" in entry)
+
+
+def _read(store: Store, name: str | None) -> Json:
+    entry: Json = json.loads(store.blob(name) or b"")
+    return entry

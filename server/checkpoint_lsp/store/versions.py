@@ -1,0 +1,180 @@
+"""The history: one log of every version, a line of JSON for each.
+
+Lines are only appended, so a kill or a full disk can tear the last one and no other. A version that changes is
+appended again under its id, and the later line counts.
+"""
+
+import json
+import os
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ..disk import OWNER_ONLY, naming, write_atomically
+from .records import Json, without_nulls
+
+FORMAT = 2
+
+
+class Event(StrEnum):
+    """What made a version."""
+
+    # It holds what the command wrote.
+    SAVE = auto()
+    UPDATE = auto()
+    NOTE = auto()
+    REFRESH = auto()
+    FIX = auto()
+    AUTOSAVE = auto()
+    UNDELETE = auto()
+    # It holds what the command took away.
+    DELETE = auto()
+    DONE = auto()
+    PRUNE = auto()
+    RESTORE = auto()
+    UNDO = auto()
+    # It holds what was found there.
+    EDIT = auto()
+    BASELINE = auto()
+
+
+class Stage(StrEnum):
+    """How far a restore of files, or its undo, has come."""
+
+    STARTED = auto()
+    FINISHED = auto()
+    CANCELLED = auto()
+
+
+class Version(NamedTuple):
+    """A checkpoint's text, work files, or both."""
+
+    id: str
+    time: float
+    event: Event
+    name: str | None = None
+    path: str | None = None
+    text: str | None = None
+    """The blob of the checkpoint's bytes."""
+    mode: int | None = None
+    written: float | None = None
+    """When that file was last modified."""
+    snapshot: str | None = None
+    files: int = 0
+    summary: str = ""
+    replaced: float | None = None
+    """When something took its place."""
+    target: str | None = None
+    """The snapshot that a restore wrote over these files."""
+    stage: Stage | None = None
+
+    @property
+    def last_wanted(self) -> float:
+        return max(self.time, self.replaced or 0)
+
+    def to_json(self) -> Json:
+        return without_nulls(self._asdict())
+
+    @staticmethod
+    def from_json(entry: Json) -> "Version":
+        known = {key: entry[key] for key in Version._fields if key in entry}
+        known |= {"time": float(entry["time"]), "event": Event(entry["event"])}
+        known["stage"] = Stage(entry["stage"]) if "stage" in entry else None
+        return Version(**known)
+
+
+class Dropped(NamedTuple):
+    """What the store's size limit has removed before its time."""
+
+    versions: int
+    until: float
+    """The time of the newest of them."""
+
+
+class History(NamedTuple):
+    versions: list[Version]
+    """In the order in which they were made or replaced."""
+    dropped: Dropped | None = None
+    has_later_format: bool = False
+
+    @property
+    def last_restore(self) -> Version | None:
+        return next((version for version in reversed(self.versions) if version.stage), None)
+
+
+class Log:
+    """Whoever writes holds the store's lock."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def read(self) -> History:
+        versions: dict[str, Version] = {}
+        dropped, has_later_format = None, False
+        for line in self._content().decode("ascii", "replace").split("\n"):
+            try:
+                entry = json.loads(line)
+                if entry["format"] > FORMAT:
+                    has_later_format = True
+                elif "dropped" in entry:
+                    dropped = Dropped(int(entry["dropped"]), float(entry["until"]))
+                else:
+                    version = Version.from_json(entry)
+                    versions.pop(version.id, None)
+                    versions[version.id] = version
+            except (ValueError, KeyError, TypeError):
+                continue
+        listed = [version for version in versions.values() if version.stage is not Stage.CANCELLED]
+        return History(listed, dropped, has_later_format)
+
+    def last_with(self, path: str, text: str) -> Version | None:
+        """The latest version that holds these bytes of that file. No other line is parsed."""
+        content = self._content()
+        at = content.rfind(_line({"path": path, "text": text}).strip(b"{}\n"))
+        if at < 0:
+            return None
+        try:
+            line = content[content.rfind(b"\n", 0, at) + 1 : content.index(b"\n", at)]
+            return Version.from_json(json.loads(line))
+        except (ValueError, KeyError, TypeError):
+            return None
+
+    def new_id(self) -> str:
+        content = self._content()
+        while (candidate := os.urandom(4).hex()).encode() in content:
+            pass
+        return candidate
+
+    def append(self, *versions: Version) -> None:
+        try:
+            with open(self._file, "a+b", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+                stream.seek(max(stream.tell() - 1, 0))
+                is_torn = stream.read() not in (b"", b"\n")
+                stream.write((b"\n" if is_torn else b"") + _lines(version.to_json() for version in versions))
+                stream.flush()
+                os.fsync(stream.fileno())
+        except OSError as error:
+            raise naming(self._file, error) from error
+
+    def rewrite(self, history: History) -> None:
+        entries = [version.to_json() for version in history.versions]
+        if history.dropped:
+            entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})
+        write_atomically(self._file, _lines(entries), mode=OWNER_ONLY)
+
+    def _content(self) -> bytes:
+        """A log that is there but cannot be read must not pass for an empty one."""
+        try:
+            return self._file.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return b""
+
+
+def _lines(entries: Iterable[Json]) -> bytes:
+    return b"".join(_line({"format": FORMAT, **entry}) for entry in entries)
+
+
+def _line(entry: Json) -> bytes:
+    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
