@@ -1,4 +1,6 @@
 import os
+import time
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,3 +48,17 @@ def repo(folder):
     folder.git("init", "-q", "-b", "main")
     folder.commit()
     return folder
+
+
+@pytest.fixture
+def days_ago(monkeypatch):
+    """`with days_ago(40):` sets back the clock that the history goes by."""
+
+    @contextmanager
+    def then(days):
+        real = time.time
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "time", lambda: real() - days * 86400)
+            yield
+
+    return then

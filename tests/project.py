@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import stat
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ import pytest
 from checkpoint_lsp.actions.check import check
 from checkpoint_lsp.cli.main import main
 from checkpoint_lsp.document.text import apply_edits
+from checkpoint_lsp.store.snapshots import get_snapshot
 from checkpoint_lsp.workspace.view import Workspace
 
 TOP = Path(__file__).parent.parent
@@ -166,6 +168,28 @@ class Project:
 
     def save(self, name="refund-rounding", *flags, progress="Rounding moved into `src/billing.py`"):
         return self.ok("save", name, "--task", "Round refunds", "--next", NEXT, "--progress", progress, *flags)
+
+    def update(self, *flags, name="refund-rounding"):
+        return self.ok("save", name, "--update", *flags)
+
+    def versions(self, *name):
+        return self.json("history", *name)["versions"]
+
+    def events(self, *name):
+        return [version["event"] for version in self.versions(*name)]
+
+    def kept(self):
+        """Every text and work file that the history holds, as path and bytes."""
+        store, found = self.workspace.store, set()
+        for version in store.log.read().versions:
+            files = get_snapshot(store, version.snapshot).files if version.snapshot else {}
+            blobs = [(version.path, version.text), *((path, kept.blob) for path, kept in files.items())]
+            found |= {(path, store.blob(blob)) for path, blob in blobs if blob}
+        assert all(content is not None for _, content in found)
+        return found
+
+    def mode(self, path):
+        return stat.S_IMODE((self.root / path).stat().st_mode)
 
     def checked(self, path=NOTE):
         return self.json("check", path)["checkpoints"][0]

@@ -10,28 +10,36 @@ import checkpoint_lsp
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
-from tests.project import TOP, Project, validate
+from tests.project import TOP, Project, posix_only, validate
 
 FORMAT_1 = TOP / "tests/frozen/format-1"
+FORMAT_2 = TOP / "tests/frozen/format-2"
+
+
+def thawed(sample, tmp_path):
+    project = Project(shutil.copytree(sample / "workspace", tmp_path.resolve() / "workspace"))
+    shutil.copytree(sample / "store", project.workspace.store.folder, dirs_exist_ok=True)
+    return project
 
 
 @pytest.fixture
 def frozen(tmp_path):
-    project = Project(shutil.copytree(FORMAT_1 / "workspace", tmp_path.resolve() / "workspace"))
-    shutil.copytree(FORMAT_1 / "store", project.workspace.store.folder, dirs_exist_ok=True)
-    return project
+    return thawed(FORMAT_1, tmp_path)
 
 
-def assert_stored_files_follow_their_schemas(root, store):
+def assert_history_follows_its_schema(store):
+    lines = [
+        validate("state#history", json.loads(line))
+        for line in (store.folder / "history.jsonl").read_bytes().splitlines()
+    ]
+    snapshots = [json.loads(store.blob(line["snapshot"])) for line in lines if "snapshot" in line]
+    parts = [part for snapshot in snapshots for part in validate("state#snapshot", snapshot)["parts"]]
+    assert [validate("state#part", json.loads(store.blob(part))) for part in parts]
+
+
+def assert_stored_files_follow_their_schemas(root, store, more=()):
     records = list(store.glob("*/*.json"))
-    assert {record.parent.name for record in records} == {
-        "snapshots",
-        "notes",
-        "trash",
-        "undo",
-        "conversations",
-        "workspace",
-    }
+    assert {record.parent.name for record in records} == {"notes", "conversations", "workspace", *more}
     for record in records:
         validate(f"state#{record.parent.name}", json.loads(record.read_bytes()))
     headers = [frontmatter.loads(file.read_text("utf-8")).get("checkpoint_lsp") for file in root.rglob("*.md")]
@@ -53,7 +61,7 @@ def test_format_1_checkpoints_open_whole(frozen):
 
 
 def test_format_1_store_opens_whole(frozen):
-    assert_stored_files_follow_their_schemas(frozen.root, frozen.workspace.store.folder)
+    assert_stored_files_follow_their_schemas(frozen.root, frozen.workspace.store.folder, ["snapshots", "trash", "undo"])
     assert "+# edited after the note" in frozen.ok("diff", "HANDOFF")
     frozen.ok("restore", "--undo")
     assert "edited after the save" in frozen.read("src/orders.py")
@@ -61,6 +69,74 @@ def test_format_1_store_opens_whole(frozen):
     assert "edited after the save" not in frozen.read("src/orders.py")
     frozen.ok("undelete", "deleted-part")
     assert frozen.checked("memory/checkpoints/deleted-part.md")["status"] == "valid"
+
+
+def test_all_that_format_1_stored_shows_in_the_history(frozen):
+    versions = frozen.versions()
+    names = {event: {each["name"] for each in versions if each["event"] == event} for event in frozen.events()}
+    assert names == {
+        "delete": {"finished-part", "deleted-part"},
+        "save": {"finished-part", "as-named", "as-timeline", "as-team", "as-ledger"},
+        "restore": {None},
+        "baseline": {"HANDOFF"},
+    }
+    assert all(version["files"] for version in versions)
+    (frozen.workspace.store.folder / "migrated").unlink()
+    assert frozen.versions() == versions
+
+
+def test_migrated_versions_come_back_after_a_collection_and_without_the_old_blobs(frozen):
+    by_event = {version["event"]: version["id"] for version in frozen.versions()}
+    frozen.ok("prune")
+    shutil.rmtree(frozen.workspace.store.folder / "blobs")
+    frozen.ok("restore", "--from", by_event["restore"], "--files", "--yes")
+    assert "edited after the save" in frozen.read("src/orders.py")
+    frozen.ok("restore", "--from", by_event["baseline"], "--files", "--yes")
+    assert "edited after the note" not in frozen.read("src/taxes.py")
+    frozen.ok("undelete", "deleted-part")
+    assert frozen.checked("memory/checkpoints/deleted-part.md")["task"] == "Round | refunds"
+
+
+def test_what_the_first_release_deletes_after_the_migration_is_taken_in(frozen):
+    trash = frozen.workspace.store.folder / "trash"
+    held_back = {file: file.read_bytes() for file in trash.iterdir()}
+    shutil.rmtree(trash)
+    assert "delete" not in frozen.events()
+    trash.mkdir()
+    for file, content in held_back.items():
+        file.write_bytes(content)
+    assert frozen.events().count("delete") == 2
+
+
+@posix_only
+def test_the_migration_makes_the_store_private(frozen):
+    frozen.ok("history")
+    assert [each for each in frozen.workspace.store.folder.rglob("*") if each.stat().st_mode & 0o077] == []
+
+
+def test_format_2_opens_whole(tmp_path):
+    project = thawed(FORMAT_2, tmp_path)
+    store, then = project.workspace.store, json.loads((FORMAT_2 / "history.json").read_bytes())["versions"]
+    assert_history_follows_its_schema(store)
+    for old, new in zip(then, project.versions(), strict=True):
+        assert old | {"time": None} == {key: new[key] for key in old} | {"time": None}
+    assert len(project.kept()) == 10
+    assert "+# edited after the save" in project.ok("diff", "refund-rounding")
+    project.update("--next", "Run `make lint`")
+    assert "Run `make check`" not in project.read("memory/checkpoints/refund-rounding.md")
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "text"),
+    [
+        (["restore", "--undo"], "src/orders.py", "wrecked"),
+        (["undelete", "deleted-part"], "memory/checkpoints/deleted-part.md", "Round | refunds"),
+    ],
+)
+def test_format_2_gives_back_what_it_kept(tmp_path, command, path, text):
+    project = thawed(FORMAT_2, tmp_path)
+    project.ok(*command)
+    assert text in project.read(path)
 
 
 def test_what_is_written_today_follows_the_schemas(frozen):
@@ -77,7 +153,9 @@ def test_what_is_written_today_follows_the_schemas(frozen):
     }
     frozen.spawn("hook", "--host", "claude", stdin=json.dumps(payload).encode())
     frozen.ok("autosave")
+    frozen.update("--progress", "Wrote `test_refund`")
     assert_stored_files_follow_their_schemas(frozen.root, frozen.workspace.store.folder)
+    assert_history_follows_its_schema(frozen.workspace.store)
 
 
 @pytest.mark.parametrize("command", ["list", "restore"])

@@ -161,9 +161,11 @@ const steps = {
 
   async "restoring files lists them and can be undone"() {
     write("src/billing.py", "broken\n");
+    write("src/created_since.py", "new\n");
     await bench.command("Checkpoint: Restore Files");
     await bench.choose("refund-rounding");
     await bench.see(".monaco-dialog-box", "src/billing.py");
+    await bench.see(".monaco-dialog-box", "src/created_since.py (created since)");
     await bench.screenshot("files");
     await bench.dialogButton("Overwrite");
     await until(() => read("src/billing.py") === changedBilling);

@@ -1,24 +1,24 @@
-import itertools
 import os
-import subprocess
-import sys
-from pathlib import Path
+import shutil
 
 import pytest
 
-from checkpoint_lsp.store import garbage
-from tests.project import BILLING, NEXT, NOTE, Project, posix_only
+from checkpoint_lsp.actions import snapshot
+from tests.project import BILLING, NOTE, Project, posix_only
+
+ORDERS = "def place():\n    return 1\n"
 
 
-def blobs(project):
-    return set(Project(project.workspace.store.folder / "blobs").tree().values())
+def restored(project, *arguments):
+    result = project.run("restore", *arguments, "--files", "--yes")
+    assert result.code == 0, result
+    return result.err
 
 
-def killed(project, step, *arguments):
-    command = [sys.executable, Path(__file__).with_name("killed.py"), str(step), *arguments]
-    code = subprocess.run(command, cwd=project.root, capture_output=True, check=False).returncode
-    assert code in (0, 99)
-    return code == 99
+def left_alone(told):
+    """The paths, by the first word of the reason."""
+    lists = [part.splitlines() for part in told.split("Left alone (")[1:]]
+    return {lines[0].split()[0]: [line.strip() for line in lines if line.startswith("  ")] for lines in lists}
 
 
 def test_files_come_back_byte_for_byte_and_undo_reverses_it(repo):
@@ -31,7 +31,11 @@ def test_files_come_back_byte_for_byte_and_undo_reverses_it(repo):
     refusal = repo.run("restore", "--files", stdin="n\n")
     assert (refusal.code, "src/billing.py" in refusal.err, repo.tree()) == (1, True, later)
     repo.ok("restore", "--files", stdin="y\n")
-    assert repo.tree() == later | {"src/billing.py": BILLING.encode(), "notes.bin": b"\0one\r\n"}
+    assert repo.tree() == later | {
+        "src/billing.py": BILLING.encode(),
+        "src/orders.py": ORDERS.encode(),
+        "notes.bin": b"\0one\r\n",
+    }
     repo.ok("restore", "--undo")
     assert repo.tree() == later
 
@@ -62,29 +66,8 @@ def test_secrets_ignored_and_huge_files_and_nested_repositories_are_skipped(repo
     Project(repo.root / "nested").git("init", "-q")
     git_before = Project(repo.root / ".git").tree()
     repo.save("refund-rounding", "--file", ".env", "--file", "run.log")
-    assert (blobs(repo), Project(repo.root / ".git").tree()) == ({BILLING.encode()}, git_before)
-
-
-def test_the_store_drops_what_nothing_needs_and_stays_bounded(folder, monkeypatch):
-    folder.save("first-part")
-    folder.write("src/billing.py", "second" * 100)
-    folder.save("second-part")
-    (folder.root / "memory/checkpoints/first-part.md").unlink()
-    folder.ok("prune")
-    assert blobs(folder) == {b"second" * 100}
-    monkeypatch.setattr(garbage, "MAX_STORE", 700)
-    folder.write("src/billing.py", "third" * 100)
-    folder.save("third-part")
-    assert blobs(folder) == {b"third" * 100}
-
-
-def test_a_checkpoint_on_another_branch_keeps_its_snapshot(repo):
-    repo.git("checkout", "-qb", "feature")
-    repo.save()
-    repo.commit()
-    repo.git("checkout", "-q", "main")
-    repo.ok("prune")
-    assert blobs(repo) == {BILLING.encode()}
+    assert {path for path, _ in repo.kept()} == {NOTE, "src/billing.py"}
+    assert Project(repo.root / ".git").tree() == git_before
 
 
 @posix_only
@@ -97,55 +80,149 @@ def test_a_restore_does_not_follow_a_new_symlink(folder, tmp_path):
     assert (tmp_path / "outside/billing.py").read_bytes() == b"outside"
 
 
-def test_a_save_killed_at_any_point(tmp_path):
-    for step in itertools.count():
-        project = Project.create(tmp_path / str(step))
-        project.save()
-        old = project.read(NOTE)
-        project.write("src/billing.py", "new")
-        died = killed(
-            project,
-            step,
-            "save",
-            "refund-rounding",
-            "--force",
-            "--task",
-            "New",
-            "--next",
-            NEXT,
-            "--file",
-            "src/billing.py",
-        )
-        if project.read(NOTE) != old:
-            assert (project.checked()["task"], project.checked()["status"]) == ("New", "valid")
-            project.ok("undelete", "refund-rounding")
-            assert project.read(NOTE) == old
-        project.save("after-the-kill")
-        assert len(project.json("list")["checkpoints"]) == 2
-        if not died:
-            break
-    assert step > 10
+def test_each_restore_keeps_what_it_overwrites(repo):
+    repo.save()
+    for work in ("first", "second"):
+        repo.write("src/billing.py", work)
+        restored(repo)
+    second, first = (version for version in repo.versions() if version["event"] == "restore")
+    assert (first["path"], first["files"]) == (None, 1)
+    for version, work in ((first, "first"), (second, "second")):
+        restored(repo, "--from", version["id"])
+        assert repo.read("src/billing.py") == work
 
 
-@pytest.mark.parametrize("victim", ["--files", "--undo"])
-def test_a_file_restore_killed_at_any_point(tmp_path, victim):
-    paths = ("src/billing.py", "src/orders.py")
-    for step in itertools.count():
-        project = Project.create(tmp_path / str(step))
-        project.save("refund-rounding", "--file", "src/orders.py")
-        saved = {path: project.read(path) for path in paths}
-        for path in paths:
-            project.write(path, f"later {path}")
-        if victim == "--undo":
-            project.ok("restore", "--files", "--yes")
-        died = killed(project, step, "restore", victim, "--yes")
-        assert all(project.read(path) in (saved[path], f"later {path}") for path in paths)
-        if step % 2 and victim == "--files":
-            project.ok("restore", "--files", "--yes")
-        if any(project.read(path) == saved[path] for path in paths):
-            project.ok("restore", "--undo")
-        assert [project.read(path) for path in paths] == [f"later {path}" for path in paths]
-        if not died:
-            break
-    assert step > 10
-    assert not [name for name in os.listdir(project.root / "src") if "tmp" in name]
+def test_a_save_of_a_clean_tree_brings_back_what_was_wrecked_or_deleted(repo):
+    repo.save(progress="Rounding is per line item")
+    repo.write("src/billing.py", "wrecked")
+    repo.git("rm", "-q", "src/orders.py")
+    restored(repo)
+    assert (repo.read("src/billing.py"), repo.read("src/orders.py")) == (BILLING, ORDERS)
+    repo.ok("restore", "--undo")
+    assert (repo.read("src/billing.py"), repo.exists("src/orders.py")) == ("wrecked", False)
+
+
+def test_a_wrecked_file_comes_back_as_it_was_at_save_not_as_it_was_committed_since(repo):
+    repo.save()
+    repo.work("Reword the orders", "src/orders.py")
+    repo.write("src/orders.py", "wrecked")
+    restored(repo)
+    assert repo.read("src/orders.py") == ORDERS
+
+
+def test_what_is_left_alone_is_listed_with_its_reason(repo):
+    repo.write("deploy.key", "old")
+    repo.write("gone.py", "old")
+    repo.commit()
+    (repo.root / "gone.py").unlink()
+    repo.write("huge.dat", "x" * 3_000_000)
+    repo.save()
+    repo.work("Reword the orders", "src/orders.py")
+    repo.work("Add the taxes", "src/taxes.py")
+    for path in ("deploy.key", "huge.dat", "gone.py", "new.py"):
+        repo.write(path, "later")
+    before = repo.tree()
+    told = restored(repo)
+    assert left_alone(told) == {
+        "created": ["gone.py", "new.py", "src/taxes.py"],
+        "changed": ["src/orders.py"],
+        "may": ["deploy.key"],
+        "too": ["huge.dat"],
+    }
+    assert ("already in that state" in told, repo.tree()) == (False, before)
+
+
+def test_a_file_beyond_the_limit_is_not_taken_for_one_that_was_clean(repo, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_FILES", 1)
+    repo.write("src/orders.py", "uncommitted at save")
+    repo.save()
+    assert left_alone(restored(repo)) == {"beyond": ["src/orders.py"]}
+    assert repo.read("src/orders.py") == "uncommitted at save"
+
+
+def test_a_wrecked_file_gets_the_line_ends_of_a_checkout_and_no_filter_is_run(repo):
+    repo.write(".gitattributes", "*.bat eol=crlf\n*.big filter=big\n")
+    repo.write("tools/go.bat", "one\r\ntwo\r\n")
+    repo.write("model.big", "pointer")
+    repo.commit()
+    repo.git("config", "filter.big.smudge", "git init -q ran")
+    repo.save()
+    for path in ("tools/go.bat", "model.big"):
+        repo.write(path, "wrecked, and longer")
+    assert left_alone(restored(repo)) == {"needs": ["model.big"]}
+    assert (repo.read("tools/go.bat"), repo.exists("ran")) == ("one\r\ntwo\r\n", False)
+
+
+def test_wrecked_files_in_a_subfolder_workspace_and_in_a_submodule(repo, tmp_path):
+    library = Project.create(tmp_path / "library")
+    library.git("init", "-q")
+    library.commit()
+    repo.write("src/.checkpoint.toml")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendor")
+    repo.commit()
+    for project, path in ((Project(repo.root / "src"), "orders.py"), (repo, "vendor/src/orders.py")):
+        project.save(progress="Rounding is per line item")
+        project.write(path, "wrecked")
+        restored(project, "memory/checkpoints/refund-rounding.md")
+        assert project.read(path) == ORDERS
+
+
+def test_without_the_commit_of_the_save_a_wrecked_file_is_named(repo):
+    repo.save()
+    repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    repo.write("src/orders.py", "wrecked")
+    assert left_alone(restored(repo)) == {"not": ["src/orders.py"]}
+
+
+@posix_only
+def test_modes_come_back_and_so_does_an_undo_of_them(repo):
+    repo.write("tracked.sh", "#!/bin/sh\n").chmod(0o755)
+    repo.commit()
+    modes = {"deploy.sh": 0o750, "local.py": 0o600, "plain.py": 0o644}
+    for path, mode in modes.items():
+        repo.write(path, path).chmod(mode)
+    repo.save()
+    for path in ("deploy.sh", "local.py", "tracked.sh"):
+        (repo.root / path).unlink()
+    (repo.root / "plain.py").chmod(0o700)
+    restored(repo)
+    assert ({path: repo.mode(path) for path in modes}, repo.mode("tracked.sh") & 0o100) == (modes, 0o100)
+    repo.ok("restore", "--undo")
+    assert repo.mode("plain.py") == 0o700
+
+
+@pytest.mark.parametrize("obstacle", ["tools", "tools/run.py/inner"])
+def test_an_obstacle_stops_the_whole_restore(repo, obstacle):
+    repo.write("tools/run.py", "go")
+    repo.save()
+    repo.write("src/billing.py", "later")
+    shutil.rmtree(repo.root / "tools")
+    repo.write(obstacle, "in the way")
+    before, result = repo.tree(), repo.run("restore", "--files", "--yes")
+    assert (result.code, "tools" in result.err, repo.tree()) == (1, True, before)
+
+
+def test_a_file_that_cannot_be_replaced_takes_back_the_others(repo, monkeypatch):
+    repo.write("docs/new/a.txt", "saved")
+    repo.save("refund-rounding", "--file", "src/orders.py")
+    repo.write("src/billing.py", "earlier")
+    restored(repo)
+    shutil.rmtree(repo.root / "docs")
+    for path in ("src/billing.py", "src/orders.py"):
+        repo.write(path, "later")
+    before, real = repo.tree(), os.replace
+
+    def replace(source, target):
+        if str(target).endswith("orders.py"):  # as on Windows, while another program has it open
+            raise PermissionError(13, "Permission denied")
+        real(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace)
+        result = repo.run("restore", "--files", "--yes")
+    assert (result.code, "orders.py" in result.err.splitlines()[-1]) == (1, True)
+    assert (repo.tree(), repo.exists("docs")) == (before, False)
+    repo.ok("restore", "--undo")
+    assert repo.read("src/billing.py") == "earlier"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks import workload
+from tests.benchmarks import versions, workload
 from tests.benchmarks.client import Client
 from tests.benchmarks.workload import CITED, NOTE
 
@@ -234,6 +234,21 @@ def by_age(tools, scratch):
         row(f"`restore`, {kind}, 10,000 commits old", *in_turns(10, *measures), "100")
 
 
+def by_versions(tools, scratch):
+    """The same commands with 5,000 and with 50 versions in the history."""
+    ours, roots = tools / "checkpoint", []
+    for count in (5000, 50):
+        roots.append(workload.repository(scratch / f"versions-{count}", 1000, ours))
+        versions.add_versions(roots[-1], count)
+    save = ["save", "export-retry", "--force", "--task", "Retry", "--next", "Run `pytest`", "--file", CITED[0]]
+    for command in (["history"], ["history", "--format", "json"], save):
+        measures = [partial(timed, [ours, *command], root) for root in roots]
+        row(f"`{' '.join(command[:3])}`, 5,000 versions", *in_turns(15, *measures), "50")
+    row("`prune`, 5,000 versions", [timed([ours, "prune"], roots[0]) for _ in range(5)])
+    cost = versions.bytes_per_autosave(workload.repository(scratch / "autosaves", 1000, ours), 1000)
+    print(f"| each of 1,000 autosaves | {cost:.0f} bytes | | {cost / versions.FILE_SIZE:.2f}x the changed file |")
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
@@ -251,6 +266,7 @@ def main():
         among_documents(tools, root)
         scaling(tools, root)
         by_age(tools, scratch)
+        by_versions(tools, scratch)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from checkpoint_lsp.document.redaction import redact, redact_command
 from checkpoint_lsp.document.secrets import find_secrets
+from tests.project import BILLING, Project
 
 SECRET = "fig" + "Lantern" + "902"
 BODY, TAIL = "Qm9keU9m" * 8, "VGFpbE9mSXQ="
@@ -95,3 +98,25 @@ def test_what_is_only_likely_is_no_finding():
 @given(st.lists(st.sampled_from([*GIVEN_AWAY, SECRET, BEGIN, BODY, "\n", "\r\n", " ", '"', "'", "\\"])).map("".join))
 def test_lines_keep_their_numbers(text):
     assert len(redact(text).splitlines()) == len(text.splitlines())
+
+
+@pytest.mark.parametrize("command", ["diff", "refresh"])
+@pytest.mark.parametrize("was_removed", [False, True])
+def test_a_key_in_a_cited_file_stays_out_of_its_diff(repo, command, was_removed):
+    key = "".join(f"    {line}\n" for line in (BEGIN, *[BODY] * 12, TAIL, END))
+    texts = [f"{BILLING * 8}{key}", f"{BILLING * 8}{key.replace(TAIL, BODY[:20])}"]
+    for number, text in enumerate([texts[0], BILLING * 8] if was_removed else texts):
+        repo.write("src/billing.py", text)
+        printed = repo.ok(command, "refund-rounding") if number else repo.save()
+    assert ("src/billing.py" in printed, BODY[:16] in printed, TAIL in printed) == (True, False, False)
+
+
+def test_a_password_in_a_failed_command_reaches_no_file_and_no_briefing(repo):
+    repo.write(".checkpoint.toml")
+    failed = {"hook_event_name": "PostToolUseFailure", "tool_name": "Bash"}
+    failed["tool_input"] = {"command": f"PGPASSWORD={SECRET} mysql -p{SECRET} shop && pytest"}
+    repo.spawn("hook", "--host", "claude", stdin=json.dumps(failed).encode())
+    stored = Project(repo.workspace.store.folder).tree().values()
+    everything = [*repo.tree().values(), *stored, *(content for _, content in repo.kept())]
+    assert [content for content in everything if SECRET.encode() in content] == []
+    assert "mysql -p[redacted] shop" in repo.ok("restore")

@@ -278,11 +278,11 @@ async def test_refresh_waits_for_another_writer(repo, is_open):
         if is_open:
             editor.open()
         with store.lock():
-            before = store.snapshots.all()
+            before = store.log.read()
             refresh = asyncio.create_task(editor.command("refresh", uri=editor.uri()))
             await until(lambda: editor.client.shown_documents)  # the diff, which comes before the write
             await editor.command("list")
-            assert (refresh.done(), store.snapshots.all()) == (False, before)
+            assert (refresh.done(), store.log.read()) == (False, before)
         await refresh
         assert "refreshed:" in (editor.texts[editor.uri()] if is_open else repo.read(NOTE))
 
@@ -299,3 +299,24 @@ async def test_a_found_note_has_only_its_claims_marked_until_it_is_adopted(repo)
         await editor.shows("dead-link", "vague-next-action", path="STATUS.md")
         await editor.command("ignore", uri=editor.uri("STATUS.md"))
         await editor.shows(path="STATUS.md")
+
+
+async def test_the_history_and_updating_as_commands(repo):
+    repo.save()
+    first = repo.read(NOTE)
+    async with editor_for(repo) as editor:
+        await editor.command("save", uri=editor.uri(), update=True, next_action="Run `make lint`")
+        await editor.command("note", text="The clock runs fast")
+        versions = validate("output", await editor.command("history", uri=editor.uri()))["versions"]
+        assert [version["event"] for version in versions] == ["note", "update", "save"]
+        oldest = {"from": versions[-1]["id"]}
+        assert (await editor.command("restore", **oldest))["checkpoint"]["next_action"] == NEXT
+        with pytest.raises(JsonRpcException, match="unsaved"):
+            await editor.command("undelete", uri=editor.uri(), unsaved=[editor.uri()], **oldest)
+        await editor.command("undelete", uri=editor.uri(), **oldest)
+        assert repo.read(NOTE) == first
+        repo.write("src/orders.py", "wrecked")
+        repo.write("src/new.py", "created")
+        result = await editor.command("restoreFiles", yes=True, **oldest)
+        assert (result["paths"], result["kept"]) == (["src/orders.py"], repo.versions()[0]["id"])
+        assert [(each["path"], each["reason"]) for each in result["skipped"]] == [("src/new.py", "created")]

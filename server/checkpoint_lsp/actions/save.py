@@ -113,7 +113,8 @@ def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
     if not (wanted.draft.parent or any(map(wanted.draft.texts, Role))):
         raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
     old = workspace.load(path)
-    written = _merged(workspace, wanted._replace(dialect=old.dialect), old, is_whole=False)
+    dialect = Dialect.NAMED if old.dialect is Dialect.HANDOFF else old.dialect
+    written = _merged(workspace, wanted._replace(dialect=dialect), old, is_whole=False)
     refuse_if_worse(workspace, wanted.draft, old, written.checkpoint)
     return written
 

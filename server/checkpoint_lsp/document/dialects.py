@@ -34,6 +34,10 @@ class Slot(NamedTuple):
     columns: tuple[str, ...]
     optional: bool
 
+    @property
+    def title(self) -> str:
+        return self.heading.lstrip("# ")
+
 
 class Template(NamedTuple):
     locations: tuple[str, ...]

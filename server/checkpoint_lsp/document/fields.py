@@ -21,7 +21,8 @@ _NOT_A_DATE = "cannot be read as a date"
 
 def with_task(checkpoint: Checkpoint, present: Outline, whole: Outline) -> Checkpoint:
     """The stated task, or else the best stand-in. `present` leaves out a log's older entries."""
-    for item in present.fields(Role.TASK) + present.fields(Role.SUMMARY):
+    stated = sorted(present.fields(Role.TASK), key=lambda item: not _is_under_title(checkpoint, item))
+    for item in stated + present.fields(Role.SUMMARY):
         if item.kind is not ItemKind.ROW and (checkpoint.has_header or _names_work(item)):
             return replace(checkpoint, task=item.text)
     if present.title and _names_work(present.title) and not is_generic(present.title.text):
@@ -58,6 +59,13 @@ def with_branch(checkpoint: Checkpoint, outline: Outline) -> Checkpoint:
         if match and item.is_filled:
             return replace(checkpoint, branch=match[1] or match[2], branch_span=item.span)
     return checkpoint
+
+
+def _is_under_title(checkpoint: Checkpoint, task: Item) -> bool:
+    """An update writes it there when the old task is in another tool's front matter, which is never touched."""
+    source = checkpoint.source
+    line, title = source.position(task.span.start)[0], source.position(checkpoint.title.start)[0]
+    return source.lines[line].startswith("**Task:** ") and title <= line <= title + 2
 
 
 def _names_work(item: Item) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from .dialects import Slot
 from .escape import escape_block, escape_inline
@@ -86,17 +87,13 @@ class Placing:
         indent = self._indent_under(section)
         bullets = list_lines(texts, self._synonyms, indent=indent)
         under_label = self._source.line_end(section.label_span.end)
+        own = list(takewhile(lambda item: not self._before(item.span.end).startswith("#"), items))
         if not items:
             yield self._after(under_label, bullets if indent else slot_lines(slot, texts, self._synonyms))
-            return
-        last, end = items[-1], self._source.line_end(items[-1].span.end)
-        if last.cells:
-            yield self._after(end, [table_row([column for column, _ in last.cells], text) for text in texts])
-        outermost = min(reversed(items), key=lambda item: (not item.is_listed, item.depth))
-        markers = [self._marker(outermost, step) for step in range(1, len(texts) + 1)]
-        if last.kind is ItemKind.TEXT:
-            yield self._after(end, self._listed(texts, markers) if all(markers) and end > under_label else bullets)
-        yield self._after(self._source.line_end(section.span.end), ["", *bullets])
+        elif own:
+            yield from self._below(own, texts, bullets)
+        if own == list(items):
+            yield self._after(self._source.line_end(section.span.end), ["", *bullets])
         yield self._after(under_label, [*bullets, ""])
 
     def as_new_section(self, slot: Slot, texts: list[str], key: str) -> Ways:
@@ -108,9 +105,9 @@ class Placing:
                 lines = [f"{indent}{key}:", *(f"{indent}  - {quote(text)}" for text in texts)]
                 yield self._after(self._source.line_end(last.span.end), lines)
         body, entry = slot_lines(slot, texts, self._synonyms), self._checkpoint.newest_entry
-        for heading in _at_each_level(slot.heading):
-            if entry:
-                yield self._after(self._end_of_text(entry.span.end), ["", heading, *body])
+        if entry:
+            for level in ("###", "####", "##"):
+                yield self._after(self._end_of_text(entry.span.end), ["", f"{level} {slot.title}", *body])
         yield [self._source.append("\n".join([slot.heading, *body]))]
         yield from self.as_first_section(slot, texts, [])
 
@@ -121,21 +118,33 @@ class Placing:
         for sections in (rivals, others):
             lines = [source.position(each.span.start)[0] for each in sections]
             for line in [line for line in lines if source.lines[line].startswith("#")][:1]:
-                level = source.lines[line][: -len(source.lines[line].lstrip("#")) or None]
-                block = "\n".join([f"{level} {slot.heading.lstrip('# ')}", *body])
+                level = "".join(takewhile("#".__eq__, source.lines[line]))
+                block = "\n".join([f"{level} {slot.title}", *body])
                 yield [source.edit(source.starts[line], source.starts[line], block + "\n\n")]
         for label in rivals[:1]:
             start = source.starts[source.position(label.span.start)[0]]
-            yield [source.edit(start, start, f"**{slot.heading.lstrip('# ')}:** {escape_inline(texts[0])}\n\n")]
+            yield [source.edit(start, start, f"**{slot.title}:** {escape_inline(texts[0])}\n\n")]
 
     def near_top(self, line: str) -> Ways:
         """A field's line: under the title, or else as the first of the text."""
         source, title = self._source, self._checkpoint.title
         if source.lines[source.position(title.start)[0]].startswith("#") and title.start >= self.body_start:
             end = source.line_end(title.end)
-            is_spaced = not source.text[end : end + 4].replace(source.newline * 2, "\0", 1).partition("\0")[0]
+            is_spaced = source.text.startswith(source.newline * 2, end)
             yield self._after(end, ["", line] if is_spaced else ["", line, ""])
         yield [source.edit(self.body_start, self.body_start, line + "\n\n")]
+
+    def _below(self, items: list[Item], texts: list[str], bullets: list[str]) -> Ways:
+        """As more rows of a table, or more items of a list, or a new list."""
+        last, end = items[-1], self._source.line_end(items[-1].span.end)
+        outermost = min(reversed(items), key=lambda item: (not item.is_listed, item.depth))
+        markers = [self._marker(outermost, step) for step in range(1, len(texts) + 1)]
+        if last.cells:
+            yield self._after(end, [table_row([column for column, _ in last.cells], text) for text in texts])
+        elif last.kind is ItemKind.TEXT and last.is_listed and all(markers):
+            yield self._after(end, self._listed(texts, markers))
+        if last.kind is not ItemKind.CODE:
+            yield self._after(end, bullets if bullets[0].startswith(" ") else ["", *bullets])
 
     def _filling(self, section: Section, slot: Item, texts: list[str]) -> Ways:
         """A lone "None" gives way."""
@@ -200,7 +209,3 @@ class Placing:
 
     def _after(self, line_end: int, lines: list[str]) -> list[Edit]:
         return [self._source.edit(line_end, line_end, "".join("\n" + line for line in lines))]
-
-
-def _at_each_level(heading: str) -> list[str]:
-    return [f"{'#' * level} {heading.lstrip('# ')}" for level in (3, 4, 2)]

@@ -139,13 +139,21 @@ class Update:
         new = [text for text in dict.fromkeys(texts) if text not in known and text.strip("`") not in known]
         if not new:
             return self
-        sections = [section for section in self._sections(slot.role) if not holds_dated_lines(section)]
+        sections = [each for each in self._sections(slot.role) if self._takes_more(each)]
         ways = self._ways_to_add(sections, slot, new, TEMPLATES[Dialect.TIMELINE].yaml_keys[slot.role])
 
         def has_them(updated: Checkpoint) -> bool:
             return set(new) <= _said(updated, slot.role) and self._has_same_step(updated)
 
         return self._first_that(ways, f"the {slot.role}", has_them)
+
+    def _takes_more(self, section: Section) -> bool:
+        """A label that is buried, or stands within another section's text, is about its own corner of the note."""
+        if self._placing.is_yaml(section) or section.inside is Role.STATE:
+            return True
+        if section.role is Role.FILES and section.depth > 1:
+            return False
+        return section.depth <= (1 if section.inline else 2) and not holds_dated_lines(section)
 
     def _ways_to_add(self, sections: list[Section], slot: Slot, texts: list[str], key: str) -> Iterator[list[Edit]]:
         """To the template's own section if it is there, else to one of that role, else to a new one."""

@@ -1,0 +1,3 @@
+def refund(cents):
+    return cents
+# edited after the save
