@@ -1,7 +1,7 @@
 """Results as JSON data. The shapes are public: see schemas/output.schema.json."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from .actions.history import History, Version
@@ -136,7 +136,7 @@ def _version(version: Version) -> Json:
 
 
 def _moment(time: float) -> str:
-    return datetime.fromtimestamp(time).astimezone().isoformat(timespec="seconds")
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
 
 
 def _commit(commit: Commit) -> Json:

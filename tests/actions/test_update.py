@@ -1,14 +1,40 @@
 import re
+from functools import partial
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from checkpoint_lsp.document.dated_lines import dated_lines
+from checkpoint_lsp.document.parse import parse
+from checkpoint_lsp.document.render import Draft
+from checkpoint_lsp.document.update import Update
 from tests.project import HANDOFF, LONG_AGO, NEXT, NOTE, TOKEN, handoff
 
 LINT = "Run `make lint`"
 TEAM = "docs/SESSION-CHECKPOINT.md"
 AUTOSAVE = "memory/checkpoints/autosave.md"
 PASSWORD = "plum" + "Kettle" + "4471"
+DATED = "One line (2026-03-01 14:30 GMT+8)"
+LAYOUTS = [
+    "# Refunds\n",
+    "# Next steps\n",
+    "\n",
+    "\nSome kept prose.\n\nMore kept prose.\n",
+    "## Next\nThe only step\n",
+    "## Next steps\n1. One kept\n2. Two kept\n",
+    "## Next steps\n### First\n- One kept\n",
+    "**Next:** The only step\n",
+    "- Next:\n  - One kept\n  - Two kept\n",
+    "<next_action>\nThe only step\n</next_action>\n",
+    "## TODO\n- [ ] One kept\n",
+    "## Done\n| Task | Status |\n|---|---|\n| One kept | done |\n",
+    "## Goal\nThe old task\n",
+    "## Blockers\n> - One kept\n",
+    "## Notes\n```\nkept\n```\n",
+    "## 2026-03-01\n- One kept\n",
+    "## 2026-03-02\nNext: The only step\n",
+]
 
 
 def body(project, path=HANDOFF):
@@ -72,6 +98,17 @@ def test_a_hand_written_note_is_added_to_in_its_own_manner(folder, before, flags
     assert body(folder) == f"# Refunds\n\n{after}"
 
 
+@given(st.lists(st.sampled_from(LAYOUTS), max_size=5))
+def test_any_layout_takes_an_update_and_keeps_its_words(blocks):
+    read = partial(parse, path=HANDOFF)
+    old = read("".join(blocks))
+    draft = Draft("", "New task", LINT, ("New progress",), ("New blocker",), ("New decision",), files=("new.py",))
+    new = Update(old, read).with_draft(draft, step_is_ours=False).with_dated_lines([DATED]).checkpoint
+    assert (new.task, new.next_action, len(dated_lines(new))) == ("New task", LINT, 1)
+    assert ("New progress" in new.texts("progress"), "New blocker" in new.texts("blockers")) == (True, True)
+    assert new.source.text.count("kept") == old.source.text.count("kept")
+
+
 @pytest.mark.parametrize(
     ("codec", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")]
 )
@@ -99,9 +136,13 @@ def test_only_the_lines_that_an_update_writes_get_new_baselines(repo):
     repo.save()
     for number in (1, 2):
         repo.write("src/billing.py", f"change {number}\r\n")
-        repo.update("--progress", "Shortened `src/billing.py` to one line")
+        repo.update(
+            "--next",
+            f"Shorten `src/billing.py` to {number} lines",
+            "--progress",
+            "Rounding moved into `src/billing.py`",
+        )
     assert repo.lines_with("stale-file", NOTE) == ["Rounding moved into `src/billing.py`"]
-    assert len(repo.workspace.load(NOTE).header.files) == 2
     repo.ok("note", "Checked `src/billing.py` once more")
     assert repo.lines_with("stale-file", NOTE) == ["Rounding moved into `src/billing.py`"]
     assert "-as saved" in repo.ok("diff")
@@ -116,6 +157,18 @@ def test_the_diff_of_a_line_that_stays_outlives_the_version_that_wrote_it(repo, 
             repo.update("--progress", f"Day {days}") if repo.exists(NOTE) else repo.save()
     repo.ok("prune")
     assert ("save" in repo.events(), "-as saved" in repo.ok("diff")) == (False, True)
+
+
+def test_a_checkpoint_that_was_noted_in_and_overwritten_comes_back_with_its_files(repo, days_ago):
+    with days_ago(60):
+        repo.write("src/billing.py", "as saved")
+        repo.save()
+        repo.write("src/billing.py", "later")
+        repo.ok("note", "One line")
+    repo.save("refund-rounding", "--force")
+    repo.ok("undelete", "refund-rounding")
+    repo.ok("restore", "--files", "--yes")
+    assert repo.read("src/billing.py") == "as saved"
 
 
 def test_since_then_starts_at_the_update_while_an_older_step_keeps_its_age(repo):

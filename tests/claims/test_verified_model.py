@@ -115,6 +115,16 @@ class World:
     def team_save(self):
         self.repo.save("refunds", "--dialect", "team", progress=self.new_line())
 
+    def update(self):
+        path, flag = self.random.choice([HANDOFF, NOTE]), self.random.choice(["--progress", "--next"])
+        if self.repo.exists(path):
+            self.repo.update(flag, f"Check: {self.new_line()}", name=path)
+        else:
+            self.save()
+
+    def note(self):
+        self.repo.ok("note", self.new_line())
+
     def autosave(self):
         self.repo.ok("autosave")
 
@@ -175,11 +185,11 @@ class World:
         return any(all(passage in text for passage in seen) for seen in self.seen[claim[1]])
 
 
-WRITES = ["save", "team_save", "write_in_editor", "write_and_read", "write_and_commit"]
+WRITES = ["save", "team_save", "write_in_editor", "write_and_read", "write_and_commit", "update", "note"]
 OTHERS = [
     *["edit", "commit", "mend", "read"] * 3,
     *["shift", "rename", "commit_code", "amend", "rebase", "squash", "stash", "discard"],
-    *["autosave", "copy", "fix", "follow_rename", "refresh"],
+    *["autosave", "copy", "fix", "follow_rename", "refresh", "update", "note"],
 ]
 
 

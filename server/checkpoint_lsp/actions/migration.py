@@ -76,8 +76,8 @@ def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Itera
             with suppress(Unreadable):
                 text, written = store.put_blob(read_bytes(workspace.root, path)), modified(workspace.root, path)
                 event = Event.AUTOSAVE if checkpoint.is_autosave else Event.SAVE
-                saved = Version(_id(path, text), snapshots[name].time, event, checkpoint.name, path, text)
-                yield saved._replace(written=written, snapshot=name, summary=summary_of(checkpoint))
+                saved = Version(_id(path, text), written, event, checkpoint.name, path, text)
+                yield saved._replace(snapshot=name, summary=summary_of(checkpoint))
                 listed = listed | {name}
     for name, old in snapshots.items():
         if name not in listed:

@@ -1,4 +1,7 @@
-"""Keeping notes that an agent's own tools are about to overwrite or remove. Nothing in the work tree changes."""
+"""Keeping notes that an agent's own tools are about to overwrite or remove. Nothing in the work tree changes.
+
+This takes the lock and no `transaction`: a hook has no time to collect garbage before an autosave that may follow.
+"""
 
 import time
 from contextlib import suppress
@@ -11,7 +14,6 @@ from ..workspace.locations import WORKING_NOTES
 from ..workspace.secret_files import is_secret_like
 from ..workspace.view import Workspace
 from .catalog import Catalog
-from .tidy import transaction
 from .versions import NotKept, keep_text
 
 
@@ -19,7 +21,7 @@ def keep_note(workspace: Workspace, path: str) -> None:
     """If that is what the file is."""
     if (workspace.root / path).is_file() and not is_secret_like(path):
         if workspace.is_bookkeeping(path) or is_note(workspace, path):
-            with transaction(workspace), suppress(NotKept):
+            with workspace.store.lock(), suppress(NotKept):
                 keep_text(workspace, path)
 
 
@@ -31,7 +33,7 @@ def keep_uncommitted_notes(workspace: Workspace) -> None:
         return
     if git.head:
         git.fetch((git.head, path) for path in contents)
-    with transaction(workspace), suppress(NotKept):
+    with workspace.store.lock(), suppress(NotKept):
         today = time.time() - 86400
         safe = {(each.path, each.text) for each in workspace.store.log.read().versions if each.last_wanted > today}
         for path, content in contents.items():

@@ -49,8 +49,11 @@ class _Save(NamedTuple):
     unsaved: frozenset[str]
 
     def text(self, workspace: Workspace) -> str:
-        draft = redacted(self.draft)
-        return render(draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
+        return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
+
+    @property
+    def redacted(self) -> "_Save":
+        return self._replace(draft=redacted(self.draft))
 
 
 class _Written(NamedTuple):
@@ -96,7 +99,7 @@ def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
         raise CheckpointError(problem)
     wanted = wanted._replace(draft=draft)
     default = default_path(workspace, draft.name, wanted.dialect, wanted.moment)
-    refuse_if_incomplete(workspace, draft, render(draft, wanted.dialect, wanted.moment), default)
+    refuse_if_incomplete(workspace, draft, wanted.text(workspace), default)
     existing = existing_path(workspace, draft.name, wanted.dialect, default)
     if existing and wanted.dialect in _ONE_FILE:
         written = _merged(workspace, wanted, workspace.load(existing), is_whole=True)
@@ -104,7 +107,7 @@ def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
     if existing and not force:
         raise NameTaken(existing)
     path = existing or default
-    checkpoint = workspace.parse(path, wanted.text(workspace))
+    checkpoint = workspace.parse(path, wanted.redacted.text(workspace))
     header = replace(NO_HEADER, name=None if name_of(path) == draft.name else draft.name, step=_step(checkpoint))
     return _Written(checkpoint, replace(header, created=wanted.moment.isoformat(timespec="seconds")), lambda _: True)
 
@@ -120,7 +123,7 @@ def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
 
 
 def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> _Written:
-    """A whole draft tells all of the present, so its blockers are the only ones."""
+    """A whole draft tells all of the present, so its blockers are the only ones, and it vouches for what it repeats."""
     header, draft, moment = editable_header(old), redacted(wanted.draft), wanted.moment.isoformat(timespec="seconds")
     record_before_write(workspace, old)
     update = replace(updating(workspace, old), dialect=wanted.dialect)
@@ -130,7 +133,7 @@ def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: b
     header = replace(header, created=header.created or moment, updated=moment, base=None, refreshed=None)
     if draft.next_action and new.next_action != old.next_action:
         header = replace(header, step=_step(new))
-    said = workspace.parse(old.path, wanted.text(workspace))
+    said = workspace.parse(old.path, wanted.redacted.text(workspace)) if is_whole else None
     return _Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
 
 

@@ -6,7 +6,7 @@ from ..document.dialects import Dialect
 from ..document.model import Checkpoint
 from ..errors import CheckpointError, UsageError
 from ..workspace.config import AGENTS_CONFIG
-from ..workspace.finding import is_note
+from ..workspace.locations import ARCHIVE
 from ..workspace.view import Workspace
 from ..workspace.writing import writable
 from . import timeline
@@ -45,7 +45,7 @@ def path_to_update(workspace: Workspace, name: str, dialect: Dialect, moment: da
         raise CheckpointError(
             "An autosave is not updated, since the next would replace it. Save under a name, or use `checkpoint note`."
         )
-    if checkpoint and is_note(workspace, checkpoint.path):
+    if checkpoint and not checkpoint.path.startswith(ARCHIVE + "/"):
         return checkpoint.path
     name = name.removesuffix(".md")
     if name_problem(name):

@@ -56,7 +56,8 @@ def _needed(workspace: Workspace) -> set[str]:
     paths = {version.path for version in versions if version.path and version.snapshot}
     here = [*workspace.load_with_archive(), *(workspace.load(p) for p in paths if (workspace.root / p).exists())]
     needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
-    every = {version.snapshot for version in versions if version.snapshot} | store.format_1.snapshots.all().keys()
+    every = {name for version in versions for name in (version.snapshot, version.header_snapshot) if name}
+    every |= store.format_1.snapshots.all().keys()
     if every <= needed:
         return needed
     places = {posixpath.dirname(path) or path for path in paths} | location_folders(workspace.root, workspace.config)

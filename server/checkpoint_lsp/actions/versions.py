@@ -1,4 +1,4 @@
-"""Writing or removing a checkpoint's file: what was there is kept first. The caller is in a `transaction`."""
+"""Writing or removing a checkpoint's file: what was there is kept first. The caller holds the store's lock."""
 
 import os
 import time
@@ -95,7 +95,8 @@ def _version(
     snapshot: str | None = None,
 ) -> Version:
     store, path = workspace.store, checkpoint.path
-    snapshot = snapshot or checkpoint.header.snapshot
+    named = checkpoint.header.snapshot
+    snapshot = snapshot or named
     files = get_snapshot(store, snapshot)
     return Version(
         store.log.new_id(),
@@ -107,6 +108,7 @@ def _version(
         mode=mode_of(workspace.root / path),
         written=modified(workspace.root, path),
         snapshot=snapshot if files else None,
+        header_snapshot=None if named == snapshot else named,
         files=files.file_count if files else 0,
         summary=clipped(summary, _LONGEST_SUMMARY) or summary_of(checkpoint),
     )

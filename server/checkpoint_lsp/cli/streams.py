@@ -26,6 +26,6 @@ def warn(text: str, end: str = "\n") -> None:
     print(shown(text), end=end, file=sys.stderr, flush=True)
 
 
-def print_json(value: object) -> None:
-    text = json.dumps(redact_data(value), indent=2, ensure_ascii=False)
+def print_json(value: object, indent: int | None = 2) -> None:
+    text = json.dumps(redact_data(value), indent=indent, ensure_ascii=False)
     print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))

@@ -26,6 +26,12 @@ class Placing:
         starts = [*self._source.starts, len(self._source.text)]
         self.body_start = starts[read_front_matter(self._source).body_line]
 
+    @property
+    def has_title(self) -> bool:
+        """As against a first section's heading that stands in for one."""
+        start = self._checkpoint.title.start
+        return start >= self.body_start and self._source.lines[self._source.position(start)[0]].startswith("# ")
+
     def is_yaml(self, section: Section) -> bool:
         """A key's span is the bare word, where a label's takes in its colon."""
         return (
@@ -108,7 +114,8 @@ class Placing:
         if entry:
             for level in ("###", "####", "##"):
                 yield self._after(self._end_of_text(entry.span.end), ["", f"{level} {slot.title}", *body])
-        yield [self._source.append("\n".join([slot.heading, *body]))]
+        for heading in (slot.heading, f"## {slot.title}", f"# {slot.title}"):
+            yield [self._source.append("\n".join([heading, *body]))]
         yield from self.as_first_section(slot, texts, [])
 
     def as_first_section(self, slot: Slot, texts: list[str], rivals: list[Section]) -> Ways:
@@ -128,7 +135,7 @@ class Placing:
     def near_top(self, line: str) -> Ways:
         """A field's line: under the title, or else as the first of the text."""
         source, title = self._source, self._checkpoint.title
-        if source.lines[source.position(title.start)[0]].startswith("#") and title.start >= self.body_start:
+        if self.has_title:
             end = source.line_end(title.end)
             is_spaced = source.text.startswith(source.newline * 2, end)
             yield self._after(end, ["", line] if is_spaced else ["", line, ""])

@@ -5,12 +5,15 @@ Beyond the well-known shapes it hides what the words around it give away. That i
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import Any
 
-from .secrets import find_secrets
+from .secrets import MARKERS, find_secrets
 from .text import Edit, Span, apply_edits, one_line, printable
 
 REDACTED = "[redacted]"
+
+_SHORT = 200
 
 _Shape = tuple[tuple[str, ...], str]
 """Markers in lower case, one of which a text must hold, and a pattern. Its last group is the secret, or else all."""
@@ -102,7 +105,7 @@ def redact_command(command: str) -> str:
 def redact_data(value: Any) -> Any:
     """Each string in JSON data."""
     if isinstance(value, str):
-        return redact(value)
+        return redact(value) if len(value) > _SHORT or _has_marker(value) else value
     if isinstance(value, dict):
         return {key: redact_data(each) for key, each in value.items()}
     return list(map(redact_data, value)) if isinstance(value, list | tuple) else value
@@ -116,6 +119,18 @@ def shown(text: str) -> str:
 def clipped(text: str, limit: int = 200) -> str:
     """On one line. It is redacted first, since half a secret has no shape."""
     return one_line(redact(text), limit)
+
+
+@lru_cache(maxsize=256)
+def _has_marker(text: str) -> bool:
+    """A long list has many thousand short strings, most of them repeated. This clears them quickly."""
+    return _any_marker().search(text.lower()) is not None
+
+
+@cache
+def _any_marker() -> re.Pattern[str]:
+    markers = {*map(str.lower, MARKERS), *(marker for markers, _ in _IN_ANY_TEXT for marker in markers)}
+    return re.compile("|".join(map(re.escape, sorted(markers))))
 
 
 def _secrets_in(text: str, shapes: Iterable[_Shape]) -> Iterator[Span]:

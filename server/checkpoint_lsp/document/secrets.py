@@ -40,6 +40,7 @@ _SHAPES = (
     ("a signed web token", ("eyJ",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}"),
     ("a password in a URL", ("://",), r"://[^\s:/@]{0,64}:(?P<secret>[^\s/@]{3,128})@[\w\[]"),
 )
+MARKERS = tuple(marker for _, markers, _ in _SHAPES for marker in markers)
 _STAND_IN = re.compile(
     r"(?i)x{6}|\*{3}|\.{3}|…|example$|redacted|your[-_]|^[$<{\[%]|^(?:password|passwd|pass|pwd|secret|"
     r"token|postgres|changeme)$"

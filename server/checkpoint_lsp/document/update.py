@@ -84,7 +84,7 @@ class Update:
             for section in checkpoint.of_role(*roles)
             if section.span.start >= placing.body_start
             and not any(span.covers(section.span.start) for span in closed)
-            and (section.inline or placing.is_yaml(section) or not section.label_span.covers(checkpoint.title.start))
+            and not (section.label_span.covers(checkpoint.title.start) and placing.has_title)
         ]
 
     def _with_task(self, task: str) -> "Update":

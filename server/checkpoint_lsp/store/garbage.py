@@ -47,17 +47,20 @@ class _Space:
         self._room = MAX_STORE if sum(self._sizes.values()) <= MAX_STORE else MAX_STORE * _FILLED
         self._blobs, self._snapshots = set[str](), set[str]()
 
-    def keep(self, blob: str | None = None, snapshot: str | None = None, *, always: bool = False) -> bool:
+    def keep_version(self, version: Version, *, always: bool = False) -> bool:
+        return self.keep(version.text, version.snapshot, version.header_snapshot, always=always)
+
+    def keep(self, blob: str | None, *snapshots: str | None, always: bool = False) -> bool:
         """Says whether there was room."""
-        blobs = {blob} if blob else set()
-        if snapshot and snapshot not in self._snapshots:
+        blobs, new = {blob} if blob else set(), set(filter(None, snapshots)) - self._snapshots
+        for snapshot in new:
             blobs.update(blobs_in(self._store, snapshot, self._blobs))
         cost = sum(self._sizes.get(name, 0) for name in blobs - self._blobs)
         if cost and self.used + cost > self._room and not always:
             return False
         self.used += cost
         self._blobs |= blobs
-        self._snapshots.add(snapshot or "")
+        self._snapshots |= new
         return True
 
     def free_the_rest(self) -> None:
@@ -74,18 +77,18 @@ def _fitting(
     """The ids of the versions that stay. Room goes first to what a checkpoint or an undo would miss."""
     kept, newest_first = set(), live[::-1]
     for version in filter(None, [*newest_first[:1], history.last_restore]):
-        space.keep(version.text, version.snapshot, always=True)
-        space.keep(snapshot=version.target, always=True)
+        space.keep_version(version, always=True)
+        space.keep(None, version.target, always=True)
         kept.add(version.id)
     for version in newest_first:
-        if version.snapshot in needed and space.keep(version.text, version.snapshot):
+        if version.snapshot in needed and space.keep_version(version):
             kept.add(version.id)
     for snapshot in needed:
-        space.keep(snapshot=snapshot)
+        space.keep(None, snapshot)
     for blob in sighted:
         space.keep(blob)
     for version in newest_first:
-        if not space.keep(version.text, version.snapshot):
+        if not space.keep_version(version):
             break
         kept.add(version.id)
     return kept

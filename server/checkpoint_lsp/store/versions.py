@@ -62,6 +62,8 @@ class Version(NamedTuple):
     written: float | None = None
     """When that file was last modified."""
     snapshot: str | None = None
+    header_snapshot: str | None = None
+    """The one that its text names, if that is another."""
     files: int = 0
     summary: str = ""
     replaced: float | None = None
@@ -79,10 +81,14 @@ class Version(NamedTuple):
 
     @staticmethod
     def from_json(entry: Json) -> "Version":
-        known = {key: entry[key] for key in Version._fields if key in entry}
-        known |= {"time": float(entry["time"]), "event": Event(entry["event"])}
-        known["stage"] = Stage(entry["stage"]) if "stage" in entry else None
+        known = {key: value for key, value in entry.items() if key in _FIELDS}
+        known["time"], known["event"] = float(entry["time"]), Event(entry["event"])
+        if "stage" in entry:
+            known["stage"] = Stage(entry["stage"])
         return Version(**known)
+
+
+_FIELDS = frozenset(Version._fields)
 
 
 class Dropped(NamedTuple):

@@ -9,7 +9,7 @@ from ..streams import print_json
 def history(workspace: Workspace, name: str | None, format: str, whole: bool) -> None:
     found = newest_first(workspace, name)
     if format == "json":
-        print_json(output.history(found))
+        print_json(output.history(found), indent=None)  # indenting thousands of versions is slow
         return
     from ..history_table import print_history
 
