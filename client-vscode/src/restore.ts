@@ -30,8 +30,7 @@ interface FilePlan {
 }
 
 export async function restoreFiles(server: Server, target: Target, undo = false): Promise<void> {
-  const ask = (yes: boolean) =>
-    server.ask<FilePlan>("restoreFiles", { ...target, undo, yes, unsaved: unsavedFiles() });
+  const ask = (yes: boolean) => server.ask<FilePlan>("restoreFiles", { ...target, undo, yes, unsaved: unsavedFiles() });
   const { paths, skipped } = await ask(false);
   const left = skipped.map(({ path, detail }) => `${path} (${detail})`);
   if (paths.length === 0) {
