@@ -209,6 +209,11 @@ def test_a_refusal_changes_nothing(folder, arguments, code):
     assert (result.code, folder.tree(), TOKEN in result.err) == (code, before, False)
 
 
+def test_a_next_action_that_is_none_is_refused_as_such(folder):
+    folder.save()
+    assert "missing-next-action" in folder.run("save", "--update", "--next", "TBD").err
+
+
 def test_a_likely_password_is_not_written_and_the_answer_says_so(folder):
     line = f"Seeded with `mysql -uroot -p{PASSWORD} shop`"
     answers = [folder.save(progress=line), folder.update("--tried", line), folder.ok("note", line)]

@@ -1,15 +1,18 @@
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from checkpoint_lsp.document.dated_lines import dated, dated_lines
 from checkpoint_lsp.document.dialects import Dialect
 from checkpoint_lsp.document.header import write_header
 from checkpoint_lsp.document.model import Baseline, Editor, Header, Reading
 from checkpoint_lsp.document.parse import parse
 from checkpoint_lsp.document.render import Draft, render
 from checkpoint_lsp.document.text import Source, apply_edits, edit_between
+from checkpoint_lsp.document.update import Update
 from tests.project import TOKEN
 
 PIECES = [
@@ -49,6 +52,20 @@ def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers,
         assert [item.text for item in found] == draft.texts(role)
     if checkpoint.steps:
         assert checkpoint.next_action == step
+
+
+@pytest.mark.parametrize("dialect", ["named", "timeline", "team", "ledger"])
+@given(task=values, step=values, progress=lists, blockers=lists, line=values)
+def test_what_an_update_writes_reads_back(dialect, task, step, progress, blockers, line):
+    read, now = partial(parse, path="a.md", reading=Reading(dialect=Dialect(dialect))), datetime(2026, 3, 1, tzinfo=UTC)
+    draft = Draft("a", task, step, progress, blockers)
+    assume(read(render(draft, Dialect(dialect), now)).next_action == step)
+    text = render(Draft("a", "Old task", "Old step", ("Old progress",)), Dialect(dialect), now)
+    old = read(apply_edits(text, [write_header(Source(text), Header())]))
+    update = Update(old, read, dialect=Dialect(dialect)).with_draft(draft, step_is_ours=True)
+    new = update.with_dated_lines([dated(line, now)]).checkpoint
+    assert (new.task, new.next_action, dated_lines(new)[0].text) == (task, step, dated(line, now))
+    assert [item.text for item in new.items("progress")] == list(dict.fromkeys(["Old progress", *progress]))
 
 
 @given(text=values, body=st.sampled_from(["", "# T\n", "---\nother: 1\n---\n# T", "---\r\na: b\r\n---\r\n"]))

@@ -11,6 +11,8 @@ from ..rules.model import Checked, Finding
 from ..workspace.view import Workspace
 from .check import check_text
 
+_NO_STEP = "missing-next-action: Give the very next step."
+
 
 class Refused(CheckpointError):
     """The draft would make an incomplete checkpoint."""
@@ -26,11 +28,18 @@ def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: st
     if not reasons:  # these hold however the rules are graded
         reasons = _secrets(draft)
         if not checked.checkpoint.steps:
-            reasons.append("missing-next-action: Give the very next step.")
+            reasons.append(_NO_STEP)
     if not draft.task.strip():
         reasons.append("missing-section: Give the task, in one line.")
     if reasons:
         raise Refused(reasons, checked)
+
+
+def refuse_if_no_step(workspace: Workspace, text: str, path: str) -> None:
+    """A next action such as "TBD" does not read as one, wherever it is put."""
+    checkpoint = workspace.parse(path, text)
+    if not checkpoint.steps:
+        raise Refused([_NO_STEP], check_text(workspace, checkpoint))
 
 
 def refuse_if_worse(workspace: Workspace, draft: Draft, old: Checkpoint, new: Checkpoint) -> None:

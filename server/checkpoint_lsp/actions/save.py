@@ -22,7 +22,7 @@ from .check import now
 from .drafts import filled, name_problem, redacted
 from .headers import editable_header, stamped, updating, with_header
 from .record import Witness, added_to, record_before_write, record_written
-from .refusal import refuse_if_incomplete, refuse_if_worse
+from .refusal import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
 from .save_target import default_path, existing_path, path_to_update
 from .tidy import transaction
 from .versions import NotKept, write_text
@@ -115,6 +115,8 @@ def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
 def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
     if not (wanted.draft.parent or any(map(wanted.draft.texts, Role))):
         raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
+    if wanted.draft.next_action.strip():
+        refuse_if_no_step(workspace, wanted.text(workspace), path)
     old = workspace.load(path)
     dialect = Dialect.NAMED if old.dialect is Dialect.HANDOFF else old.dialect
     written = _merged(workspace, wanted._replace(dialect=dialect), old, is_whole=False)
@@ -142,10 +144,8 @@ def _write(workspace: Workspace, wanted: _Save, written: _Written) -> None:
     if path in wanted.unsaved:
         raise UnsavedChanges(path)
     parent = _parent_name(workspace, wanted.draft, path) or header.parent
-    header, changed = (
-        replace(header, parent=parent, editors=wanted.editors or header.editors),
-        uncommitted(workspace.git),
-    )
+    header = replace(header, parent=parent, editors=wanted.editors or header.editors)
+    changed = uncommitted(workspace.git)
     header = stamped(workspace, checkpoint, header, changed, lambda reference: not written.is_written(reference))
     content = checkpoint.encoding.encode(with_header(checkpoint, header))
     write_text(workspace, path, content, written.event, loses_words=written.loses_words)

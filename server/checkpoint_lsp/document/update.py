@@ -11,7 +11,7 @@ from datetime import datetime
 from ..errors import CheckpointError
 from .dated_lines import LABEL, dated_lines, holds_dated_lines
 from .dialects import TEMPLATES, Dialect, Slot, Style, Template
-from .escape import escape_inline
+from .escape import code_span, escape_inline
 from .model import Checkpoint, ItemKind, Section
 from .placing import Placing
 from .render import Draft, field_line, field_values
@@ -136,7 +136,9 @@ class Update:
     def _adding(self, slot: Slot, texts: list[str]) -> "Update":
         """What the file says already is not said twice."""
         known = _said(self.checkpoint, slot.role)
-        new = [text for text in dict.fromkeys(texts) if text not in known and text.strip("`") not in known]
+        if slot.role is Role.FILES:  # a timeline's paths have no backticks
+            known |= set(map(code_span, known))
+        new = [text for text in dict.fromkeys(texts) if text not in known]
         if not new:
             return self
         sections = [each for each in self._sections(slot.role) if self._takes_more(each)]
