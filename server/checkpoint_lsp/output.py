@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .actions.history import History, Version
 from .actions.overview import Entry
 from .actions.restore import Restored
 from .briefing.choice import NOTHING, why_found
@@ -18,6 +17,9 @@ from .document.text import Source, well_formed
 from .document.times import age
 from .rules.model import Checked, Finding
 from .rules.wording import freshness_of, state_of, subject_of
+
+if TYPE_CHECKING:
+    from .actions.history import History, Version
 
 Json = dict[str, Any]
 
@@ -47,7 +49,7 @@ def restored(result: Restored | None) -> Json:
     }
 
 
-def history(found: History) -> Json:
+def history(found: "History") -> Json:
     dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
     return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped}
 
@@ -123,7 +125,7 @@ def cited_files(checked: Checked) -> list[Json]:
     return list(files.values())
 
 
-def _version(version: Version) -> Json:
+def _version(version: "Version") -> Json:
     return {
         "id": version.id,
         "time": _moment(version.time),

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from ..claims.past.interval import changes_since
 from ..disk import mode_of
 from ..errors import CheckpointError, UnsavedChanges
 from ..store.snapshots import Kept, Skipped, Snapshot, get_snapshot
-from ..workspace.committed_files import CommittedFile, changed_by_commits, committed_files
+from ..workspace.committed_files import CommittedFile, committed_files
 from ..workspace.files import read_if_possible
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.secret_files import is_secret_like
@@ -104,9 +105,9 @@ def _clean_then(workspace: Workspace, snapshot: Snapshot) -> dict[str, FileState
     if snapshot.commit is None or committed is None:
         return dict.fromkeys(changed, Skipped.NO_COMMIT if git.head else Skipped.CREATED)
     found: dict[str, FileState | Skipped] = {
-        path: Skipped.CREATED if is_new else Skipped.COMMITTED
-        for path, is_new in changed_by_commits(git, snapshot.commit).items()
-        if path not in named
+        change.path: Skipped.CREATED if change.status == "A" else Skipped.COMMITTED
+        for change in changes_since(workspace, snapshot.commit)
+        if change.path not in named
     }
     for path in changed:
         if any(str(folder) in git.submodules and str(folder) in named for folder in PurePosixPath(path).parents):

@@ -75,11 +75,13 @@ def _baselines(
     kept = [baseline for baseline in header.files if (baseline.path, baseline.lines) in kept_keys]
     new = []
     for reference, baseline in _present_baselines(workspace, checkpoint, keeps):
-        key, claim = (baseline.path, baseline.lines), claim_digest(checkpoint, reference)
-        kept = [old for old in kept if (old.path, old.lines, old.claim) != (*key, claim)]
+        key = (baseline.path, baseline.lines)
         if key not in kept_keys:
             new.append(baseline)
-        elif any((old.path, old.lines) == key and old != baseline for old in kept):
+            continue
+        claim = claim_digest(checkpoint, reference)
+        kept = [old for old in kept if (old.path, old.lines, old.claim) != (*key, claim)]
+        if any((old.path, old.lines) == key and old != baseline for old in kept):
             new.append(baseline._replace(claim=claim))
     return tuple(dict.fromkeys([*kept, *new]))
 

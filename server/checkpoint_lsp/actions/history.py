@@ -1,16 +1,12 @@
 """Reading the history: a checkpoint's versions, one version by its id, and the text that it holds."""
 
 from contextlib import suppress
-from dataclasses import replace
-from datetime import datetime
 
-from ..document.encoding import decode
-from ..document.model import Checkpoint
 from ..document.names import name_of
 from ..document.redaction import clipped
-from ..errors import CheckpointError, Unreadable
+from ..errors import CheckpointError
 from ..store.versions import Event
-from ..store.versions import History as History
+from ..store.versions import History as History  # for `output`, which may not import the store
 from ..store.versions import Version as Version
 from ..workspace.view import Workspace
 from . import migration
@@ -72,18 +68,3 @@ def text_of(workspace: Workspace, version: Version) -> tuple[str, bytes]:
     if content is None:
         raise CheckpointError(f"The stored text of version {version.id} is missing or damaged.")
     return version.path, content
-
-
-def checkpoint_of(workspace: Workspace, version: Version) -> Checkpoint:
-    """A text without a header counts from when it was written, not from the file that has taken its place."""
-    path, content = text_of(workspace, version)
-    try:
-        text, encoding = decode(content)
-    except Unreadable as error:
-        raise CheckpointError(f"Version {version.id} cannot be read: {error}.") from error
-    checkpoint = replace(workspace.parse(path, text), encoding=encoding)
-    if checkpoint.header.created:
-        return checkpoint
-    written = datetime.fromtimestamp(version.written or version.time).astimezone()
-    header = replace(checkpoint.header, created=written.isoformat(timespec="seconds"))
-    return replace(checkpoint, header=header, created=written)

@@ -36,11 +36,8 @@ def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
         parent = next((parent for parent in chain_of(workspace, checkpoint).parents if not parent.is_done), None)
         target = unused_path(workspace.root, f"{ARCHIVE}/{kebab(checkpoint.name, 30) or 'checkpoint'}")
         marked = replace(header, name=checkpoint.name, done=now().isoformat(timespec="seconds"))
-        content, mode = (
-            checkpoint.encoding.encode(with_header(checkpoint, marked)),
-            mode_of(workspace.root / checkpoint.path),
-        )
-        write_file(workspace.root, target, content, mode=mode, exclusive=True)
+        content = checkpoint.encoding.encode(with_header(checkpoint, marked))
+        write_file(workspace.root, target, content, mode=mode_of(workspace.root / checkpoint.path), exclusive=True)
         try:
             remove_text(workspace, checkpoint.path, Event.DONE)
         except (CheckpointError, OSError):

@@ -15,7 +15,7 @@ from .autosave import Occasion, write_facts
 from .catalog import Catalog
 from .check import now
 from .headers import editable_header, stamped, updating, with_header
-from .latest import choose_latest
+from .latest import latest_located
 from .record import Witness, added_to, record_before_write, record_written
 from .tidy import transaction
 from .versions import write_text
@@ -28,7 +28,7 @@ def note(workspace: Workspace, text: str, name: str | None = None, unsaved: froz
     _refuse_if_unfit(text)
     line = dated(redact(text), now())
     with transaction(workspace):
-        old = _target(workspace, name)
+        old = Catalog(workspace).find(name) if name else latest_located(workspace)
         if old is None:
             path = write_facts(workspace, Occasion("note", lines=(line,)))
             assert path
@@ -46,13 +46,6 @@ def _refuse_if_unfit(text: str) -> None:
         raise UsageError(f"A note is one line of at most {MAX_LENGTH:,} characters. `save --update` takes more.")
     for _, kind in find_secrets(text):
         raise CheckpointError(f"Not noted. This holds {kind}. Remove it.")
-
-
-def _target(workspace: Workspace, name: str | None) -> Checkpoint | None:
-    if name:
-        return Catalog(workspace).find(name)
-    choice = choose_latest(Catalog(workspace, with_found=False))
-    return choice.chosen.checkpoint if choice else None
 
 
 def _add(workspace: Workspace, old: Checkpoint, line: str) -> Witness:

@@ -13,10 +13,8 @@ from ..rules.model import Checked
 from ..workspace import globs
 from ..workspace.files import modified
 from ..workspace.locations import WORKING_NOTES
-from ..workspace.view import Workspace
 from .catalog import Catalog
-from .check import check, now
-from .history import checkpoint_of, version_of
+from .check import now
 from .latest import choose_latest
 from .record import check_and_record
 from .since import newer_elsewhere, since
@@ -58,18 +56,6 @@ def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, d
     material = Material(checked, choice, autosave, times, happened, tuple(elsewhere), tuple(notes), tuple(companions))
     text, omitted = briefing(material, delivery)
     return Restored(checked, times[checkpoint.path], why_chosen(choice), text, omitted, happened)
-
-
-def restore_version(workspace: Workspace, version_id: str, name: str | None, delivery: Delivery = _USUAL) -> Restored:
-    """The briefing of a text in the history, checked against the present code. No baseline is recorded for it."""
-    checkpoint = checkpoint_of(workspace, version := version_of(workspace, version_id, name))
-    checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
-    when, happened = (
-        checkpoint.created or datetime.fromtimestamp(version.time).astimezone(),
-        since(workspace, checkpoint),
-    )
-    text, omitted = briefing(Material(checked, choice, None, {checkpoint.path: when}, happened), delivery)
-    return Restored(checked, when, why_chosen(choice), text, omitted, happened)
 
 
 def why_nothing(catalog: Catalog) -> str:

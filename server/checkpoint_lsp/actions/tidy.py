@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ..store import garbage
+from ..store.versions import Version
 from ..workspace.committed_files import matches_on_any_branch
 from ..workspace.locations import location_folders
 from ..workspace.view import Workspace
@@ -45,19 +46,20 @@ def _tidy(workspace: Workspace) -> None:
     store = workspace.store
     store.set_state(store.state()._replace(tidied=time.time(), size=0))
     with suppress(OSError):
-        size = garbage.collect_garbage(store, _needed(workspace), lambda path: (workspace.root / path).exists())
+        history = store.log.read()
+        needed = _needed(workspace, history.versions)
+        size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
         store.set_state(store.state()._replace(size=size))
 
 
-def _needed(workspace: Workspace) -> set[str]:
+def _needed(workspace: Workspace, versions: list[Version]) -> set[str]:
     """The snapshots that a checkpoint names, here, on any branch or in a stash. If git cannot say, all of them."""
-    store = workspace.store
-    versions = store.log.read().versions
     paths = {version.path for version in versions if version.path and version.snapshot}
-    here = [*workspace.load_with_archive(), *(workspace.load(p) for p in paths if (workspace.root / p).exists())]
+    here = list(workspace.load_with_archive())
+    here += [workspace.load(path) for path in paths - {each.path for each in here} if (workspace.root / path).exists()]
     needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
     every = {name for version in versions for name in (version.snapshot, version.header_snapshot) if name}
-    every |= store.format_1.snapshots.all().keys()
+    every |= workspace.store.format_1.snapshots.all().keys()
     if every <= needed:
         return needed
     places = {posixpath.dirname(path) or path for path in paths} | location_folders(workspace.root, workspace.config)

@@ -9,7 +9,6 @@ from ..document.model import Checkpoint
 from ..document.redaction import clipped
 from ..errors import CheckpointError, Unreadable, describe
 from ..store.snapshots import get_snapshot
-from ..store.store import digest
 from ..store.versions import Event, Version
 from ..workspace.files import modified, read_bytes
 from ..workspace.view import Workspace
@@ -59,7 +58,8 @@ def list_text(
 ) -> None:
     """A text that has just been written. A failure loses nothing, since the file has it."""
     with suppress(OSError):
-        workspace.store.log.append(_version(workspace, checkpoint, content, event, summary, snapshot))
+        version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
+        workspace.store.log.append(version._replace(summary=clipped(summary, _LONGEST_SUMMARY) or version.summary))
 
 
 def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
@@ -72,10 +72,9 @@ def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> No
     """The file is about to be replaced. Without an event, a version that has this text lives on from now."""
     store = workspace.store
     try:
-        content = read_bytes(workspace.root, path)
-        known = None if event else store.log.last_with(path, digest(content))
-        store.put_blob(content, durable=True)
-        version = known or _version(workspace, workspace.load(path), content, event or Event.EDIT)
+        text = store.put_blob(read_bytes(workspace.root, path), durable=True)
+        known = None if event else store.log.last_with(path, text)
+        version = known or _version(workspace, workspace.load(path), text, event or Event.EDIT)
         store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
     except (OSError, Unreadable) as error:
         raise NotKept(path, error) from error
@@ -87,12 +86,7 @@ def summary_of(checkpoint: Checkpoint) -> str:
 
 
 def _version(
-    workspace: Workspace,
-    checkpoint: Checkpoint,
-    content: bytes,
-    event: Event,
-    summary: str = "",
-    snapshot: str | None = None,
+    workspace: Workspace, checkpoint: Checkpoint, text: str, event: Event, snapshot: str | None = None
 ) -> Version:
     store, path = workspace.store, checkpoint.path
     named = checkpoint.header.snapshot
@@ -104,11 +98,11 @@ def _version(
         event,
         checkpoint.name,
         path,
-        text=store.put_blob(content, durable=True),
+        text,
         mode=mode_of(workspace.root / path),
         written=modified(workspace.root, path),
         snapshot=snapshot if files else None,
         header_snapshot=None if named == snapshot else named,
         files=files.file_count if files else 0,
-        summary=clipped(summary, _LONGEST_SUMMARY) or summary_of(checkpoint),
+        summary=summary_of(checkpoint),
     )

@@ -70,7 +70,7 @@ class Event:
         if "delete" in self.tool.lower():
             paths += self._in_edits(self.host.path_keys)
         if self.command and re.search(_CHANGES_FILES, self.command[:4000]):
-            paths += map("".join, re.findall(r"""'([^'"]+)'|"([^'"]+)"|([^\s'"<>|;&(),]+)""", self.command[:4000]))
+            paths += map("".join, re.findall(r"'([^'\"]+)'|\"([^'\"]+)\"", self.command[:4000]))
             paths += re.findall(r"""[^\s'"<>|;&(),]+""", self.command[:4000])
         others = [path for path in paths if path.lower().endswith(_TEXT_ENDINGS)]
         return list(dict.fromkeys([*self.written_paths, *others]))

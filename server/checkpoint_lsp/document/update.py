@@ -41,11 +41,11 @@ class Update:
         for step in draft.texts(Role.NEXT):
             update = update._with_step(step, step_is_ours)
         for role in _LISTS:
-            update = update._adding(self._slot(role), draft.texts(role))
+            update = update._adding(self._template.slot(role), draft.texts(role))
         blockers = draft.texts(Role.BLOCKERS)
         if blockers and (replaces_blockers or all(map(says_nothing, blockers))):
             update = update._without_blockers(blockers)
-        return update._adding(self._slot(Role.BLOCKERS), blockers)
+        return update._adding(self._template.slot(Role.BLOCKERS), blockers)
 
     def with_stamp(self, now: datetime, branch: str | None) -> "Update":
         """The template's fields for the last update and the branch."""
@@ -57,8 +57,6 @@ class Update:
 
     def with_dated_lines(self, lines: list[str]) -> "Update":
         """The same line twice is two lines."""
-        if not lines:
-            return self
         count = len(dated_lines(self.checkpoint)) + len(lines)
         sections = [section for section in self._sections(Role.FILES) if holds_dated_lines(section)]
         ways = self._ways_to_add(sections, _DATED_LINES, lines, core(LABEL))
@@ -71,9 +69,6 @@ class Update:
     @property
     def _template(self) -> Template:
         return TEMPLATES[self.dialect if TEMPLATES[self.dialect].slots else Dialect.NAMED]
-
-    def _slot(self, role: Role) -> Slot:
-        return self._template.slot(role)
 
     def _sections(self, *roles: Role) -> list[Section]:
         """Those that may be written to: not another tool's front matter, a log's older entry, or the whole note."""
@@ -121,7 +116,7 @@ class Update:
 
     def _ways_to_step(self, step: str, is_ours: bool) -> Iterator[list[Edit]]:
         """A plan that someone wrote is kept whole, and the step goes ahead of it."""
-        placing, steps, slot = self._placing, self.checkpoint.steps, self._slot(Role.NEXT)
+        placing, steps, slot = self._placing, self.checkpoint.steps, self._template.slot(Role.NEXT)
         sections = self._sections(Role.NEXT, Role.RESUME)
         for section in sections:
             if not any(item in section.items for item in steps[:1]):

@@ -18,8 +18,9 @@ from ..actions.history import newest_first, version_of
 from ..actions.latest import is_recent
 from ..actions.note import note as add_note
 from ..actions.overview import Entry, overview
-from ..actions.restore import Restored, restore_version
+from ..actions.restore import Restored
 from ..actions.restore import restore as restore_one
+from ..actions.restore_version import restore_version
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
 from ..actions.triggers import Trigger, is_test

@@ -18,12 +18,12 @@ _FILLED = 0.9
 """A store that is too large shrinks to this share of the limit, so that not every later write has to collect."""
 
 
-def collect_garbage(store: Store, needed: Collection[str], exists: Callable[[str], bool]) -> int:
+def collect_garbage(store: Store, history: History, needed: Collection[str], exists: Callable[[str], bool]) -> int:
     """Drop what has expired, then the oldest versions until the store fits. Gives the size of what is left.
 
     `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
     """
-    history, expired = store.log.read(), time.time() - KEPT_DAYS * 86400
+    expired = time.time() - KEPT_DAYS * 86400
     if history.has_later_format:  # what those versions are made of cannot be told
         return 0
     _drop_records(store, exists, expired)

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from .git import Git, batches, split, text_of
+from .git import Git, batches, text_of
 from .uncommitted import without_filters
 
 
@@ -39,13 +39,6 @@ def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> di
                 return None
             files |= {f"{folder}/{path}": file for path, file in found.items()}
     return files
-
-
-def changed_by_commits(git: Git, commit: str) -> dict[str, bool]:
-    """The files in which HEAD differs from the commit, each with whether it is new."""
-    flags = ("-r", "-z", "--relative", "--name-status", "--no-renames")
-    parts = split(git.ask("diff-tree", *flags, commit, git.head, "--")) if git.head else []
-    return {path: status == "A" for status, path in zip(parts[::2], parts[1::2], strict=False)}
 
 
 def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str] | None:

@@ -111,16 +111,16 @@ class Workspace:
 
     def load(self, path: str) -> Checkpoint:
         """The checkpoint as its file has it."""
-
-        def parse() -> Checkpoint:
-            text, encoding = decode(content)
-            return replace(self.parse(path, text), encoding=encoding)
-
         try:
             content = read_bytes(self.root, path, MAX_SIZE)
-            return cached(self.store, path, (content, self._reading(path)), parse)
+            return cached(self.store, path, (content, self._reading(path)), lambda: self.parse_bytes(path, content))
         except Unreadable as error:
             return unreadable(path, str(error))
+
+    def parse_bytes(self, path: str, content: bytes) -> Checkpoint:
+        """Raises Unreadable."""
+        text, encoding = decode(content)
+        return replace(self.parse(path, text), encoding=encoding)
 
     def parse(self, path: str, text: str) -> Checkpoint:
         from ..document.parse import parse  # which most runs do without, thanks to the cache

@@ -37,7 +37,9 @@ def restore(
     catalog = Catalog(workspace, with_found=bool(name or not files))
     brief: Callable[[], restoring.Restored | None] = partial(restoring.restore, catalog, name, delivery=Delivery(full))
     if version is not None:
-        brief = partial(restoring.restore_version, workspace, version, name, Delivery(full))
+        from ...actions.restore_version import restore_version
+
+        brief = partial(restore_version, workspace, version, name, full=full)
     if format == "json":
         return _as_json(brief)
     result = brief()
