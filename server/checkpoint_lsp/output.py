@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .actions.overview import Entry
 from .actions.restore import Restored
 from .briefing.choice import NOTHING, why_found
-from .briefing.model import LastTest, Since
+from .briefing.model import LastTest, Since, Unsaved
 from .briefing.since import by_bearing
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
@@ -37,15 +37,24 @@ def entry(listed: Entry) -> Json:
 
 
 def restored(result: Restored | None) -> Json:
+    nothing: Json = {
+        "checkpoint": None,
+        "reason": NOTHING,
+        "briefing": "",
+        "omitted": [],
+        "since": None,
+        "unsaved": None,
+    }
     if result is None:
-        return {"version": 1, "checkpoint": None, "reason": NOTHING, "briefing": "", "omitted": [], "since": None}
+        return {"version": 1, **nothing}
     return {
         "version": 1,
-        "checkpoint": checkpoint(result.checked, result.when),
+        "checkpoint": result.checked and checkpoint(result.checked, result.when),
         "reason": result.reason,
         "briefing": result.briefing,
         "omitted": [block._asdict() for block in result.omitted],
-        "since": since(result.checked, result.since),
+        "since": result.checked and since(result.checked, result.since),
+        "unsaved": _unsaved(result.unsaved[0]) if result.unsaved else None,
     }
 
 
@@ -146,12 +155,17 @@ def _commit(commit: Commit) -> Json:
 
 
 def _test(test: LastTest) -> Json:
-    outcome = "passed" if test.passed else "failed"
     return {
         "command": _text(test.command),
-        "outcome": outcome,
+        "outcome": str(test.outcome),
         "time": test.time.isoformat(timespec="seconds"),
     }
+
+
+def _unsaved(work: Unsaved) -> Json:
+    lists = {"requests": work.requests, "todos": work.todos, "files": work.files, "failed": work.failed}
+    texts = {key: list(map(_text, each)) for key, each in lists.items()}
+    return {"host": work.host, "time": work.time.isoformat(timespec="seconds"), **texts}
 
 
 def _text(text: str) -> str:

@@ -7,6 +7,7 @@ from ..document.escape import code_span
 from ..document.model import Editor, Header
 from ..document.redaction import redact
 from ..document.render import Draft
+from ..document.roles import Role
 from ..document.text import plural
 from ..store.store import digest
 from ..workspace.files import modified
@@ -22,6 +23,7 @@ from .work import is_opted_in, work_digest
 
 _FILES_LISTED = 30
 _EDITORS_LISTED = 10
+_PASSED = "test_passed"
 
 
 class Occasion(NamedTuple):
@@ -42,6 +44,13 @@ def autosave_if_wanted(workspace: Workspace, occasion: Occasion) -> None:
     """What triggers call: it saves only where the workspace has opted in and the config allows it."""
     if is_allowed(workspace, occasion.reason) and is_opted_in(workspace):
         autosave(workspace, occasion)
+
+
+def withdraw_failure(workspace: Workspace) -> None:
+    """The command has passed since, so the autosave that names it as failed is written anew."""
+    autosaves = [each for each in Catalog(workspace, with_found=False).checkpoints if each.is_autosave]
+    if autosaves and any(item.is_filled for item in autosaves[-1].items(Role.BLOCKERS)):
+        autosave_if_wanted(workspace, Occasion(_PASSED, autosaves[-1].header.conversation))
 
 
 def autosave(workspace: Workspace, occasion: Occasion) -> None:

@@ -54,6 +54,11 @@ class Catalog:
         is_filed_later = _needs_file_time(checkpoint) and self._filed[checkpoint.path] > when.timestamp() + 1
         return when + timedelta(days=1, seconds=-1) if is_filed_later else when
 
+    def saved_at(self, checkpoint: Checkpoint) -> float:
+        """To the second. A stated time has none to speak of, so from a minute after it back the file decides."""
+        stated, written = self.when(checkpoint).timestamp(), modified(self.workspace.root, checkpoint.path)
+        return written if 0 < written < stated + 60 else stated
+
     def _order(self, checkpoint: Checkpoint) -> tuple[datetime, float, list[int], float]:
         """Sorts the oldest first. Files that one commit brought go by the numbers in their names."""
         filed = self._filed.get(checkpoint.path, 0)

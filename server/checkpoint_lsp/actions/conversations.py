@@ -1,47 +1,58 @@
-"""Which checkpoint each agent conversation works from. Losing these records does no harm."""
+"""What is known of each agent conversation: its journal, and the checkpoint that it works from."""
 
 from contextlib import suppress
 
 from ..document.model import Checkpoint
+from ..store.journal import Entry
 from ..store.records import Conversation
-from ..store.store import digest
-from ..workspace.view import Workspace
+from ..store.user import Capture, capture
+from ..workspace.view import Workspace, once_per_look
+from .capture import without_words
 
 
-def key_of(host_id: str) -> str | None:
-    """What stands for a host's id of a conversation, which is not stored."""
-    return digest(host_id)[:8] if host_id else None
+@once_per_look
+def journals_of(workspace: Workspace) -> dict[str, list[Entry]]:
+    """By conversation, the newest first. What the user no longer wants kept is not told either."""
+    choice = capture()
+    read = {} if choice is Capture.OFF else workspace.store.journals.read_all()
+    allowed = {key: each if choice is Capture.WORDS else without_words(each) for key, each in read.items()}
+    return dict(sorted((each for each in allowed.items() if each[1]), key=lambda each: -each[1][-1].time))
 
 
 def conversation_of(workspace: Workspace, key: str) -> Conversation:
     return workspace.store.conversations.get(key) or Conversation()
 
 
-def works_from(workspace: Workspace, key: str, latest: str) -> str | None:
+def works_from(workspace: Workspace, key: str, latest: str) -> Conversation | None:
     """What it saved or restored. What it was only briefed with holds if the latest is another conversation's own."""
     conversation = conversation_of(workspace, key)
-    if conversation.own or conversation.path is None:
-        return conversation.path
-    is_taken = any(other.own and other.path == latest for other in workspace.store.conversations.all().values())
-    return conversation.path if is_taken else None
+    return conversation if conversation.own or (conversation.path and is_taken(workspace, latest)) else None
+
+
+def is_taken(workspace: Workspace, path: str) -> bool:
+    """Whether it is some conversation's own."""
+    return any(other.own and other.path == path for other in workspace.store.conversations.all().values())
 
 
 def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) -> None:
     if key and not checkpoint.is_autosave:
-        _put(workspace, key, conversation_of(workspace, key)._replace(path=checkpoint.path, own=True))
+        _change(workspace, key, conversation_of(workspace, key)._replace(path=checkpoint.path, own=True))
 
 
-def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint) -> None:
-    old = conversation_of(workspace, key)
-    _put(workspace, key, Conversation(checkpoint.path, own=old.own and old.path == checkpoint.path))
+def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None) -> None:
+    old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
+    _change(workspace, key, Conversation(path, own=old.own and old.path == path))
+
+
+def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:
+    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=0, compacted=owes_briefing))
 
 
 def remember_reminded(workspace: Workspace, key: str, threshold: int) -> None:
-    old = conversation_of(workspace, key)
-    if old.reminded != threshold:
-        _put(workspace, key, old._replace(reminded=threshold))
+    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=threshold))
 
 
-def _put(workspace: Workspace, key: str, conversation: Conversation) -> None:
-    with suppress(OSError):
-        workspace.store.conversations.put(key, conversation)
+def _change(workspace: Workspace, key: str, conversation: Conversation) -> None:
+    if conversation != Conversation() or conversation != conversation_of(workspace, key):
+        with suppress(OSError):
+            workspace.store.conversations.put(key, conversation)

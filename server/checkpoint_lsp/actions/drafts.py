@@ -18,10 +18,14 @@ from ..rules.model import Severity
 from ..workspace.content import count_lines, read_content
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
+from .catalog import Catalog
 from .check import check_text, now
+from .unsaved import Work
 
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
 """Each is also the name of a field of a Draft."""
+_MOST_ITEMS = 20
+_LONGEST_TASK = 300
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 _FIELD_RULES = {
     "name": ("forbidden-name", "name-style"),
@@ -49,6 +53,22 @@ def filled(workspace: Workspace, draft: Draft) -> Draft:
             if _stated_task(notes) and notes.next_action and notes.texts(Role.PROGRESS):
                 break
     return draft
+
+
+def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
+    """Take what the draft still lacks from the journal. Only a save that someone asked for may, since it has words."""
+    work = Work(Catalog(workspace, with_found=False)).being_saved(now().timestamp())
+    if work is None:
+        return draft
+    files = [path for path in work.files if (workspace.root / path).exists()]
+    return replace(
+        draft,
+        task=draft.task or one_line(next(iter(work.requests), ""), _LONGEST_TASK),
+        next_action=draft.next_action or one_line(next(iter(work.todos), ""), _LONGEST_TASK),
+        progress=draft.progress or tuple(one_line(text, _LONGEST_TASK) for text in work.done[-_MOST_ITEMS:]),
+        blockers=draft.blockers or tuple(map(failure_blocker, work.failed)),
+        files=draft.files or tuple(files[:_MOST_ITEMS]),
+    )
 
 
 def redacted(draft: Draft) -> Draft:
@@ -123,7 +143,7 @@ def _stated_task(notes: Checkpoint) -> str:
 
 
 def _fill(draft: Draft, notes: Checkpoint) -> Draft:
-    lists: dict[str, Any] = {role: getattr(draft, role) or tuple(notes.texts(role)[:20]) for role in _LISTS}
+    lists: dict[str, Any] = {role: getattr(draft, role) or tuple(notes.texts(role)[:_MOST_ITEMS]) for role in _LISTS}
     return replace(
         draft, task=draft.task or _stated_task(notes), next_action=draft.next_action or notes.next_action or "", **lists
     )

@@ -34,8 +34,8 @@ def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice |
         best, why = _best(catalog, live, conversation)
     paths = [checkpoint.path for checkpoint in live]
     own = works_from(workspace, conversation, best.checkpoint.path) if conversation else None
-    if own and own in paths:
-        best, why = Candidate(live[paths.index(own)]), Why.CONVERSATIONS_OWN
+    if own and own.path and own.path in paths:
+        best, why = Candidate(live[paths.index(own.path)]), Why.CONVERSATIONS_OWN if own.own else Why.BRIEFED_WITH
     at = paths.index(best.checkpoint.path)
     passed_over = [_candidate(workspace, newer, conversation) for newer in live[:at][:_MOST_LISTED]]
     return Choice(best, why, tuple(passed_over), tuple(live[at + 1 :][:_MOST_LISTED]))

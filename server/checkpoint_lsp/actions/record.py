@@ -15,7 +15,7 @@ from ..claims.model import Outcome, Subject
 from ..claims.past.revisions import LONGEST_TRACED, Revisions, seen_text
 from ..document.model import Checkpoint, Reference
 from ..rules.model import Checked
-from ..store.records import SeenText, Sighting, Sightings
+from ..store.sightings import SeenText, Sighting, Sightings
 from ..store.store import digest
 from ..workspace.content import read_content
 from ..workspace.view import Workspace

@@ -4,20 +4,23 @@ import posixpath
 from datetime import datetime
 from typing import NamedTuple
 
-from ..briefing.choice import NOTHING, in_another_work_tree, why_chosen
-from ..briefing.model import Candidate, Choice, Delivery, Material, Omitted, Since, Why
+from ..briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
+from ..briefing.model import Briefing, Candidate, Choice, Delivery, Material, Omitted, Since, Unsaved, Why
 from ..briefing.resume import briefing
+from ..briefing.unsaved import is_taken_up, journal_briefing
 from ..document.conventions import convention_of
+from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint
 from ..rules.model import Checked
 from ..workspace import globs
-from ..workspace.files import modified
 from ..workspace.locations import WORKING_NOTES
 from .catalog import Catalog
 from .check import now
+from .conversations import is_taken
 from .latest import choose_latest
 from .record import check_and_record
-from .since import newer_elsewhere, since
+from .since import at_present, newer_elsewhere, since
+from .unsaved import Work
 
 _USUAL = Delivery()
 _ROUNDING = 1e-5
@@ -25,12 +28,14 @@ _ROUNDING = 1e-5
 
 
 class Restored(NamedTuple):
-    checked: Checked
+    checked: Checked | None
+    """None if there is only unsaved work."""
     when: datetime
     reason: str
     briefing: str
     omitted: tuple[Omitted, ...]
     since: Since
+    unsaved: tuple[Unsaved, ...] = ()
 
 
 def restore(
@@ -38,24 +43,31 @@ def restore(
 ) -> Restored | None:
     catalog.workspace.index.listing.start_comparing()
     choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
-    return restore_chosen(catalog, choice, conversation, delivery) if choice else None
+    return restore_chosen(catalog, choice, conversation, delivery)
 
 
-def restore_chosen(catalog: Catalog, choice: Choice, conversation: str | None, delivery: Delivery) -> Restored:
-    workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
-    checked = check_and_record(workspace, checkpoint)
-    autosave = _newer_autosave(catalog, checkpoint, conversation)
-    notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)
-    passed_over = [candidate.checkpoint for candidate in choice.passed_over]
-    times = {
-        each.path: catalog.when(each)
-        for each in (checkpoint, autosave, *notes, *companions, *passed_over, *choice.older)
-        if each
-    }
-    happened, elsewhere = since(workspace, checkpoint), newer_elsewhere(catalog, checkpoint)
-    material = Material(checked, choice, autosave, times, happened, tuple(elsewhere), tuple(notes), tuple(companions))
-    text, omitted = briefing(material, delivery)
-    return Restored(checked, times[checkpoint.path], why_chosen(choice), text, omitted, happened)
+def restore_chosen(
+    catalog: Catalog, choice: Choice | None, conversation: str | None, delivery: Delivery
+) -> Restored | None:
+    workspace, note = catalog.workspace, choice.chosen.checkpoint if choice else None
+    unsaved = tuple(Work(catalog, note).unsaved(conversation, with_all_of_own=delivery.after_compaction))
+    has_lead = bool(unsaved) and is_taken_up(unsaved[0], delivery)
+    if choice is None or note is None:
+        if not has_lead:
+            return None
+        facts = at_present(workspace)
+        text = journal_briefing(unsaved, facts, [], now(), delivery)
+        return Restored(None, unsaved[0].time, ONLY_UNSAVED, text, (), facts, unsaved)
+    material = _material(catalog, choice, conversation, delivery)._replace(unsaved=unsaved)
+    holds_only_facts = note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR
+    if has_lead and holds_only_facts:
+        noted = [line.text for line in dated_lines(note)]
+        text, omitted = Briefing(journal_briefing(unsaved, at_present(workspace), noted, now(), delivery), ())
+    else:
+        text, omitted = briefing(material, delivery)
+    return Restored(
+        material.checked, material.times[note.path], why_chosen(choice), text, omitted, material.since, unsaved
+    )
 
 
 def why_nothing(catalog: Catalog) -> str:
@@ -63,11 +75,28 @@ def why_nothing(catalog: Catalog) -> str:
     return " ".join([NOTHING, *(in_another_work_tree(each, now()) for each in newer_elsewhere(catalog, None)[:1])])
 
 
+def _material(catalog: Catalog, choice: Choice, conversation: str | None, delivery: Delivery) -> Material:
+    workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
+    checked = check_and_record(workspace, checkpoint)
+    autosave = _autosave(catalog, checkpoint, conversation if delivery.after_compaction else None)
+    notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)
+    passed_over = [candidate.checkpoint for candidate in choice.passed_over]
+    times = {
+        each.path: catalog.when(each)
+        for each in (checkpoint, autosave, *notes, *companions, *passed_over, *choice.older)
+        if each
+    }
+    happened, elsewhere = since(workspace, checkpoint), tuple(newer_elsewhere(catalog, checkpoint))
+    is_anothers = (
+        delivery.after_compaction and choice.why is not Why.CONVERSATIONS_OWN and is_taken(workspace, checkpoint.path)
+    )
+    return Material(
+        checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), is_anothers
+    )
+
+
 def _newer_working_notes(catalog: Catalog, checkpoint: Checkpoint) -> list[Checkpoint]:
-    """A stated time has no seconds to speak of, so within a minute of it the checkpoint's file decides."""
-    saved, written = catalog.when(checkpoint).timestamp(), modified(catalog.workspace.root, checkpoint.path)
-    if saved < written < saved + 60:
-        saved = written
+    saved = catalog.saved_at(checkpoint)
     notes = _readable(catalog, [path for path in WORKING_NOTES if path != checkpoint.path])
     return [each for each in notes if catalog.when(each).timestamp() > saved + _ROUNDING]
 
@@ -85,12 +114,15 @@ def _readable(catalog: Catalog, paths: list[str]) -> list[Checkpoint]:
     return [each for each in map(workspace.load, wanted) if each.source.text.strip()]
 
 
-def _newer_autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None) -> Checkpoint | None:
-    """The newest. A conversation gets its own, or else one that belongs to none."""
+def _autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None) -> Checkpoint | None:
+    """The newest that is newer, or that has lines which nobody has saved. After compaction, none of another's."""
     paths = [other.path for other in catalog.checkpoints]
     if checkpoint.path not in paths:
         return None
     later = catalog.checkpoints[paths.index(checkpoint.path) + 1 :]
+    if checkpoint.found:
+        last_located = [each for each in catalog.checkpoints if not each.found][-1:]
+        later = [each for each in last_located if dated_lines(each)] + later
     autosaves = [
         other
         for other in reversed(later)

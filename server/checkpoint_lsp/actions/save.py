@@ -19,7 +19,7 @@ from ..workspace.view import Workspace
 from . import timeline
 from .catalog import Catalog
 from .check import now
-from .drafts import filled, name_problem, redacted
+from .drafts import filled, name_problem, redacted, with_unsaved_work
 from .headers import editable_header, stamped, updating, with_header
 from .record import Witness, added_to, record_before_write, record_written
 from .refusal import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
@@ -95,6 +95,7 @@ def save(
 
 def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
     draft = filled(workspace, replace(wanted.draft, name=wanted.draft.name.removesuffix(".md")))
+    draft = with_unsaved_work(workspace, draft)
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
     wanted = wanted._replace(draft=draft)
@@ -152,7 +153,7 @@ def _write(workspace: Workspace, wanted: _Save, written: _Written) -> None:
     if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):
         timeline.unhide_named(workspace)
         timeline.write_current(workspace, checkpoint)
-    remember_saved_work(workspace, changed.paths)
+    remember_saved_work(workspace, path, changed.paths)
 
 
 def _step(checkpoint: Checkpoint) -> str:

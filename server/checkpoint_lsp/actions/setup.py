@@ -1,37 +1,106 @@
-"""Writing the files that set a coding agent up."""
+"""The files that set a coding agent up: where they really are, whether git would commit them, and writing them."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..document.encoding import Encoding
-from ..workspace.view import Workspace
-from ..workspace.writing import exclude, writable, write_file
+from ..disk import write_atomically
+from ..store.records import SetUp
+from ..store.store import Store, digest
+from ..workspace.files import read_bytes
+from ..workspace.git import Git
+from ..workspace.writing import exclude, writable
+
+_LARGEST = 64 * 1024 * 1024
+
+
+class SettingsFile(NamedTuple):
+    base: Path
+    """A project's root, or the home folder."""
+    named: Path
+    """It may be a link."""
+    in_project: bool
+
+    @property
+    def label(self) -> str:
+        if not self.named.is_relative_to(self.base):
+            return str(self.named)
+        return ("" if self.in_project else "~/") + self.named.relative_to(self.base).as_posix()
+
+    @property
+    def real(self) -> Path:
+        """A link that came with a repository must not lead out of it. The user's own may."""
+        if self.in_project and self._has_foreign_link():
+            return writable(self.base, self.label)
+        return Path(os.path.realpath(self.named))
+
+    def read(self) -> bytes | None:
+        """Raises Unreadable."""
+        real = self.real
+        return read_bytes(real.parent, real.name, _LARGEST) if os.path.lexists(real) else None
+
+    def is_tracked(self) -> bool:
+        return self._is_listed("--cached")
+
+    def may_hold_a_path(self) -> bool:
+        """One of this machine. Not if git tracks the file, or would unless a file of the user's were hidden from it."""
+        return not self._is_listed("--cached", *(("--others", "--exclude-standard") if self.in_project else ()))
+
+    def remembered(self) -> SetUp | None:
+        return Store(self.base).set_ups.get(digest(self.label))
+
+    def _is_listed(self, *flags: str) -> bool:
+        """In whichever repository holds it. If git cannot say, it may be."""
+        real = self.real
+        git = Git(next(folder for folder in real.parents if folder.is_dir()))
+        return bool(git.ask("ls-files", *flags, "--", real.relative_to(git.root).as_posix()) or git.problem)
+
+    def _has_foreign_link(self) -> bool:
+        git, places = Git(self.base), (Path(self.label), *Path(self.label).parents[:-1])
+        links = [place.as_posix() for place in places if (self.base / place).is_symlink()]
+        return any(git.top is None or git.tracks(link) or git.problem for link in links)
 
 
 class FileChange(NamedTuple):
-    path: str
+    file: SettingsFile
     old: bytes | None
     new: bytes | None
     """None is no file."""
-    hidden: bool | None = None
-    """Whether git is to be told to overlook the file, or to see it again. None leaves that as it is."""
+    set_up: SetUp | None
+    """What to remember of it. None once we are out of it."""
 
 
-def current_text(workspace: Workspace, path: str) -> tuple[str | None, Encoding]:
-    """Of a file that may be written. Raises Unreadable."""
-    return workspace.read(path) if writable(workspace.root, path).exists() else (None, Encoding())
+def carry_out(change: FileChange) -> None:
+    """What is needed to undo the change is stored first."""
+    file, real, before = change.file, change.file.real, change.file.remembered()
+    table, key = Store(file.base).set_ups, digest(file.label)
+    if change.set_up:
+        with suppress(OSError):
+            table.put(key, change.set_up)
+    if change.set_up and change.set_up.hidden:
+        _tell_git(file, hide=True)
+    if change.new is None:
+        _remove(real, file.base)
+    else:
+        write_atomically(real, change.new)
+    was_hidden = before.hidden if before else change.new is None  # release 0.1.0 kept no record
+    if was_hidden and not (change.set_up and change.set_up.hidden):
+        _tell_git(file, hide=False)
+    if before and not change.set_up:
+        table.remove(key)
 
 
-def carry_out(workspace: Workspace, change: FileChange) -> None:
-    if change.hidden:
-        exclude(workspace.git, add=[change.path])
-    elif change.hidden is False:
-        exclude(workspace.git, remove=[change.path])
-    if change.new is not None:
-        write_file(workspace.root, change.path, change.new)
-        return
-    (workspace.root / change.path).unlink()
+def _tell_git(file: SettingsFile, *, hide: bool) -> None:
+    if file.in_project and file.real.is_relative_to(file.base):
+        paths = [file.real.relative_to(file.base).as_posix()]
+        exclude(Git(file.base), add=paths if hide else (), remove=() if hide else paths)
+
+
+def _remove(file: Path, base: Path) -> None:
+    file.unlink()
     with suppress(OSError):  # at the first folder that is not empty
-        for folder in Path(change.path).parents[:-1]:
-            (workspace.root / folder).rmdir()
+        for folder in file.parents:
+            if base not in folder.parents:
+                break
+            folder.rmdir()

@@ -7,24 +7,26 @@ from pathlib import Path
 
 from ..briefing.model import Elsewhere, Gap, LastTest, Since, Upstream
 from ..claims.past.view import Past
+from ..document.commit import Commit
 from ..document.model import Checkpoint
-from ..document.redaction import redact_command
 from ..document.text import well_formed
 from ..errors import CheckpointError
-from ..store.records import TestRun
+from ..store.journal import Kind, State
 from ..workspace.files import modified
 from ..workspace.git import Git, text_of
-from ..workspace.view import Workspace
+from ..workspace.view import Workspace, once_per_look
 from .catalog import Catalog
+from .conversations import journals_of
+from .runs import is_test
 
+_COMMITS_WITHOUT_NOTE = 5
+_MOST_RECENT_COMMITS = 100
 _MOST_WORK_TREES = 5
 _SECONDS_FOR_A_WORK_TREE = 0.3
 
 
 def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
-    git, past = workspace.git, Past(workspace, checkpoint)
-    run = workspace.store.state().last_test
-    last_test = _last_test(run) if run else None
+    git, past, last_test = workspace.git, Past(workspace, checkpoint), _last_test(workspace)
     if git.top is None:
         return Since(last_test=last_test, gap=Gap.NO_GIT)
     if workspace.seconds_left <= 0:
@@ -32,11 +34,32 @@ def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
     interval, upstream = past.since_note, _upstream(git)
     if git.problem:
         return Since(last_test=last_test, gap=Gap.GIT_FAILED, problem=git.problem)
-    changed = [*workspace.index.listing.changed(workspace.seconds_left), *workspace.index.untracked]
-    paths = [path for path in dict.fromkeys(changed) if path != checkpoint.path and not workspace.is_bookkeeping(path)]
+    paths = [path for path in uncommitted_work(workspace) if path != checkpoint.path]
     commits, count = ((), None) if interval.is_cut_off else (interval.commits, interval.commit_count)
     gap = Gap.SHALLOW if git.shallow_commits else None
     return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
+
+
+def at_present(workspace: Workspace) -> Since:
+    """The same facts where there is no note to count from, with the last few commits."""
+    git = workspace.git
+    if git.top is None:
+        return Since(last_test=_last_test(workspace))
+    commits, paths = _last_commits(workspace, _COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
+    return Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace), branch=git.branch)
+
+
+@once_per_look
+def uncommitted_work(workspace: Workspace) -> list[str]:
+    if workspace.git.top is None:
+        return []
+    changed = [*workspace.index.listing.changed(workspace.seconds_left), *workspace.index.untracked]
+    return workspace.without_bookkeeping(list(dict.fromkeys(changed)))
+
+
+def commits_after(workspace: Workspace, moment: float) -> list[Commit]:
+    """Newest first, and from that same second on."""
+    return _last_commits(workspace, _MOST_RECENT_COMMITS, f"--max-age={int(moment)}")
 
 
 def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
@@ -57,9 +80,16 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
     return sorted(found, key=lambda each: each.time, reverse=True)
 
 
-def _last_test(run: TestRun) -> LastTest:
-    """An earlier release may have stored a secret that it did not know."""
-    return LastTest(redact_command(run.command), run.passed, datetime.fromtimestamp(run.time).astimezone())
+def _last_commits(workspace: Workspace, most: int, *limits: str) -> list[Commit]:
+    names = workspace.git.line("rev-list", f"--max-count={most}", *limits, "HEAD", "--")
+    return workspace.history.read((names or "").split())
+
+
+def _last_test(workspace: Workspace) -> LastTest | None:
+    runs = [each for entries in journals_of(workspace).values() for each in entries if each.kind is Kind.RUN]
+    runs.sort(key=lambda run: run.time)
+    run = next((run for run in reversed(runs) if is_test(run.text)), None)
+    return run and LastTest(run.text, run.state or State.UNKNOWN, datetime.fromtimestamp(run.time).astimezone())
 
 
 def _upstream(git: Git) -> Upstream | None:

@@ -10,6 +10,7 @@ from ..store.versions import Version
 from ..workspace.committed_files import matches_on_any_branch
 from ..workspace.locations import location_folders
 from ..workspace.view import Workspace
+from .capture import drop_old_journals
 from .migration import migrate
 
 _NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
@@ -45,6 +46,7 @@ def _tidy(workspace: Workspace) -> None:
     """It counts as done from the start, so that a hook that runs out of time over it does not do so every time."""
     store = workspace.store
     store.set_state(store.state()._replace(tidied=time.time(), size=0))
+    drop_old_journals()
     with suppress(OSError):
         history = store.log.read()
         needed = _needed(workspace, history.versions)

@@ -20,38 +20,46 @@ class Trigger(StrEnum):
 
 
 TIMED = (Trigger.INTERVAL, Trigger.IDLE, Trigger.SHUTDOWN)
+LONG_SECONDS = 30
+FILES_IN_A_REFACTOR = 5
 
-_TESTS = (
-    r"\b(?:pytest|jest|vitest|mocha|rspec|phpunit|ctest|tox|nox|unittest|playwright test|"
-    r"(?:go|cargo|mix|dotnet|swift|flutter|deno|bun|rails|mvnw?|gradlew?|make|npm|pnpm|"
-    r"yarn)(?: run)?(?: -\S+)* (?:test|check|nextest))\b"
+_DELETION = (
+    r"(?:^|[;&|(\n]|\b(?:sudo|xargs|git|-exec) ) *(?:rm|rmdir|unlink|del|shred) |\bRemove-Item\b|"
+    r"\bfind\b[^;&|]{0,200} -delete\b|\brm +(?:-\w+ +)*-\w*[rRf]"
 )
-_RISKY = (
-    r"\brm +(?:-\w+ +)*-\w*[rRf]|\bRemove-Item\b|\bgit +(?:reset +--hard|clean|rebase|restore|filter-\w+|"
-    r"stash +(?:drop|clear)|"
-    r"checkout +(?:-f|\.|(?:\S+ +)?-- )|push\b[^;&|]{0,80}(?:--force|-f\b)|branch +-D)|(?i:\b(?:drop|"
-    r"truncate) +(?:table|database))|"
-    r"\b(?:migrate|alembic +(?:up|down)grade|terraform +(?:apply|destroy)|kubectl +delete)\b"
+_REWRITE = (
+    r"\bgit +(?:reset +--hard|clean|rebase|restore|filter-\w+|stash +(?:drop|clear)|"
+    r"checkout +(?:-f|\.|(?:\S+ +)?-- )|push\b[^;&|]{0,80}(?:--force|-f\b)|branch +-D)"
 )
-_REFACTOR = r"\bgit +mv\b|\b(?:sed|perl) +(?:-\w+ +)*-\w*i|\b(?:jscodeshift|codemod|ast-grep|comby)\b"
+_MIGRATION = (
+    r"(?i:\b(?:drop|truncate|alter) +(?:table|database|schema))|\b(?:migrate|migration:(?:run|revert|up|down)|"
+    r"db:(?:rollback|reset|drop|push|schema:load)|(?:alembic|db) +(?:(?:up|down)grade|push|reset)|"
+    r"(?:database|liquibase) +update|(?:dbmate|goose)\b[^;&|]{0,120} (?:up|down)|migration +(?:run|redo|revert|up)|"
+    r"drizzle-kit +push|dropdb|terraform +(?:apply|destroy)|kubectl +delete)\b"
+)
+_REFACTOR = (
+    r"\bgit +mv\b|\b(?:sed|perl) +(?:-\w+ +)*(?:-\w*i|--in-place)|\b(?:jscodeshift|codemod|ast-grep|comby|fastmod|"
+    r"pyupgrade|rector|cargo +fix)\b|\b(?:ruff|eslint|biome|rubocop)\b[^;&|]{0,120} (?:--fix|--write|-A)\b"
+)
 _LONG = (
-    r"\b(?:docker(?: compose)? build|cargo build|bazel|xcodebuild|gradlew?|mvnw?|(?:npm|pnpm|"
-    r"yarn)(?: run)? (?:build|install|ci))\b|\bsleep +(?:[3-9]\d|\d{3})"
+    r"\b(?:docker(?:[ -]compose)? (?:build|up)|cargo (?:build|install)|cmake --build|bazel|xcodebuild|gradlew?|mvnw?|"
+    r"(?:npm|pnpm|yarn)(?: run)? (?:build|install|ci)|(?:pip3?|poetry|bundle|apt-get|brew) install|uv sync)\b|"
+    r"\b(?:sleep|timeout) +(?:[3-9]\d|\d{3}|\d+[mh]\b)"
 )
 _FAREWELL = (
     r"\b(?:good ?night|see you tomorrow|signing off|done for (?:today|the day)|call it a (?:day|night)|(?:good)?bye)\b|"
     r"晚安|明天见|下班了"
 )
-_BEFORE = ((Trigger.BEFORE_RISKY_CHANGE, _RISKY), (Trigger.BEFORE_REFACTOR, _REFACTOR), (Trigger.LONG_COMMAND, _LONG))
+_BEFORE = (
+    (Trigger.BEFORE_RISKY_CHANGE, f"{_DELETION}|{_REWRITE}|{_MIGRATION}"),
+    (Trigger.BEFORE_REFACTOR, _REFACTOR),
+    (Trigger.LONG_COMMAND, _LONG),
+)
 _LONGEST = 4000
 
 
 def is_trigger(reason: str) -> bool:
     return reason in list(Trigger)
-
-
-def is_test(command: str) -> bool:
-    return re.search(_TESTS, command[:_LONGEST]) is not None
 
 
 def trigger_before(command: str) -> Trigger | None:

@@ -1,15 +1,11 @@
-"""What the workspace remembers between saves: whether it wants autosaves, the work last saved, the last runs."""
+"""What the workspace remembers between saves: whether it wants autosaves, and the work last saved."""
 
 import os
 import time
 from contextlib import suppress
 
-from ..document.redaction import redact_command
-from ..document.text import one_line
-from ..store.records import TestRun
 from ..store.store import digest
 from ..workspace.view import Workspace
-from .triggers import is_test
 
 
 def is_opted_in(workspace: Workspace) -> bool:
@@ -34,14 +30,7 @@ def work_digest(workspace: Workspace, changed: list[str]) -> str:
     return digest(repr(parts))
 
 
-def remember_saved_work(workspace: Workspace, changed: list[str]) -> None:
+def remember_saved_work(workspace: Workspace, path: str, changed: list[str]) -> None:
     """A save opts the workspace in to autosave, which then waits for further work."""
-    store = workspace.store
-    store.set_state(store.state()._replace(opted_in=True, work=work_digest(workspace, changed)))
-
-
-def remember_run(workspace: Workspace, command: str, *, failed: bool) -> None:
-    """Remember the last test run, and the last failed command until a test passes."""
-    kept, state = one_line(redact_command(command), 300), workspace.store.state()
-    last_test = TestRun(kept, not failed, time.time()) if is_test(command) else state.last_test
-    workspace.store.set_state(state._replace(failed_command=kept if failed else None, last_test=last_test))
+    store, work = workspace.store, work_digest(workspace, changed)
+    store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path, saved_at=time.time()))

@@ -1,142 +1,138 @@
-"""`checkpoint init`: wiring hooks, MCP and a skill into a project. Every file is worked out before any is written."""
+"""`checkpoint init`: wiring hooks, MCP and a skill into a host. Every file is worked out before any is written."""
 
-import shutil
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..actions.setup import FileChange, carry_out, current_text
-from ..actions.work import set_opted_in
-from ..errors import CheckpointError, Unreadable, UsageError
-from ..workspace.view import Workspace
+from ..actions.setup import FileChange, SettingsFile, carry_out
+from ..document.encoding import Encoding, decode
+from ..errors import CheckpointError, Unreadable
+from ..store.records import SetUp
+from ..store.store import digest
+from ..workspace.root import find_top
 from . import merge
-from .hosts import HOSTS
 from .hosts.base import Host
-
-_PORTABLE = "checkpoint"
+from .hosts.lines import PORTABLE
+from .scopes import Scope
 
 _Merge = Callable[[str | None, str | None], str | None]
-"""From a file's text and the command (None to take us out), to its new text. None is no file."""
+"""See `merge`."""
 
 
-class _Step(NamedTuple):
-    change: FileChange
+class _Part(NamedTuple):
+    """One thing of ours in a file."""
+
+    file: SettingsFile
+    merged: _Merge
     command: str | None
-    """The one that the file calls."""
 
 
-def set_up(workspace: Workspace, agents: list[str], command: str | None, *, dry_run: bool) -> Iterator[str]:
+def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[FileChange]:
+    """With no command, the changes that take us out."""
+    by_file: dict[SettingsFile, list[_Part]] = {}
+    for host in hosts:
+        for part in _parts(scope, host, command):
+            by_file.setdefault(part.file, []).append(part)
+    changes = [_change(file, parts) for file, parts in by_file.items()]
+    return [change for change in changes if change.old != change.new]
+
+
+def apply(changes: list[FileChange], *, dry_run: bool) -> Iterator[str]:
     """Gives the lines to show."""
-    hosts = _named(agents) or _detected(workspace)
-    wanted = Path(command).as_posix() if command else _PORTABLE
-    steps = [step for host in hosts for step in _steps(workspace, host, wanted)]
-    changes = _changes(steps)
-    yield from _apply(workspace, changes, dry_run=dry_run)
-    if not changes:
-        yield f"Already set up for {', '.join(host.name for host in hosts)}."
-    if dry_run:
-        return
-    set_opted_in(workspace, True)
-    if changes:
-        yield from (host.afterwards for host in hosts if host.afterwards)
-    if any(step.command == _PORTABLE for step in steps) and not shutil.which(_PORTABLE):
-        yield (
-            "Some of these files call `checkpoint`, which is not on PATH. "
-            "Put it there, for example with `pipx install`."
-        )
-
-
-def take_out(workspace: Workspace, agents: list[str], *, dry_run: bool) -> Iterator[str]:
-    """Gives the lines to show. With no agent named, the workspace also opts out of autosave."""
-    hosts = _named(agents) or list(HOSTS.values())
-    changes = _changes([step for host in hosts for step in _steps(workspace, host, None)])
-    yield from _apply(workspace, changes, dry_run=dry_run)
-    if not changes:
-        yield "Nothing to remove."
-    if not (dry_run or agents):
-        set_opted_in(workspace, False)
-
-
-def _named(agents: list[str]) -> list[Host]:
-    return [HOSTS[name] for name in dict.fromkeys(agents)]
-
-
-def _detected(workspace: Workspace) -> list[Host]:
-    found = [host for host in HOSTS.values() if any((workspace.root / sign).exists() for sign in host.signs)]
-    if not found:
-        raise UsageError(f"No coding agent was detected in this project. Name yours with --agent: {', '.join(HOSTS)}.")
-    return found
-
-
-def _changes(steps: list[_Step]) -> list[FileChange]:
-    return [step.change for step in steps if step.change.old != step.change.new]
-
-
-def _apply(workspace: Workspace, changes: list[FileChange], *, dry_run: bool) -> Iterator[str]:
     for change in changes:
         verb = "update"
         if change.new is None:
             verb = "remove"
         elif change.old is None:
             verb = "create"
-        remark = " (kept out of git: it names a path of this machine)" if change.hidden else ""
+        is_hidden = change.set_up and change.set_up.hidden
+        remark = " (kept out of git: it names a path of this machine)" if is_hidden else ""
         if dry_run:
-            yield f"Would {verb} {change.path}{remark}"
+            yield f"Would {verb} {change.file.label}{remark}"
         else:
-            carry_out(workspace, change)
-            yield f"{verb.capitalize()}d {change.path}{remark}"
+            carry_out(change)
+            yield f"{verb.capitalize()}d {change.file.label}{remark}"
 
 
-def _steps(workspace: Workspace, host: Host, command: str | None) -> Iterator[_Step]:
-    if host.hooks_file:
-        yield from _hook_steps(workspace, host, host.hooks_file, command)
-    if host.mcp_file:
-        servers = merge.mcp_toml if host.mcp_file.endswith(".toml") else partial(merge.mcp_json, host)
-        yield _step(workspace, host.mcp_file, servers, _command_for(workspace, host.mcp_file, command))
-    for path, name in host.texts:
-        whole_file = partial(merge.own_file, Path(__file__).with_name(name))
-        yield _step(workspace, path, whole_file, _PORTABLE if command else None)._replace(command=None)
+def as_called(command: str | None) -> str:
+    """A host may run its hooks in any folder."""
+    if not command:
+        return PORTABLE
+    return Path(os.path.abspath(os.path.expanduser(command))).as_posix() if os.path.dirname(command) else command
 
 
-def _hook_steps(workspace: Workspace, host: Host, shared: str, command: str | None) -> Iterator[_Step]:
-    hooks, local = partial(merge.hooks, host), host.local_hooks_file
+def _parts(scope: Scope, host: Host, command: str | None) -> Iterator[_Part]:
+    yield from _hook_parts(scope, host, command)
+    for servers in scope.files(host).mcp:
+        file = scope.file(host, servers.path)
+        yield _Part(file, partial(merge.mcp, servers), _command_for(file, command))
+    for path, name in scope.files(host).texts:
+        yield _Part(scope.file(host, path), partial(merge.own_file, name), PORTABLE if command else None)
+
+
+def _hook_parts(scope: Scope, host: Host, command: str | None) -> Iterator[_Part]:
+    """A path of this machine goes into the host's local file, if it has one, and leaves the shared one as it is."""
+    files = scope.hook_files(host)
+    local = files.pop("local", None)
     if local and _is_local(command):
-        yield _step(workspace, local, hooks, command)
-        return
-    yield _step(workspace, shared, hooks, _command_for(workspace, shared, command))
-    if local and command is None:
-        change, _ = _step(workspace, local, hooks, None)
-        yield _Step(change._replace(hidden=None), None)  # the host itself may have hidden it from git
+        if local.may_hold_a_path():
+            yield _Part(local, partial(merge.hooks, host, "local"), command)
+            return
+        command = PORTABLE
+    for via, file in files.items():
+        yield _Part(file, partial(merge.hooks, host, via), _command_for(file, command))
+    if local and (command is None or local.remembered()):
+        yield _Part(local, partial(merge.hooks, host, "local"), None)
 
 
 def _is_local(command: str | None) -> bool:
-    return command not in (None, _PORTABLE)
+    return command not in (None, PORTABLE)
 
 
-def _command_for(workspace: Workspace, path: str, command: str | None) -> str | None:
-    """A path of this machine goes only into files that git does not track."""
-    return _PORTABLE if _is_local(command) and workspace.git.tracks(path) else command
+def _command_for(file: SettingsFile, command: str | None) -> str | None:
+    return PORTABLE if _is_local(command) and not file.may_hold_a_path() else command
 
 
-def _step(workspace: Workspace, path: str, merged: _Merge, command: str | None) -> _Step:
+def _change(file: SettingsFile, parts: list[_Part]) -> FileChange:
     try:
-        old, encoding = current_text(workspace, path)
-        new = _with_line_ends_kept(old, merged, command)
+        old = file.read()
+        new = _merged(old, parts)
+        without_us = [part._replace(command=None) for part in parts]
+        if not any(part.command for part in parts):
+            return FileChange(file, old, old if new == old else _as_it_was(file, new), None)
+        set_up = file.remembered() or SetUp()
+        if _merged(old, without_us) == old:
+            set_up = _to_get_back(old, _merged(new, without_us))
     except (merge.Unparsable, Unreadable) as error:
-        raise CheckpointError(f"{path} is left alone, because {error}. Nothing was changed.") from None
-    change = FileChange(path, None if old is None else encoding.encode(old), None)
-    if new is None:
-        return _Step(change._replace(hidden=False), command)
-    hidden = True if _is_local(command) and workspace.git.top else None
-    return _Step(change._replace(new=encoding.encode(new), hidden=hidden), command)
+        raise CheckpointError(f"{file.label} is left alone, because {error}. Nothing was changed.") from None
+    has_path = any(_is_local(part.command) for part in parts)
+    is_in_git = file.in_project and find_top(file.base) is not None
+    return FileChange(file, old, new, set_up._replace(hidden=has_path and is_in_git and (old is None or set_up.hidden)))
 
 
-def _with_line_ends_kept(old: str | None, merged: _Merge, command: str | None) -> str | None:
-    if old is None or "\r\n" not in old:
-        return merged(old, command)
-    plain = old.replace("\r\n", "\n")
-    new = merged(plain, command)
-    if new == plain:
-        return old
-    return None if new is None else new.replace("\n", "\r\n")
+def _to_get_back(original: bytes | None, remnant: bytes | None) -> SetUp:
+    """Taking our entries out also drops what they leave empty, such as a file that held only `{}`."""
+    return SetUp() if remnant == original else SetUp(digest(remnant or b""), original)
+
+
+def _as_it_was(file: SettingsFile, remnant: bytes | None) -> bytes | None:
+    set_up = file.remembered()
+    if set_up and set_up.remnant == digest(remnant or b""):
+        return set_up.original
+    if remnant is None and file.named.is_symlink():  # which must not be left dangling
+        return b"{}\n" if file.named.suffix == ".json" else b""
+    return remnant
+
+
+def _merged(content: bytes | None, parts: list[_Part]) -> bytes | None:
+    """In the file's own encoding and line ends."""
+    old, encoding = (None, Encoding()) if content is None else decode(content)
+    has_crlf = old is not None and 0 < old.count("\r\n") == old.count("\n")
+    text = plain = old.replace("\r\n", "\n") if old and has_crlf else old
+    for part in parts:
+        text = part.merged(text, part.command)
+    if text == plain:
+        return content
+    return None if text is None else encoding.encode(text.replace("\n", "\r\n") if has_crlf else text)

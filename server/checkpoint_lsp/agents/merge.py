@@ -1,4 +1,7 @@
-"""Putting our entries into a host's files, and taking them out, with everything else left as it is."""
+"""Putting our entries into a host's files, and taking them out, with everything else left as it is.
+
+Each function takes a file's text and the command to call, or None to take us out. A text of None is no file.
+"""
 
 import json
 import re
@@ -9,10 +12,13 @@ from typing import Any
 
 import tomlkit
 
-from .hosts.base import Host
+from .hosts import lines
+from .hosts.base import Host, McpFile
+from .json_text import rewritten
 
-_NAME = "checkpoint"
-_OUR_HOOK = re.compile(r"checkpoint(?:\.exe|\.cmd)?\"? hook --host \w+$")
+SERVER = "checkpoint"
+SCRIPT_CALL = re.compile(r"(?m)^const HOOK = (\[.*\]);\r?$")
+
 _OUR_MARK = "Written by `checkpoint init`"
 
 
@@ -20,10 +26,13 @@ class Unparsable(Exception):
     pass
 
 
-def hooks(host: Host, text: str | None, command: str | None) -> str | None:
+def hooks(host: Host, via: str | None, text: str | None, command: str | None) -> str | None:
+    if host.script:
+        return _script(host, host.script, via, text, command)
+
     def change(settings: dict[str, Any]) -> None:
         events = _table(settings, "hooks")
-        wanted = host.hook_entries(command) if command else {}
+        wanted = host.hook_entries(lines.call(command, host.name, via)) if command else {}
         for event in dict.fromkeys([*events, *wanted]):
             old = events.get(event, [])
             if not isinstance(old, list):
@@ -37,37 +46,54 @@ def hooks(host: Host, text: str | None, command: str | None) -> str | None:
     return _edit_json(text, change, {"version": host.hooks_version} if host.hooks_version else {})
 
 
-def mcp_json(host: Host, text: str | None, command: str | None) -> str | None:
+def mcp(file: McpFile, text: str | None, command: str | None) -> str | None:
+    if file.path.endswith(".toml"):
+        return _mcp_toml(file, text, command)
+
     def change(settings: dict[str, Any]) -> None:
-        ours = {"type": "stdio", "command": command, "args": ["mcp", *host.mcp_arguments]} if command else None
-        _set_server(_table(settings, host.mcp_key), ours)
-        if not settings[host.mcp_key]:
-            del settings[host.mcp_key]
+        ours = {"type": "stdio", "command": command, "args": ["mcp", *file.arguments]} if command else None
+        _set_server(_table(settings, file.key), ours)
+        if not settings[file.key]:
+            del settings[file.key]
 
     return _edit_json(text, change, {})
 
 
-def mcp_toml(text: str | None, command: str | None) -> str | None:
+def own_file(name: str, text: str | None, command: str | None) -> str | None:
+    """A file without our mark is the user's."""
+    if text is not None and _OUR_MARK not in text:
+        return text
+    return Path(__file__).with_name(name).read_text("utf-8") if command else None
+
+
+def is_our_server(entry: Any) -> bool:
+    if not isinstance(entry, dict) or not isinstance(entry.get("args"), list):
+        return False
+    return lines.PORTABLE in str(entry.get("command")) and "mcp" in entry["args"]
+
+
+def _script(host: Host, name: str, via: str | None, text: str | None, command: str | None) -> str | None:
+    new = own_file(name, text, command)
+    if new is None or _OUR_MARK not in new:
+        return new
+    words = [command, "hook", "--host", host.name, *(["--via", via] if via else [])]
+    return SCRIPT_CALL.sub(lambda _: f"const HOOK = {json.dumps(words)};", new)
+
+
+def _mcp_toml(file: McpFile, text: str | None, command: str | None) -> str | None:
     try:
         settings = tomlkit.parse(text or "")
     except tomlkit.exceptions.TOMLKitError as error:
         raise Unparsable(f"it is not valid TOML ({error})") from None
     before = settings.unwrap()
-    settings.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
-    _set_server(_table(settings, "mcp_servers"), {"command": command, "args": ["mcp"]} if command else None)
-    if not settings["mcp_servers"]:
-        del settings["mcp_servers"]
+    settings.setdefault(file.key, tomlkit.table(is_super_table=True))
+    _set_server(_table(settings, file.key), {"command": command, "args": ["mcp"]} if command else None)
+    if not settings[file.key] and before.get(file.key) != {}:
+        del settings[file.key]
     if settings.unwrap() == before:
         return text
     new = tomlkit.dumps(settings).rstrip()
     return new + "\n" if new else None
-
-
-def own_file(template: Path, text: str | None, command: str | None) -> str | None:
-    """A file without our mark is the user's."""
-    if text is not None and _OUR_MARK not in text:
-        return text
-    return template.read_text("utf-8") if command else None
 
 
 def _with_entry(entries: list[Any], wanted: object) -> list[Any]:
@@ -82,7 +108,7 @@ def _with_entry(entries: list[Any], wanted: object) -> list[Any]:
 def _without_ours(entry: Any) -> Any:
     if not isinstance(entry, dict):
         return entry
-    if _OUR_HOOK.search(str(entry.get("command"))):
+    if lines.is_ours(str(entry.get("command"))):
         return None
     if not isinstance(entry.get("hooks"), list) or not entry["hooks"]:
         return entry
@@ -91,15 +117,14 @@ def _without_ours(entry: Any) -> Any:
 
 
 def _set_server(servers: Any, ours: Any) -> None:
-    old = servers.get(_NAME)
-    is_ours = isinstance(old, dict) and "checkpoint" in str(old.get("command")) and "mcp" in old.get("args", ())
-    if old is not None and not is_ours:
+    old = servers.get(SERVER)
+    if old is not None and not is_our_server(old):
         if ours:
-            raise Unparsable(f'it already has another MCP server called "{_NAME}"')
+            raise Unparsable(f'it already has another MCP server called "{SERVER}"')
     elif not ours:
-        servers.pop(_NAME, None)
+        servers.pop(SERVER, None)
     elif old is None:
-        servers[_NAME] = ours
+        servers[SERVER] = ours
     else:
         old.update(ours)
 
@@ -111,8 +136,9 @@ def _table(settings: Any, key: str) -> Any:
 
 
 def _edit_json(text: str | None, change: Callable[[dict[str, Any]], None], required: dict[str, object]) -> str | None:
+    source = text if text and text.strip() else "{}\n"
     try:
-        before = json.loads((text or "").strip() or "{}")
+        before = json.loads(source)
     except (ValueError, RecursionError) as error:
         raise Unparsable(f"it is not plain JSON, or has comments that would be lost ({error})") from None
     if not isinstance(before, dict):
@@ -123,6 +149,4 @@ def _edit_json(text: str | None, change: Callable[[dict[str, Any]], None], requi
         return text
     if settings in ({}, required):
         return None
-    indent = re.search(r"(?m)^[ \t]+(?=\")", text or "")
-    complete = {key: value for key, value in required.items() if key not in settings} | settings
-    return json.dumps(complete, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+    return rewritten(source, {key: value for key, value in required.items() if key not in settings} | settings)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import time
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,11 +10,14 @@ from ..actions.catalog import Catalog
 from ..actions.conversations import conversation_of, remember_own
 from ..actions.latest import named_or_latest
 from ..errors import CheckpointError
+from ..workspace.files import modified
 from ..workspace.view import Workspace
 from .events import Event
+from .on_write import note_saved
 
 _OUR_COMMAND = re.compile(r"\bcheckpoint(?:\.exe|\.cmd)?[\"']? +(save|restore|resume|rollback)\b([^\n;&|]*)")
 _FLAGS_WITHOUT_VALUE = ("--force", "--files", "--full", "--yes", "--undo", "--update")
+_SAVE_SECONDS = 30
 
 
 class _Call(NamedTuple):
@@ -23,8 +27,12 @@ class _Call(NamedTuple):
 
 def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str:
     call = _our_call(event)
-    if call is None or (call.saves and not call.name):
+    if call is None:
         return ""
+    if call.saves and not call.name:  # an update of the latest
+        call = call._replace(name=workspace.store.state().saved_path)
+        if not (call.name and _was_just_saved(workspace, call.name)):
+            return ""
     try:
         checkpoint = named_or_latest(Catalog(workspace), call.name)
     except CheckpointError:
@@ -34,7 +42,14 @@ def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str
     if not call.name and own and own != checkpoint.path and (workspace.root / own).exists():
         return f"That is the workspace's latest checkpoint. This conversation's own is {own}; restore it by that path."
     remember_own(workspace, conversation, checkpoint)
+    if call.saves and _was_just_saved(workspace, checkpoint.path):
+        note_saved(workspace, event, checkpoint.path)
     return ""
+
+
+def _was_just_saved(workspace: Workspace, path: str) -> bool:
+    """A save may have been refused."""
+    return modified(workspace.root, path) > time.time() - _SAVE_SECONDS
 
 
 def _our_call(event: Event) -> _Call | None:

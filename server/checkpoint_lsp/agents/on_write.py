@@ -5,26 +5,30 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from ..actions.capture import record
 from ..actions.conversations import remember_own
-from ..actions.record import Witness, new_since, record_before_write, record_written
+from ..actions.record import Witness, check_and_record, new_since, record_before_write, record_written
 from ..actions.safeguard import keep_note
 from ..actions.tidy import tidy_daily
 from ..briefing.findings import finding_lines
 from ..document.model import Checkpoint, Reference
 from ..document.text import printable
 from ..rules.model import Checked
+from ..store.journal import Entry, Kind
 from ..workspace.finding import is_note, with_origin
 from ..workspace.locations import root_for
 from ..workspace.view import Workspace
 from .events import Event
 from .hosts.base import EventKind
+from .observe import journal_of
 
 _MOST_FINDINGS = 15
+_MOST_NOTES = 5
 
 
 def before_change(opened: Workspace, event: Event, threatened: str) -> None:
     """Keep the note's text. In a shell command the path may be a pattern."""
-    files = [Path(event.folder, os.path.expanduser(threatened))]
+    files = [Path(event.place_of(threatened))]
     if event.command and "*" in threatened:
         files = [Path(event.folder, each) for each in glob.glob(threatened, root_dir=event.folder)]
     for file in filter(os.path.isfile, files):
@@ -46,9 +50,32 @@ def on_write(opened: Workspace, event: Event, conversation: str | None, written:
         return ""
     checked = record_written(workspace, checkpoint, _witness(event, checkpoint))
     tidy_daily(workspace)
+    note_saved(workspace, event, path)
     if not checkpoint.found:  # an agent updates status files and plans beside the note that it works from
         remember_own(workspace, conversation, checkpoint)
     return _points_to_mend(checked) if checked.marked else ""
+
+
+def after_command(opened: Workspace, event: Event, conversation: str | None, touched: tuple[str, ...]) -> list[str]:
+    """The findings of the notes that changed while a shell command ran. Only one that it names counts as its write."""
+    written, named = (set(map(event.place_of, each)) for each in (event.written_paths, event.named_paths))
+    if event.kind is EventKind.TOOL_FAILED:
+        written = named = set()
+    replies = []
+    for file in [each for each in touched if each not in written][:_MOST_NOTES]:
+        workspace = Workspace.at(root_for(Path(file), opened.root))
+        path = workspace.relative(file)
+        if path is None or not is_note(workspace, path) or workspace.load(path).is_autosave:
+            continue
+        if file in named:
+            replies.append(on_write(opened, event, conversation, file))
+        elif (checked := check_and_record(workspace, with_origin(workspace, workspace.load(path)))).marked:
+            replies.append(_points_to_mend(checked))
+    return replies
+
+
+def note_saved(workspace: Workspace, event: Event, path: str) -> None:
+    record(workspace.store, journal_of(event), event.host.name, [Entry(Kind.SAVED, path)])
 
 
 def _witness(event: Event, checkpoint: Checkpoint) -> Witness:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ..document.redaction import clipped, redact
 from ..document.text import printable
 
+MAX_BYTES = 8000
+
 _LONGEST_REMARK = 500
 
 

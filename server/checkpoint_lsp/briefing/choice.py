@@ -8,11 +8,13 @@ from .budget import plain
 from .model import Candidate, Choice, Elsewhere, Flaw, Why
 
 NOTHING = "There is no checkpoint to restore."
+ONLY_UNSAVED = "There is no checkpoint, but a conversation left unsaved work."
 
 _REASONS = {
     Why.ASKED_FOR: "It was asked for by name.",
     Why.FROM_HISTORY: "It is a version from the history, so that file may now say something else.",
     Why.CONVERSATIONS_OWN: "This conversation has been working from it.",
+    Why.BRIEFED_WITH: "This conversation was shown it at its start, and has not saved or restored it.",
     Why.ONLY_ONE: "It is the only live checkpoint.",
     Why.NEWEST: "It is the newest complete checkpoint.",
     Why.NEWEST_ON_BRANCH: "It is the newest complete checkpoint for this branch.",
@@ -41,7 +43,8 @@ def why_chosen(choice: Choice) -> str:
 def why_passed_over(candidate: Candidate, choice: Choice) -> str:
     if candidate.flaws:
         return _flaws(candidate)[0]
-    return "not this conversation's" if choice.why is Why.CONVERSATIONS_OWN else "less sure to be the current note"
+    is_by_conversation = choice.why in (Why.CONVERSATIONS_OWN, Why.BRIEFED_WITH)
+    return "not this conversation's" if is_by_conversation else "less sure to be the current note"
 
 
 def why_found(found: Found) -> str:

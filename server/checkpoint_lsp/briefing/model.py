@@ -16,6 +16,7 @@ class Why(StrEnum):
     ASKED_FOR = auto()
     FROM_HISTORY = auto()
     CONVERSATIONS_OWN = auto()
+    BRIEFED_WITH = auto()
     ONLY_ONE = auto()
     NEWEST = auto()
     NEWEST_ON_BRANCH = auto()
@@ -63,7 +64,8 @@ class Upstream(NamedTuple):
 
 class LastTest(NamedTuple):
     command: str
-    passed: bool
+    outcome: str
+    """`passed`, `failed` or `unknown`."""
     time: datetime
 
 
@@ -78,6 +80,27 @@ class Since(NamedTuple):
     gap: Gap | None = None
     problem: str | None = None
     """What went wrong with git."""
+    branch: str | None = None
+
+
+class Unsaved(NamedTuple):
+    """What one conversation did that is in no note and no commit. Its words are there if the user keeps them."""
+
+    host: str
+    time: datetime
+    """When it was last active."""
+    is_own: bool
+    """Whether it is the conversation that is being briefed."""
+    requests: tuple[str, ...]
+    todos: tuple[str, ...]
+    """The open ones, and first those that were started."""
+    done: tuple[str, ...]
+    files: tuple[str, ...]
+    failed: tuple[str, ...]
+    """These two are newest first."""
+    message: str
+    summary: str
+    is_mid_turn: bool
 
 
 class Elsewhere(NamedTuple):
@@ -92,7 +115,7 @@ class Material(NamedTuple):
     checked: Checked
     choice: Choice
     autosave: Checkpoint | None
-    """One that is newer than the checkpoint."""
+    """One that is newer than the checkpoint, or that has noted lines which it lacks."""
     times: Mapping[str, datetime]
     """When each of these checkpoints was saved, by path."""
     since: Since
@@ -102,6 +125,9 @@ class Material(NamedTuple):
     """Those that are newer than the checkpoint."""
     companions: tuple[Checkpoint, ...] = ()
     """What its convention keeps beside it."""
+    unsaved: tuple[Unsaved, ...] = ()
+    is_anothers: bool = False
+    """Whether another conversation works from it, and the one that is briefed does not."""
 
     @property
     def beside(self) -> tuple[Checkpoint, ...]:

@@ -7,16 +7,16 @@ from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint
 from ..document.roles import Role
 from ..document.times import age
-from .budget import Part, fit, plain, quote, size
+from .budget import MAX_BYTES, Part, fit, plain, quote, size
 from .choice import in_another_work_tree, why_passed_over
 from .conventions import convention_parts
 from .excerpt import Excerpt, excerpt, quoted_lines
-from .lead import heading, task_and_next_action
+from .lead import heading, task_and_next_action, task_from_journal
 from .model import Briefing, Delivery, Material, Why
 from .since import since_then
+from .unsaved import CARRY_ON, GO_AHEAD, unsaved_work
 from .verdicts import marks, warnings
 
-MAX_BYTES = 8000
 WHOLE_NOTE = 5000
 """A note of up to this many bytes comes before all that is said about it."""
 
@@ -26,8 +26,6 @@ _LEAST_FOR_REMARKS = 600
 _LEAST_BESIDE = 400
 _FOR_WORKING_NOTES = 1500
 """What a large note gives up for them."""
-_GO_AHEAD = "Tell the user the task, the next action and any warnings, and ask for their go-ahead before continuing."
-_CARRY_ON = "This conversation was compacted. Carry on with the work that was under way, minding the warnings."
 _SEE_ALL = "What is left out is in the file, and in `checkpoint restore --full`."
 _SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --full`."
 
@@ -35,14 +33,14 @@ _SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --fu
 def briefing(material: Material, delivery: Delivery) -> Briefing:
     """The note's share of the room is set aside first. It also gets whatever the other parts leave."""
     checkpoint = material.checked.checkpoint
-    top, closing = heading(material), _CARRY_ON if delivery.after_compaction else _GO_AHEAD
+    top, closing = heading(material, delivery), CARRY_ON if delivery.after_compaction else GO_AHEAD
     room = (sys.maxsize if delivery.full else MAX_BYTES) - size([*top, "", _SEE_ALL, closing]) - _FRAME
     room -= _LEAST_BESIDE * len(material.beside)
     is_small = _is_small(checkpoint)
     lines = _note_lines(material, room - _LEAST_FOR_REMARKS if is_small else sys.maxsize)
     whole = size(list(lines.values()))
     share = min(whole, room) if is_small else min(whole, WHOLE_NOTE)
-    lead = task_and_next_action(material.checked, room - share)
+    lead = task_and_next_action(material, delivery, room - share)
     room -= sum(size(part.lines) for part in lead)
     *remarks, others = fit(
         [*_remarks(material, delivery), Part("Other live checkpoints", _others(material))], room - share
@@ -74,7 +72,9 @@ def _remarks(material: Material, delivery: Delivery) -> Iterator[Part]:
     elsewhere = [f"- {in_another_work_tree(each, material.checked.now)}" for each in material.elsewhere]
     yield Part("Warnings", elsewhere[:1] + warnings(material.checked) + elsewhere[1:], lines_per_turn=3)
     yield since_then(material.checked, material.since, full=delivery.full)
-    yield from _newer_autosave(material)
+    has_task = bool(task_from_journal(material, delivery))
+    yield unsaved_work(material.unsaved, material.checked.now, delivery, has_task=has_task)
+    yield from _autosave(material)
     yield from convention_parts(material.checked)
 
 
@@ -89,15 +89,19 @@ def _see_all(note: Excerpt, material: Material) -> list[str]:
     return [_SEE_ALL_OF_VERSION if material.choice.why is Why.FROM_HISTORY else _SEE_ALL]
 
 
-def _newer_autosave(material: Material) -> Iterator[Part]:
-    autosave = material.autosave
+def _autosave(material: Material) -> Iterator[Part]:
+    """Its facts are left out where the journal or the note has newer ones."""
+    autosave, checkpoint = material.autosave, material.checked.checkpoint
     if autosave is None:
         return
-    items = list(dict.fromkeys([*dated_lines(autosave), *autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]))
-    if autosave.header.carried_from != material.checked.checkpoint.name:
+    is_newer = material.times[autosave.path] >= material.times[checkpoint.path] or not checkpoint.found
+    items = list(dated_lines(autosave))
+    if is_newer and not any(work.files for work in material.unsaved):
+        items = list(dict.fromkeys([*items, *autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]))
+    if is_newer and autosave.header.carried_from != checkpoint.name:
         items = [*autosave.steps[:1], *items]
     lines = [quote(f"- {item.text}") for item in items if item.is_filled]
-    yield Part(f"From a newer autosave ({_age(material, autosave)})", lines)
+    yield Part(f"From {'a newer' if is_newer else 'an earlier'} autosave ({_age(material, autosave)})", lines)
 
 
 def _others(material: Material) -> list[str]:

@@ -1,6 +1,7 @@
 """What has happened since the note was written, in words."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from ..claims.step.terms import terms_of
 from ..document.commit import Commit
@@ -27,7 +28,7 @@ _GAPS = {
 
 def since_then(checked: Checked, since: Since, *, full: bool) -> Part:
     """Where room is short, the commits that bear least on the note are the first to go."""
-    facts = [*_gap(since), *_files(checked, since), *_remote(since), *_last_test(checked, since)]
+    facts = [*_gap(since), *_changed(checked), *_uncommitted(since), *_remote(since), *_last_test(since, checked.now)]
     commits = by_bearing(checked, since.commits)[: None if full else MOST_COMMITS]
     if not commits:
         return Part("Since then", list(map(plain, facts)))
@@ -37,6 +38,14 @@ def since_then(checked: Checked, since: Since, *, full: bool) -> Part:
     lines = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in commits]
     order = [*range(-len(opening), 0), *map(since.commits.index, commits)]
     return Part("Since then", opening + lines, lines_per_turn=4, order=order)
+
+
+def in_the_repository(since: Since, now: datetime) -> Part:
+    """For a briefing with no note."""
+    facts = [*_uncommitted(since), *_remote(since), *_last_test(since, now)]
+    commits = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in since.commits[:MOST_COMMITS]]
+    opening = ["The last commits, newest first:"] if commits else []
+    return Part("In the repository", [*map(plain, facts), *opening, *commits], lines_per_turn=3)
 
 
 def by_bearing(checked: Checked, commits: tuple[Commit, ...]) -> list[Commit]:
@@ -59,11 +68,14 @@ def _gap(since: Since) -> list[str]:
     return [_GAPS[since.gap].format(problem=since.problem)] if since.gap else []
 
 
-def _files(checked: Checked, since: Since) -> Iterator[str]:
+def _changed(checked: Checked) -> Iterator[str]:
     changed = list(dict.fromkeys(each.evidence.path for each in checked.files if each.evidence.change))
     if changed:
         names = some(changed, _MOST_CHANGED)
         yield f"{plural(len(changed), 'cited file')} changed: {names}. `checkpoint diff` shows how."
+
+
+def _uncommitted(since: Since) -> Iterator[str]:
     if since.uncommitted:
         yield f"{plural(len(since.uncommitted), 'file')} uncommitted: {some(since.uncommitted, _MOST_FILES)}."
 
@@ -74,7 +86,7 @@ def _remote(since: Since) -> Iterator[str]:
         yield f"This branch is {ahead} ahead of {name} and {behind} behind, as of the last fetch."
 
 
-def _last_test(checked: Checked, since: Since) -> Iterator[str]:
+def _last_test(since: Since, now: datetime) -> Iterator[str]:
     if test := since.last_test:
-        outcome = "passed" if test.passed else "failed"
-        yield f"The last test run {outcome}, {age(test.time, checked.now)}: {test.command}"
+        outcome = "had an unknown outcome" if test.outcome == "unknown" else test.outcome
+        yield f"The last test run {outcome}, {age(test.time, now)}: {test.command}"

@@ -147,13 +147,21 @@ def _init(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument("--remove", action="store_true", help="take out what init added")
     parser.add_argument("--command", metavar="PATH", help="where `checkpoint` is, if not on PATH; kept out of commits")
+    parser.add_argument("--user", action="store_true", help="set up for all projects, in your home folder")
+    text = "what journals hold, in all your projects; words, if you have not chosen yet"
+    parser.add_argument("--capture", choices=("words", "facts", "off"), help=text)
+
+
+def _forget(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", dest="everywhere", action="store_true", help="in every work tree")
 
 
 def _hook(parser: ArgumentParser) -> None:
     from ..agents.hosts import HOSTS
 
-    with_hooks = [name for name, host in HOSTS.items() if host.hooks_file]
+    with_hooks = [name for name, host in HOSTS.items() if host.in_project.hooks]
     parser.add_argument("--host", choices=with_hooks, required=True, help="the host that calls")
+    parser.add_argument("--via", choices=("user", "local", "plugin"), help="the set-up, if it is not the project's")
 
 
 def _lsp(parser: ArgumentParser) -> None:
@@ -193,6 +201,8 @@ COMMANDS = {
     "autosave": Command("record the facts of this moment", _autosave, ".commands.save:autosave"),
     "rule": Command("explain a rule, or list them all", _rule, ".commands.rule:rule", in_workspace=False),
     "init": Command("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
+    "doctor": Command("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
+    "forget": Command("delete the conversations' journals", _forget, ".commands.init:forget"),
     # Listed for its help. `__main__` runs it.
     "hook": Command("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
     "lsp": Command("run the language server", _lsp, "..lsp.main:serve", in_workspace=False),

@@ -11,6 +11,8 @@ from pygls.exceptions import JsonRpcException
 
 from .. import output
 from ..actions import adopt, drafts, edit, lifecycle, restore_files
+from ..actions.autosave import withdraw_failure
+from ..actions.capture import remember_terminal_run
 from ..actions.catalog import Catalog
 from ..actions.changes import changed_files
 from ..actions.file_plan import WHY_SKIPPED
@@ -21,10 +23,11 @@ from ..actions.overview import Entry, overview
 from ..actions.restore import Restored
 from ..actions.restore import restore as restore_one
 from ..actions.restore_version import restore_version
+from ..actions.runs import is_test
 from ..actions.save import NameTaken
 from ..actions.save import save as save_one
-from ..actions.triggers import Trigger, is_test
-from ..actions.work import is_opted_in, remember_run
+from ..actions.triggers import Trigger
+from ..actions.work import is_opted_in
 from ..briefing.choice import NOTHING
 from ..briefing.confirmation import confirmation, noted
 from ..briefing.diff import diff_text
@@ -88,7 +91,7 @@ async def restore(request: Request) -> Json:
     await request.show("briefing.md", result.briefing)
     editors = [
         editor._asdict() | {"uri": request.folder.uri_of(editor.path)}
-        for editor in request.reopenable(result.checked.checkpoint)
+        for editor in (request.reopenable(result.checked.checkpoint) if result.checked else ())
     ]
     return output.restored(result) | {"editors": editors}
 
@@ -119,7 +122,7 @@ async def draft(request: Request) -> Json:
 
     def suggest() -> Json:
         workspace = request.workspace
-        known = drafts.filled(workspace, Draft())
+        known = drafts.with_unsaved_work(workspace, drafts.filled(workspace, Draft()))
         changed = [
             path
             for path in workspace.without_bookkeeping(uncommitted(workspace.git).paths)
@@ -230,7 +233,8 @@ async def activity(request: Request) -> None:
         autosaver.editors = request.editors()
     failed = bool(request.get("exit_code"))
     if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
-        remember_run(request.workspace, command, failed=failed)
+        if remember_terminal_run(request.workspace.store, command, request.get("exit_code")):
+            await asyncio.to_thread(withdraw_failure, request.workspace)
         if failed and is_test(command):
             await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)
 

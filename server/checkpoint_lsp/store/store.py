@@ -1,25 +1,31 @@
-"""One work tree's private store: tables of records, the log of versions, and blobs named by their content."""
+"""One work tree's private store: tables of records, the log of versions, and blobs named by their content.
+
+A hook opens it on most tool calls, so the parts that are slow to import load on first use.
+"""
 
 import hashlib
 import json
 import os
-import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from ..disk import OWNER_ONLY, scan, write_atomically
 from ..errors import CheckpointError
-from .records import Conversation, Discarded, Json, OldSnapshot, Sightings, Undo, WorkspaceState
-from .versions import Log
+from .journal import Journals
+from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
+from .user import user_folder
+
+if TYPE_CHECKING:
+    from .sightings import Sightings
+    from .versions import Log
 
 FORMAT = 1
 """Of the records in tables."""
 
-_APP = "checkpoint-lsp"
 _LOCK_SECONDS = 30
 _FAST = 1
 
@@ -39,12 +45,17 @@ def digest(content: bytes | str) -> str:
     return hashlib.sha256(raw).hexdigest()[:20]
 
 
+def key_of(host_id: str) -> str | None:
+    """What stands for a host's id of a conversation, which is not stored."""
+    return digest(host_id)[:8] if host_id else None
+
+
 class Store:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.sightings = Table(self, "notes", Sightings)
-        """By the digest of the checkpoint's path."""
         self.conversations = Table(self, "conversations", Conversation)
+        self.set_ups = Table(self, "set-ups", SetUp)
+        """By the digest of the file's path."""
         self.format_1 = Format1(
             Table(self, "snapshots", OldSnapshot), Table(self, "trash", Discarded), Table(self, "undo", Undo)
         )
@@ -54,10 +65,23 @@ class Store:
 
     @cached_property
     def folder(self) -> Path:
-        return Path(os.environ.get("CHECKPOINT_STATE_DIR") or _user_folder(), digest(os.path.normcase(self._root)))
+        return user_folder() / digest(os.path.normcase(self._root))
 
     @property
-    def log(self) -> Log:
+    def sightings(self) -> "Table[Sightings]":
+        """By the digest of the checkpoint's path."""
+        from .sightings import Sightings
+
+        return Table(self, "notes", Sightings)
+
+    @property
+    def journals(self) -> Journals:
+        return Journals(self.folder)
+
+    @property
+    def log(self) -> "Log":
+        from .versions import Log
+
         return Log(self.folder / "history.jsonl")
 
     @property
@@ -157,12 +181,3 @@ def _unpacked(file: Path) -> bytes | None:
         return zlib.decompress(file.read_bytes())
     except (OSError, zlib.error):
         return None
-
-
-def _user_folder() -> Path:
-    if sys.platform == "darwin":
-        # platformdirs would follow XDG_STATE_HOME here, which a shell may set and an app started from the Dock lacks.
-        return Path.home() / "Library/Application Support" / _APP
-    import platformdirs
-
-    return platformdirs.user_state_path(_APP, appauthor=False)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..document.text import well_formed
 from .files import MAX_CITED, inside, read_if_possible
+from .root import find_top
 
 TIMEOUT = 5.0
 
@@ -41,10 +42,6 @@ _REFUSAL = rb"dubious ownership|unsafe repository|not a git repository|bad confi
 class LastChange(NamedTuple):
     commit: str
     time: int
-
-
-def find_top(start: Path) -> Path | None:
-    return next((folder for folder in (start, *start.parents) if os.path.lexists(folder / ".git")), None)
 
 
 class Git:

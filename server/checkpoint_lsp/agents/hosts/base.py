@@ -1,13 +1,12 @@
 """What a host is. The defaults are the hook protocol that they share; each host overrides where it differs."""
 
-import json
 import os
 import re
+from collections.abc import Callable
 from enum import Enum, auto
+from typing import NamedTuple
 
-Payload = dict[str, object]
-
-TIMEOUT = 10
+from .payload import Payload, as_object, first_text, first_value, texts_at
 
 
 class EventKind(Enum):
@@ -16,7 +15,10 @@ class EventKind(Enum):
     BEFORE_TOOL = auto()
     AFTER_TOOL = auto()
     TOOL_FAILED = auto()
+    REPLY = auto()
+    """The agent has ended its turn."""
     COMPACT = auto()
+    COMPACTED = auto()
     END = auto()
 
 
@@ -26,28 +28,76 @@ _KINDS = {
     "pretooluse": EventKind.BEFORE_TOOL,
     "posttooluse": EventKind.AFTER_TOOL,
     "posttoolusefailure": EventKind.TOOL_FAILED,
+    "stop": EventKind.REPLY,
     "precompact": EventKind.COMPACT,
+    "postcompact": EventKind.COMPACTED,
     "sessionend": EventKind.END,
 }
 
 
+class McpFile(NamedTuple):
+    path: str
+    key: str = "mcpServers"
+    arguments: tuple[str, ...] = ()
+
+
+class Files(NamedTuple):
+    """What `init` writes, from a project's root or from the home folder."""
+
+    hooks: str | None = None
+    mcp: tuple[McpFile, ...] = ()
+    texts: tuple[tuple[str, str], ...] = ()
+    """Whole files, each with the name of its text in `agents/`."""
+    local_hooks: str | None = None
+    """One that is not committed, for a command that is a path of this machine."""
+
+
+class Ending(NamedTuple):
+    """How a shell command ended."""
+
+    code: int | None
+    output: str = ""
+    job: str = ""
+    """The host's id for it, if it goes on in the background or did so."""
+
+
+class Todos(NamedTuple):
+    items: list[tuple[str, str, str]]
+    """Id, text, and the host's word for its status. A text or status that is empty stays as it was."""
+    is_whole: bool = True
+
+
 class Host:
     name: str
+    title: str
 
     # What `init` writes.
     signs: tuple[str, ...] = ()
     """Paths in a project that show that the host is in use."""
-    hooks_file: str | None = None
-    local_hooks_file: str | None = None
-    """One that is not committed, for a command that is a path of this machine."""
+    in_project: Files
+    for_user: Files
+    home: str
+    """Its folder in the user's."""
+    home_variable = ""
+    """The variable that puts that folder elsewhere."""
     hooks_version: int | None = None
-    mcp_file: str | None = None
-    mcp_key = "mcpServers"
-    mcp_arguments: tuple[str, ...] = ()
-    texts: tuple[tuple[str, str], ...] = ()
-    """Whole files, each with the name of its text in `agents/`."""
+    script: str | None = None
+    """For a host that loads a script where the others read a list of hooks: the name of its text in `agents/`."""
+    plugins_file: str | None = None
+    """The user's file that lists the installed plugins."""
     afterwards = ""
     """What is left for the user to do."""
+
+    # How it behaves.
+    start_event = "SessionStart"
+    starts_after_compaction = True
+    """If not, the briefing goes with the next prompt or tool result."""
+    ends_with_reply = False
+    """Whether a reply may be the last that is heard of a conversation."""
+    mcp_client = ""
+    """What it calls itself to an MCP server."""
+    hides_mcp_text = False
+    """Whether its model gets a tool's structured result in place of the text."""
 
     # How its payloads are read.
     own_events: tuple[tuple[str, EventKind], ...] = ()
@@ -56,21 +106,26 @@ class Host:
     conversation_keys: tuple[str, ...] = ("session_id",)
     tool_keys: tuple[str, ...] = ("tool_name",)
     input_keys: tuple[str, ...] = ("tool_input",)
-    result_keys: tuple[str, ...] = ("tool_response",)
+    result_keys: tuple[str, ...] = ("tool_response", "error")
+    output_keys: tuple[str, ...] = ("stdout", "stderr", "output")
+    message_keys: tuple[str, ...] = ("last_assistant_message",)
     shell_tools: tuple[str, ...] = ("bash", "powershell", "shell")
-    path_keys: tuple[str, ...] = ("file_path", "path")
+    todo_tools: tuple[str, ...] = ("todowrite",)
+    path_keys: tuple[str, ...] = ("file_path", "path", "notebook_path")
     edit_list_keys: tuple[str, ...] = ("edits",)
     old_text_keys: tuple[str, ...] = ("old_string",)
     new_text_keys: tuple[str, ...] = ("new_string",)
 
-    def hook_entries(self, command: str) -> Payload:
-        """What to list under each event in `hooks_file`."""
-        return {}
+    def user_file(self, path: str) -> str:
+        """Where one of `for_user` is."""
+        moved = os.environ.get(self.home_variable) if self.home_variable else None
+        if moved and f"{path}/".startswith(f"{self.home}/"):
+            return os.path.abspath(moved + path.removeprefix(self.home))
+        return os.path.join(os.path.expanduser("~"), path)
 
-    def hook_line(self, command: str) -> str:
-        is_plain = re.fullmatch(r"[\w./:-]+", command)
-        program = command if is_plain else '"' + re.sub(r'(["$`])', r"\\\1", command) + '"'
-        return f"{program} hook --host {self.name}"
+    def hook_entries(self, line: str) -> Payload:
+        """What to list under each event in its hooks file."""
+        return {}
 
     def has_sent(self, payload: Payload, configured: "Host") -> bool:
         """Whether the payload shows that it comes from this host, whatever `--host` says."""
@@ -80,48 +135,61 @@ class Host:
         """Whether to keep silent in another host's hook, where this host's own is set up too."""
         return False
 
-    def kind_of(self, event_name: str) -> EventKind | None:
-        return (_KINDS | dict(self.own_events)).get(event_name.lower())
+    def kind_of(self, payload: Payload) -> EventKind | None:
+        return (_KINDS | dict(self.own_events)).get(first_text(payload, self.event_keys).lower())
 
     def tool(self, payload: Payload) -> str:
         return first_text(payload, self.tool_keys)
 
     def folder(self, payload: Payload) -> str:
-        return first_text(payload, ("cwd",)) or os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+        """The one that the tool's relative paths start from."""
+        return first_text(payload, ("cwd",)) or self.project() or os.getcwd()
+
+    def project(self) -> str | None:
+        """The folder in which the conversation started, where the host tells."""
+        return os.environ.get("CLAUDE_PROJECT_DIR")
+
+    def open_folders(self, payload: Payload) -> list[str]:
+        """All that an event concerns."""
+        return [self.folder(payload)]
 
     def context_percent(self, payload: Payload) -> float:
         """How full the context is, or 0 where the host does not tell."""
         return 0
 
+    def request(self, payload: Payload) -> str:
+        """The user's own words."""
+        return first_text(payload, ("prompt",))
+
+    def message(self, payload: Payload) -> str:
+        return first_text(payload, self.message_keys)
+
+    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
+        """What a tool call did to the to-do list."""
+        arguments = as_object(first_value(payload, self.input_keys))
+        listed = first_value(arguments, ("todos", "plan", "todoList"))
+        if self.tool(payload).lower() not in self.todo_tools or not isinstance(listed, list):
+            return None
+        items = []
+        for number, item in enumerate(map(as_object, listed)):
+            text = first_text(item, ("content", "title", "step", "description"))
+            items.append((str(item.get("id", number)), text, first_text(item, ("status",))))
+        return Todos(items, is_whole=arguments.get("merge") is not True)
+
+    def output(self, payload: Payload) -> str:
+        result = first_value(payload, self.result_keys)
+        return result if isinstance(result, str) else "\n".join(texts_at(as_object(result), self.output_keys))
+
+    def ending(self, payload: Payload) -> Ending:
+        """Of the shell command in the payload."""
+        output = self.output(payload)
+        code = re.match(r"(?i)[^\n]{0,40}?\bexit(?:ed with)? code:? (-?\d{1,10})\b", output)
+        return Ending(int(code[1]) if code else None, output)
+
+    def finished_job(self, payload: Payload) -> Ending | None:
+        """Of a command that an earlier tool call left running."""
+        return None
+
     def reply(self, event_name: str, text: str) -> Payload | None:
         """The answer that adds text to the model's context. It never holds a decision."""
-        return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}}
-
-
-def grouped_entries(line: str, tool_matchers: dict[str, str]) -> Payload:
-    """Entries in which a matcher has a list of hooks."""
-    entries: Payload = {}
-    for event in ("SessionStart", "UserPromptSubmit", *tool_matchers, "PreCompact", "SessionEnd"):
-        hooks = [{"type": "command", "command": line, "timeout": 3 if event == "SessionEnd" else TIMEOUT}]
-        entries[event] = (
-            {"matcher": tool_matchers[event], "hooks": hooks} if event in tool_matchers else {"hooks": hooks}
-        )
-    return entries
-
-
-def texts_at(payload: Payload, keys: tuple[str, ...]) -> list[str]:
-    return [value for key in keys if isinstance(value := payload.get(key), str)]
-
-
-def first_text(payload: Payload, keys: tuple[str, ...]) -> str:
-    return next(iter(texts_at(payload, keys)), "")
-
-
-def as_object(value: object) -> Payload:
-    """An object, which may come as JSON in a string. Anything else counts as an empty one."""
-    if isinstance(value, str):
-        try:
-            value = json.loads(value)
-        except ValueError:
-            return {}
-    return value if isinstance(value, dict) else {}
+        return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}} if text else None

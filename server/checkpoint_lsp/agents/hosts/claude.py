@@ -1,30 +1,54 @@
 """Claude Code."""
 
 import os
+import re
+from collections.abc import Callable
 
-from .base import Host, Payload, as_object, first_text, grouped_entries
+from . import lines
+from .base import Ending, EventKind, Files, Host, McpFile, Todos
+from .payload import Payload, as_object, first_text, transcript_backwards
 
-_SHELL_AND_EDITS = "Bash|PowerShell|Write|Edit|MultiEdit"
-_TRANSCRIPT_TAIL = 256 * 1024
+_SHELL_AND_EDITS = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit"
+_MATCHERS = {
+    "SessionStart": None,
+    "UserPromptSubmit": None,
+    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_save)$",
+    "PostToolUse": f"^({_SHELL_AND_EDITS}|TodoWrite|TaskCreate|TaskUpdate|mcp__.*__checkpoint_(save|restore))$",
+    "PostToolUseFailure": "Bash|PowerShell",
+    "Stop": None,
+    "PreCompact": None,
+    "PostCompact": None,
+    "SessionEnd": None,
+}
+_SKILL = ((".claude/skills/checkpoint/SKILL.md", "skill.md"),)
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_NOTICE = "<task-notification>"
+"""The end of a background command comes as a prompt."""
 
 
 class Claude(Host):
-    name = "claude"
+    name, title = "claude", "Claude Code"
     signs = (".claude", "CLAUDE.md")
-    hooks_file = ".claude/settings.json"
-    local_hooks_file = ".claude/settings.local.json"
-    mcp_file = ".mcp.json"
-    texts = ((".claude/skills/checkpoint/SKILL.md", "skill.md"),)
-    afterwards = "Claude Code asks you to approve the MCP server at its next start."
+    in_project = Files(".claude/settings.json", (McpFile(".mcp.json"),), _SKILL, ".claude/settings.local.json")
+    for_user = Files(".claude/settings.json", (McpFile(".claude.json"),), _SKILL)
+    home, home_variable = ".claude", "CLAUDE_CONFIG_DIR"
+    plugins_file = ".claude/settings.json"
+    afterwards = "Claude Code asks you to approve a project's MCP server at its next start."
 
-    def hook_entries(self, command: str) -> Payload:
-        matchers = {
-            "PreToolUse": _SHELL_AND_EDITS,
-            "PostToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|restore))$",
-            "PostToolUseFailure": "Bash|PowerShell",
-        }
-        return grouped_entries(self.hook_line(command), matchers)
+    mcp_client, hides_mcp_text = "claude-code", True
+
+    def user_file(self, path: str) -> str:
+        is_moved_too = path == ".claude.json" and os.environ.get(self.home_variable)
+        return super().user_file(f"{self.home}/{path}" if is_moved_too else path)
+
+    def hook_entries(self, line: str) -> Payload:
+        """Cursor and Copilot run these too."""
+        entries: Payload = {}
+        for event, matcher in _MATCHERS.items():
+            guarded = lines.before_tool(line) if event == "PreToolUse" else lines.in_any_shell(line)
+            timeout = 3 if event == "SessionEnd" else lines.TIMEOUT
+            entries[event] = lines.grouped({"type": "command", "command": guarded, "timeout": timeout}, matcher)
+        return entries
 
     def context_percent(self, payload: Payload) -> float:
         """The window's size is never guessed."""
@@ -35,20 +59,37 @@ class Claude(Host):
         is_subagent = "agent_id" in payload
         if not isinstance(size, int) or size <= 0 or is_subagent:
             return 0
-        return 100 * _tokens_used(first_text(payload, ("transcript_path",))) / size
+        return 100 * _tokens_used(payload) / size
+
+    def request(self, payload: Payload) -> str:
+        prompt = super().request(payload)
+        return "" if prompt.startswith(_NOTICE) else prompt
+
+    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
+        if self.tool(payload) not in ("TaskCreate", "TaskUpdate"):
+            return super().todos(payload, known)
+        arguments, created = as_object(payload.get("tool_input")), as_object(payload.get("tool_response")).get("task")
+        subject, status = (first_text(arguments, (key,)) for key in ("subject", "status"))
+        name = arguments.get("taskId") or as_object(created).get("id") or subject
+        return Todos([(str(name), subject, status)], is_whole=False)
+
+    def ending(self, payload: Payload) -> Ending:
+        """A command that failed has an event of its own."""
+        if self.kind_of(payload) is EventKind.TOOL_FAILED:
+            return super().ending(payload)
+        result = as_object(payload.get("tool_response"))
+        job = first_text(result, ("backgroundTaskId",))
+        return Ending(None if job or result.get("interrupted") else 0, self.output(payload), job)
+
+    def finished_job(self, payload: Payload) -> Ending | None:
+        notice = super().request(payload)[:4000]
+        job, code = re.search(r"<task-id>(\w+)<", notice), re.search(r"exit code (\d{1,10})\)?</summary>", notice)
+        return Ending(int(code[1]), job=job[1]) if notice.startswith(_NOTICE) and job and code else None
 
 
-def _tokens_used(transcript: str) -> int:
+def _tokens_used(payload: Payload) -> int:
     """From the last reply's usage figures. Nothing else of the transcript is looked at."""
-    if not os.path.isfile(transcript):
-        return 0
-    with open(transcript, "rb") as stream:
-        stream.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_TAIL))
-        lines = stream.read().split(b"\n")
-    for line in reversed(lines):
-        if b'"usage"' not in line and b"compact_boundary" not in line:
-            continue
-        entry = as_object(line.decode("utf-8", "replace"))
+    for entry in transcript_backwards(payload, '"usage"', "compact_boundary"):
         if entry.get("subtype") == "compact_boundary":
             return 0
         if entry.get("type") == "assistant" and not entry.get("isSidechain"):

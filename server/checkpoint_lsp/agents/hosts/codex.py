@@ -1,18 +1,65 @@
 """Codex. It refuses a reply with any key that it does not know."""
 
-from .base import Host, Payload, grouped_entries
+import os
+
+from . import lines
+from .base import Ending, Files, Host, McpFile
+from .claude import Claude
+from .payload import Payload, as_object, first_text, transcript_backwards
+
+_MATCHERS = {
+    "SessionStart": None,
+    "UserPromptSubmit": None,
+    "PreToolUse": "Bash|apply_patch|.*checkpoint_save",
+    "PostToolUse": "Bash|apply_patch|update_plan|checkpoint_(save|restore)",
+    "Stop": None,
+    "PreCompact": None,
+    "SessionEnd": None,
+}
 
 
 class Codex(Host):
-    name = "codex"
+    name, title = "codex", "Codex"
     signs = (".codex",)
-    hooks_file = ".codex/hooks.json"
-    mcp_file = ".codex/config.toml"
-    texts = ((".agents/skills/checkpoint/SKILL.md", "skill.md"),)
+    in_project = for_user = Files(
+        ".codex/hooks.json",
+        (McpFile(".codex/config.toml", "mcp_servers"),),
+        ((".agents/skills/checkpoint/SKILL.md", "skill.md"),),
+    )
+    home, home_variable = ".codex", "CODEX_HOME"
+    plugins_file = ".codex/config.toml"
     afterwards = "Codex skips new hooks until you approve them in /hooks."
 
-    shell_tools = (*Host.shell_tools, "exec_command", "shell_command")
+    mcp_client, hides_mcp_text = "codex-mcp-client", True
 
-    def hook_entries(self, command: str) -> Payload:
-        matchers = {"PreToolUse": "Bash|apply_patch", "PostToolUse": "Bash|apply_patch|checkpoint_(save|restore)"}
-        return grouped_entries(self.hook_line(command), matchers)
+    shell_tools = (*Host.shell_tools, "exec_command", "shell_command")
+    todo_tools = ("update_plan",)
+
+    def hook_entries(self, line: str) -> Payload:
+        handler = {
+            "type": "command",
+            "command": lines.in_posix_shell(line),
+            "commandWindows": lines.in_powershell(line),
+        }
+        return {
+            event: lines.grouped({**handler, "timeout": 3 if event == "SessionEnd" else lines.TIMEOUT}, matcher)
+            for event, matcher in _MATCHERS.items()
+        }
+
+    def has_sent(self, payload: Payload, configured: Host) -> bool:
+        """It runs the plugin's hooks, which are written for Claude Code, and sets one more variable for them."""
+        is_its_log = os.path.basename(first_text(payload, ("transcript_path",))).startswith("rollout-")
+        is_its_plugin = "PLUGIN_ROOT" in os.environ and "CLAUDE_PROJECT_DIR" not in os.environ
+        return isinstance(configured, Claude) and (is_its_log or is_its_plugin)
+
+    def project(self) -> None:
+        """Its folder never changes."""
+
+    def ending(self, payload: Payload) -> Ending:
+        """The exit code is in its log, and not in the payload."""
+        call = first_text(payload, ("tool_use_id",))
+        for entry in transcript_backwards(payload, call) if call else ():
+            item = as_object(as_object(entry.get("payload")).get("item"))
+            if item.get("id") == call and isinstance(code := item.get("exit_code"), int):
+                return Ending(code, self.output(payload))
+        return super().ending(payload)

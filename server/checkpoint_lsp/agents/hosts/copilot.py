@@ -1,50 +1,122 @@
-"""Copilot, in VS Code's local harness and in its own. It also runs the hooks in Claude Code's settings."""
+"""Copilot CLI, and Copilot in VS Code. It also runs the hooks in Claude Code's settings."""
 
-from .base import TIMEOUT, EventKind, Host, Payload
+import re
+from collections.abc import Callable
+from contextlib import closing
+
+from . import lines
+from .base import Ending, Files, Host, McpFile, Todos
 from .claude import Claude
+from .payload import Payload, as_object, first_text, first_value, transcript_backwards
 
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop")
+_EVENTS = (
+    "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop",
+    "SessionEnd",
+)  # fmt: skip
+_TABLES = """
+create table todos (id text primary key, title text, description, status default 'pending', created_at, updated_at);
+create table todo_deps (todo_id, depends_on);
+"""
+_MOST_SQL_STEPS = 1_000_000
 
 
 class Copilot(Host):
-    name = "copilot"
+    name, title = "copilot", "Copilot"
     signs = (
         ".github/copilot-instructions.md", ".github/hooks", ".github/instructions", ".github/prompts",
-        ".vscode/mcp.json",
+        ".github/mcp.json", ".vscode/mcp.json",
     )  # fmt: skip
-    hooks_file = ".github/hooks/checkpoint.json"
+    in_project = Files(
+        ".github/hooks/checkpoint.json",
+        (McpFile(".vscode/mcp.json", "servers"), McpFile(".github/mcp.json")),
+        ((".github/skills/checkpoint/SKILL.md", "skill.md"),),
+    )
+    for_user = Files(
+        ".copilot/hooks/checkpoint.json",
+        (McpFile(".copilot/mcp-config.json"),),
+        ((".copilot/skills/checkpoint/SKILL.md", "skill.md"),),
+    )
+    home, home_variable = ".copilot", "COPILOT_HOME"
     hooks_version = 1
-    mcp_file = ".vscode/mcp.json"
-    mcp_key = "servers"
-    texts = ((".github/skills/checkpoint/SKILL.md", "skill.md"),)
+    plugins_file = ".copilot/settings.json"
 
-    own_events = (("stop", EventKind.END),)  # the local harness has no SessionEnd
+    starts_after_compaction = False
+    ends_with_reply = True  # VS Code's local harness has no SessionEnd
+    mcp_client = "copilot-cli"
+
     event_keys = (*Host.event_keys, "hookEventName")
     conversation_keys = (*Host.conversation_keys, "sessionId")
     tool_keys = (*Host.tool_keys, "toolName")
     input_keys = (*Host.input_keys, "toolArgs")
     result_keys = (*Host.result_keys, "tool_result")
+    output_keys = (*Host.output_keys, "text_result_for_llm")
     shell_tools = (*Host.shell_tools, "run_in_terminal")
+    todo_tools = (*Host.todo_tools, "manage_todo_list")
     path_keys = (*Host.path_keys, "filePath")
     edit_list_keys = (*Host.edit_list_keys, "replacements")
     old_text_keys = (*Host.old_text_keys, "oldString", "old_str")
     new_text_keys = (*Host.new_text_keys, "newString", "new_str", "code")
 
-    def hook_entries(self, command: str) -> Payload:
-        """A tool call is denied when a hook fails, so a teammate who lacks the command must not see it fail."""
-        line = self.hook_line(command)
+    def hook_entries(self, line: str) -> Payload:
+        """VS Code's local harness reads `command`, and the others the line for their shell."""
         handler = {
             "type": "command",
-            "command": line,
-            "bash": f"{line} || true",
-            "powershell": f"try {{ & {line} }} catch {{}}; exit 0",
-            "timeout": TIMEOUT,
+            "command": lines.in_any_shell(line),
+            "bash": lines.in_posix_shell(line),
+            "powershell": lines.in_powershell(line),
+            "timeout": lines.TIMEOUT,
         }
         return dict.fromkeys(_EVENTS, handler)
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:
         return isinstance(configured, Claude) and "timestamp" in payload
 
-    def reply(self, event_name: str, text: str) -> Payload:
+    def message(self, payload: Payload) -> str:
+        """It is in its log, and not in the payload."""
+        entries = transcript_backwards(payload, '"assistant.message"')
+        last = next((entry for entry in entries if entry.get("type") == "assistant.message"), {})
+        return super().message(payload) or first_text(as_object(last.get("data")), ("content",))
+
+    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
+        query = first_text(as_object(first_value(payload, self.input_keys)), ("query",))
+        if self.tool(payload) == "sql" and re.search(r"(?i)\b(?:into|update|delete\s+from)\W+todos\b", query):
+            return _after_query(known(), query)
+        return super().todos(payload, known)
+
+    def ending(self, payload: Payload) -> Ending:
+        """It adds a last line in angle brackets."""
+        output = self.output(payload)
+        before, _, last = output.rstrip().rpartition("\n")
+        if code := re.fullmatch(r"<.*exit code (-?\d{1,10})>|Command exited with code (-?\d{1,10})", last):
+            return Ending(int(code[1] or code[2]), before)
+        running = re.match(r"<command .{0,60}?shellId: ([\w-]+)", last)
+        return Ending(None, job=running[1]) if running else super().ending(payload)
+
+    def finished_job(self, payload: Payload) -> Ending | None:
+        if self.tool(payload) not in ("read_bash", "read_powershell"):
+            return None
+        ending, job = self.ending(payload), as_object(first_value(payload, self.input_keys)).get("shellId")
+        return None if ending.code is None else ending._replace(job=str(job))
+
+    def reply(self, event_name: str, text: str) -> Payload | None:
         """Each harness reads one of the two forms."""
-        return {"additionalContext": text, **(super().reply(event_name, text) or {})}
+        nested = super().reply(event_name, text)
+        return nested and {"additionalContext": text, **nested}
+
+
+def _after_query(known: Todos, query: str) -> Todos | None:
+    """It keeps to-dos in a table, so the query is played on a copy in memory, from which it can reach no file."""
+    import sqlite3
+
+    with closing(sqlite3.connect(":memory:")) as table:
+        table.executescript(_TABLES)
+        table.executemany("insert into todos (id, title, status) values (?, ?, ?)", known.items)
+        forbidden = (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_PRAGMA)
+        table.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in forbidden else sqlite3.SQLITE_OK)
+        table.set_progress_handler(lambda: 1, _MOST_SQL_STEPS)
+        try:
+            table.executescript(query)
+            rows = table.execute("select id, title, status from todos order by rowid").fetchall()
+        except (sqlite3.Error, ValueError):
+            return None
+    return Todos([(str(name), str(title or ""), str(status)) for name, title, status in rows])

@@ -2,35 +2,54 @@
 
 import os
 
-from .base import TIMEOUT, EventKind, Host, Payload, first_text
+from . import lines
+from .base import Ending, EventKind, Files, Host, McpFile
+from .payload import Payload, as_object, first_text, first_value
 
-_MATCHERS = {"preToolUse": "Shell|Write", "postToolUse": "Shell|Write|checkpoint_", "postToolUseFailure": "Shell"}
+_MATCHERS = {
+    "sessionStart": None,
+    "beforeSubmitPrompt": None,
+    "preToolUse": "Shell|Write|Delete|checkpoint_save",
+    "postToolUse": "Shell|Write|Delete|checkpoint_",
+    "postToolUseFailure": "Shell",
+    "afterAgentResponse": None,
+    "stop": None,
+    "preCompact": None,
+    "sessionEnd": None,
+}
 _IMPLIED_TOOLS = {"beforeshellexecution": "Shell", "aftershellexecution": "Shell", "afterfileedit": "Write"}
+_MCP = (McpFile(".cursor/mcp.json", arguments=("--root", "${workspaceFolder}")),)
+_SKILL = (".cursor/skills/checkpoint/SKILL.md", "skill.md")
 
 
 class Cursor(Host):
-    name = "cursor"
+    name, title = "cursor", "Cursor"
     signs = (".cursor", ".cursorrules")
-    hooks_file = ".cursor/hooks.json"
+    in_project = Files(".cursor/hooks.json", _MCP, ((".cursor/rules/checkpoint.mdc", "rule.mdc"), _SKILL))
+    for_user = Files(".cursor/hooks.json", _MCP, (_SKILL,))
+    home = ".cursor"
     hooks_version = 1
-    mcp_file = ".cursor/mcp.json"
-    mcp_arguments = ("--root", "${workspaceFolder}")
-    texts = ((".cursor/rules/checkpoint.mdc", "rule.mdc"), (".cursor/skills/checkpoint/SKILL.md", "skill.md"))
+
+    start_event = "sessionStart"
+    starts_after_compaction = False
+    ends_with_reply = True  # a chat stays open for days
 
     own_events = (
         ("beforesubmitprompt", EventKind.PROMPT),
         ("beforeshellexecution", EventKind.BEFORE_TOOL),
         ("aftershellexecution", EventKind.AFTER_TOOL),
         ("afterfileedit", EventKind.AFTER_TOOL),
+        ("afteragentresponse", EventKind.REPLY),
     )
     conversation_keys = ("conversation_id", *Host.conversation_keys)
-    result_keys = (*Host.result_keys, "tool_output", "output")
+    result_keys = (*Host.result_keys, "tool_output", "output", "error_message")
+    message_keys = ("text",)
 
-    def hook_entries(self, command: str) -> Payload:
-        handler: Payload = {"command": self.hook_line(command), "timeout": TIMEOUT}
+    def hook_entries(self, line: str) -> Payload:
         entries: Payload = {}
-        for event in ("sessionStart", "beforeSubmitPrompt", *_MATCHERS, "preCompact", "sessionEnd"):
-            entries[event] = handler | {"matcher": _MATCHERS[event]} if event in _MATCHERS else handler
+        for event, matcher in _MATCHERS.items():
+            guarded = lines.before_tool(line) if event == "preToolUse" else lines.in_any_shell(line)
+            entries[event] = {"command": guarded, "timeout": lines.TIMEOUT} | ({"matcher": matcher} if matcher else {})
         return entries
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:
@@ -43,16 +62,35 @@ class Cursor(Host):
         return super().tool(payload) or _IMPLIED_TOOLS.get(first_text(payload, self.event_keys).lower(), "")
 
     def folder(self, payload: Payload) -> str:
-        roots = payload.get("workspace_roots")
-        root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
-        folder = (
-            first_text(payload, ("cwd",)) or root or os.environ.get("CURSOR_PROJECT_DIR") or super().folder(payload)
-        )
-        return folder[1:] if folder[:1] == "/" and folder[2:3] == ":" else folder  # it writes /c:/...
+        return self.open_folders(payload)[0]
+
+    def open_folders(self, payload: Payload) -> list[str]:
+        """A tool works in one of the workspace's roots, and any other event concerns them all."""
+        listed = payload.get("workspace_roots")
+        roots = [_local(root) for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
+        file = _local(first_text(as_object(payload.get("tool_input", payload)), self.path_keys))
+        holding = [root for root in roots if file.replace("\\", "/").startswith(root.replace("\\", "/") + "/")]
+        working = [_local(folder)] if (folder := first_text(payload, ("cwd",))) else []
+        return holding[:1] or working or roots or [os.environ.get("CURSOR_PROJECT_DIR") or super().folder(payload)]
 
     def context_percent(self, payload: Payload) -> float:
         stated = payload.get("context_usage_percent")
         return stated if isinstance(stated, int | float) else 0
 
-    def reply(self, event_name: str, text: str) -> Payload | None:
-        return {"additional_context": text} if event_name.lower() in ("sessionstart", "posttooluse") else None
+    def ending(self, payload: Payload) -> Ending:
+        """A tool's result is JSON in a string."""
+        result = as_object(first_value(payload, self.result_keys))
+        if isinstance(code := first_value(result, ("exitCode", "exit_code")), int):
+            return Ending(code, self.output({"output": result}))
+        return super().ending({"output": result} if result else payload)
+
+    def reply(self, event_name: str, text: str) -> Payload:
+        """There is always one, since it may take silence for a refusal."""
+        if event_name.lower() == "beforesubmitprompt":
+            return {"continue": True}
+        return {"additional_context": text} if text and event_name.lower() in ("sessionstart", "posttooluse") else {}
+
+
+def _local(path: str) -> str:
+    """On Windows it writes /c:/..."""
+    return path[1:] if path[:1] == "/" and path[2:3] == ":" else path

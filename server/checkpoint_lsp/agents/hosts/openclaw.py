@@ -1,9 +1,11 @@
 """OpenClaw, which gets only the skill."""
 
-from .base import Host
+from .base import Files, Host
 
 
 class OpenClaw(Host):
-    name = "openclaw"
+    name, title = "openclaw", "OpenClaw"
     signs = ("SOUL.md", ".openclaw")
-    texts = (("skills/checkpoint/SKILL.md", "skill.md"),)
+    in_project = Files(texts=(("skills/checkpoint/SKILL.md", "skill.md"),))
+    for_user = Files(texts=((".openclaw/skills/checkpoint/SKILL.md", "skill.md"),))
+    home, home_variable = ".openclaw", "OPENCLAW_STATE_DIR"

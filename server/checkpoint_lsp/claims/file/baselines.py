@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...document.model import Baseline, LineRange, Reference
 from ...document.redaction import redact
-from ...store.records import Sighting
+from ...store.sightings import Sighting
 from ...store.snapshots import Snapshot, get_snapshot
 from ...store.store import digest
 from ...workspace.blame import Origin

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ...document.model import Baseline, LineRange, Reference
-from ...store.records import Sighting
+from ...store.sightings import Sighting
 from ...workspace.resolve import Presence, Target, Unseen
 from ..model import Outcome, Verdict
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...document.model import Checkpoint, Reference
 from ...document.redaction import redact
-from ...store.records import Sighting, Sightings
+from ...store.sightings import Sighting, Sightings
 from ...store.store import Store, digest
 from .identity import is_same_context, is_same_paragraph, paragraph_of
 

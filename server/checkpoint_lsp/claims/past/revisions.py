@@ -10,7 +10,7 @@ from ...document.header import without_header
 from ...document.model import Checkpoint
 from ...document.redaction import redact
 from ...document.text import common_ends
-from ...store.records import SeenText
+from ...store.sightings import SeenText
 from ...workspace.blame import Origin, blame
 from ...workspace.files import modified
 from ...workspace.view import Workspace

@@ -1,13 +1,97 @@
-"""`checkpoint init`."""
+"""`checkpoint init` and `forget`."""
 
-from ...agents.init import set_up, take_out
+from ...actions import capture as journals
+from ...actions.work import set_opted_in
+from ...agents.doctor import Health, examine
+from ...agents.hosts import HOSTS
+from ...agents.hosts.base import Host
+from ...agents.init import apply, as_called, plan
+from ...agents.installed import installed
+from ...agents.scopes import Scope
+from ...document.text import plural
+from ...errors import CheckpointError, UsageError
+from ...store.user import Capture, choose_capture, chosen_capture
 from ...workspace.view import Workspace
 from ..streams import say
+from .doctor import CAPTURED, print_results
+
+_HOW_TO_CHANGE = "That stays in your private store for 30 days. `--capture facts` or `--capture off` keeps less."
 
 
-def init(workspace: Workspace, agent: list[str], dry_run: bool, remove: bool, command: str | None) -> None:
-    lines = (
-        take_out(workspace, agent, dry_run=dry_run) if remove else set_up(workspace, agent, command, dry_run=dry_run)
-    )
-    for line in lines:
+def init(
+    workspace: Workspace,
+    agent: list[str],
+    dry_run: bool,
+    remove: bool,
+    command: str | None,
+    user: bool,
+    capture: str | None,
+) -> None:
+    scope = Scope.of_user() if user else Scope(workspace.root, is_users=False)
+    named = [HOSTS[name] for name in dict.fromkeys(agent)]
+    if remove:
+        _take_out(scope, named or list(HOSTS.values()), dry_run=dry_run)
+        if not (dry_run or named or user):
+            set_opted_in(workspace, False)
+        if capture:
+            _choose(capture, dry_run=dry_run)
+        return
+    hosts = named or [host for host in HOSTS.values() if scope.is_in_use(host)]
+    if not hosts and not capture:
+        where = "your home folder" if user else "this project"
+        raise UsageError(f"No coding agent was detected in {where}. Name yours with --agent: {', '.join(HOSTS)}.")
+    changes = plan(scope, hosts, as_called(command))
+    for line in apply(changes, dry_run=dry_run):
         say(line)
+    if hosts and not changes:
+        say(f"Already set up for {', '.join(host.name for host in hosts)}.")
+    _choose(capture, dry_run=dry_run)
+    if hosts and not dry_run:
+        if not user:
+            set_opted_in(workspace, True)
+        _try_out(workspace, scope, hosts, is_new=bool(changes))
+
+
+def forget(workspace: Workspace, everywhere: bool) -> None:
+    count = journals.forget(workspace.store, everywhere=everywhere)
+    where = "in all work trees" if everywhere else "in this work tree"
+    say(
+        f"Forgot the {'journal' if count == 1 else 'journals'} of {plural(count, 'conversation')} {where}."
+        if count
+        else f"There is no journal {where}."
+    )
+
+
+def _take_out(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
+    changes = plan(scope, hosts, None)
+    for line in apply(changes, dry_run=dry_run):
+        say(line)
+    if not changes:
+        say("Nothing to remove.")
+
+
+def _choose(given: str | None, *, dry_run: bool) -> None:
+    """Words are kept only once the user has been told so."""
+    before = chosen_capture()
+    if given is None and before is not None:
+        return
+    choice = Capture(given or Capture.WORDS)
+    say(f"In every project, journals {'would' if dry_run else 'now'} hold {CAPTURED[choice]}.")
+    if choice is Capture.WORDS:
+        say(_HOW_TO_CHANGE)
+    elif before not in (None, choice, Capture.OFF):
+        say("`checkpoint forget --all` removes what they hold so far.")
+    if not dry_run:
+        choose_capture(choice)
+
+
+def _try_out(workspace: Workspace, scope: Scope, hosts: list[Host], *, is_new: bool) -> None:
+    results = examine([each for host in hosts for each in installed(scope, host)], workspace.root)
+    print_results(results, with_times=False)
+    if any(result.health is Health.BROKEN for result in results):
+        raise CheckpointError(
+            "The files are written, but not all of them can run yet. `checkpoint doctor` tries again."
+        )
+    for host in hosts if is_new else ():
+        if host.afterwards:
+            say(host.afterwards)

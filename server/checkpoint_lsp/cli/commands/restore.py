@@ -46,7 +46,7 @@ def restore(
     if result is None:
         raise CheckpointError(f"{restoring.why_nothing(catalog)} `checkpoint save` makes one.")
     say(result.briefing)
-    return 0
+    return 0 if result.checked else 1
 
 
 def _as_json(brief: Callable[[], restoring.Restored | None]) -> int:
@@ -56,4 +56,4 @@ def _as_json(brief: Callable[[], restoring.Restored | None]) -> int:
         print_json(output.restored(None) | {"reason": str(error)})
         raise
     print_json(output.restored(result))
-    return 1 if result is None else 0
+    return 0 if result and result.checked else 1

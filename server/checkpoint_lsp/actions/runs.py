@@ -1,0 +1,136 @@
+"""Tests and builds: which a command runs, how they ended, and which failure a later pass settles."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..store.journal import Entry, Kind, State
+from .shell import Call, calls_in, only_reads, word_set
+
+_TEST_PROGRAMS = word_set("pytest py.test unittest jest vitest mocha rspec phpunit pest ctest tox nox bats")
+_BUILD_PROGRAMS = word_set("tsc mypy pyright ninja msbuild xcodebuild")
+_TOOLS = word_set(
+    "go cargo mix dotnet swift flutter dart deno bun rails rake mvn mvnw gradle gradlew sbt make just task npm pnpm "
+    "yarn bazel zig playwright cypress docker cmake vite next node php composer python python3 manage.py"
+)
+"""These are told what to do by an argument."""
+_TEST_TASKS = ("test", "tests", "check", "nextest", "verify", "e2e", "spec", "jest", "vitest", "mocha")
+_BUILD_TASKS = ("build", "compile", "typecheck", "tsc", "assemble", "package")
+_OTHER_TASKS = word_set("add remove install i uninstall get new init view info why help run exec")
+_NOT_A_RUN = word_set("--version --help -h --collect-only --co --list --listTests --dry-run")
+_PRESENTATION = ("-q", "-v", "-x", "-s", "--tb", "--quiet", "--verbose", "--silent", "--color", "--no-header", "-ra")
+_PREPARATIONS = ("cd", "pushd", "export", "source", ".", "set", "echo")
+_NO_VERDICT = (126, 127, 130, 137, 143)
+"""The exit codes of a command that was not found, or was stopped."""
+
+_TAIL = 8000
+_FAILURE = (
+    r"(?m)\b[1-9]\d* (?:failed|failing|failures?\b|errors? in \d)|^\W{0,4}(?:FAIL|FAILED|FAILURES!|not ok)\b|"
+    r"test result: FAILED|BUILD FAIL|^g?make\S*: \*\*\*|^npm (?:ERR!|error)|\bFailed: +[1-9]|^\W+fail [1-9]|"
+    r"^Found [1-9]\d* errors?|\berror TS\d|^error: could not compile|^ERROR: "
+)
+_SUCCESS = (
+    r"(?m)\b[1-9]\d* (?:passed|passing)\b|\b0 failures\b|^(?:OK|PASS|ok)\b|test result: ok|BUILD SUCCESS|"
+    r"^Passed!|^\W+fail 0|^Success: |% tests passed"
+)
+
+
+class Check(NamedTuple):
+    """One test run or build, without what only changes how it is shown."""
+
+    runner: tuple[str, ...]
+    """The folder that the command changes to, the program and its task."""
+    selection: tuple[str, ...]
+    is_test: bool
+
+
+@lru_cache(maxsize=512)
+def checks_in(command: str) -> tuple[Check, ...]:
+    checks, folder = [], ""
+    for call in calls_in(command):
+        if call.words[0] == "cd":
+            folder = "".join(call.words[1:])
+        elif check := _check(call, folder):
+            checks.append(check)
+    return tuple(checks)
+
+
+def only_checks(command: str) -> bool:
+    """What such a command leaves behind is no edit."""
+    return all(_check(call) or only_reads(call) for call in calls_in(command))
+
+
+def is_test(command: str) -> bool:
+    return any(check.is_test for check in checks_in(command))
+
+
+def outcome(command: str, code: int | None, output: str) -> State:
+    """The exit code counts where it is the run's own, and the runner's summary where it is not."""
+    calls, tail = calls_in(command), re.sub(r"\x1b\[[\d;]*m", "", output[-_TAIL:])
+    if code is not None and (code < 0 or code in _NO_VERDICT):
+        return State.UNKNOWN
+    if code and all(_check(call) or call.words[0] in _PREPARATIONS for call in calls) and _check(calls[-1]):
+        return State.FAILED
+    failures, successes = ([each.end() for each in re.finditer(word, tail)] for word in (_FAILURE, _SUCCESS))
+    if code == 0 and _would_fail_with_its_checks(calls):
+        is_last_word = failures and tail.count("\n", failures[-1], max(successes, default=0)) == 0
+        return State.FAILED if is_last_word and len(tail[failures[-1] :].strip().splitlines()) <= 1 else State.PASSED
+    if failures:
+        return State.FAILED
+    return State.PASSED if successes and not code else State.UNKNOWN
+
+
+def settles(passed: str, failed: str) -> bool:
+    """Whether the command that passed ran all that the failed one did."""
+    wide, narrow = checks_in(passed), checks_in(failed)
+    return bool(narrow) and all(any(_includes(one, other) for one in wide) for other in narrow)
+
+
+def still_failing(entries: Iterable[Entry]) -> list[Entry]:
+    """The failed runs that no later one has settled or repeated, oldest first. The entries are in order of time."""
+    failing: list[Entry] = []
+    for run in entries:
+        if run.kind is Kind.RUN and run.state is State.PASSED:
+            failing = [each for each in failing if not settles(run.text, each.text)]
+        elif run.kind is Kind.RUN and run.state is State.FAILED:
+            failing = [*(each for each in failing if checks_in(each.text) != checks_in(run.text)), run]
+    return failing
+
+
+def _check(call: Call, folder: str = "") -> Check | None:
+    program, *arguments = call.words
+    if not _NOT_A_RUN.isdisjoint(arguments):
+        return None
+    selection = [word for word in arguments if not word.startswith(_PRESENTATION) and word not in ("--", "./...", ".")]
+    if program in _TEST_PROGRAMS or program in _BUILD_PROGRAMS:
+        return Check((folder, program), tuple(selection), program in _TEST_PROGRAMS)
+    if program not in _TOOLS:
+        return None
+    if program in ("npm", "pnpm", "yarn", "bun", "composer"):
+        selection = [word for word in selection if word != "run"]
+    for at, word in enumerate(selection[:5]):
+        if word in _OTHER_TASKS or word == "-c":
+            return None
+        parts = set(word.replace("_", "-").replace(":", "-").split("-"))
+        if "." not in word and not parts.isdisjoint(_TEST_TASKS + _BUILD_TASKS):
+            runner = (folder, program, *selection[: at + 1])
+            return Check(runner, tuple(selection[at + 1 :]), not parts.isdisjoint(_TEST_TASKS))
+    return Check((folder, program), (), False) if program == "make" and not selection else None
+
+
+def _would_fail_with_its_checks(calls: list[Call]) -> bool:
+    """Not so if a pipe, `;`, `||` or `&` follows one of them."""
+    first = next((at for at, call in enumerate(calls) if _check(call)), 0)
+    return all(call.then == "&&" for call in calls[first:-1]) and all(call.then != "&" for call in calls[-1:])
+
+
+def _includes(wide: Check, narrow: Check) -> bool:
+    if wide.runner != narrow.runner:
+        return False
+    if wide.selection in ((), narrow.selection):
+        return True
+    paths = [word for word in narrow.selection if "/" in word or "::" in word]
+    places = tuple(word.rstrip("/") + joint for word in wide.selection for joint in ("/", "::"))
+    is_unfiltered = not any(word.startswith("-") for word in wide.selection)
+    return is_unfiltered and bool(paths) and all(f"{path}/".startswith(places) for path in paths)

@@ -1,0 +1,89 @@
+"""Noting an event in the journal of each workspace that it concerns, and opening one only if more is to be done."""
+
+import sys
+import time
+from pathlib import Path
+
+from ..store import marks
+from ..store.store import Store
+from ..workspace.root import is_submodule_of, marked_root
+from .events import Event
+from .hosts.base import EventKind, Host
+from .observe import Observed, observe
+
+_WORK_SECONDS = 1.9
+"""After these, the answer is made from what is known by then."""
+_GIT_GRACE = 0.4
+_MOST_ROOTS = 8
+
+
+def respond(event: Event, configured: Host, via: str | None) -> str:
+    """`configured` and `via` say which set-up has called."""
+    deadline, roots = time.monotonic() + _WORK_SECONDS, _roots(event)
+    for root in roots:
+        marks.note_fired(*set_up_key(event.host, via, root))
+    if _has_own_hooks(event.host, configured, roots):
+        return ""
+    if not marks.is_first_to_see((event.identity, roots), (sys.argv[0], configured.name, via)):
+        return ""
+    seen = {root: observe(event, root, Store(root)) for root in roots}
+    wanted = {root: observed for root, observed in seen.items() if observed.needs_workspace}
+    return _respond_in_workspaces(event, wanted, deadline) if wanted else ""
+
+
+def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:
+    """Under this it is noted when a set-up last fired."""
+    return host.name, via if via in ("user", "plugin") else str(root)
+
+
+def _roots(event: Event) -> list[Path]:
+    project, roots = event.host.project(), []
+    for folder in map(Path, event.host.open_folders(event.payload)[:_MOST_ROOTS]):
+        start = Path(project) if project and is_submodule_of(folder, Path(project)) else folder
+        roots.append(marked_root(start) or _guessed_root(start))
+    return list(dict.fromkeys(roots))
+
+
+def _guessed_root(folder: Path) -> Path:
+    from ..workspace.locations import find_root
+
+    return find_root(folder)
+
+
+def _has_own_hooks(host: Host, configured: Host, roots: list[Path]) -> bool:
+    if host is configured or not (host.yields_to_own_hooks() and host.in_project.hooks):
+        return False
+    from ..workspace.files import read_if_possible
+
+    files = [read_if_possible(root, host.in_project.hooks) or b"" for root in roots]
+    return any(f"hook --host {host.name}".encode() in file for file in files)
+
+
+def _respond_in_workspaces(event: Event, wanted: dict[Path, Observed], deadline: float) -> str:
+    """The rest of the package is imported here, while git lists the files."""
+    from ..workspace.listing import start_listing
+
+    listings = {root: start_listing(root) for root, observed in wanted.items() if observed.wants_briefing}
+    for listing in filter(None, listings.values()):
+        listing.start_comparing()
+
+    from dataclasses import replace
+
+    from ..document.redaction import redact
+    from ..workspace.view import Workspace
+
+    def opened(root: Path) -> Workspace:
+        workspace = Workspace.at(root, listing=listings.get(root))
+        workspace.git.deadline = deadline + _GIT_GRACE
+        return replace(workspace, deadline=deadline)
+
+    replies = []
+    if listings:
+        from .on_start import brief
+
+        replies.append(brief(list(map(opened, listings)), event))
+    if event.kind is not EventKind.START:
+        from .on_event import respond
+
+        replies += [respond(opened(root), event, observed) for root, observed in wanted.items()]
+    return redact("\n\n".join(filter(None, replies)))

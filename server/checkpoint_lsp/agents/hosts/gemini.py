@@ -1,0 +1,72 @@
+"""Gemini CLI."""
+
+import os
+import re
+
+from . import lines
+from .base import Ending, EventKind, Files, Host, McpFile
+from .payload import Payload
+
+_SHELL_AND_EDITS = "run_shell_command|write_file|replace"
+_MATCHERS = {
+    "SessionStart": None,
+    "BeforeAgent": None,
+    "BeforeTool": f"^({_SHELL_AND_EDITS}|.*checkpoint_save)$",
+    "AfterTool": f"^({_SHELL_AND_EDITS}|write_todos|.*checkpoint_(save|restore))$",
+    "AfterAgent": None,
+    "PreCompress": "manual",
+    "SessionEnd": None,
+}
+
+
+class Gemini(Host):
+    name, title = "gemini", "Gemini CLI"
+    signs = (".gemini", "GEMINI.md")
+    in_project = for_user = Files(
+        ".gemini/settings.json",
+        (McpFile(".gemini/settings.json"),),
+        ((".gemini/skills/checkpoint/SKILL.md", "skill.md"),),
+    )
+    home = ".gemini"
+    afterwards = "Gemini CLI runs hooks and MCP servers only in a folder that you trust."
+
+    starts_after_compaction = False
+    mcp_client = "gemini-cli-mcp-client"
+
+    own_events = (
+        ("beforeagent", EventKind.PROMPT),
+        ("beforetool", EventKind.BEFORE_TOOL),
+        ("aftertool", EventKind.AFTER_TOOL),
+        ("afteragent", EventKind.REPLY),
+        ("precompress", EventKind.COMPACT),
+    )
+    output_keys = ("llmContent",)
+    message_keys = ("prompt_response",)
+    shell_tools = ("run_shell_command",)
+    todo_tools = ("write_todos",)
+
+    def user_file(self, path: str) -> str:
+        return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
+
+    def hook_entries(self, line: str) -> Payload:
+        handler = {"name": "checkpoint", "type": "command", "command": lines.in_any_shell(line)}
+        timed: Payload = {**handler, "timeout": lines.TIMEOUT * 1000}
+        return {event: lines.grouped(timed, matcher) for event, matcher in _MATCHERS.items()}
+
+    def kind_of(self, payload: Payload) -> EventKind | None:
+        """It announces an automatic compaction before every request, whether or not one follows."""
+        kind = super().kind_of(payload)
+        return None if kind is EventKind.COMPACT and payload.get("trigger") != "manual" else kind
+
+    def request(self, payload: Payload) -> str:
+        """In a one-shot run it puts the briefing before the prompt."""
+        return super().request(payload).rpartition("</hook_context>")[2]
+
+    def ending(self, payload: Payload) -> Ending:
+        """Its last lines give an exit code only if that is not 0."""
+        output, found, _ = self.output(payload).rpartition("\nProcess Group PGID:")
+        last_lines = (output if found else self.output(payload))[-400:]
+        if code := re.search(r"(?m)^Exit Code: (-?\d{1,10})$", last_lines):
+            return Ending(int(code[1]), output)
+        has_ended_well = found and not re.search(r"(?m)^(?:Signal|Error|Background PIDs):", last_lines)
+        return Ending(0, output) if has_ended_well else Ending(None, self.output(payload))

@@ -1,0 +1,35 @@
+"""OpenCode. It has no hooks, so a script (`agents/opencode.js`) passes its events on, and adds the MCP server."""
+
+import os
+
+from .base import Ending, Files, Host
+from .payload import Payload, as_object
+
+
+class OpenCode(Host):
+    name, title = "opencode", "OpenCode"
+    signs = (".opencode", "opencode.json", "opencode.jsonc")
+    in_project = Files(".opencode/plugins/checkpoint.js", (), ((".opencode/skills/checkpoint/SKILL.md", "skill.md"),))
+    for_user = Files(
+        ".config/opencode/plugins/checkpoint.js", (), ((".config/opencode/skills/checkpoint/SKILL.md", "skill.md"),)
+    )
+    home = ".config/opencode"
+    script = "opencode.js"
+
+    ends_with_reply = True
+    mcp_client = "opencode"
+
+    path_keys = ("filePath",)
+    old_text_keys = ("oldString",)
+    new_text_keys = ("newString",)
+
+    def user_file(self, path: str) -> str:
+        settings = os.environ.get("XDG_CONFIG_HOME")
+        return os.path.join(settings, path.removeprefix(".config/")) if settings else super().user_file(path)
+
+    def project(self) -> None:
+        """Its folder never changes."""
+
+    def ending(self, payload: Payload) -> Ending:
+        code = as_object(payload.get("tool_response")).get("exit")
+        return Ending(code if isinstance(code, int) else None, self.output(payload))

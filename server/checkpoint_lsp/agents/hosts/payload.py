@@ -1,0 +1,42 @@
+"""Reading values out of what a host sends, whatever their types turn out to be."""
+
+import json
+import os
+from collections.abc import Iterator
+
+Payload = dict[str, object]
+
+_TRANSCRIPT_TAIL = 256 * 1024
+
+
+def texts_at(payload: Payload, keys: tuple[str, ...]) -> list[str]:
+    return [value for key in keys if isinstance(value := payload.get(key), str)]
+
+
+def first_text(payload: Payload, keys: tuple[str, ...]) -> str:
+    return next(iter(texts_at(payload, keys)), "")
+
+
+def first_value(payload: Payload, keys: tuple[str, ...]) -> object:
+    return next((payload[key] for key in keys if key in payload), None)
+
+
+def as_object(value: object) -> Payload:
+    """An object, which may come as JSON in a string. Anything else counts as an empty one."""
+    if isinstance(value, str):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            return {}
+    return value if isinstance(value, dict) else {}
+
+
+def transcript_backwards(payload: Payload, *markers: str) -> Iterator[Payload]:
+    """The last entries of the host's own log that hold one of the markers, newest first."""
+    file = first_text(payload, ("transcript_path",))
+    if not os.path.isfile(file):
+        return
+    with open(file, "rb") as stream:
+        stream.seek(max(0, os.path.getsize(file) - _TRANSCRIPT_TAIL))
+        lines = stream.read().decode("utf-8", "replace").split("\n")
+    yield from (as_object(line) for line in reversed(lines) if any(marker in line for marker in markers))

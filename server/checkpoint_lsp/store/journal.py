@@ -1,0 +1,189 @@
+"""Journals: what each conversation did in a work tree, a line of JSON for each thing.
+
+A hook appends with one write and takes no lock. Each write starts a new line, so a torn entry spoils no other.
+Entries go by their times, not by their place, and a conversation's journal is every file that starts with its key.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import StrEnum, auto
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ..disk import OWNER_ONLY, scan
+from .user import user_folder
+
+FORMAT = 1
+KEPT_SECONDS = 30 * 86400
+MAX_SIZE = 256 * 1024
+MOST_CONVERSATIONS = 50
+
+_FOLDER = "journal"
+_ROOM_FOR_A_KIND = 16 * 1024
+_ROOM_FOR_EDITS = 48 * 1024
+"""Together these leave a shortened journal well below `MAX_SIZE`."""
+
+
+class Kind(StrEnum):
+    REQUEST = auto()
+    EDIT = auto()
+    SHELL = auto()
+    """A command that may have changed files. Only its time is kept."""
+    RUN = auto()
+    """A test or a build."""
+    TODO = auto()
+    NEW_LIST = auto()
+    """The to-dos before it no longer count."""
+    REPLY = auto()
+    SUMMARY = auto()
+    SAVING = auto()
+    """The agent is about to save a checkpoint."""
+    SAVED = auto()
+    """It has written the note at this path."""
+
+
+class State(StrEnum):
+    """Of a run, or of a to-do."""
+
+    PASSED = auto()
+    FAILED = auto()
+    UNKNOWN = auto()
+    OPEN = auto()
+    STARTED = auto()
+    DONE = auto()
+    DROPPED = auto()
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    text: str = ""
+    """Words, a path or a command. It is empty for words that the user does not want kept."""
+    state: State | None = None
+    id: str = ""
+    """The host's, for a to-do or for a run that goes on in the background."""
+    seconds: float = 0
+    """How long a command took."""
+    time: float = 0
+    host: str = ""
+
+    def to_line(self) -> bytes:
+        fields = {key: value for key, value in self._asdict().items() if value}
+        line = json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, separators=(",", ":"))
+        return b"\n" + line.encode("utf-8", "backslashreplace")
+
+    @staticmethod
+    def from_line(line: str) -> "Entry | None":
+        try:
+            entry = json.JSONDecoder().raw_decode(line)[0]
+            state = State(entry["state"]) if "state" in entry else None
+            text, name, host = (str(entry.get(key, "")) for key in ("text", "id", "host"))
+            read = Entry(
+                Kind(entry["kind"]), text, state, name, float(entry.get("seconds", 0)), entry["time"] + 0, host
+            )
+            return read if entry["format"] == FORMAT else None
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return None
+
+
+class Journals:
+    def __init__(self, store_folder: Path) -> None:
+        self.folder = store_folder / _FOLDER
+
+    def append(self, key: str, entries: Iterable[Entry]) -> None:
+        for folder in (self.folder.parent, self.folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self._write(key, entries) > MAX_SIZE:
+            self._shorten(key)
+
+    def read(self, key: str) -> list[Entry]:
+        """Oldest first."""
+        return _entries(Path(file) for file in scan(self.folder) if _key_of(file) == key)
+
+    def read_all(self) -> dict[str, list[Entry]]:
+        files: dict[str, list[Path]] = {}
+        for file in scan(self.folder):
+            files.setdefault(_key_of(file), []).append(Path(file))
+        return {key: _entries(own) for key, own in files.items()}
+
+    def last_written(self) -> dict[str, float]:
+        """Each conversation's key with that time, the newest first."""
+        times: dict[str, float] = {}
+        for file in scan(self.folder):
+            with suppress(OSError):
+                times[_key_of(file)] = max(file.stat().st_mtime, times.get(_key_of(file), 0))
+        return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
+
+    def remove(self, key: str) -> None:
+        for file in scan(self.folder):
+            if _key_of(file) == key:
+                Path(file).unlink(missing_ok=True)
+
+    def drop_old(self) -> None:
+        for number, (key, written) in enumerate(self.last_written().items()):
+            if number >= MOST_CONVERSATIONS or written < time.time() - KEPT_SECONDS:
+                self.remove(key)
+
+    def _write(self, key: str, entries: Iterable[Entry]) -> int:
+        """Gives the file's size."""
+        with open(self.folder / f"{key}.jsonl", "ab", buffering=0, opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+            stream.write(b"".join(entry.to_line() for entry in entries) + b"\n")
+            return stream.tell()
+
+    def _shorten(self, key: str) -> None:
+        """The file moves aside first, so that what other hooks add meanwhile goes into the new one."""
+        aside = self.folder / f"{key}.{os.getpid()}.jsonl"
+        with suppress(OSError):  # another hook is doing the same
+            os.replace(self.folder / f"{key}.jsonl", aside)
+            self._write(key, _essential(_entries([aside])))
+            aside.unlink()
+
+
+def all_journals() -> list[Journals]:
+    """Those of each work tree that has any."""
+    return [Journals(folder.parent) for folder in user_folder().glob(f"*/{_FOLDER}")]
+
+
+def todo_list(entries: Iterable[Entry]) -> list[Entry]:
+    """The list as it stood in the end. An entry that only changes a to-do's state has no text."""
+    todos: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.kind is Kind.NEW_LIST:
+            todos.clear()
+        elif entry.kind is Kind.TODO:
+            old = todos.get(entry.id, entry)
+            todos[entry.id] = entry._replace(text=entry.text or old.text, state=entry.state or old.state)
+    return [todo for todo in todos.values() if todo.text and todo.state is not State.DROPPED]
+
+
+def _key_of(file: os.DirEntry[str]) -> str:
+    return file.name.partition(".")[0]
+
+
+def _entries(files: Iterable[Path]) -> list[Entry]:
+    lines: list[str] = []
+    for file in files:
+        with suppress(OSError):
+            lines += file.read_text("utf-8", "replace").split("\n")
+    entries, expired = map(Entry.from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
+    return sorted((entry for entry in entries if entry and entry.time > expired), key=lambda entry: entry.time)
+
+
+def _essential(entries: list[Entry]) -> list[Entry]:
+    """The first request, the present to-dos, and the newest entries of each other kind, without repeats."""
+    todos = todo_list(entries)
+    end_of_list = max((todo.time for todo in todos), default=0)
+    others = [entry for entry in entries if entry.kind not in (Kind.TODO, Kind.NEW_LIST)]
+    kept = [entry for entry in entries if entry.kind is Kind.REQUEST][:1]
+    room, seen = dict.fromkeys(Kind, _ROOM_FOR_A_KIND) | {Kind.EDIT: _ROOM_FOR_EDITS}, set()
+    for entry in reversed(others + [todo._replace(time=end_of_list) for todo in todos]):
+        subject = (entry.kind, entry.text, entry.state) if entry.kind in (Kind.EDIT, Kind.RUN) else entry
+        if subject not in seen:
+            seen.add(subject)
+            room[entry.kind] -= len(entry.to_line())
+            if room[entry.kind] >= 0:
+                kept.append(entry)
+    return kept[::-1]

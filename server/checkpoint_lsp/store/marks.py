@@ -1,0 +1,72 @@
+"""Small files by which one hook's process tells another's what it has seen. Losing them does no harm."""
+
+import os
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..disk import OWNER_ONLY, scan
+from .store import digest
+from .user import user_folder
+
+_SAME_EVENT = 30
+"""Within these seconds, an equal payload from another set-up is the same event."""
+_LONGEST_COMMAND = 86400
+
+
+def is_first_to_see(event: object, set_up: object) -> bool:
+    """Of several set-ups that report one event, one gets True. An event that the same one repeats is a new one."""
+    ours = digest(repr(set_up))
+    with suppress(OSError):
+        file = _fresh("events", _SAME_EVENT) / digest(repr(event))
+        try:
+            with open(file, "x", encoding="ascii", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+                stream.write(ours)
+        except FileExistsError:
+            if file.read_text("ascii") != ours:
+                return False
+            file.touch()
+    return True
+
+
+def note_start(command: object) -> None:
+    with suppress(OSError):
+        (_fresh("commands", _LONGEST_COMMAND) / digest(repr(command))).touch(OWNER_ONLY)
+
+
+def take_start(command: object) -> float | None:
+    """When it started, by the clock that files' times go by."""
+    file = _folder("commands") / digest(repr(command))
+    with suppress(OSError):
+        started = file.stat().st_mtime
+        file.unlink()
+        return started
+    return None
+
+
+def note_fired(*set_up: object) -> None:
+    with suppress(OSError):
+        _folder("fired").mkdir(mode=0o700, parents=True, exist_ok=True)
+        (_folder("fired") / digest(repr(set_up))).touch(OWNER_ONLY)
+
+
+def last_fired(*set_up: object) -> float | None:
+    with suppress(OSError):
+        return (_folder("fired") / digest(repr(set_up))).stat().st_mtime
+    return None
+
+
+def _folder(name: str) -> Path:
+    return user_folder() / "marks" / name
+
+
+def _fresh(name: str, seconds: float) -> Path:
+    """The folder, without its older files."""
+    folder = _folder(name)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for file in scan(folder):
+        with suppress(OSError):
+            if abs(time.time() - file.stat().st_mtime) > seconds:
+                os.unlink(file)
+    return folder

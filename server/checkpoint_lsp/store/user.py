@@ -1,0 +1,46 @@
+"""The folder that holds every work tree's store, and the user's choice of what journals hold."""
+
+import json
+import os
+import sys
+from enum import StrEnum, auto
+from pathlib import Path
+
+from ..disk import OWNER_ONLY, write_atomically
+
+_APP = "checkpoint-lsp"
+_CHOICES = "user.json"
+
+
+class Capture(StrEnum):
+    WORDS = auto()
+    FACTS = auto()
+    OFF = auto()
+
+
+def user_folder() -> Path:
+    if given := os.environ.get("CHECKPOINT_STATE_DIR"):
+        return Path(given)
+    if sys.platform == "darwin":
+        # platformdirs would follow XDG_STATE_HOME here, which a shell may set and an app started from the Dock lacks.
+        return Path.home() / "Library/Application Support" / _APP
+    import platformdirs
+
+    return platformdirs.user_state_path(_APP, appauthor=False)
+
+
+def chosen_capture() -> Capture | None:
+    """None if this user has never chosen."""
+    try:
+        return Capture(json.loads((user_folder() / _CHOICES).read_bytes())["capture"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def capture() -> Capture:
+    return chosen_capture() or Capture.FACTS
+
+
+def choose_capture(choice: Capture) -> None:
+    content = json.dumps({"format": 1, "capture": choice}).encode()
+    write_atomically(user_folder() / _CHOICES, content, mode=OWNER_ONLY)
