@@ -3,9 +3,10 @@ CODE_SERVER ?= $(CURDIR)/.tools/code-server
 BIN := $(CURDIR)/.venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NPM := npm --prefix client-vscode
 MODULES := client-vscode/node_modules/.package-lock.json
+HOSTS := .tools/hosts/ready
 export CODE_SERVER
 
-.PHONY: demo test lint wheel vsix e2e screenshots bench docs pins
+.PHONY: demo test lint wheel vsix e2e hosts payloads screenshots bench docs pins
 
 # Check and restore the example workspace.
 demo: .venv/ready
@@ -32,13 +33,21 @@ vsix: wheel $(MODULES)
 e2e: vsix $(CODE_SERVER)
 	$(NPM) run e2e
 
+# Five real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
+hosts: .venv/ready $(HOSTS)
+	"$(BIN)/python" -m pytest -q tests/hosts
+
+# Record anew what those hosts send to hooks, which the quick tests replay.
+payloads: .venv/ready $(HOSTS)
+	"$(BIN)/python" -m pytest -q tests/hosts/record.py
+
 screenshots: vsix $(CODE_SERVER)
 	$(NPM) run e2e -- --screenshots
 
 bench: wheel
 	"$(BIN)/python" -m tests.benchmarks.run
 
-# Regenerate docs/rules.md, the reference in docs/commands.md, and the rules' names in the config's schema.
+# Regenerate docs/rules.md, the reference in docs/commands.md, the rules' names in the config's schema, and the plugin.
 docs: .venv/ready
 	"$(BIN)/python" -m tests.generated_docs
 
@@ -54,6 +63,12 @@ pins: .venv/ready
 
 $(MODULES): client-vscode/package-lock.json
 	$(NPM) ci --no-audit --no-fund
+
+$(HOSTS): tests/hosts/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)
+	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock
+	touch $@
 
 $(CODE_SERVER):
 	micromamba create -q -y -p "$@" -c conda-forge code-server=4.114.0

@@ -7,6 +7,7 @@ from pathlib import Path
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.rules.reference import explanation, summary
+from tests.generated_plugin import plugin_files
 
 DOCS = Path(__file__).parent.parent / "docs"
 CONFIG_SCHEMA = DOCS.parent / "schemas/config.schema.json"
@@ -46,9 +47,10 @@ def config_schema():
 def pages():
     generated = {DOCS / "rules.md": rules(), DOCS / "commands.md": commands()}
     marked = {file: file.read_text("utf-8").partition(MARK)[0] + MARK + text for file, text in generated.items()}
-    return marked | {CONFIG_SCHEMA: config_schema()}
+    return marked | {CONFIG_SCHEMA: config_schema()} | plugin_files()
 
 
 if __name__ == "__main__":
     for file, text in pages().items():
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, "utf-8", newline="\n")

@@ -32,9 +32,7 @@ def example(tmp_path):
 
 
 def test_generated_pages_are_current():
-    assert {file.name: file.read_text("utf-8") for file in pages()} == {
-        file.name: text for file, text in pages().items()
-    }
+    assert {file: file.read_text("utf-8") for file in pages()} == pages()
 
 
 @having("console")

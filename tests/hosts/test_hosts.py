@@ -1,0 +1,145 @@
+"""What reaches the model in the real hosts."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from checkpoint_lsp.store.journal import Kind
+from tests.hosts.claude import Claude
+from tests.hosts.codex import Codex
+from tests.hosts.copilot import Copilot
+from tests.hosts.gemini import Gemini
+from tests.hosts.opencode import OpenCode
+from tests.hosts.standin import Reply
+from tests.project import BIN, NEXT, NOTE, TOP
+
+HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode]
+REQUEST = "Make vouchers lapse after thirty days"
+TODO = "Reject the expired voucher"
+BRIEFING = "# Checkpoint: refund-rounding"
+
+every_host = pytest.mark.parametrize("kind", HOSTS)
+
+
+def work(host):
+    return [*host.todos(TODO), host.write("src/vouchers.py", "LIFE = 30\n"), host.shell("make test")]
+
+
+def saving(host, name):
+    """Codex does not wait for MCP servers to start."""
+    return [host.shell("sleep 5"), host.mcp("checkpoint_save", name=name, task="Add expiry", next_action=NEXT)]
+
+
+def recorded(repo, *kinds):
+    journals = repo.workspace.store.journals.read_all().values()
+    return [(entry.host, entry.text) for entries in journals for entry in entries if entry.kind in kinds]
+
+
+def assert_work_is_recorded_once(repo, host):
+    texts = [REQUEST, *[TODO for _ in host.todos(TODO)], "src/vouchers.py", "make test"]
+    assert recorded(repo, Kind.REQUEST, Kind.TODO, Kind.EDIT, Kind.RUN) == [(host.name, text) for text in texts]
+    assert repo.json("restore")["unsaved"]["failed"] == ["make test"]
+
+
+@pytest.mark.parametrize(("killed", "resuming"), list(zip(HOSTS, HOSTS[1:] + HOSTS[:1], strict=True)))
+def test_another_agent_carries_on_after_a_kill(killed, resuming, set_up):
+    first, second = set_up(killed), set_up(resuming)
+    assert first.run(REQUEST, *work(first), first.hang()).exit_code is None
+    told = second.run("Hello").turns[0]
+    for fact in [REQUEST, "src/vouchers.py", "> make test", *[TODO for _ in first.todos(TODO)]]:
+        assert fact in told
+
+
+@every_host
+def test_it_is_briefed_hears_of_bad_notes_and_can_save(kind, set_up, repo):
+    host = set_up(kind)
+    repo.save()
+    repo.write("draft.txt", "# Checkpoint: copied\n\n## Progress\n- Wrote `src/absent.py`\n")
+    written = host.write("memory/checkpoints/written.md", "# Checkpoint: written\n\n## Progress\n- In `src/gone.py`\n")
+    copied = host.shell("cp draft.txt memory/checkpoints/copied.md")
+    turns = host.run("Write it down", written, copied, *saving(host, "by-agent")).turns
+    assert turns[0].count(BRIEFING) == 1
+    assert "src/gone.py does not exist" in turns[1]
+    assert "src/absent.py does not exist" in turns[2]
+    assert repo.exists("memory/checkpoints/by-agent.md")
+
+
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, OpenCode])  # no script makes Gemini CLI compact
+def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo):
+    host = set_up(kind)
+    repo.save()
+    run = host.run("Carry on", *host.compact(), host.shell("echo four"))
+    assert "summary" in [what for what, _ in run.requests], "the host did not compact"
+    assert (NEXT in run.turns[-1], "go-ahead" in run.turns[-1]) == (True, False)
+
+
+@pytest.mark.parametrize(("writer", "reader"), [*((kind, kind) for kind in HOSTS), (Claude, Copilot)])
+def test_committed_hooks_are_harmless_without_the_command(writer, reader, set_up, repo, home):
+    set_up(writer)
+    host = reader(repo.root, home, [])
+    run = host.run("Count", host.shell("echo $((6 * 7)) it is"))
+    assert ("42 it is" in run.turns[-1], "not found" in run.output) == (True, False)
+
+
+@every_host
+def test_the_users_set_up_serves_a_subfolder_and_leaves_no_file(kind, set_up, repo):
+    host = set_up(kind, "--user")
+    repo.save()
+    repo.commit()
+    assert host.run(REQUEST, host.shell("echo 30 > life.txt"), folder="src").turns[0].count(BRIEFING) == 1
+    assert repo.json("restore")["unsaved"]["files"] == ["src/life.txt"]
+    assert repo.git("status", "--porcelain", "--ignored") == "?? src/life.txt\n"
+
+
+@every_host
+def test_with_every_set_up_nothing_is_said_or_recorded_twice(kind, set_up, repo):
+    for each in {Claude, kind}:
+        set_up(each, "--user")
+        set_up(each)
+    host = set_up(kind)
+    if kind in (Claude, Codex, Copilot):
+        host.install_plugin(marketplace(repo))
+    repo.save()
+    assert host.run(REQUEST, *work(host)).turns[0].count(BRIEFING) == 1
+    assert_work_is_recorded_once(repo, host)
+
+
+def marketplace(repo):
+    """As in a clone, without what a host would copy for nothing."""
+    for name in (".claude-plugin", "plugin"):
+        shutil.copytree(TOP / name, repo.root.with_name("marketplace") / name)
+    return repo.root.with_name("marketplace")
+
+
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot])
+def test_the_plugin_alone_does_it_all(kind, set_up, repo, home):
+    host = kind(repo.root, home, [BIN])
+    host.install_plugin(marketplace(repo))
+    repo.ok("init", "--capture", "words")
+    repo.save()
+    repo.commit()
+    assert host.run(REQUEST, *work(host)).turns[0].count(BRIEFING) == 1
+    assert_work_is_recorded_once(repo, host)
+    run = host.run("Save", *saving(host, "by-agent"), folder="src")
+    assert repo.exists("memory/checkpoints/by-agent.md")
+    assert "restore or delete checkpoints of unfinished work" in str(run.requests)
+    checks = repo.json("doctor")["checks"]
+    assert [(each["scope"], each["health"], bool(each["last_fired"])) for each in checks] == [
+        ("plugin", "works", True)
+    ] * 2
+
+
+def test_a_save_follows_claude_code_into_a_work_tree(set_up, repo):
+    host = set_up(Claude)
+    host.run("Save", Reply(tool="EnterWorktree", arguments={"name": "side"}), *saving(host, "refund-rounding"))
+    assert (repo.exists(f".claude/worktrees/side/{NOTE}"), repo.exists(NOTE)) == (True, False)
+
+
+def test_a_failure_that_copilot_reads_later_is_seen(set_up, repo):
+    host = set_up(Copilot)
+    slow = host.shell("sleep 3; make test")
+    slow = replace(slow, arguments=slow.arguments | {"mode": "async", "shellId": "tests"})
+    read = Reply(tool="read_bash", arguments={"shellId": "tests", "delay": 6})
+    host.run(REQUEST, host.write("src/vouchers.py", "LIFE = 30\n"), slow, read)
+    assert repo.json("restore")["unsaved"]["failed"] == ["sleep 3; make test"]
