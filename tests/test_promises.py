@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 
 import frontmatter
 import pytest
@@ -14,6 +15,7 @@ from tests.project import TOP, Project, posix_only, validate
 
 FORMAT_1 = TOP / "tests/frozen/format-1"
 FORMAT_2 = TOP / "tests/frozen/format-2"
+JOURNAL_1 = TOP / "tests/frozen/journal-1"
 
 
 def thawed(sample, tmp_path):
@@ -137,6 +139,29 @@ def test_format_2_gives_back_what_it_kept(tmp_path, command, path, text):
     project = thawed(FORMAT_2, tmp_path)
     project.ok(*command)
     assert text in project.read(path)
+
+
+def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
+    project = thawed(JOURNAL_1, tmp_path)
+    store, then = project.workspace.store, json.loads((JOURNAL_1 / "unsaved.json").read_bytes())
+    validate(
+        "state#user", json.loads(shutil.copy(JOURNAL_1 / "user.json", store.folder.parent / "user.json").read_bytes())
+    )
+    (file,) = store.journals.folder.iterdir()
+    lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]
+    monkeypatch.setattr(time, "time", lambda: lines[-1]["time"] + 60)  # journals expire
+    assert list(map(len, store.journals.read_all().values())) == [len(lines)]
+    assert project.json("restore")["unsaved"] | {"time": None} == then | {"time": None}
+    assert [validate("state#set-ups", json.loads(each.read_bytes())) for each in store.folder.glob("set-ups/*")]
+    project.ok("init", "--remove")
+    assert project.read(".gemini/settings.json") == '{ "hooks": {} }'
+
+
+@pytest.mark.parametrize("host", ["claude", "cursor", "copilot", "codex"])
+def test_the_hook_lines_of_the_first_release_still_brief(frozen, host):
+    frozen.save()
+    result = frozen.spawn("hook", "--host", host, stdin=b'{"hook_event_name": "SessionStart"}')
+    assert "# Checkpoint: refund-rounding" in result.out
 
 
 def test_what_is_written_today_follows_the_schemas(frozen):

@@ -1,86 +1,17 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from datetime import datetime
 
 import pytest
 
-from tests.project import COMMAND, NEXT, NOTE, note
+from checkpoint_lsp.agents.hosts import HOSTS
+from tests.agents.hooks import Host
+from tests.project import COMMAND, NEXT, NOTE, Project, note
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
-FILES = {
-    "claude": ".claude/settings.json",
-    "cursor": ".cursor/hooks.json",
-    "copilot": ".github/hooks/checkpoint.json",
-    "codex": ".codex/hooks.json",
-}
-CURSOR_EVENTS = {"UserPromptSubmit": "beforeSubmitPrompt"}
-
-
-class Host:
-    """Fires the commands that `init` wrote, through a shell, with the host's payloads."""
-
-    def __init__(self, name, project):
-        self.name, self.project = name, project
-        assert project.spawn("init", "--agent", name).code == 0
-
-    def fire(self, event, conversation="one", **fields):
-        common = {"session_id": conversation, "cwd": str(self.project.root / "src")}
-        if self.name == "cursor":
-            event = CURSOR_EVENTS.get(event, event[0].lower() + event[1:])
-            common = {
-                "conversation_id": conversation,
-                "cursor_version": "3",
-                "workspace_roots": [str(self.project.root)],
-                "user_email": "a@example.com",
-            }
-        if self.name == "copilot":
-            common["timestamp"], event = "2026-03-01T00:00:00Z", event.replace("SessionEnd", "Stop")
-        (entry,) = json.loads(self.project.read(FILES[self.name]))["hooks"][event]
-        assert re.search(entry.get("matcher", ""), fields.get("tool_name", ""))
-        payload = json.dumps({"hook_event_name": event, **common, **fields}, ensure_ascii=False).encode("utf-8-sig")
-        done = subprocess.run(
-            entry.get("hooks", [entry])[0]["command"],
-            shell=True,
-            input=payload,
-            capture_output=True,
-            cwd=self.project.root,
-            check=True,
-        )
-        assert done.stderr == b""
-        if not done.stdout:
-            return ""
-        answer = json.loads(done.stdout.decode("ascii"))
-        text = answer.get("additional_context") or answer["hookSpecificOutput"]["additionalContext"]
-        nested = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
-        assert answer == {"cursor": {"additional_context": text}, "copilot": nested | {"additionalContext": text}}.get(
-            self.name, nested
-        )
-        return text
-
-    def shell(self, event, command, conversation="one", **fields):
-        tool = {"cursor": "Shell", "copilot": "run_in_terminal"}.get(self.name, "Bash")
-        return self.fire(event, conversation, tool_name=tool, tool_input={"command": command}, **fields)
-
-    def write(self, path, text, conversation="one"):
-        file = str(self.project.root / path)
-        patch = f"*** Begin Patch\n*** Add File: {file}\n" + "".join(f"+{line}\n" for line in text.splitlines())
-        calls = {"codex": ("apply_patch", {"command": patch}), "copilot": ("create_file", {"filePath": file})}
-        tool, arguments = calls.get(self.name, ("Write", {"file_path": file}))
-        assert self.fire("PreToolUse", conversation, tool_name=tool, tool_input=arguments) == ""
-        self.project.write(path, text)
-        return self.fire("PostToolUse", conversation, tool_name=tool, tool_input=arguments)
-
-
-@pytest.fixture(params=FILES)
-def host(request, repo):
-    return Host(request.param, repo)
-
-
-@pytest.fixture
-def claude(repo):
-    return Host("claude", repo)
 
 
 def today(progress="Refunds round per line item", next_action=NEXT):
@@ -107,6 +38,7 @@ def test_a_written_checkpoint_gets_its_findings_and_baselines(host):
 
 
 def test_autosave_triggers(host):
+    host.project.ok("init", "--capture", "facts")
     failure = (
         ("PostToolUse", {"tool_response": "Exit code: 1\n2 failed"})
         if host.name == "codex"
@@ -116,11 +48,11 @@ def test_autosave_triggers(host):
         (None, lambda: host.fire("UserPromptSubmit", prompt="make the goodnight banner blue")),
         (None, lambda: host.shell("PreToolUse", "ls")),
         (None, lambda: host.shell("PostToolUse", "pytest", tool_response="3 passed, 0 failed")),
-        ("before_compaction", lambda: host.fire("PreCompact", trigger="auto")),
         ("closing_phrase", lambda: host.fire("UserPromptSubmit", prompt="private words，晚安")),
         ("before_risky_change", lambda: host.shell("PreToolUse", "git reset --hard")),
         ("long_command", lambda: host.shell("PreToolUse", "docker build .")),
         ("on_test_failure", lambda: host.shell(failure[0], "pytest -k refund", **failure[1])),
+        ("before_compaction", lambda: host.fire("PreCompact", trigger="auto")),
         ("session_end", lambda: host.fire("SessionEnd") + host.fire("SessionEnd")),
     ]
     for size, (_, fire) in enumerate(steps):
@@ -177,6 +109,7 @@ def test_a_full_context_is_mentioned_once_for_each_threshold(claude, tmp_path):
             context_window={"context_window_size": 200_000},
         )
 
+    claude.project.write("src/orders.py", "changed")
     assert [fire(tokens * 1000)[:18] for tokens in (100, 144, 150, 172, 180)] == [
         "",
         "The context is 72%",
@@ -198,7 +131,7 @@ def test_cursor_running_claudes_hook_gets_its_own_shape_once(repo):
     payload = json.dumps({"hook_event_name": "sessionStart", "cursor_version": "3"}).encode()
     assert list(json.loads(repo.spawn("hook", "--host", "claude", stdin=payload).out)) == ["additional_context"]
     Host("cursor", repo)
-    assert repo.spawn("hook", "--host", "claude", stdin=payload).out == ""
+    assert repo.spawn("hook", "--host", "claude", stdin=payload).out == "{}\n"
 
 
 def test_no_file_appears_unasked(repo, tmp_path):
@@ -246,3 +179,40 @@ def test_a_found_note_is_given_at_the_start_and_only_its_claims_are_reported(hos
     answer = host.write("HANDOVER.md", "## Done\n- Worked on it, in `src/gone.py`\n## Next\nContinue\n")
     assert ("dead-link" in answer, "vague" in answer) == (True, False)
     assert "`src/gone.py` [missing]" in host.fire("SessionStart", source="startup")
+
+
+@pytest.mark.parametrize(
+    "command", ["cp ../draft.txt ../{note}", "sed -i.bak s/billing/gone/ ../{note}", "sh ../rewrite.sh"]
+)
+def test_a_note_that_a_shell_command_writes_gets_its_findings(claude, command):
+    claude.project.write(NOTE, today("Rounding is in `src/billing.py`"))
+    claude.project.write("draft.txt", today("Rounding is in `src/gone.py`"))
+    claude.project.write("rewrite.sh", f"cat ../draft.txt > ../{NOTE}\n")
+    assert "src/gone.py does not exist" in claude.execute(command.format(note=NOTE))
+
+
+def test_a_submodules_work_belongs_to_the_project(claude, monkeypatch):
+    project = claude.project
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", project.clone().root.as_uri(), "lib")
+    project.save()
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    assert NEXT in claude.fire("SessionStart", cwd=str(project.root / "lib"))
+
+
+def test_of_cursors_roots_the_one_with_the_work_is_used(repo, tmp_path):
+    cursor, other = Host("cursor", repo), Project.create(tmp_path / "other")
+    other.git("init", "-q")
+    other.save()
+    roots = [str(repo.root), str(other.root)]
+    assert NEXT in cursor.fire("SessionStart", workspace_roots=roots)
+    edit = {"file_path": str(other.write("src/new.py"))}
+    cursor.fire("PostToolUse", workspace_roots=roots, tool_name="Write", tool_input=edit)
+    assert (other.json("restore")["unsaved"]["files"], repo.json("restore")["unsaved"]) == (["src/new.py"], None)
+
+
+def test_every_committed_line_is_harmless_without_the_command(host, tmp_path):
+    settings = host.project.read(HOSTS[host.name].in_project.hooks)
+    for line in set(re.findall(r'"(?:command|bash)": (".*")', settings)):
+        shell = [shutil.which("sh"), "-c", json.loads(line)]
+        done = subprocess.run(shell, env={"PATH": str(tmp_path)}, capture_output=True, check=True)
+        assert (done.stdout.strip() in (b"", b"{}"), done.stderr) == (True, b"")

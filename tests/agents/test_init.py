@@ -1,12 +1,18 @@
 import json
 import tomllib
+from pathlib import Path
 
 import frontmatter
 import pytest
 
-from tests.project import COMMAND
+from tests.project import COMMAND, posix_only
 
-ALL = [word for host in ("claude", "cursor", "copilot", "codex", "openclaw") for word in ("--agent", host)]
+ALL = [
+    word
+    for host in ("claude", "cursor", "copilot", "codex", "gemini", "opencode", "openclaw")
+    for word in ("--agent", host)
+]
+SETTINGS = ".claude/settings.json"
 THEIRS = {
     ".claude/settings.json": json.dumps(
         {"model": "x", "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo hi"}]}]}}, indent="\t"
@@ -71,3 +77,95 @@ def test_a_path_of_this_machine_stays_out_of_commits(repo):
     assert '\\"/my tools/checkpoint\\" hook --host claude' in repo.read(".claude/settings.local.json")
     repo.spawn("init", "--remove")
     assert not any(b"my tools" in text for text in repo.tree().values())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"{}",
+        b'{"z":1,"hooks":{},"a":[1,2]}',
+        b'\xef\xbb\xbf{\r\n    "name": "Zo\\u00eb",\r\n    "allow": ["a", "b"]\r\n}',
+        '{\n\t"name": "Zoë"\n}\n\n'.encode("utf-16"),
+        b'{\n  "hooks": {\n    "Stop": []\n  }\n}\n',
+    ],
+)
+def test_remove_gives_back_the_original_bytes(repo, content):
+    file = repo.write(SETTINGS, content)
+    repo.ok("init", "--agent", "claude")
+    assert "SessionStart" in json.loads(file.read_bytes())["hooks"]
+    repo.ok("init", "--remove")
+    assert file.read_bytes() == content
+
+
+def test_what_the_user_adds_meanwhile_stays(repo):
+    repo.ok("init", "--agent", "claude")
+    repo.replace(SETTINGS, '{\n  "hooks"', '{\n  "model": "x",\n  "hooks"')
+    repo.ok("init", "--remove")
+    assert repo.read(SETTINGS) == '{\n  "model": "x"\n}\n'
+
+
+@posix_only
+def test_a_users_link_and_mode_stay(repo):
+    real, link = Path.home() / "dotfiles.json", Path.home() / SETTINGS
+    real.write_text('{"model": "x"}', "utf-8")
+    real.chmod(0o640)
+    link.parent.mkdir()
+    link.symlink_to(real)
+    before = repo.tree()
+    repo.ok("init", "--user")
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, "--via user" in real.read_text("utf-8")) == (
+        True,
+        0o640,
+        True,
+    )
+    repo.ok("init", "--user", "--remove")
+    assert (link.is_symlink(), real.read_text("utf-8"), repo.tree()) == (True, '{"model": "x"}', before)
+
+
+@posix_only
+def test_a_link_that_came_with_the_repository_is_not_followed_out_of_it(repo):
+    outside = repo.write("../outside.json", "{}")
+    (repo.root / ".mcp.json").symlink_to(outside)
+    repo.commit()
+    assert (repo.run("init", "--agent", "claude").code, outside.read_bytes(), repo.exists(".claude")) == (
+        1,
+        b"{}",
+        False,
+    )
+
+
+def test_a_users_own_untracked_file_gets_no_path_and_is_not_hidden(repo):
+    repo.write(".mcp.json", '{"mcpServers": {"db": {"command": "db"}}}')
+    repo.ok("init", "--agent", "claude", "--command", COMMAND)
+    assert ("?? .mcp.json" in repo.git("status", "--porcelain"), COMMAND in repo.read(".mcp.json")) == (True, False)
+
+
+def test_the_first_releases_hook_lines_are_replaced_and_not_doubled(repo):
+    old = {"hooks": [{"type": "command", "command": "checkpoint hook --host claude", "timeout": 10}]}
+    repo.write(SETTINGS, json.dumps({"hooks": {"SessionStart": [old]}}))
+    (check,) = repo.json("doctor")["checks"]
+    assert (check["health"], "up to date" in check["remedy"]) == ("works", True)
+    assert "journals now hold" in repo.ok("init")
+    (entry,) = json.loads(repo.read(SETTINGS))["hooks"]["SessionStart"]
+    assert entry != old
+
+
+def test_the_users_hooks_create_no_file_and_do_not_repeat_the_projects(repo):
+    repo.ok("init", "--user", "--agent", "claude")
+    before = repo.tree()
+
+    def fire(event, *via, **fields):
+        payload = json.dumps({"hook_event_name": event, "session_id": "a", **fields}).encode()
+        return repo.spawn("hook", "--host", "claude", *via, stdin=payload).out
+
+    for via in (["--via", "user"], []):
+        fire("UserPromptSubmit", *via, prompt="Round the refunds")
+    fire("PreCompact", "--via", "user")
+    assert repo.tree() == before
+    assert [len(entries) for entries in repo.workspace.store.journals.read_all().values()] == [1]
+    repo.save()
+    assert [bool(fire("SessionStart", *via)) for via in (["--via", "plugin"], ["--via", "user"], [])] == [
+        True,
+        False,
+        False,
+    ]

@@ -1,6 +1,8 @@
 import os
 
+import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import ListRootsResult, Root
 
 from tests.project import COMMAND, NEXT, NOTE, validate
 
@@ -60,3 +62,39 @@ async def test_an_agent_adds_to_its_checkpoint_and_no_argument_is_dropped(repo):
         refreshed = (await call("refresh", name="refund-rounding")).structured_content
         assert ("+changed" in refreshed["diff"], refreshed["checkpoint"]["freshness"]) == (True, "verified")
         assert repo.events() == ["refresh", "note", "update", "save"]
+
+
+def connected(folder, *arguments, roots=None, **variables):
+    async def list_roots(_):
+        return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
+
+    server = StdioServerParameters(command=COMMAND, args=["mcp", *arguments], cwd=folder, env=os.environ | variables)
+    return Client(server, list_roots_callback=list_roots if roots else None)
+
+
+@pytest.mark.parametrize("is_told", [True, False], ids=["by its roots", "by its folder"])
+async def test_a_save_goes_into_the_clients_work_tree(repo, is_told):
+    repo.git("worktree", "add", "-q", "-b", "side", "../side by side")
+    side = repo.root.with_name("side by side")
+    started, roots = (repo.root, [side]) if is_told else (side, None)
+    async with connected(started, roots=roots, CLAUDE_PROJECT_DIR=str(repo.root)) as client:
+        await client.call_tool("checkpoint_save", FIELDS)
+    assert ((side / NOTE).exists(), repo.exists(NOTE)) == (True, False)
+
+
+@pytest.mark.parametrize(("root", "cause"), [("${workspaceFolder}", "not expanded"), ("gone", "not a folder")])
+async def test_a_wrong_root_is_refused_by_name(repo, root, cause):
+    before = repo.tree()
+    async with connected(repo.root, "--root", root) as client:
+        result = await client.call_tool("checkpoint_save", FIELDS)
+    assert (result.is_error, cause in result.content[0].text, repo.tree()) == (True, True, before)
+
+
+async def test_a_number_names_a_checkpoint_and_unsaved_work_needs_none(claude):
+    claude.write("src/vouchers.py", "LIFE = 30\n")
+    async with connected(claude.project.root) as client:
+        result = await client.call_tool("checkpoint_restore", {})
+        assert (validate("output", result.structured_content)["checkpoint"], result.is_error) == (None, False)
+        assert "src/vouchers.py" in result.content[0].text
+        claude.project.save()
+        assert NEXT in (await client.call_tool("checkpoint_restore", {"name": 1})).content[0].text

@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from checkpoint_lsp.actions.capture import remember_terminal_run
 from checkpoint_lsp.workspace import history
 from tests.project import HANDOFF, LONG_AGO, NOTE, TOKEN, Project, handoff
 
@@ -114,8 +115,7 @@ def test_files_the_remote_and_the_last_test(repo):
     repo.work("Ours")
     repo.write("src/orders.py", "edited")
     repo.write("src/new.py")
-    payload = '{"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "tool_input": {"command": "pytest -x"}}'
-    repo.spawn("hook", "--host", "claude", stdin=payload.encode())
+    remember_terminal_run(repo.workspace.store, "pytest -x", 1)
     facts, text = since(repo), repo.section("Since then")
     assert (facts["uncommitted"], facts["ahead"], facts["behind"]) == (["src/orders.py", "src/new.py"], 1, 1)
     assert (facts["last_test"]["command"], facts["last_test"]["outcome"]) == ("pytest -x", "failed")

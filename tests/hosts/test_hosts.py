@@ -1,5 +1,6 @@
 """What reaches the model in the real hosts."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -12,12 +13,12 @@ from tests.hosts.copilot import Copilot
 from tests.hosts.gemini import Gemini
 from tests.hosts.opencode import OpenCode
 from tests.hosts.standin import Reply
-from tests.project import BIN, NEXT, NOTE, TOP
+from tests.project import BIN, NEXT, NOTE, TOP, handoff
 
 HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode]
 REQUEST = "Make vouchers lapse after thirty days"
 TODO = "Reject the expired voucher"
-BRIEFING = "# Checkpoint: refund-rounding"
+BRIEFING = "ask for their go-ahead before continuing"
 
 every_host = pytest.mark.parametrize("kind", HOSTS)
 
@@ -32,8 +33,9 @@ def saving(host, name):
 
 
 def recorded(repo, *kinds):
+    """`opencode run` puts its prompt in quotes."""
     journals = repo.workspace.store.journals.read_all().values()
-    return [(entry.host, entry.text) for entries in journals for entry in entries if entry.kind in kinds]
+    return [(entry.host, entry.text.strip('"')) for entries in journals for entry in entries if entry.kind in kinds]
 
 
 def assert_work_is_recorded_once(repo, host):
@@ -47,7 +49,7 @@ def test_another_agent_carries_on_after_a_kill(killed, resuming, set_up):
     first, second = set_up(killed), set_up(resuming)
     assert first.run(REQUEST, *work(first), first.hang()).exit_code is None
     told = second.run("Hello").turns[0]
-    for fact in [REQUEST, "src/vouchers.py", "> make test", *[TODO for _ in first.todos(TODO)]]:
+    for fact in [REQUEST, "src/vouchers.py", "make test", *[TODO for _ in first.todos(TODO)]]:
         assert fact in told
 
 
@@ -85,7 +87,7 @@ def test_committed_hooks_are_harmless_without_the_command(writer, reader, set_up
 @every_host
 def test_the_users_set_up_serves_a_subfolder_and_leaves_no_file(kind, set_up, repo):
     host = set_up(kind, "--user")
-    repo.save()
+    repo.write("HANDOVER.md", handoff())
     repo.commit()
     assert host.run(REQUEST, host.shell("echo 30 > life.txt"), folder="src").turns[0].count(BRIEFING) == 1
     assert repo.json("restore")["unsaved"]["files"] == ["src/life.txt"]
@@ -123,7 +125,7 @@ def test_the_plugin_alone_does_it_all(kind, set_up, repo, home):
     assert_work_is_recorded_once(repo, host)
     run = host.run("Save", *saving(host, "by-agent"), folder="src")
     assert repo.exists("memory/checkpoints/by-agent.md")
-    assert "restore or delete checkpoints of unfinished work" in str(run.requests)
+    assert re.search("checkpoint:checkpoint|delete checkpoints of unfinished work", str(run.requests)), "no skill"
     checks = repo.json("doctor")["checks"]
     assert [(each["scope"], each["health"], bool(each["last_fired"])) for each in checks] == [
         ("plugin", "works", True)

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.agents.hooks import Host
+
+
+@pytest.fixture(params=["claude", "cursor", "copilot", "codex"])
+def host(request, repo):
+    return Host(request.param, repo)
+
+
+@pytest.fixture
+def claude(repo):
+    host = Host("claude", repo)
+    repo.commit("Set up")
+    return host

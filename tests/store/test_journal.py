@@ -1,0 +1,100 @@
+import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from checkpoint_lsp.actions.capture import drop_old_journals, record
+from checkpoint_lsp.store import journal
+from checkpoint_lsp.store.journal import Entry, Kind, State, todo_list
+from checkpoint_lsp.store.store import key_of
+from tests.project import posix_only, validate
+
+
+@pytest.fixture
+def store(repo):
+    repo.ok("init", "--capture", "words")
+    return repo.workspace.store
+
+
+def hook(project, conversation, event="UserPromptSubmit", **fields):
+    payload = {"hook_event_name": event, "session_id": conversation, **fields}
+    result = project.spawn("hook", "--host", "claude", stdin=json.dumps(payload).encode())
+    assert (result.code, result.out, result.err) == (0, "", "")
+
+
+def texts(store, conversation):
+    return [entry.text for entry in store.journals.read(key_of(conversation))]
+
+
+def test_eight_conversations_at_once_lose_nothing_and_stay_apart(repo, store):
+    wanted = {name: [f"{name} asks for {number}" for number in range(4)] for name in "abcdefgh"}
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: [hook(repo, name, prompt=text) for text in wanted[name]], wanted))
+    assert {name: texts(store, name) for name in wanted} == wanted
+
+
+def test_parallel_tools_of_one_conversation_lose_nothing(store):
+    paths = [f"src/{number}.py" for number in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda path: record(store, key_of("a"), "claude", [Entry(Kind.EDIT, path)]), paths))
+    assert sorted(texts(store, "a")) == sorted(paths)
+
+
+@pytest.mark.parametrize(
+    "damage", [b'{"format":1,"kind":"request","text":"to\xc3', b"\0" * 99, b"[]\n7\n", b'{"format":9}']
+)
+def test_a_torn_entry_spoils_no_other(repo, store, damage):
+    hook(repo, "a", prompt="before")
+    (file,) = store.journals.folder.iterdir()
+    file.write_bytes(file.read_bytes() + damage)
+    hook(repo, "a", prompt="after")
+    assert texts(store, "a") == ["before", "after"]
+
+
+def test_a_huge_payload_or_an_unknown_event_loses_nothing_else(repo, store):
+    hook(repo, "a", prompt="before")
+    hook(repo, "a", prompt="word " * 2_000_000)
+    hook(repo, "a", "PostToolUse", tool_name="Write", tool_input={"file_path": "big.txt", "content": "x" * 10**7})
+    hook(repo, "a", "NextYearsEvent", prompt="unknown")
+    hook(repo, "a", prompt="after")
+    assert [text[:7] for text in texts(store, "a")] == ["before", "word wo", "big.txt", "after"]
+
+
+def test_a_long_one_stays_bounded_and_keeps_what_a_briefing_needs(store):
+    first = [
+        Entry(Kind.REQUEST, "The task"),
+        Entry(Kind.TODO, "Still open", State.OPEN, "1"),
+        Entry(Kind.EDIT, "first.py"),
+    ]
+    record(store, key_of("a"), "claude", [*first, Entry(Kind.RUN, "pytest", State.FAILED)])
+    for number in range(600):
+        record(store, key_of("a"), "claude", [Entry(Kind.REQUEST, f"{number} " * 200), Entry(Kind.EDIT, "again.py")])
+    assert sum(file.stat().st_size for file in store.journals.folder.iterdir()) <= journal.MAX_SIZE
+    assert {"The task", "first.py", "pytest", ("599 " * 200).strip()} <= set(texts(store, "a"))
+    assert [todo.text for todo in todo_list(store.journals.read(key_of("a")))] == ["Still open"]
+
+
+def test_old_and_surplus_journals_go(store, days_ago):
+    with days_ago(31):
+        record(store, key_of("old"), "claude", [Entry(Kind.REQUEST, "Long ago")])
+        then = time.time()
+    assert texts(store, "old") == []
+    os.utime(next(store.journals.folder.iterdir()), (then, then))
+    drop_old_journals()
+    assert list(store.journals.folder.iterdir()) == []
+    for number in range(journal.MOST_CONVERSATIONS + 3):
+        record(store, key_of(str(number)), "claude", [Entry(Kind.EDIT, "a.py")])
+    drop_old_journals()
+    assert len(store.journals.read_all()) == journal.MOST_CONVERSATIONS
+
+
+@posix_only
+def test_it_is_private_and_follows_its_schema(store):
+    record(store, key_of("a"), "claude", [Entry(kind, "text", state, "1", 2) for kind in Kind for state in State])
+    (file,) = store.journals.folder.iterdir()
+    assert len([validate("state#journal", json.loads(line)) for line in file.read_bytes().split()]) == len(Kind) * len(
+        State
+    )
+    assert [each for each in store.folder.parent.rglob("*") if each.stat().st_mode & 0o077] == []
