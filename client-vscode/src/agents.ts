@@ -17,11 +17,15 @@ interface CursorApi {
 const cursor = (vscode as unknown as { cursor?: CursorApi }).cursor;
 const HOSTS = {
   cursor: "Cursor",
-  copilot: "Copilot in VS Code",
+  copilot: "Copilot",
   claude: "Claude Code",
   codex: "Codex",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
   openclaw: "OpenClaw",
 };
+/** `init` ends by trying each hook and the MCP server. */
+const INIT_TIMEOUT = 120_000;
 
 export function registerMcp(server: Server, storage: string): vscode.Disposable[] {
   if (cursor?.mcp) return registerWithCursor(server, cursor.mcp);
@@ -57,7 +61,7 @@ export async function setUpAgents(server: Server): Promise<void> {
   const plan = await run(command, [...args, "--dry-run"], folder.uri.fsPath);
   if (!(await vscode.window.showInformationMessage("Set up these agents?", { modal: true, detail: plan }, "Set Up")))
     return;
-  server.log.info(await run(command, args, folder.uri.fsPath));
+  server.log.info(await run(command, args, folder.uri.fsPath, INIT_TIMEOUT));
   const names = picked.map(({ label }) => label).join(", ");
   if (await vscode.window.showInformationMessage(plain(`Checkpoint is set up for ${names}.`), "Details"))
     server.log.show();

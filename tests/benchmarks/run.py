@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks import versions, workload
+from tests.benchmarks import journals, versions, workload
 from tests.benchmarks.client import Client
 from tests.benchmarks.workload import CITED, NOTE
 
@@ -249,6 +249,26 @@ def by_versions(tools, scratch):
     print(f"| each of 1,000 autosaves | {cost:.0f} bytes | | {cost / versions.FILE_SIZE:.2f}x the changed file |")
 
 
+def by_journal(tools, scratch):
+    """Hooks that only append, to a new journal and to one of 2,000 entries, and a start among 50 of those."""
+    root = workload.repository(scratch / "journals", 1000, tools / "checkpoint")
+    hook, bare = (
+        [tools / "checkpoint", "hook", "--host", "claude"],
+        partial(timed, [tools / "python", "-c", "pass"], root),
+    )
+    start = partial(timed, hook, root, {"hook_event_name": "SessionStart", "session_id": "next"}, b"dead-link")
+    without = [start() for _ in range(15)]
+    journals.add_journal(root, "long", 250)
+    for what, payload in journals.APPENDING.items():
+        measures = [partial(timed, hook, root, payload | {"session_id": name}) for name in ("new", "long")]
+        python, *both = in_turns(60, bare, *measures)
+        for name, samples in zip(("new", "long"), both, strict=True):
+            row(f"hook that appends {what}, {name} journal", samples, python, "`python -c pass`")
+    for number in range(47):
+        journals.add_journal(root, f"earlier-{number}", 250)
+    row("start hook, 50 long journals", [start() for _ in range(15)], without, "none")
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
@@ -267,6 +287,7 @@ def main():
         scaling(tools, root)
         by_age(tools, scratch)
         by_versions(tools, scratch)
+        by_journal(tools, scratch)
 
 
 if __name__ == "__main__":

@@ -98,3 +98,11 @@ def test_it_is_private_and_follows_its_schema(store):
         State
     )
     assert [each for each in store.folder.parent.rglob("*") if each.stat().st_mode & 0o077] == []
+
+
+def test_of_very_many_entries_the_newest_journals_are_read(store, monkeypatch):
+    monkeypatch.setattr(journal, "_MOST_ENTRIES_READ", 3)
+    for age, name in enumerate("cba"):
+        store.journals.append(name, [Entry(Kind.EDIT, path, time=time.time()) for path in "xy"])
+        os.utime(store.journals.folder / f"{name}.jsonl", (time.time() - age,) * 2)
+    assert list(store.journals.read_all()) == ["c", "b"]

@@ -25,6 +25,8 @@ _NO_VERDICT = (126, 127, 130, 137, 143)
 """The exit codes of a command that was not found, or was stopped."""
 
 _TAIL = 8000
+_SIGNS_OF_FAILURE = ("fail", "err", "not ok", "***")
+"""Each report has one of these. Without one, a hook need not compile the pattern."""
 _FAILURE = (
     r"(?m)\b[1-9]\d* (?:failed|failing|failures?\b|errors? in \d)|^\W{0,4}(?:FAIL|FAILED|FAILURES!|not ok)\b|"
     r"test result: FAILED|BUILD FAIL|^g?make\S*: \*\*\*|^npm (?:ERR!|error)|\bFailed: +[1-9]|^\W+fail [1-9]|"
@@ -72,13 +74,13 @@ def outcome(command: str, code: int | None, output: str) -> State:
         return State.UNKNOWN
     if code and all(_check(call) or call.words[0] in _PREPARATIONS for call in calls) and _check(calls[-1]):
         return State.FAILED
-    failures, successes = ([each.end() for each in re.finditer(word, tail)] for word in (_FAILURE, _SUCCESS))
+    may_report_one = any(sign in tail.lower() for sign in _SIGNS_OF_FAILURE)
+    failures = [each.end() for each in re.finditer(_FAILURE, tail)] if may_report_one else []
     if code == 0 and _would_fail_with_its_checks(calls):
-        is_last_word = failures and tail.count("\n", failures[-1], max(successes, default=0)) == 0
-        return State.FAILED if is_last_word and len(tail[failures[-1] :].strip().splitlines()) <= 1 else State.PASSED
+        return State.FAILED if failures and _is_last_word(tail, failures[-1]) else State.PASSED
     if failures:
         return State.FAILED
-    return State.PASSED if successes and not code else State.UNKNOWN
+    return State.PASSED if not code and re.search(_SUCCESS, tail) else State.UNKNOWN
 
 
 def settles(passed: str, failed: str) -> bool:
@@ -96,6 +98,12 @@ def still_failing(entries: Iterable[Entry]) -> list[Entry]:
         elif run.kind is Kind.RUN and run.state is State.FAILED:
             failing = [*(each for each in failing if checks_in(each.text) != checks_in(run.text)), run]
     return failing
+
+
+def _is_last_word(output: str, end: int) -> bool:
+    """Whether nothing that matters follows a failure's report, as when a script swallows the exit code."""
+    later_lines = output[end:].partition("\n")[2]
+    return len(output[end:].strip().splitlines()) <= 1 and not re.search(_SUCCESS, later_lines)
 
 
 def _check(call: Call, folder: str = "") -> Check | None:

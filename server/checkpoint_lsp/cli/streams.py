@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 
 from ..document.redaction import redact_data, shown
@@ -28,4 +29,4 @@ def warn(text: str, end: str = "\n") -> None:
 
 def print_json(value: object, indent: int | None = 2) -> None:
     text = json.dumps(redact_data(value), indent=indent, ensure_ascii=False)
-    print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    print(re.sub(CONTROL, lambda match: f"\\u{ord(match[0]):04x}", text))

@@ -86,7 +86,7 @@ _IN_A_COMMAND: tuple[_Shape, ...] = (
 )
 """In prose or code these would hide too much. The last is an e-mail address."""
 
-_STAND_IN = re.compile(
+_STAND_IN = (
     r"\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[({].*|env:\w+)\W*|%\w+%|[<(].*|\{.*\}|\[redacted\].*|\*+|.*(?:xxx|\.\.\.|…)|"
     r"(?i:your[-_].*|true|false|none|null|test|dummy|pass|password|secret|token|postgres|changeme)\W*"
 )
@@ -140,7 +140,7 @@ def _secrets_in(text: str, shapes: Iterable[_Shape]) -> Iterator[Span]:
         if any(marker in lower for marker in markers):
             for match in re.finditer(pattern, text):
                 group = match.lastindex or 0
-                if not _STAND_IN.fullmatch(match[group]):
+                if not re.fullmatch(_STAND_IN, match[group]):
                     yield Span(*match.span(group))
 
 

@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 _LINE_END = re.compile(r"(\r\n|\n|\r)")
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_SURROGATE = r"[\ud800-\udfff]"
 
 
 class Span(NamedTuple):
@@ -100,12 +100,12 @@ def common_ends(a: Sequence[object], b: Sequence[object]) -> tuple[int, int]:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or fail to encode. Its length is kept."""
-    return CONTROL.sub("\ufffd", text)
+    return re.sub(CONTROL, "\ufffd", text)
 
 
 def well_formed(text: str) -> str:
     """Text that every format can hold. A byte that was not UTF-8, as in a file's name, is spelt like `\\xe9`."""
-    return _SURROGATE.sub(lambda match: f"\\x{ord(match[0]) & 0xFF:02x}", text)
+    return re.sub(_SURROGATE, lambda match: f"\\x{ord(match[0]) & 0xFF:02x}", text)
 
 
 def one_line(text: str, limit: int = 200) -> str:

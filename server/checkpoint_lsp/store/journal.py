@@ -23,6 +23,8 @@ MAX_SIZE = 256 * 1024
 MOST_CONVERSATIONS = 50
 
 _FOLDER = "journal"
+_DECODER = json.JSONDecoder()
+_MOST_ENTRIES_READ = 20_000
 _ROOM_FOR_A_KIND = 16 * 1024
 _ROOM_FOR_EDITS = 48 * 1024
 """Together these leave a shortened journal well below `MAX_SIZE`."""
@@ -78,9 +80,9 @@ class Entry(NamedTuple):
     @staticmethod
     def from_line(line: str) -> "Entry | None":
         try:
-            entry = json.JSONDecoder().raw_decode(line)[0]
+            entry = _DECODER.raw_decode(line)[0]
             state = State(entry["state"]) if "state" in entry else None
-            text, name, host = (str(entry.get(key, "")) for key in ("text", "id", "host"))
+            text, name, host = str(entry.get("text", "")), str(entry.get("id", "")), str(entry.get("host", ""))
             read = Entry(
                 Kind(entry["kind"]), text, state, name, float(entry.get("seconds", 0)), entry["time"] + 0, host
             )
@@ -104,10 +106,13 @@ class Journals:
         return _entries(Path(file) for file in scan(self.folder) if _key_of(file) == key)
 
     def read_all(self) -> dict[str, list[Entry]]:
-        files: dict[str, list[Path]] = {}
-        for file in scan(self.folder):
-            files.setdefault(_key_of(file), []).append(Path(file))
-        return {key: _entries(own) for key, own in files.items()}
+        """From the newest on, as far as a briefing has time for."""
+        read, count = {}, 0
+        for key in self.last_written():
+            if count < _MOST_ENTRIES_READ:
+                read[key] = self.read(key)
+                count += len(read[key])
+        return read
 
     def last_written(self) -> dict[str, float]:
         """Each conversation's key with that time, the newest first."""

@@ -21,10 +21,10 @@ def is_first_to_see(event: object, set_up: object) -> bool:
     with suppress(OSError):
         file = _fresh("events", _SAME_EVENT) / digest(repr(event))
         try:
-            with open(file, "x", encoding="ascii", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+            with open(file, "x", encoding="utf-8", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
                 stream.write(ours)
         except FileExistsError:
-            if file.read_text("ascii") != ours:
+            if file.read_text("utf-8") != ours:
                 return False
             file.touch()
     return True

@@ -24,6 +24,9 @@ def user_folder() -> Path:
     if sys.platform == "darwin":
         # platformdirs would follow XDG_STATE_HOME here, which a shell may set and an app started from the Dock lacks.
         return Path.home() / "Library/Application Support" / _APP
+    if sys.platform == "linux":  # importing platformdirs would take a tenth of a hook's time
+        state = os.environ.get("XDG_STATE_HOME", "")
+        return Path(state if os.path.isabs(state) else Path.home() / ".local/state", _APP)
     import platformdirs
 
     return platformdirs.user_state_path(_APP, appauthor=False)
