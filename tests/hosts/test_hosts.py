@@ -71,9 +71,11 @@ def test_it_is_briefed_hears_of_bad_notes_and_can_save(kind, set_up, repo):
 def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo):
     host = set_up(kind)
     repo.save()
-    run = host.run("Carry on", *host.compact(), host.shell("echo four"))
+    run = host.run("Carry on", host.write("src/vouchers.py", "LIFE = 30\n"), *host.compact(), host.shell("echo four"))
     assert "summary" in [what for what, _ in run.requests], "the host did not compact"
     assert (NEXT in run.turns[-1], "go-ahead" in run.turns[-1]) == (True, False)
+    summaries = [(kind.name, "The stand-in's summary of the work so far.")] if kind in (Claude, OpenCode) else []
+    assert recorded(repo, Kind.SUMMARY) == summaries
 
 
 @pytest.mark.parametrize(("writer", "reader"), [*((kind, kind) for kind in HOSTS), (Claude, Copilot)])
