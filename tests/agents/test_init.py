@@ -169,3 +169,16 @@ def test_the_users_hooks_create_no_file_and_do_not_repeat_the_projects(repo):
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize("flags", [[], ["--command", COMMAND]], ids=["portable", "with a path"])
+def test_a_file_that_the_first_release_hid_is_known_and_shown_to_git_again(repo, flags):
+    path, line = ".github/hooks/checkpoint.json", f"{Path(COMMAND).as_posix()} hook --host copilot"
+    handler = {"type": "command", "command": line, "bash": f"{line} || true"}
+    repo.write(path, json.dumps({"version": 1, "hooks": {"SessionStart": [handler]}}))
+    repo.write(".git/info/exclude", f"/{path}\n")
+    assert [check["health"] for check in repo.json("doctor")["checks"]] == ["works"]
+    repo.ok("init", *flags)
+    assert (path in repo.read(".git/info/exclude")) == bool(flags)
+    repo.ok("init", "--remove")
+    assert path not in repo.read(".git/info/exclude")

@@ -69,11 +69,12 @@ class FileChange(NamedTuple):
     """None is no file."""
     set_up: SetUp | None
     """What to remember of it. None once we are out of it."""
+    was_hidden: bool
 
 
 def carry_out(change: FileChange) -> None:
     """What is needed to undo the change is stored first."""
-    file, real, before = change.file, change.file.real, change.file.remembered()
+    file, real = change.file, change.file.real
     table, key = Store(file.base).set_ups, digest(file.label)
     if change.set_up:
         with suppress(OSError):
@@ -84,10 +85,9 @@ def carry_out(change: FileChange) -> None:
         _remove(real, file.base)
     else:
         write_atomically(real, change.new)
-    was_hidden = before.hidden if before else change.new is None  # release 0.1.0 kept no record
-    if was_hidden and not (change.set_up and change.set_up.hidden):
+    if change.was_hidden and not (change.set_up and change.set_up.hidden):
         _tell_git(file, hide=False)
-    if before and not change.set_up:
+    if not change.set_up and file.remembered():
         table.remove(key)
 
 

@@ -100,16 +100,18 @@ def _change(file: SettingsFile, parts: list[_Part]) -> FileChange:
         old = file.read()
         new = _merged(old, parts)
         without_us = [part._replace(command=None) for part in parts]
+        remnant = _merged(old, without_us)
+        is_all_ours = old is not None and remnant is None
+        before = file.remembered() or SetUp(hidden=is_all_ours)  # release 0.1.0 hid such a file, and kept no record
         if not any(part.command for part in parts):
-            return FileChange(file, old, old if new == old else _as_it_was(file, new), None)
-        set_up = file.remembered() or SetUp()
-        if _merged(old, without_us) == old:
-            set_up = _to_get_back(old, _merged(new, without_us))
+            return FileChange(file, old, old if new == old else _as_it_was(file, new), None, before.hidden)
+        set_up = _to_get_back(old, _merged(new, without_us)) if remnant == old else before
     except (merge.Unparsable, Unreadable) as error:
         raise CheckpointError(f"{file.label} is left alone, because {error}. Nothing was changed.") from None
     has_path = any(_is_local(part.command) for part in parts)
     is_in_git = file.in_project and find_top(file.base) is not None
-    return FileChange(file, old, new, set_up._replace(hidden=has_path and is_in_git and (old is None or set_up.hidden)))
+    is_hidden = has_path and is_in_git and (old is None or set_up.hidden)
+    return FileChange(file, old, new, set_up._replace(hidden=is_hidden), before.hidden)
 
 
 def _to_get_back(original: bytes | None, remnant: bytes | None) -> SetUp:

@@ -50,6 +50,8 @@ class Files(NamedTuple):
     """Whole files, each with the name of its text in `agents/`."""
     local_hooks: str | None = None
     """One that is not committed, for a command that is a path of this machine."""
+    afterwards: str = ""
+    """What is left for the user to do."""
 
 
 class Ending(NamedTuple):
@@ -85,8 +87,6 @@ class Host:
     """For a host that loads a script where the others read a list of hooks: the name of its text in `agents/`."""
     plugins_file: str | None = None
     """The user's file that lists the installed plugins."""
-    afterwards = ""
-    """What is left for the user to do."""
 
     # How it behaves.
     start_event = "SessionStart"

@@ -29,11 +29,16 @@ _NOTICE = "<task-notification>"
 class Claude(Host):
     name, title = "claude", "Claude Code"
     signs = (".claude", "CLAUDE.md")
-    in_project = Files(".claude/settings.json", (McpFile(".mcp.json"),), _SKILL, ".claude/settings.local.json")
+    in_project = Files(
+        ".claude/settings.json",
+        (McpFile(".mcp.json"),),
+        _SKILL,
+        ".claude/settings.local.json",
+        "Claude Code asks you to approve the MCP server at its next start.",
+    )
     for_user = Files(".claude/settings.json", (McpFile(".claude.json"),), _SKILL)
     home, home_variable = ".claude", "CLAUDE_CONFIG_DIR"
     plugins_file = ".claude/settings.json"
-    afterwards = "Claude Code asks you to approve a project's MCP server at its next start."
 
     mcp_client, hides_mcp_text = "claude-code", True
 

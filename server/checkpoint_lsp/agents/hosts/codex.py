@@ -25,10 +25,10 @@ class Codex(Host):
         ".codex/hooks.json",
         (McpFile(".codex/config.toml", "mcp_servers"),),
         ((".agents/skills/checkpoint/SKILL.md", "skill.md"),),
+        afterwards="Codex skips new hooks until you approve them in /hooks.",
     )
     home, home_variable = ".codex", "CODEX_HOME"
     plugins_file = ".codex/config.toml"
-    afterwards = "Codex skips new hooks until you approve them in /hooks."
 
     mcp_client, hides_mcp_text = "codex-mcp-client", True
 

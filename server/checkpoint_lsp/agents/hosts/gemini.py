@@ -26,9 +26,9 @@ class Gemini(Host):
         ".gemini/settings.json",
         (McpFile(".gemini/settings.json"),),
         ((".gemini/skills/checkpoint/SKILL.md", "skill.md"),),
+        afterwards="Gemini CLI runs hooks and MCP servers only in a folder that you trust.",
     )
     home = ".gemini"
-    afterwards = "Gemini CLI runs hooks and MCP servers only in a folder that you trust."
 
     starts_after_compaction = False
     mcp_client = "gemini-cli-mcp-client"

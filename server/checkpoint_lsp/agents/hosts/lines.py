@@ -11,7 +11,7 @@ _NOWHERE = "${NUL-/dev/null}"
 """To sh this is a default value, and to PowerShell an empty variable. Both discard what is sent there."""
 _OURS = (
     r'(?P<program>"(?:\\.|[^"])*"|[\w./:-]+) hook --host (?P<host>\w+)(?: --via \w+)?'
-    r"(?P<guard> 2>\$\{NUL-/dev/null\}; exit 0| >\$\{NUL-/dev/null\} 2>&1; echo '\{\}'| 2>/dev/null \|\| true)?$"
+    r"(?P<guard> 2>\$\{NUL-/dev/null\}; exit 0| >\$\{NUL-/dev/null\} 2>&1; echo '\{\}'|(?: 2>/dev/null)? \|\| true)?$"
 )
 
 

@@ -93,5 +93,5 @@ def _try_out(workspace: Workspace, scope: Scope, hosts: list[Host], *, is_new: b
             "The files are written, but not all of them can run yet. `checkpoint doctor` tries again."
         )
     for host in hosts if is_new else ():
-        if host.afterwards:
-            say(host.afterwards)
+        if afterwards := scope.files(host).afterwards:
+            say(afterwards)
