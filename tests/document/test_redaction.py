@@ -113,7 +113,7 @@ def test_a_key_in_a_cited_file_stays_out_of_its_diff(repo, command, was_removed)
 
 def test_a_password_in_a_failed_command_reaches_no_file_and_no_briefing(repo):
     repo.write(".checkpoint.toml")
-    failed = {"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "error": "Exit code 1\n2 failed"}
+    failed = {"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "error": "Exit code 1"}
     failed["tool_input"] = {"command": f"PGPASSWORD={SECRET} mysql -p{SECRET} shop && pytest"}
     repo.spawn("hook", "--host", "claude", stdin=json.dumps(failed).encode())
     stored = Project(repo.workspace.store.folder).tree().values()

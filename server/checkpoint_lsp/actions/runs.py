@@ -20,7 +20,6 @@ _BUILD_TASKS = ("build", "compile", "typecheck", "tsc", "assemble", "package")
 _OTHER_TASKS = word_set("add remove install i uninstall get new init view info why help run exec")
 _NOT_A_RUN = word_set("--version --help -h --collect-only --co --list --listTests --dry-run")
 _PRESENTATION = ("-q", "-v", "-x", "-s", "--tb", "--quiet", "--verbose", "--silent", "--color", "--no-header", "-ra")
-_PREPARATIONS = ("cd", "pushd", "export", "source", ".", "set", "echo")
 _NO_VERDICT = (126, 127, 130, 137, 143)
 """The exit codes of a command that was not found, or was stopped."""
 
@@ -72,7 +71,7 @@ def outcome(command: str, code: int | None, output: str) -> State:
     calls, tail = calls_in(command), re.sub(r"\x1b\[[\d;]*m", "", output[-_TAIL:])
     if code is not None and (code < 0 or code in _NO_VERDICT):
         return State.UNKNOWN
-    if code and all(_check(call) or call.words[0] in _PREPARATIONS for call in calls) and _check(calls[-1]):
+    if code and _check(calls[-1]):  # or a step before it has failed, and the whole line is what is reported
         return State.FAILED
     may_report_one = any(sign in tail.lower() for sign in _SIGNS_OF_FAILURE)
     failures = [each.end() for each in re.finditer(_FAILURE, tail)] if may_report_one else []
