@@ -5,13 +5,21 @@ import os
 from .base import Ending, Files, Host
 from .payload import Payload, as_object
 
+_BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next start. Offline, it waits for a minute."
+
 
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
     signs = (".opencode", "opencode.json", "opencode.jsonc")
-    in_project = Files(".opencode/plugins/checkpoint.js", (), ((".opencode/skills/checkpoint/SKILL.md", "skill.md"),))
+    in_project = Files(
+        ".opencode/plugins/checkpoint.js",
+        texts=((".opencode/skills/checkpoint/SKILL.md", "skill.md"),),
+        afterwards=_BE_ONLINE,
+    )
     for_user = Files(
-        ".config/opencode/plugins/checkpoint.js", (), ((".config/opencode/skills/checkpoint/SKILL.md", "skill.md"),)
+        ".config/opencode/plugins/checkpoint.js",
+        texts=((".config/opencode/skills/checkpoint/SKILL.md", "skill.md"),),
+        afterwards=_BE_ONLINE,
     )
     home = ".config/opencode"
     script = "opencode.js"
