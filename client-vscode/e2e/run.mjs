@@ -178,9 +178,14 @@ const steps = {
     await bench.openFile("src/taxes.py");
     await bench.command("File: Reveal Active File in Explorer View");
     await bench.see(".explorer-folders-view .monaco-list-row.focused", "taxes.py");
-    await bench.press("F2");
-    await bench.page.locator(".explorer-folders-view input").fill("rates.py");
-    await bench.press("Enter");
+    const rename = async () => {
+      await bench.press("F2");
+      await bench.page.locator(".explorer-folders-view input").fill("rates.py", { timeout: 10_000 });
+      await bench.press("Enter");
+      await bench.find(".monaco-dialog-box").waitFor({ timeout: 20_000 });
+    };
+    // The explorer now and then drops the key or closes its box, and nothing is renamed.
+    await rename().catch((error) => (exists("src/taxes.py") ? rename() : Promise.reject(error)));
     await bench.dialogButton("OK");
     await until(() => read(NOTE).includes("src/rates.py"));
     await bench.command("Checkpoints: Focus on Checkpoints View");
