@@ -103,34 +103,35 @@ class Journals:
 
     def read(self, key: str) -> list[Entry]:
         """Oldest first."""
-        return _entries(Path(file) for file in scan(self.folder) if _key_of(file) == key)
+        return _entries(self._files().get(key, ()))
 
     def read_all(self) -> dict[str, list[Entry]]:
         """From the newest on, as far as a briefing has time for."""
-        read, count = {}, 0
-        for key in self.last_written():
+        files, read, count = self._files(), {}, 0
+        for key in _last_written(files):
             if count < _MOST_ENTRIES_READ:
-                read[key] = self.read(key)
+                read[key] = _entries(files[key])
                 count += len(read[key])
         return read
 
     def last_written(self) -> dict[str, float]:
         """Each conversation's key with that time, the newest first."""
-        times: dict[str, float] = {}
-        for file in scan(self.folder):
-            with suppress(OSError):
-                times[_key_of(file)] = max(file.stat().st_mtime, times.get(_key_of(file), 0))
-        return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
+        return _last_written(self._files())
 
     def remove(self, key: str) -> None:
-        for file in scan(self.folder):
-            if _key_of(file) == key:
-                Path(file).unlink(missing_ok=True)
+        for file in self._files().get(key, ()):
+            file.unlink(missing_ok=True)
 
     def drop_old(self) -> None:
         for number, (key, written) in enumerate(self.last_written().items()):
             if number >= MOST_CONVERSATIONS or written < time.time() - KEPT_SECONDS:
                 self.remove(key)
+
+    def _files(self) -> dict[str, list[Path]]:
+        files: dict[str, list[Path]] = {}
+        for file in scan(self.folder):
+            files.setdefault(file.name.partition(".")[0], []).append(Path(file))
+        return files
 
     def _write(self, key: str, entries: Iterable[Entry]) -> int:
         """Gives the file's size."""
@@ -164,8 +165,13 @@ def todo_list(entries: Iterable[Entry]) -> list[Entry]:
     return [todo for todo in todos.values() if todo.text and todo.state is not State.DROPPED]
 
 
-def _key_of(file: os.DirEntry[str]) -> str:
-    return file.name.partition(".")[0]
+def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
+    times: dict[str, float] = {}
+    for key, own in files.items():
+        for file in own:
+            with suppress(OSError):
+                times[key] = max(file.stat().st_mtime, times.get(key, 0))
+    return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
 
 
 def _entries(files: Iterable[Path]) -> list[Entry]:
