@@ -7,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.project import BIN, Project
 
+HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW")
+"""`init --user` follows some of these out of the home folder."""
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -22,9 +25,9 @@ settings.load_profile("seeded")
 def _isolated(tmp_path_factory, monkeypatch):
     """No test sees the user's home, git config or store."""
     home = tmp_path_factory.mktemp("home")
-    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "CLAUDE", "CURSOR"))]:
+    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", *HOSTS_VARIABLES))]:
         monkeypatch.delenv(name)
-    for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
+    for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE", "CHECKPOINT_DISABLE"):
         monkeypatch.delenv(name, raising=False)
     settings = {"HOME": home, "USERPROFILE": home, "CHECKPOINT_STATE_DIR": home / "state", "GIT_CONFIG_NOSYSTEM": 1}
     settings |= {

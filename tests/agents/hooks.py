@@ -4,11 +4,19 @@ import json
 import re
 import subprocess
 
+from checkpoint_lsp.actions.work import set_opted_in
 from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.agents.init import apply, plan
 from checkpoint_lsp.agents.scopes import Scope
 from checkpoint_lsp.store.user import Capture, choose_capture
 
+FILES = {
+    "claude": ".claude/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "copilot": ".github/hooks/checkpoint.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+}
 CURSOR_EVENTS = {"UserPromptSubmit": "beforeSubmitPrompt"}
 SILENCE = ({}, {"continue": True})
 
@@ -20,16 +28,15 @@ class Host:
         """What `init` does, without the seconds that its trial takes."""
         self.name, self.project = name, project
         list(apply(plan(Scope(project.root, is_users=False), [HOSTS[name]], "checkpoint"), dry_run=False))
-        store = project.workspace.store
-        store.set_state(store.state()._replace(opted_in=True))
+        set_opted_in(project.workspace, True)
         choose_capture(Capture.WORDS)
 
     def send(self, payload):
         """Gives the text for the model."""
         event = payload["hook_event_name"]
         line = f"checkpoint hook --host {self.name}"
-        if not HOSTS[self.name].script:
-            (entry,) = json.loads(self.project.read(HOSTS[self.name].in_project.hooks))["hooks"][event]
+        if self.name in FILES:
+            (entry,) = json.loads(self.project.read(FILES[self.name]))["hooks"][event]
             assert re.search(entry.get("matcher", ""), payload.get("tool_name", ""))
             line = entry.get("hooks", [entry])[0]["command"]
         sent = json.dumps(payload, ensure_ascii=False).encode("utf-8-sig")

@@ -7,8 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from checkpoint_lsp.agents.hosts import HOSTS
-from tests.agents.hooks import Host
+from tests.agents.hooks import FILES, Host
 from tests.project import COMMAND, NEXT, NOTE, Project, note
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
@@ -211,8 +210,9 @@ def test_of_cursors_roots_the_one_with_the_work_is_used(repo, tmp_path):
 
 
 def test_every_committed_line_is_harmless_without_the_command(host, tmp_path):
-    settings = host.project.read(HOSTS[host.name].in_project.hooks)
-    for line in set(re.findall(r'"(?:command|bash)": (".*")', settings)):
+    lines = set(re.findall(r'"(?:command|bash)": (".*")', host.project.read(FILES[host.name])))
+    assert lines
+    for line in lines:
         shell = [shutil.which("sh"), "-c", json.loads(line)]
         done = subprocess.run(shell, env={"PATH": str(tmp_path)}, capture_output=True, check=True)
         assert (done.stdout.strip() in (b"", b"{}"), done.stderr) == (True, b"")

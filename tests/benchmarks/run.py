@@ -264,7 +264,7 @@ def by_journal(tools, scratch):
         python, *both = in_turns(60, bare, *measures)
         for name, samples in zip(("new", "long"), both, strict=True):
             row(f"hook that appends {what}, {name} journal", samples, python, "`python -c pass`")
-    for number in range(47):
+    for number in range(49):
         journals.add_journal(root, f"earlier-{number}", 250)
     row("start hook, 50 long journals", [start() for _ in range(15)], without, "none")
 
