@@ -3,10 +3,11 @@ CODE_SERVER ?= $(CURDIR)/.tools/code-server
 BIN := $(CURDIR)/.venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NPM := npm --prefix client-vscode
 MODULES := client-vscode/node_modules/.package-lock.json
+STANDALONE := .tools/python
 HOSTS := .tools/hosts/ready
 export CODE_SERVER
 
-.PHONY: demo test lint wheel vsix e2e hosts payloads screenshots bench docs pins
+.PHONY: demo test lint wheel vsix vsix-platforms e2e hosts payloads screenshots bench docs pins
 
 # Check and restore the example workspace.
 demo: .venv/ready
@@ -29,8 +30,13 @@ wheel: .venv/ready
 vsix: wheel $(MODULES)
 	$(NPM) run package
 
+# One .vsix for each platform, which carries uv and so needs no Python. TARGETS picks some from platforms.json.
+vsix-platforms: vsix
+	$(NPM) run package:platforms -- $(TARGETS)
+
 # The packaged extension in a real VS Code workbench. Needs `chromium` and `micromamba` on PATH.
-e2e: vsix $(CODE_SERVER)
+e2e screenshots: TARGETS = here
+e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 	$(NPM) run e2e
 
 # Five real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
@@ -41,7 +47,7 @@ hosts: .venv/ready $(HOSTS)
 payloads: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts/record.py
 
-screenshots: vsix $(CODE_SERVER)
+screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 	$(NPM) run e2e -- --screenshots
 
 bench: wheel
@@ -51,9 +57,11 @@ bench: wheel
 docs: .venv/ready
 	"$(BIN)/python" -m tests.generated_docs
 
+# Regenerate the pins, and prove that each has a wheel for every platform.
 pins: .venv/ready
 	"$(BIN)/uv" pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o server/requirements.txt
 	"$(BIN)/uv" pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev -c server/requirements.txt -o tests/requirements.txt
+	"$(BIN)/python" -m tests.wheels
 
 .venv/ready: pyproject.toml tests/requirements.txt
 	$(PYTHON) -m venv .venv
@@ -69,6 +77,10 @@ $(HOSTS): tests/hosts/package.json
 	cp $< $(@D)
 	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock
 	touch $@
+
+# What the editor test serves to uv in place of its download of Python.
+$(STANDALONE):
+	micromamba create -q -y -p "$(CURDIR)/$@" -c conda-forge python=3.13
 
 $(CODE_SERVER):
 	micromamba create -q -y -p "$@" -c conda-forge code-server=4.114.0

@@ -1,8 +1,8 @@
 /** Telling the server what the user is doing, for its autosaves. This never starts it. */
 import * as vscode from "vscode";
+import type { Desk } from "./desk";
 import { messageOf } from "./process";
 import type { Server } from "./server";
-import { openEditors, rememberCursor } from "./ui";
 
 const INTERRUPTED = 130;
 
@@ -10,15 +10,15 @@ export class Activity {
   failedCommand?: string;
   private timer?: NodeJS.Timeout;
   private readonly listeners = [
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-      rememberCursor(textEditor);
-      this.reportSoon();
-    }),
+    vscode.window.onDidChangeTextEditorSelection(() => this.reportSoon()),
     vscode.window.tabGroups.onDidChangeTabs(() => this.reportSoon()),
     vscode.window.onDidEndTerminalShellExecution((event) => this.commandEnded(event)),
   ];
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly desk: Desk,
+  ) {}
 
   dispose(): void {
     clearTimeout(this.timer);
@@ -45,7 +45,9 @@ export class Activity {
 
   private report(folder: vscode.WorkspaceFolder, facts: object): void {
     if (!this.server.isRunning) return;
-    const argument = { uri: folder.uri.toString(), editors: openEditors(), ...facts };
-    this.server.ask("activity", argument).catch((error) => this.server.log.warn(messageOf(error)));
+    this.desk
+      .snapshot()
+      .then((desk) => this.server.ask("activity", { uri: folder.uri.toString(), ...desk, ...facts }))
+      .catch((error) => this.server.log.warn(messageOf(error)));
   }
 }

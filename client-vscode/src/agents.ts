@@ -1,127 +1,177 @@
-/** The editor's own agent: its MCP server, its chat, and "Checkpoint: Set Up Agents". */
-import { readFileSync } from "node:fs";
-import path from "node:path";
+/** The Agents view, which shows what `checkpoint doctor` finds, and setting agents up with `checkpoint init`. */
 import * as vscode from "vscode";
-import { launcherIn } from "./install";
-import { run } from "./process";
+import { cursor } from "./mcp";
+import { Failed, messageOf, run } from "./process";
+import { Row, viewOf } from "./rows";
 import type { Server } from "./server";
-import { chooseFolder, plain } from "./ui";
+import type { Target } from "./types";
+import { chooseFolder, type Icon, plain } from "./ui";
 
-interface CursorApi {
-  mcp?: {
-    registerServer(config: { name: string; server: { command: string; args: string[]; env: object } }): void;
-    unregisterServer(name: string): void;
-  };
+interface Agent {
+  name: string;
+  title: string;
+  state: "works" | "outdated" | "broken" | "unchecked" | "absent";
+  scopes: string[];
+  to_repair: string[];
 }
 
-const cursor = (vscode as unknown as { cursor?: CursorApi }).cursor;
-const HOSTS = {
-  cursor: "Cursor",
-  copilot: "Copilot",
-  claude: "Claude Code",
-  codex: "Codex",
-  gemini: "Gemini CLI",
-  opencode: "OpenCode",
-  openclaw: "OpenClaw",
+interface Check {
+  agent: string;
+  part: "hooks" | "mcp";
+  path: string;
+  health: Agent["state"];
+  problem: string | null;
+  remedy: string | null;
+  last_fired: string | null;
+}
+
+interface Examination {
+  agents: Agent[];
+  checks: Check[];
+  warnings: string[];
+}
+
+const STATES: Record<Agent["state"], [words: string, icon: Icon]> = {
+  works: ["works", ["pass", "testing.iconPassed"]],
+  outdated: ["out of date", ["warning", "list.warningForeground"]],
+  broken: ["broken", ["error", "list.errorForeground"]],
+  unchecked: ["set up, not checked", ["question", "descriptionForeground"]],
+  absent: ["not set up", ["circle-large-outline", "disabledForeground"]],
 };
-/** `init` ends by trying each hook and the MCP server. */
-const INIT_TIMEOUT = 120_000;
+const PARTS = { hooks: "Hooks", mcp: "MCP server" };
+const SETTINGS = "**/{.claude,.codex,.cursor,.gemini,.opencode,.vscode,.github/hooks,.opencode/plugins}/*";
+/** Both commands try each hook and the MCP server. */
+const TIMEOUT = 120_000;
 
-export function registerMcp(server: Server, storage: string): vscode.Disposable[] {
-  if (cursor?.mcp) return registerWithCursor(server, cursor.mcp);
-  if (!("registerMcpServerDefinitionProvider" in vscode.lm)) return [];
-  const changed = new vscode.EventEmitter<void>();
-  const provider: vscode.McpServerDefinitionProvider<vscode.McpStdioServerDefinition> = {
-    onDidChangeMcpServerDefinitions: changed.event,
-    // The command is found, or installed, only when the agent first wants the server.
-    provideMcpServerDefinitions: () =>
-      wanted(".vscode").map(({ name, args }) => new vscode.McpStdioServerDefinition(name, launcherIn(storage), args)),
-    resolveMcpServerDefinition: async (definition) =>
-      Object.assign(definition, { command: (await server.start()).command }),
-  };
-  return [
-    vscode.lm.registerMcpServerDefinitionProvider("checkpoint", provider),
-    ...onWorkspaceChange(() => changed.fire()),
-  ];
-}
+export class Agents {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly view = viewOf("checkpoint.agents", () => this.top(), this.changed.event);
+  private readonly files = vscode.workspace.createFileSystemWatcher(`{${SETTINGS},**/{.mcp,opencode}.json}`);
+  private readonly examined = new Map<string, Promise<Examination>>();
 
-export async function setUpAgents(server: Server): Promise<void> {
-  const folder = await chooseFolder();
-  if (!folder) return;
-  const items = Object.entries(HOSTS).map(([host, label]) => ({
-    host,
-    label,
-    picked: host === (cursor ? "cursor" : "copilot"),
-  }));
-  const placeHolder = "Which agents should save and read checkpoints in this project?";
-  const picked = await vscode.window.showQuickPick(items, { canPickMany: true, title: "Set up agents", placeHolder });
-  if (!picked?.length) return;
-  const { command, onPath } = await server.start();
-  const args = ["init", ...picked.flatMap(({ host }) => ["--agent", host]), ...(onPath ? [] : ["--command", command])];
-  const plan = await run(command, [...args, "--dry-run"], folder.uri.fsPath);
-  if (!(await vscode.window.showInformationMessage("Set up these agents?", { modal: true, detail: plan }, "Set Up")))
-    return;
-  server.log.info(await run(command, args, folder.uri.fsPath, INIT_TIMEOUT));
-  const names = picked.map(({ label }) => label).join(", ");
-  if (await vscode.window.showInformationMessage(plain(`Checkpoint is set up for ${names}.`), "Details"))
-    server.log.show();
-}
-
-/** Puts the text into the chat's input without submitting it. */
-export async function prefillChat(text: string): Promise<void> {
-  const link = `${vscode.env.uriScheme}://anysphere.cursor-deeplink/prompt?text=${encodeURIComponent(text)}`;
-  try {
-    if (!cursor)
-      return await vscode.commands.executeCommand("workbench.action.chat.open", { query: text, isPartialQuery: true });
-    // A Uri holds its query decoded once, so it is encoded twice for the link to keep "&" and "#".
-    if (link.length <= 10_000 && (await vscode.env.openExternal(vscode.Uri.parse(link.replaceAll("%", "%25"))))) return;
-  } catch {
-    // No chat is installed.
+  constructor(private readonly server: Server) {
+    const { onDidCreate, onDidChange, onDidDelete } = this.files;
+    for (const on of [onDidCreate, onDidChange, onDidDelete]) on(() => this.lookAgain());
+    server.onDidChangeState(() => this.lookAgain());
   }
-  await vscode.env.clipboard.writeText(text);
-  void vscode.window.showInformationMessage("The briefing is copied. Paste it into the chat.");
-}
 
-/** Cursor starts a server as soon as it is registered, so that waits until ours is running anyway. */
-function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>): vscode.Disposable[] {
-  let [names, registered] = [[] as string[], ""];
-  const clear = () => names.forEach((name) => mcp.unregisterServer(name));
-  const update = async () => {
-    if (!server.isRunning) return;
-    const [{ command }, servers] = [await server.start(), wanted(".cursor")];
-    const identity = JSON.stringify([command, servers]);
-    if (identity === registered) return;
-    registered = identity;
-    clear();
-    servers.forEach(({ name, args }) => mcp.registerServer({ name, server: { command, args, env: {} } }));
-    names = servers.map(({ name }) => name);
-  };
-  return [server.onDidChange(update), ...onWorkspaceChange(() => void update()), { dispose: clear }];
-}
+  dispose(): void {
+    vscode.Disposable.from(this.view, this.files).dispose();
+  }
 
-/** One server for each folder whose own mcp.json does not have ours already. */
-function wanted(settingsFolder: string): { name: string; args: string[] }[] {
-  const isOn = vscode.workspace.isTrusted && vscode.workspace.getConfiguration("checkpoint").get("registerMcpServer");
-  const folders = isOn ? (vscode.workspace.workspaceFolders ?? []) : [];
-  return folders
-    .filter((folder) => !hasOurServer(path.join(folder.uri.fsPath, settingsFolder, "mcp.json")))
-    .map(({ name, uri }) => ({
-      name: folders.length > 1 ? `Checkpoint (${name})` : "Checkpoint",
-      args: ["mcp", "--root", uri.fsPath],
-    }));
-}
+  /** Nothing is run until the view is visible. */
+  lookAgain(): void {
+    this.examined.clear();
+    this.changed.fire();
+  }
 
-function hasOurServer(file: string): boolean {
-  try {
-    return /"checkpoint"\s*:/.test(readFileSync(file, "utf8"));
-  } catch {
-    return false;
+  async setUp(target?: Target): Promise<void> {
+    const folder = await chooseFolder(target?.uri);
+    if (!folder) return;
+    const names = target?.agent ? [target.agent] : await this.pick(folder);
+    if (names.length) await this.init(folder, "Set Up", [names.flatMap((name) => ["--agent", name])]);
+  }
+
+  async change(verb: "Repair" | "Remove", { uri, agent: name }: Target): Promise<void> {
+    const folder = await chooseFolder(uri);
+    const agent = folder && (await this.examine(folder)).agents.find((each) => each.name === name);
+    if (!agent) return;
+    const scopes = verb === "Repair" ? agent.to_repair : agent.scopes.filter((scope) => scope !== "plugin");
+    const flags = ["--agent", agent.name, ...(verb === "Remove" ? ["--remove"] : [])];
+    await this.init(
+      folder,
+      verb,
+      scopes.map((scope) => (scope === "user" ? [...flags, "--user"] : flags)),
+    );
+  }
+
+  /** Each call is first a dry run, which the user is shown. */
+  private async init(folder: vscode.WorkspaceFolder, verb: string, calls: string[][]): Promise<void> {
+    const { command, onPath } = await this.server.start();
+    const all = async (...more: string[]) => {
+      const ours = onPath || verb === "Remove" ? [] : ["--command", command];
+      let output = "";
+      for (const flags of calls)
+        output += await run(command, ["init", ...flags, ...ours, ...more], folder.uri.fsPath, TIMEOUT);
+      return output;
+    };
+    const question = verb === "Set Up" ? "Set up these agents?" : `${verb} this agent's set-up?`;
+    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail: await all("--dry-run") }, verb)))
+      return;
+    const progress = { location: { viewId: "checkpoint.agents" } };
+    this.server.log.info(await vscode.window.withProgress(progress, () => all().finally(() => this.lookAgain())));
+    const message = verb === "Remove" ? "The set-up is removed." : "Checkpoint is set up.";
+    if (await vscode.window.showInformationMessage(message, "Details")) this.server.log.show();
+  }
+
+  private async pick(folder: vscode.WorkspaceFolder): Promise<string[]> {
+    const items = this.examine(folder).then(({ agents }) =>
+      agents.map(({ name, title, state }) => ({
+        name,
+        label: title,
+        description: STATES[state][0],
+        picked: name === (cursor ? "cursor" : "copilot"),
+      })),
+    );
+    const placeHolder = "Which agents should save and read checkpoints in this project?";
+    const picked = await vscode.window.showQuickPick(items, { canPickMany: true, title: "Set up agents", placeHolder });
+    return picked?.map(({ name }) => name) ?? [];
+  }
+
+  private examine(folder: vscode.WorkspaceFolder): Promise<Examination> {
+    const key = folder.uri.toString();
+    const examination = this.examined.get(key) ?? doctor(this.server, folder);
+    this.examined.set(key, examination);
+    return examination;
+  }
+
+  private top(): Row[] | Promise<Row[]> {
+    const folders = vscode.workspace.isTrusted && !this.server.failure ? (vscode.workspace.workspaceFolders ?? []) : [];
+    const rowsOf = (folder: vscode.WorkspaceFolder) =>
+      this.examine(folder).then(
+        (found) => agentRows(folder.uri.toString(), found),
+        (error) => [new Row(messageOf(error), { icon: STATES.broken[1] })],
+      );
+    if (folders.length === 1) return rowsOf(folders[0] as vscode.WorkspaceFolder);
+    return folders.map((folder) => new Row(folder.name, { children: () => rowsOf(folder), isOpen: true }));
   }
 }
 
-function onWorkspaceChange(listener: () => void): vscode.Disposable[] {
-  const files = vscode.workspace.createFileSystemWatcher("**/{.vscode,.cursor}/mcp.json");
-  const { onDidChangeWorkspaceFolders, onDidGrantWorkspaceTrust } = vscode.workspace;
-  const events: vscode.Event<unknown>[] = [files.onDidCreate, files.onDidChange, files.onDidDelete];
-  return [files, ...[...events, onDidChangeWorkspaceFolders, onDidGrantWorkspaceTrust].map((on) => on(listener))];
+/** It exits with 1 if anything is broken, or nothing is set up. */
+async function doctor(server: Server, folder: vscode.WorkspaceFolder): Promise<Examination> {
+  const { command } = await server.start();
+  const output = await run(command, ["doctor", "--format", "json"], folder.uri.fsPath, TIMEOUT).catch((error) => {
+    if (error instanceof Failed && error.stdout) return error.stdout;
+    throw error;
+  });
+  return JSON.parse(output) as Examination;
+}
+
+function agentRows(uri: string, { agents, checks, warnings }: Examination): Row[] {
+  const rows = agents
+    .toSorted((a, b) => Number(a.state === "absent") - Number(b.state === "absent"))
+    .map(({ name, title, state, scopes, to_repair }) => {
+      const own = checks.filter(({ agent }) => agent === name);
+      return new Row(title, {
+        id: `${uri} ${name} ${state}`,
+        description: [STATES[state][0], ...scopes].join(" · "),
+        icon: STATES[state][1],
+        traits: [
+          "agent",
+          !scopes.includes("project") && "absent",
+          to_repair.length > 0 && "repairable",
+          scopes.some((scope) => scope !== "plugin") && "removable",
+        ],
+        target: { uri, agent: name },
+        children: own.length ? () => own.map(checkRow) : undefined,
+        isOpen: state === "broken",
+      });
+    });
+  return [...warnings.map((text) => new Row(text, { tooltip: text, icon: STATES.outdated[1] })), ...rows];
+}
+
+function checkRow({ part, path, health, problem, remedy, last_fired }: Check): Row {
+  const used = last_fired ? `last used ${new Date(last_fired).toLocaleString()}` : "not used so far";
+  const tooltip = [path, problem, remedy && plain(remedy), used].filter(Boolean).join("\n");
+  return new Row(PARTS[part], { description: problem ?? used, tooltip, icon: STATES[health][1] });
 }

@@ -1,18 +1,25 @@
-/** The server's list of checkpoints, shared by the side bar, the status bar and the pickers. */
+/** The server's overview, shared by the side bar, the status bar, the marks and the pickers. */
 import * as vscode from "vscode";
 import { messageOf } from "./process";
 import type { Server } from "./server";
-import type { Checkpoint, Target } from "./types";
-import { plain, STATUS_ICONS } from "./ui";
+import type { Checkpoint, Folder, Target } from "./types";
+import { coalesced, plain, STANDING_ICONS } from "./ui";
 
 export class Checkpoints {
-  /** Newest first. */
-  all: Checkpoint[] = [];
+  folders: Folder[] = [];
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private timer?: NodeJS.Timeout;
+  /** Never starts the server. */
+  readonly reloadSoon = coalesced(async () => {
+    if (this.server.isRunning) await this.reload().catch((error) => this.server.log.warn(messageOf(error)));
+  }, 100);
 
   constructor(private readonly server: Server) {}
+
+  /** Each folder's are newest first. */
+  get all(): Checkpoint[] {
+    return this.folders.flatMap((folder) => folder.checkpoints);
+  }
 
   /** In a multi-root workspace, that of the active editor's folder. */
   get latest(): Checkpoint | undefined {
@@ -24,49 +31,56 @@ export class Checkpoints {
     );
   }
 
-  /** Never starts the server. */
-  reloadSoon(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      if (this.server.isRunning) this.reload().catch((error) => this.server.log.warn(messageOf(error)));
-    }, 150);
+  /** With `fresh`, what nothing is watching is checked too. */
+  async reload(fresh = false): Promise<void> {
+    this.folders = (await this.server.ask<{ folders: Folder[] }>("overview", { fresh })).folders;
+    await vscode.commands.executeCommand("setContext", "checkpoint.listed", true);
+    this.changed.fire();
   }
 
-  async pick(placeHolder: string): Promise<Target | undefined> {
-    await this.reload();
-    if (this.all.length === 0) {
-      const choice = await vscode.window.showInformationMessage(
-        "There are no checkpoints here yet.",
-        "Save a Checkpoint",
-      );
-      return void (choice && vscode.commands.executeCommand("checkpoint.save"));
-    }
+  async pick(placeHolder: string, fits = isLive, others: (vscode.QuickPickItem & Target)[] = []) {
     const items = this.all
+      .filter(fits)
       .toSorted((a, b) => Number(b.latest) - Number(a.latest))
       .map((each) => ({
-        label: `$(${STATUS_ICONS[each.status][0]}) ${plain(each.name)}`,
-        description: describe(each),
+        label: `$(${STANDING_ICONS[each.standing][0]}) ${plain(each.name)}`,
+        description: [this.folders.length > 1 && nameOf(each.root), describe(each)].filter(Boolean).join(" · "),
         detail: plain(each.task),
         uri: each.uri,
       }));
-    return vscode.window.showQuickPick(items, { placeHolder, matchOnDetail: true });
+    if (items.length + others.length > 0) {
+      const picked = await vscode.window.showQuickPick([...others, ...items], { placeHolder, matchOnDetail: true });
+      return picked && { uri: picked.uri };
+    }
+    if (this.all.length) void vscode.window.showInformationMessage("There is no checkpoint to which that applies.");
+    else if (await vscode.window.showInformationMessage("There are no checkpoints here yet.", "Save a Checkpoint"))
+      void vscode.commands.executeCommand("checkpoint.save");
+    return undefined;
   }
 
-  dispose(): void {
-    clearTimeout(this.timer);
-  }
-
-  async reload(): Promise<void> {
-    const all = (await this.server.ask<{ checkpoints: Checkpoint[] }>("list")).checkpoints.toReversed();
-    if (JSON.stringify(all) === JSON.stringify(this.all)) return;
-    this.all = all;
-    this.changed.fire();
+  /** A folder's unsaved work is part of its latest checkpoint's briefing, and has one of its own if there is none. */
+  get unsavedAlone(): (vscode.QuickPickItem & Target)[] {
+    return this.folders
+      .filter(({ checkpoints }) => !checkpoints.some((each) => each.latest))
+      .flatMap(({ root, unsaved }) => unsaved.slice(0, 1).map((work) => ({ uri: root, ...work })))
+      .map(({ uri, title, host, age }) => ({
+        uri,
+        label: "$(edit-session) Unsaved work",
+        description: `${host} · ${age}`,
+        detail: plain(title),
+      }));
   }
 }
 
-export function describe(checkpoint: Checkpoint): string {
-  const isMultiRoot = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
-  const folder = isMultiRoot && vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(checkpoint.uri))?.name;
-  const parts = [folder, checkpoint.latest && "latest", checkpoint.status, checkpoint.age, checkpoint.branch];
-  return plain(parts.filter(Boolean).join(" · "));
+export function describe({ latest, standing, age, branch, group }: Checkpoint): string {
+  return plain([group === "other" && branch, latest && "latest", standing, age].filter(Boolean).join(" · "));
+}
+
+export function nameOf(root: string): string {
+  const uri = vscode.Uri.parse(root);
+  return plain(vscode.workspace.getWorkspaceFolder(uri)?.name ?? uri.path.split("/").at(-1) ?? "");
+}
+
+function isLive(checkpoint: Checkpoint): boolean {
+  return checkpoint.group !== "archived";
 }

@@ -3,7 +3,9 @@ import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import lockfile from "proper-lockfile";
-import { executable, findOnPath, messageOf, run } from "./process";
+import { pythons, unfit } from "../platforms.json";
+import { causeIn } from "./causes";
+import { executable, findOnPath, isProgram, messageOf, run } from "./process";
 
 export interface Search {
   /** The settings `checkpoint.path` and `checkpoint.python`. */
@@ -19,7 +21,7 @@ export interface Search {
 
 export class Missing extends Error {
   constructor(
-    readonly what: "setting" | "python" | "packages",
+    readonly what: "setting" | "python" | "install",
     message: string,
   ) {
     super(message);
@@ -27,6 +29,11 @@ export class Missing extends Error {
 }
 
 const INSTALL_TIMEOUT = 15 * 60_000;
+/** Those for which every pin is known to have a wheel. */
+const PYTHONS = [
+  `>=${pythons[0]},<=${pythons.at(-1)}.99`,
+  ...unfit.filter(({ target }) => target === `${process.platform}-${process.arch}`).map(({ python }) => `!=${python}.*`),
+].join(",");
 const MONTH = 30 * 86_400_000;
 
 /** The `checkpoint` command to run, and whether it is the one on PATH. */
@@ -92,35 +99,26 @@ async function install(
   search: Search,
   report: (step: string) => void,
 ) {
-  const step = (program: string, args: string[]) => {
+  const step = (doing: string, program: string, args: string[], more = {}) => {
     search.log([program, ...args].join(" "));
-    return run(program, args, search.storage, INSTALL_TIMEOUT);
+    return run(program, args, search.storage, INSTALL_TIMEOUT, more).catch((error) => {
+      search.log(messageOf(error));
+      throw new Missing("install", `Checkpoint could not ${doing}. ${causeIn(messageOf(error))}`);
+    });
   };
-  const failure = (what: Missing["what"], message: string) => (error: unknown) => {
-    search.log(messageOf(error));
-    throw new Missing(what, message);
-  };
-  const [uv] = search.python ? [] : findOnPath("uv", search.distrusted);
+  const carried = path.join(search.bundled, "uv", executable("uv"));
+  const [uv] = search.python ? [] : [carried, ...findOnPath("uv", search.distrusted)].filter(isProgram);
+  // The uv that we carry leaves nothing outside our storage.
+  const own = uv === carried ? { UV_PYTHON_INSTALL_DIR: path.join(search.storage, "python"), UV_NO_CACHE: "1" } : {};
   report("preparing Python");
-  if (uv) {
-    const noPython = failure("python", "Checkpoint needs Python 3.11 or newer, and uv could not find or fetch one.");
-    await step(uv, ["venv", "--no-project", "--python", ">=3.11", environment]).catch(noPython);
-  } else {
-    const python = await findPython(search);
-    const noVenv = failure(
-      "python",
-      `${python} cannot make a virtual environment. Install uv, or python3-venv on Debian.`,
-    );
-    await step(python, ["-I", "-m", "venv", environment]).catch(noVenv);
-  }
+  if (uv) await step("get a Python", uv, ["venv", "--no-project", "--python", PYTHONS, environment], own);
+  else await step("make a virtual environment", await findPython(search), ["-I", "-m", "venv", environment]);
   report("downloading packages");
   const [python, packages] = [programIn(environment, "python"), ["--no-deps", "-r", pins, wheel]];
-  const installing = uv
-    ? step(uv, ["pip", "install", "--python", python, "--compile-bytecode", ...packages])
-    : step(python, ["-I", "-m", "pip", "install", "--disable-pip-version-check", "--retries", "2", ...packages]);
-  await installing.catch(
-    failure("packages", "Checkpoint could not download its Python packages. Check the network or proxy."),
-  );
+  const args = uv
+    ? ["pip", "install", "--python", python, "--compile-bytecode"]
+    : ["-I", "-m", "pip", "install", "--disable-pip-version-check", "--retries", "2"];
+  await step("install its Python packages", uv ?? python, [...args, ...packages], own);
 }
 
 async function findPython(search: Search): Promise<string> {

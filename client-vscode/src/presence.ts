@@ -1,7 +1,11 @@
 /** Whether a workspace may have checkpoints, which decides whether Python is started unasked. */
+import path from "node:path";
 import * as vscode from "vscode";
 import dialects from "../../schemas/dialects.json";
 import notes from "../../schemas/notes.json";
+import { coalesced } from "./ui";
+
+export const DRAFT_NAME = "CHECKPOINT_DRAFT.md";
 
 const anyCase = (glob: string) =>
   glob.replace(/\[.*?\]|[a-z]/gi, (part) => (part.length > 1 ? "?" : `[${part.toLowerCase()}${part.toUpperCase()}]`));
@@ -24,9 +28,21 @@ export async function mayHaveCheckpoints(): Promise<boolean> {
   return (await vscode.workspace.findFiles(GLOB, "**/node_modules/**", 1)).length > 0;
 }
 
-/** Calls back when a checkpoint may have appeared. */
-export function onFirstSign(listener: () => void): vscode.Disposable[] {
-  const watcher = vscode.workspace.createFileSystemWatcher(GLOB, false, true, true);
-  const look = async () => (await mayHaveCheckpoints()) && listener();
-  return [watcher, watcher.onDidCreate(listener), vscode.workspace.onDidChangeWorkspaceFolders(look)];
+/** Calls back once, when the first checkpoint may have appeared. */
+export function onFirstSign(listener: () => void): vscode.Disposable {
+  const found = () => {
+    watching.dispose();
+    listener();
+  };
+  const look = coalesced(async () => (await mayHaveCheckpoints()) && found(), 2000);
+  const files = vscode.workspace.createFileSystemWatcher(GLOB, false, true, true);
+  const anything = vscode.workspace.createFileSystemWatcher("**", false, true, true);
+  const watching = vscode.Disposable.from(
+    ...[files, anything],
+    files.onDidCreate(found),
+    // Of a new folder and the files in it, the editor may report the folder alone.
+    anything.onDidCreate((uri) => path.extname(uri.path) === "" && setTimeout(look, 500)),
+    vscode.workspace.onDidChangeWorkspaceFolders(look),
+  );
+  return watching;
 }

@@ -2,15 +2,24 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 
+export class Failed extends Error {
+  constructor(
+    message: string,
+    readonly stdout: string,
+  ) {
+    super(message);
+  }
+}
+
 /** Runs a program without a shell. Rejects with the end of its output. */
-export function run(program: string, args: string[], cwd: string, timeout = 20_000): Promise<string> {
+export function run(program: string, args: string[], cwd: string, timeout = 20_000, more = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(
       program,
       args,
-      { cwd, timeout, windowsHide: true, maxBuffer: 1 << 24 },
+      { cwd, timeout, env: { ...process.env, ...more }, windowsHide: true, maxBuffer: 1 << 24 },
       (error, out, err) => {
-        if (error) reject(new Error(`${out}${err}`.trim().slice(-4000) || error.message));
+        if (error) reject(new Failed(`${out}${err}`.trim().slice(-4000) || error.message, out));
         else resolve(out);
       },
     );
@@ -50,7 +59,7 @@ function isInside(folder: string, outer: string): boolean {
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
 
-function isProgram(file: string): boolean {
+export function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

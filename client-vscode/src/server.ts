@@ -1,6 +1,15 @@
 /** The language server's life: started on demand, one start or restart at a time. */
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  ExecuteCommandRequest,
+  LanguageClient,
+  type Middleware,
+  ShowMessageRequest,
+  type ShowMessageRequestParams,
+  State,
+} from "vscode-languageclient/node";
 import { findServer, Missing } from "./install";
 import { DOCUMENTS } from "./presence";
 import { environmentWithout, messageOf } from "./process";
@@ -12,7 +21,7 @@ const NEXT_STEPS = {
     () => vscode.env.openExternal(vscode.Uri.parse("https://docs.astral.sh/uv/getting-started/installation/")),
   ],
   setting: ["Open Settings", () => vscode.commands.executeCommand("workbench.action.openSettings", "checkpoint.p")],
-  packages: ["Show Logs", () => vscode.commands.executeCommand("checkpoint.showLogs")],
+  install: ["Show Logs", () => vscode.commands.executeCommand("checkpoint.showLogs")],
 } as const;
 
 /** A failure to start, of which the user has been told. */
@@ -29,13 +38,19 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** The server has started, or its checkpoints have changed. */
   readonly onDidChange = this.changed.event;
+  private readonly stateChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.stateChanged.event;
+  /** Why it is not running, in words. */
+  failure?: string;
   private starting?: Promise<Running>;
   private restarting: Promise<unknown> = Promise.resolve();
   private client?: LanguageClient;
-  private hasFailed = false;
   private crashes: number[] = [];
 
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly middleware: Middleware,
+  ) {}
 
   get isRunning(): boolean {
     return this.client?.state === State.Running;
@@ -64,14 +79,14 @@ export class Server {
 
   /** Runs `checkpoint.server.<verb>`, starting the server or trying it again if need be. */
   async ask<T>(verb: string, argument: object = {}): Promise<T> {
-    if (this.starting && (this.hasFailed || this.client?.state === State.Stopped)) await this.restart();
+    if (this.starting && (this.failure || this.client?.state === State.Stopped)) await this.restart();
     const { client } = await this.start();
     const params = { command: `checkpoint.server.${verb}`, arguments: [argument] };
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as T;
   }
 
   private async launch(): Promise<Running> {
-    this.setFailed(false);
+    this.setFailure(undefined);
     try {
       const found = await this.find();
       const options = { cwd: this.context.globalStorageUri.fsPath, env: environmentWithout(distrustedFolders()) };
@@ -83,6 +98,7 @@ export class Server {
           documentSelector: DOCUMENTS,
           initializationOptions: { extension: true },
           outputChannel: this.log,
+          middleware: this.middleware,
           // By default, a write that meets a dead server's pipe stops the client for good.
           errorHandler: {
             error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -95,11 +111,11 @@ export class Server {
       );
       client.onNotification("checkpoint/changed", () => this.changed.fire());
       await client.start();
+      client.onRequest(ShowMessageRequest.type, askInDialog);
       this.client = client;
       this.changed.fire();
       return { client, ...found };
     } catch (error) {
-      this.setFailed(true);
       void this.explain(error);
       throw new NotRunning(messageOf(error));
     }
@@ -108,7 +124,6 @@ export class Server {
   private recover(): void {
     this.crashes = [...this.crashes.filter((time) => time > Date.now() - 180_000), Date.now()];
     if (this.crashes.length < 5) return void this.restart();
-    this.setFailed(true);
     void this.explain(new Error("the server crashed five times in three minutes."));
   }
 
@@ -122,22 +137,38 @@ export class Server {
       storage: this.context.globalStorageUri.fsPath,
       distrusted: distrustedFolders(),
       log: (line) => this.log.info(line),
-      withProgress: (work) => vscode.window.withProgress(options, (bar) => work((message) => bar.report({ message }))),
+      withProgress: async (work) => {
+        await vscode.commands.executeCommand("setContext", "checkpoint.installing", true);
+        try {
+          await vscode.window.withProgress(options, (bar) => work((message) => bar.report({ message })));
+        } finally {
+          await vscode.commands.executeCommand("setContext", "checkpoint.installing", false);
+        }
+      },
     });
   }
 
-  private setFailed(failed: boolean): void {
-    this.hasFailed = failed;
-    void vscode.commands.executeCommand("setContext", "checkpoint.failed", failed);
+  private setFailure(failure: string | undefined): void {
+    this.failure = failure;
+    this.stateChanged.fire();
   }
 
   private async explain(error: unknown): Promise<void> {
     this.log.error(messageOf(error));
-    const [label, nextStep] = NEXT_STEPS[error instanceof Missing ? error.what : "packages"];
+    const [label, nextStep] = NEXT_STEPS[error instanceof Missing ? error.what : "install"];
     const message = error instanceof Missing ? error.message : `Checkpoint could not start: ${messageOf(error)}`;
-    const choice = await vscode.window.showErrorMessage(plain(message), label, "Try Again");
+    this.setFailure(message);
+    const choice = await vscode.window.showErrorMessage(plain(message), "Try Again", label);
     await (choice === label ? nextStep() : choice && this.restart());
   }
+}
+
+/** The server asks before it replaces anything, and a toast could be overlooked. The first line is the question. */
+function askInDialog({ message, actions }: ShowMessageRequestParams) {
+  const [question = "", ...detail] = message.split("\n");
+  return vscode.window
+    .showWarningMessage(plain(question), { modal: true, detail: detail.join("\n") }, ...(actions ?? []))
+    .then((choice) => choice ?? null);
 }
 
 function distrustedFolders(): string[] {

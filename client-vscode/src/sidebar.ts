@@ -1,84 +1,127 @@
-/** The side bar: checkpoints with their next action and cited files, and stacks nested. */
+/** The Checkpoints view: unsaved work, and the checkpoints by group, each with its next action, files and history. */
 import * as vscode from "vscode";
-import { type Checkpoints, describe } from "./checkpoints";
-import type { Checkpoint, CitedFile } from "./types";
-import { plain, STATUS_ICONS } from "./ui";
+import { type Checkpoints, describe, nameOf } from "./checkpoints";
+import { versionRows } from "./history";
+import { Row, running, viewOf } from "./rows";
+import type { Server } from "./server";
+import type { Checkpoint, CitedFile, Folder } from "./types";
+import { type Icon, opening, STANDING_ICONS } from "./ui";
 
-type Row = Checkpoint | vscode.TreeItem;
-
-const FILE_ICONS = {
+const GROUPS = { branch: "This Branch", other: "Other Branches", found: "Found Notes", archived: "Archived" } as const;
+const FILE_ICONS: Record<CitedFile["state"], Icon> = {
   unchanged: ["check", "testing.iconPassed"],
   unverified: ["question", "descriptionForeground"],
   moved: ["arrow-both", "descriptionForeground"],
   changed: ["diff-modified", "list.warningForeground"],
   renamed: ["diff-renamed", "list.warningForeground"],
   missing: ["diff-removed", "list.errorForeground"],
-} as const;
+};
 
-export class Sidebar implements vscode.TreeDataProvider<Row> {
-  readonly onDidChangeTreeData: vscode.Event<void>;
-
-  constructor(private readonly checkpoints: Checkpoints) {
-    this.onDidChangeTreeData = checkpoints.onDidChange;
-  }
-
-  getChildren(row?: Row): Row[] {
-    if (row instanceof vscode.TreeItem) return [];
-    const stacked = this.checkpoints.all.filter((each) => this.parentOf(each) === row);
-    return row ? [nextAction(row), ...row.files.map(citedFile), ...stacked] : stacked;
-  }
-
-  getTreeItem(row: Row): vscode.TreeItem {
-    if (row instanceof vscode.TreeItem) return row;
-    const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-    return {
-      id: row.uri,
-      label: plain(row.name),
-      description: describe(row),
-      tooltip: `${row.task}\n${describe(row)}\n${[row.path, row.origin_reason].filter(Boolean).join(", ")}`,
-      iconPath: icon(STATUS_ICONS[row.status]),
-      collapsibleState: this.leadsToLatest(row) ? Expanded : Collapsed,
-      contextValue: row.has_snapshot ? "checkpoint-with-snapshot" : "checkpoint",
-      command: open(row.uri),
-    };
-  }
-
-  private parentOf(child: Checkpoint): Checkpoint | undefined {
-    const { all } = this.checkpoints;
-    // Only an older one counts, so that no cycle can hide a row.
-    return all.slice(all.indexOf(child) + 1).find((each) => each.name === child.parent && each.root === child.root);
-  }
-
-  private leadsToLatest(row: Checkpoint): boolean {
-    return (
-      row.latest ||
-      this.checkpoints.all.some((each) => each.parent && this.parentOf(each) === row && this.leadsToLatest(each))
-    );
-  }
+export function showSidebar(server: Server, checkpoints: Checkpoints): vscode.TreeView<Row> {
+  const changed = new vscode.EventEmitter<void>();
+  const view = viewOf("checkpoint.list", () => (server.failure ? remedies() : top(server, checkpoints)), changed.event);
+  const update = () => {
+    view.message = server.failure;
+    changed.fire();
+  };
+  checkpoints.onDidChange(update);
+  server.onDidChangeState(update);
+  return view;
 }
 
-function nextAction({ next_action, uri }: Checkpoint): vscode.TreeItem {
-  return Object.assign(new vscode.TreeItem(plain(next_action ?? "No next action")), {
+function remedies(): Row[] {
+  return [
+    new Row("Try Again", { icon: ["refresh"], command: running("restartServer") }),
+    new Row("Show Logs", { icon: ["output"], command: running("showLogs") }),
+  ];
+}
+
+function top(server: Server, { folders }: Checkpoints): Row[] {
+  const filled = folders
+    .map((folder) => ({ folder, rows: folderRows(server, folder) }))
+    .filter(({ rows }) => rows.length);
+  if (folders.length === 1) return filled.flatMap(({ rows }) => rows);
+  return filled.map(
+    ({ folder: { root }, rows }) =>
+      new Row(nameOf(root), { id: root, icon: ["root-folder"], children: () => rows, isOpen: true }),
+  );
+}
+
+function folderRows(server: Server, folder: Folder): Row[] {
+  const groups = Object.entries(GROUPS).flatMap(([group, title]) => {
+    const members = folder.checkpoints.filter((each) => each.group === group);
+    const isOwn = group === "branch";
+    const rows = [...(isOwn ? draftRows(folder) : []), ...stackRows(server, members)];
+    if (rows.length === 0) return [];
+    return new Row(isOwn && !folder.branch ? "Checkpoints" : title, {
+      id: `${folder.root} ${group}`,
+      description: [isOwn && folder.branch, members.length].filter(Boolean).join(" · "),
+      children: () => rows,
+      isOpen: isOwn || group === "found" || members.some((each) => each.latest),
+    });
+  });
+  return [...unsavedRows(folder), ...groups];
+}
+
+function unsavedRows({ root, unsaved }: Folder): Row[] {
+  const target = { uri: root };
+  const rows = unsaved.map(({ title, host, age }) => {
+    const facts = { description: `${host} · ${age}`, tooltip: title, icon: ["edit-session"] as const };
+    return new Row(title, { ...facts, traits: ["unsaved"], target, command: running("restore", target) });
+  });
+  return rows.length ? [new Row("Unsaved Work", { id: `${root} unsaved`, children: () => rows, isOpen: true })] : [];
+}
+
+function draftRows({ draft }: Folder): Row[] {
+  if (!draft) return [];
+  const facts = { description: "not saved yet", icon: ["edit"] as const, traits: ["draft"] };
+  return [new Row("Draft", { ...facts, target: { uri: draft }, command: opening(draft) })];
+}
+
+/** A checkpoint stands under its parent. Only an older one counts as that, so that no cycle can hide a row. */
+function stackRows(server: Server, members: Checkpoint[]): Row[] {
+  const parents = new Map(
+    members.map((child, at) => [child, members.find((each, other) => other > at && each.name === child.parent)]),
+  );
+  const under = (parent?: Checkpoint) => members.filter((each) => parents.get(each) === parent);
+  const leadsToLatest = (each: Checkpoint): boolean => each.latest || under(each).some(leadsToLatest);
+  const rowOf = (each: Checkpoint): Row =>
+    new Row(each.name, {
+      id: each.uri,
+      description: describe(each),
+      tooltip: [each.task, each.standing_reason, [each.path, each.origin_reason].filter(Boolean).join(", ")].join("\n"),
+      icon: STANDING_ICONS[each.standing],
+      traits: ["checkpoint", each.group, each.can_refresh && "changed", each.has_snapshot && "snapshot"],
+      target: { uri: each.uri },
+      command: opening(each.uri),
+      children: () => [...details(server, each), ...under(each).map(rowOf)],
+      isOpen: leadsToLatest(each),
+    });
+  return under(undefined).map(rowOf);
+}
+
+function details(server: Server, checkpoint: Checkpoint): Row[] {
+  const { uri, root, name, path, group, next_action, files } = checkpoint;
+  const next = new Row(next_action?.replaceAll("`", "") ?? "No next action", {
     tooltip: next_action ?? undefined,
-    iconPath: new vscode.ThemeIcon("arrow-right"),
-    command: open(uri),
+    icon: ["arrow-right"],
+    command: running("restore", { uri }),
   });
-}
-
-function citedFile(file: CitedFile): vscode.TreeItem {
-  return Object.assign(new vscode.TreeItem(plain(file.path)), {
-    description: [file.lines, file.state].filter(Boolean).join(" · "),
-    tooltip: `${file.path}\n${file.detail}`,
-    iconPath: icon(FILE_ICONS[file.state]),
-    command: file.state === "missing" || file.state === "renamed" ? undefined : open(file.uri, file.line),
+  const history = new Row("History", {
+    id: `${uri} history`,
+    icon: ["history"],
+    children: () => versionRows(server, { uri: root, name: group === "archived" ? name : path }),
   });
+  return [next, ...files.map((file) => fileRow(uri, file)), history];
 }
 
-function icon([name, colour]: readonly [string, string]): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
-}
-
-function open(uri: string, line?: number | null): vscode.Command {
-  const options = line ? { selection: new vscode.Range(line - 1, 0, line - 1, 0) } : {};
-  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] };
+function fileRow(checkpoint: string, { uri, path, line, lines, state, detail }: CitedFile): Row {
+  return new Row(path, {
+    description: [lines, state].filter(Boolean).join(" · "),
+    tooltip: `${path}\n${detail}`,
+    icon: FILE_ICONS[state],
+    traits: ["file", (state === "changed" || state === "moved") && "changed"],
+    target: { uri: checkpoint, accept: [{ path }] },
+    command: state === "missing" || state === "renamed" ? undefined : opening(uri, line),
+  });
 }

@@ -16,26 +16,73 @@ export interface Checkpoint {
   name: string;
   origin_reason: string | null;
   task: string;
-  status: "valid" | "stale" | "incomplete" | "done";
+  group: "branch" | "other" | "found" | "archived";
+  standing: "verified" | "unverified" | "stale" | "incomplete" | "done";
+  standing_reason: string;
   age: string;
   created: string | null;
   branch: string | null;
   parent: string | null;
   next_action: string | null;
-  autosave: boolean;
   latest: boolean;
   recent: boolean;
   has_snapshot: boolean;
+  can_refresh: boolean;
   files: CitedFile[];
 }
 
-export interface Cursor {
+export interface Citation {
+  uri: string;
+  first: number;
+  last: number;
+  state: CitedFile["state"];
+  note: string;
+  note_line: number;
+  hover: string;
+}
+
+export interface Folder {
+  root: string;
+  branch: string | null;
+  checkpoints: Checkpoint[];
+  unsaved: { title: string; host: string; age: string }[];
+  draft: string | null;
+  citations: Citation[];
+}
+
+export interface Version {
+  id: string;
+  time: string;
+  age: string;
+  title: string;
+  name: string | null;
+  path: string | null;
+  summary: string;
+  files: number;
+  can_undo: boolean;
+}
+
+export interface Editor {
   uri: string;
   line: number;
   column: number;
+  group?: number;
+  tab?: number;
+  selections?: string;
 }
 
-/** A command's subject: a side-bar row, or the argument of a code action or lens. */
+/** The answer of a command that writes. `undo` is the version by which it is taken back. */
+export interface Report {
+  message: string | null;
+  undo: string | null;
+}
+
+/** A command's subject: that of a side-bar row, or the argument of a code action or lens. */
 export interface Target {
   uri: string;
+  name?: string;
+  from?: string;
+  fresh?: boolean;
+  accept?: { path: string }[];
+  agent?: string;
 }

@@ -1,13 +1,16 @@
 /** Small pieces that several commands share. */
 import * as vscode from "vscode";
-import type { Checkpoint, Cursor } from "./types";
+import type { Checkpoint, Report } from "./types";
 
-export const STATUS_ICONS = {
-  valid: ["pass", "testing.iconPassed"],
+export type Icon = readonly [name: string, colour?: string];
+
+export const STANDING_ICONS: Record<Checkpoint["standing"], Icon> = {
+  verified: ["pass", "testing.iconPassed"],
+  unverified: ["circle-large-outline", "descriptionForeground"],
   stale: ["warning", "list.warningForeground"],
   incomplete: ["error", "list.errorForeground"],
-  done: ["archive", "disabledForeground"],
-} as const satisfies Record<Checkpoint["status"], readonly [string, string]>;
+  done: ["archive", "descriptionForeground"],
+};
 
 /** Text on one line, in which notifications find no link and labels no icon. */
 export function plain(text: string): string {
@@ -18,7 +21,7 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** The folder of the active editor, or the only one, or the one that the user picks. */
+/** The folder that holds `near` or the active editor, or the only one, or the one that the user picks. */
 export async function chooseFolder(near?: string): Promise<vscode.WorkspaceFolder | undefined> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (folders.length === 0) throw new Error("Open a folder first: checkpoints belong to a project.");
@@ -32,41 +35,58 @@ export function unsavedFiles(): string[] {
   return unsaved.map((document) => document.uri.toString());
 }
 
-const cursors = new Map<string, vscode.Position>();
-
-/** The editor tells the cursors of visible editors only, so those of the other tabs are remembered. */
-export function rememberCursor(editor: vscode.TextEditor): void {
-  cursors.set(editor.document.uri.toString(), editor.selection.active);
+/** The server may spell a URI otherwise than the editor does. */
+export function isFile(uri: vscode.Uri, wanted: string): boolean {
+  return uri.scheme === "file" && uri.fsPath === vscode.Uri.parse(wanted).fsPath;
 }
 
-/** The open files, the active one first. */
-export function openEditors(): Cursor[] {
-  vscode.window.visibleTextEditors.forEach(rememberCursor);
+export function documentAt(uri: string): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => isFile(document.uri, uri));
+}
+
+export function opening(uri: string, line?: number | null): vscode.Command {
+  const options = line ? { selection: new vscode.Range(line - 1, 0, line - 1, 0) } : {};
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] };
+}
+
+export async function closeTabs(uri: string): Promise<void> {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  const uris = tabs.map((tab) => (tab.input instanceof vscode.TabInputText ? tab.input.uri : undefined));
-  const files = [vscode.window.activeTextEditor?.document.uri, ...uris].filter((uri) => uri?.scheme === "file");
-  return [...new Set(files.map(String))].map((uri) => {
-    const cursor = cursors.get(uri) ?? new vscode.Position(0, 0);
-    return { uri, line: cursor.line + 1, column: cursor.character + 1 };
+  await vscode.window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof vscode.TabInputText && isFile(input.uri, uri)),
+  );
+}
+
+/** The server edits an open note's buffer, but agents read the file. It is saved unless it had edits of its own. */
+export async function keepingSaved<T>(uri: string, edit: () => Promise<T>): Promise<T> {
+  const hadOwnEdits = documentAt(uri)?.isDirty;
+  const result = await edit();
+  if (!hadOwnEdits && documentAt(uri)?.isDirty) await documentAt(uri)?.save();
+  return result;
+}
+
+/** Says what was done. The toast's Undo is a short cut to the one in the history, which stays. */
+export function tell(uri: string, report: Report | null): void {
+  if (!report?.message) return;
+  const message = plain(report.message.replaceAll("`", ""));
+  void vscode.window.showInformationMessage(message, ...(report.undo ? ["Undo"] : [])).then((choice) => {
+    if (choice) void vscode.commands.executeCommand("checkpoint.undo", { uri, from: report.undo });
   });
 }
 
-/** Read-only documents: briefings, and files as they were at a checkpoint. */
-export class Views implements vscode.TextDocumentContentProvider {
-  static readonly scheme = "checkpoint";
-  private readonly texts = new Map<string, string>();
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
-
-  provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.texts.get(uri.toString()) ?? "";
-  }
-
-  /** `version` tells texts of one path apart, since the editor shows a diff between two paths as a rename. */
-  put(path: string, text: string, version = ""): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: Views.scheme, path, query: version });
-    this.texts.set(uri.toString(), text);
-    this.changed.fire(uri);
-    return uri;
-  }
+/** Runs a job once after any number of calls, and never twice at a time. */
+export function coalesced(job: () => Promise<unknown>, pause: number): () => void {
+  let [isDue, isRunning] = [false, false];
+  const run = async () => {
+    isRunning = true;
+    while (isDue) {
+      isDue = false;
+      await job().catch(() => undefined);
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+    isRunning = false;
+  };
+  return () => {
+    isDue = true;
+    if (!isRunning) void run();
+  };
 }

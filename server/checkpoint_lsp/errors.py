@@ -27,6 +27,14 @@ class ChangedMeanwhile(CheckpointError):
         super().__init__(f"{path} changed while it was being edited. Try again.")
 
 
+class NeedsConsent(CheckpointError):
+    """The message is a question for the user, and `answer` is the word that agrees to it."""
+
+    def __init__(self, question: str, answer: str) -> None:
+        super().__init__(question)
+        self.answer = answer
+
+
 def describe(error: Exception) -> str:
     """One line that names the cause."""
     if isinstance(error, OSError) and error.strerror:

@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from ..document.escape import code_span
-from ..document.model import Editor, Header
+from ..document.model import NO_DESK, Desk, Header
 from ..document.redaction import redact
 from ..document.render import Draft
 from ..document.roles import Role
@@ -30,7 +30,7 @@ class Occasion(NamedTuple):
     reason: str
     """A trigger, or a user's own words."""
     conversation: str | None = None
-    editors: tuple[Editor, ...] = ()
+    desk: Desk = NO_DESK
     lines: tuple[str, ...] = ()
     """Dated lines to add."""
 
@@ -80,7 +80,8 @@ def write_facts(workspace: Workspace, occasion: Occasion) -> str | None:
         carried_from=known.source,
         base=known.base,
         snapshot=known.snapshot,
-        editors=occasion.editors,
+        layout=occasion.desk.layout,
+        editors=occasion.desk.editors,
         files=known.baselines + baselines,
     )
     path = write_autosave(workspace, Facts(draft, lines, list(occasion.lines)), header, files._replace(paths=changed))
@@ -116,7 +117,7 @@ def _context(workspace: Workspace, occasion: Occasion, changed: list[str]) -> li
         lines.append(f"{verb} {code_span(path)}")
     if len(changed) > _FILES_LISTED:
         lines.append(f"{plural(len(changed) - _FILES_LISTED, 'more file')} changed")
-    editors = [editor for editor in occasion.editors if (workspace.root / editor.path).is_file()]
+    editors = [editor for editor in occasion.desk.editors if (workspace.root / editor.path).is_file()]
     for editor in editors[:_EDITORS_LISTED]:
         lines.append(f"Open in the editor: {editor_place(workspace, editor.path, editor.line)}")
     return lines

@@ -17,6 +17,7 @@ from ..errors import UsageError
 from ..rules.model import Severity
 from ..workspace.content import count_lines, read_content
 from ..workspace.locations import WORKING_NOTES
+from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import check_text, now
@@ -25,6 +26,7 @@ from .unsaved import Work
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
 """Each is also the name of a field of a Draft."""
 _MOST_ITEMS = 20
+_MOST_FILES = 50
 _LONGEST_TASK = 300
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 _FIELD_RULES = {
@@ -78,11 +80,18 @@ def redacted(draft: Draft) -> Draft:
 
 def suggested_name(workspace: Workspace, task: str) -> str:
     branch = workspace.git.branch or ""
-    names = (
-        kebab(branch.rpartition("/")[2]) if branch not in ("main", "master", "trunk", "develop") else "",
-        kebab(task, 5),
-    )
-    return next((name for name in names if name and not name_problem(name) and not is_forbidden(name)), "")
+    by_branch = "" if branch in ("main", "master", "trunk", "develop") else kebab(branch.rpartition("/")[2])
+    return _if_usable(by_branch) or name_from_task(task)
+
+
+def name_from_task(task: str) -> str:
+    return _if_usable(kebab(task, 5))
+
+
+def changed_paths(workspace: Workspace) -> list[str]:
+    """The uncommitted files that a checkpoint could cite."""
+    changed = workspace.without_bookkeeping(uncommitted(workspace.git).paths)
+    return [path for path in changed if (workspace.root / path).exists()][:_MOST_FILES]
 
 
 def name_problem(name: str) -> str | None:
@@ -136,6 +145,10 @@ def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity,
     found = [finding for finding in check_text(workspace, checkpoint).findings if finding.rule in _FIELD_RULES[field]]
     gravest = min(found, key=lambda finding: finding.severity is not Severity.ERROR, default=None)
     return (gravest.severity, gravest.message) if gravest else None
+
+
+def _if_usable(name: str) -> str:
+    return "" if name_problem(name) or is_forbidden(name) else name
 
 
 def _stated_task(notes: Checkpoint) -> str:

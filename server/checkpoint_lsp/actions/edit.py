@@ -1,12 +1,13 @@
 """Changes to an existing checkpoint. Each is given as edits, for a file or for an editor's buffer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ..claims.file.evidence import Cause, has_drifted
-from ..claims.model import Outcome
+from ..claims.file.evidence import Cause, FileVerdict, has_drifted
+from ..claims.file.judge import cited_targets
+from ..claims.model import Outcome, Subject
 from ..document.header import write_header
 from ..document.model import Checkpoint, Reference
 from ..document.text import Edit, apply_edits, edit_between
@@ -14,6 +15,7 @@ from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
 from ..rules.model import Checked
 from ..rules.repoint import path_edits, shift_edits
+from ..store.store import digest
 from ..store.versions import Event
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
@@ -48,8 +50,11 @@ def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, ev
         edits = change(workspace, checked)
         with suppress(NotKept):
             keep_text(workspace, checkpoint.path)
+        old = checkpoint.encoding.encode(checkpoint.source.text)
+        if workspace.store.blob(digest(old)) is None:  # the buffer has unsaved edits
+            list_text(workspace, checkpoint, old, Event.EDIT)
         new = workspace.parse(checkpoint.path, apply_edits(checkpoint.source.text, edits))
-        list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event)
+        list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event, previous=digest(old))
         return edits
 
 
@@ -64,15 +69,28 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Accept the present state of the cited files. Renamed files and moved ranges are followed first."""
-    old = checked.checkpoint
-    moved = {evidence for _, outcome, evidence in checked.files if outcome is Outcome.MOVED}
-    renamed = {each.evidence.path: each.evidence.renamed_to for each in checked.files if each.evidence.renamed_to}
-    edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
-    checkpoint = workspace.parse(old.path, apply_edits(old.source.text, edits))
+    """Accept the present state of the cited files. It stays the checkpoint of the branch that it was written on."""
+    old, checkpoint = checked.checkpoint, _following(workspace, checked, checked.files)
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
     header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
-    return edit_between(old.source.text, with_header(checkpoint, replace(header, base=old.first_commit)))
+    header = replace(header, base=old.first_commit, branch=old.header.branch)
+    return edit_between(old.source.text, with_header(checkpoint, header))
+
+
+def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]) -> list[Edit]:
+    """Accept only these, by their present paths. The header's time and commit stay those of the others."""
+    accepted = [each for each in checked.files if (each.evidence.renamed_to or each.evidence.path) in paths]
+    checkpoint = _following(workspace, checked, accepted)
+    cited = cited_targets(Subject(workspace, checkpoint), checkpoint.references)
+    renewed = {reference.path_span.start for reference, target in cited if target.path in paths}
+
+    def keeps(reference: Reference) -> bool:
+        return renewed.isdisjoint(each.path_span.start for each in (reference, reference.whole) if each)
+
+    old = editable_header(checkpoint)
+    new = stamped(workspace, checkpoint, old, uncommitted(workspace.git), keeps)
+    text = with_header(checkpoint, replace(old, files=new.files, snapshot=new.snapshot))
+    return edit_between(checked.checkpoint.source.text, text)
 
 
 def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
@@ -93,6 +111,14 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
     header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
     return [write_header(checkpoint.source, header)]
+
+
+def _following(workspace: Workspace, checked: Checked, verdicts: list[FileVerdict]) -> Checkpoint:
+    """The checkpoint once it cites these files where they are now, and their ranges too."""
+    moved = {evidence for _, outcome, evidence in verdicts if outcome is Outcome.MOVED}
+    renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
+    edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
+    return workspace.parse(checked.checkpoint.path, apply_edits(checked.checkpoint.source.text, edits))
 
 
 def _is_among(paths: set[str], reference: Reference) -> bool:

@@ -1,10 +1,12 @@
 """What `list` shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from ..document.model import Checkpoint
 from ..rules.model import Checked
+from ..workspace.view import Workspace
 from .catalog import Catalog
 from .latest import choose_latest
 from .record import check_and_record
@@ -18,13 +20,12 @@ class Entry(NamedTuple):
     is_latest: bool
 
 
-def overview(catalog: Catalog) -> Iterator[Entry]:
+def overview(catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record) -> Iterator[Entry]:
     """Oldest first. Each is checked when it is reached."""
     choice = choose_latest(catalog)
     latest = choice.chosen.checkpoint if choice else None
     for number, checkpoint in enumerate(catalog.checkpoints, 1):
-        checked = check_and_record(catalog.workspace, checkpoint)
-        yield Entry(checked, catalog.when(checkpoint), number, checkpoint is latest)
+        yield Entry(check(catalog.workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
 
 
 def archive_overview(catalog: Catalog) -> Iterator[Entry]:

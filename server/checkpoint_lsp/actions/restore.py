@@ -36,6 +36,8 @@ class Restored(NamedTuple):
     omitted: tuple[Omitted, ...]
     since: Since
     unsaved: tuple[Unsaved, ...] = ()
+    material: Material | None = None
+    """What the briefing was made from, unless that is the journal alone."""
 
 
 def restore(
@@ -65,9 +67,8 @@ def restore_chosen(
         text, omitted = Briefing(journal_briefing(unsaved, at_present(workspace), noted, now(), delivery), ())
     else:
         text, omitted = briefing(material, delivery)
-    return Restored(
-        material.checked, material.times[note.path], why_chosen(choice), text, omitted, material.since, unsaved
-    )
+    when = material.times[note.path]
+    return Restored(material.checked, when, why_chosen(choice), text, omitted, material.since, unsaved, material)
 
 
 def why_nothing(catalog: Catalog) -> str:

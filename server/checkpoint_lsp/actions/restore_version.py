@@ -22,8 +22,9 @@ def restore_version(workspace: Workspace, version_id: str, name: str | None, *, 
     checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
     when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
     happened = since(workspace, checkpoint)
-    text, omitted = briefing(Material(checked, choice, None, {checkpoint.path: when}, happened), Delivery(full))
-    return Restored(checked, when, why_chosen(choice), text, omitted, happened)
+    material = Material(checked, choice, None, {checkpoint.path: when}, happened)
+    text, omitted = briefing(material, Delivery(full))
+    return Restored(checked, when, why_chosen(choice), text, omitted, happened, material=material)
 
 
 def _checkpoint_of(workspace: Workspace, version: Version) -> Checkpoint:

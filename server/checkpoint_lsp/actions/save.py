@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..claims.parent import chain_of
 from ..document.dialects import Dialect
-from ..document.model import NO_HEADER, Checkpoint, Editor, Header
+from ..document.model import NO_DESK, NO_HEADER, Checkpoint, Desk, Header
 from ..document.names import name_of
 from ..document.render import Draft, render
 from ..document.roles import Role
@@ -28,7 +28,7 @@ from .tidy import transaction
 from .versions import NotKept, write_text
 from .work import remember_saved_work
 
-_ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
+ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
 """These keep one file, which a save updates."""
 
 
@@ -45,8 +45,6 @@ class _Save(NamedTuple):
     draft: Draft
     dialect: Dialect
     moment: datetime
-    editors: tuple[Editor, ...]
-    unsaved: frozenset[str]
 
     def text(self, workspace: Workspace) -> str:
         return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
@@ -56,7 +54,7 @@ class _Save(NamedTuple):
         return self._replace(draft=redacted(self.draft))
 
 
-class _Written(NamedTuple):
+class Written(NamedTuple):
     """A checkpoint that is ready for its file."""
 
     checkpoint: Checkpoint
@@ -74,26 +72,28 @@ def save(
     dialect: str | None = None,
     force: bool = False,
     update: bool = False,
-    editors: tuple[Editor, ...] = (),
+    desk: Desk = NO_DESK,
     unsaved: frozenset[str] = frozenset(),
 ) -> Checked:
     """Write the draft and check the result. `unsaved` lists the files that have changes in an editor.
 
     With `update` it goes into the checkpoint of that name, or the latest, if there is one.
     """
-    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now(), editors, unsaved)
+    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
             path = path_to_update(workspace, draft.name, wanted.dialect, wanted.moment) if update else None
             written = _update(workspace, wanted, path) if path else _save(workspace, wanted, force)
-            _write(workspace, wanted, written)
+            if parent := _parent_name(workspace, draft, written.checkpoint.path):
+                written = written._replace(header=replace(written.header, parent=parent))
+            write_checkpoint(workspace, written, desk, unsaved)
             return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + wanted.text(workspace)) from error
 
 
-def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
+def _save(workspace: Workspace, wanted: _Save, force: bool) -> Written:
     draft = filled(workspace, replace(wanted.draft, name=wanted.draft.name.removesuffix(".md")))
     draft = with_unsaved_work(workspace, draft)
     if problem := name_problem(draft.name):
@@ -102,7 +102,7 @@ def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
     default = default_path(workspace, draft.name, wanted.dialect, wanted.moment)
     refuse_if_incomplete(workspace, draft, wanted.text(workspace), default)
     existing = existing_path(workspace, draft.name, wanted.dialect, default)
-    if existing and wanted.dialect in _ONE_FILE:
+    if existing and wanted.dialect in ONE_FILE:
         written = _merged(workspace, wanted, workspace.load(existing), is_whole=True)
         return written._replace(header=replace(written.header, name=draft.name), event=Event.SAVE)
     if existing and not force:
@@ -110,10 +110,10 @@ def _save(workspace: Workspace, wanted: _Save, force: bool) -> _Written:
     path = existing or default
     checkpoint = workspace.parse(path, wanted.redacted.text(workspace))
     header = replace(NO_HEADER, name=None if name_of(path) == draft.name else draft.name, step=_step(checkpoint))
-    return _Written(checkpoint, replace(header, created=wanted.moment.isoformat(timespec="seconds")), lambda _: True)
+    return Written(checkpoint, replace(header, created=wanted.moment.isoformat(timespec="seconds")), lambda _: True)
 
 
-def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
+def _update(workspace: Workspace, wanted: _Save, path: str) -> Written:
     if not (wanted.draft.parent or any(map(wanted.draft.texts, Role))):
         raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
     if wanted.draft.next_action.strip():
@@ -125,27 +125,28 @@ def _update(workspace: Workspace, wanted: _Save, path: str) -> _Written:
     return written
 
 
-def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> _Written:
+def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> Written:
     """A whole draft tells all of the present, so its blockers are the only ones, and it vouches for what it repeats."""
     header, draft, moment = editable_header(old), redacted(wanted.draft), wanted.moment.isoformat(timespec="seconds")
     record_before_write(workspace, old)
     update = replace(updating(workspace, old), dialect=wanted.dialect)
-    if wanted.dialect in _ONE_FILE:
+    if wanted.dialect in ONE_FILE:
         update = update.with_stamp(wanted.moment, workspace.git.branch)
     new = update.with_draft(draft, step_is_ours=header.step == _step(old), replaces_blockers=is_whole).checkpoint
     header = replace(header, created=header.created or moment, updated=moment, base=None, refreshed=None)
     if draft.next_action and new.next_action != old.next_action:
         header = replace(header, step=_step(new))
     said = workspace.parse(old.path, wanted.redacted.text(workspace)) if is_whole else None
-    return _Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
+    return Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
 
 
-def _write(workspace: Workspace, wanted: _Save, written: _Written) -> None:
+def write_checkpoint(workspace: Workspace, written: Written, desk: Desk, unsaved: frozenset[str]) -> None:
+    """The caller is in a `transaction`."""
     checkpoint, header, path = written.checkpoint, written.header, written.checkpoint.path
-    if path in wanted.unsaved:
+    if path in unsaved:
         raise UnsavedChanges(path)
-    parent = _parent_name(workspace, wanted.draft, path) or header.parent
-    header = replace(header, parent=parent, editors=wanted.editors or header.editors)
+    if desk.editors:
+        header = replace(header, editors=desk.editors, layout=desk.layout)
     changed = uncommitted(workspace.git)
     header = stamped(workspace, checkpoint, header, changed, lambda reference: not written.is_written(reference))
     content = checkpoint.encoding.encode(with_header(checkpoint, header))

@@ -38,14 +38,15 @@ def write_text(
     `snapshot` is for a version whose files are not those that its header names.
     """
     exists = writable(workspace.root, path).exists()
+    previous = None
     try:
         if exists:
-            keep_text(workspace, path)
+            previous = keep_text(workspace, path)
     except NotKept:
         if loses_words:
             raise
     write_file(workspace.root, path, content, mode=mode, exclusive=not exists)
-    list_text(workspace, workspace.load(path), content, event, summary, snapshot)
+    list_text(workspace, workspace.load(path), content, event, summary, snapshot, previous)
 
 
 def list_text(
@@ -55,11 +56,13 @@ def list_text(
     event: Event,
     summary: str = "",
     snapshot: str | None = None,
+    previous: str | None = None,
 ) -> None:
     """A text that has just been written. A failure loses nothing, since the file has it."""
     with suppress(OSError):
         version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
-        workspace.store.log.append(version._replace(summary=clipped(summary, _LONGEST_SUMMARY) or version.summary))
+        summary = clipped(summary, _LONGEST_SUMMARY) or version.summary
+        workspace.store.log.append(version._replace(summary=summary, previous=previous))
 
 
 def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
@@ -68,8 +71,11 @@ def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> 
     os.unlink(workspace.root / path)
 
 
-def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
-    """The file is about to be replaced. Without an event, a version that has this text lives on from now."""
+def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> str:
+    """The file is about to be replaced. Without an event, a version that has this text lives on from now.
+
+    Gives the text's blob.
+    """
     store = workspace.store
     try:
         text = store.put_blob(read_bytes(workspace.root, path), durable=True)
@@ -78,6 +84,7 @@ def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> No
         store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
     except (OSError, Unreadable) as error:
         raise NotKept(path, error) from error
+    return text
 
 
 def summary_of(checkpoint: Checkpoint) -> str:

@@ -54,6 +54,12 @@ def installed_plugin(host: Host) -> Iterator[Installed]:
         yield Installed(host, "plugin", "mcp", file, (lines.PORTABLE, "mcp"))
 
 
+def has_skill_alone(scope: Scope, host: Host) -> bool:
+    """Whether it is set up for a host that takes no hooks and no server, so that there is nothing to try."""
+    files = scope.files(host)
+    return not (files.hooks or files.mcp) and any(_text_of(scope.file(host, path)) for path, _ in files.texts)
+
+
 def _text_of(file: SettingsFile) -> str:
     with suppress(CheckpointError):
         return decode(file.read() or b"").text

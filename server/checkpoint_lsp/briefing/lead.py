@@ -67,7 +67,7 @@ def _has_own_task(material: Material, delivery: Delivery) -> bool:
 def _from_note(checked: Checked, room: int) -> tuple[list[str], list[str]]:
     """Both stand in the note too, so one that is too long to repeat is pointed to."""
     checkpoint = checked.checkpoint
-    action, verdict = _next_action(checkpoint), _if_done(checked)
+    action, verdict = _next_action(checkpoint), doubts_about_next_action(checked)
     if size(action + verdict) > room:
         verdict = verdict[:1]
     room -= size(verdict)
@@ -113,7 +113,7 @@ def _next_action(checkpoint: Checkpoint) -> list[str]:
     return lines
 
 
-def _if_done(checked: Checked) -> list[str]:
+def doubts_about_next_action(checked: Checked) -> list[str]:
     """The evidence that the next action has been done, and the first step of which there is none."""
     checkpoint = checked.checkpoint
     findings = [each for each in checked.findings if each.rule in (maybe_done.name, stale_git_state.name)]

@@ -74,7 +74,7 @@ def _remarks(material: Material, delivery: Delivery) -> Iterator[Part]:
     yield since_then(material.checked, material.since, full=delivery.full)
     has_task = bool(task_from_journal(material, delivery))
     yield unsaved_work(material.unsaved, material.checked.now, delivery, has_task=has_task)
-    yield from _autosave(material)
+    yield from from_autosave(material)
     yield from convention_parts(material.checked)
 
 
@@ -89,7 +89,7 @@ def _see_all(note: Excerpt, material: Material) -> list[str]:
     return [_SEE_ALL_OF_VERSION if material.choice.why is Why.FROM_HISTORY else _SEE_ALL]
 
 
-def _autosave(material: Material) -> Iterator[Part]:
+def from_autosave(material: Material) -> Iterator[Part]:
     """Its facts are left out where the journal or the note has newer ones."""
     autosave, checkpoint = material.autosave, material.checked.checkpoint
     if autosave is None:

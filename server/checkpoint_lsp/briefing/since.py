@@ -48,6 +48,11 @@ def in_the_repository(since: Since, now: datetime) -> Part:
     return Part("In the repository", [*map(plain, facts), *opening, *commits], lines_per_turn=3)
 
 
+def state_of_repository(since: Since, now: datetime) -> list[str]:
+    """The facts that are no list of commits or files."""
+    return [*_gap(since), *_remote(since), *_last_test(since, now)]
+
+
 def by_bearing(checked: Checked, commits: tuple[Commit, ...]) -> list[Commit]:
     """Evidence first, then by the cited files that they touch and the words that they share with the open work."""
     if len(commits) < 2:

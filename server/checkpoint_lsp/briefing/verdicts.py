@@ -1,6 +1,8 @@
 """Findings in a briefing: one warning for each cause, and a mark beside each line."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
@@ -25,13 +27,22 @@ _SUMMARIES = {
 }
 
 
+class Mark(NamedTuple):
+    text: str
+    explanation: str = ""
+    is_warning: bool = False
+
+
 def warnings(checked: Checked) -> list[str]:
-    """Errors first, then what has gone stale."""
-    urgent = sorted(_urgent(checked), key=lambda each: (each.severity is not Severity.ERROR, not each.about_staleness))
     by_rule: dict[str, list[Finding]] = {}
-    for finding in urgent:
+    for finding in urgent_findings(checked):
         by_rule.setdefault(finding.rule, []).append(finding)
     return [line for findings in by_rule.values() for line in _of_one_rule(checked, findings)]
+
+
+def urgent_findings(checked: Checked) -> list[Finding]:
+    """Errors first, then what has gone stale."""
+    return sorted(_urgent(checked), key=lambda each: (each.severity is not Severity.ERROR, not each.about_staleness))
 
 
 def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
@@ -47,22 +58,25 @@ def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
 
 
 def marks(checked: Checked) -> dict[int, str]:
-    """By line, from 0. A path is named only where its line cites several."""
+    return {line: f" [{plain('; '.join(mark.text for mark in each))}]" for line, each in marks_by_line(checked).items()}
+
+
+def marks_by_line(checked: Checked) -> dict[int, list[Mark]]:
+    """Lines count from 0. A path is named only where its line cites several."""
     source = checked.checkpoint.source
-    reported = {finding.span for finding in checked.findings if finding.is_about_code and not finding.mark}
-    by_line: dict[int, list[FileVerdict]] = {}
+    reported = {finding.span: finding for finding in checked.findings if finding.is_about_code and not finding.mark}
+    cited = Counter(source.position(verdict.claim.span.start)[0] for verdict in checked.files)
+    found = [(finding.mark, finding) for finding in checked.findings if finding.mark]
     for verdict in checked.files:
-        by_line.setdefault(source.position(verdict.claim.span.start)[0], []).append(verdict)
-    marked = dict.fromkeys(_overtaken_headings(checked.checkpoint), " [older entry]")
-    words: dict[int, list[str]] = {}
-    for finding in checked.findings:
-        if finding.mark:
-            words.setdefault(source.position(finding.span.start)[0], []).append(finding.mark)
-    for line, verdicts in by_line.items():
-        for verdict in verdicts:
-            if verdict.claim.span in reported and verdict.outcome in _MARKED:
-                words.setdefault(line, []).append(_mark(verdict, len(verdicts) > 1))
-    return marked | {line: f" [{plain('; '.join(dict.fromkeys(said)))}]" for line, said in words.items()}
+        if verdict.claim.span in reported and verdict.outcome in _MARKED:
+            is_one_of_several = cited[source.position(verdict.claim.span.start)[0]] > 1
+            found.append((_mark(verdict, is_one_of_several), reported[verdict.claim.span]))
+    said: dict[int, dict[str, Mark]] = {}
+    for text, finding in found:
+        mark = Mark(text, finding.message, finding.severity is not Severity.INFO)
+        said.setdefault(source.position(finding.span.start)[0], {}).setdefault(text, mark)
+    older = {line: [Mark("older entry")] for line in _overtaken_headings(checked.checkpoint)}
+    return older | {line: list(each.values()) for line, each in said.items()}
 
 
 def _overtaken_headings(checkpoint: Checkpoint) -> Iterator[int]:

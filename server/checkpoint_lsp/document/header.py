@@ -14,7 +14,7 @@ FORMAT = 1
 MAX_HEADER = 512 * 1024
 
 _OURS = re.compile(rf"(?:^|(?<=[\r\n])){KEY} *:[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+")
-_NUMBERS = frozenset({"format", "line", "column", "size", "copies"})
+_NUMBERS = frozenset({"format", "line", "column", "group", "tab", "size", "copies"})
 _TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors", "files", "unknown"))
 
 
@@ -123,7 +123,7 @@ def _from_json(value: dict[str, Any]) -> Header:
     known = (*_TEXT_FIELDS, "format", "editors", "files")
     return Header(
         **{name: value.get(name) for name in _TEXT_FIELDS},
-        editors=tuple(Editor(entry["path"], entry["line"], entry["column"]) for entry in value.get("editors", ())),
+        editors=tuple(map(Editor.from_json, value.get("editors", ()))),
         files=tuple(map(Baseline.from_json, value.get("files", ()))),
         unknown=tuple((name, item) for name, item in value.items() if name not in known),
     )
@@ -148,7 +148,7 @@ def _render(header: Header) -> str:
 
     value: dict[str, object] = {"format": FORMAT} | {name: getattr(header, name) for name in _TEXT_FIELDS}
     value |= dict(header.unknown)
-    value["editors"] = [editor._asdict() for editor in header.editors]
+    value["editors"] = [editor.to_json() for editor in header.editors]
     # A name that is not UTF-8 cannot be written so that it reads back as the same file.
     value["files"] = [baseline.to_json() for baseline in header.files if well_formed(baseline.path) == baseline.path]
     present: dict[str, object] = {KEY: {name: item for name, item in value.items() if item}}

@@ -156,9 +156,34 @@ class Found(NamedTuple):
 
 
 class Editor(NamedTuple):
+    """An open file. In a list, the first of each group is the one in front, and the very first has the focus."""
+
     path: str
     line: int
     column: int
+    group: int | None = None
+    tab: int | None = None
+    """Its place among the tabs of its group. These two count from 1."""
+    selections: str | None = None
+    """Such as `8:1-10:5 12:3-12:3`, each from its anchor to its cursor."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "Editor":
+        place = (entry["path"], entry.get("line", 1), entry.get("column", 1))
+        return Editor(*place, entry.get("group"), entry.get("tab"), entry.get("selections"))
+
+
+class Desk(NamedTuple):
+    """What is open in the editor."""
+
+    editors: tuple[Editor, ...] = ()
+    layout: str | None = None
+
+
+NO_DESK = Desk()
 
 
 class Baseline(NamedTuple):
@@ -210,6 +235,8 @@ class Header:
     refreshed: str | None = None
     step: str | None = None
     """Stands for the next action that a command wrote, as against one that a person did."""
+    layout: str | None = None
+    """How the editors' groups are split, as JSON."""
     editors: tuple[Editor, ...] = ()
     files: tuple[Baseline, ...] = ()
     unknown: tuple[tuple[str, object], ...] = ()
@@ -286,6 +313,15 @@ class Checkpoint:
 
     def is_in_future(self, now: datetime) -> bool:
         return self.created is not None and self.created > now + timedelta(days=1)
+
+    @property
+    def body(self) -> str:
+        """The text without our header."""
+        if self.header_span is None:
+            return self.source.text
+        last = self.source.position(self.header_span.end)[0]
+        rest = self.source.text[self.source.starts[last + 1] :] if last + 1 < len(self.source.starts) else ""
+        return self.source.text[: self.header_span.start] + rest
 
     @property
     def first_commit(self) -> str | None:

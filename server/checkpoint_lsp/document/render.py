@@ -39,7 +39,16 @@ class Draft:
         return [text.strip() for text in by_role.get(role, ()) if text.strip()]
 
 
-def render(draft: Draft, dialect: Dialect, now: datetime, branch: str | None = None, synonyms: Synonyms = ()) -> str:
+def render(
+    draft: Draft,
+    dialect: Dialect,
+    now: datetime,
+    branch: str | None = None,
+    synonyms: Synonyms = (),
+    *,
+    as_form: bool = False,
+) -> str:
+    """A form also has the optional sections that are empty."""
     template = TEMPLATES[dialect]
     if template.title is None:
         return _render_yaml(draft, template.yaml_keys, now)
@@ -48,7 +57,7 @@ def render(draft: Draft, dialect: Dialect, now: datetime, branch: str | None = N
     blocks = ["# " + template.title.format(name=escape_inline(draft.name)), "\n".join(fields)]
     for slot in template.slots:
         texts = draft.texts(slot.role)
-        if texts or not slot.optional:
+        if texts or as_form or not slot.optional:
             blocks.append(section_text(slot, texts, synonyms))
     return "\n\n".join(blocks) + "\n"
 

@@ -6,7 +6,7 @@ import time
 
 from ..actions.autosave import Occasion, autosave_if_wanted
 from ..actions.triggers import Trigger
-from ..document.model import Editor
+from ..document.model import NO_DESK
 from ..errors import describe
 from .folder import Folder
 from .worker import Worker
@@ -17,7 +17,7 @@ log = logging.getLogger("checkpoint")
 class Autosaver:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.editors: tuple[Editor, ...] = ()
+        self.desk = NO_DESK
         self._worker = Worker("Autosaving", self._run)
         self._worker.wake()
 
@@ -40,6 +40,6 @@ class Autosaver:
 
     def save(self, reason: str) -> None:
         try:
-            autosave_if_wanted(self.folder.workspace.again(), Occasion(reason, None, self.editors))
+            autosave_if_wanted(self.folder.workspace.again(), Occasion(reason, None, self.desk))
         except Exception as error:
             log.warning("The autosave failed: %s", describe(error))

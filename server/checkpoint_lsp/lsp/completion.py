@@ -34,7 +34,7 @@ def completions(ls: Session, params: types.CompletionParams) -> list[types.Compl
     if found is None:
         return []
     folder, path = found
-    checkpoint = folder.workspace.parse(path, folder.documents.buffers()[path])
+    checkpoint = folder.documents.parsed(path)
     source = checkpoint.source
     cursor = ls.client.offset(source, params.position)
     line, column = source.position(cursor)
@@ -46,7 +46,9 @@ def completions(ls: Session, params: types.CompletionParams) -> list[types.Compl
     items = []
     if len(source.text.split()) <= 1:
         items.append(_template_item(edit(column, _template(checkpoint.name, ls.client.takes_snippets)), ls))
-    offers = _headings(checkpoint, column) if before.startswith("#") else _paths(folder.workspace, path, before)
+    offers = (
+        _headings(checkpoint, column) if before.startswith("#") else _paths(folder.workspace, checkpoint.path, before)
+    )
     for label, kind, typed in offers:
         items.append(types.CompletionItem(label, kind=kind, text_edit=edit(typed, label)))
     return items

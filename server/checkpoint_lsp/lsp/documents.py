@@ -15,7 +15,10 @@ from pygls.lsp.server import LanguageServer
 
 from ..actions.buffers import check_buffer
 from ..actions.check import check_while_typing
+from ..actions.save_draft import check_draft, destination
+from ..document.model import Checkpoint
 from ..rules.model import Checked
+from ..store.drafts import DraftRecord
 from ..workspace.view import Workspace
 from .convert import Client
 from .worker import Worker
@@ -28,12 +31,13 @@ log = logging.getLogger("checkpoint")
 
 @dataclass
 class Document:
-    """An open checkpoint, or with no version the latest one while it is closed."""
+    """An open checkpoint or draft, or with no version the latest checkpoint while it is closed."""
 
     uri: str
     text: str = ""
     version: int | None = None
     saved_text: str = ""
+    draft: DraftRecord | None = None
     replaced_text: str | None = None
     """The file's text before a save whose baselines have not been recorded yet."""
     checked: Checked | None = None
@@ -56,6 +60,7 @@ class Documents:
         self._server, self._client, self._spelling, self._workspace = server, client, spelling, workspace
         self._on_checked, self._on_settled = on_checked, on_settled
         self._by_path: dict[str, Document] = {}
+        """A draft has no path in the workspace, so its URI stands in."""
         self._latest: str | None = None
         self._pending: set[str] = set()
         self._worker = Worker("Checking", self._check_pending)
@@ -68,7 +73,21 @@ class Documents:
 
     def buffers(self) -> dict[str, str]:
         """The texts of the open checkpoints, by path."""
-        return {path: each.text for path, each in self._by_path.items() if each.version is not None}
+        return {path: each.text for path, each in self._by_path.items() if each.version is not None and not each.draft}
+
+    def draft_buffers(self) -> dict[str | None, str]:
+        """The texts of the open drafts, by branch."""
+        return {each.draft.branch: each.text for each in self._by_path.values() if each.draft}
+
+    def draft_at(self, uri: str) -> DraftRecord | None:
+        return self._by_path[uri].draft if uri in self._by_path else None
+
+    def parsed(self, path: str) -> Checkpoint:
+        """An open document's present text, unchecked."""
+        document, workspace = self._by_path[path], self._workspace()
+        return workspace.parse(
+            destination(workspace, document.draft, document.text).path if document.draft else path, document.text
+        )
 
     def checks(self) -> dict[str, Checked]:
         """The last check of each, by path."""
@@ -80,10 +99,13 @@ class Documents:
             await document.settled.wait()
         return document.checked if document else None
 
-    def opened(self, path: str, uri: str, text: str, version: int) -> None:
+    async def latest_check(self) -> Checked | None:
+        return await self.settled(self._latest) if self._latest else None
+
+    def opened(self, path: str, uri: str, text: str, version: int, draft: DraftRecord | None = None) -> None:
         if path in self._by_path and self._by_path[path].uri != uri:
             self._forget(path)
-        self._by_path[path] = Document(uri, text, version, text)
+        self._by_path[path] = Document(uri, text, version, text, draft)
         self.recheck(path)
 
     def edited(self, path: str, text: str, version: int) -> None:
@@ -95,7 +117,10 @@ class Documents:
         document.lull = asyncio.get_running_loop().call_later(_LULL, self.recheck, path)
         if document.checked and workspace.index.is_ready:
             document.published = None  # every version gets an answer
-            self._publish(document, check_while_typing(workspace, workspace.parse(path, text), document.checked))
+            if document.draft:
+                self._publish(document, check_draft(workspace, document.draft, text, document.checked))
+            else:
+                self._publish(document, check_while_typing(workspace, workspace.parse(path, text), document.checked))
 
     def saved(self, path: str) -> None:
         document = self._by_path[path]
@@ -140,10 +165,15 @@ class Documents:
         document = self._by_path.get(path)
         if document is None:
             return
-        version, text = document.version, self.buffers().get(path)
+        version, text = document.version, None if document.version is None else document.text
         replaced, document.replaced_text = document.replaced_text, None
+        workspace = self._workspace().again(relist=False)
         try:
-            checked = await asyncio.to_thread(_full_check, self._workspace().again(relist=False), path, text, replaced)
+            if document.draft:
+                checked = await asyncio.to_thread(check_draft, workspace, document.draft, document.text)
+            else:
+                checked = await asyncio.to_thread(check_buffer, workspace, path, text, replaced)
+            await asyncio.to_thread(workspace.index.warm)
         except Exception:
             log.exception("Checking %s failed", path)
             document.settled.set()
@@ -172,9 +202,3 @@ class Documents:
         document.settled.set()
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(document.uri, []))
         self._worker.wake()
-
-
-def _full_check(workspace: Workspace, path: str, text: str | None, replaced: str | None) -> Checked:
-    checked = check_buffer(workspace, path, text, replaced)
-    workspace.index.warm()
-    return checked

@@ -9,18 +9,22 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from ..claims.model import Outcome
 from ..rules.model import Checked
 from ..workspace.config import CONFIG_FILES
-from ..workspace.locations import location_folders
+from ..workspace.locations import ARCHIVE, location_folders
 from ..workspace.view import Workspace
 from ..workspace.watch import Watcher
+from .cited import cited_paths, dead_paths
 from .convert import Client
 from .documents import Documents
 from .lister import Lister
+from .roster import Look, Roster
 
 CHANGED = "checkpoint/changed"
 """Tells our extension that its list of checkpoints is out of date."""
+
+_MOST_WATCHED = 200
+"""The newest checkpoints, whose cited files are watched for a side bar."""
 
 
 class Folder:
@@ -34,6 +38,7 @@ class Folder:
         self._loop = asyncio.get_running_loop()
         self._watcher = Watcher(self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
         self.documents = Documents(server, client, spelling, lambda: self.workspace, self._on_checked, self._follow)
+        self._roster = Roster()
         self._lister = Lister(root, self._tell, self._on_relisted, self._on_latest, self._follow)
 
     @property
@@ -50,6 +55,22 @@ class Folder:
         """Files have come or gone, perhaps where nothing is watched."""
         self._lister.start_over()
 
+    async def look(self, *, anew: bool) -> Look:
+        """At all of its checkpoints, whose files are watched from then on."""
+        if anew:
+            self._roster.touch_all()
+        was_dead = self._dead_in_roster()
+        look = await self._roster.look(self.workspace.again(relist=False), self.documents.draft_buffers())
+        if not self._dead_in_roster() <= was_dead:
+            self._lister.list_files()  # it may have been renamed
+        self._follow()
+        return look
+
+    def announce(self) -> None:
+        self._announce_list()
+        if self.client.refreshes_lenses:
+            self.server.workspace_code_lens_refresh(None)
+
     def close(self) -> None:
         self._watcher.stop()
         self._lister.stop()
@@ -57,25 +78,34 @@ class Folder:
 
     def _on_checked(self, before: Checked | None, checked: Checked) -> None:
         if before and _states(before) != _states(checked):
-            self._announce()
-        dead = _dead_paths(checked)
-        has_new_dead = before is not None and not dead <= _dead_paths(before)
+            self.announce()
+        dead = dead_paths(checked)
+        has_new_dead = before is not None and not dead <= dead_paths(before)
         if has_new_dead or (dead and self._lister.is_old):
             self._lister.list_files()  # the file may have turned up, or moved, where nothing is watched
 
     def _on_relisted(self) -> None:
-        self.documents.recheck(*(path for path, checked in self.documents.checks().items() if _dead_paths(checked)))
+        self.documents.recheck(*(path for path, checked in self.documents.checks().items() if dead_paths(checked)))
+        if dead := self._dead_in_roster():
+            self._roster.touch(dead)
+            self._announce_list()
+
+    def _dead_in_roster(self) -> set[str]:
+        return {path for checked in self._roster.checks.values() for path in dead_paths(checked)}
 
     def _on_latest(self, path: str | None) -> None:
         self.documents.set_latest(path)
-        self._announce()
+        self.announce()
 
     def _follow(self) -> None:
-        cited = {path for checked in self.documents.checks().values() for path in _cited_paths(checked)}
-        checkpoints = {*self.documents.paths(), *self._lister.checkpoints}
+        listed = list(self._roster.checks.values())[-_MOST_WATCHED:]
+        cited = {path for checked in (*self.documents.checks().values(), *listed) for path in cited_paths(checked)}
+        checkpoints = {path for path in self.documents.paths() if not self.documents.draft_at(path)}
+        checkpoints.update(self._lister.checkpoints)
         files = [self.root / path for path in (*cited, *checkpoints, *CONFIG_FILES, ".gitignore")]
         folders = location_folders(self.root, self.workspace.config) | set(map(posixpath.dirname, checkpoints))
-        self._watcher.follow([*files, *self._git_files()], [self.root / folder for folder in folders])
+        shown = [self.root / ARCHIVE, self.workspace.store.journals.folder] if self._roster.is_wanted else []
+        self._watcher.follow([*files, *self._git_files()], [*(self.root / folder for folder in folders), *shown])
 
     def _git_files(self) -> list[Path]:
         """What a commit, a switch, a merge, a push or a fetch writes to, however the refs are stored."""
@@ -89,6 +119,10 @@ class Folder:
     def _on_disk_change(self, changed: set[str], is_new: bool) -> None:
         """`is_new` says that the paths have only just come to be watched."""
         files = set(map(Path, changed))
+        if self._roster.is_wanted:
+            self._announce_list()  # the client asks only once this has returned
+        if all(file.is_relative_to(self.workspace.store.journals.folder) for file in files):
+            return
         paths = {file.relative_to(self.root).as_posix() for file in files if file.is_relative_to(self.root)}
         if not is_new:
             self.note_activity()
@@ -99,7 +133,9 @@ class Folder:
         if is_reconfigured or (git_moved and not is_new):
             self.look_again()
             self.documents.recheck(*self.documents.paths())
-        citing = [path for path, checked in self.documents.checks().items() if paths & _cited_paths(checked)]
+            self._roster.touch_all()
+        self._roster.touch(paths)
+        citing = [path for path, checked in self.documents.checks().items() if paths & cited_paths(checked)]
         self.documents.recheck(*paths, *citing)
         self._lister.list_checkpoints()
 
@@ -115,27 +151,12 @@ class Folder:
 
         return hand_over
 
-    def _announce(self) -> None:
-        if self.client.is_extension:
+    def _announce_list(self) -> None:
+        if self.client.is_extension or self._roster.is_wanted:
             self.server.protocol.notify(CHANGED, {"root": self._spelling.as_uri()})
-        if self.client.refreshes_lenses:
-            self.server.workspace_code_lens_refresh(None)
 
     def _tell(self, message: str) -> None:
         self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Checkpoint: {message}"))
-
-
-def _cited_paths(checked: Checked) -> set[str]:
-    """Those worth watching. A missing path that is not dead may be no file at all."""
-    paths = set()
-    for _, outcome, evidence in checked.files:
-        if outcome is Outcome.GONE or not evidence.is_missing:
-            paths |= {evidence.path, evidence.renamed_to or ""}
-    return paths - {"", "."}
-
-
-def _dead_paths(checked: Checked) -> set[str]:
-    return {evidence.path for _, outcome, evidence in checked.files if outcome is Outcome.GONE}
 
 
 def _states(checked: Checked) -> object:

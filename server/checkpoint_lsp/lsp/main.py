@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from . import code_actions, commands, completion, navigation
+from . import code_actions, commands, completion, in_source, lenses, navigation
 from .convert import Client
 from .session import Session
 
@@ -49,8 +49,10 @@ def _register(session: Session) -> None:
         on(event, _EVERY_FILE)(lambda ls, params: files_changed(ls))
     on(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)(code_actions.will_rename)
     on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_actions.KINDS))(code_actions.code_actions)
-    on(types.TEXT_DOCUMENT_CODE_LENS)(code_actions.code_lenses)
+    on(types.TEXT_DOCUMENT_CODE_LENS)(lenses.code_lenses)
     on(types.TEXT_DOCUMENT_HOVER)(navigation.hover)
+    on(types.TEXT_DOCUMENT_INLAY_HINT)(in_source.inlay_hints)
+    on(types.TEXT_DOCUMENT_FOLDING_RANGE)(navigation.header_fold)
     on(types.TEXT_DOCUMENT_DEFINITION)(navigation.definition)
     on(types.TEXT_DOCUMENT_DOCUMENT_LINK)(navigation.links)
     on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["/", "`", "#"]))(

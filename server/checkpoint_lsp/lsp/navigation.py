@@ -1,4 +1,4 @@
-"""From a claim to what it is about: hover, links and go-to-definition."""
+"""From a claim to what it is about: hover, links and go-to-definition. And past the header, by a fold."""
 
 import asyncio
 import posixpath
@@ -15,6 +15,7 @@ from ..rules.model import Checked
 from ..rules.wording import evidence_of, state_of
 from ..workspace.files import read_if_possible
 from ..workspace.secret_files import is_secret_like
+from . import in_source
 from .convert import location
 from .folder import Folder
 from .session import Session
@@ -23,6 +24,8 @@ _SHOWN_LINES = 20
 
 
 async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+    if params.text_document.uri not in ls.open_checkpoints:
+        return await in_source.hover(ls, params)
     found = await _verdict_at(ls, params.text_document.uri, params.position)
     if found is None:
         return await _evidence_at(ls, params)
@@ -59,6 +62,16 @@ async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.Doc
             where = ls.client.range(checked.checkpoint.source, verdict.claim.span)
             found_links.append(types.DocumentLink(where, f"{uri}#L{lines.first}" if lines else uri))
     return found_links
+
+
+def header_fold(ls: Session, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+    """Its kind is the one that editors can close as a file opens."""
+    folder, path = ls.open_checkpoints.get(params.text_document.uri, (None, ""))
+    checkpoint = folder.documents.parsed(path) if folder else None
+    if checkpoint is None or checkpoint.header_span is None or checkpoint.header_problem:
+        return None
+    lines = checkpoint.source.lines_of(checkpoint.header_span)
+    return [types.FoldingRange(lines[0], lines[-1], kind=types.FoldingRangeKind.Imports)]
 
 
 async def _evidence_at(ls: Session, params: types.HoverParams) -> types.Hover | None:

@@ -1,30 +1,37 @@
 """One command's argument, and the ways in which a command reaches back to the client."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from ..actions.buffers import check_buffer, is_saved, write_view
 from ..actions.catalog import Catalog
 from ..actions.edit import Change, change_file, change_for_buffer
 from ..actions.latest import named_or_latest
+from ..actions.undo import last_version
 from ..document import data
-from ..document.model import Checkpoint, Editor
+from ..document.model import Checkpoint, Desk, Editor
 from ..document.redaction import redact
-from ..errors import ChangedMeanwhile, UnsavedChanges, UsageError
+from ..errors import ChangedMeanwhile, NeedsConsent, UnsavedChanges, UsageError
 from ..rules.model import Checked
+from ..store.drafts import DraftRecord, record_of
 from ..store.versions import Event
-from ..workspace.files import inside
 from ..workspace.finding import is_note
+from ..workspace.locations import ARCHIVE
 from ..workspace.view import Workspace
 from .convert import path_of
 from .folder import Folder
 from .session import Session
 
 T = TypeVar("T")
+
+MOST_EDITORS = 30
 
 
 class Request:
@@ -35,7 +42,6 @@ class Request:
         if wrong := data.violation("command", given):
             raise UsageError(f"The command's argument is wrong: {wrong}.")
         self.session, self._given = session, given
-        self.is_addressed = "uri" in given
 
     def get(self, key: str) -> Any:
         return self._given.get(key)
@@ -46,7 +52,20 @@ class Request:
         return str(self.get(key))
 
     @cached_property
+    def draft(self) -> DraftRecord | None:
+        """The draft that `uri` names, if it does."""
+        file = path_of(self.get("uri") or "")
+        return record_of(file) if file else None
+
+    @property
+    def folders(self) -> list[Folder]:
+        """The one that `uri` names, or else all."""
+        return [self.folder] if self.get("uri") is not None else list(self.session.folders.values())
+
+    @cached_property
     def folder(self) -> Folder:
+        if self.draft:
+            return self.session.folder_at(Path(self.draft.root))
         if file := path_of(self.get("uri") or ""):
             return self.session.folder_at(self.session.root_of(file))
         if len(self.session.folders) != 1:
@@ -61,7 +80,7 @@ class Request:
     def path(self) -> str | None:
         """The checkpoint that `uri` names, if it does."""
         path = self._relative(self.get("uri") or "")
-        return path if path and is_note(self.workspace, path) else None
+        return path if path and (path.startswith(ARCHIVE + "/") or is_note(self.workspace, path)) else None
 
     @property
     def file(self) -> str:
@@ -75,15 +94,10 @@ class Request:
     def wanted(self) -> str | None:
         return self.get("name") or self.path
 
-    def editors(self) -> tuple[Editor, ...]:
-        found = self._in_code("editors")[:30]
-        return tuple(Editor(path, each.get("line", 1), each.get("column", 1)) for path, each in found)
-
-    def reopenable(self, checkpoint: Checkpoint) -> list[Editor]:
-        editors = checkpoint.header.editors
-        return [
-            e for e in editors[:30] if inside(self.workspace.root, e.path) and (self.workspace.root / e.path).is_file()
-        ]
+    def desk(self) -> Desk:
+        editors = [Editor.from_json(each | {"path": path}) for path, each in self._in_code("editors")[:MOST_EDITORS]]
+        layout = self.get("layout") if any(editor.group not in (None, 1) for editor in editors) else None
+        return Desk(tuple(editors), layout and json.dumps(layout, separators=(",", ":")))
 
     def problems(self) -> list[tuple[str, int, str]]:
         """The editor's errors, as path, line and message."""
@@ -123,11 +137,30 @@ class Request:
         if not (await self.session.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))).applied:
             raise ChangedMeanwhile(path)
 
-    async def carry_out(self, action: Callable[[Workspace, T], str], subject: T) -> dict[str, Any]:
-        message = await asyncio.to_thread(action, self.workspace, subject)
+    async def report(self, message: str, written: str | None = None) -> dict[str, Any]:
+        """A command is over. If it has `written` or removed a checkpoint, `undo` is the version to undo."""
         self.folder.look_again()
         self.tell(message)
-        return {"message": message}
+        undo = await asyncio.to_thread(last_version, self.workspace, written) if written else None
+        return {"message": message, "undo": undo}
+
+    async def with_consent(self, action: Callable[..., T]) -> T | None:
+        """Run it, and again with `force` if it has a question to which the user agrees."""
+        try:
+            return await asyncio.to_thread(action, force=bool(self.get("force")))
+        except NeedsConsent as question:
+            agrees = await self.choose(str(question), [question.answer])
+        return await asyncio.to_thread(action, force=True) if agrees else None
+
+    async def choose(self, question: str, answers: list[str], unasked: str | None = None) -> str | None:
+        """None if the user gives no answer. `unasked` stands for that of a client that cannot ask."""
+        items = [types.MessageActionItem(answer) for answer in answers]
+        params = types.ShowMessageRequestParams(types.MessageType.Warning, redact(question), items)
+        try:
+            chosen = await self.session.window_show_message_request_async(params)
+        except JsonRpcException:
+            return unasked
+        return chosen.title if chosen else None
 
     def tell(self, message: str) -> None:
         """Our extension shows results itself; a bare client needs to be told."""

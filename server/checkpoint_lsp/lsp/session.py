@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 from .. import __version__
 from ..errors import UsageError
 from ..rules.model import Checked
+from ..store.drafts import record_of
 from ..workspace.config import Config
 from ..workspace.finding import is_note
 from ..workspace.locations import find_root, root_for
@@ -28,7 +29,7 @@ class Session(LanguageServer):
         self.folders: dict[Path, Folder] = {}
         self.autosavers: dict[Path, Autosaver] = {}
         self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
-        """By the client's URI. Any other document is ignored."""
+        """By the client's URI, each with its key in the folder's documents. Any other document is ignored."""
         self._opened_roots: dict[Path, Path] = {}
 
     def report_server_error(self, error: Exception, source: object) -> None:
@@ -54,7 +55,7 @@ class Session(LanguageServer):
     def folder_at(self, root: Path) -> Folder:
         if root not in self.folders:
             spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
-            self.folders[root] = Folder(self, self.client, root, spelling, self._track_all)
+            self.folders[root] = Folder(self, self.client, root, spelling, self.track_all)
             self.autosavers[root] = Autosaver(self.folders[root])
         return self.folders[root]
 
@@ -85,21 +86,23 @@ class Session(LanguageServer):
         return (folder, checked) if checked else None
 
     def track(self, uri: str) -> None:
-        """Check an open document for as long as it is a checkpoint or a found note."""
-        found = self.locate(uri)
-        if found != self.open_checkpoints.get(uri):
+        """Check an open document for as long as it is a checkpoint, a found note or a draft."""
+        file = path_of(uri)
+        draft = record_of(file) if file else None
+        found = (self.folder_at(Path(draft.root)), uri) if draft else self.locate(uri)
+        if found != self.open_checkpoints.get(uri) or (found and draft != found[0].documents.draft_at(uri)):
             self.untrack(uri)
             if found:
                 self.open_checkpoints[uri] = folder, path = found
                 document = self.workspace.get_text_document(uri)
-                folder.documents.opened(path, uri, document.source, document.version or 0)
+                folder.documents.opened(path, uri, document.source, document.version or 0, draft)
 
     def untrack(self, uri: str) -> None:
         if found := self.open_checkpoints.pop(uri, None):
             folder, path = found
             folder.documents.closed(path)
 
-    def _track_all(self) -> None:
+    def track_all(self) -> None:
         for document in self.workspace.text_documents.values():
             self.track(document.uri)
 

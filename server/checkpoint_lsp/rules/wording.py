@@ -9,13 +9,23 @@ from ..document.commit import Commit
 from ..document.redaction import clipped
 from ..document.text import plural, some
 from ..document.times import age
-from .model import Checked, Finding
+from .model import Checked, Finding, Severity
 
 
 class Freshness(StrEnum):
     VERIFIED = auto()
     CHANGED = auto()
     UNKNOWN = auto()
+
+
+class Standing(StrEnum):
+    """A checkpoint's status and freshness in one word."""
+
+    VERIFIED = auto()
+    UNVERIFIED = auto()
+    STALE = auto()
+    INCOMPLETE = auto()
+    DONE = auto()
 
 
 _LONGEST_SUBJECT = 100
@@ -64,6 +74,25 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
     if not any(verdict.evidence.is_file for verdict in checked.files):
         return Freshness.UNKNOWN, "it cites no file to check"
     return Freshness.VERIFIED, "every cited file matches its baseline"
+
+
+def standing_of(checked: Checked) -> tuple[Standing, str]:
+    """With a sentence. It is verified only if its files were compared and nothing speaks against any of its lines."""
+    freshness, why = freshness_of(checked)
+    if checked.checkpoint.is_done:
+        return Standing.DONE, "The work is done."
+    if errors := [finding for finding in checked.marked if finding.severity is Severity.ERROR]:
+        return Standing.INCOMPLETE, errors[0].message
+    if freshness is Freshness.CHANGED:
+        return Standing.STALE, f"{why.capitalize()}."
+    doubts = [each for each in checked.findings if each.mark or each.about_staleness]
+    if stale := [each for each in doubts if each.about_staleness and each.severity is not Severity.INFO]:
+        return Standing.STALE, stale[0].message
+    if doubts:
+        return Standing.UNVERIFIED, doubts[0].message
+    if freshness is Freshness.VERIFIED:
+        return Standing.VERIFIED, "Every cited file is as it was."
+    return Standing.UNVERIFIED, f"Not verified: {why}."
 
 
 def subject_of(commit: Commit) -> str:

@@ -71,6 +71,8 @@ class Version(NamedTuple):
     target: str | None = None
     """The snapshot that a restore wrote over these files."""
     stage: Stage | None = None
+    previous: str | None = None
+    """The blob of the text that it took the place of. Another version holds that."""
 
     @property
     def last_wanted(self) -> float:

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from ...actions.check import now
 from ...agents.doctor import Health, Result, examine, general_warnings
 from ...agents.hosts import HOSTS
-from ...agents.installed import installed, installed_plugin
+from ...agents.hosts.base import Host
+from ...agents.installed import has_skill_alone, installed, installed_plugin
 from ...agents.scopes import Scope
 from ...document.times import age
 from ...store.user import Capture, capture
@@ -19,6 +20,7 @@ CAPTURED = {
 }
 
 _PARTS = {"hooks": "hooks", "mcp": "MCP server"}
+_WORST_FIRST = (Health.BROKEN, Health.UNCHECKED, Health.WORKS)
 
 
 def doctor(workspace: Workspace, format: str) -> int:
@@ -29,8 +31,11 @@ def doctor(workspace: Workspace, format: str) -> int:
         found += [*(each for scope in scopes for each in installed(scope, host)), *installed_plugin(host)]
     results = examine(found, workspace.root)
     if format == "json":
-        checks = list(map(_as_json, results))
-        print_json({"version": 1, "capture": capture().value, "checks": checks, "warnings": general_warnings()})
+        found_out = {
+            "checks": list(map(_as_json, results)),
+            "agents": [_agent(host, results, scopes) for host in HOSTS.values()],
+        }
+        print_json({"version": 1, "capture": capture().value, **found_out, "warnings": general_warnings()})
     else:
         print_results(results, with_times=True)
         say(f"Journals hold {CAPTURED[capture()]}." if results else "No agent is set up. `checkpoint init` does that.")
@@ -55,6 +60,22 @@ def _last_fired(result: Result) -> str:
     if result.last_fired is None:
         return "not used so far"
     return f"last used {age(datetime.fromtimestamp(result.last_fired, UTC), now())}"
+
+
+def _agent(host: Host, results: list[Result], scopes: list[Scope]) -> dict[str, object]:
+    """One host's checks summed up, with the scopes in which `init` would mend something."""
+    own = [result for result in results if result.installed.host is host]
+    with_skill = {scope.name for scope in scopes if has_skill_alone(scope, host)}
+    healths = {each.health for each in own} or ({Health.UNCHECKED} if with_skill else set())
+    state = next((health.value for health in _WORST_FIRST if health in healths), "absent")
+    in_need = [each for each in own if each.remedy and each.installed.scope != "plugin"]
+    return {
+        "name": host.name,
+        "title": host.title,
+        "state": "outdated" if state == Health.WORKS and in_need else state,
+        "scopes": sorted({each.installed.scope for each in own} | with_skill),
+        "to_repair": sorted({each.installed.scope for each in in_need}),
+    }
 
 
 def _as_json(result: Result) -> dict[str, object]:

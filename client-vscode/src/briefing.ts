@@ -1,0 +1,130 @@
+/** The briefing's panel. The server says what is on the page, and media/briefing.js draws it. */
+import * as vscode from "vscode";
+import { prefillChat } from "./chat";
+import { reopen, type Snapshot } from "./desk";
+import { messageOf } from "./process";
+import type { Server } from "./server";
+import type { Target } from "./types";
+import { coalesced, opening } from "./ui";
+
+interface Page extends Snapshot {
+  name: string;
+  uri: string | null;
+  root: string;
+  nodes: unknown[];
+  briefing: string;
+  has_changes: boolean;
+  is_live: boolean;
+}
+
+type Link = { path: string; line: number | null } | { commit: string } | { url: string };
+type Button = "resume" | "chat" | "copy" | "diff" | "done";
+type Message = { link?: Link; button?: Button };
+
+const VIEW_TYPE = "checkpoint.briefing";
+
+export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target }> {
+  private panel?: vscode.WebviewPanel;
+  private target?: Target;
+  private page?: Page;
+  /** Keeps an open briefing true as the code moves. */
+  readonly updateSoon = coalesced(async () => this.panel?.visible && this.update(), 300);
+
+  constructor(
+    private readonly server: Server,
+    private readonly media: vscode.Uri,
+    private readonly onResume: (uri: string | null) => void,
+  ) {}
+
+  register(): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, this);
+  }
+
+  async show(target: Target): Promise<void> {
+    const page = await this.server.ask<Page | null>("page", target);
+    if (!page) return void vscode.window.showInformationMessage("There is no checkpoint to restore.");
+    [this.target, this.page] = [target, page];
+    if (this.panel) this.panel.reveal();
+    else
+      this.attach(
+        vscode.window.createWebviewPanel(VIEW_TYPE, "", vscode.ViewColumn.Active, { enableFindWidget: true }),
+      );
+    this.draw();
+  }
+
+  async deserializeWebviewPanel(panel: vscode.WebviewPanel, state?: { target?: Target }): Promise<void> {
+    if (this.panel || !state?.target) return void panel.dispose();
+    this.target = state.target;
+    this.attach(panel);
+    await this.update();
+  }
+
+  private attach(panel: vscode.WebviewPanel): void {
+    const { webview } = (this.panel = panel);
+    const [style, script] = ["css", "js"].map((ending) =>
+      webview.asWebviewUri(vscode.Uri.joinPath(this.media, `briefing.${ending}`)).toString(),
+    );
+    panel.iconPath = vscode.Uri.joinPath(this.media, "icon.png");
+    webview.options = { enableScripts: true, localResourceRoots: [this.media] };
+    webview.html = `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy"
+        content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}">
+      <link rel="stylesheet" href="${style}"></head>
+      <body><nav aria-label="Actions"></nav><main></main><script src="${script}"></script></body></html>`;
+    webview.onDidReceiveMessage((message: Message) =>
+      this.receive(message).catch((error) => vscode.window.showErrorMessage(messageOf(error))),
+    );
+    panel.onDidChangeViewState(this.updateSoon);
+    panel.onDidDispose(() => (this.panel = undefined));
+  }
+
+  private async update(): Promise<void> {
+    const { target } = this;
+    const page = await this.server.ask<Page | null>("page", target).catch(() => null);
+    if (target !== this.target) return;
+    this.page = page ?? undefined;
+    this.draw();
+  }
+
+  private draw(): void {
+    const { panel, page, target } = this;
+    if (panel && page) panel.title = `Briefing: ${page.name}`;
+    const buttons = page && { resume: true, chat: true, copy: true, diff: page.has_changes, done: page.is_live };
+    const gone = [
+      { tag: "p", tone: "quiet", children: ["This checkpoint is no longer there. The history may have it."] },
+    ];
+    void panel?.webview.postMessage({ target, buttons, nodes: page?.nodes ?? gone });
+  }
+
+  /** A page that has just loaded sends an empty message. */
+  private async receive({ link, button }: Message): Promise<unknown> {
+    const { page, target } = this;
+    if (!page) return;
+    if (link) return follow(link, page.root);
+    switch (button) {
+      case undefined:
+        return this.draw();
+      case "resume":
+        this.onResume(page.is_live ? page.uri : null);
+        return reopen(page);
+      case "chat":
+        return prefillChat(page.briefing);
+      case "copy":
+        await vscode.env.clipboard.writeText(page.briefing);
+        return vscode.window.setStatusBarMessage("The briefing is copied", 4000);
+      default:
+        return vscode.commands.executeCommand(`checkpoint.${button}`, { uri: page.uri, from: target?.from });
+    }
+  }
+}
+
+function follow(link: Link, root: string): Thenable<unknown> {
+  if ("url" in link) return vscode.env.openExternal(vscode.Uri.parse(link.url));
+  if ("commit" in link)
+    return vscode.commands.executeCommand("checkpoint.showCommit", { uri: root, from: link.commit });
+  const { command, arguments: given } = opening(
+    vscode.Uri.joinPath(vscode.Uri.parse(root), link.path).toString(),
+    link.line,
+  );
+  return vscode.commands.executeCommand(command, ...(given as unknown[]));
+}

@@ -1,0 +1,94 @@
+/** Showing what has changed since a checkpoint or in a commit, and accepting changes. */
+import * as vscode from "vscode";
+import type { Server } from "./server";
+import type { Report, Target } from "./types";
+import { keepingSaved, plain, tell } from "./ui";
+import { type Pair, showDiffs, type Views } from "./views";
+
+interface Pending {
+  path: string;
+  summary: string;
+  state: string;
+}
+
+interface Changes {
+  name: string;
+  text: string;
+  changes: { uri: string; path: string; old: string | null }[];
+  pending: Pending[];
+}
+
+interface Commit {
+  id: string;
+  subject: string;
+  files: { uri: string; old: string | null; new: string | null }[];
+}
+
+const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
+
+export async function showChanges(server: Server, views: Views, target: Target): Promise<void> {
+  const found = await changesOf(server, target);
+  if (found.changes.length) await openDiffs(views, found);
+  else void vscode.window.showInformationMessage(plain(found.text));
+}
+
+export async function refresh(server: Server, views: Views, target: Target): Promise<void> {
+  const found = await changesOf(server, target);
+  if (found.pending.length === 0)
+    return void vscode.window.showInformationMessage(plain(`There is nothing to refresh in ${found.name}.`));
+  const accept = await pickAccepted(found, await openDiffs(views, found));
+  if (accept.length === 0) return;
+  const { uri } = target;
+  tell(uri, await keepingSaved(uri, () => server.ask<Report>("refresh", { uri, accept, ask: true })));
+}
+
+export async function showCommit(server: Server, views: Views, { uri, from }: Target): Promise<void> {
+  const { id, subject, files } = await server.ask<Commit>("showCommit", { uri, commit: from });
+  const title = plain(`${id.slice(0, 7)} ${subject}`);
+  if (files.length === 0) return void vscode.window.showInformationMessage(`${title}: no file here was changed.`);
+  const pairs = files.map((each) => {
+    const file = vscode.Uri.parse(each.uri);
+    const old = views.put(file.path, each.old ?? "", `before ${id}`);
+    return { file, old, new: views.put(file.path, each.new ?? NOT_SHOWN, id) };
+  });
+  await showDiffs(title, pairs);
+}
+
+/** Of the files that the target names, or else of all. */
+async function changesOf(server: Server, { uri, from, accept }: Target): Promise<Changes> {
+  const found = await server.ask<Changes>("diff", { uri, from });
+  const isWanted = ({ path }: { path: string }) => accept?.some((each) => each.path === path) ?? true;
+  return { ...found, changes: found.changes.filter(isWanted), pending: found.pending.filter(isWanted) };
+}
+
+/** The editor's own diff, checkpoint time against now. Gives each path's pair. */
+async function openDiffs(views: Views, { name, text, changes }: Changes): Promise<Map<string, Pair>> {
+  const pairs = new Map<string, Pair>();
+  for (const { uri, path, old } of changes) {
+    if (old !== null) pairs.set(path, await views.againstNow(uri, old, `at ${name}`));
+  }
+  if (changes.some((change) => change.old === null)) {
+    await vscode.window.showTextDocument(views.put(`/${name}.diff`, text), { preview: false });
+  }
+  await showDiffs(`since ${name}`, [...pairs.values()]);
+  return pairs;
+}
+
+/** Moving through the list shows each file's diff by itself. */
+function pickAccepted({ name, pending }: Changes, pairs: Map<string, Pair>): Promise<Pending[]> {
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & Pending>();
+  picker.title = plain(`Refresh ${name}: accept the files for which the note still holds`);
+  picker.placeholder = "Enter accepts the ticked files. The arrow keys show each change, and Space unticks it.";
+  picker.canSelectMany = picker.ignoreFocusOut = true;
+  picker.items = pending.map((each) => ({ ...each, label: plain(each.summary) }));
+  picker.selectedItems = picker.items;
+  picker.onDidChangeActive(([item]) => {
+    const pair = item && pairs.get(item.path);
+    if (pair && pairs.size > 1) void showDiffs(`since ${name}`, [pair], { preserveFocus: true, preview: true });
+  });
+  return new Promise<Pending[]>((resolve) => {
+    picker.onDidAccept(() => resolve([...picker.selectedItems]));
+    picker.onDidHide(() => resolve([]));
+    picker.show();
+  }).finally(() => void picker.dispose());
+}

@@ -1,0 +1,105 @@
+/** The extension's commands: what each calls, and how it gets a subject when it is run from the palette. */
+import * as vscode from "vscode";
+import type { Agents } from "./agents";
+import type { Briefing } from "./briefing";
+import { refresh, showChanges, showCommit } from "./changes";
+import type { Checkpoints } from "./checkpoints";
+import { type Drafts, saveFile } from "./draft";
+import { pickAction, previewVersion } from "./history";
+import { messageOf } from "./process";
+import { Row } from "./rows";
+import { NotRunning, type Server } from "./server";
+import type { Checkpoint, Target } from "./types";
+import { chooseFolder, plain } from "./ui";
+import { carryOut, takeAway } from "./upkeep";
+import type { Views } from "./views";
+
+export interface Parts {
+  server: Server;
+  checkpoints: Checkpoints;
+  views: Views;
+  drafts: Drafts;
+  briefing: Briefing;
+  agents: Agents;
+}
+
+type Command = (target?: Target) => unknown;
+type Action = (target: Target) => Promise<void>;
+
+export function registerCommands({ server, checkpoints, views, drafts, briefing, agents }: Parts): vscode.Disposable[] {
+  const orElse =
+    (choose: (near?: string) => Promise<Target | undefined>, action: Action): Command =>
+    async (given) => {
+      const target = given ?? (await choose());
+      if (target) await action(target);
+    };
+  const picked = (question: string, action: Action, fits?: (each: Checkpoint) => boolean) =>
+    orElse(() => checkpoints.reload().then(() => checkpoints.pick(question, fits)), action);
+  const given = (action: Action) => orElse(() => Promise.resolve(undefined), action);
+  const inFolder = (action: Action) =>
+    orElse(() => chooseFolder().then((each) => each && { uri: String(each.uri) }), action);
+  const carrying = (verb: string) => (target: Target) => carryOut(server, verb, target);
+  const isFound = (each: Checkpoint) => each.group === "found";
+
+  const commands: Record<string, Command> = {
+    save: (target) => drafts.open(target),
+    new: () => drafts.open({ fresh: true }),
+    continue: given((target) => drafts.open(target)),
+    saveDraft: (target) => drafts.save(target),
+    discardDraft: (target) => drafts.discard(target),
+    reopenDraft: inFolder((target) => drafts.open(target, true)),
+    saveFile: given((target) => saveFile(server, target)),
+    addNote: (target) => drafts.addNote(target),
+    restore: orElse(
+      () =>
+        checkpoints
+          .reload()
+          .then(() => checkpoints.pick("Restore which checkpoint?", undefined, checkpoints.unsavedAlone)),
+      (target) => briefing.show(target),
+    ),
+    diff: picked("Show the changes since which checkpoint?", (target) => showChanges(server, views, target)),
+    refresh: picked("Refresh which checkpoint?", (target) => refresh(server, views, target)),
+    showCommit: given((target) => showCommit(server, views, target)),
+    done: picked("Which checkpoint is done?", (target) => takeAway(server, "done", target)),
+    unarchive: picked(
+      "Bring back which checkpoint?",
+      (target) => takeAway(server, "unarchive", target),
+      (each) => each.group === "archived",
+    ),
+    delete: picked("Delete which checkpoint?", (target) =>
+      takeAway(server, "delete", target, `Deleted ${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}.`),
+    ),
+    adopt: picked("Adopt which note?", carrying("adopt"), isFound),
+    ignore: picked("Ignore which file?", carrying("ignore"), isFound),
+    restoreFiles: picked("Restore the files of which checkpoint?", carrying("restoreFiles")),
+    undoRestoreFiles: inFolder((target) => carryOut(server, "restoreFiles", { ...target, undo: true })),
+    undo: async (target) => {
+      const action = target?.from ? target : await pickAction(server, target?.uri);
+      if (action) await carryOut(server, "undo", action);
+    },
+    previewVersion: given((target) => previewVersion(server, views, target)),
+    restoreVersion: given(carrying("undelete")),
+    setUpAgents: (target) => agents.setUp(target),
+    repairAgent: given((target) => agents.change("Repair", target)),
+    removeAgent: given((target) => agents.change("Remove", target)),
+    checkAgents: () => agents.lookAgain(),
+    showLogs: () => server.log.show(),
+    restartServer: () => server.restart(),
+  };
+  return Object.entries(commands).map(([name, command]) =>
+    vscode.commands.registerCommand(`checkpoint.${name}`, async (argument?: unknown) => {
+      try {
+        await command(targetOf(name, argument));
+      } catch (error) {
+        if (!(error instanceof NotRunning)) void vscode.window.showErrorMessage(plain(messageOf(error)));
+      }
+    }),
+  );
+}
+
+/** A view's title bar hands its commands the selected row, which is not what its Save or Add Note is about. */
+function targetOf(name: string, argument: unknown): Target | undefined {
+  if (argument instanceof Row) return ["save", "addNote"].includes(name) ? undefined : argument.target;
+  if (argument instanceof vscode.Uri) return { uri: argument.toString() };
+  return typeof (argument as Partial<Target> | undefined)?.uri === "string" ? (argument as Target) : undefined;
+}

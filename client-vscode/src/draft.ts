@@ -1,0 +1,136 @@
+/** Saving: in a draft, as one line, or the open file as it is. */
+import * as vscode from "vscode";
+import type { Desk } from "./desk";
+import { DRAFT_NAME } from "./presence";
+import type { Server } from "./server";
+import type { Report, Target } from "./types";
+import { chooseFolder, closeTabs, count, documentAt, keepingSaved, plain, tell, unsavedFiles } from "./ui";
+
+interface Saved extends Report {
+  uri: string;
+  checkpoint: { name: string; path: string };
+}
+
+const KEYS = process.platform === "darwin" ? "⌘Enter" : "Ctrl+Enter";
+
+export class Drafts {
+  /** The checkpoint that was last resumed, from which the next draft goes on. */
+  resumed?: string;
+  private typedNote = "";
+
+  constructor(
+    private readonly server: Server,
+    private readonly desk: Desk,
+    private readonly failedCommand: () => string | undefined,
+  ) {}
+
+  async open(target?: Partial<Target>, undo = false): Promise<void> {
+    const uri = target?.uri ?? (await this.usualSubject());
+    if (!uri) return;
+    await saveDraftFiles();
+    const facts = { problems: currentErrors(), failed_command: this.failedCommand() };
+    const argument = { uri, fresh: target?.fresh, undo, ...facts };
+    const draft = await this.server.ask<{ uri: string; line: number; column: number } | null>("openDraft", argument);
+    if (!draft) return;
+    this.resumed = undefined;
+    const editor = await vscode.window.showTextDocument(vscode.Uri.parse(draft.uri), { preview: false });
+    editor.selection = new vscode.Selection(draft.line - 1, draft.column - 1, draft.line - 1, draft.column - 1);
+    editor.revealRange(editor.selection);
+    vscode.window.setStatusBarMessage(`${KEYS} saves the checkpoint`, 8000);
+  }
+
+  async save(target?: Target): Promise<void> {
+    const uri = target?.uri ?? activeDraft();
+    await saveDraftFiles();
+    if (!uri || !(await settleUnsavedFiles())) return;
+    const argument = { uri, ...(await this.desk.snapshot()), unsaved: unsavedFiles() };
+    const saved = await this.server.ask<Saved | null>("saveDraft", argument);
+    if (!saved) return;
+    await closeTabs(uri);
+    void vscode.window.showInformationMessage(plain(saved.message ?? ""), "Open").then((choice) => {
+      if (choice) void vscode.window.showTextDocument(vscode.Uri.parse(saved.uri));
+    });
+  }
+
+  async discard(target?: Target): Promise<void> {
+    const uri = target?.uri ?? activeDraft();
+    if (!uri) return;
+    await saveDraftFiles();
+    const { can_undo, root } = await this.server.ask<{ can_undo: boolean; root: string }>("discardDraft", { uri });
+    await closeTabs(uri);
+    if (can_undo && (await vscode.window.showInformationMessage("The draft is discarded.", "Undo")))
+      await this.open({ uri: root }, true);
+  }
+
+  /** What is typed is kept until it has been noted. */
+  async addNote(target?: Target): Promise<void> {
+    const uri = target?.uri ?? (await this.usualSubject());
+    if (!uri) return;
+    const text = await vscode.window.showInputBox({
+      title: "Add a note",
+      prompt: "One dated line for the checkpoint",
+      placeHolder: "The sandbox gateway rejects amounts under 50 cents",
+      value: this.typedNote,
+      ignoreFocusOut: true,
+      validateInput: (value) => void (this.typedNote = value),
+    });
+    if (!text) return;
+    const noted = await this.server.ask<Saved>("note", { uri, text, unsaved: unsavedFiles() });
+    this.typedNote = "";
+    tell(uri, noted);
+  }
+
+  private async usualSubject(): Promise<string | undefined> {
+    const folder = await chooseFolder();
+    const resumed = this.resumed && vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(this.resumed));
+    return resumed === folder ? this.resumed : folder?.uri.toString();
+  }
+}
+
+/** The light bulb's Save. */
+export async function saveFile(server: Server, { uri }: Target): Promise<void> {
+  await documentAt(uri)?.save();
+  tell(uri, await keepingSaved(uri, () => server.ask<Report>("save", { uri })));
+}
+
+/** Saving the file only keeps the draft, which a user may not expect. */
+export function remindWhenKept(): vscode.Disposable {
+  return vscode.workspace.onDidSaveTextDocument((document) => {
+    if (isDraft(document)) vscode.window.setStatusBarMessage(`The draft is kept. ${KEYS} saves the checkpoint`, 4000);
+  });
+}
+
+function isDraft(document: vscode.TextDocument): boolean {
+  return document.uri.scheme === "file" && document.uri.path.endsWith(`/${DRAFT_NAME}`);
+}
+
+function activeDraft(): string | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document && isDraft(document) ? document.uri.toString() : undefined;
+}
+
+async function saveDraftFiles(): Promise<void> {
+  for (const document of vscode.workspace.textDocuments) {
+    if (isDraft(document) && document.isDirty) await document.save();
+  }
+}
+
+async function settleUnsavedFiles(): Promise<boolean> {
+  const unsaved = unsavedFiles();
+  if (unsaved.length === 0) return true;
+  const [message, detail] = [
+    `Save ${count(unsaved.length, "unsaved file")} first?`,
+    "A checkpoint records files as they are on disk.",
+  ];
+  const choice = await vscode.window.showWarningMessage(message, { modal: true, detail }, "Save All", "Leave Unsaved");
+  return choice === "Save All" ? vscode.workspace.saveAll(false) : choice !== undefined;
+}
+
+function currentErrors() {
+  return vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) =>
+    diagnostics
+      .filter((each) => each.severity === vscode.DiagnosticSeverity.Error && each.source !== "checkpoint")
+      .slice(0, 3)
+      .map((each) => ({ uri: uri.toString(), line: each.range.start.line + 1, message: each.message })),
+  );
+}

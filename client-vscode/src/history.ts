@@ -1,0 +1,70 @@
+/** Versions as rows, their preview, and the undo that is still there tomorrow. */
+import * as vscode from "vscode";
+import { type Checkpoints, nameOf } from "./checkpoints";
+import { Row, running, viewOf } from "./rows";
+import type { Server } from "./server";
+import type { Target, Version } from "./types";
+import { chooseFolder, count, plain } from "./ui";
+import { showDiffs, type Views } from "./views";
+
+const MOST_ROWS = 100;
+
+/** One checkpoint's. */
+export async function versionRows(server: Server, target: Target): Promise<Row[]> {
+  const rows = (await versions(server, target)).slice(0, MOST_ROWS).map((each) => rowOf(target.uri, each, each.title));
+  return rows.length ? rows : [new Row("No versions are stored on this machine", {})];
+}
+
+export function showRecentActions(server: Server, checkpoints: Checkpoints): vscode.Disposable {
+  const rowsOf = async (uri: string) =>
+    (await versions(server, { uri, undo: true })).map((each) => rowOf(uri, each, headline(each), "action"));
+  const top = () => {
+    const roots = server.isRunning ? checkpoints.folders.map(({ root }) => root) : [];
+    if (roots.length === 1) return rowsOf(roots[0] as string);
+    return roots.map((root) => new Row(nameOf(root), { id: root, children: () => rowsOf(root), isOpen: true }));
+  };
+  return viewOf("checkpoint.actions", top, checkpoints.onDidChange);
+}
+
+export async function pickAction(server: Server, near?: string): Promise<Target | undefined> {
+  const uri = (await chooseFolder(near))?.uri.toString();
+  if (!uri) return undefined;
+  const items = (await versions(server, { uri, undo: true })).map((each) => ({
+    label: plain(headline(each)),
+    description: each.age,
+    detail: plain(each.summary),
+    from: each.id,
+  }));
+  if (items.length === 0) return void vscode.window.showInformationMessage("There is nothing to undo.");
+  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Undo what?" });
+  return picked && { uri, from: picked.from };
+}
+
+/** The version's text beside the file as it is now. */
+export async function previewVersion(server: Server, views: Views, { uri, from }: Target): Promise<void> {
+  const version = await server.ask<{ uri: string; text: string }>("showVersion", { uri, from });
+  await showDiffs(`version ${from} ↔ now`, [await views.againstNow(version.uri, version.text, `version ${from}`)]);
+}
+
+async function versions(server: Server, argument: object): Promise<Version[]> {
+  return (await server.ask<{ versions: Version[] }>("history", argument)).versions;
+}
+
+function headline({ title, name }: Version): string {
+  return name ? `${title}: ${name}` : title;
+}
+
+function rowOf(uri: string, version: Version, label: string, kind = "version"): Row {
+  const { id, time, age, path, summary, files } = version;
+  const target = { uri, from: id, name: path ?? undefined };
+  return new Row(label, {
+    description: [age, summary.replaceAll("`", "")].filter(Boolean).join(" · "),
+    tooltip: [new Date(time).toLocaleString(), summary, files && `With ${count(files, "work file")}`]
+      .filter(Boolean)
+      .join("\n"),
+    icon: ["git-commit"],
+    traits: [kind, path !== null && "text", files > 0 && "snapshot"],
+    target,
+    command: path === null ? undefined : running("previewVersion", target),
+  });
+}

@@ -1,0 +1,44 @@
+/** What the three views are made of. */
+import * as vscode from "vscode";
+import type { Target } from "./types";
+import { type Icon, plain } from "./ui";
+
+type Children = () => Row[] | Promise<Row[]>;
+
+interface Facts extends Pick<vscode.TreeItem, "id" | "command"> {
+  description?: string;
+  tooltip?: string;
+  icon?: Icon;
+  /** The words that the menus in package.json go by. */
+  traits?: (string | false)[];
+  target?: Target;
+  children?: Children;
+  isOpen?: boolean;
+}
+
+export class Row extends vscode.TreeItem {
+  readonly target?: Target;
+  readonly children?: Children;
+
+  constructor(label: string, { icon, traits, isOpen, description, ...facts }: Facts) {
+    const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+    super(plain(label), facts.children ? (isOpen ? Expanded : Collapsed) : None);
+    ({ id: this.id, command: this.command, target: this.target, children: this.children } = facts);
+    this.description = description && plain(description);
+    this.tooltip = facts.tooltip;
+    this.contextValue = traits?.filter(Boolean).join(" ");
+    this.iconPath = icon && new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined);
+    this.accessibilityInformation = { label: [label, description].filter(Boolean).join(", ") };
+  }
+}
+
+export function viewOf(id: string, top: Children, onDidChangeTreeData: vscode.Event<void>): vscode.TreeView<Row> {
+  const getChildren = (row?: Row) => (row ? row.children?.() : top());
+  return vscode.window.createTreeView(id, {
+    treeDataProvider: { onDidChangeTreeData, getChildren, getTreeItem: (row) => row },
+  });
+}
+
+export function running(name: string, target?: Target): vscode.Command {
+  return { title: name, command: `checkpoint.${name}`, arguments: target ? [target] : [] };
+}

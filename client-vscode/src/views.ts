@@ -1,0 +1,48 @@
+/** Read-only documents, such as files as they were at a checkpoint, and the editor's own diffs of them. */
+import * as vscode from "vscode";
+
+export interface Pair {
+  file: vscode.Uri;
+  old: vscode.Uri;
+  new: vscode.Uri;
+}
+
+export class Views implements vscode.TextDocumentContentProvider {
+  static readonly scheme = "checkpoint";
+  private readonly texts = new Map<string, string>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+
+  provideTextDocumentContent(uri: vscode.Uri): string {
+    return this.texts.get(uri.toString()) ?? "";
+  }
+
+  /** `version` tells texts of one path apart, since the editor shows a diff between two paths as a rename. */
+  put(path: string, text: string, version = ""): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: Views.scheme, path, query: version });
+    this.texts.set(uri.toString(), text);
+    this.changed.fire(uri);
+    return uri;
+  }
+
+  /** An earlier text beside the file, which may be gone. */
+  async againstNow(uri: string, old: string, version: string): Promise<Pair> {
+    const file = vscode.Uri.parse(uri);
+    const present = await vscode.workspace.fs.stat(file).then(
+      () => file,
+      () => this.put(file.path, "", "deleted"),
+    );
+    return { file, old: this.put(file.path, old, version), new: present };
+  }
+}
+
+export async function showDiffs(title: string, pairs: Pair[], options?: vscode.TextDocumentShowOptions): Promise<void> {
+  const [first, second] = pairs;
+  if (second) {
+    const resources = pairs.map((pair) => [pair.file, pair.old, pair.new]);
+    await vscode.commands.executeCommand("vscode.changes", title, resources);
+  } else if (first) {
+    const label = `${first.file.path.split("/").at(-1)} (${title})`;
+    await vscode.commands.executeCommand("vscode.diff", first.old, first.new, label, options);
+  }
+}

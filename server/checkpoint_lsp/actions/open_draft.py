@@ -1,0 +1,162 @@
+"""Opening and discarding the draft: a checkpoint's text, filled with what is known, for a person to finish."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..document.dated_lines import dated_lines
+from ..document.dialects import Dialect
+from ..document.model import Checkpoint
+from ..document.render import Draft, render
+from ..document.roles import Role
+from ..document.text import Source
+from ..errors import CheckpointError, NeedsConsent
+from ..store.drafts import DraftRecord, Drafts
+from ..store.store import digest
+from ..workspace.files import modified
+from ..workspace.locations import ARCHIVE, WORKING_NOTES
+from ..workspace.view import Workspace
+from . import drafts
+from .catalog import Catalog
+from .check import now
+from .headers import editable_header, updating
+from .latest import choose_latest
+from .save import ONE_FILE
+from .save_target import default_path
+
+_LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
+
+Buffers = Mapping[str | None, str]
+"""The texts of the drafts that are open in the editor, by branch."""
+
+
+class Wish(NamedTuple):
+    continues: str | None = None
+    """The path of a checkpoint to go on from, in place of the latest."""
+    is_new: bool = False
+    blockers: tuple[str, ...] = ()
+
+
+def open_draft(workspace: Workspace, wish: Wish, buffers: Buffers, *, force: bool = False) -> DraftRecord:
+    """A draft that has been edited stays as it is. Any other is filled anew."""
+    stored = Drafts(workspace.store)
+    if edited := edited_draft(workspace, buffers):
+        if not wish.is_new and wish.continues in (None, edited.path):
+            return edited
+        if not force:
+            raise NeedsConsent("This branch has a draft that is not saved yet. Discard it?", "Discard")
+        discard_draft(workspace, edited, buffers)
+    text, continued = _first_text(workspace, wish)
+    path, base = (continued.path, with_lf(continued.body)) if continued else (None, "")
+    record = DraftRecord(str(workspace.root), workspace.git.branch, path, base, digest(text))
+    stored.put(record, text)
+    return record
+
+
+def edited_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord | None:
+    """This branch's draft, if someone has written in it."""
+    record = Drafts(workspace.store).get(workspace.git.branch)
+    return record if record and digest(text_of_draft(workspace, record, buffers)) != record.offered else None
+
+
+def text_of_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> str:
+    if record.branch in buffers:
+        return with_lf(buffers[record.branch])
+    return with_lf(Drafts(workspace.store).file(record.branch).read_text("utf-8", "replace"))
+
+
+def discard_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> bool:
+    """Says whether it had been edited, in which case it can be brought back."""
+    text = text_of_draft(workspace, record, buffers)
+    if digest(text) == record.offered:
+        Drafts(workspace.store).remove(record.branch)
+        return False
+    Drafts(workspace.store).discard(record, text)
+    return True
+
+
+def bring_back_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord:
+    """It changes places with the branch's present draft."""
+    stored = Drafts(workspace.store)
+    old = stored.discarded(workspace.git.branch)
+    if old is None or old.discarded is None:
+        raise CheckpointError("No draft has been discarded on this branch.")
+    if present := edited_draft(workspace, buffers):
+        discard_draft(workspace, present, buffers)
+    record = old._replace(discarded=None)
+    stored.put(record, old.discarded)
+    return record
+
+
+def with_lf(text: str) -> str:
+    return "\n".join(Source(text.removeprefix("\ufeff")).lines)
+
+
+def _first_text(workspace: Workspace, wish: Wish) -> tuple[str, Checkpoint | None]:
+    """The text, and the checkpoint that it will be saved into."""
+    catalog, dialect = Catalog(workspace), Dialect(workspace.config.dialect)
+    start = None if wish.is_new else _starting_point(catalog, wish.continues)
+    continued = start if start and _can_continue(workspace, start) else None
+    if continued is None and dialect in ONE_FILE:
+        path = default_path(workspace, "", dialect, now())
+        continued = workspace.load(path) if (workspace.root / path).exists() else workspace.parse(path, "")
+        editable_header(continued)
+    if continued and continued.body.strip():
+        return _added_to(workspace, continued, _news(workspace, wish, catalog.saved_at(continued))), continued
+    draft = _news(workspace, wish, 0)
+    if start:
+        noted = tuple(line.text for line in dated_lines(start))
+        draft = replace(draft, context=noted) if start.is_autosave else _taking_up(draft, start)
+    name = drafts.suggested_name(workspace, draft.task)
+    name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
+    draft = drafts.redacted(replace(draft, name=name))
+    return render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True), continued
+
+
+def _starting_point(catalog: Catalog, wanted: str | None) -> Checkpoint | None:
+    """The latest counts only if it is this branch's."""
+    if wanted:
+        return next((each for each in catalog.checkpoints if each.path == wanted), None)
+    choice = choose_latest(catalog)
+    if choice and choice.chosen.checkpoint.branch in (None, catalog.workspace.git.branch):
+        return choice.chosen.checkpoint
+    return None
+
+
+def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
+    """A found note is the user's document, and the next autosave would replace an autosave."""
+    if checkpoint.found or checkpoint.is_autosave or checkpoint.path.startswith(ARCHIVE + "/"):
+        return False
+    with suppress(CheckpointError):
+        editable_header(checkpoint)
+        return True
+    return False
+
+
+def _news(workspace: Workspace, wish: Wish, since: float) -> Draft:
+    """What the working notes, the journal, the work tree and the editor have to say."""
+    has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
+    notes = drafts.filled(workspace, Draft()) if has_newer_notes else Draft()
+    journal = drafts.with_unsaved_work(workspace, Draft())
+    seen = Draft(blockers=wish.blockers, files=tuple(drafts.changed_paths(workspace)))
+    lists: dict[str, Any] = {
+        role.value: tuple(dict.fromkeys(text for each in (notes, journal, seen) for text in getattr(each, role)))
+        for role in _LISTS
+    }
+    return Draft("", notes.task or journal.task, notes.next_action or journal.next_action, **lists)
+
+
+def _taking_up(draft: Draft, note: Checkpoint) -> Draft:
+    return replace(draft, task=note.task or draft.task, next_action=draft.next_action or note.next_action or "")
+
+
+def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> str:
+    """Its task stays. If there is no place in it for the news, the draft is its text alone."""
+    checkpoint = workspace.parse(continued.path, with_lf(continued.body))
+    cited = {reference.path for reference in checkpoint.references}
+    news = replace(news, task="", files=tuple(path for path in news.files if path not in cited))
+    with suppress(CheckpointError):
+        update = updating(workspace, checkpoint).with_draft(drafts.redacted(news), step_is_ours=False)
+        checkpoint = update.checkpoint
+    return checkpoint.source.text

@@ -1,0 +1,40 @@
+"""The other way round: from lines of code to what a checkpoint says of them."""
+
+from typing import NamedTuple
+
+from ..claims.file.evidence import present_lines
+from ..document.escape import literal
+from ..document.redaction import clipped
+from ..rules.model import Checked
+from ..rules.wording import state_of
+
+_MOST = 500
+
+
+class Citation(NamedTuple):
+    path: str
+    first: int
+    last: int
+    state: str
+    note_line: int
+    said: str
+    hover: str
+    """Markdown, in which nothing of the note is live."""
+
+
+def citations(checked: Checked) -> list[Citation]:
+    """The cited ranges, where they are now. A file that is cited whole has no line to mark."""
+    checkpoint, found = checked.checkpoint, []
+    past = checkpoint.source.lines_in(entry.span for entry in checkpoint.older_entries)
+    for verdict in checked.files:
+        lines, at = present_lines(verdict), checkpoint.source.position(verdict.claim.span.start)[0]
+        if lines and verdict.evidence.is_file and not verdict.evidence.is_past_end and at not in past:
+            said, (state, detail) = clipped(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), state_of(verdict)
+            hover = f"**Checkpoint {literal(clipped(checkpoint.name))}**\n\n> {_inert(said)}\n\n{literal(detail)}"
+            found.append(Citation(verdict.evidence.path, lines.first, lines.last, state, at + 1, said, hover))
+    return found[:_MOST]
+
+
+def _inert(text: str) -> str:
+    """Backticks would only be noise once they are escaped."""
+    return literal(text.replace("`", ""))

@@ -1,0 +1,134 @@
+"""Looking into the history, and getting things back out of it."""
+
+import asyncio
+from datetime import UTC, datetime
+from functools import partial
+
+from ... import output
+from ...actions import lifecycle
+from ...actions import restore_files as restoring
+from ...actions import undo as undoing
+from ...actions.check import now
+from ...actions.file_plan import WHY_SKIPPED, Plan
+from ...actions.history import newest_first, text_of, version_of
+from ...document.encoding import decode
+from ...document.text import plural, some
+from ...document.times import age
+from ...errors import CheckpointError
+from ...output import Json
+from ...store.versions import Event, History, Version
+from ..request import Request
+
+_MOST_UNDOABLE = 100
+_MOST_OFFERED = 10
+_MOST_NAMED = 20
+_TITLES = {
+    Event.SAVE: "Saved",
+    Event.UPDATE: "Updated",
+    Event.NOTE: "Added a note",
+    Event.REFRESH: "Refreshed",
+    Event.FIX: "Fixed",
+    Event.AUTOSAVE: "Autosaved",
+    Event.UNDELETE: "Brought back",
+    Event.DELETE: "Deleted",
+    Event.DONE: "Marked done",
+    Event.PRUNE: "Pruned",
+    Event.RESTORE: "Restored files",
+    Event.UNDO: "Undid a restore of files",
+    Event.EDIT: "Edited",
+    Event.BASELINE: "Compared",
+}
+
+
+async def history(request: Request) -> Json:
+    """With `undo`, only the latest versions that can be undone."""
+    found = await asyncio.to_thread(newest_first, request.workspace, request.wanted)
+    found = _undoable(found) if request.get("undo") else found
+    listing = output.history(found)
+    for entry, version in zip(listing["versions"], found.versions, strict=True):
+        entry |= {"title": _TITLES[version.event], "age": _age(version), "can_undo": undoing.can_undo(version)}
+    return listing
+
+
+async def show_version(request: Request) -> Json:
+    version = await asyncio.to_thread(version_of, request.workspace, request.require("from"))
+    path, content = text_of(request.workspace, version)
+    text = decode(content).text
+    await request.show("version.md", text)
+    return {"uri": request.folder.uri_of(path), "path": path, "text": text}
+
+
+async def undo(request: Request) -> Json | None:
+    """Take back what made that version. With none given, the user picks one. Null if the user declines."""
+    workspace, wanted = request.workspace, request.get("from") or await _chosen(request)
+    if wanted is None:
+        return None
+    version = await asyncio.to_thread(version_of, workspace, wanted)
+    if version.stage:
+        return await _undo_files(request, version)
+    message = await request.with_consent(partial(undoing.undo, workspace, version.id, request.unsaved()))
+    return await request.report(message) if message else None
+
+
+async def undelete(request: Request) -> Json:
+    name, workspace = request.wanted or request.require("name"), request.workspace
+    message = await asyncio.to_thread(lifecycle.undelete, workspace, name, request.get("from"), request.unsaved())
+    return await request.report(message, name)
+
+
+async def restore_files(request: Request) -> Json | None:
+    """List the files that a restore or its undo would write. With `yes`, or `ask` and the user's yes, write them."""
+    workspace, unsaved = request.workspace, request.unsaved()
+    if request.get("undo"):
+        plan = await asyncio.to_thread(restoring.plan_undo, workspace, unsaved)
+    elif request.get("from"):
+        version = await asyncio.to_thread(version_of, workspace, request.get("from"), request.get("name"))
+        plan = await asyncio.to_thread(restoring.plan_version, workspace, version, unsaved)
+    else:
+        plan = await asyncio.to_thread(restoring.plan_restore, workspace, (await request.checked()).checkpoint, unsaved)
+    if request.get("ask"):
+        return await _ask_and_restore(request, plan)
+    kept = await asyncio.to_thread(restoring.carry_out, workspace, plan) if request.get("yes") else None
+    return _planned(plan, kept)
+
+
+async def _undo_files(request: Request, version: Version) -> Json | None:
+    plan = await asyncio.to_thread(restoring.plan_version, request.workspace, version, request.unsaved())
+    return await _ask_and_restore(request, plan._replace(source=plan.source._replace(is_undo=True)))
+
+
+async def _ask_and_restore(request: Request, plan: Plan) -> Json | None:
+    """What is written is the list that was shown."""
+    left = [f"{path} ({WHY_SKIPPED[why]})" for path, why in plan.skipped.items()]
+    remark = f"\n\nLeft alone: {some(left)}." if left else ""
+    if not plan.files:
+        return _planned(plan, None) | await request.report(f"There is nothing to restore.{remark}")
+    count = plural(len(plan.files), "file")
+    source = "what was there before" if plan.source.is_undo else "the saved copy"
+    listed = some([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
+    question = f"Overwrite {count} with {source}?\n{listed}{remark}\n\nWhat is there now stays in the history."
+    if await request.choose(question, ["Overwrite"]) is None:
+        return None
+    kept = await asyncio.to_thread(restoring.carry_out, request.workspace, plan)
+    return _planned(plan, kept) | await request.report(f"Restored {count}.") | {"undo": kept and kept.id}
+
+
+def _planned(plan: Plan, kept: Version | None) -> Json:
+    skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
+    return {"paths": list(plan.files), "skipped": skipped, "kept": kept.id if kept else None}
+
+
+async def _chosen(request: Request) -> str | None:
+    versions = _undoable(await asyncio.to_thread(newest_first, request.workspace, None)).versions[:_MOST_OFFERED]
+    if not versions:
+        raise CheckpointError("There is nothing to undo.")
+    offered = {f"{_TITLES[each.event]}: {each.name}, {_age(each)} ({each.id})": each.id for each in versions}
+    return offered.get(await request.choose("Undo what?", list(offered)) or "")
+
+
+def _undoable(found: History) -> History:
+    return found._replace(versions=list(filter(undoing.can_undo, found.versions))[:_MOST_UNDOABLE])
+
+
+def _age(version: Version) -> str:
+    return age(datetime.fromtimestamp(version.time, UTC), now())

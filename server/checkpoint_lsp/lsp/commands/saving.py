@@ -1,0 +1,96 @@
+"""Saving from fields or in place, adding a line, and autosaving."""
+
+import asyncio
+from dataclasses import asdict
+
+from ... import output
+from ...actions import drafts, edit
+from ...actions.autosave import withdraw_failure
+from ...actions.capture import remember_terminal_run
+from ...actions.note import note as add_note
+from ...actions.runs import is_test
+from ...actions.save import save as save_one
+from ...actions.triggers import Trigger
+from ...actions.work import is_opted_in
+from ...briefing.confirmation import confirmation, noted
+from ...document.render import Draft
+from ...output import Json
+from ...rules.model import Checked
+from ...store.versions import Event
+from ..request import Request
+
+_DRAFT_KEYS = ("name", "task", "next_action", "progress", "blockers", "decisions", "tried", "files", "parent")
+
+
+async def save(request: Request) -> Json:
+    """With a name or `update`, save. With only the URI of one, record its baselines in its header."""
+    if request.path and not (request.get("name") or request.get("update")):
+        await request.apply(await request.checked(), edit.save_in_place, Event.SAVE)
+        message = f"Recorded the cited files in the header of {request.path}."
+        return {"uri": request.folder.uri_of(request.path), **await request.report(message, request.path)}
+    draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS} | {"name": request.wanted})
+    options = {
+        "dialect": request.get("dialect"),
+        "force": bool(request.get("force")),
+        "update": bool(request.get("update")),
+        "desk": request.desk(),
+        "unsaved": request.unsaved(),
+    }
+    checked = await asyncio.to_thread(save_one, request.workspace, draft, **options)
+    return await saved(request, checked, confirmation(checked.checkpoint))
+
+
+async def note(request: Request) -> Json:
+    text = request.require("text")
+    checked = await asyncio.to_thread(add_note, request.workspace, text, request.wanted, request.unsaved())
+    return await saved(request, checked, noted(checked.checkpoint))
+
+
+async def saved(request: Request, checked: Checked, message: str) -> Json:
+    path = checked.checkpoint.path
+    told = await request.report(message, path)
+    return {"uri": request.folder.uri_of(path), "checkpoint": output.checkpoint(checked), **told}
+
+
+async def suggest_fields(request: Request) -> Json:
+    """What a form for saving can be filled with."""
+
+    def suggest() -> Json:
+        workspace = request.workspace
+        known = drafts.with_unsaved_work(workspace, drafts.filled(workspace, Draft()))
+        return {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS} | {
+            "name": drafts.suggested_name(workspace, known.task),
+            "files": drafts.changed_paths(workspace),
+            "suggested_blockers": suggested_blockers(request),
+        }
+
+    return await asyncio.to_thread(suggest)
+
+
+def suggested_blockers(request: Request) -> list[str]:
+    failed = request.get("failed_command") or request.workspace.store.state().failed_command
+    return drafts.suggested_blockers(request.workspace, request.problems(), failed)
+
+
+async def validate(request: Request) -> Json | None:
+    """The gravest problem with one field of a form, or null."""
+    problem = drafts.judge_field(request.workspace, request.require("field"), request.get("value") or "")
+    return {"severity": problem[0].value, "message": problem[1]} if problem else None
+
+
+async def autosave(request: Request) -> None:
+    await asyncio.to_thread(request.session.autosavers[request.folder.root].save, request.get("reason") or "manual")
+
+
+async def activity(request: Request) -> None:
+    """The user is at work: which editors are open, and how a terminal command ended."""
+    autosaver, command = request.session.autosavers[request.folder.root], request.get("command")
+    request.folder.note_activity()
+    if request.get("editors") is not None:
+        autosaver.desk = request.desk()
+    failed = bool(request.get("exit_code"))
+    if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
+        if remember_terminal_run(request.workspace.store, command, request.get("exit_code")):
+            await asyncio.to_thread(withdraw_failure, request.workspace)
+        if failed and is_test(command):
+            await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)

@@ -1,0 +1,61 @@
+"""The commands that are offered in an open checkpoint or draft. Each title says what its click does."""
+
+from lsprotocol import types
+
+from ..actions.changes import has_changed, has_pending_files
+from ..actions.save_draft import destination
+from ..document.text import plural
+from ..document.times import age
+from ..rules.model import Checked
+from ..rules.wording import standing_of
+from ..store.drafts import DraftRecord
+from .folder import Folder
+from .session import Session
+
+_IN_THE_EXTENSION = {"save": "saveFile", "openDraft": "save"}
+"""It has a command for each of the server's, with a user interface, and otherwise of the same name."""
+
+
+async def code_lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    uri = params.text_document.uri
+    found = await ls.checked_at(uri)
+    if found is None:
+        return []
+    folder, checked = found
+    draft = folder.documents.draft_at(uri)
+    commands = draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked)
+    where = ls.client.position(checked.checkpoint.source, checked.checkpoint.title.start)
+    return [types.CodeLens(types.Range(where, where), each) for each in commands]
+
+
+def draft_commands(folder: Folder, uri: str, checked: Checked, draft: DraftRecord) -> list[types.Command]:
+    where = destination(folder.workspace, draft, checked.checkpoint.source.text)
+    if where.name is None:
+        title = f"Save into {where.path}"
+    else:
+        title = f"Save as {where.name}" if where.name else "Save as a New Checkpoint"
+    commands = [command(folder, uri, title, "saveDraft"), command(folder, uri, "Discard the Draft", "discardDraft")]
+    if draft.base:
+        commands.append(command(folder, uri, "Start a New Checkpoint Instead", "openDraft", fresh=True))
+    return commands
+
+
+def command(folder: Folder, uri: str, title: str, name: str, **more: object) -> types.Command:
+    called = f"checkpoint.{_IN_THE_EXTENSION.get(name, name)}"
+    if not folder.client.is_extension:
+        called = f"checkpoint.server.{name}"
+    return types.Command(title=title, command=called, arguments=[{"uri": uri, **more}])
+
+
+def _note_commands(folder: Folder, uri: str, checked: Checked) -> list[types.Command]:
+    checkpoint = checked.checkpoint
+    facts = ["found note"] if checkpoint.found else []
+    facts.append(standing_of(checked)[0])
+    if checkpoint.created:
+        facts.append(age(checkpoint.created, checked.now))
+    commands = [command(folder, uri, f"Open the Briefing ({', '.join(facts)})", "restore")]
+    if changed := {verdict.evidence.path for verdict in checked.files if has_changed(verdict)}:
+        commands.append(command(folder, uri, f"Show Changes in {plural(len(changed), 'File')}", "diff"))
+    if has_pending_files(checked):
+        commands.append(command(folder, uri, "Review and Refresh…", "refresh", ask=True))
+    return commands

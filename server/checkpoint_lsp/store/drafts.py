@@ -1,0 +1,78 @@
+"""Each branch's draft: a file for the editor to open, and a record of what it was made from."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from .records import Json
+from .store import Store, Table, digest
+
+FILE_NAME = "CHECKPOINT_DRAFT.md"
+
+_FOLDER = "drafts"
+
+
+class DraftRecord(NamedTuple):
+    root: str
+    branch: str | None
+    path: str | None
+    """The checkpoint that it continues. None if its own text gives the name."""
+    base: str
+    """That checkpoint's text, without the header, when the draft was made."""
+    offered: str
+    """The digest of the draft before anyone had edited it."""
+    discarded: str | None = None
+
+    def to_json(self) -> Json:
+        return self._asdict()
+
+    @staticmethod
+    def from_json(entry: Json) -> "DraftRecord":
+        return DraftRecord(**{key: entry[key] for key in DraftRecord._fields if key in entry})
+
+
+class Drafts:
+    def __init__(self, store: Store) -> None:
+        self._store, self._records = store, Table(store, _FOLDER, DraftRecord)
+
+    def file(self, branch: str | None) -> Path:
+        return self._records.folder / _key(branch) / FILE_NAME
+
+    def get(self, branch: str | None) -> DraftRecord | None:
+        return self._records.get(_key(branch)) if self.file(branch).is_file() else None
+
+    def put(self, record: DraftRecord, text: str) -> None:
+        self._records.put(_key(record.branch), record)
+        self._store.write_file(f"{_FOLDER}/{_key(record.branch)}/{FILE_NAME}", text.encode("utf-8", "replace"))
+
+    def remove(self, branch: str | None) -> None:
+        self._records.remove(_key(branch))
+        self.file(branch).unlink(missing_ok=True)
+
+    def discard(self, record: DraftRecord, text: str) -> None:
+        """A branch's last discarded draft is kept."""
+        self._records.put(_discarded_key(record.branch), record._replace(discarded=text))
+        self.remove(record.branch)
+
+    def discarded(self, branch: str | None) -> DraftRecord | None:
+        return self._records.get(_discarded_key(branch))
+
+
+def record_of(file: Path) -> DraftRecord | None:
+    """If the file is a draft. An editor may open one with no workspace, so the record says whose it is."""
+    if file.name == FILE_NAME:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            record = DraftRecord.from_json(json.loads(file.parent.with_suffix(".json").read_bytes()))
+            if os.path.samefile(Drafts(Store(Path(record.root))).file(record.branch), file):
+                return record
+    return None
+
+
+def _key(branch: str | None) -> str:
+    return digest(branch or "")[:12]
+
+
+def _discarded_key(branch: str | None) -> str:
+    return f"{_key(branch)}-discarded"
