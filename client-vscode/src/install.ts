@@ -32,7 +32,9 @@ const INSTALL_TIMEOUT = 15 * 60_000;
 /** Those for which every pin is known to have a wheel. */
 const PYTHONS = [
   `>=${pythons[0]},<=${pythons.at(-1)}.99`,
-  ...unfit.filter(({ target }) => target === `${process.platform}-${process.arch}`).map(({ python }) => `!=${python}.*`),
+  ...unfit
+    .filter(({ target }) => target === `${process.platform}-${process.arch}`)
+    .map(({ python }) => `!=${python}.*`),
 ].join(",");
 const MONTH = 30 * 86_400_000;
 

@@ -14,6 +14,9 @@ class Editor:
     def __init__(self, client, project):
         self.client, self.project = client, project
         self.texts, self.version = {}, 0
+        self.questions, self.answers = [], []
+        """What the server has asked, and how each coming answer starts. With none left, the user declines."""
+        self.changed = asyncio.Event()
 
     def uri(self, path=NOTE):
         return (self.project.root / path).as_uri()
@@ -97,6 +100,13 @@ async def editor_for(
         editor.apply(params.edit)
         return types.ApplyWorkspaceEditResult(applied=True)
 
+    @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+    def answer(params):
+        editor.questions.append(params.message)
+        wanted = editor.answers.pop(0) if editor.answers else None
+        return wanted and next(action for action in params.actions if action.title.startswith(wanted))
+
+    client.feature("checkpoint/changed")(lambda params: editor.changed.set())
     client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: None)
     capabilities = pytest_lsp.client_capabilities(profile)
     capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])

@@ -94,6 +94,7 @@ async def test_a_bare_client_saves_refreshes_and_restores_by_code_action(repo):
             80,
         )
         await editor.run((await editor.actions())["Checkpoint: Save"])
+        editor.answers.append("src/billing.py")
         assert "+more" in (await editor.run((await editor.actions(stale.range))["Checkpoint: Refresh"]))["text"]
         await editor.shows()
         assert NEXT in validate("output", await editor.run((await editor.actions())["Checkpoint: Restore"]))["briefing"]
@@ -170,7 +171,11 @@ async def test_hover_links_lenses_completion_and_fix_all(folder):
             await client.text_document_definition_async(types.DefinitionParams(editor.id(), moved.range.start))
         ).range.start.line == 3
         lenses = await client.text_document_code_lens_async(types.CodeLensParams(editor.id()))
-        assert [lens.command.title for lens in lenses] == ["Valid · files verified · just now", "Restore", "Refresh"]
+        assert [lens.command.title for lens in lenses] == [
+            "Open the Briefing (verified, just now)",
+            "Show Changes in 1 File",
+            "Review and Refresh…",
+        ]
         (fix_all,) = (await editor.actions(only=["source.fixAll"])).values()
         editor.apply(fix_all.edit)
         await editor.shows()

@@ -1,0 +1,38 @@
+// A machine with no Python: a PATH that has none, and a stand-in for the site from which uv downloads one.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+
+const PYTHON = path.resolve("../.tools/python");
+
+/** A folder with every other program of the system's. */
+export function pathWithoutPython(scratch) {
+  const bin = path.join(scratch, "bin");
+  fs.mkdirSync(bin);
+  for (const name of fs.readdirSync("/usr/bin")) {
+    if (!/^(?:py|pip|uv|checkpoint)/.test(name)) fs.symlinkSync(path.join("/usr/bin", name), path.join(bin, name));
+  }
+  return bin;
+}
+
+/** Each download waits for `admit`, and fails if that gives false. */
+export async function pythonSite(scratch) {
+  const archive = path.join(scratch, "python.tar.gz");
+  execFileSync("tar", ["-I", "gzip -1", "-cf", archive, "-C", path.dirname(PYTHON), "python"]);
+  const site = { admit: () => true };
+  const server = http.createServer(async (request, response) => {
+    if (await site.admit()) fs.createReadStream(archive).pipe(response);
+    else request.destroy();
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const version = String(execFileSync(path.join(PYTHON, "bin/python"), ["-V"]));
+  const [major, minor, patch] = version.match(/\d+/g).map(Number);
+  const family = { x64: "x86_64", arm64: "aarch64" }[process.arch];
+  const url = `http://127.0.0.1:${server.address().port}/python.tar.gz`;
+  const download = { name: "cpython", arch: { family }, os: "linux", libc: "gnu", major, minor, patch, url };
+  const list = path.join(scratch, "pythons.json");
+  fs.writeFileSync(list, JSON.stringify({ [`cpython-${major}.${minor}.${patch}-linux-${family}-gnu`]: download }));
+  return Object.assign(site, { env: { UV_PYTHON_DOWNLOADS_JSON_URL: list } });
+}

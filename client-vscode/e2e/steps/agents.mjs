@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { Project, until } from "../project.mjs";
+import { DIALOG, ROW, TOAST } from "../workbench.mjs";
+
+const HOOKS = ".github/hooks/checkpoint.json";
+
+export default (bench) => {
+  const project = new Project(bench, "with-agents");
+  return {
+    async "the editor's own MCP support calls checkpoint_restore"() {
+      project.save();
+      await project.open();
+      await bench.see(TOAST, "Unfinished work");
+      await bench.clearToasts();
+      await bench.command("MCP: List Servers");
+      await bench.see(".quick-input-list .monaco-list-row", "Checkpoint");
+      await bench.input.fill("Checkpoint");
+      await bench.choose("Checkpoint");
+      await bench.choose("Start Server");
+      await bench.see(".part.panel .view-line", /Discovered\s8\stools/); // the panel takes the focus as it opens
+      await bench.command("Probe: Call the restore tool");
+      const said = bench.see(TOAST, /Tool said:.*half-cent/s);
+      await Promise.race([
+        said,
+        bench
+          .find(`${DIALOG} .monaco-button`, "Yes")
+          .click()
+          .catch(() => {}),
+      ]);
+      await said;
+      await bench.command("View: Toggle Panel Visibility");
+      await bench.clearToasts();
+    },
+
+    async "agents are set up, and their hook runs through the launcher"() {
+      await bench.command("Checkpoint: Set Up Agents");
+      await bench.see(".quick-input-list .monaco-list-row", "Claude Code");
+      await bench.screenshot("set-up");
+      await bench.press("Enter");
+      await bench.agree(HOOKS);
+      await bench.see(TOAST, "is set up");
+      const [{ command }] = JSON.parse(project.read(HOOKS)).hooks.SessionStart;
+      const options = { cwd: project.root, env: bench.env, input: JSON.stringify({ hook_event_name: "SessionStart" }) };
+      assert.match(String(execFileSync("sh", ["-c", command], options)), /half-cent/);
+      assert.doesNotMatch(project.git("status", "--porcelain", "-uall"), /hooks|mcp\.json/);
+    },
+
+    async "the side bar shows each agent's state, and sets up, repairs and removes"() {
+      await bench.focusView("Agents");
+      await bench.see(ROW, /Copilot\s*works · project/);
+      await bench.rowAction(/Claude Code\s*not set up/, "Set Up", "Agents");
+      await bench.agree(".claude/settings");
+      await bench.see(ROW, /Claude Code\s*works/);
+      const { SessionStart, ...others } = JSON.parse(project.read(HOOKS)).hooks;
+      project.write(HOOKS, JSON.stringify({ version: 1, hooks: others }));
+      await bench.see(ROW, "the one for SessionStart is missing");
+      await bench.clearToasts();
+      await bench.widenSidebar();
+      await bench.screenshot("agents");
+      await bench.picture("agents", ".part.sidebar", { width: 1280, height: 600 });
+      await bench.rowAction(/Copilot\s*broken/, "Repair", "Agents");
+      await bench.agree(HOOKS);
+      await bench.see(ROW, /Copilot\s*works/);
+      assert.deepEqual(JSON.parse(project.read(HOOKS)).hooks.SessionStart, SessionStart);
+      await bench.rowAction(/Copilot\s*works/, "Remove", "Agents");
+      await bench.agree(HOOKS);
+      await until(() => !project.exists(HOOKS));
+      await bench.see(ROW, /Copilot\s*not set up/);
+    },
+  };
+};
