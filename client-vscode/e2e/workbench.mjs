@@ -194,7 +194,9 @@ export class Workbench {
     await this.press("Control+F");
     await this.page.locator(".editor-group-container.active .find-widget .find-part textarea").fill(text);
     await this.see(".editor-group-container.active .find-widget .matchesCount", /\d of \d/);
-    for (const key of ["Escape", "End"]) await this.press(key);
+    while (await this.find(".editor-group-container.active .find-widget.visible").isVisible())
+      await this.press("Escape");
+    await this.press("End");
   }
 
   toastButton(text, button) {
@@ -222,14 +224,26 @@ export class Workbench {
 
   async widenSidebar() {
     const { x, width } = await this.find(".part.sidebar").boundingBox();
-    await this.page.mouse.move(x + width, 400);
+    await this.drag([x + width, 400], [450, 400]);
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...from);
     await this.page.mouse.down();
-    await this.page.mouse.move(450, 400, { steps: 3 });
+    await this.page.mouse.move(...to, { steps: 3 });
     await this.page.mouse.up();
+    await this.page.mouse.move(20, 500);
   }
 
   focusView(name = "Checkpoints") {
     return this.command(`Focus on ${name} View`);
+  }
+
+  /** A view that is still loading gives the focus to its welcome text, and so is asked again once it has rows. */
+  async focusRows(name = "Checkpoints") {
+    await this.focusView(name);
+    await this.see(`.sidebar .pane:has(.pane-header[aria-label="${name} Section"]) .monaco-list-row`);
+    await this.focusView(name);
   }
 
   /** With the arrow keys, from the top of the view that has the focus. */
@@ -250,7 +264,7 @@ export class Workbench {
 
   /** From the row's context menu, by keyboard. */
   async rowAction(row, action, view = "Checkpoints") {
-    await this.focusView(view);
+    await this.focusRows(view);
     await this.toRow(row);
     await this.press("Shift+F10");
     await this.see(".monaco-menu .action-item", action);

@@ -39,24 +39,24 @@ const STATES: Record<Agent["state"], [words: string, icon: Icon]> = {
   absent: ["not set up", ["circle-large-outline", "disabledForeground"]],
 };
 const PARTS = { hooks: "Hooks", mcp: "MCP server" };
-const SETTINGS = "**/{.claude,.codex,.cursor,.gemini,.opencode,.vscode,.github/hooks,.opencode/plugins}/*";
+const SETTINGS = ["**/{.claude,.codex,.cursor,.gemini,.github/hooks,.opencode/plugins}/*", "**/{mcp,.mcp}.json"];
 /** Both commands try each hook and the MCP server. */
 const TIMEOUT = 120_000;
 
 export class Agents {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly view = viewOf("checkpoint.agents", () => this.top(), this.changed.event);
-  private readonly files = vscode.workspace.createFileSystemWatcher(`{${SETTINGS},**/{.mcp,opencode}.json}`);
+  private readonly watchers = SETTINGS.map((glob) => vscode.workspace.createFileSystemWatcher(glob));
   private readonly examined = new Map<string, Promise<Examination>>();
 
   constructor(private readonly server: Server) {
-    const { onDidCreate, onDidChange, onDidDelete } = this.files;
-    for (const on of [onDidCreate, onDidChange, onDidDelete]) on(() => this.lookAgain());
+    const events = this.watchers.flatMap((each) => [each.onDidCreate, each.onDidChange, each.onDidDelete]);
+    for (const on of events) on(() => this.lookAgain());
     server.onDidChangeState(() => this.lookAgain());
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.view, this.files).dispose();
+    vscode.Disposable.from(this.view, ...this.watchers).dispose();
   }
 
   /** Nothing is run until the view is visible. */
@@ -173,5 +173,5 @@ function agentRows(uri: string, { agents, checks, warnings }: Examination): Row[
 function checkRow({ part, path, health, problem, remedy, last_fired }: Check): Row {
   const used = last_fired ? `last used ${new Date(last_fired).toLocaleString()}` : "not used so far";
   const tooltip = [path, problem, remedy && plain(remedy), used].filter(Boolean).join("\n");
-  return new Row(PARTS[part], { description: problem ?? used, tooltip, icon: STATES[health][1] });
+  return new Row(PARTS[part], { description: problem ?? `${path} · ${used}`, tooltip, icon: STATES[health][1] });
 }

@@ -98,8 +98,8 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
 
   /** A page that has just loaded sends an empty message. */
   private async receive({ link, button }: Message): Promise<unknown> {
-    const { page, target } = this;
-    if (!page) return;
+    const { page } = this;
+    if (!page) return this.draw();
     if (link) return follow(link, page.root);
     switch (button) {
       case undefined:
@@ -113,7 +113,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
         await vscode.env.clipboard.writeText(page.briefing);
         return vscode.window.setStatusBarMessage("The briefing is copied", 4000);
       default:
-        return vscode.commands.executeCommand(`checkpoint.${button}`, { uri: page.uri, from: target?.from });
+        return vscode.commands.executeCommand(`checkpoint.${button}`, { uri: page.uri });
     }
   }
 }

@@ -17,12 +17,11 @@ const CAUSES: [RegExp, (found: string) => string][] = [
   [/Permission denied|Access is denied|Read-only file system/i, () => "A file could not be written or run."],
 ];
 
+const LABEL = /^(?:error|cause|caused by): /i;
+
 export function causeIn(output: string): string {
   const lines = output.split("\n").map((line) => line.trim());
-  const said = (lines.findLast((line) => /^(?:error|cause|caused by)\b/i.test(line)) ?? lines.at(-1) ?? "").slice(
-    0,
-    200,
-  );
+  const said = (lines.findLast((line) => LABEL.test(line)) ?? lines.at(-1) ?? "").replace(LABEL, "").slice(0, 200);
   for (const [pattern, words] of CAUSES) {
     const match = pattern.exec(output);
     if (match) return `${words(match[1] ?? "")} (${said})`;

@@ -55,8 +55,8 @@ export async function showCommit(server: Server, views: Views, { uri, from }: Ta
 }
 
 /** Of the files that the target names, or else of all. */
-async function changesOf(server: Server, { uri, from, accept }: Target): Promise<Changes> {
-  const found = await server.ask<Changes>("diff", { uri, from });
+async function changesOf(server: Server, { uri, accept }: Target): Promise<Changes> {
+  const found = await server.ask<Changes>("diff", { uri });
   const isWanted = ({ path }: { path: string }) => accept?.some((each) => each.path === path) ?? true;
   return { ...found, changes: found.changes.filter(isWanted), pending: found.pending.filter(isWanted) };
 }
@@ -78,7 +78,7 @@ async function openDiffs(views: Views, { name, text, changes }: Changes): Promis
 function pickAccepted({ name, pending }: Changes, pairs: Map<string, Pair>): Promise<Pending[]> {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & Pending>();
   picker.title = plain(`Refresh ${name}: accept the files for which the note still holds`);
-  picker.placeholder = "Enter accepts the ticked files. The arrow keys show each change, and Space unticks it.";
+  picker.placeholder = "Arrow keys show each change, and Space unticks it";
   picker.canSelectMany = picker.ignoreFocusOut = true;
   picker.items = pending.map((each) => ({ ...each, label: plain(each.summary) }));
   picker.selectedItems = picker.items;

@@ -33,7 +33,9 @@ export class Checkpoints {
 
   /** With `fresh`, what nothing is watching is checked too. */
   async reload(fresh = false): Promise<void> {
-    this.folders = (await this.server.ask<{ folders: Folder[] }>("overview", { fresh })).folders;
+    const { folders } = await this.server.ask<{ folders: Folder[] }>("overview", { fresh });
+    if (JSON.stringify(folders) === JSON.stringify(this.folders)) return;
+    this.folders = folders;
     await vscode.commands.executeCommand("setContext", "checkpoint.listed", true);
     this.changed.fire();
   }

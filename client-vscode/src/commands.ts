@@ -4,7 +4,7 @@ import type { Agents } from "./agents";
 import type { Briefing } from "./briefing";
 import { refresh, showChanges, showCommit } from "./changes";
 import type { Checkpoints } from "./checkpoints";
-import { type Drafts, saveFile } from "./draft";
+import { activeDraft, type Drafts, saveFile } from "./draft";
 import { pickAction, previewVersion } from "./history";
 import { messageOf } from "./process";
 import { Row } from "./rows";
@@ -42,7 +42,7 @@ export function registerCommands({ server, checkpoints, views, drafts, briefing,
   const isFound = (each: Checkpoint) => each.group === "found";
 
   const commands: Record<string, Command> = {
-    save: (target) => drafts.open(target),
+    save: (target) => (!target && activeDraft() ? drafts.save() : drafts.open(target)),
     new: () => drafts.open({ fresh: true }),
     continue: given((target) => drafts.open(target)),
     saveDraft: (target) => drafts.save(target),
@@ -91,7 +91,9 @@ export function registerCommands({ server, checkpoints, views, drafts, briefing,
       try {
         await command(targetOf(name, argument));
       } catch (error) {
-        if (!(error instanceof NotRunning)) void vscode.window.showErrorMessage(plain(messageOf(error)));
+        // A toast with no button shows only the start of its text.
+        const message = plain(messageOf(error).replaceAll("\n- ", " "));
+        if (!(error instanceof NotRunning)) void vscode.window.showErrorMessage(message, "OK");
       }
     }),
   );

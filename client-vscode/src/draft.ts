@@ -11,8 +11,6 @@ interface Saved extends Report {
   checkpoint: { name: string; path: string };
 }
 
-const KEYS = process.platform === "darwin" ? "⌘Enter" : "Ctrl+Enter";
-
 export class Drafts {
   /** The checkpoint that was last resumed, from which the next draft goes on. */
   resumed?: string;
@@ -30,13 +28,11 @@ export class Drafts {
     await saveDraftFiles();
     const facts = { problems: currentErrors(), failed_command: this.failedCommand() };
     const argument = { uri, fresh: target?.fresh, undo, ...facts };
-    const draft = await this.server.ask<{ uri: string; line: number; column: number } | null>("openDraft", argument);
-    if (!draft) return;
+    const draft = await this.server.ask<{ uri: string; line: number; column: number }>("openDraft", argument);
     this.resumed = undefined;
     const editor = await vscode.window.showTextDocument(vscode.Uri.parse(draft.uri), { preview: false });
     editor.selection = new vscode.Selection(draft.line - 1, draft.column - 1, draft.line - 1, draft.column - 1);
     editor.revealRange(editor.selection);
-    vscode.window.setStatusBarMessage(`${KEYS} saves the checkpoint`, 8000);
   }
 
   async save(target?: Target): Promise<void> {
@@ -93,18 +89,23 @@ export async function saveFile(server: Server, { uri }: Target): Promise<void> {
   tell(uri, await keepingSaved(uri, () => server.ask<Report>("save", { uri })));
 }
 
-/** Saving the file only keeps the draft, which a user may not expect. */
-export function remindWhenKept(): vscode.Disposable {
-  return vscode.workspace.onDidSaveTextDocument((document) => {
-    if (isDraft(document)) vscode.window.setStatusBarMessage(`The draft is kept. ${KEYS} saves the checkpoint`, 4000);
-  });
+/** Saving the file only keeps the draft. So while one is in front, the status bar says what saves the checkpoint. */
+export function showSaveButton(): vscode.Disposable[] {
+  const item = vscode.window.createStatusBarItem("checkpoint.draft", vscode.StatusBarAlignment.Left);
+  item.name = "Checkpoint Draft";
+  item.text = `$(check) Save Checkpoint (${process.platform === "darwin" ? "⌘Enter" : "Ctrl+Enter"})`;
+  item.command = "checkpoint.saveDraft";
+  item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+  const update = () => (activeDraft() ? item.show() : item.hide());
+  update();
+  return [item, vscode.window.onDidChangeActiveTextEditor(update)];
 }
 
 function isDraft(document: vscode.TextDocument): boolean {
   return document.uri.scheme === "file" && document.uri.path.endsWith(`/${DRAFT_NAME}`);
 }
 
-function activeDraft(): string | undefined {
+export function activeDraft(): string | undefined {
   const document = vscode.window.activeTextEditor?.document;
   return document && isDraft(document) ? document.uri.toString() : undefined;
 }

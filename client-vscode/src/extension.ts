@@ -6,7 +6,7 @@ import { Briefing } from "./briefing";
 import { Checkpoints } from "./checkpoints";
 import { registerCommands } from "./commands";
 import { Desk } from "./desk";
-import { Drafts, remindWhenKept } from "./draft";
+import { Drafts, showSaveButton } from "./draft";
 import { HeaderFolds } from "./folding";
 import { showRecentActions } from "./history";
 import { showMarks } from "./marks";
@@ -47,11 +47,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerMcp(server, context.globalStorageUri.fsPath),
     showRecentActions(server, checkpoints),
     briefing.register(),
-    remindWhenKept(),
+    ...showSaveButton(),
     onFirstSign(start),
     vscode.workspace.registerTextDocumentContentProvider(Views.scheme, views),
     server.onDidChange(checkpoints.reloadSoon),
-    checkpoints.onDidChange(briefing.updateSoon),
+    server.onDidChange(briefing.updateSoon),
     sidebar.onDidChangeVisibility(startIfShown),
     vscode.workspace.onDidSaveTextDocument(() => sidebar.visible && checkpoints.reloadSoon()),
     vscode.workspace.onDidChangeWorkspaceFolders(checkpoints.reloadSoon),

@@ -42,8 +42,10 @@ export async function pickAction(server: Server, near?: string): Promise<Target 
 
 /** The version's text beside the file as it is now. */
 export async function previewVersion(server: Server, views: Views, { uri, from }: Target): Promise<void> {
-  const version = await server.ask<{ uri: string; text: string }>("showVersion", { uri, from });
-  await showDiffs(`version ${from} ↔ now`, [await views.againstNow(version.uri, version.text, `version ${from}`)]);
+  const version = await server.ask<{ uri: string; text: string; present: string }>("showVersion", { uri, from });
+  const file = vscode.Uri.parse(version.uri);
+  const [old, now] = [views.put(file.path, version.text, from), views.put(file.path, version.present, "now")];
+  await showDiffs(`version ${from} ↔ now`, [{ file, old, new: now }]);
 }
 
 async function versions(server: Server, argument: object): Promise<Version[]> {

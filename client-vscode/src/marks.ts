@@ -14,13 +14,16 @@ export function showMarks(checkpoints: Checkpoints): vscode.Disposable[] {
     editor.setDecorations(changed, here.filter(({ state }) => state === "changed").map(decoration));
   };
   const drawAll = () => vscode.window.visibleTextEditors.forEach(draw);
+  // The server counts lines as they are on disk. In an edited file, the editor has moved the marks along.
+  const drawSaved = () => vscode.window.visibleTextEditors.filter((each) => !each.document.isDirty).forEach(draw);
   return [
     ...[usual, changed],
-    // The server counts lines as they are on disk. In an edited file, the editor has moved the marks along.
-    checkpoints.onDidChange(() =>
-      vscode.window.visibleTextEditors.filter((each) => !each.document.isDirty).forEach(draw),
-    ),
+    checkpoints.onDidChange(drawSaved),
     vscode.window.onDidChangeVisibleTextEditors(drawAll),
+    // A file that is read anew from disk loses the marks on the lines that were replaced.
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => document.uri.scheme === "file" && !document.isDirty && drawSaved(),
+    ),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("checkpoint") && drawAll()),
   ];
 }

@@ -1,15 +1,19 @@
-// The installer with the real wheel and a real uv. The real-editor test covers pip and a bare Python.
+// The installer with the real wheel and a real uv. The real-editor test covers the carried uv, and no Python.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { findServer } from "../dist/install.cjs";
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "checkpoint install "));
 const venv = path.resolve("../.venv", process.platform === "win32" ? "Scripts" : "bin");
 const program = (name) => (process.platform === "win32" ? `${name}.exe` : name);
+const python = String(
+  execFileSync(path.join(venv, "python"), ["-c", "import sys; print(sys._base_executable)"]),
+).trim();
 after(() => fs.rmSync(scratch, { recursive: true }));
 
 function search(name, folders, more = {}) {
@@ -22,8 +26,7 @@ function search(name, folders, more = {}) {
 function onlyUv() {
   const folder = path.join(scratch, "uv");
   fs.cpSync(path.join(venv, program("uv")), path.join(folder, program("uv")));
-  const python = execFileSync(path.join(venv, "python"), ["-c", "import sys; print(sys._base_executable)"]);
-  return [folder, path.dirname(String(python).trim())];
+  return [folder, path.dirname(python)];
 }
 
 test("two windows install once, and an interrupted install is made anew", async () => {
@@ -56,9 +59,27 @@ test("ours on PATH is used, unless an untrusted workspace supplies it", async ()
   await assert.rejects(findServer(search("path", [venv], { distrusted: [path.resolve("..")] })), { what: "python" });
 });
 
+test("a bare Python installs it with pip", async () => {
+  const { command } = await findServer(search("pip", [path.dirname(python)]));
+  assert.match(String(execFileSync(command, ["rule"])), /dead-link/);
+});
+
+test("a package that cannot be built is named, and the network is not blamed", async () => {
+  const [bundled, source] = [path.join(scratch, "unbuildable-bundle"), path.join(scratch, "needs-rust")];
+  fs.cpSync("bundled", bundled, { recursive: true });
+  fs.mkdirSync(source);
+  const project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n';
+  fs.writeFileSync(path.join(source, "pyproject.toml"), project);
+  fs.writeFileSync(path.join(source, "backend.py"), 'raise SystemExit("error: no Rust compiler")\n');
+  fs.writeFileSync(path.join(bundled, "requirements.txt"), `needs-rust @ ${pathToFileURL(source)}\n`);
+  await assert.rejects(findServer(search("build", onlyUv(), { bundled })), /needs-rust has no ready-made build/);
+  await assert.rejects(findServer(search("build", [], { bundled, python })), /has no ready-made build/);
+});
+
 test("what is missing is named", async () => {
   await assert.rejects(findServer(search("none", [])), { what: "python" });
   await assert.rejects(findServer(search("other", [], { path: process.execPath })), { what: "setting" });
+  await assert.rejects(findServer(search("old", [], { python: process.execPath })), /is not a Python 3.11/);
   Object.assign(process.env, { UV_OFFLINE: "1", UV_NO_CACHE: "1" });
-  await assert.rejects(findServer(search("offline", onlyUv())), { what: "packages" });
+  await assert.rejects(findServer(search("offline", onlyUv())), { what: "install", message: /Check the network/ });
 });

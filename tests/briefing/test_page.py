@@ -64,7 +64,7 @@ def test_each_verdict_stands_beside_its_line_and_each_file_is_a_link(repo, newli
 
 
 def test_nothing_in_a_note_is_live_but_a_link_to_the_web(repo):
-    odd = "<script>x</script> ![pic](https://example.invalid/a.png) [run](command:quit) [up](../../etc/passwd)"
+    odd = "Saw <script>x</script> ![pic](https://example.invalid/a.png) [run](command:quit) [up](../../etc/passwd)"
     repo.write(
         HANDOFF, handoff(state=f"{odd} [PR](https://example.invalid/1) {TOKEN}\n\n<div onclick=x>\nblock\n</div>")
     )

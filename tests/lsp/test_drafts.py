@@ -141,7 +141,8 @@ async def test_discarding_and_starting_anew_lose_nothing(repo):
     async with editor_for(repo) as editor:
         draft = await draft_of(editor)
         write(editor, draft, "## Blockers\n", "## Blockers\n- Nearly lost\n")
-        assert await editor.command("openDraft", fresh=True) is None
+        await editor.command("openDraft", fresh=True)
+        assert "not saved yet" in editor.questions[0]
         assert (await editor.command("discardDraft", uri=editor.uri(draft)))["can_undo"]
         assert not repo.exists(draft)
         assert "Nearly lost" in repo.read(await draft_of(editor, undo=True))

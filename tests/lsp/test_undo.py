@@ -87,6 +87,7 @@ async def test_a_file_that_was_never_compared_is_listed_before_it_counts_as_veri
 
 @pytest.mark.parametrize("verb", ["refresh", "done", "delete", "note", "save"])
 async def test_each_command_is_undone_by_another_server(repo, verb):
+    repo.write(".checkpoint.toml", "[autosave]\nenabled = false")
     repo.save(progress=BOTH)
     change_both(repo)
     repo.replace(NOTE, "## Blockers", "Rates are in `.gitignore`, and `src/orders.py:1`\n\n## Blockers")

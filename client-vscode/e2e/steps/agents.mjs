@@ -57,8 +57,10 @@ export default (bench) => {
       await bench.see(ROW, "the one for SessionStart is missing");
       await bench.clearToasts();
       await bench.widenSidebar();
+      const { y } = await bench.find(".sidebar .pane-header", "Agents").boundingBox();
+      await bench.drag([200, y], [200, 260]);
       await bench.screenshot("agents");
-      await bench.picture("agents", ".part.sidebar", { width: 1280, height: 600 });
+      await bench.picture("agents", ".part.sidebar", { width: 1280, height: 560 });
       await bench.rowAction(/Copilot\s*broken/, "Repair", "Agents");
       await bench.agree(HOOKS);
       await bench.see(ROW, /Copilot\s*works/);

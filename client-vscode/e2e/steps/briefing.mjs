@@ -32,7 +32,6 @@ export default (bench) => {
       await bench.page.waitForTimeout(1500);
       await bench.reload();
       await bench.see(".statusbar-item", "refund-rounding");
-      await bench.focusView();
       await bench.rowAction("refund-rounding", "Continue in a Draft");
       await bench.see(".codelens-decoration", "Save into");
       await bench.type(`\n- ${ODD}`);
@@ -124,6 +123,7 @@ export default (bench) => {
       await bench.clearToasts();
       await bench.focusView();
       await bench.see(ROW, "Charge Dutch VAT");
+      await bench.focusRows();
       await bench.toRow("Charge Dutch VAT");
       await bench.press("Enter");
       await inPage("blockquote", "Charge Dutch VAT on shipping").waitFor();

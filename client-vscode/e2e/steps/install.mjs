@@ -29,7 +29,7 @@ export default (bench) => ({
     let admit;
     const admitted = new Promise((resolve) => (admit = resolve));
     bench.site.admit = () => admitted;
-    await bench.focusView();
+    await bench.focusRows();
     await bench.toRow("Try Again");
     await bench.press("Enter");
     await bench.see(".welcome-view", "Installing the Checkpoint server");

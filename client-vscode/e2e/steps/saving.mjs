@@ -58,7 +58,7 @@ export default (bench) => {
       await bench.command("Checkpoint: Discard the Draft");
       await bench.gone(".tab", DRAFT);
       project.git("checkout", "-q", "feat/refund-rounding");
-      await bench.focusView();
+      await bench.focusRows();
       await bench.toRow("not saved yet");
       await bench.press("Enter");
       await bench.see(LINE, /half-cent/);
@@ -70,8 +70,10 @@ export default (bench) => {
       await bench.press("Shift+Home");
       await bench.type("- Each line is rounded first, in `src/billing.py:8-10`\n- Tax rates are in `src/taxs.py`");
       await bench.see(SQUIGGLE);
-      await bench.toEndOf("Error in `src/rates");
-      await bench.press("Control+Shift+K");
+      for (const error of ["Property keys", "Colon expected"]) {
+        await bench.toEndOf(error);
+        await bench.press("Control+Shift+K");
+      }
       await add("## Key Decisions", "- Round per line, because the gateway does\n- Keep cents, because floats drift");
       await add("## Tried and Failed", "- Rounding the sum was off by a cent");
       await bench.clearToasts();

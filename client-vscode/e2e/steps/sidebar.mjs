@@ -44,12 +44,13 @@ export default (bench) => {
       await bench.see(ROW, /This Branch\s*feat\/billing · 37/);
       await bench.widenSidebar();
       await bench.screenshot("fifty");
-      await bench.focusView();
+      await bench.focusRows();
       await bench.toRow("old-idea");
       assert.equal(await bench.find(ROW, "old-idea").locator(GREEN).count(), 0);
       assert.equal(await bench.find(ROW, "log-shipping").locator(GREEN).count(), 1);
       await bench.press("End");
-      for (const group of [/Other Branches\s*8/, /Found Notes\s*1/, /Archived\s*4/]) await bench.see(ROW, group);
+      for (const group of [/Other Branches\s*8/, /Found Notes\s*1/, /claude-progress/, /Archived\s*4/])
+        await bench.see(ROW, group);
       await bench.screenshot("fifty-end");
     },
 
@@ -60,12 +61,12 @@ export default (bench) => {
         someRow(/log-shipping\s*stale/),
       );
       await timed("all rows changed", () => project.write("src/orders.py", "x\n"), someRow(/log-coupons\s*stale/));
-      project.git("checkout", "src/orders.py");
+      project.git("checkout", "-q", "src/orders.py");
       await bench.see(ROW, /log-coupons\s*verified/);
     },
 
     async "an archived checkpoint comes back"() {
-      await bench.focusView();
+      await bench.focusRows();
       await bench.expand("Archived");
       await bench.rowAction("test-stock", "Unarchive");
       await until(() => project.exists("memory/checkpoints/test-stock.md"));
@@ -83,7 +84,7 @@ export default (bench) => {
       );
       await bench.gone(LENS, "found note");
       project.write("STATUS.md", "# Status\n\n## Done\n- Rates are in `src/taxes.py`\n\n## Next\n- Add NL at 21%\n");
-      await bench.focusView();
+      await bench.focusRows();
       await bench.toRow("Found Notes");
       await bench.rowAction("STATUS", "Ignore");
       await until(() => /exclude.*STATUS/.test(project.read(".checkpoint.toml")));

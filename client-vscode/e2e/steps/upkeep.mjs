@@ -113,9 +113,8 @@ export default (bench) => {
     async "a checkpoint's history previews a version, and restores it"() {
       project.checkpoint(["note", "The sandbox clock runs fast"]);
       await bench.clearToasts();
-      await bench.focusView();
-      await bench.see(ROW, "History");
-      await bench.expand("History");
+      await bench.focusRows();
+      for (const key of ["End", "ArrowRight"]) await bench.press(key);
       await bench.see(ROW, "Added a note");
       await bench.toRow(/^Saved/);
       await bench.press("Enter");

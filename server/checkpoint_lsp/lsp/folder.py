@@ -104,8 +104,11 @@ class Folder:
         checkpoints.update(self._lister.checkpoints)
         files = [self.root / path for path in (*cited, *checkpoints, *CONFIG_FILES, ".gitignore")]
         folders = location_folders(self.root, self.workspace.config) | set(map(posixpath.dirname, checkpoints))
-        shown = [self.root / ARCHIVE, self.workspace.store.journals.folder] if self._roster.is_wanted else []
-        self._watcher.follow([*files, *self._git_files()], [*(self.root / folder for folder in folders), *shown])
+        places = [self.root / folder for folder in folders]
+        if self._roster.is_wanted:
+            files.append(self.workspace.store.log.file)
+            places += [self.root / ARCHIVE, self.workspace.store.journals.folder]
+        self._watcher.follow([*files, *self._git_files()], places)
 
     def _git_files(self) -> list[Path]:
         """What a commit, a switch, a merge, a push or a fetch writes to, however the refs are stored."""
@@ -121,7 +124,7 @@ class Folder:
         files = set(map(Path, changed))
         if self._roster.is_wanted:
             self._announce_list()  # the client asks only once this has returned
-        if all(file.is_relative_to(self.workspace.store.journals.folder) for file in files):
+        if all(file.is_relative_to(self.workspace.store.folder) for file in files):
             return
         paths = {file.relative_to(self.root).as_posix() for file in files if file.is_relative_to(self.root)}
         if not is_new:

@@ -14,6 +14,7 @@ from ..actions.unsaved import Work
 from ..briefing.model import Unsaved
 from ..document.model import Checkpoint
 from ..rules.model import Checked
+from ..workspace.files import modified
 from ..workspace.view import Workspace
 from .cited import cited_paths
 
@@ -24,6 +25,7 @@ class Look(NamedTuple):
     """The archived ones, then the others. Each kind has the oldest first."""
     unsaved: list[Unsaved]
     has_draft: bool
+    history_changed: float
 
 
 class Roster:
@@ -69,7 +71,8 @@ def _look(workspace: Workspace, earlier: dict[str, Checked], drafts: Buffers) ->
     latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
     unsaved = Work(Catalog(workspace.again()), latest).unsaved() if workspace.store.journals.last_written() else []
     entries = [*sorted(archived, key=lambda entry: entry.when), *live]
-    return Look(workspace.git.branch, entries, unsaved, edited_draft(workspace, drafts) is not None)
+    has_draft, log = edited_draft(workspace, drafts) is not None, workspace.store.log.file
+    return Look(workspace.git.branch, entries, unsaved, has_draft, modified(log.parent, log.name))
 
 
 def _is_same(old: Checkpoint, new: Checkpoint) -> bool:

@@ -6,12 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ..disk import scan
 from .records import Json
 from .store import Store, Table, digest
 
 FILE_NAME = "CHECKPOINT_DRAFT.md"
 
 _FOLDER = "drafts"
+_DISCARDED = "-discarded"
 
 
 class DraftRecord(NamedTuple):
@@ -59,6 +61,11 @@ class Drafts:
     def discarded(self, branch: str | None) -> DraftRecord | None:
         return self._records.get(_discarded_key(branch))
 
+    def forget_discarded(self, before: float) -> None:
+        for entry in scan(self._records.folder):
+            if entry.name.endswith(f"{_DISCARDED}.json") and entry.stat().st_mtime < before:
+                os.unlink(entry)
+
 
 def record_of(file: Path) -> DraftRecord | None:
     """If the file is a draft. An editor may open one with no workspace, so the record says whose it is."""
@@ -75,4 +82,4 @@ def _key(branch: str | None) -> str:
 
 
 def _discarded_key(branch: str | None) -> str:
-    return f"{_key(branch)}-discarded"
+    return _key(branch) + _DISCARDED

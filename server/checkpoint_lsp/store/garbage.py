@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..disk import scan
 from . import cache
+from .drafts import Drafts
 from .snapshots import blobs_in
 from .store import Store
 from .versions import Dropped, History, Version
@@ -106,6 +107,7 @@ def _drop_records(store: Store, exists: Callable[[str], bool], expired: float) -
     for folder in (*tables, store.folder / cache.FOLDER, store.folder / "views"):
         for file in _untouched_since(folder, expired):
             os.unlink(file)
+    Drafts(store).forget_discarded(expired)
     for file in _untouched_since(store.sightings.folder, expired):
         sightings = store.sightings.get(file.name.removesuffix(".json"))
         if sightings is None or not exists(sightings.path):

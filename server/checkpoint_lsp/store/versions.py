@@ -116,7 +116,7 @@ class Log:
     """Whoever writes holds the store's lock."""
 
     def __init__(self, file: Path) -> None:
-        self._file = file
+        self.file = file
 
     def read(self) -> History:
         versions: dict[str, Version] = {}
@@ -157,25 +157,25 @@ class Log:
 
     def append(self, *versions: Version) -> None:
         try:
-            with open(self._file, "a+b", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+            with open(self.file, "a+b", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
                 stream.seek(max(stream.tell() - 1, 0))
                 is_torn = stream.read() not in (b"", b"\n")
                 stream.write((b"\n" if is_torn else b"") + _lines(version.to_json() for version in versions))
                 stream.flush()
                 os.fsync(stream.fileno())
         except OSError as error:
-            raise naming(self._file, error) from error
+            raise naming(self.file, error) from error
 
     def rewrite(self, history: History) -> None:
         entries = [version.to_json() for version in history.versions]
         if history.dropped:
             entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})
-        write_atomically(self._file, _lines(entries), mode=OWNER_ONLY)
+        write_atomically(self.file, _lines(entries), mode=OWNER_ONLY)
 
     def _content(self) -> bytes:
         """A log that is there but cannot be read must not pass for an empty one."""
         try:
-            return self._file.read_bytes()
+            return self.file.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             return b""
 

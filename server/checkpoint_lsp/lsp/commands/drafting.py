@@ -17,17 +17,14 @@ from ..request import Request
 from .saving import saved, suggested_blockers
 
 
-async def open_draft(request: Request) -> Json | None:
-    """With `undo`, it is the one that was last discarded."""
+async def open_draft(request: Request) -> Json:
+    """With `undo`, it is the one that was last discarded. A user who will not give up an edited one gets that."""
     workspace, buffers = request.workspace, request.folder.documents.draft_buffers()
-    record: DraftRecord | None
     if request.get("undo"):
         record = await asyncio.to_thread(opening.bring_back_draft, workspace, buffers)
     else:
         wish = opening.Wish(request.path, bool(request.get("fresh")), tuple(suggested_blockers(request)))
-        record = await request.with_consent(partial(opening.open_draft, workspace, wish, buffers))
-    if record is None:
-        return None
+        record = await request.with_consent(partial(opening.open_draft, workspace, wish, buffers)) or _record(request)
     _look_again(request)
     file, client = Drafts(workspace.store).file(record.branch), request.session.client
     draft = workspace.parse(record.path or "draft.md", opening.text_of_draft(workspace, record, {}))

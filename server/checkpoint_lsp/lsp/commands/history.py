@@ -11,7 +11,6 @@ from ...actions import undo as undoing
 from ...actions.check import now
 from ...actions.file_plan import WHY_SKIPPED, Plan
 from ...actions.history import newest_first, text_of, version_of
-from ...document.encoding import decode
 from ...document.text import plural, some
 from ...document.times import age
 from ...errors import CheckpointError
@@ -51,11 +50,13 @@ async def history(request: Request) -> Json:
 
 
 async def show_version(request: Request) -> Json:
+    """Its text and the present one. The headers are left out, unless nothing else differs."""
     version = await asyncio.to_thread(version_of, request.workspace, request.require("from"))
-    path, content = text_of(request.workspace, version)
-    text = decode(content).text
+    old = request.workspace.parse_bytes(*text_of(request.workspace, version))
+    new = await asyncio.to_thread(request.workspace.load, old.path)
+    text, present = (old.source.text, new.source.text) if old.body == new.body else (old.body, new.body)
     await request.show("version.md", text)
-    return {"uri": request.folder.uri_of(path), "path": path, "text": text}
+    return {"uri": request.folder.uri_of(old.path), "text": text, "present": present}
 
 
 async def undo(request: Request) -> Json | None:

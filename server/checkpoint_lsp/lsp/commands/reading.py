@@ -47,7 +47,8 @@ async def restore(request: Request) -> Json:
 
 async def page(request: Request) -> Json | None:
     """The briefing for a person, with the agent's beside it. Null if there is nothing to tell."""
-    result = await _restored(request)
+    is_gone = request.get("uri") and not (request.workspace.root / request.file).exists()
+    result = None if is_gone else await _restored(request)
     if result is None:
         return None
     if result.material:
@@ -63,7 +64,7 @@ async def page(request: Request) -> Json | None:
         "root": request.folder.uri_of(""),
         "nodes": nodes,
         "briefing": result.briefing,
-        "has_changes": bool(checked and any(map(has_changed, checked.files))),
+        "has_changes": bool(checked and not request.get("from") and any(map(has_changed, checked.files))),
         "is_live": bool(checked and not checked.checkpoint.header.done and not request.get("from")),
     }
 
@@ -141,6 +142,7 @@ def _folder(folder: Folder, look: Look) -> Json:
         "checkpoints": [_grouped_row(folder, entry, look.branch) for entry in reversed(look.entries)],
         "unsaved": list(map(_unsaved, look.unsaved)),
         "draft": Drafts(folder.workspace.store).file(look.branch).as_uri() if look.has_draft else None,
+        "history_changed": look.history_changed,
         "citations": [
             each._asdict() | {"uri": folder.uri_of(each.path), "note": folder.uri_of(checked.checkpoint.path)}
             for checked in current
