@@ -17,7 +17,7 @@ export interface Checkpoint {
   origin_reason: string | null;
   task: string;
   group: "branch" | "other" | "found" | "archived";
-  standing: "verified" | "unverified" | "stale" | "incomplete" | "done";
+  standing: "checking" | "verified" | "unverified" | "stale" | "incomplete" | "done";
   standing_reason: string;
   age: string;
   created: string | null;

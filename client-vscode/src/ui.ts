@@ -5,6 +5,7 @@ import type { Checkpoint, Report } from "./types";
 export type Icon = readonly [name: string, colour?: string];
 
 export const STANDING_ICONS: Record<Checkpoint["standing"], Icon> = {
+  checking: ["ellipsis", "descriptionForeground"],
   verified: ["pass", "testing.iconPassed"],
   unverified: ["circle-large-outline", "descriptionForeground"],
   stale: ["warning", "list.warningForeground"],

@@ -4,14 +4,18 @@ import asyncio
 
 from lsprotocol import types
 
+from checkpoint_lsp.actions.check import check, with_files_compared
+from checkpoint_lsp.output import cited_files
 from tests.agents.hooks import Host
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, HANDOFF, NEXT, NOTE, handoff, note
 
 
 async def overview(editor):
-    (folder,) = (await editor.command("overview"))["folders"]
-    return folder
+    while True:
+        (folder,) = (await editor.command("overview"))["folders"]
+        if "checking" not in standings(folder).values():
+            return folder
 
 
 async def follows(editor, condition):
@@ -66,6 +70,17 @@ async def test_an_older_row_follows_its_file_a_rename_and_the_branch(repo):
         await follows(editor, lambda folder: "'renamed'" in str(folder["checkpoints"]))
         repo.git("checkout", "-qb", "other")
         await follows(editor, lambda folder: {row["group"] for row in folder["checkpoints"]} == {"other"})
+
+
+def test_comparing_only_the_changed_files_agrees_with_a_full_check(repo):
+    repo.write(HANDOFF, handoff(state="See `src/billing.py:3-4`, `src/{orders,billing}.py` and `src/new.py`"))
+    repo.commit()
+    last = check(repo.workspace, repo.workspace.load(HANDOFF))
+    assert with_files_compared(repo.workspace, last, {"README.md"}) is last
+    for path, content in (("src/billing.py", "x\n" + BILLING), ("src/new.py", ""), ("src/billing.py", BILLING)):
+        repo.write(path, content)
+        last, full = with_files_compared(repo.workspace, last, {path}), check(repo.workspace, last.checkpoint)
+        assert (cited_files(last), last.status) == (cited_files(full), full.status)
 
 
 async def test_unsaved_work_comes_and_goes(repo):

@@ -93,7 +93,7 @@ def _as_update(workspace: Workspace, old: Checkpoint, text: str) -> Written:
     added = set(new.source.lines) - set(old.source.lines)
     refuse_if_worse(workspace, Draft(context=tuple(added)), old, new)
     record_before_write(workspace, old)
-    if new.dialect in ONE_FILE:
+    if new.dialect in ONE_FILE and new.of_role(Role.CREATED):
         new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
     stamp = moment.isoformat(timespec="seconds")
     header = replace(header, created=header.created or stamp, updated=stamp, base=None, refreshed=None)

@@ -59,10 +59,12 @@ class Folder:
         """At all of its checkpoints, whose files are watched from then on."""
         if anew:
             self._roster.touch_all()
-        was_dead = self._dead_in_roster()
+        alive = {path for each in self._roster.checks.values() for path in cited_paths(each)} - self._dead_in_roster()
         look = await self._roster.look(self.workspace.again(relist=False), self.documents.draft_buffers())
-        if not self._dead_in_roster() <= was_dead:
+        if alive & self._dead_in_roster():
             self._lister.list_files()  # it may have been renamed
+        if self._roster.owed:
+            self._announce_list()
         self._follow()
         return look
 

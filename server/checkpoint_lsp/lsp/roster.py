@@ -1,12 +1,17 @@
-"""The last check of each of a folder's checkpoints, for a side bar. A change renews only what it touches."""
+"""The last check of each of a folder's checkpoints, for a side bar.
+
+Checking all of them can take many seconds. So a look compares the changed files at once, and then makes only as many of
+the full checks that are owed as fit into a moment. The client is told to look again until none is left.
+"""
 
 import asyncio
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..actions.catalog import Catalog
-from ..actions.check import check_text, now
+from ..actions.check import check_text, now, with_files_compared
 from ..actions.open_draft import Buffers, edited_draft
 from ..actions.overview import Entry, overview
 from ..actions.record import check_and_record
@@ -16,13 +21,16 @@ from ..document.model import Checkpoint
 from ..rules.model import Checked
 from ..workspace.files import modified
 from ..workspace.view import Workspace
-from .cited import cited_paths
+
+_MOMENT = 0.3
 
 
 class Look(NamedTuple):
     branch: str | None
     entries: list[Entry]
     """The archived ones, then the others. Each kind has the oldest first."""
+    unchecked: set[str]
+    """The paths of those of which only the words have been read so far."""
     unsaved: list[Unsaved]
     has_draft: bool
     history_changed: float
@@ -32,6 +40,7 @@ class Roster:
     def __init__(self) -> None:
         self.is_wanted = False
         self.checks: dict[str, Checked] = {}
+        self.owed: set[str] = set()
         self._touched: set[str] = set()
         self._is_all_touched = False
         self._lock = asyncio.Lock()
@@ -48,31 +57,52 @@ class Roster:
         """What is touched meanwhile is left for the next look."""
         self.is_wanted = True
         async with self._lock:
-            touched, checks = self._touched, {} if self._is_all_touched else self.checks
+            touched, owed = self._touched, {*self.owed, *(self.checks if self._is_all_touched else ())}
             self._touched, self._is_all_touched = set(), False
-            self.checks = {
-                path: each for path, each in checks.items() if touched.isdisjoint({path, *cited_paths(each)})
-            }
-            look = await asyncio.to_thread(_look, workspace, self.checks, drafts)
-            self.checks = {each.checked.checkpoint.path: each.checked for each in look.entries if each.number}
-            return look
+            catalog = Catalog(workspace)
+            self.checks, self.owed = await asyncio.to_thread(_brought_up_to_date, catalog, self.checks, touched, owed)
+            return await asyncio.to_thread(_look, catalog, self.checks, drafts)
 
 
-def _look(workspace: Workspace, earlier: dict[str, Checked], drafts: Buffers) -> Look:
-    def check(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
-        last = earlier.get(checkpoint.path)
-        if last and _is_same(last.checkpoint, checkpoint) and not checkpoint.header.parent:
-            return replace(last, now=now())
-        return check_and_record(workspace, checkpoint)
+def _brought_up_to_date(
+    catalog: Catalog, earlier: dict[str, Checked], touched: set[str], owed: set[str]
+) -> tuple[dict[str, Checked], set[str]]:
+    """The checks, and the paths whose full check is still owed."""
+    began, workspace, checks = time.monotonic(), catalog.workspace, {}
+    present = {checkpoint.path: checkpoint for checkpoint in catalog.checkpoints}
+    deadline = began + max(_MOMENT, 3 * (time.monotonic() - began))  # with very many, listing them is dear too
+    for path, checkpoint in present.items():
+        last = earlier.get(path)
+        if last and _is_same(last.checkpoint, checkpoint):
+            checks[path] = with_files_compared(workspace, last, touched)
+            if checks[path] is not last or (checkpoint.header.parent and present.keys() != earlier.keys()):
+                owed = owed | {path}
+    due = sorted((path for path in reversed(present) if path in owed or path not in checks), key=checks.__contains__)
+    while due:
+        path = due.pop(0)
+        checks[path] = check_and_record(workspace, present[path])
+        if time.monotonic() > deadline:
+            break
+    return {path: checks[path] for path in present if path in checks}, set(due)
 
-    catalog = Catalog(workspace)
-    live = list(overview(catalog, check))
+
+def _look(catalog: Catalog, checks: dict[str, Checked], drafts: Buffers) -> Look:
+    def last_check(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
+        last = checks.get(checkpoint.path)
+        return replace(last, now=now()) if last else Checked(checkpoint, now())
+
+    workspace, live = catalog.workspace, list(overview(catalog, last_check))
     archived = [Entry(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived]
     latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
-    unsaved = Work(Catalog(workspace.again()), latest).unsaved() if workspace.store.journals.last_written() else []
-    entries = [*sorted(archived, key=lambda entry: entry.when), *live]
-    has_draft, log = edited_draft(workspace, drafts) is not None, workspace.store.log.file
-    return Look(workspace.git.branch, entries, unsaved, has_draft, modified(log.parent, log.name))
+    has_journals, log = workspace.store.journals.last_written(), workspace.store.log.file
+    return Look(
+        branch=workspace.git.branch,
+        entries=[*sorted(archived, key=lambda entry: entry.when), *live],
+        unchecked={checkpoint.path for checkpoint in catalog.checkpoints} - checks.keys(),
+        unsaved=Work(Catalog(workspace.again()), latest).unsaved() if has_journals else [],
+        has_draft=edited_draft(workspace, drafts) is not None,
+        history_changed=modified(log.parent, log.name),
+    )
 
 
 def _is_same(old: Checkpoint, new: Checkpoint) -> bool:

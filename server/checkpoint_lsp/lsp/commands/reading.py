@@ -139,7 +139,7 @@ def _folder(folder: Folder, look: Look) -> Json:
     return {
         "root": folder.uri_of(""),
         "branch": look.branch,
-        "checkpoints": [_grouped_row(folder, entry, look.branch) for entry in reversed(look.entries)],
+        "checkpoints": [_grouped_row(folder, entry, look) for entry in reversed(look.entries)],
         "unsaved": list(map(_unsaved, look.unsaved)),
         "draft": Drafts(folder.workspace.store).file(look.branch).as_uri() if look.has_draft else None,
         "history_changed": look.history_changed,
@@ -151,16 +151,16 @@ def _folder(folder: Folder, look: Look) -> Json:
     }
 
 
-def _grouped_row(folder: Folder, entry: Entry, branch: str | None) -> Json:
+def _grouped_row(folder: Folder, entry: Entry, look: Look) -> Json:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
     if entry.number is None:
         group = "archived"
     elif checkpoint.found:
         group = "found"
     else:
-        group = "branch" if branch is None or checkpoint.branch in (None, branch) else "other"
-    standing, why = standing_of(checked)
-    row = _row(folder, entry) | {"group": group, "standing": standing.value, "standing_reason": why}
+        group = "branch" if look.branch is None or checkpoint.branch in (None, look.branch) else "other"
+    standing, why = ("checking", "It is being checked.") if checkpoint.path in look.unchecked else standing_of(checked)
+    row = _row(folder, entry) | {"group": group, "standing": str(standing), "standing_reason": why}
     del row["findings"]
     return row | {"can_refresh": has_pending_files(checked)}
 
