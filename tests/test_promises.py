@@ -11,11 +11,13 @@ import checkpoint_lsp
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
-from tests.project import TOP, Project, posix_only, validate
+from tests.lsp.editor import editor_for
+from tests.project import NOTE, TOP, Project, posix_only, validate
 
 FORMAT_1 = TOP / "tests/frozen/format-1"
 FORMAT_2 = TOP / "tests/frozen/format-2"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
+DRAFT_1 = TOP / "tests/frozen/draft-1"
 
 
 def thawed(sample, tmp_path):
@@ -155,6 +157,25 @@ def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
     assert [validate("state#set-ups", json.loads(each.read_bytes())) for each in store.folder.glob("set-ups/*")]
     project.ok("init", "--remove")
     assert project.read(".gemini/settings.json") == '{ "hooks": {} }'
+
+
+async def test_the_first_drafts_layouts_and_undos_open_whole(tmp_path):
+    project = thawed(DRAFT_1, tmp_path)
+    store = project.workspace.store
+    assert_history_follows_its_schema(store)
+    records = [validate("state#drafts", json.loads(each.read_bytes())) for each in store.folder.glob("drafts/*.json")]
+    assert len(records) == 2
+    async with editor_for(project) as editor:
+        page = await editor.command("page")
+        assert (page["layout"]["orientation"], page["editors"][0]["selections"]) == (1, "1:1-2:5")
+        for has_the_note in (False, True):
+            await editor.command("undo", **{"from": project.versions()[0]["id"]})
+            assert ("clock" in project.read(NOTE)) is has_the_note
+        await editor.command("openDraft", undo=True)
+        assert "Discarded words" in next(store.folder.glob("drafts/*/*.md")).read_text("utf-8")
+        await editor.command("openDraft", undo=True)
+        await editor.command("saveDraft")
+    assert "Drafted words" in project.read(NOTE)
 
 
 @pytest.mark.parametrize("host", ["claude", "cursor", "copilot", "codex"])

@@ -12,6 +12,7 @@ export const TOAST = ".notification-toast";
 export const DIALOG = ".monaco-dialog-box";
 export const SQUIGGLE = ".monaco-editor .squiggly-warning";
 const OUR_ICON = '.activitybar .action-label[aria-label^="Checkpoints"]';
+const ASIDE = [20, 330]; // where the mouse raises no tooltip, in a small window too
 const WINDOW = { width: 1280, height: 720 };
 
 const CODE_SERVER = path.resolve(process.env.CODE_SERVER ?? "../.tools/code-server");
@@ -110,6 +111,17 @@ export class Workbench {
     await this.see(OUR_ICON);
   }
 
+  /** The extension has a log channel, and starts no server for it. The panel may not be ready for the first try. */
+  async untilActive() {
+    const show = async () => {
+      await this.command("Checkpoint: Show Logs");
+      await this.find(".part.panel .output-view").waitFor({ timeout: 15_000 });
+    };
+    await show().catch(show).catch(show);
+    await this.page.waitForTimeout(1500);
+    await this.command("View: Toggle Panel Visibility");
+  }
+
   /** Of the server that the extension has installed. */
   serverId() {
     const processes = String(execFileSync("ps", ["-eo", "pid,args", "-ww"])).split("\n");
@@ -145,7 +157,7 @@ export class Workbench {
 
   /** A palette that was opened before the extensions were there does not list their commands. */
   async command(title) {
-    await this.page.mouse.move(20, 500); // away from anything with a tooltip
+    await this.page.mouse.move(...ASIDE);
     const open = async () => {
       await this.press("F1");
       await this.input.fill(`>${title}`, { timeout: 5000 });
@@ -232,7 +244,7 @@ export class Workbench {
     await this.page.mouse.down();
     await this.page.mouse.move(...to, { steps: 3 });
     await this.page.mouse.up();
-    await this.page.mouse.move(20, 500);
+    await this.page.mouse.move(...ASIDE);
   }
 
   focusView(name = "Checkpoints") {
@@ -291,6 +303,7 @@ export class Workbench {
     await this.page.setViewportSize({ width, height });
     await this.page.waitForTimeout(1000);
     await before?.();
+    await this.page.mouse.move(...ASIDE);
     await this.screenshot(name, "media", await this.find(part).boundingBox());
     await this.page.setViewportSize(WINDOW);
   }

@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import type { Target } from "./types";
 import { type Icon, plain } from "./ui";
 
+const QUIET_MS = 1000;
+
 type Children = () => Row[] | Promise<Row[]>;
 
 interface Facts extends Pick<vscode.TreeItem, "id" | "command"> {
@@ -32,10 +34,21 @@ export class Row extends vscode.TreeItem {
   }
 }
 
-export function viewOf(id: string, top: Children, onDidChangeTreeData: vscode.Event<void>): vscode.TreeView<Row> {
+/**
+ * The editor can lose a change that arrives while it is fetching rows, which leaves open groups empty.
+ * So the last change of a burst is announced once more, when all is quiet.
+ */
+export function viewOf(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
+  const changed = new vscode.EventEmitter<void>();
+  let echo: NodeJS.Timeout | undefined;
+  onDidChange(() => {
+    changed.fire();
+    clearTimeout(echo);
+    echo = setTimeout(() => changed.fire(), QUIET_MS);
+  });
   const getChildren = (row?: Row) => (row ? row.children?.() : top());
   return vscode.window.createTreeView(id, {
-    treeDataProvider: { onDidChangeTreeData, getChildren, getTreeItem: (row) => row },
+    treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem: (row) => row },
   });
 }
 

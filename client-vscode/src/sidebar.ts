@@ -21,8 +21,8 @@ export function showSidebar(server: Server, checkpoints: Checkpoints): vscode.Tr
   const changed = new vscode.EventEmitter<void>();
   const view = viewOf("checkpoint.list", () => (server.failure ? remedies() : top(server, checkpoints)), changed.event);
   const update = () => {
-    view.message = server.failure;
     changed.fire();
+    if ((view.message || undefined) !== server.failure) view.message = server.failure; // setting it delays the rows
   };
   checkpoints.onDidChange(update);
   server.onDidChangeState(update);

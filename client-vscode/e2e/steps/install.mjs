@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Project, until } from "../project.mjs";
 import { ROW, TOAST } from "../workbench.mjs";
 
@@ -9,10 +8,7 @@ export default (bench) => ({
   async "a workspace with no checkpoints starts nothing"() {
     await new Project(bench, "empty").open();
     await bench.openFile("src/billing.py");
-    await bench.command("Checkpoint: Show Logs");
-    await bench.see(".part.panel .output-view");
-    await sleep(1500);
-    await bench.command("View: Toggle Panel Visibility");
+    await bench.untilActive();
     assert.ok(!fs.existsSync(bench.storage));
   },
 
@@ -49,9 +45,7 @@ export default (bench) => ({
     ]) {
       const project = new Project(bench, `first-${name}`);
       await project.open();
-      await bench.command("Checkpoint: Show Logs");
-      await bench.see(".part.panel .output-view");
-      await sleep(1500);
+      await bench.untilActive();
       create(project);
       await bench.see(".statusbar-item", name);
     }

@@ -7,7 +7,6 @@ const [LINE, DRAFT] = [".editor-group-container.active .view-line", "CHECKPOINT_
 export default (bench) => {
   const project = new Project(bench, "shop");
   const openDraft = async () => {
-    await bench.page.mouse.move(20, 500);
     await bench.press("F1");
     await bench.input.fill(">Checkpoint: Save");
     while (!(await bench.find(".quick-input-list .focused .label-name", /^Checkpoint: Save$/).isVisible()))
