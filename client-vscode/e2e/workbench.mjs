@@ -26,6 +26,8 @@ const SETTINGS = {
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
   "editor.minimap.enabled": false,
+  "editor.hover.above": false,
+  "breadcrumbs.enabled": false,
   "diffEditor.useInlineViewWhenSpaceIsLimited": false,
   "diffEditor.wordWrap": "on",
   "window.menuBarVisibility": "hidden",
@@ -278,6 +280,7 @@ export class Workbench {
   async rowAction(row, action, view = "Checkpoints") {
     await this.focusRows(view);
     await this.toRow(row);
+    await this.page.waitForTimeout(500); // the editor gives an action no row while it is fetching them anew
     await this.press("Shift+F10");
     await this.see(".monaco-menu .action-item", action);
     while (!(await this.find(".monaco-menu .action-item.focused", action).isVisible())) await this.press("ArrowDown");

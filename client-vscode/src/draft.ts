@@ -30,9 +30,7 @@ export class Drafts {
     const argument = { uri, fresh: target?.fresh, undo, ...facts };
     const draft = await this.server.ask<{ uri: string; line: number; column: number }>("openDraft", argument);
     this.resumed = undefined;
-    const editor = await vscode.window.showTextDocument(vscode.Uri.parse(draft.uri), { preview: false });
-    editor.selection = new vscode.Selection(draft.line - 1, draft.column - 1, draft.line - 1, draft.column - 1);
-    editor.revealRange(editor.selection);
+    await showDraft(draft.uri, new vscode.Position(draft.line - 1, draft.column - 1));
   }
 
   async save(target?: Target): Promise<void> {
@@ -99,6 +97,18 @@ export function showSaveButton(): vscode.Disposable[] {
   const update = () => (activeDraft() ? item.show() : item.hide());
   update();
   return [item, vscode.window.onDidChangeActiveTextEditor(update)];
+}
+
+/**
+ * A branch's drafts all have one path, and typing into a buffer of the last one would end in a conflict.
+ * `showTextDocument` would keep such a buffer alive for minutes after its tab has closed.
+ */
+async function showDraft(uri: string, cursor: vscode.Position): Promise<void> {
+  const file = vscode.Uri.parse(uri);
+  if (documentAt(uri)?.getText() !== new TextDecoder().decode(await vscode.workspace.fs.readFile(file)))
+    await closeTabs(uri);
+  const selection = new vscode.Range(cursor, cursor);
+  await vscode.commands.executeCommand("vscode.open", file, { preview: false, selection });
 }
 
 function isDraft(document: vscode.TextDocument): boolean {

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Target } from "./types";
 import { type Icon, plain } from "./ui";
 
-const QUIET_MS = 1000;
+const PATIENCE_MS = 1000;
 
 type Children = () => Row[] | Promise<Row[]>;
 
@@ -36,17 +36,21 @@ export class Row extends vscode.TreeItem {
 
 /**
  * The editor can lose a change that arrives while it is fetching rows, which leaves open groups empty.
- * So the last change of a burst is announced once more, when all is quiet.
+ * So a change after which it has not asked for the top rows is announced once more.
  */
 export function viewOf(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
-  let echo: NodeJS.Timeout | undefined;
+  let reminder: NodeJS.Timeout | undefined;
   onDidChange(() => {
+    clearTimeout(reminder);
+    reminder = setTimeout(() => changed.fire(), PATIENCE_MS);
     changed.fire();
-    clearTimeout(echo);
-    echo = setTimeout(() => changed.fire(), QUIET_MS);
   });
-  const getChildren = (row?: Row) => (row ? row.children?.() : top());
+  const getChildren = (row?: Row) => {
+    if (row) return row.children?.();
+    clearTimeout(reminder);
+    return top();
+  };
   return vscode.window.createTreeView(id, {
     treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem: (row) => row },
   });

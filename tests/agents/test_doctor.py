@@ -26,6 +26,20 @@ def test_it_says_what_works_and_when_it_last_fired(claude):
     assert project.tree() == before
 
 
+def test_its_json_sums_up_each_host(claude):
+    project = claude.project
+    project.ok("init", "--agent", "gemini")
+    project.ok("init", "--agent", "openclaw")
+    project.replace(SETTINGS, '"SessionStart"', '"SessionStop"')
+    agents = {each["name"]: (each["state"], each["to_repair"]) for each in project.json("doctor")["agents"]}
+    assert [agents[name] for name in ("claude", "gemini", "openclaw", "codex")] == [
+        ("broken", ["project"]),
+        ("works", []),
+        ("unchecked", []),
+        ("absent", []),
+    ]
+
+
 def test_init_reports_no_success_without_the_command(repo, monkeypatch):
     folders = [each for each in os.environ["PATH"].split(os.pathsep) if not shutil.which("checkpoint", path=each)]
     monkeypatch.setenv("PATH", os.pathsep.join(folders))

@@ -58,7 +58,7 @@ export default (bench) => {
       await bench.clearToasts();
       await bench.widenSidebar();
       const { y } = await bench.find(".sidebar .pane-header", "Agents").boundingBox();
-      await bench.drag([200, y], [200, 260]);
+      await bench.drag([200, y], [200, 290]);
       await bench.screenshot("agents");
       await bench.picture("agents", ".part.sidebar", { width: 1280, height: 560 });
       await bench.rowAction(/Copilot\s*broken/, "Repair", "Agents");

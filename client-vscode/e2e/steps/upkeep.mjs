@@ -46,7 +46,11 @@ export default (bench) => {
       await bench.toEndOf("Each line");
       await bench.press("Control+ArrowLeft");
       await bench.press("Control+ArrowLeft");
-      await bench.picture("stale", ".part.editor", { before: () => bench.command("Show or Focus Hover") });
+      await bench.picture("stale", ".monaco-workbench", {
+        width: 720,
+        height: 560,
+        before: () => bench.command("Show or Focus Hover"),
+      });
       await bench.command("Show or Focus Hover");
       await bench.see(".monaco-hover", "changed since this was saved (+1 -1)");
       await bench.screenshot("stale");

@@ -12,6 +12,11 @@ def confirmation(checkpoint: Checkpoint) -> str:
     return "\n".join([*lines, *_if_redacted(checkpoint.source.text)])
 
 
+def saved_as_written(checkpoint: Checkpoint) -> str:
+    """For someone who has just had the whole text before them."""
+    return "\n".join([f"Saved {checkpoint.path}.", *_if_redacted(checkpoint.source.text)])
+
+
 def noted(checkpoint: Checkpoint) -> str:
     newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
     return "\n".join([f"Noted in {checkpoint.path}.", *_if_redacted(newest)])

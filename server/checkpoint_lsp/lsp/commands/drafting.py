@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from ...actions import open_draft as opening
 from ...actions.save_draft import save_draft as save_text
-from ...briefing.confirmation import confirmation
+from ...briefing.confirmation import saved_as_written
 from ...document.model import Checkpoint
 from ...document.roles import Role
 from ...errors import CheckpointError
@@ -42,7 +42,7 @@ async def save_draft(request: Request) -> Json | None:
     if checked is None:
         return None
     _look_again(request)
-    return await saved(request, checked, confirmation(checked.checkpoint))
+    return await saved(request, checked, saved_as_written(checked.checkpoint))
 
 
 async def discard_draft(request: Request) -> Json:
