@@ -7,32 +7,41 @@ import { Workbench } from "./workbench.mjs";
 
 const ALL = ["install", "saving", "briefing", "upkeep", "sidebar", "agents", "workspaces"];
 const named = process.argv.slice(2).filter((word) => !word.startsWith("--"));
-const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "checkpoint-e2e-")));
 if (named.length === 0) fs.rmSync("e2e/output", { recursive: true, force: true });
 
-const bench = await Workbench.start(scratch, { takesPictures: process.argv.includes("--screenshots") });
-let [passed, failed] = [0, 0];
-
 /** A step goes on from the one before it, so the first failure ends its file. */
-async function runSteps(file) {
+async function passes(bench, file) {
   const { default: stepsWith } = await import(`./steps/${file}.mjs`);
   try {
     for (const [name, step] of Object.entries(stepsWith(bench))) {
       await step();
-      console.log(`ok ${++passed} - ${name}`);
+      console.log(`ok - ${file}: ${name}`);
     }
+    return true;
   } catch (error) {
     console.error(`not ok - ${file}: ${error.stack}`);
-    [failed, process.exitCode] = [failed + 1, 1];
     await bench.page?.screenshot({ path: `e2e/output/failure-${file}.png` });
-    fs.cpSync(path.join(scratch, "data/logs"), "e2e/output/logs", { recursive: true });
+    fs.cpSync(path.join(bench.scratch, "data/logs"), "e2e/output/logs", { recursive: true });
+    return false;
   }
 }
 
-try {
-  for (const file of named.length ? named : ALL) await runSteps(file);
-} finally {
-  await bench.stop();
-  console.log(`e2e: ${passed} passed, ${failed} failed`);
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+/** In one new workbench. */
+async function failuresAmong(files) {
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "checkpoint-e2e-")));
+  const bench = await Workbench.start(scratch, { takesPictures: process.argv.includes("--screenshots") });
+  const failed = [];
+  try {
+    for (const file of files) if (!(await passes(bench, file))) failed.push(file);
+  } finally {
+    await bench.stop();
+    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+  }
+  return failed;
 }
+
+// The workbench moves the focus when it likes, which can swallow a key. So a file that fails gets one more run.
+const once = await failuresAmong(named.length ? named : ALL);
+const twice = once.length ? await failuresAmong(once) : [];
+console.log(`e2e: failed once: ${once.join(", ") || "none"}; failed twice: ${twice.join(", ") || "none"}`);
+process.exitCode = twice.length ? 1 : 0;

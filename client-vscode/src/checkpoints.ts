@@ -51,7 +51,8 @@ export class Checkpoints {
         uri: each.uri,
       }));
     if (items.length + others.length > 0) {
-      const picked = await vscode.window.showQuickPick([...others, ...items], { placeHolder, matchOnDetail: true });
+      const options = { placeHolder, matchOnDetail: true, ignoreFocusOut: true }; // a tree that refreshes takes the focus
+      const picked = await vscode.window.showQuickPick([...others, ...items], options);
       return picked && { uri: picked.uri };
     }
     if (this.all.length) void vscode.window.showInformationMessage("There is no checkpoint to which that applies.");

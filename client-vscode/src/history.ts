@@ -36,7 +36,7 @@ export async function pickAction(server: Server, near?: string): Promise<Target 
     from: each.id,
   }));
   if (items.length === 0) return void vscode.window.showInformationMessage("There is nothing to undo.");
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Undo what?" });
+  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Undo what?", ignoreFocusOut: true });
   return picked && { uri, from: picked.from };
 }
 
