@@ -4,19 +4,24 @@ import gc
 import os
 import sys
 
+from .children import end_all_and_exit
 
-def main() -> int:
+
+def main() -> None:
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 (Windows: never run a workspace's git.exe)
     gc.set_threshold(500_000)  # more objects than the longest import makes, which leaves little garbage
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
         from .agents.hook import main as hook
 
-        return hook(arguments[1:])
+        try:
+            hook(arguments[1:])
+        finally:
+            end_all_and_exit(0)
     from .cli.main import main as run
 
-    os._exit(run(arguments))  # the output is flushed, and nothing else needs taking apart
+    end_all_and_exit(run(arguments))  # the output is flushed, and nothing else needs taking apart
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

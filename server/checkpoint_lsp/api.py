@@ -21,6 +21,7 @@ def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """Check every checkpoint of the workspace that holds `folder`."""
     workspace = Workspace.open(Path(folder))
     notes = [*map(workspace.load, workspace.paths()), *found_notes(workspace)]
+    workspace = workspace.for_checking(note.path for note in notes)
     return output.listing(output.checkpoint(check_and_record(workspace, note)) for note in notes)
 
 

@@ -5,34 +5,54 @@ import os
 import re
 from collections import Counter
 from datetime import datetime, time, timedelta
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 
-from ..document.model import Checkpoint
+from ..document.model import MAX_SIZE, Checkpoint
 from ..document.names import name_of
 from ..document.redaction import clipped
 from ..document.text import plural
 from ..errors import CheckpointError, UsageError
 from ..workspace.content import normalise, read_content
-from ..workspace.files import modified
+from ..workspace.files import modified, read_if_possible
 from ..workspace.finding import found_notes
-from ..workspace.locations import archived
+from ..workspace.listing import AFTER_FINDING
+from ..workspace.locations import archived, at_root, in_packages_of
 from ..workspace.view import Workspace
 from .check import now
 
+_MORE_FOR_FINDING = 0.3
+"""Seconds, so that very many checkpoints do not hide a newer note that has to be found."""
+_STAMP = re.compile(rb"(20\d\d-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?")
+_HEAD_BYTES = 1000
+
 
 class Catalog:
-    def __init__(self, workspace: Workspace, *, with_found: bool = True) -> None:
-        self.workspace, self._with_found = workspace, with_found
+    def __init__(self, workspace: Workspace, *, with_found: bool = True, in_haste: bool = False) -> None:
+        """`in_haste`, it leaves out the checkpoints that the deadline gives no time to read. It is for readers."""
+        self.workspace, self._with_found, self._in_haste = workspace, with_found, in_haste
+        self.is_cut_short = False
         self._filed: dict[str, float] = {}
 
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:
         """Oldest first, by stated time. Ties and undated files go by commit time, then modification time."""
-        loaded = found_notes(self.workspace) if self._with_found else []  # first, while git is still listing
-        loaded += self.workspace.load_all()
+        located = self._load_in_time(self.at_root, _MORE_FOR_FINDING)  # while git is still listing
+        found = found_notes(self.workspace) if self._with_found else []
+        in_packages = in_packages_of(self.workspace.root, self.workspace.config, self.workspace.index, self.at_root)
+        loaded = [*found, *sorted(located + self._load_in_time(in_packages, 0), key=lambda each: each.path)]
+        self.is_cut_short |= not self.workspace.has_time_to_find
         counts = Counter(map(_stated, loaded))
         self._date_files([c.path for c in loaded if _needs_file_time(c) or counts[_stated(c)] > 1])
         return sorted(loaded, key=self._order)
+
+    @cached_property
+    def at_root(self) -> list[str]:
+        """The paths that need no list of files. In haste, the likeliest to be the latest are first."""
+        paths = at_root(self.workspace.root, self.workspace.config)
+        return (
+            sorted(paths, key=partial(_guessed_order, self.workspace.root), reverse=True) if self._in_haste else paths
+        )
 
     @cached_property
     def archived(self) -> list[Checkpoint]:
@@ -85,6 +105,16 @@ class Catalog:
             raise CheckpointError(f'There is no checkpoint called "{clipped(wanted)}".{self._hint(name)}')
         return found[0]
 
+    def _load_in_time(self, paths: list[str], seconds_to_spare: float) -> list[Checkpoint]:
+        """The first is read in any case."""
+        loaded: list[Checkpoint] = []
+        for path in paths:
+            if loaded and self._in_haste and self.workspace.seconds_left < AFTER_FINDING + seconds_to_spare:
+                self.is_cut_short = True
+                break
+            loaded.append(self.workspace.load(path))
+        return loaded
+
     def _date_files(self, paths: list[str]) -> None:
         """A clone resets modification times, so an earlier commit of the same text counts instead."""
         root, git = self.workspace.root, self.workspace.git
@@ -114,6 +144,13 @@ class Catalog:
 
         near = process.extractOne(name, [checkpoint.name for checkpoint in self.checkpoints], score_cutoff=70)
         return f" Did you mean {near[0]}?" if near else " `checkpoint list` shows them."
+
+
+def _guessed_order(root: Path, path: str) -> tuple[bytes, float, str]:
+    """With no parse: by the last date in its name or near its top, or else the file's."""
+    written, head = modified(root, path), (read_if_possible(root, path, MAX_SIZE) or b"")[:_HEAD_BYTES]
+    filed = f"{datetime.fromtimestamp(max(written, 86400)):%Y-%m-%d %H:%M:%S}".encode()
+    return max(map(b" ".join, _STAMP.findall(os.fsencode(path) + head)), default=filed), written, path
 
 
 def _stated(checkpoint: Checkpoint) -> datetime | None:

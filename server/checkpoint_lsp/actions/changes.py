@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..briefing.diff import ChangedFile
+from ..briefing.diff import ChangedFile, lines_of
 from ..claims.file.baselines import Baselines
 from ..claims.file.evidence import Cause, FileVerdict, has_drifted
 from ..claims.model import Outcome, Subject
@@ -11,6 +11,7 @@ from ..rules.model import Checked
 from ..rules.wording import state_of
 from ..store.store import digest
 from ..workspace.content import read_content
+from ..workspace.line_diff import differences
 from ..workspace.secret_files import is_secret_like
 from ..workspace.view import Workspace
 
@@ -72,7 +73,7 @@ def _then_and_now(baselines: Baselines, verdict: FileVerdict) -> ChangedFile:
     path = verdict.evidence.renamed_to or verdict.evidence.path
     old = None if is_secret_like(path) else as_text(baselines.old_content(verdict.evidence.basis))
     new = None if old is None else as_text(baselines.content(path))
-    return ChangedFile(verdict, old, new or "")
+    return ChangedFile(verdict, old, new or "", differences(lines_of(old or ""), lines_of(new or "")))
 
 
 def as_text(content: bytes | None) -> str | None:

@@ -24,8 +24,9 @@ def overview(catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked]
     """Oldest first. Each is checked when it is reached."""
     choice = choose_latest(catalog)
     latest = choice.chosen.checkpoint if choice else None
+    workspace = catalog.workspace.for_checking(checkpoint.path for checkpoint in catalog.checkpoints)
     for number, checkpoint in enumerate(catalog.checkpoints, 1):
-        yield Entry(check(catalog.workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
+        yield Entry(check(workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
 
 
 def archive_overview(catalog: Catalog) -> Iterator[Entry]:

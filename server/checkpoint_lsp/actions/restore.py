@@ -60,7 +60,8 @@ def restore_chosen(
         facts = at_present(workspace)
         text = journal_briefing(unsaved, facts, [], now(), delivery)
         return Restored(None, unsaved[0].time, ONLY_UNSAVED, text, (), facts, unsaved)
-    material = _material(catalog, choice, conversation, delivery)._replace(unsaved=unsaved)
+    material = _material(catalog, choice, conversation, delivery)
+    material = material._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
     holds_only_facts = note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR
     if has_lead and holds_only_facts:
         noted = [line.text for line in dated_lines(note)]

@@ -1,7 +1,6 @@
 """Gathering what has happened since a checkpoint, here and in the repository's other work trees."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -33,10 +32,13 @@ def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
         return Since(last_test=last_test, gap=Gap.OUT_OF_TIME)
     interval, upstream = past.since_note, _upstream(git)
     if git.problem:
-        return Since(last_test=last_test, gap=Gap.GIT_FAILED, problem=git.problem)
+        why = Gap.GIT_FAILED if workspace.seconds_left > 0 else Gap.OUT_OF_TIME
+        return Since(last_test=last_test, gap=why, problem=git.problem)
     paths = [path for path in uncommitted_work(workspace) if path != checkpoint.path]
     commits, count = ((), None) if interval.is_cut_off else (interval.commits, interval.commit_count)
     gap = Gap.SHALLOW if git.shallow_commits else None
+    if workspace.seconds_left <= 0 or workspace.index.listing.is_late:
+        gap = gap or Gap.STATUS_LATE
     return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
 
 
@@ -53,7 +55,7 @@ def at_present(workspace: Workspace) -> Since:
 def uncommitted_work(workspace: Workspace) -> list[str]:
     if workspace.git.top is None:
         return []
-    changed = [*workspace.index.listing.changed(workspace.seconds_left), *workspace.index.untracked]
+    changed = [*workspace.index.listing.changed(), *workspace.index.untracked]
     return workspace.without_bookkeeping(list(dict.fromkeys(changed)))
 
 
@@ -70,7 +72,7 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
         if catalog.workspace.seconds_left < _SECONDS_FOR_A_WORK_TREE:
             break
         with suppress(CheckpointError, OSError):
-            other = Catalog(replace(Workspace.at(root), deadline=catalog.workspace.deadline))
+            other = Catalog(Workspace.at(root, deadline=catalog.workspace.deadline), in_haste=True)
             live = [each for each in other.checkpoints if not each.is_done and each.source.text not in here]
             if not live:
                 continue

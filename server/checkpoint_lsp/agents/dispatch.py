@@ -7,17 +7,16 @@ from pathlib import Path
 from ..store import marks
 from ..store.store import Store
 from ..workspace.root import is_submodule_of, marked_root
-from .events import Event
+from .events import Event, Meanwhile
 from .hosts.base import EventKind, Host
 from .observe import Observed, observe
 
-_WORK_SECONDS = 1.9
+_WORK_SECONDS = 1.8
 """After these, the answer is made from what is known by then."""
-_GIT_GRACE = 0.4
 _MOST_ROOTS = 8
 
 
-def respond(event: Event, configured: Host, via: str | None) -> str:
+def respond(event: Event, configured: Host, via: str | None, meanwhile: Meanwhile) -> str:
     """`configured` and `via` say which set-up has called."""
     deadline, roots = time.monotonic() + _WORK_SECONDS, _roots(event)
     for root in roots:
@@ -28,7 +27,7 @@ def respond(event: Event, configured: Host, via: str | None) -> str:
         return ""
     seen = {root: observe(event, root, Store(root)) for root in roots}
     wanted = {root: observed for root, observed in seen.items() if observed.needs_workspace}
-    return _respond_in_workspaces(event, wanted, deadline) if wanted else ""
+    return _respond_in_workspaces(event, wanted, deadline, meanwhile) if wanted else ""
 
 
 def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:
@@ -59,29 +58,25 @@ def _has_own_hooks(host: Host, configured: Host, roots: list[Path]) -> bool:
     return any(f"hook --host {host.name}".encode() in file for file in files)
 
 
-def _respond_in_workspaces(event: Event, wanted: dict[Path, Observed], deadline: float) -> str:
+def _respond_in_workspaces(event: Event, wanted: dict[Path, Observed], deadline: float, meanwhile: Meanwhile) -> str:
     """The rest of the package is imported here, while git lists the files."""
     from ..workspace.listing import start_listing
 
-    listings = {root: start_listing(root) for root, observed in wanted.items() if observed.wants_briefing}
+    listings = {root: start_listing(root, deadline) for root, observed in wanted.items() if observed.wants_briefing}
     for listing in filter(None, listings.values()):
         listing.start_comparing()
-
-    from dataclasses import replace
 
     from ..document.redaction import redact
     from ..workspace.view import Workspace
 
     def opened(root: Path) -> Workspace:
-        workspace = Workspace.at(root, listing=listings.get(root))
-        workspace.git.deadline = deadline + _GIT_GRACE
-        return replace(workspace, deadline=deadline)
+        return Workspace.at(root, listing=listings.get(root), deadline=deadline)
 
     replies = []
     if listings:
         from .on_start import brief
 
-        replies.append(brief(list(map(opened, listings)), event))
+        replies.append(brief(list(map(opened, listings)), event, meanwhile))
     if event.kind is not EventKind.START:
         from .on_event import respond
 

@@ -2,11 +2,15 @@
 
 import os
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 from ..actions.shell import LONGEST, may_write
 from .hosts.base import EventKind, Host
 from .hosts.payload import Payload, as_object, first_text, first_value, texts_at
+
+Meanwhile = Callable[[Callable[[], str]], None]
+"""Takes what a hook is to say if nothing better is ready in time."""
 
 CONTEXT_THRESHOLDS = (85, 70)
 TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", "handoff.json")

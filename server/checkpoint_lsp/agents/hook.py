@@ -7,44 +7,51 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Callable
 
 from .events import CONTEXT_THRESHOLDS, Event
 from .hosts import HOSTS, caller
 from .hosts.base import EventKind
 
-DEADLINE = 2.7
+DEADLINE = 2.4
+"""Seconds after which the last answer so far is given."""
+
+_Answer = Callable[[], object]
+"""It is put into words only if it turns out to be the last."""
 
 
-def main(arguments: list[str]) -> int:
-    answers: list[object] = []
+def main(arguments: list[str]) -> None:
+    answers: list[_Answer] = []
     worker = threading.Thread(target=_answer, args=(arguments, answers), daemon=True)
     worker.start()
     worker.join(DEADLINE)
-    try:
-        if answers and answers[-1] is not None:
-            os.write(1, json.dumps(answers[-1]).encode("ascii") + b"\n")
-    finally:
-        os._exit(0)  # whatever still runs may stop anywhere: every write is atomic
+    sys.setswitchinterval(0.0001)  # a worker that is still at it must not hold up the answer
+    if answers and (answer := answers[-1]()) is not None:
+        os.write(1, json.dumps(answer).encode("ascii") + b"\n")
 
 
 def is_disabled() -> bool:
     return os.environ.get("CHECKPOINT_DISABLE", "").lower() not in ("", "0", "false")
 
 
-def _answer(arguments: list[str], answers: list[object]) -> None:
-    """The last of the answers counts."""
+def _answer(arguments: list[str], answers: list[_Answer]) -> None:
     try:
         words = [word for argument in arguments for word in argument.split("=")]
         configured = HOSTS.get(words[words.index("--host") + 1], HOSTS["claude"])
         via = words[words.index("--via") + 1] if "--via" in words else None
-        answers.append(configured.reply("", ""))
+        answers.append(lambda: configured.reply("", ""))
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         event = Event(caller(configured, payload), payload)
-        answers.append(event.host.reply(event.name, ""))
+
+        def offer(words: Callable[[], str]) -> None:
+            answers.append(lambda: event.host.reply(event.name, words()))
+
+        offer(lambda: "")
         if not is_disabled() and not _is_idle(event):
             from .dispatch import respond
 
-            answers.append(event.host.reply(event.name, respond(event, configured, via)))
+            text = respond(event, configured, via, offer)
+            offer(lambda: text)
     except Exception as error:
         message = f"checkpoint hook: {type(error).__name__}: {error}"
         os.write(2, message.encode("unicode_escape") + b"\n")

@@ -1,6 +1,9 @@
 """What a conversation is told when it starts, or goes on after compaction."""
 
-from datetime import datetime
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from ..actions.capture import drop_old_journals
@@ -11,10 +14,13 @@ from ..actions.latest import choose_latest, is_recent
 from ..actions.restore import restore_chosen
 from ..briefing.budget import plain
 from ..briefing.model import Delivery
+from ..briefing.stand_in import NO_NOTE_YET, unchecked_note
+from ..document.redaction import redact
 from ..document.times import age
+from ..errors import Unreadable
 from ..store.store import key_of
 from ..workspace.view import Workspace
-from .events import Event
+from .events import Event, Meanwhile
 
 _ON_REQUEST = "`checkpoint restore` prints it if it is wanted."
 
@@ -24,19 +30,40 @@ class _Offer(NamedTuple):
     text: str
 
 
-def brief(workspaces: list[Workspace], event: Event) -> str:
+def brief(workspaces: list[Workspace], event: Event, meanwhile: Meanwhile) -> str:
     """Of several roots, from the one with the newest work."""
+    delivery, offers = Delivery(after_compaction=event.follows_compaction), list[_Offer]()
+    for workspace in workspaces:
+        catalog = Catalog(workspace, in_haste=True)
+        if offer := _offer(catalog, key_of(event.conversation), delivery, _ignore if offers else meanwhile):
+            offers.append(offer)
+            meanwhile(lambda: redact(max(offers).text))
     drop_old_journals()
-    delivery = Delivery(after_compaction=event.follows_compaction)
-    offers = [_offer(Catalog(workspace), key_of(event.conversation), delivery) for workspace in workspaces]
-    return max(filter(None, offers)).text if any(offers) else ""
+    return max(offers).text if offers else ""
 
 
-def _offer(catalog: Catalog, conversation: str | None, delivery: Delivery) -> _Offer | None:
+def _ignore(words: Callable[[], str]) -> None:
+    """A whole briefing is ready, which beats a stand-in."""
+
+
+def _unparsed(catalog: Catalog) -> str:
+    for path in catalog.at_root[:1]:
+        with suppress(Unreadable):
+            return unchecked_note(path, catalog.workspace.read(path).text)
+    return NO_NOTE_YET
+
+
+def _offer(catalog: Catalog, conversation: str | None, delivery: Delivery, meanwhile: Meanwhile) -> _Offer | None:
+    meanwhile(partial(_unparsed, catalog))
     choice, old = choose_latest(catalog, conversation), None
     if choice and not is_recent(when := catalog.when(choice.chosen.checkpoint)):
         saved = f"An old checkpoint, {choice.chosen.checkpoint.path}, was saved {age(when, now())}."
         choice, old = None, _Offer(when, plain(f"{saved} {_ON_REQUEST}"))
+    if choice:
+        note = choice.chosen.checkpoint
+        meanwhile(partial(unchecked_note, note.path, note.source.text, note.next_action))
+    elif catalog.is_cut_short:
+        old = old or _Offer(datetime.fromtimestamp(0, UTC), NO_NOTE_YET)
     result = restore_chosen(catalog, choice, conversation, delivery)
     if conversation:
         remember_briefed(catalog.workspace, conversation, choice.chosen.checkpoint if choice else None)

@@ -1,17 +1,19 @@
 """What has changed in the cited files, as a unified diff."""
 
-from difflib import unified_diff
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
 from ..document.model import LineRange
 from ..document.redaction import shown
-from ..document.text import Source
+from ..document.text import Source, Stretch
 from ..rules.model import Checked
 from ..rules.wording import freshness_of, since_and_how_much
 
 _MOST_LINES = 20_000
+"""Of one file's diff."""
+_CONTEXT = 3
 
 
 class ChangedFile(NamedTuple):
@@ -20,6 +22,8 @@ class ChangedFile(NamedTuple):
     """The whole file at the checkpoint, if it is still to be had and is text."""
     new: str
     """Both are redacted whole, since a hunk may hold too little of a secret to know it by."""
+    stretches: Sequence[Stretch] = ()
+    """Between the `lines_of` the two."""
 
     @property
     def path(self) -> str:
@@ -53,24 +57,46 @@ def diff_text(checked: Checked, files: list[ChangedFile]) -> str:
 def _diff(file: ChangedFile) -> list[str]:
     if file.old is None:
         return ["(The earlier content is not available as text.)"]
-    old, new = _lines(file.old), _lines(file.new)
+    old, new, cited = lines_of(file.old), lines_of(file.new), file.verdict.claim.asserts.lines
     if old == new and file.verdict.outcome is Outcome.CHANGED:
         return ["(Only a secret or the last line end has changed.)"]
-    if len(old) + len(new) > _MOST_LINES:
-        return ["(The file is too long to compare here.)"]
-    kept, keeping, cited = [], True, file.verdict.claim.asserts.lines
-    for line in list(unified_diff(old, new, lineterm=""))[2:]:
-        if line.startswith("@@") and cited:
-            keeping = _touches(line, cited)
-        if keeping:
-            kept.append(line)
-    return [f"--- a/{file.path}", f"+++ b/{file.path}", *kept] if kept else []
+    hunks = [hunk for hunk in _hunks(file.stretches) if cited is None or _touches(hunk, cited)]
+    lines = [line for hunk in hunks for line in _hunk_lines(hunk, old, new)]
+    if len(lines) > _MOST_LINES:
+        return ["(The change is too long to show here.)"]
+    return [f"--- a/{file.path}", f"+++ b/{file.path}", *lines] if lines else []
 
 
-def _touches(hunk_header: str, cited: LineRange) -> bool:
-    first, _, count = hunk_header.split()[1].removeprefix("-").partition(",")
-    return int(first) <= cited.last and int(first) + int(count or 1) > cited.first
+def _hunks(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
+    """Stretches whose contexts meet go together."""
+    hunks: list[list[Stretch]] = []
+    for stretch in stretches:
+        if not hunks or stretch.old_start - hunks[-1][-1].old_end > 2 * _CONTEXT:
+            hunks.append([])
+        hunks[-1].append(stretch)
+    return hunks
 
 
-def _lines(text: str) -> list[str]:
+def _touches(hunk: list[Stretch], cited: LineRange) -> bool:
+    return hunk[0].old_start - _CONTEXT < cited.last and hunk[-1].old_end + _CONTEXT >= cited.first
+
+
+def _hunk_lines(hunk: list[Stretch], old: list[str], new: list[str]) -> Iterator[str]:
+    first, last = hunk[0], hunk[-1]
+    before, after = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
+    at = first.old_start - before
+    yield f"@@ -{_side(at, last.old_end + after)} +{_side(first.new_start - before, last.new_end + after)} @@"
+    for old_start, old_end, new_start, new_end in hunk:
+        yield from (f" {line}" for line in old[at:old_start])
+        yield from (f"-{line}" for line in old[old_start:old_end])
+        yield from (f"+{line}" for line in new[new_start:new_end])
+        at = old_end
+    yield from (f" {line}" for line in old[at : at + after])
+
+
+def _side(start: int, end: int) -> str:
+    return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
+
+
+def lines_of(text: str) -> list[str]:
     return Source(text.removesuffix("\n")).lines if text else []

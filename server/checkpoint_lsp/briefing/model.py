@@ -54,6 +54,7 @@ class Gap(StrEnum):
     SHALLOW = auto()
     GIT_FAILED = auto()
     OUT_OF_TIME = auto()
+    STATUS_LATE = auto()
 
 
 class Upstream(NamedTuple):
@@ -128,6 +129,8 @@ class Material(NamedTuple):
     unsaved: tuple[Unsaved, ...] = ()
     is_anothers: bool = False
     """Whether another conversation works from it, and the one that is briefed does not."""
+    is_cut_short: bool = False
+    """Whether the search for notes ran out of time."""
 
     @property
     def beside(self) -> tuple[Checkpoint, ...]:

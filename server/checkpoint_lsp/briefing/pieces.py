@@ -1,12 +1,12 @@
 """A note cut into the blocks that a briefing can keep or give up, each with how much the next agent needs it."""
 
-import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..document.dated_lines import dated_lines
+from ..document.lazy import lazy_pattern
 from ..document.model import Checkpoint, ItemKind, Section
 from ..document.roles import STEP_ROLES, Role
 from ..document.step_log import logged_steps, present_steps
@@ -14,11 +14,11 @@ from ..document.text import Span
 from ..document.ticks import is_ticked
 from ..document.vocabulary import is_over, mentions, warns
 
-_STARTS_BLOCK = re.compile(r"> ?[-*+] |[-*+•] |\d{1,3}[.)、]|\|")
-_OPENS_WITH_WARNING = re.compile(
+_STARTS_BLOCK = lazy_pattern(r"> ?[-*+] |[-*+•] |\d{1,3}[.)、]|\|")
+_OPENS_WITH_WARNING = lazy_pattern(
     r"(?i)[-*+>\d.) ]*(?:[⚠🚨⛔❗]|(?:warning|caution|important|never|do not|don.t)\b|注意|禁止|주의)"
 )
-_FENCE = re.compile(r"\s*(?:```|~~~)")
+_FENCE = lazy_pattern(r"\s*(?:```|~~~)")
 _NEWEST_DATED = 5
 _LARGE = 700
 """The characters past which a block ends at the next line."""

@@ -22,7 +22,8 @@ _GAPS = {
     Gap.NO_GIT: f"There is no git history here, {_QUIET}",
     Gap.SHALLOW: f"This shallow clone lacks part of the history, {_QUIET} `git fetch --unshallow` gets it.",
     Gap.GIT_FAILED: f"The history could not be read ({{problem}}), {_QUIET}",
-    Gap.OUT_OF_TIME: "There was no time to read the history. `checkpoint restore` does.",
+    Gap.OUT_OF_TIME: f"There was no time to read the history, {_QUIET} `checkpoint restore` does.",
+    Gap.STATUS_LATE: "There was no time to list all uncommitted files. `git status` does.",
 }
 
 

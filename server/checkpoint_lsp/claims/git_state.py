@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..document.commit import Commit
+from ..document.lazy import lazy_pattern
 from ..document.model import Certainty, Checkpoint, ItemKind
 from ..document.text import Span
 from ..workspace.files import modified
@@ -18,11 +19,11 @@ from .patterns import in_lines, pattern
 
 MOST_CLAIMS = 30
 
-_CLAUSE_END = re.compile(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
+_CLAUSE_END = lazy_pattern(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
 _LONGEST_CLAUSE = 120
-_COMMIT_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
-_CODE_SPAN = re.compile(r"`([\w./-]+)`")
-_BRANCH_NAME = re.compile(
+_COMMIT_ID = lazy_pattern(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
+_CODE_SPAN = lazy_pattern(r"`([\w./-]+)`")
+_BRANCH_NAME = lazy_pattern(
     r"`([\w./-]+)`|\b(\w+(?:[/-][\w.]*\w)+)|\b(\w+)(?= ?(?:branch|分支))|(?<=[Bb]ranch )(\w+)", re.ASCII
 )
 

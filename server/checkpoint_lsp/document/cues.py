@@ -8,14 +8,15 @@ import re
 from functools import cache, lru_cache
 
 from . import data
+from .lazy import lazy_pattern
 from .model import Checkpoint
 from .text import Span
 
 REACH = 160
 """How many characters around a path are looked at."""
 
-_HTTP_VERB = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\W{1,3}$")
-_OTHER_PATHS = re.compile(r"(?:[^\s、，,]*[/.][^\s、，,]+(?: ?\([^()]*\))?[\s、，,]*)+")
+_HTTP_VERB = lazy_pattern(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\W{1,3}$")
+_OTHER_PATHS = lazy_pattern(r"(?:[^\s、，,]*[/.][^\s、，,]+(?: ?\([^()]*\))?[\s、，,]*)+")
 
 
 def is_excused(before: str, after: str, to_do: bool) -> bool:

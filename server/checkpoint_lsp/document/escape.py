@@ -6,15 +6,16 @@ as structure. Both are plain CommonMark, and backslashes inside a line are left 
 
 import re
 
+from .lazy import lazy_pattern
 from .lines import LineKind, inline, shape
 from .roles import Synonyms
 from .vocabulary import role_of_label
 
-_REFERENCE = re.compile(r"&(?:#(\d{1,7})|(lt));")
-_UNWRITABLE = re.compile(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
-_GUARDED = re.compile(r"^\\(?=[!-/:-@\[-`{-~])")
-_BLOCK_START = re.compile(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
-_MARKUP = re.compile(r"([\\`*_\[\]<>#|&!~$])")
+_REFERENCE = lazy_pattern(r"&(?:#(\d{1,7})|(lt));")
+_UNWRITABLE = lazy_pattern(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+_GUARDED = lazy_pattern(r"^\\(?=[!-/:-@\[-`{-~])")
+_BLOCK_START = lazy_pattern(r"[#>|\\]|```|~~~|\[[^\]]*\]:")
+_MARKUP = lazy_pattern(r"([\\`*_\[\]<>#|&!~$])")
 
 
 def escape_block(text: str, synonyms: Synonyms = ()) -> list[str]:

@@ -14,22 +14,23 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from .lazy import lazy_pattern
 from .text import Source, Span
 
-_FENCE = re.compile(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
-_MARKERS = re.compile(
+_FENCE = lazy_pattern(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
+_MARKERS = lazy_pattern(
     r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?"
     r"(?:\[([ xX→~/-]|->|pending|in[_ ]progress|completed?)\](?:\s++|$))?"
 )
-_HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
-_UNDERLINE = re.compile(r"\s*+(?:={3,}+|-{3,}+)\s*+")
-_TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
-_LABEL = re.compile(
+_HEADING = lazy_pattern(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")
+_UNDERLINE = lazy_pattern(r"\s*+(?:={3,}+|-{3,}+)\s*+")
+_TAG = lazy_pattern(r"<(/?)([A-Za-z][\w-]{0,40})(?: [\w-]+=\"[^\"]{0,80}\")*>")
+_LABEL = lazy_pattern(
     r"([^:：`|<>\\&\[]{1,70}?(?:& [^:：`|<>\\&\[]{1,40}?)?)[*_]{0,3} ?(?::[*_]{0,3}+(?=\s|$|[^\x00-\x7f])|"
     r"：[*_]{0,3}+)\s*"
 )
-_BOLD = re.compile(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
-_CELL = re.compile(r"(?:\\\||[^|])*+\|?")
+_BOLD = lazy_pattern(r"[^\w*`\\&]{0,6}(?:\*\*|__)([^*`]{1,70}?)(?:\*\*|__)\s*(?:$|[-–—]\s+)")
+_CELL = lazy_pattern(r"(?:\\\||[^|])*+\|?")
 
 
 class LineKind(StrEnum):

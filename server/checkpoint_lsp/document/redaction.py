@@ -135,13 +135,24 @@ def _any_marker() -> re.Pattern[str]:
 
 def _secrets_in(text: str, shapes: Iterable[_Shape]) -> Iterator[Span]:
     yield from (span for span, _ in find_secrets(text))
-    lower = text.lower()
+    lower, named = text.lower(), _lines_with_names(text)
     for markers, pattern in shapes:
-        if any(marker in lower for marker in markers):
-            for match in re.finditer(pattern, text):
+        whole = [Span(0, len(text))] if any(marker in lower for marker in markers) else []
+        for span in named if markers is _NAMED else whole:
+            for match in re.compile(pattern).finditer(text, *span):
                 group = match.lastindex or 0
                 if not re.fullmatch(_STAND_IN, match[group]):
                     yield Span(*match.span(group))
+
+
+def _lines_with_names(text: str) -> list[Span]:
+    """Words such as "key" are in most notes. Their shapes stay on one line, so the other lines are not searched."""
+    spans, start = [], 0
+    for line in text.split("\n"):
+        if ("=" in line or ":" in line or "-" in line) and any(map(line.lower().__contains__, _NAMED)):
+            spans.append(Span(start, start + len(line)))
+        start += len(line) + 1
+    return spans
 
 
 def _hidden(text: str, spans: Iterable[Span], keep_length: bool) -> str:

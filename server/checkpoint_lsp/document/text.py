@@ -27,6 +27,15 @@ class Edit(NamedTuple):
     text: str
 
 
+class Stretch(NamedTuple):
+    """Lines that differ between two texts. They count from 0, and the ends are exclusive."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+
 class Source:
     """A text with its lines."""
 

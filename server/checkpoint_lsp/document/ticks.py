@@ -3,24 +3,25 @@
 import re
 from functools import lru_cache
 
+from .lazy import lazy_pattern
 from .model import Item
 from .roles import Role
 from .vocabulary import core, normalise, phrases, role_of
 
 _TICKS = "✅✔✓☑"
-_OPENS_TICKED = re.compile(
+_OPENS_TICKED = lazy_pattern(
     rf"[*_\s]*(?:\d+[.)]\s*)?[*_]*(?:[{_TICKS}]|~~|<(?:s|del)>|\[[xX{_TICKS}]\]|:white_check_mark:)"
 )
-_ENDS_TICKED = re.compile(rf"[{_TICKS}]\ufe0f?[*_.\s]*(?:[(（][^()（）]*[)）][*_.\s]*)?$")
-_TICK_AS_OBJECT = re.compile(r"(?i)\b(?:shows?|prints?|returns?|displays?|gets?|is|are|be|to|as|with|an?|the|all) *$")
-_OPENING_WORD = re.compile(
+_ENDS_TICKED = lazy_pattern(rf"[{_TICKS}]\ufe0f?[*_.\s]*(?:[(（][^()（）]*[)）][*_.\s]*)?$")
+_TICK_AS_OBJECT = lazy_pattern(r"(?i)\b(?:shows?|prints?|returns?|displays?|gets?|is|are|be|to|as|with|an?|the|all) *$")
+_OPENING_WORD = lazy_pattern(
     r"\W*?(?:\*\*([^*]{2,20})\*\*|[(\[【（]([^)\]】）]{2,20})[)\]】）]|([^:：—–]{2,20}?) ?(?:[:：—–]|- ))"
 )
-_CLOSING_WORD = re.compile(
+_CLOSING_WORD = lazy_pattern(
     rf"(?:[(\[【（]([^(\[【（]{{2,40}})[)\]】）]"
     rf"|(?:[—–→:：{_TICKS}]| --?>? )([^—–→:：{_TICKS}]{{2,40}})|\s\**([A-Z]{{4,9}}))[*_.。!\s]*$"
 )
-_AFTER_THE_WORD = re.compile(r"[(（,，.;:—–]| - | (?:in|on|by|at) ")
+_AFTER_THE_WORD = lazy_pattern(r"[(（,，.;:—–]| - | (?:in|on|by|at) ")
 _LONGEST_ENDING = 80
 
 

@@ -5,18 +5,19 @@ import unicodedata
 from functools import cache, lru_cache
 
 from . import data
+from .lazy import lazy_pattern
 from .mojibake import repair
 from .names import split_humps
 from .roles import STEP_ROLES, Role, Synonyms
 
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_SEPARATOR = re.compile(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
-_WORD = re.compile(r"[^\W\d_]+")
-_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_ORDINAL = re.compile(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
-_TICKET = re.compile(r"\b[A-Z]{2,}-\d+|^next-(?!step|action|task|session|up)")
+_ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
+_SEPARATOR = lazy_pattern(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
+_WORD = lazy_pattern(r"[^\W\d_]+")
+_LATIN_ACCENT = lazy_pattern(r"(?<=[a-z])[\u0300-\u036f]+")
+_ORDINAL = lazy_pattern(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
+_TICKET = lazy_pattern(r"\b[A-Z]{2,}-\d+|^next-(?!step|action|task|session|up)")
 """TODO-12 names a task, and next-themes a package. Neither is a section."""
-_FRENCH_SUMMARY = re.compile("(?i)résumé")  # which would be "resume" without its accents
+_FRENCH_SUMMARY = lazy_pattern("(?i)résumé")  # which would be "resume" without its accents
 _LONGEST_LABEL = 120
 
 

@@ -68,8 +68,9 @@ def _brought_up_to_date(
     catalog: Catalog, earlier: dict[str, Checked], touched: set[str], owed: set[str]
 ) -> tuple[dict[str, Checked], set[str]]:
     """The checks, and the paths whose full check is still owed."""
-    began, workspace, checks = time.monotonic(), catalog.workspace, {}
+    began, checks = time.monotonic(), {}
     present = {checkpoint.path: checkpoint for checkpoint in catalog.checkpoints}
+    workspace = catalog.workspace.for_checking(present)
     deadline = began + max(_MOMENT, 3 * (time.monotonic() - began))  # with very many, listing them is dear too
     for path, checkpoint in present.items():
         last = earlier.get(path)

@@ -27,7 +27,6 @@ MOST_HINTED = 300
 MOST_NEARBY = 60
 """Files that are read only because they are near the root."""
 
-_SECONDS_FOR_THE_REST = 0.5
 _MOST_WALKED = 1000
 _DEEPEST_WALKED = 4
 
@@ -41,7 +40,7 @@ def found_notes(workspace: Workspace) -> list[Checkpoint]:
         rank, inputs = partial(_candidates, paths, pointers), (digest("\0".join(paths)), *pointers)
         hints = cached(workspace.store, f":candidates:{number}", inputs, rank) if paths else {}
         for path, hint in hints.items():
-            if path not in notes and workspace.seconds_left > _SECONDS_FOR_THE_REST:
+            if path not in notes and workspace.has_time_to_find:
                 found = _judge(workspace, path, hint, pointers.get(path.lower()))
                 notes[path] = _as_found(workspace.load(path), found) if found else None
     return [note for path in sorted(notes) if (note := notes[path])]

@@ -10,12 +10,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from .. import children
 from ..document.text import well_formed
 from .files import MAX_CITED, inside, read_if_possible
 from .root import find_top
 
 TIMEOUT = 5.0
 
+_GRACE = 0.2
+"""For a question that is asked just before a deadline."""
 _FEW = 3
 _PATHS_AT_ONCE = 150
 """So that a command line stays within what Windows takes."""
@@ -47,11 +50,13 @@ class LastChange(NamedTuple):
 class Git:
     """One look at a repository: HEAD is read once. Only answers about fixed commits go into `cache`."""
 
-    def __init__(self, root: Path, cache: dict[tuple[str, ...], bytes] | None = None) -> None:
+    def __init__(
+        self, root: Path, cache: dict[tuple[str, ...], bytes] | None = None, deadline: float = math.inf
+    ) -> None:
         self.root, self.top = root, find_top(root)
         self.cache = {} if cache is None else cache
         self.problem: str | None = None
-        self.deadline = math.inf
+        self._deadline = deadline + _GRACE
         """The monotonic time by which every answer is due."""
 
     @cached_property
@@ -115,18 +120,9 @@ class Git:
         """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
         if self.top is None or self.problem:
             return None
-        timeout = min(TIMEOUT, max(self.deadline - time.monotonic(), 0))
+        timeout = min(TIMEOUT, max(self._deadline - time.monotonic(), 0))
         try:
-            done = subprocess.run(
-                ["git", "--no-pager", *arguments],
-                cwd=self.root,
-                env=_environment(_SAFE_CONFIG | (config or {})),
-                input=stdin,
-                capture_output=True,
-                timeout=timeout,
-                check=False,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            done = run_git(arguments, self.root, config, stdin, timeout)
         except ValueError:  # an argument that no path or branch can be
             return None
         except subprocess.TimeoutExpired:
@@ -248,6 +244,19 @@ class Git:
             self.cache.clear()
 
 
+def run_git(
+    arguments: Iterable[str],
+    folder: Path,
+    config: dict[str, str] | None = None,
+    stdin: bytes = b"",
+    seconds: float = TIMEOUT,
+) -> subprocess.CompletedProcess[bytes]:
+    """It needs no repository. Raises OSError and TimeoutExpired."""
+    environment = _environment(_SAFE_CONFIG | (config or {}))
+    command = [_program(environment["PATH"]), "--no-pager", *arguments]
+    return children.run(command, folder, environment, stdin, seconds)
+
+
 def batches(paths: list[str]) -> Iterator[list[str]]:
     return (paths[start : start + _PATHS_AT_ONCE] for start in range(0, len(paths), _PATHS_AT_ONCE))
 
@@ -268,6 +277,15 @@ def _environment(settings: dict[str, str]) -> dict[str, str]:
     # A relative entry, such as ./bin, would find a `git` that the workspace supplies.
     path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path())) or os.devnull
     return environment | _SAFE_ENVIRONMENT | {"GIT_CONFIG_COUNT": str(given + len(settings)), "PATH": path}
+
+
+def _program(path: str) -> str:
+    """Windows would search the current folder and our own PATH, and not the child's."""
+    files = (os.path.join(folder, "git.exe" if os.name == "nt" else "git") for folder in path.split(os.pathsep))
+    for file in files:
+        if os.path.isfile(file) and os.access(file, os.X_OK):
+            return file
+    raise FileNotFoundError("git")
 
 
 def _first_line(file: Path) -> str:

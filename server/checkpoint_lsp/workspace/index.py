@@ -60,7 +60,7 @@ class FileIndex:
 
     @property
     def is_complete(self) -> bool:
-        return self.listing.untracked() is not None or self._walked[1]
+        return not self.listing.is_late and (self.listing.untracked() is not None or self._walked[1])
 
     @property
     def is_sparse(self) -> bool:
@@ -125,10 +125,10 @@ class FileIndex:
     @cached_property
     def _walked(self) -> tuple[str, bool]:
         def is_skipped(folder: str) -> bool:
-            return _is_never_walked(folder) or self.ignore.covers(folder)
+            return not self.listing.has_time() or _is_never_walked(folder) or self.ignore.covers(folder)
 
         paths, is_complete = walk(self._root, [""], is_skipped, MAX_WALKED)
-        return _join(paths), is_complete
+        return _join(paths), is_complete and not self.listing.is_late
 
     @cached_property
     def _sparse(self) -> str:

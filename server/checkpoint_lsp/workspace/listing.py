@@ -3,12 +3,17 @@
 This module imports little, so that a new process can start git first and load the rest meanwhile.
 """
 
+import math
 import threading
+import time
 from pathlib import Path
 
 from .git import Git, text_of
 from .root import marked_root
 from .uncommitted import uncommitted
+
+AFTER_FINDING = 0.5
+"""The seconds before a deadline that are kept for checking the note, and not spent on looking for it."""
 
 _TRACKED, _UNTRACKED, _CHANGED = "--cached", "--others", "--modified"
 
@@ -16,8 +21,10 @@ _TRACKED, _UNTRACKED, _CHANGED = "--cached", "--others", "--modified"
 class Listing:
     """Each list is a string of `/path\\0` entries after a `\\0`, or None without git."""
 
-    def __init__(self, git: Git) -> None:
-        self.git = git
+    def __init__(self, git: Git, deadline: float = math.inf) -> None:
+        self.git, self._deadline = git, deadline
+        self.is_late = False
+        """Whether a list was given up on."""
         self._lists: dict[str, str] = {}
         self._threads: dict[str, threading.Thread] = {}
         self._lock = threading.Lock()
@@ -43,10 +50,15 @@ class Listing:
                 self._threads[_CHANGED] = threading.Thread(target=self._compare, daemon=True)
                 self._threads[_CHANGED].start()
 
-    def changed(self, seconds: float) -> list[str]:
+    def has_time(self) -> bool:
+        """To go on listing."""
+        self.is_late = self.is_late or time.monotonic() >= self._deadline - AFTER_FINDING
+        return not self.is_late
+
+    def changed(self) -> list[str]:
         """The tracked files that differ from HEAD, as far as that is known within the time."""
         self.start_comparing()
-        self._threads[_CHANGED].join(min(max(seconds, 0), threading.TIMEOUT_MAX))
+        _join(self._threads[_CHANGED], self._deadline)
         return self._changed
 
     def _compare(self) -> None:
@@ -54,7 +66,8 @@ class Listing:
 
     def _wait_for(self, flag: str) -> str | None:
         self.start()
-        self._threads[flag].join()
+        _join(self._threads[flag], self._deadline - AFTER_FINDING)
+        self.is_late = self.is_late or self._threads[flag].is_alive()
         return self._lists.get(flag)
 
     def _list(self, flag: str) -> None:
@@ -63,11 +76,15 @@ class Listing:
             self._lists[flag] = text_of((b"\0" + listed).replace(b"\0", b"\0/")[:-1])
 
 
-def start_listing(folder: Path) -> Listing | None:
+def start_listing(folder: Path, deadline: float = math.inf) -> Listing | None:
     """For the workspace that holds a folder, if a config or git marks its root."""
     root = marked_root(folder)
     if root is None:
         return None
-    listing = Listing(Git(root))
+    listing = Listing(Git(root, deadline=deadline), deadline)
     listing.start()
     return listing
+
+
+def _join(thread: threading.Thread, deadline: float) -> None:
+    thread.join(None if deadline == math.inf else max(deadline - time.monotonic(), 0))

@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -71,14 +70,17 @@ def locate(root: Path, config: Config, path: str) -> Location | None:
     return _spelt_out(config, path)
 
 
-def discover(root: Path, config: Config, index: FileIndex) -> Iterator[str]:
-    """Every checkpoint's path. The root's are read from disk, ignored or not, while git is still listing."""
+def discover(root: Path, config: Config, index: FileIndex) -> list[str]:
+    """Every checkpoint's path. The root's are read from disk, ignored or not."""
     own = at_root(root, config)
-    yield from own
+    return own + in_packages_of(root, config, index, own)
+
+
+def in_packages_of(root: Path, config: Config, index: FileIndex, own: list[str]) -> list[str]:
+    """The checkpoints beside the root's `own`. They have to wait for the list of files."""
     words = set(map(_longest_word, _all_patterns(config)))
-    for path in sorted(set(index.markdown_with(words)) - set(own)):
-        if locate(root, config, path) and os.path.lexists(root / path):
-            yield path
+    paths = sorted(set(index.markdown_with(words)) - set(own))
+    return [path for path in paths if locate(root, config, path) and os.path.lexists(root / path)]
 
 
 def at_root(root: Path, config: Config) -> list[str]:

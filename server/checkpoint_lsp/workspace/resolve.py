@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..document.model import Baseline, Certainty, Checkpoint, Reference
 from . import globs
 from .files import inside
-from .view import Workspace
+from .view import Workspace, once_while_still
 
 
 class Presence(StrEnum):
@@ -122,7 +122,7 @@ class Resolver:
             if candidate in saved:
                 return self._as_saved(candidate)
         for candidate in candidates:
-            if target := self._stat(candidate):
+            if target := _stat(self.workspace, candidate):
                 return target
         if not suffix:
             return None
@@ -132,15 +132,15 @@ class Resolver:
         return self._search(path, suffix, reference) if search else None
 
     def _as_saved(self, path: str) -> Target:
-        return self._stat(path) or Target(Presence.MISSING, path, existed=True)
+        return _stat(self.workspace, path) or Target(Presence.MISSING, path, existed=True)
 
     def _search(self, path: str, suffix: str, reference: Reference) -> Target | None:
         index = self.workspace.index
         if path.endswith("/"):
             folder = index.folder_ending_with(suffix)
-            return self._stat(folder) if folder else None
+            return _stat(self.workspace, folder) if folder else None
         listed = [found for found in index.ending_with(suffix) if _ends_with(found, suffix, path)]
-        targets = [target for found in listed if (target := self._stat(found))]
+        targets = [target for found in listed if (target := _stat(self.workspace, found))]
         targets = [target for target in targets if target.path.startswith(self._package)] or targets
         if targets:
             return targets[0] if len(targets) == 1 else _UNCHECKED._replace(unseen=Unseen.AMBIGUOUS)
@@ -180,21 +180,21 @@ class Resolver:
             return is_file_in_folder and os.path.isdir(self.workspace.root / posixpath.dirname(candidate))
         return bool(slash) and os.path.isdir(self.workspace.root / candidate.removesuffix(written) / first)
 
-    def _stat(self, path: str) -> Target | None:
-        spellings = (
-            (path,) if path.isascii() else (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
-        )
-        for spelling in spellings:
-            try:
-                mode = os.stat(os.path.join(self.workspace.root, spelling)).st_mode
-            except PermissionError:
-                return _OUT_OF_REACH
-            except (OSError, ValueError):
-                continue
-            if inside(self.workspace.root, spelling) is None:
-                return _OUT_OF_REACH
-            return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
-        return _UNCHECKED._replace(unseen=Unseen.LEFT_OUT) if self.workspace.index.is_left_out(path) else None
+
+@once_while_still
+def _stat(workspace: Workspace, path: str) -> Target | None:
+    spellings = (path,) if path.isascii() else (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
+    for spelling in spellings:
+        try:
+            mode = os.stat(os.path.join(workspace.root, spelling)).st_mode
+        except PermissionError:
+            return _OUT_OF_REACH
+        except (OSError, ValueError):
+            continue
+        if inside(workspace.root, spelling) is None:
+            return _OUT_OF_REACH
+        return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
+    return _UNCHECKED._replace(unseen=Unseen.LEFT_OUT) if workspace.index.is_left_out(path) else None
 
 
 def _unchecked(reference: Reference) -> Target:

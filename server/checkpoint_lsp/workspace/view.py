@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +21,7 @@ from .files import read_bytes, relative
 from .git import Git
 from .history import History
 from .index import FileIndex
-from .listing import Listing
+from .listing import AFTER_FINDING, Listing
 from .locations import WORKING_NOTES, archived, discover, find_root, locate
 from .uncommitted import Uncommitted, uncommitted
 
@@ -38,6 +38,8 @@ class Workspace:
     store: Store
     deadline: float = math.inf
     """The monotonic time after which finding and comparing are cut short. Only hooks have one."""
+    is_still: bool = False
+    """Whether no work file is written while it is in use, so that many notes can share one look at a file."""
 
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
@@ -45,14 +47,23 @@ class Workspace:
         return Workspace.at(listing.git.root if listing else find_root(start), listing=listing)
 
     @staticmethod
-    def at(root: Path, config: Config | None = None, listing: Listing | None = None) -> "Workspace":
-        git, store = Git(root), Store(root)
-        return Workspace(root, config or load_config(root, store), git, FileIndex(listing or Listing(git)), store)
+    def at(
+        root: Path, config: Config | None = None, listing: Listing | None = None, deadline: float = math.inf
+    ) -> "Workspace":
+        git, store = Git(root, deadline=deadline), Store(root)
+        index = FileIndex(listing or Listing(git, deadline))
+        return Workspace(root, config or load_config(root, store), git, index, store, deadline)
 
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""
         git = Git(self.root, self.git.cache)
-        return replace(self, git=git, index=FileIndex(Listing(git)) if relist else self.index)
+        return replace(self, git=git, index=FileIndex(Listing(git)) if relist else self.index, is_still=False)
+
+    def for_checking(self, paths: Iterable[str]) -> "Workspace":
+        """A still look, for which git has been asked about all of these notes at once."""
+        if self.git.head:
+            self.git.fetch((self.git.head, path) for path in paths)
+        return replace(self, is_still=True)
 
     @cached_property
     def history(self) -> History:
@@ -71,6 +82,10 @@ class Workspace:
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
+
+    @property
+    def has_time_to_find(self) -> bool:
+        return self.seconds_left > AFTER_FINDING
 
     def relative(self, path: str | Path) -> str | None:
         return relative(self.root, Path(os.path.abspath(path)))
@@ -101,9 +116,6 @@ class Workspace:
 
     def load_with_archive(self) -> Iterator[Checkpoint]:
         return map(self.load, [*self.paths(), *archived(self.root)])
-
-    def load_all(self) -> list[Checkpoint]:
-        return list(map(self.load, discover(self.root, self.config, self.index)))
 
     def read(self, path: str) -> Decoded:
         """Raises Unreadable."""
@@ -146,3 +158,9 @@ def once_per_look(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Conca
         return answer
 
     return remembered
+
+
+def once_while_still(ask: Callable[[Workspace, str], T]) -> Callable[[Workspace, str], T]:
+    """For a question about a work file, which any other look must ask anew."""
+    remembered = once_per_look(ask)
+    return lambda workspace, path: (remembered if workspace.is_still else ask)(workspace, path)

@@ -13,6 +13,7 @@ from ...workspace.content import normalise, read_content
 from ...workspace.files import MAX_CITED, modified
 from ...workspace.resolve import Presence, Target
 from ...workspace.secret_files import is_secret_like
+from ...workspace.view import Workspace, once_while_still
 from ..model import Outcome, Subject
 from .committed import Committed
 from .compare import baseline_of, compare
@@ -41,7 +42,7 @@ class Baselines:
     def content(self, path: str) -> bytes | None:
         """The file now, normalised."""
         if path not in self._contents:
-            self._contents[path] = read_content(self.workspace.root, path)
+            self._contents[path] = _content(self.workspace, path)
         return self._contents[path]
 
     def prepare(self, cited: Iterable[tuple[Reference, Target]]) -> None:
@@ -189,6 +190,11 @@ class Baselines:
     ) -> Sighting:
         context, paragraph = redact(reference.context), redact(paragraph_of(self.checkpoint, reference))
         return Sighting(reference.key, context, self._written, witnessed, baseline, None, paragraph, commit)
+
+
+@once_while_still
+def _content(workspace: Workspace, path: str) -> bytes | None:
+    return read_content(workspace.root, path)
 
 
 def _blob_for(path: str, content: bytes | None) -> str | None:

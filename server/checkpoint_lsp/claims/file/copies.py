@@ -1,6 +1,7 @@
 """Lines that another note or a replaced commit has too. Copying a line renews nothing, and nor does a squash."""
 
 from functools import cached_property
+from itertools import chain
 
 from ...document.model import Checkpoint, Reference
 from ...workspace.finding import found_notes
@@ -27,7 +28,9 @@ class Copies:
     def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
         if evidence.basis.provenance is Provenance.COMMIT and self._differs_in_other_commit(reference, evidence):
             return Cause.REWRITTEN
-        return Cause.COPIED if self._differs_in_other_note(reference, evidence) else None
+        if self._differs_in_other_note(reference, evidence):
+            return Cause.COPIED
+        return Cause.OUT_OF_TIME if self._workspace.seconds_left <= 0 else None
 
     @cached_property
     def _other_histories(self) -> list[Origins]:
@@ -64,7 +67,9 @@ class Copies:
 @once_per_look
 def _references_by_path(workspace: Workspace) -> dict[str, list[tuple[Checkpoint, Reference]]]:
     by_path: dict[str, list[tuple[Checkpoint, Reference]]] = {}
-    for note in (*workspace.load_with_archive(), *found_notes(workspace)):
+    for note in chain(workspace.load_with_archive(), found_notes(workspace)):
+        if workspace.seconds_left <= 0:
+            break
         for reference in () if note.is_autosave else note.references:
             by_path.setdefault(reference.path, []).append((note, reference))
     return by_path

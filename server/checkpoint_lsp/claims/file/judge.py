@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from ...document.model import Certainty, Checkpoint, LineRange, Reference
+from ...document.text import Stretch
 from ...errors import Unreadable
 from ...workspace.content import count_lines, split_lines
 from ...workspace.files import read_bytes
+from ...workspace.line_diff import differences
 from ...workspace.resolve import Presence, Resolver, Target
 from ..model import Claim, Kind, Outcome, Subject, Verdict
 from ..past.interval import Start, changes_since, interval_since
 from .baselines import Baselines
-from .compare import Stretch, compare, differences
+from .compare import compare
 from .copies import Copies
 from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
 from .whereabouts import find_rename, similar_paths

@@ -62,7 +62,7 @@ def appeared(subject: Subject, names: Collection[str], commit: str) -> set[str]:
 
 def _search_what_is_left_out(subject: Subject, names: dict[str, str]) -> dict[str, str]:
     found = _search(subject, names, ["--cached", "--recurse-submodules"], ["."])
-    edited = subject.workspace.index.listing.changed(subject.workspace.seconds_left)
+    edited = subject.workspace.index.listing.changed()
     return names if found is None else {name: path for name, path in found.items() if path not in edited}
 
 
@@ -81,8 +81,7 @@ def _in_files_then(subject: Subject, names: Collection[str], commit: str, paths:
 def _search(subject: Subject, names: Collection[str], where: list[str], paths: list[str]) -> dict[str, str] | None:
     """A file of code for each name that one has. None if git could not search them all."""
     workspace, found = subject.workspace, dict[str, str]()
-    git = Git(workspace.root)  # so that a search which takes too long does not end all other questions
-    git.deadline = workspace.git.deadline
+    git = Git(workspace.root, deadline=workspace.deadline)  # so that a slow search does not end all other questions
     wanted = "".join(f"{name}\n" for name in names).encode()
     for batch in batches(paths) if names else ():
         flags = ("-z", "-I", "-F", "-w", "-o", "--no-color", "--no-line-number", "--no-column", "--no-full-name")

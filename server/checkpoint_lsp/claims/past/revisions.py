@@ -1,12 +1,12 @@
 """A note's earlier texts, which show when it and each of its lines were written."""
 
 import heapq
-import re
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from ...document.header import without_header
+from ...document.lazy import lazy_pattern
 from ...document.model import Checkpoint
 from ...document.redaction import redact
 from ...document.text import common_ends
@@ -22,8 +22,8 @@ LONGEST_TRACED = 64_000
 
 _MOST_REVISIONS = 8
 _TYPO = 4
-_SAVED = re.compile(r'(?m)^  created: "(.+)"')
-_NOT_WORDING = re.compile(r"(?m)^[\s>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
+_SAVED = lazy_pattern(r'(?m)^  created: "(.+)"')
+_NOT_WORDING = lazy_pattern(r"(?m)^[\s>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
 
 
 class _Revision(NamedTuple):

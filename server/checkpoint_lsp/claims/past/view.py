@@ -46,7 +46,7 @@ class Past:
     def paths_changed_since(self, commit: str) -> list[str]:
         """The files of that commit that may be different now, in the work tree."""
         committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]
-        edited = self._workspace.index.listing.changed(self._workspace.seconds_left)
+        edited = self._workspace.index.listing.changed()
         saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
         return list(dict.fromkeys([*edited, *saved, *committed]))
 

@@ -185,7 +185,7 @@ class _Search:
 
     @cached_property
     def _finished_later(self) -> list[tuple[str, str]]:
-        return list(finished_later(self._subject))
+        return finished_later(self._subject)
 
 
 def _planned_symbols(step: Step) -> list[str]:

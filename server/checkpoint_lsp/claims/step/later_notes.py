@@ -1,7 +1,6 @@
 """What the notes that came after a checkpoint call finished."""
 
 import posixpath
-from collections.abc import Iterator
 from itertools import filterfalse, islice
 
 from ...document.model import Checkpoint
@@ -15,14 +14,20 @@ _MOST_NOTES = 10
 _MOST_LOOKED_AT = 30
 
 
-def finished_later(subject: Subject) -> Iterator[tuple[str, str]]:
+def finished_later(subject: Subject) -> list[tuple[str, str]]:
     """Each item's text, with its note's path."""
-    for note in _later_notes(subject):
-        for section in note.sections:
-            for item in section.items:
-                is_reported = section.role is Role.PROGRESS and item.checked is None and item.is_listed
-                if item.checked or is_reported or (section.role in STEP_ROLES and is_ticked(item)):
-                    yield item.text, note.path
+    return [each for note in _later_notes(subject) for each in _finished_in(subject.workspace, note.path)]
+
+
+@once_per_look
+def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
+    finished = []
+    for section in _load(workspace, path).sections:
+        for item in section.items:
+            is_reported = section.role is Role.PROGRESS and item.checked is None and item.is_listed
+            if item.checked or is_reported or (section.role in STEP_ROLES and is_ticked(item)):
+                finished.append((item.text, path))
+    return finished
 
 
 def _later_notes(subject: Subject) -> list[Checkpoint]:

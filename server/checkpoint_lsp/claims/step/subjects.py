@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from ...document import data
 from ...document.commit import Commit
+from ...document.lazy import lazy_pattern
 from ..patterns import pattern
 from .terms import Terms, terms_of, words_sharing
 
 _HALF, _MOST, _NEARLY_ALL = 0.5, 0.6, 0.75
-_TYPE = re.compile(r"^\w+(?=(?:\([^()]*\))?!?:)")
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_END_OF_HEAD = re.compile(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
-_SENTENCE_END = re.compile(r"[.;] |[。；]")
+_TYPE = lazy_pattern(r"^\w+(?=(?:\([^()]*\))?!?:)")
+_ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
+_END_OF_HEAD = lazy_pattern(r"[.;:,]\**\s|\s[-–—]\s|[。；，：]")
+_SENTENCE_END = lazy_pattern(r"[.;] |[。；]")
 _LONGEST_SUBJECT = 600
-_REQUEST = re.compile(r" \(#\d+\)$")
-_COMPOUND = re.compile(r"(?<![\w./-])[A-Za-z][a-z]+(?:[A-Z][a-z]+|_[a-z]+)+(?![\w/-]|\.\w)", re.ASCII)
+_REQUEST = lazy_pattern(r" \(#\d+\)$")
+_COMPOUND = lazy_pattern(r"(?<![\w./-])[A-Za-z][a-z]+(?:[A-Z][a-z]+|_[a-z]+)+(?![\w/-]|\.\w)", re.ASCII)
 _OPENING = 40
 _PROSE = (".md", ".mdx", ".txt", ".rst")
 
@@ -92,9 +93,9 @@ def names_to_build(step: Step) -> set[str]:
 def is_same_step(one: str, other: str) -> bool:
     ours, theirs = terms_of(one), terms_of(other)
     shared = ours.words & theirs.words
-    if len(shared) < 2 or _is_other_number(ours, theirs) or _activities(one) != _activities(other):
+    if len(shared) < 2 or len(shared) < _NEARLY_ALL * len(ours.words | theirs.words) or not shared & ours.distinctive:
         return False
-    return bool(shared & ours.distinctive) and len(shared) >= _NEARLY_ALL * len(ours.words | theirs.words)
+    return not _is_other_number(ours, theirs) and _activities(one) == _activities(other)
 
 
 @lru_cache(maxsize=1024)

@@ -5,17 +5,18 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...document import data
+from ...document.lazy import lazy_pattern
 from ...document.names import split_humps
 from ...document.vocabulary import normalise
 
 _LONGEST = 400
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[^\W\d_{_CJK}]{{2,}}")
-_CJK_RUN = re.compile("[\u3400-\u9fff]+|[\u30a0-\u30ff]+|[\uac00-\ud7af]+")
-_NOISE = re.compile(
+_WORD = lazy_pattern(rf"[^\W\d_{_CJK}]{{2,}}")
+_CJK_RUN = lazy_pattern("[\u3400-\u9fff]+|[\u30a0-\u30ff]+|[\uac00-\ud7af]+")
+_NOISE = lazy_pattern(
     r"\w+://\S+|(?<![\w.-])(?:[\w.@~\[\]-]+/){2,}|\b(?:src|lib|app|docs?|tests?)/|(?<=\w)\.[a-z]{1,4}\b"
 )
-_ENDING = re.compile(r"(?:(?<=...)(?:ations?|ation|ings?|ed|ies|ied|ions?|ments?|ers?|able)|(?<=..[^s])s|(?<=ss)es)$")
+_ENDING = lazy_pattern(r"(?:(?<=...)(?:ations?|ation|ings?|ed|ies|ied|ions?|ments?|ers?|able)|(?<=..[^s])s|(?<=ss)es)$")
 _STEM = 7
 
 
@@ -25,10 +26,8 @@ class Terms(NamedTuple):
     """Words that fit any project. They only tip the balance."""
     labels: frozenset[tuple[str, str]]
     """Numbered pieces of work, such as ("phase", "3")."""
-
-    @property
-    def words(self) -> frozenset[str]:
-        return self.distinctive | self.common
+    words: frozenset[str]
+    """The distinctive and the common ones."""
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +36,8 @@ def terms_of(text: str) -> Terms:
     plain = _NOISE.sub(" ", text)
     stems = {_stem(word) for word in _WORD.findall(normalise(split_humps(plain)))} - _listed("empty")
     common = stems & _listed("common")
-    return Terms(frozenset(stems - common | _cjk_words(plain)), frozenset(common), _labels(text))
+    distinctive = frozenset(stems - common | _cjk_words(plain))
+    return Terms(distinctive, frozenset(common), _labels(text), distinctive | common)
 
 
 def words_sharing(text: str, stems: frozenset[str]) -> int:
@@ -47,6 +47,7 @@ def words_sharing(text: str, stems: frozenset[str]) -> int:
     return sum(len(each) if each and not min(each).isascii() else bool(each) for each in shared)
 
 
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     stem = _ENDING.sub("", word)
     stem = re.sub(r"(?<=..)(?:[ey]|(?<=(.))\1)$", "", stem)

@@ -27,6 +27,9 @@ class _Target(NamedTuple):
 
 def check(here: Workspace, paths: list[str], format: str, strict: bool, fix: bool) -> int:
     targets = _targets(here, paths)
+    if len(targets) > 1 and not fix:
+        still = here.for_checking(target.path for target in targets if target.workspace is here)
+        targets = [target._replace(workspace=still) if target.workspace is here else target for target in targets]
     checks, fixed = [], 0
     for workspace, path, found in with_progress(targets, len(targets)):
         checked = check_and_record(workspace, found or workspace.load(path))
