@@ -5,9 +5,11 @@ NPM := npm --prefix client-vscode
 MODULES := client-vscode/node_modules/.package-lock.json
 STANDALONE := .tools/python
 HOSTS := .tools/hosts/ready
+WINDOWS := $(CURDIR)/.tools/windows
+WINE := WINEPREFIX="$(WINDOWS)/wine" WINEPATH="Z:$(WINDOWS)/git/mingw64/bin" WINEDEBUG=-all wine
 export CODE_SERVER
 
-.PHONY: demo test lint wheel vsix vsix-platforms e2e hosts payloads screenshots bench docs pins
+.PHONY: demo test lint wheel vsix vsix-platforms dist e2e hosts windows payloads screenshots bench docs pins
 
 # Check and restore the example workspace.
 demo: .venv/ready
@@ -34,6 +36,11 @@ vsix: wheel $(MODULES)
 vsix-platforms: vsix
 	$(NPM) run package:platforms -- $(TARGETS)
 
+# All that is published, in dist/.
+dist: vsix-platforms
+	"$(BIN)/uv" build --quiet --sdist --no-create-gitignore
+	cp client-vscode/*.vsix dist
+
 # The packaged extension in a real VS Code workbench. Needs `chromium` and `micromamba` on PATH.
 e2e screenshots: TARGETS = here
 e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
@@ -42,6 +49,13 @@ e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 # Five real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
 hosts: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts
+
+# The tests, with a Windows Python and git under Wine. Needs Debian, with the packages that docs/architecture.md names.
+# Its output must go to a terminal or a pipe: that Python does not start with a file there.
+TESTS ?= tests
+windows: wheel $(WINDOWS)/ready $(WINDOWS)/git
+	$(WINE) "$(WINDOWS)/venv/Scripts/python.exe" -m pip install -q --no-index --no-deps --force-reinstall dist/*.whl
+	$(WINE) "$(WINDOWS)/venv/Scripts/python.exe" -m pytest -q -n 2 -p no:cacheprovider $(TESTS)
 
 # Record anew what those hosts send to hooks, which the quick tests replay.
 payloads: .venv/ready $(HOSTS)
@@ -81,6 +95,19 @@ $(HOSTS): tests/hosts/package.json
 # What the editor test serves to uv in place of its download of Python.
 $(STANDALONE):
 	micromamba create -q -y -p "$(CURDIR)/$@" -c conda-forge python=3.13
+
+# Later Pythons copy files with a call that Wine 8 lacks.
+$(WINDOWS)/ready: tests/requirements.txt
+	rm -rf "$(WINDOWS)/python" "$(WINDOWS)/venv"
+	micromamba create -q -y -p "$(WINDOWS)/python" --platform win-64 -c conda-forge python=3.11
+	$(WINE) winecfg -v win10
+	x86_64-w64-mingw32-gcc -shared tests/windows/random.c -o "$(WINDOWS)/wine/drive_c/windows/system32/bcryptprimitives.dll"
+	$(WINE) "$(WINDOWS)/python/python.exe" -m venv "Z:$(WINDOWS)/venv"
+	"$(BIN)/uv" pip install -q --python-platform windows --python-version 3.11 --target "$(WINDOWS)/venv/Lib/site-packages" -r $<
+	touch $@
+
+$(WINDOWS)/git:
+	tests/windows/build_git.sh "$@/mingw64/bin"
 
 $(CODE_SERVER):
 	micromamba create -q -y -p "$@" -c conda-forge code-server=4.114.0

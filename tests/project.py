@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -31,6 +32,12 @@ BILLING = "".join(f"value_{n} = {n}\n" for n in range(1, 81))
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, pipes or signals")
+
+
+def need_sh():
+    """Git reaches another repository through it. Git for Windows has one, and the git of `make windows` has not."""
+    if not shutil.which("sh"):
+        pytest.skip("needs sh")
 
 
 def note(progress="Refunds round per line item", next_action=NEXT, *, created="2026-03-01 14:30 GMT+8", extra=""):
@@ -123,11 +130,13 @@ class Project:
         self.git("commit", "-q", "-m", subject, "--", path, date=date)
 
     def add_remote(self):
+        need_sh()
         self.git("init", "-q", "--bare", "../remote.git")
         self.git("remote", "add", "origin", "../remote.git")
         self.git("push", "-q", "-u", "origin", "HEAD")
 
     def clone(self, *flags):
+        need_sh()
         target = self.root.with_name(self.root.name + "-clone")
         self.git("clone", "-q", *flags, self.root.as_uri(), str(target))
         return Project(target)

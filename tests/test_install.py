@@ -42,3 +42,13 @@ def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
     assert run("-c", "from checkpoint_lsp.document import data; print(data.FOLDER)").startswith(str(target))
     assert "Freshness: verified" in run("-m", "checkpoint_lsp", "restore")
     assert "SKILL.md" in run("-m", "checkpoint_lsp", "init", "--agent", "cursor")
+
+
+@pytest.mark.parametrize("runner", [("uvx", "--from"), ("pipx", "run", "--spec")], ids=["uvx", "pipx"])
+def test_the_built_wheel_runs_with_no_install(tmp_path, runner):
+    subprocess.run([BIN / "uv", "build", "--quiet", "--wheel", "-o", tmp_path], cwd=TOP, check=True)
+    example = shutil.copytree(TOP / "docs/example", tmp_path / "example")
+    command = [BIN / runner[0], *runner[1:], *tmp_path.glob("*.whl"), "checkpoint-lsp", "restore"]
+    environment = os.environ | {"UV_PYTHON": sys.executable}
+    done = subprocess.run(command, cwd=example, env=environment, capture_output=True, encoding="utf-8", check=False)
+    assert "Freshness: verified" in done.stdout, done.stderr

@@ -1,14 +1,20 @@
-"""Listing a folder, and writing a file so that it is never left halfway."""
+"""Listing a folder, and writing a file so that it is never left halfway, on any system."""
 
 import os
 import stat
+import sys
 import threading
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 TEMPORARY = ".checkpoint-tmp"
 OWNER_ONLY = 0o600
+
+_PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.5) if sys.platform == "win32" else ()
+_FAR_PAST_THE_END = 2**30
 
 
 def scan(folder: Path) -> list[os.DirEntry[str]]:
@@ -17,6 +23,39 @@ def scan(folder: Path) -> list[os.DirEntry[str]]:
             return list(entries)
     except (OSError, ValueError):
         return []
+
+
+def spelt_as_listed(folder: Path, parts: Iterable[str]) -> list[str]:
+    """The parts of a path below a folder, in the case that the disk has them in. macOS opens any."""
+    listed = []
+    for part in parts:
+        names = [entry.name for entry in scan(folder)]
+        listed.append(part if part in names else next((name for name in names if name.lower() == part.lower()), part))
+        folder /= listed[-1]
+    return listed
+
+
+def patiently(change: Callable[..., object], *arguments: object) -> None:
+    """Windows refuses to replace or remove a file while a reader, an indexer or a virus scanner has it open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            change(*arguments)
+            return
+        time.sleep(pause)
+    change(*arguments)
+
+
+def append(file: Path, data: bytes) -> int:
+    """With one write, to a private file. Gives its size."""
+    with open(file, "ab", buffering=0, opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+        if sys.platform == "win32":  # where appending is a seek and then a write, between which another can come
+            import msvcrt
+
+            stream.seek(_FAR_PAST_THE_END)  # a lock there keeps no reader out
+            with suppress(PermissionError):
+                patiently(msvcrt.locking, stream.fileno(), msvcrt.LK_NBLCK, 1)
+        stream.write(data)
+        return stream.tell()
 
 
 def mode_of(file: Path) -> int | None:
@@ -40,7 +79,7 @@ def write_atomically(
         if exclusive:
             _link_new(temporary, target)
         else:
-            os.replace(temporary, target)
+            patiently(os.replace, temporary, target)
     except OSError as error:
         raise naming(target, error) from error
     finally:

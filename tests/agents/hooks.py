@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 from checkpoint_lsp.actions.work import set_opted_in
@@ -9,6 +10,7 @@ from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.agents.init import apply, plan
 from checkpoint_lsp.agents.scopes import Scope
 from checkpoint_lsp.store.user import Capture, choose_capture
+from tests.project import COMMAND, need_sh
 
 FILES = {
     "claude": ".claude/settings.json",
@@ -40,7 +42,8 @@ class Host:
             assert re.search(entry.get("matcher", ""), payload.get("tool_name", ""))
             line = entry.get("hooks", [entry])[0]["command"]
         sent = json.dumps(payload, ensure_ascii=False).encode("utf-8-sig")
-        done = subprocess.run(["sh", "-c", line], input=sent, capture_output=True, cwd=self.project.root, check=True)
+        command = ["sh", "-c", line] if shutil.which("sh") else [COMMAND, "hook", "--host", self.name]
+        done = subprocess.run(command, input=sent, capture_output=True, cwd=self.project.root, check=True)
         assert done.stderr == b""
         assert done.stdout or self.name != "cursor"
         answer = json.loads(done.stdout.decode("ascii") or "{}")
@@ -72,6 +75,7 @@ class Host:
 
     def execute(self, command, conversation="one"):
         """Really runs it, in `src`."""
+        need_sh()
         self.shell("PreToolUse", command, conversation)
         done = subprocess.run(["sh", "-c", command], cwd=self.project.root / "src", capture_output=True, check=True)
         return self.shell("PostToolUse", command, conversation, tool_response={"stdout": done.stdout.decode()})

@@ -108,7 +108,7 @@ async def editor_for(
 
     client.feature("checkpoint/changed")(lambda params: editor.changed.set())
     client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: None)
-    capabilities = pytest_lsp.client_capabilities(profile)
+    capabilities = pytest_lsp.client_capabilities(profile) if profile else types.ClientCapabilities()
     capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
     folders = [types.WorkspaceFolder(each.root.as_uri(), each.root.name) for each in (project, *others)]
     await client.initialize_session(types.InitializeParams(capabilities, workspace_folders=folders))

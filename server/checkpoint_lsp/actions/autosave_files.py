@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from ..disk import mode_of
+from ..disk import mode_of, patiently
 from ..document.dated_lines import dated_lines
 from ..document.dialects import Dialect
 from ..document.escape import escape_inline
@@ -100,7 +100,7 @@ def _remove(workspace: Workspace, path: str) -> None:
     except NotKept:
         if not workspace.load(path).header.autosave:
             raise
-        os.unlink(workspace.root / path)
+        patiently(os.unlink, workspace.root / path)
 
 
 def _log(workspace: Workspace, moment: datetime, entry: str) -> None:

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from ..disk import mode_of
+from ..disk import mode_of, patiently
 from ..document.model import Checkpoint
 from ..document.redaction import clipped
 from ..errors import CheckpointError, Unreadable, describe
@@ -68,7 +68,7 @@ def list_text(
 def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
     writable(workspace.root, path)
     keep_text(workspace, path, event)
-    os.unlink(workspace.root / path)
+    patiently(os.unlink, workspace.root / path)
 
 
 def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> str:

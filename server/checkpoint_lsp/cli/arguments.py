@@ -164,6 +164,10 @@ def _hook(parser: ArgumentParser) -> None:
     parser.add_argument("--via", choices=("user", "local", "plugin"), help="the set-up, if it is not the project's")
 
 
+def _completion(parser: ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"), help="the shell")
+
+
 def _lsp(parser: ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
 
@@ -203,6 +207,12 @@ COMMANDS = {
     "init": Command("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
     "doctor": Command("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
     "forget": Command("delete the conversations' journals", _forget, ".commands.init:forget"),
+    "completion": Command(
+        "print the script by which a shell completes commands, flags and names",
+        _completion,
+        ".commands.completion:completion",
+        in_workspace=False,
+    ),
     # Listed for its help. `__main__` runs it.
     "hook": Command("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
     "lsp": Command("run the language server", _lsp, "..lsp.main:serve", in_workspace=False),

@@ -15,6 +15,8 @@ from .streams import prepare_streams, warn
 
 def main(arguments: list[str]) -> int:
     prepare_streams()
+    if "_ARGCOMPLETE" in os.environ:
+        _load(".commands.completion:answer_shell")(build_parser())
     options = vars(build_parser(*arguments[:1]).parse_args(arguments))
     try:
         code = _run(COMMANDS[options.pop("action")], options)

@@ -2,7 +2,7 @@
 
 import asyncio
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
@@ -23,7 +23,7 @@ _SOURCE = "source.checkpoint"
 KINDS = [types.CodeActionKind.QuickFix.value, _FIX_ALL, _SOURCE]
 
 
-async def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_actions(ls: Session, params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
     uri = params.text_document.uri
     found = await ls.checked_at(uri)
     if found is None:
@@ -44,7 +44,8 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> list[type
     for each in draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked):
         # With no kind, these also show under the light bulb.
         actions.append(types.CodeAction(f"Checkpoint: {each.title}", _SOURCE if only else None, command=each))
-    return [action for action in actions if not only or _is_among(action, only)]
+    wanted = [action for action in actions if not only or _is_among(action, only)]
+    return wanted if ls.client.takes_action_literals else [action.command for action in wanted if action.command]
 
 
 async def will_rename(ls: Session, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:

@@ -1,5 +1,6 @@
 """Between our offsets and paths, and the protocol's positions and URIs."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ class Client:
     """What the client can do, decided once."""
 
     encoding: str = "utf-16"
+    applies_edits: bool = False
+    takes_action_literals: bool = False
     renames_files: bool = False
     shows_documents: bool = False
     shows_related: bool = False
@@ -45,6 +48,8 @@ class Client:
         options = params.initialization_options
         return Client(
             encoding,
+            bool(get("workspace.apply_edit")),
+            bool(get("text_document.code_action.code_action_literal_support")),
             "rename" in str(get("workspace.workspace_edit.resource_operations")),
             bool(get("window.show_document.support")),
             bool(get("text_document.publish_diagnostics.related_information")),
@@ -107,5 +112,9 @@ def location(uri: str, lines: LineRange | None) -> types.Location:
 
 
 def path_of(uri: str) -> Path | None:
+    """pygls takes the host `localhost` for a share, and lowers a drive's letter, which the client may compare."""
+    uri = re.sub("(?i)^file://localhost/", "file:///", uri)
     path = to_fs_path(uri) if uri.startswith("file:") else None
+    if path and (drive := re.match("file:///([A-Z])(?::|%3[Aa])", uri)) and path[1:2] == ":":
+        path = drive[1] + path[1:]
     return Path(path) if path else None

@@ -36,7 +36,7 @@ class Folder:
         self.active_at = time.monotonic()
         self._on_reconfigured = on_reconfigured
         self._loop = asyncio.get_running_loop()
-        self._watcher = Watcher(self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
+        self._watcher = Watcher(root, self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
         self.documents = Documents(server, client, spelling, lambda: self.workspace, self._on_checked, self._follow)
         self._roster = Roster()
         self._lister = Lister(root, self._tell, self._on_relisted, self._on_latest, self._follow)

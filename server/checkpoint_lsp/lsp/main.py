@@ -17,7 +17,7 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 )
 
 
-def serve(stdio: bool = True) -> None:
+def serve(stdio: bool = True) -> int:
     """Some clients pass `--stdio`, and there is no other transport."""
     protocol_out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the client
@@ -32,6 +32,7 @@ def serve(stdio: bool = True) -> None:
     session.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
         session.close_all()
+    return session.protocol.exit_code
 
 
 def _register(session: Session) -> None:
@@ -93,7 +94,7 @@ def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 
 def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
-    ls.forget_handled_notifications()
+    ls.protocol.forget_handled_notifications()
     uri = params.text_document.uri
     if found := ls.open_checkpoints.get(uri):
         folder, path = found

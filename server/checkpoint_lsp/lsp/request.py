@@ -125,9 +125,11 @@ class Request:
         return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.documents.buffers().get(path))
 
     async def apply(self, checked: Checked, change: Change, event: Event) -> None:
-        """Edit the buffer if the checkpoint is open, and else the file."""
+        """Edit the buffer if the checkpoint is open and the client can, and else the file."""
         path, source = checked.checkpoint.path, checked.checkpoint.source
-        if path not in self.folder.documents.buffers():
+        if not self.session.client.applies_edits and path in self.unsaved():
+            raise UnsavedChanges(path)
+        if not self.session.client.applies_edits or path not in self.folder.documents.buffers():
             await asyncio.to_thread(change_file, self.workspace, checked, change, event)
             return
         edits = await asyncio.to_thread(change_for_buffer, self.workspace, checked, change, event)

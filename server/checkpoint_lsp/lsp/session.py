@@ -18,13 +18,17 @@ from ..workspace.view import Workspace
 from .autosaver import Autosaver
 from .convert import Client, path_of
 from .folder import Folder
+from .protocol import Protocol
 
 log = logging.getLogger("checkpoint")
 
 
 class Session(LanguageServer):
+    protocol: Protocol
+
     def __init__(self) -> None:
-        super().__init__("checkpoint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        whole_texts = types.TextDocumentSyncKind.Full
+        super().__init__("checkpoint", __version__, text_document_sync_kind=whole_texts, protocol_cls=Protocol)
         self.client = Client()
         self.folders: dict[Path, Folder] = {}
         self.autosavers: dict[Path, Autosaver] = {}
@@ -35,12 +39,6 @@ class Session(LanguageServer):
     def report_server_error(self, error: Exception, source: object) -> None:
         """A pop-up for each failure could mean one for each keystroke."""
         log.debug("%s", error)
-
-    def forget_handled_notifications(self) -> None:
-        """pygls 3.0 keeps a future for every notification, which would grow with each keystroke."""
-        futures = self.protocol._request_futures
-        for key in [key for key, future in futures.items() if future.done()]:
-            del futures[key]
 
     def add_opened(self, uri: str) -> None:
         if opened := path_of(uri):

@@ -1,6 +1,6 @@
 """Journals: what each conversation did in a work tree, a line of JSON for each thing.
 
-A hook appends with one write and takes no lock. Each write starts a new line, so a torn entry spoils no other.
+A hook appends with one write, and waits for no command. Each write starts a new line, so a torn entry spoils no other.
 Entries go by their times, not by their place, and a conversation's journal is every file that starts with its key.
 """
 
@@ -10,11 +10,10 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import StrEnum, auto
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import OWNER_ONLY, scan
+from ..disk import append, scan
 from .user import user_folder
 
 FORMAT = 1
@@ -135,9 +134,7 @@ class Journals:
 
     def _write(self, key: str, entries: Iterable[Entry]) -> int:
         """Gives the file's size."""
-        with open(self.folder / f"{key}.jsonl", "ab", buffering=0, opener=partial(os.open, mode=OWNER_ONLY)) as stream:
-            stream.write(b"".join(entry.to_line() for entry in entries) + b"\n")
-            return stream.tell()
+        return append(self.folder / f"{key}.jsonl", b"".join(entry.to_line() for entry in entries) + b"\n")
 
     def _shorten(self, key: str) -> None:
         """The file moves aside first, so that what other hooks add meanwhile goes into the new one."""

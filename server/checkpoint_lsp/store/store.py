@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from ..disk import OWNER_ONLY, scan, write_atomically
+from ..disk import OWNER_ONLY, scan, spelt_as_listed, write_atomically
 from ..errors import CheckpointError
 from .journal import Journals
 from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
@@ -65,7 +65,12 @@ class Store:
 
     @cached_property
     def folder(self) -> Path:
-        return user_folder() / digest(os.path.normcase(self._root))
+        """`~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is."""
+        given = user_folder() / digest(os.path.normcase(self._root))
+        if os.path.isdir(given):
+            return given
+        top = Path(self._root.anchor)
+        return user_folder() / digest(os.path.normcase(top.joinpath(*spelt_as_listed(top, self._root.parts[1:]))))
 
     @property
     def sightings(self) -> "Table[Sightings]":

@@ -8,8 +8,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from enum import StrEnum, auto
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from ..disk import spelt_as_listed
 from ..document.model import Baseline, Certainty, Checkpoint, Reference
 from . import globs
 from .files import inside
@@ -123,7 +125,7 @@ class Resolver:
                 return self._as_saved(candidate)
         for candidate in candidates:
             if target := _stat(self.workspace, candidate):
-                return target
+                return _in_true_case(self.workspace.root, target)
         if not suffix:
             return None
         by_suffix = [known for known in saved if _ends_with(known, suffix, path)]
@@ -139,7 +141,9 @@ class Resolver:
         if path.endswith("/"):
             folder = index.folder_ending_with(suffix)
             return _stat(self.workspace, folder) if folder else None
-        listed = [found for found in index.ending_with(suffix) if _ends_with(found, suffix, path)]
+        listed = [
+            found for end in _spellings(suffix) for found in index.ending_with(end) if _ends_with(found, end, path)
+        ]
         targets = [target for found in listed if (target := _stat(self.workspace, found))]
         targets = [target for target in targets if target.path.startswith(self._package)] or targets
         if targets:
@@ -183,8 +187,7 @@ class Resolver:
 
 @once_while_still
 def _stat(workspace: Workspace, path: str) -> Target | None:
-    spellings = (path,) if path.isascii() else (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
-    for spelling in spellings:
+    for spelling in _spellings(path):
         try:
             mode = os.stat(os.path.join(workspace.root, spelling)).st_mode
         except PermissionError:
@@ -195,6 +198,20 @@ def _stat(workspace: Workspace, path: str) -> Target | None:
             return _OUT_OF_REACH
         return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
     return _UNCHECKED._replace(unseen=Unseen.LEFT_OUT) if workspace.index.is_left_out(path) else None
+
+
+def _spellings(path: str) -> Iterable[str]:
+    """An accent may be part of its letter, or follow it, as in names that come from macOS."""
+    if path.isascii():
+        return (path,)
+    return dict.fromkeys((path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)))
+
+
+def _in_true_case(root: Path, target: Target) -> Target:
+    """Windows and macOS find a file in any case, but git and the header know it by one."""
+    if not target.path or not os.path.lexists(os.path.join(root, target.path.swapcase())):
+        return target
+    return target._replace(path="/".join(spelt_as_listed(root, target.path.split("/"))))
 
 
 def _unchecked(reference: Reference) -> Target:

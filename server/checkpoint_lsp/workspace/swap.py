@@ -2,11 +2,12 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import TEMPORARY, naming, scan, write_new
+from ..disk import TEMPORARY, naming, patiently, scan, write_new
 
 _STAGED = f"-swap{TEMPORARY}"
 
@@ -78,9 +79,9 @@ def _stage(file: Path, label: str, state: FileState | None) -> None:
 
 def _take(file: Path, label: str, state: FileState | None) -> None:
     if state:
-        os.replace(file.with_name(f".{label}{_STAGED}"), file)
+        patiently(os.replace, file.with_name(f".{label}{_STAGED}"), file)
     else:
-        file.unlink(missing_ok=True)
+        patiently(partial(file.unlink, missing_ok=True))
 
 
 def _missing_above(file: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Watching a few folders, without recursion, for changes to a few paths."""
+"""Watching a few folders for changes to a few paths."""
 
 import os
 import threading
@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 POLL_SECONDS = 1.0
+
+_WATCHES_THE_TREE = os.name == "nt"
+"""Windows lets nobody rename what is above a watched folder, and watches a whole tree as cheaply as one folder."""
 
 _Signature = tuple[int, int, int, int] | None
 
@@ -17,10 +20,14 @@ class Watcher:
     A path need not exist: its nearest existing ancestor is watched, and the watch moves down as folders appear.
     """
 
-    def __init__(self, on_change: Callable[[set[str], bool], None], on_fallback: Callable[[str], None]) -> None:
-        self._on_change, self._on_fallback = on_change, on_fallback
+    def __init__(
+        self, root: Path, on_change: Callable[[set[str], bool], None], on_fallback: Callable[[str], None]
+    ) -> None:
+        self._root, self._on_change, self._on_fallback = str(root), on_change, on_fallback
         self._files: frozenset[str] = frozenset()
         self._folders: frozenset[str] = frozenset()
+        self._on_the_way: set[str] = set()
+        """Those two, and the folders above them."""
         self._seen: dict[str, _Signature] = {}
         self._armed: dict[str, int] = {}
         self._rearm, self._stopped = threading.Event(), threading.Event()
@@ -32,6 +39,8 @@ class Watcher:
         if (files_, folders_) == (self._files, self._folders):
             return
         self._files, self._folders = files_, folders_
+        if _WATCHES_THE_TREE:
+            self._on_the_way = {str(each) for path in map(Path, files_ | folders_) for each in (path, *path.parents)}
         self._rearm.set()
         if self._thread.ident is None:
             self._thread.start()
@@ -48,7 +57,10 @@ class Watcher:
                 self._watch()
             except FileNotFoundError:  # a folder went between choosing and watching it
                 self._stopped.wait(0.02)
-            except (OSError, RuntimeError) as error:
+            except RuntimeError:  # one event could not be read, as for a name that is not UTF-8
+                self._report(set())
+                self._stopped.wait(POLL_SECONDS / 2)
+            except OSError as error:
                 self._on_fallback(str(error))
                 while not self._stopped.wait(POLL_SECONDS):
                     self._report(set())
@@ -63,21 +75,27 @@ class Watcher:
             return
         due = 0.0
         batches = watch(
-            *self._armed, watch_filter=None, recursive=False, debounce=40, step=15, stop_event=self._rearm,
+            *self._armed, watch_filter=None, recursive=_WATCHES_THE_TREE, debounce=40, step=15, stop_event=self._rearm,
             rust_timeout=60, yield_on_timeout=True, raise_interrupt=False,
         )  # fmt: skip
         for batch in batches:
             # The first turn catches up on what happened unwatched. Later looks catch a grandparent's move.
-            if batch or time.monotonic() > due:
-                due, paths = time.monotonic() + 2 * POLL_SECONDS, {path for _, path in batch}
+            paths = {path for _, path in batch if not _WATCHES_THE_TREE or self._may_matter(path)}
+            if paths or time.monotonic() > due:
+                due = time.monotonic() + 2 * POLL_SECONDS
                 self._report({path for path in paths if path in self._files or os.path.dirname(path) in self._folders})
                 if self._targets() != self._armed or not paths.isdisjoint(self._armed):
                     return
+
+    def _may_matter(self, path: str) -> bool:
+        return path in self._on_the_way or os.path.dirname(path) in self._folders
 
     def _targets(self) -> dict[str, int]:
         """The folders to watch, each with its identity, which changes when it is made anew."""
         targets = {}
         for folder in {os.path.dirname(file) for file in self._files} | self._folders:
+            if _WATCHES_THE_TREE and Path(folder).is_relative_to(self._root):
+                folder = self._root
             while not os.path.isdir(folder) and folder != os.path.dirname(folder):
                 folder = os.path.dirname(folder)
             if os.access(folder, os.R_OK) and (signature := _signature(folder)):

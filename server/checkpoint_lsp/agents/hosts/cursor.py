@@ -69,7 +69,7 @@ class Cursor(Host):
         listed = payload.get("workspace_roots")
         roots = [_local(root) for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
         file = _local(first_text(as_object(payload.get("tool_input", payload)), self.path_keys))
-        holding = [root for root in roots if file.replace("\\", "/").startswith(root.replace("\\", "/") + "/")]
+        holding = [root for root in roots if _comparable(file).startswith(_comparable(root + "/"))]
         working = [_local(folder)] if (folder := first_text(payload, ("cwd",))) else []
         return holding[:1] or working or roots or [os.environ.get("CURSOR_PROJECT_DIR") or super().folder(payload)]
 
@@ -89,6 +89,11 @@ class Cursor(Host):
         if event_name.lower() == "beforesubmitprompt":
             return {"continue": True}
         return {"additional_context": text} if text and event_name.lower() in ("sessionstart", "posttooluse") else {}
+
+
+def _comparable(path: str) -> str:
+    """On Windows a drive's letter comes in either case."""
+    return os.path.normcase(path).replace("\\", "/")
 
 
 def _local(path: str) -> str:

@@ -9,16 +9,29 @@ TIMEOUT = 10
 
 _NOWHERE = "${NUL-/dev/null}"
 """To sh this is a default value, and to PowerShell an empty variable. Both discard what is sent there."""
+_QUOTED = r"""(?P<opening>[\w./:-]?)(?:"(?P<escaped>(?:\\.|[^"\\])*)"|'(?P<literal>[^']*)')"""
 _OURS = (
-    r'(?P<program>"(?:\\.|[^"])*"|[\w./:-]+) hook --host (?P<host>\w+)(?: --via \w+)?'
+    rf"(?P<program>{_QUOTED}|[\w./:-]+) hook --host (?P<host>\w+)(?: --via \w+)?"
     r"(?P<guard> 2>\$\{NUL-/dev/null\}; exit 0| >\$\{NUL-/dev/null\} 2>&1; echo '\{\}'|(?: 2>/dev/null)? \|\| true)?$"
 )
 
 
 def call(command: str, host: str, via: str | None) -> str:
-    is_plain = re.fullmatch(r"[\w./:-]+", command)
-    program = command if is_plain else '"' + re.sub(r'(["$`])', r"\\\1", command) + '"'
-    return f"{program} hook --host {host}" + (f" --via {via}" if via else "")
+    return f"{_as_word(command)} hook --host {host}" + (f" --via {via}" if via else "")
+
+
+def _as_word(command: str) -> str:
+    """To PowerShell, a line that opens with a quote is a string and no call. So the first character stays outside."""
+    plain = re.match(r"[\w./:-]*", command)
+    if plain and plain[0] == command:
+        return command
+    opening = command[:1] if plain and plain[0] else ""
+    rest = command.removeprefix(opening)
+    return f"{opening}'{rest}'" if re.search('["$`]', rest) and "'" not in rest else opening + _in_quotes(rest)
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + re.sub(r'(["$`])', r"\\\1", text) + '"'
 
 
 def in_any_shell(line: str) -> str:
@@ -50,8 +63,10 @@ def program_in(line: str) -> str | None:
     match = re.fullmatch(_OURS, line)
     if match is None:
         return None
-    command = re.sub(r'\\(["$`])', r"\1", match["program"].strip('"'))
-    return command if line.startswith(call(command, match["host"], None)) else None
+    command = match["program"]
+    if match["opening"] is not None:
+        command = match["opening"] + (match["literal"] or re.sub(r'\\(["$`])', r"\1", match["escaped"] or ""))
+    return command if match["program"] in (_as_word(command), _in_quotes(command)) else None  # the second is 0.1.0's
 
 
 def grouped(handler: Payload, matcher: str | None) -> Payload:

@@ -1,0 +1,74 @@
+"""The start hook answers whatever is slow, says what it left out, and leaves no process behind."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from checkpoint_lsp.actions.catalog import Catalog
+from checkpoint_lsp.actions.restore import restore
+from tests.project import HANDOFF, NEXT, NOTE, TOKEN, handoff, note, posix_only
+
+START = json.dumps({"hook_event_name": "SessionStart", "session_id": "a"}).encode()
+STUCK = """
+import sys, time
+from checkpoint_lsp.__main__ import main
+import checkpoint_lsp.{module} as module
+def spin(*_, **__):
+    while True: pass
+module.{function} = spin
+sys.argv[1:] = ["hook", "--host", "claude"]
+main()
+"""
+
+
+def told(output):
+    return json.loads(output)["hookSpecificOutput"]["additionalContext"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("slow", "says"),
+    [
+        ("blame", "no time to read the history"),
+        ("status", "no time to list all uncommitted files"),
+        ("ls-files", "no time to read every note"),
+        ("", "no time"),
+    ],
+)
+def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, says):
+    repo.write(HANDOFF, handoff(state="Rounding is in `src/billing.py`"))
+    repo.commit()
+    waiting = repo.root.with_name("waiting")
+    script = f'case "$2" in {slow}*) sleep 60 & echo $! >>"{waiting}"; wait;; esac\nexec "{shutil.which("git")}" "$@"\n'
+    repo.write("../bin/git", f"#!/bin/sh\n{script}").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
+    text = told(repo.spawn("hook", "--host", "claude", stdin=START).out)
+    assert NEXT in text
+    assert says in text or "no time to check this note" in text  # on a very busy machine
+    left = [each for each in psutil.process_iter(["status"]) if str(each.pid) in waiting.read_text("ascii").split()]
+    assert [each for each in psutil.wait_procs(left, 1)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(("module", "function"), [("document.parse", "parse"), ("claims.kinds", "judge")])
+def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, function):
+    repo.write("memory/checkpoints/older.md", note(next_action="TBD", created="2026-02-01 10:00"))
+    repo.write(NOTE, note(progress=f"Logged in with {TOKEN}", created="just now"))
+    script = STUCK.format(module=module, function=function)
+    done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, input=START, capture_output=True, check=True)
+    text = told(done.stdout)
+    assert ("no time to check this note" in text, f"> {NEXT}" in text, TOKEN in text) == (True, True, False)
+
+
+def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(repo):
+    for day in (3, 9, 1, 5):
+        repo.write(f"memory/checkpoints/part-{10 - day}.md", note(f"Day {day}", created=f"2026-03-0{day} 10:00"))
+    catalog = Catalog(replace(repo.workspace, deadline=0), in_haste=True)
+    text = restore(catalog).briefing
+    assert ([each.name for each in catalog.checkpoints], "may not be the latest" in text) == (["part-1"], True)
+    assert "may not be the latest" not in repo.ok("restore")
