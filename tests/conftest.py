@@ -30,6 +30,7 @@ def _isolated(tmp_path_factory, monkeypatch):
     for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE", "CHECKPOINT_DISABLE"):
         monkeypatch.delenv(name, raising=False)
     settings = {"HOME": home, "USERPROFILE": home, "CHECKPOINT_STATE_DIR": home / "state", "GIT_CONFIG_NOSYSTEM": 1}
+    settings["CHECKPOINT_HOOK_SECONDS"] = 60  # so that a slow machine changes no answer
     settings |= {
         f"GIT_{who}_{what}": value
         for who in ("AUTHOR", "COMMITTER")

@@ -47,6 +47,10 @@ def end_all_and_exit(code: int) -> None:
     _starting.acquire(timeout=0.2)
     for child in list(_running):
         _end(child)
+    if sys.platform == "win32":  # where an exit unloads libraries, and can wait for ever on a stopped thread's lock
+        import _winapi
+
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), code)
     os._exit(code)
 
 

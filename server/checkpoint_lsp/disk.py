@@ -38,7 +38,7 @@ def spelt_as_listed(folder: Path, parts: Iterable[str]) -> list[str]:
 def patiently(change: Callable[..., object], *arguments: object) -> None:
     """Windows refuses to replace or remove a file while a reader, an indexer or a virus scanner has it open."""
     for pause in _PAUSES:
-        with suppress(PermissionError):
+        with suppress(OSError):
             change(*arguments)
             return
         time.sleep(pause)
@@ -52,7 +52,7 @@ def append(file: Path, data: bytes) -> int:
             import msvcrt
 
             stream.seek(_FAR_PAST_THE_END)  # a lock there keeps no reader out
-            with suppress(PermissionError):
+            with suppress(OSError):
                 patiently(msvcrt.locking, stream.fileno(), msvcrt.LK_NBLCK, 1)
         stream.write(data)
         return stream.tell()

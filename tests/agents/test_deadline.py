@@ -27,6 +27,11 @@ main()
 """
 
 
+@pytest.fixture(autouse=True)
+def _usual_limit(_isolated, monkeypatch):
+    monkeypatch.delenv("CHECKPOINT_HOOK_SECONDS")
+
+
 def told(output):
     return json.loads(output)["hookSpecificOutput"]["additionalContext"]
 

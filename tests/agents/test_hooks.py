@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 
 from tests.agents.hooks import FILES, Host
-from tests.project import COMMAND, NEXT, NOTE, Project, note
+from tests.project import COMMAND, NEXT, NOTE, Project, need_sh, note
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
 
@@ -210,6 +210,7 @@ def test_of_cursors_roots_the_one_with_the_work_is_used(repo, tmp_path):
 
 
 def test_every_committed_line_is_harmless_without_the_command(host, tmp_path):
+    need_sh()
     lines = set(re.findall(r'"(?:command|bash)": (".*")', host.project.read(FILES[host.name])))
     assert lines
     for line in lines:

@@ -74,7 +74,7 @@ def test_a_path_of_this_machine_stays_out_of_commits(repo):
     repo.spawn("init", *ALL, "--command", "/my tools/checkpoint")
     repo.commit()
     assert "my tools" not in repo.git("log", "-p")
-    assert '/\\"my tools/checkpoint\\" hook --host claude' in repo.read(".claude/settings.local.json")
+    assert 'my tools/checkpoint\\" hook --host claude' in repo.read(".claude/settings.local.json")
     repo.spawn("init", "--remove")
     assert not any(b"my tools" in text for text in repo.tree().values())
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks import journals, versions, workload
+from tests.benchmarks import growth, journals, versions, workload
 from tests.benchmarks.client import Client
 from tests.benchmarks.workload import CITED, NOTE
 
@@ -196,23 +196,15 @@ def among_documents(tools, root):
     row("the same, when none has been read before", first, bare, "`python -c pass`")
 
 
-def scaling(tools, root):
-    def check(*paths):
-        return lambda: timed([tools / "checkpoint", "check", *paths], root, expect=b"dead-link")
-
-    workload.write(root, "small.md", workload.by_hand())
-    workload.write(root, "large.md", workload.by_hand(1400))
-    row("`check`, 120 KB", *in_turns(5, check("large.md"), check("small.md")), "12 KB")
-    saved, samples = (root / NOTE).read_text("utf-8"), {}
-    for count in (100, 1000):
-        for number in range(1, count):
-            workload.write(
-                root,
-                f"memory/checkpoints/export-{number}.md",
-                saved.replace("Export job", f"Export {number} job").replace("format: 1", f"format: 1 # {number}"),
-            )
-        samples[count] = [check()() for _ in range(3)]
-    row("`check`, 1,000 checkpoints", samples[1000], samples[100], "100")
+def among_checkpoints(tools, scratch):
+    """The start hook among 1,000 checkpoints. It gives the newest, whether or not it has parsed them."""
+    root = workload.repository(scratch / "unparsed", 1000, tools / "checkpoint")
+    workload.add_checkpoints(root, 1000)
+    hook = [tools / "checkpoint", "hook", "--host", "claude"]
+    start = partial(timed, hook, root, {"hook_event_name": "SessionStart"}, b"dead-link")
+    row("start hook, 1,000 checkpoints that were never parsed", [start()])
+    timed([tools / "checkpoint", "restore"], root)
+    row("the same, parsed", [start() for _ in range(5)])
 
 
 def by_age(tools, scratch):
@@ -284,10 +276,11 @@ def main():
             print(f"\n| {files:,} files | median | p95 | ratio |\n|---|---|---|---|")
             at_size(tools, root)
         among_documents(tools, root)
-        scaling(tools, root)
+        among_checkpoints(tools, scratch)
         by_age(tools, scratch)
         by_versions(tools, scratch)
         by_journal(tools, scratch)
+        growth.table(str(tools / "checkpoint"), scratch)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,14 @@ def add_documents(root, count=5000):
     git(root, "commit", "-qm", "Add documents")
 
 
+def add_checkpoints(root, count):
+    """Beside the saved one, with no line or header the same as another's."""
+    saved = (root / NOTE).read_text("utf-8")
+    for number in range(1, count):
+        text = saved.replace("Export job", f"Export {number} job").replace("format: 1", f"format: 1 # {number}")
+        write(root, f"memory/checkpoints/export-{number}.md", text)
+
+
 def add_commits(root, count):
     """The first four change cited files, and each of the others one of 200 files that no note cites."""
     stream, now = [], int(time.time()) + 2

@@ -1,7 +1,6 @@
 """Noting an event in the journal of each workspace that it concerns, and opening one only if more is to be done."""
 
 import sys
-import time
 from pathlib import Path
 
 from ..store import marks
@@ -11,14 +10,12 @@ from .events import Event, Meanwhile
 from .hosts.base import EventKind, Host
 from .observe import Observed, observe
 
-_WORK_SECONDS = 1.8
-"""After these, the answer is made from what is known by then."""
 _MOST_ROOTS = 8
 
 
-def respond(event: Event, configured: Host, via: str | None, meanwhile: Meanwhile) -> str:
-    """`configured` and `via` say which set-up has called."""
-    deadline, roots = time.monotonic() + _WORK_SECONDS, _roots(event)
+def respond(event: Event, configured: Host, via: str | None, deadline: float, meanwhile: Meanwhile) -> str:
+    """`configured` and `via` say which set-up has called. After `deadline`, the answer is made from what is known."""
+    roots = _roots(event)
     for root in roots:
         marks.note_fired(*set_up_key(event.host, via, root))
     if _has_own_hooks(event.host, configured, roots):

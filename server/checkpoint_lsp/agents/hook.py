@@ -7,14 +7,16 @@ import json
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 from .events import CONTEXT_THRESHOLDS, Event
 from .hosts import HOSTS, caller
 from .hosts.base import EventKind
 
-DEADLINE = 2.4
-"""Seconds after which the last answer so far is given."""
+_SECONDS = 3
+_TO_WRAP_UP = _TO_GIVE_UP = 0.6
+"""The work stops so that its answer can be worded. If that is not ready either, the last answer so far is given."""
 
 _Answer = Callable[[], object]
 """It is put into words only if it turns out to be the last."""
@@ -22,9 +24,11 @@ _Answer = Callable[[], object]
 
 def main(arguments: list[str]) -> None:
     answers: list[_Answer] = []
-    worker = threading.Thread(target=_answer, args=(arguments, answers), daemon=True)
+    seconds = _seconds() - _TO_GIVE_UP
+    deadline = time.monotonic() + seconds - _TO_WRAP_UP
+    worker = threading.Thread(target=_answer, args=(arguments, answers, deadline), daemon=True)
     worker.start()
-    worker.join(DEADLINE)
+    worker.join(seconds)
     sys.setswitchinterval(0.0001)  # a worker that is still at it must not hold up the answer
     if answers and (answer := answers[-1]()) is not None:
         os.write(1, json.dumps(answer).encode("ascii") + b"\n")
@@ -34,7 +38,12 @@ def is_disabled() -> bool:
     return os.environ.get("CHECKPOINT_DISABLE", "").lower() not in ("", "0", "false")
 
 
-def _answer(arguments: list[str], answers: list[_Answer]) -> None:
+def _seconds() -> int:
+    given = os.environ.get("CHECKPOINT_HOOK_SECONDS", "")
+    return max(int(given), _SECONDS) if given.isdecimal() and len(given) < 4 else _SECONDS
+
+
+def _answer(arguments: list[str], answers: list[_Answer], deadline: float) -> None:
     try:
         words = [word for argument in arguments for word in argument.split("=")]
         configured = HOSTS.get(words[words.index("--host") + 1], HOSTS["claude"])
@@ -50,7 +59,7 @@ def _answer(arguments: list[str], answers: list[_Answer]) -> None:
         if not is_disabled() and not _is_idle(event):
             from .dispatch import respond
 
-            text = respond(event, configured, via, offer)
+            text = respond(event, configured, via, deadline, offer)
             offer(lambda: text)
     except Exception as error:
         message = f"checkpoint hook: {type(error).__name__}: {error}"

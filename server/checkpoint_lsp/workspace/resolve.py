@@ -187,6 +187,8 @@ class Resolver:
 
 @once_while_still
 def _stat(workspace: Workspace, path: str) -> Target | None:
+    if os.name == "nt" and re.search(r".[. ](?:/|$)", path):  # Windows drops these, and would find `src/...`
+        return None
     for spelling in _spellings(path):
         try:
             mode = os.stat(os.path.join(workspace.root, spelling)).st_mode
