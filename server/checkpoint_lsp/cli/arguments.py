@@ -215,6 +215,6 @@ COMMANDS = {
     ),
     # Listed for its help. `__main__` runs it.
     "hook": Command("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
-    "lsp": Command("run the language server", _lsp, "..lsp.main:serve", in_workspace=False),
+    "lsp": Command("run the language server", _lsp, "..lsp.start:start", in_workspace=False),
     "mcp": Command("run the MCP server", _mcp, "..agents.mcp_server:serve", in_workspace=False),
 }

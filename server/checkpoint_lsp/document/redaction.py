@@ -94,6 +94,8 @@ _STAND_IN = (
 
 def redact(text: str, *, keep_length: bool = False) -> str:
     """Line ends stay, so that line numbers do."""
+    if len(text) <= _SHORT and not _has_marker(text):
+        return text
     return _hidden(text, _secrets_in(text, _IN_ANY_TEXT), keep_length)
 
 
@@ -105,7 +107,7 @@ def redact_command(command: str) -> str:
 def redact_data(value: Any) -> Any:
     """Each string in JSON data."""
     if isinstance(value, str):
-        return redact(value) if len(value) > _SHORT or _has_marker(value) else value
+        return redact(value)
     if isinstance(value, dict):
         return {key: redact_data(each) for key, each in value.items()}
     return list(map(redact_data, value)) if isinstance(value, list | tuple) else value

@@ -11,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from ..rules.model import Checked
 from ..workspace.config import CONFIG_FILES
+from ..workspace.listing import Listing
 from ..workspace.locations import ARCHIVE, location_folders
 from ..workspace.view import Workspace
 from ..workspace.watch import Watcher
@@ -29,7 +30,13 @@ _MOST_WATCHED = 200
 
 class Folder:
     def __init__(
-        self, server: LanguageServer, client: Client, root: Path, spelling: Path, on_reconfigured: Callable[[], None]
+        self,
+        server: LanguageServer,
+        client: Client,
+        root: Path,
+        spelling: Path,
+        on_reconfigured: Callable[[], None],
+        listing: Listing | None,
     ) -> None:
         """`spelling` is the root as the client names it, which may be through a symlink."""
         self.server, self.client, self.root, self._spelling = server, client, root, spelling
@@ -39,7 +46,7 @@ class Folder:
         self._watcher = Watcher(root, self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
         self.documents = Documents(server, client, spelling, lambda: self.workspace, self._on_checked, self._follow)
         self._roster = Roster()
-        self._lister = Lister(root, self._tell, self._on_relisted, self._on_latest, self._follow)
+        self._lister = Lister(root, self._tell, self._on_relisted, self._on_latest, self._follow, listing)
 
     @property
     def workspace(self) -> Workspace:

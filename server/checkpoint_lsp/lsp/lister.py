@@ -12,6 +12,7 @@ from ..workspace.config import CONFIG_FILES, Config
 from ..workspace.files import modified
 from ..workspace.finding import found_notes
 from ..workspace.git import Git
+from ..workspace.listing import Listing
 from ..workspace.view import Workspace
 from .worker import Worker
 
@@ -26,11 +27,12 @@ class Lister:
         on_relisted: Callable[[], None],
         on_latest: Callable[[str | None], None],
         on_done: Callable[[], None],
+        listing: Listing | None,
     ) -> None:
         """`on_latest` gets the latest authored checkpoint whenever the checkpoints have changed."""
         self._root, self._tell = root, tell
         self._on_relisted, self._on_latest, self._on_done = on_relisted, on_latest, on_done
-        self.workspace = self._open()
+        self.workspace = self._open(listing)
         self._times: dict[str, float] | None = None
         """When each checkpoint was modified."""
         self._wants_files = False
@@ -72,10 +74,10 @@ class Lister:
     def _read_config_times(self) -> list[float]:
         return [modified(self._root, path) for path in CONFIG_FILES]
 
-    def _open(self) -> Workspace:
+    def _open(self, listing: Listing | None = None) -> Workspace:
         self._config_times = self._read_config_times()
         try:
-            workspace = Workspace.at(self._root)
+            workspace = Workspace.at(self._root, listing=listing)
         except UsageError as error:
             self._tell(f"{error} (the defaults apply until it is mended)")
             workspace = Workspace.at(self._root, Config())

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
+from ..workspace.listing import Listing
 from . import code_actions, commands, completion, in_source, lenses, navigation
 from .convert import Client
 from .session import Session
@@ -17,14 +18,13 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 )
 
 
-def serve(stdio: bool = True) -> int:
-    """Some clients pass `--stdio`, and there is no other transport."""
+def serve(listing: Listing | None = None) -> int:
     protocol_out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the client
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pygls").setLevel(logging.ERROR)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
-    session = Session()
+    session = Session(listing)
     _register(session)
     gc.freeze()  # so that no collection during a keystroke walks all that was imported
     gc.set_threshold(700)  # Python's own, which `__main__` raised
@@ -70,6 +70,7 @@ def initialize(ls: Session, params: types.InitializeParams) -> None:
 def initialized(ls: Session, params: types.InitializedParams) -> None:
     for uri in [folder.uri for folder in ls.workspace.folders.values()] or filter(None, [ls.workspace.root_uri]):
         ls.add_opened(uri)
+    ls.early_listing = None  # it would be old by the time that another folder opens
 
 
 def shutdown(ls: Session, params: None) -> None:

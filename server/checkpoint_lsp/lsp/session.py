@@ -13,6 +13,7 @@ from ..rules.model import Checked
 from ..store.drafts import record_of
 from ..workspace.config import Config
 from ..workspace.finding import is_note
+from ..workspace.listing import Listing
 from ..workspace.locations import find_root, root_for
 from ..workspace.view import Workspace
 from .autosaver import Autosaver
@@ -26,10 +27,11 @@ log = logging.getLogger("checkpoint")
 class Session(LanguageServer):
     protocol: Protocol
 
-    def __init__(self) -> None:
+    def __init__(self, listing: Listing | None = None) -> None:
+        """`listing` has been started already, for what may be the first folder."""
         whole_texts = types.TextDocumentSyncKind.Full
         super().__init__("checkpoint", __version__, text_document_sync_kind=whole_texts, protocol_cls=Protocol)
-        self.client = Client()
+        self.client, self.early_listing = Client(), listing
         self.folders: dict[Path, Folder] = {}
         self.autosavers: dict[Path, Autosaver] = {}
         self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
@@ -53,7 +55,9 @@ class Session(LanguageServer):
     def folder_at(self, root: Path) -> Folder:
         if root not in self.folders:
             spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
-            self.folders[root] = Folder(self, self.client, root, spelling, self.track_all)
+            early = self.early_listing
+            listing = early if early and early.git.root == root else None
+            self.folders[root] = Folder(self, self.client, root, spelling, self.track_all, listing)
             self.autosavers[root] = Autosaver(self.folders[root])
         return self.folders[root]
 

@@ -23,6 +23,7 @@ _FEW = 3
 _PATHS_AT_ONCE = 150
 """So that a command line stays within what Windows takes."""
 _CACHE_BYTES = 16 * 1024 * 1024
+_BYTES_PER_KEY = 300
 _SAFE_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
@@ -240,7 +241,7 @@ class Git:
         return blobs
 
     def _make_room(self) -> None:
-        if len(self.cache) > 5000 or sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
+        if len(self.cache) * _BYTES_PER_KEY + sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
             self.cache.clear()
 
 

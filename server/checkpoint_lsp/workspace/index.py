@@ -22,6 +22,7 @@ DOCUMENT_ENDINGS = (".md", ".MD", ".markdown", ".txt", ".yaml", ".yml", ".json")
 
 _DOCUMENT_END = re.compile(rf"\.(?:{'|'.join(ending[1:] for ending in DOCUMENT_ENDINGS)})\0")
 _CHUNK = 50_000
+_MARKS = 2**21
 _NEVER_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-packages"}
 
 
@@ -35,7 +36,8 @@ class FileIndex:
         self.ignore = IgnoreRules(listing.git)
         self.suggestions: dict[str, tuple[str, ...]] = {}
         self._root = listing.git.root
-        self._names: set[str] | None = None
+        self._names: bytearray | None = None
+        """A mark at the hash of each name of a file or folder. A set of 100,000 would take five times as much."""
         self._documents: dict[int, list[str]] = {}
 
     def warm(self) -> None:
@@ -46,16 +48,17 @@ class FileIndex:
         self.is_ready = True
 
     def learn_names(self, earlier: "FileIndex") -> None:
-        """For a process that lives on: with the set of all names, a miss needs no search."""
+        """For a process that lives on: with all names marked, most misses need no search."""
         parts = list(self._parts())
         if earlier._names is not None and parts == list(earlier._parts()):
             self._names = earlier._names
             return
-        names: set[str] = set()
+        names = bytearray(_MARKS)
         for part in parts:
             for start in range(0, len(part), _CHUNK):  # in pieces, so that typing is not held up
                 end = part.find("\0", start + _CHUNK)
-                names.update(part[start : end if end >= 0 else None].replace("\0", "").split("/"))
+                for name in set(part[start : end if end >= 0 else None].replace("\0", "").split("/")):
+                    names[hash(name) % _MARKS] = 1
         self._names = names
 
     @property
@@ -115,7 +118,7 @@ class FileIndex:
 
     def _parts(self, suffix: str | None = None) -> Iterator[str]:
         """The tracked files, which come sooner, then the others. Nothing, if `suffix` is known to be in neither."""
-        if suffix and self._names is not None and not self._names.issuperset(suffix.split("/")):
+        if suffix and self._names and not all(self._names[hash(name) % _MARKS] for name in suffix.split("/")):
             return
         tracked = self.listing.tracked()
         yield tracked or ""

@@ -16,6 +16,7 @@ class Origins:
         """In the history of `tip`, or else of HEAD."""
         self._git, self._checkpoint, self._tip = git, checkpoint, tip
         self._texts: dict[tuple[str, str], list[str]] = {}
+        self._numbers: dict[tuple[str, str], dict[str, int]] = {}
         self._blames: dict[tuple[str, str], Blame] = {}
         self._known: dict[Span, Origin | None] = {}
 
@@ -43,7 +44,7 @@ class Origins:
             return None
         origin, version = None, (self._tip or self._git.head, self._checkpoint.path)
         for _ in range(_MOST_REVISIONS):
-            number = find_line(self._checkpoint, reference, self._lines(*version))
+            number = self._find(reference, *version)
             if number is None:
                 return origin
             origin = self._origin(*version, number)
@@ -52,6 +53,14 @@ class Origins:
             version = origin.previous
         assert origin
         return origin._replace(is_sure=False)  # it was mended too often to trace
+
+    def _find(self, reference: Reference, commit: str, path: str) -> int | None:
+        """Most lines are there as they stand, and need no search."""
+        source, lines = self._checkpoint.source, self._lines(commit, path)
+        if (commit, path) not in self._numbers:
+            self._numbers[commit, path] = {lines[number].strip(): number for number in reversed(range(len(lines)))}
+        same = self._numbers[commit, path].get(source.lines[source.position(reference.path_span.start)[0]].strip())
+        return find_line(self._checkpoint, reference, lines) if same is None else same
 
     def _lines(self, commit: str, path: str) -> list[str]:
         if (commit, path) not in self._texts:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from typing import Any
 
 from pygls.exceptions import JsonRpcException
@@ -9,48 +10,47 @@ from pygls.exceptions import JsonRpcException
 from ...actions.save import NameTaken
 from ...document.redaction import redact, redact_data
 from ...errors import CheckpointError, describe
-from ...output import Json
 from ..request import Request
 from ..session import Session
-from . import changes, drafting, history, lifecycle, reading, saving
 
 _REQUEST_FAILED = -32803
 
-COMMANDS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
-    "save": saving.save,
-    "note": saving.note,
-    "draft": saving.suggest_fields,
-    "validate": saving.validate,
-    "autosave": saving.autosave,
-    "activity": saving.activity,
-    "openDraft": drafting.open_draft,
-    "saveDraft": drafting.save_draft,
-    "discardDraft": drafting.discard_draft,
-    "restore": reading.restore,
-    "page": reading.page,
-    "list": reading.list_checkpoints,
-    "overview": reading.overview,
-    "replay": reading.replay,
-    "diff": changes.diff,
-    "refresh": changes.refresh,
-    "showCommit": changes.show_commit,
-    "done": lifecycle.done,
-    "unarchive": lifecycle.unarchive,
-    "delete": lifecycle.delete,
-    "prune": lifecycle.prune,
-    "adopt": lifecycle.adopt,
-    "ignore": lifecycle.ignore,
-    "history": history.history,
-    "showVersion": history.show_version,
-    "undo": history.undo,
-    "undelete": history.undelete,
-    "restoreFiles": history.restore_files,
+COMMANDS = {
+    "save": "saving:save",
+    "note": "saving:note",
+    "draft": "saving:suggest_fields",
+    "validate": "saving:validate",
+    "autosave": "saving:autosave",
+    "activity": "saving:activity",
+    "openDraft": "drafting:open_draft",
+    "saveDraft": "drafting:save_draft",
+    "discardDraft": "drafting:discard_draft",
+    "restore": "reading:restore",
+    "page": "reading:page",
+    "list": "reading:list_checkpoints",
+    "overview": "reading:overview",
+    "replay": "reading:replay",
+    "diff": "changes:diff",
+    "refresh": "changes:refresh",
+    "showCommit": "changes:show_commit",
+    "done": "lifecycle:done",
+    "unarchive": "lifecycle:unarchive",
+    "delete": "lifecycle:delete",
+    "prune": "lifecycle:prune",
+    "adopt": "lifecycle:adopt",
+    "ignore": "lifecycle:ignore",
+    "history": "history:history",
+    "showVersion": "history:show_version",
+    "undo": "history:undo",
+    "undelete": "history:undelete",
+    "restoreFiles": "history:restore_files",
 }
+"""Each with its `module:function`, which is imported on first use, so that the first diagnostics come sooner."""
 
 
 def register(session: Session) -> None:
-    for name, command in COMMANDS.items():
-        session.command(f"checkpoint.server.{name}")(_handler(command))
+    for name, place in COMMANDS.items():
+        session.command(f"checkpoint.server.{name}")(_handler(*place.split(":")))
 
 
 def is_unexpected(record: logging.LogRecord) -> bool:
@@ -58,11 +58,11 @@ def is_unexpected(record: logging.LogRecord) -> bool:
     return not (record.exc_info and getattr(record.exc_info[1], "code", None) == _REQUEST_FAILED)
 
 
-def _handler(command: Callable[[Request], Awaitable[Json | None]]) -> Callable[..., Awaitable[Json | None]]:
-    async def handle(ls: Session, *arguments: Any) -> Json | None:
+def _handler(module: str, function: str) -> Callable[..., Awaitable[Any]]:
+    async def handle(ls: Session, *arguments: Any) -> Any:
+        command = getattr(import_module(f".{module}", __package__), function)
         try:
-            result: Json | None = redact_data(await command(Request(ls, arguments[0] if arguments else {})))
-            return result
+            return redact_data(await command(Request(ls, arguments[0] if arguments else {})))
         except (CheckpointError, OSError) as error:
             raise JsonRpcException(
                 redact(describe(error)), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}

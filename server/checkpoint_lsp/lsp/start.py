@@ -1,0 +1,13 @@
+"""`checkpoint lsp`. Most clients start it in the workspace, whose files git can list while the server is imported."""
+
+from pathlib import Path
+
+from ..workspace.listing import start_listing
+
+
+def start(stdio: bool) -> int:
+    """Some clients pass `--stdio`, and there is no other transport."""
+    listing = start_listing(Path.cwd())
+    from .main import serve
+
+    return serve(listing)
