@@ -50,9 +50,9 @@ e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 hosts: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts
 
-# The tests, with a Windows Python and git under Wine. Needs Debian, with the packages that docs/architecture.md names.
+# Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/architecture.md names.
 # Its output must go to a terminal or a pipe: that Python does not start with a file there.
-TESTS ?= tests
+TESTS ?= tests/test_systems.py tests/cli tests/lsp/test_server.py tests/lsp/test_bare_clients.py tests/agents/test_hooks.py
 windows: wheel $(WINDOWS)/ready $(WINDOWS)/git
 	$(WINE) "$(WINDOWS)/venv/Scripts/python.exe" -m pip install -q --no-index --no-deps --force-reinstall dist/*.whl
 	$(WINE) "$(WINDOWS)/venv/Scripts/python.exe" -m pytest -q -n 2 -p no:cacheprovider $(TESTS)

@@ -18,7 +18,9 @@ def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: st
     stored = with_origin(workspace, workspace.load(path))
     if text is None:
         return check_and_record(workspace, stored)
-    checkpoint = replace(workspace.parse(path, text), encoding=stored.encoding, found=stored.found)
+    checkpoint = stored
+    if text != stored.source.text or stored.unreadable:
+        checkpoint = replace(workspace.parse(path, text), encoding=stored.encoding, found=stored.found)
     if not is_saved(stored, text):
         return check(workspace, checkpoint, on_disk=False)
     if replaced is None:

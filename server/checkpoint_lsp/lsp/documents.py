@@ -185,6 +185,8 @@ class Documents:
         if path not in self._pending:
             document.settled.set()
         self._on_checked(before, checked)
+        if before is None and text is not None:  # to warm the parser for the first keystroke
+            await asyncio.to_thread(workspace.parse, checked.checkpoint.path, text)
 
     def _publish(self, document: Document, checked: Checked) -> None:
         document.checked = checked
