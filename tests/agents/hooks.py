@@ -44,7 +44,7 @@ class Host:
         sent = json.dumps(payload, ensure_ascii=False).encode("utf-8-sig")
         command = ["sh", "-c", line] if shutil.which("sh") else [COMMAND, "hook", "--host", self.name]
         done = subprocess.run(command, input=sent, capture_output=True, cwd=self.project.root, check=True)
-        assert done.stderr == b""
+        assert done.stderr == b"", done.stderr
         assert done.stdout or self.name != "cursor"
         answer = json.loads(done.stdout.decode("ascii") or "{}")
         if answer in SILENCE:

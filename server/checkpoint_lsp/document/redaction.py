@@ -95,7 +95,7 @@ _STAND_IN = (
 def redact(text: str, *, keep_length: bool = False) -> str:
     """Line ends stay, so that line numbers do."""
     if len(text) <= _SHORT and not _has_marker(text):
-        return text
+        return str(text)
     return _hidden(text, _secrets_in(text, _IN_ANY_TEXT), keep_length)
 
 

@@ -157,7 +157,7 @@ class Resolver:
             return _unchecked(reference)
         if not reference.may_be_dead:
             return Target(Presence.MISSING, candidates[0])
-        leads_out = any(inside(self.workspace.root, candidate) is None for candidate in candidates)
+        leads_out = any(inside(self.workspace.root, each.partition("...")[0]) is None for each in candidates)
         if leads_out or self._would_be_ignored(path, candidates, reference):
             return _unchecked(reference)
         for candidate in candidates:
