@@ -271,7 +271,7 @@ def main():
             f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
             f"{platform.python_version()}, {RUMDL}"
         )
-        for files in map(int, sys.argv[1:] or (1000, 100_000)):
+        for files in map(int, sys.argv[1:] or [100_000]):
             root = workload.repository(scratch / str(files), files, tools / "checkpoint")
             print(f"\n| {files:,} files | median | p95 | ratio |\n|---|---|---|---|")
             at_size(tools, root)
