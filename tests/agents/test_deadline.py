@@ -43,7 +43,7 @@ def told(output):
         ("blame", "no time to read the history"),
         ("status", "no time to list all uncommitted files"),
         ("ls-files", "no time to read every note"),
-        ("", "no time"),
+        ("", "no time to read the history"),
     ],
 )
 def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, says):
@@ -55,7 +55,7 @@ def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, sa
     monkeypatch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
     text = told(repo.spawn("hook", "--host", "claude", stdin=START).out)
     assert NEXT in text
-    assert says in text or "no time to check this note" in text  # on a very busy machine
+    assert says in text or "was not checked against the code" in text  # on a very busy machine
     left = [each for each in psutil.process_iter(["status"]) if str(each.pid) in waiting.read_text("ascii").split()]
     assert [each for each in psutil.wait_procs(left, 1)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
 
@@ -67,7 +67,7 @@ def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, functi
     script = STUCK.format(module=module, function=function)
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, input=START, capture_output=True, check=True)
     text = told(done.stdout)
-    assert ("no time to check this note" in text, f"> {NEXT}" in text, TOKEN in text) == (True, True, False)
+    assert ("was not checked against the code" in text, f"> {NEXT}" in text, TOKEN in text) == (True, True, False)
 
 
 def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(repo):

@@ -81,7 +81,7 @@ def history(root, ours, count):
 
 def journal(root, ours, count):
     journals.add_journal(root, "long", count // 8)
-    return ["restore"], b"Unsaved work"
+    return ["restore"], b"last test run"
 
 
 CASES = {

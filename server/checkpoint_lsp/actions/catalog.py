@@ -40,7 +40,8 @@ class Catalog:
         located = self._load_in_time(self.at_root, _MORE_FOR_FINDING)  # while git is still listing
         found = found_notes(self.workspace) if self._with_found else []
         in_packages = in_packages_of(self.workspace.root, self.workspace.config, self.workspace.index, self.at_root)
-        loaded = [*found, *sorted(located + self._load_in_time(in_packages, 0), key=lambda each: each.path)]
+        located += self._load_in_time(self._likeliest_first(in_packages), 0)
+        loaded = [*found, *sorted(located, key=lambda each: each.path)]
         self.is_cut_short |= not self.workspace.has_time_to_find
         counts = Counter(map(_stated, loaded))
         self._date_files([c.path for c in loaded if _needs_file_time(c) or counts[_stated(c)] > 1])
@@ -48,11 +49,8 @@ class Catalog:
 
     @cached_property
     def at_root(self) -> list[str]:
-        """The paths that need no list of files. In haste, the likeliest to be the latest are first."""
-        paths = at_root(self.workspace.root, self.workspace.config)
-        return (
-            sorted(paths, key=partial(_guessed_order, self.workspace.root), reverse=True) if self._in_haste else paths
-        )
+        """The paths that need no list of files."""
+        return self._likeliest_first(at_root(self.workspace.root, self.workspace.config))
 
     @cached_property
     def archived(self) -> list[Checkpoint]:
@@ -104,6 +102,11 @@ class Catalog:
         if not found:
             raise CheckpointError(f'There is no checkpoint called "{clipped(wanted)}".{self._hint(name)}')
         return found[0]
+
+    def _likeliest_first(self, paths: list[str]) -> list[str]:
+        """The order only matters in haste."""
+        guess = partial(_guessed_order, self.workspace.root)
+        return sorted(paths, key=guess, reverse=True) if self._in_haste else paths
 
     def _load_in_time(self, paths: list[str], seconds_to_spare: float) -> list[Checkpoint]:
         """The first is read in any case."""
