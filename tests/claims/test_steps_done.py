@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from checkpoint_lsp.actions.buffers import check_buffer
@@ -165,6 +167,17 @@ def test_neither_a_refresh_nor_an_autosave_hides_it(repo, saved):
         assert repo.lines_with("maybe-done", NOTE) == [STEP]
     repo.ok("autosave")
     assert bool(repo.findings("maybe-done", "memory/checkpoints/autosave.md")) == saved
+
+
+@pytest.mark.parametrize(("stored", "marked"), [(0.2, []), (0.8, [STEP]), (1.01, [STEP]), (3600, [])])
+def test_a_commit_from_the_notes_own_second_counts_from_when_git_stored_it(repo, stored, marked):
+    """Git may store it in the next second. A file from much later is a fetched copy, and tells nothing."""
+    second = int(repo.git("log", "-1", "--format=%ct")) + 10
+    repo.work("Round refunds to whole cents", date=f"{second} +0000")
+    name = repo.git("rev-parse", "HEAD").strip()
+    os.utime(repo.root / ".git/objects" / name[:2] / name[2:], (second + stored,) * 2)
+    os.utime(repo.write(HANDOFF, handoff(STEP)), (second + 0.5,) * 2)
+    assert repo.lines_with("maybe-done") == marked
 
 
 @pytest.mark.parametrize(

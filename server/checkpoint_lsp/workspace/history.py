@@ -11,6 +11,9 @@ from .git import Git, split, text_of
 
 OLDEST_READ, NEWEST_READ = 120, 40
 
+_SECONDS_TO_STORE = 2
+"""Git reads the clock before it stores a commit, which may be in the next second. A later file is a copy."""
+
 _LOG = ("log", "-z", "--encoding=UTF-8", "--format=%H,%at,%ct,%P,%s")
 _LOG_OF_NAMED = (*_LOG, "--no-walk=unsorted", "--stdin")
 _WITH_FILES = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
@@ -93,7 +96,7 @@ class History:
         folder = self._git.common_folder
         with suppress(OSError):
             written = os.stat(f"{folder}/objects/{name[:2]}/{name[2:]}").st_mtime
-            if int(written) == committed:
+            if committed <= written < committed + _SECONDS_TO_STORE:
                 return written
         return committed
 
