@@ -49,6 +49,8 @@ export default (bench) => {
       assert.equal(await bench.find(ROW, "old-idea").locator(GREEN).count(), 0);
       assert.equal(await bench.find(ROW, "log-shipping").locator(GREEN).count(), 1);
       await bench.press("End");
+      await bench.see(ROW, /claude-progress/);
+      await bench.press("End"); // a group is filled once it is in sight, which pushes the last row down
       for (const group of [/Other Branches\s*8/, /Found Notes\s*1/, /claude-progress/, /Archived\s*4/])
         await bench.see(ROW, group);
       await bench.screenshot("fifty-end");
