@@ -1,4 +1,7 @@
 /** The Agents view, which shows what `checkpoint doctor` finds, and setting agents up with `checkpoint init`. */
+import * as fs from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { cursor } from "./mcp";
 import { Failed, messageOf, run } from "./process";
@@ -42,12 +45,16 @@ const PARTS = { hooks: "Hooks", mcp: "MCP server" };
 const SETTINGS = ["**/{.claude,.codex,.cursor,.gemini,.github/hooks,.opencode/plugins}/*", "**/{mcp,.mcp}.json"];
 /** Both commands try each hook and the MCP server. */
 const TIMEOUT = 120_000;
+const [POLL_MS, SETTLE_MS] = [1000, 200];
+const IN_VIEW = { location: { viewId: "checkpoint.agents" } };
 
 export class Agents {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly view = viewOf("checkpoint.agents", () => this.top(), this.changed.event);
   private readonly watchers = SETTINGS.map((glob) => vscode.workspace.createFileSystemWatcher(glob));
   private readonly examined = new Map<string, Promise<Examination>>();
+  private readonly polled = new Set<string>();
+  private lookedAt = 0;
 
   constructor(private readonly server: Server) {
     const events = this.watchers.flatMap((each) => [each.onDidCreate, each.onDidChange, each.onDidDelete]);
@@ -57,12 +64,21 @@ export class Agents {
 
   dispose(): void {
     vscode.Disposable.from(this.view, ...this.watchers).dispose();
+    for (const file of this.polled) fs.unwatchFile(file, this.onPolled);
   }
 
-  /** Nothing is run until the view is visible. */
-  lookAgain(): void {
+  /**
+   * Nothing is run until the view is visible.
+   * While the editor waits for rows, it drops a click on an old one. So it is told only once the new ones are ready.
+   */
+  async lookAgain(): Promise<void> {
+    const lookedAt = (this.lookedAt = Date.now());
+    const isLatest = () => lookedAt === this.lookedAt;
     this.examined.clear();
-    this.changed.fire();
+    await sleep(SETTLE_MS);
+    if (isLatest() && this.view.visible)
+      await vscode.window.withProgress(IN_VIEW, () => Promise.allSettled(this.folders().map((f) => this.examine(f))));
+    if (isLatest()) this.changed.fire();
   }
 
   async setUp(target?: Target): Promise<void> {
@@ -98,8 +114,7 @@ export class Agents {
     const question = verb === "Set Up" ? "Set up these agents?" : `${verb} this agent's set-up?`;
     if (!(await vscode.window.showInformationMessage(question, { modal: true, detail: await all("--dry-run") }, verb)))
       return;
-    const progress = { location: { viewId: "checkpoint.agents" } };
-    this.server.log.info(await vscode.window.withProgress(progress, () => all().finally(() => this.lookAgain())));
+    this.server.log.info(await vscode.window.withProgress(IN_VIEW, () => all().finally(() => void this.lookAgain())));
     const message = verb === "Remove" ? "The set-up is removed." : "Checkpoint is set up.";
     if (await vscode.window.showInformationMessage(message, "Details")) this.server.log.show();
   }
@@ -120,13 +135,32 @@ export class Agents {
 
   private examine(folder: vscode.WorkspaceFolder): Promise<Examination> {
     const key = folder.uri.toString();
-    const examination = this.examined.get(key) ?? doctor(this.server, folder);
+    const examination = this.examined.get(key) ?? doctor(this.server, folder).then((found) => this.poll(folder, found));
     this.examined.set(key, examination);
     return examination;
   }
 
+  /** On Linux, the editor's watcher can miss a folder that is made along with its parent, as `.github/hooks` is. */
+  private poll(folder: vscode.WorkspaceFolder, found: Examination): Examination {
+    const inProject = found.checks.filter(({ path }) => !isAbsolute(path) && !path.startsWith("~/"));
+    for (const file of inProject.map(({ path }) => join(folder.uri.fsPath, path))) {
+      if (!this.polled.has(file)) fs.watchFile(file, { interval: POLL_MS, persistent: false }, this.onPolled);
+      this.polled.add(file);
+    }
+    return found;
+  }
+
+  /** Only for what the watcher has not told already. Node also calls it once for a file that never was there. */
+  private readonly onPolled = (now: fs.Stats, before: fs.Stats): void => {
+    if (now.isFile() ? now.ctimeMs > this.lookedAt : before.isFile()) void this.lookAgain();
+  };
+
+  private folders(): readonly vscode.WorkspaceFolder[] {
+    return vscode.workspace.isTrusted && !this.server.failure ? (vscode.workspace.workspaceFolders ?? []) : [];
+  }
+
   private top(): Row[] | Promise<Row[]> {
-    const folders = vscode.workspace.isTrusted && !this.server.failure ? (vscode.workspace.workspaceFolders ?? []) : [];
+    const folders = this.folders();
     const rowsOf = (folder: vscode.WorkspaceFolder) =>
       this.examine(folder).then(
         (found) => agentRows(folder.uri.toString(), found),

@@ -10,6 +10,8 @@ export default (bench) => {
   return {
     async "the editor's own MCP support calls checkpoint_restore"() {
       project.save();
+      // The editor's watcher misses this folder now and then. Here it always does.
+      project.write(".vscode/settings.json", JSON.stringify({ "files.watcherExclude": { "**/.github/**": true } }));
       await project.open();
       await bench.see(TOAST, "Unfinished work");
       await bench.clearToasts();
