@@ -143,6 +143,15 @@ async def test_splits_and_selections_come_back_and_a_bad_layout_does_not(repo):
         assert (await editor.command("page"))["layout"] is None
 
 
+async def test_the_focus_stays_in_its_split_when_a_checkpoint_was_in_front(repo):
+    tabs = [(NOTE, 2), ("src/billing.py", 1), ("src/orders.py", 2)]
+    async with editor_for(repo) as editor:
+        editors = [{"uri": editor.uri(path), "group": group} for path, group in tabs]
+        await editor.command("save", name="refund-rounding", task="Round", next_action=NEXT, editors=editors)
+        page = await editor.command("page")
+    assert [(each["path"], each["group"]) for each in page["editors"]] == [("src/orders.py", 2), ("src/billing.py", 1)]
+
+
 async def test_a_commit_shows_its_files_but_no_secret(repo):
     repo.write("src/orders.py", "changed\n")
     repo.write(".env", "KEY=hidden\n")

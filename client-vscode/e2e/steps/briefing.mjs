@@ -42,6 +42,7 @@ export default (bench) => {
         project.read(NOTE),
         /path: "src\/orders.py", line: 3, column: 1, group: 2, tab: 1, selections: "2:1-3:1"/,
       );
+      assert.match(project.read(NOTE), /editors:\s+- \{path: "src\/orders.py"/); // the focused tab comes first
     },
 
     async "the briefing is rendered, with verdicts beside their lines and the note's text as text"() {
@@ -103,6 +104,7 @@ export default (bench) => {
       );
       assert.ok(upper.x === lower.x && upper.y < lower.y);
       await bench.screenshot("resumed");
+      await bench.see(".editor-group-container.active .tab.active", "orders.py"); // at the end, not only on the way
       await bench.command("View: Focus First Editor Group");
       await bench.command("View: Open Previous Editor in Group");
       await bench.see(".editor-group-container.active .tab.active", "billing.py");

@@ -95,7 +95,11 @@ class Request:
         return self.get("name") or self.path
 
     def desk(self) -> Desk:
-        editors = [Editor.from_json(each | {"path": path}) for path, each in self._in_code("editors")[:MOST_EDITORS]]
+        """Where a draft or a checkpoint had the focus, it goes to the tab behind that, not to another group."""
+        found = [Editor.from_json(each | {"path": path}) for path, each in self._in_code("editors")]
+        focused = [each.get("group") for each in (self.get("editors") or [])[:1]]
+        first = [editor for editor in found if editor.group in focused][:1]
+        editors = [*first, *(editor for editor in found if editor not in first)][:MOST_EDITORS]
         layout = self.get("layout") if any(editor.group not in (None, 1) for editor in editors) else None
         return Desk(tuple(editors), layout and json.dumps(layout, separators=(",", ":")))
 
