@@ -272,8 +272,17 @@ export class Workbench {
 
   async expand(text) {
     await this.toRow(text);
-    if (await this.find(".sidebar .monaco-list:focus .focused[aria-expanded=false]").isVisible())
-      await this.press("ArrowRight");
+    await this.expandFocused(text);
+  }
+
+  /** The editor drops the key while it is fetching rows anew, so a row that stays shut gets it again. */
+  async expandFocused(text) {
+    const row = (isOpen) => this.find(`.sidebar .monaco-list:focus .focused[aria-expanded=${isOpen}]`, text);
+    const open = async () => {
+      if (await row(false).isVisible()) await this.press("ArrowRight");
+      await row(true).waitFor({ timeout: 5000 });
+    };
+    await open().catch(open).catch(open);
   }
 
   /** From the row's context menu, by keyboard. */

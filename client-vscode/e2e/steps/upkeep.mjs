@@ -118,8 +118,11 @@ export default (bench) => {
       project.checkpoint(["note", "The sandbox clock runs fast"]);
       await bench.clearToasts();
       await bench.focusRows();
-      for (const key of ["End", "ArrowRight"]) await bench.press(key);
-      await bench.see(ROW, "Added a note");
+      await bench.see(ROW, /refund-rounding\s*latest/);
+      await bench.gone(ROW, /^Archived/);
+      await bench.press("End");
+      await bench.expandFocused("History");
+      await bench.see(".sidebar .monaco-list:focus .monaco-list-row", "Added a note"); // Recent Actions has one too
       await bench.toRow(/^Saved/);
       await bench.press("Enter");
       await bench.see(".tab.active", "↔ now");
