@@ -16,7 +16,9 @@ def read(text):
             f"- {mark}".format(OLD)
             for mark in (
                 "{} ✅", "{} ✔️ (in 1a2b3c4)", "✓ {}", "{} (done)", "{} [DONE]", "{} — done", "{} - Completed.",
-                "{} **DONE**", "DONE: {}", "**Done** {}", "[done] {}", "~~{}~~ moved to the backlog", "{}（已完成）",
+                "{} **DONE**", "DONE: {}", "**Done** {}", "[done] {}", "~~{}~~ moved to the backlog",
+                "{} (done 2026-03-01)", "{} (3/3 done)", "[x] {} (Linux only)",
+                "[x] {}: 84%", "✅ TODO-7: {}", "{}（已完成）",
                 "{}（完了）", "{} (완료)", "{} (сделано)", "{} (hecho)", "{} (fait)", "{} (erledigt)", "{} (feito)",
             )
         ),
@@ -45,6 +47,47 @@ def test_a_finished_step_is_never_next(done):
 )
 def test_a_step_about_finishing_is_open(step):
     assert read(f"## Next steps\n- {step}\n- {OLD}\n").next_action == step
+
+
+@pytest.mark.parametrize(
+    "partly",
+    [
+        *(
+            f"- {mark}".format(OLD)
+            for mark in (
+                "{} (75% done)", "{} (2/9 done)", "{} (2 of 9 done)", "{} (done for EU, not for US)", "{} (done?)",
+                "{} — done except the index", "{} (done on my laptop)", "{} NOT DONE", "{} 60% DONE",
+                "{} ✅ (dev only)", "~~{}~~ reopened",
+                "{} (40%) ✅", "{} ✅ 40%", "✅ {} (half done)", "[x] {} (2/9)", "[x] {} — in progress",
+                "(30% done) {}", "30% done: {}", "Done (30%): {}", "✅ Partly: {}", "{}（已完成60%）", "{}（部分完成）",
+                "{}（完了：半分）", "{} (완료 3/5)", "{} (сделано на 50%)", "{} (hecho, falta el índice)",
+                "{} (fait à 80 %)", "{} (erledigt, nur lokal)", "{} (feito 2/3)", "{}\n  - Status: 90% complete",
+            )
+        ),
+        f"### Phase 1 (80% done)\n- {OLD}\n\n### Phase 2\n",
+        f"### Storage\n**Status:** complete, pending review\n- {OLD}\n\n### Phase 2\n",
+        f"<details>\n<summary>Half done</summary>\n\n- {OLD}\n</details>\n",
+        f"| Task | Status |\n|---|---|\n| {OLD} | ✅ 3/4 |\n",
+        f"| Task | Staging | Live |\n|---|---|---|\n| {OLD} | ✅ | ❌ |\n",
+        f"| Task | Staging | Live |\n|---|---|---|\n| {OLD} | done | pending |\n",
+    ],
+)  # fmt: skip
+def test_a_step_that_is_partly_done_is_next(partly):
+    steps = read(f"## Next steps\n{partly}\n- {STEP}\n").steps
+    assert [each for each in (OLD, STEP) for step in steps if each in step.text] == [OLD, STEP]
+
+
+@pytest.mark.parametrize(
+    ("status", "is_done"),
+    [
+        *((each, True) for each in ("✅", "100% complete", "Done (5/5)", "Done on May 3, 2026", "Merged in #12")),
+        *((each, False) for each in ("95% complete", "Done (4/5)", "Complete, except refunds", "完成 70%", "✅ 70%")),
+    ],
+)
+def test_a_note_is_done_only_if_its_status_has_no_qualification(status, is_done):
+    assert read(f"# Refunds\n**Status:** {status}\n").is_done is is_done
+    tasks = f'{{"next_steps": [{{"task": "{OLD}", "status": "{status}"}}]}}'
+    assert parse(tasks, "handoff.json").next_action == (None if is_done else OLD)
 
 
 def test_only_an_empty_box_is_open_under_a_ticked_step():

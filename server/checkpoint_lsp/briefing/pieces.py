@@ -9,10 +9,11 @@ from ..document.dated_lines import dated_lines
 from ..document.lazy import lazy_pattern
 from ..document.model import Checkpoint, ItemKind, Section
 from ..document.roles import STEP_ROLES, Role
+from ..document.statuses import is_over
 from ..document.step_log import logged_steps, present_steps
 from ..document.text import Span
 from ..document.ticks import is_ticked
-from ..document.vocabulary import is_over, mentions, warns
+from ..document.vocabulary import mentions, warns
 
 _STARTS_BLOCK = lazy_pattern(r"> ?[-*+] |[-*+•] |\d{1,3}[.)、]|\|")
 _OPENS_WITH_WARNING = lazy_pattern(

@@ -11,9 +11,10 @@ from .dates import date_in_title, parse_date
 from .model import Entry
 from .outline import OpenSection, Outline
 from .roles import STEP_ROLES, Role
+from .statuses import is_over
 from .steps import names_a_step
 from .text import Source, Span
-from .vocabulary import core, is_over, mentions, month_names, phrases, role_of
+from .vocabulary import core, mentions, month_names, phrases, role_of
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WEEKDAY = re.compile(r"\w+day|mon|tue|wed|thu|fri|sat|sun")

@@ -11,7 +11,9 @@ from .lines import Line, LineKind
 from .model import Item, ItemKind
 from .outline import OpenSection, Outline, Passage
 from .roles import STEP_ROLES, Role, Synonyms
+from .statuses import is_unfinished
 from .text import Source, Span
+from .ticks import is_ticked
 from .vocabulary import core, role_of, role_of_label
 
 MAX_NESTING = 100
@@ -122,7 +124,7 @@ class _Reader:
         if len(self.item_lines) > 1:
             item = item._replace(text="\n".join(self.item_lines))
         self.item_holder.items.append(item)
-        if item.checked is False:
+        if item.checked is not None and not is_ticked(item):
             self.outline.unticked.append(item)
 
     def leave(self, kept: int) -> None:
@@ -142,7 +144,7 @@ class _Reader:
         if is_title:
             self.outline.title = Item(unescape(line.label), whole)
         field = self._field_in_heading(text, line)
-        role = self._allowed_in_heading(field or role_of_label(line.label, self.synonyms, alone=not is_title), is_title)
+        role = self._allowed_in_heading(field or self._role_of(line.label, alone=not is_title), is_title)
         label_end = line.value if field else len(text)
         label = text[line.start : label_end]
         self.outline.labels.add(core(label))
@@ -167,6 +169,11 @@ class _Reader:
             return None
         role = role_of(front, self.synonyms)
         return role if role in _FIELDS or role is Role.NEXT else None
+
+    def _role_of(self, label: str, *, alone: bool) -> Role | None:
+        """Among steps, a label such as "50% done" belongs to a step, and opens no list of finished work."""
+        role = role_of_label(label, self.synonyms, alone=alone)
+        return None if role is Role.PROGRESS and self.holder.role in STEP_ROLES and is_unfinished(label) else role
 
     def _allowed_in_heading(self, role: Role | None, is_title: bool) -> Role | None:
         if is_title and role in _FIELDS:
@@ -245,7 +252,7 @@ class _Reader:
             return
         role = None
         if line.label and line.checked is None:
-            role = role_of_label(line.label, self.synonyms, alone=line.value == len(text))
+            role = self._role_of(line.label, alone=line.value == len(text))
             self.outline.labels.add(core(line.label))
         if self.item and not role and self._wraps(line):
             self.item_lines.append(unescape(text[line.start :]))

@@ -9,8 +9,9 @@ from .dates import date_in_title
 from .model import Item, ItemKind
 from .outline import OpenSection, Outline
 from .roles import STEP_ROLES, Role, Synonyms
+from .statuses import is_finished_status, is_open_status
 from .text import Span
-from .ticks import is_finished_status, is_open_status, is_struck_out, is_ticked, states_finished
+from .ticks import is_struck_out, is_ticked, states_finished
 from .vocabulary import mentions, role_of
 
 _Placed = TypeVar("_Placed", Item, OpenSection)

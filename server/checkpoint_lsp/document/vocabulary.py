@@ -85,11 +85,6 @@ def _holds_word(words: str, kind: str) -> bool:
     return any(word in padded for word in _words(kind))
 
 
-def is_over(label: str) -> bool:
-    """Whether a label is that of finished or earlier work, as "Done last week" is and "Not done" is not."""
-    return mentions(label, "over") and not mentions(label, "not_yet")
-
-
 def warns(text: str) -> bool:
     """Whether a passage forbids something, or says that something is broken or unsure."""
     return re.search(data.load("wording")["warnings"], text[:1000], re.IGNORECASE) is not None

@@ -8,8 +8,8 @@ import yaml
 from .model import Item
 from .outline import OpenSection, Outline, Passage
 from .roles import Role, Synonyms
+from .statuses import is_finished_status
 from .text import Source, Span
-from .ticks import is_finished_status
 from .vocabulary import core, role_of
 from .yaml_text import compose, span_of
 

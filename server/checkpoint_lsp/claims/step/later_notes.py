@@ -25,7 +25,7 @@ def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
     for section in _load(workspace, path).sections:
         for item in section.items:
             is_reported = section.role is Role.PROGRESS and item.checked is None and item.is_listed
-            if item.checked or is_reported or (section.role in STEP_ROLES and is_ticked(item)):
+            if is_reported or ((item.checked or section.role in STEP_ROLES) and is_ticked(item)):
                 finished.append((item.text, path))
     return finished
 
