@@ -20,7 +20,9 @@ def now() -> datetime:
 
 def check(workspace: Workspace, checkpoint: Checkpoint, *, on_disk: bool = True) -> Checked:
     """Check the text, and every claim in it as things are at this moment."""
-    return _with_rules(workspace, checkpoint, kinds.judge(Subject(workspace, checkpoint, on_disk)))
+    subject = Subject(workspace, checkpoint, on_disk)
+    verdicts = kinds.judge(subject)
+    return _with_rules(workspace, checkpoint, verdicts, kinds.why_not_all_judged(subject, verdicts))
 
 
 def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
@@ -32,7 +34,7 @@ def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Check
     """Check edited text with the last verdicts: no git, no hashing."""
     checkpoint = replace(checkpoint, found=last.checkpoint.found)
     subject = Subject(workspace, checkpoint, on_disk=False)
-    return _with_rules(workspace, checkpoint, kinds.recall(subject, last.verdicts))
+    return _with_rules(workspace, checkpoint, kinds.recall(subject, last.verdicts), last.gap)
 
 
 def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[str]) -> Checked:
@@ -45,10 +47,12 @@ def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[s
     claims = [each.claim for each in last.files if each.claim.span in spans]
     files = sorted([*kept, *FILE.judge(Subject(workspace, last.checkpoint), claims)], key=lambda each: each.claim.span)
     others = [verdict for verdict in last.verdicts if verdict.claim.kind is not FILE]
-    checked = _with_rules(workspace, last.checkpoint, (*files, *others))
+    checked = _with_rules(workspace, last.checkpoint, (*files, *others), last.gap)
     # Some doubts are only looked into when all of a checkpoint's files hold.
     return check(workspace, last.checkpoint) if freshness_of(checked)[0] is Freshness.VERIFIED else checked
 
 
-def _with_rules(workspace: Workspace, checkpoint: Checkpoint, verdicts: kinds.Verdicts) -> Checked:
-    return with_findings(Checked(checkpoint, now(), verdicts), dict(workspace.config.grades))
+def _with_rules(
+    workspace: Workspace, checkpoint: Checkpoint, verdicts: kinds.Verdicts, gap: str | None = None
+) -> Checked:
+    return with_findings(Checked(checkpoint, now(), verdicts, gap=gap), dict(workspace.config.grades))

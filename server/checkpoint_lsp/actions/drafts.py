@@ -17,6 +17,7 @@ from ..errors import UsageError
 from ..rules.model import Severity
 from ..workspace.content import count_lines, read_content
 from ..workspace.locations import WORKING_NOTES
+from ..workspace.merges import trunks
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from .catalog import Catalog
@@ -80,7 +81,7 @@ def redacted(draft: Draft) -> Draft:
 
 def suggested_name(workspace: Workspace, task: str) -> str:
     branch = workspace.git.branch or ""
-    by_branch = "" if branch in ("main", "master", "trunk", "develop") else kebab(branch.rpartition("/")[2])
+    by_branch = "" if branch in trunks(workspace) else kebab(branch.rpartition("/")[2])
     return _if_usable(by_branch) or name_from_task(task)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..document.dated_lines import dated_lines
 from ..document.dialects import Dialect
+from ..document.encoding import decode
 from ..document.model import Checkpoint
 from ..document.render import Draft, render
 from ..document.roles import Role
@@ -63,7 +64,7 @@ def edited_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord | None:
 def text_of_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> str:
     if record.branch in buffers:
         return with_lf(buffers[record.branch])
-    return with_lf(Drafts(workspace.store).file(record.branch).read_text("utf-8", "replace"))
+    return with_lf(decode(Drafts(workspace.store).file(record.branch).read_bytes()).text)
 
 
 def discard_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from ..briefing.model import Elsewhere, Gap, LastTest, Since, Upstream
+from ..briefing.model import Elsewhere, Gap, LastTest, Operation, Since, Upstream
 from ..claims.past.view import Past
 from ..document.commit import Commit
 from ..document.model import Checkpoint
@@ -13,6 +13,7 @@ from ..errors import CheckpointError
 from ..store.journal import Kind, State
 from ..workspace.files import modified
 from ..workspace.git import Git, text_of
+from ..workspace.operations import conflicted_files, operation_in_progress
 from ..workspace.view import Workspace, once_per_look
 from .catalog import Catalog
 from .conversations import journals_of
@@ -25,6 +26,11 @@ _SECONDS_FOR_A_WORK_TREE = 0.3
 
 
 def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
+    """What has happened in the repository since the checkpoint, and what git is in the middle of."""
+    return _history_since(workspace, checkpoint)._replace(operation=_operation(workspace.git))
+
+
+def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
     git, past, last_test = workspace.git, Past(workspace, checkpoint), _last_test(workspace)
     if git.top is None:
         return Since(last_test=last_test, gap=Gap.NO_GIT)
@@ -48,7 +54,8 @@ def at_present(workspace: Workspace) -> Since:
     if git.top is None:
         return Since(last_test=_last_test(workspace))
     commits, paths = _last_commits(workspace, _COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
-    return Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace), branch=git.branch)
+    facts = Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace))
+    return facts._replace(branch=git.branch, operation=_operation(git))
 
 
 @once_per_look
@@ -92,6 +99,11 @@ def _last_test(workspace: Workspace) -> LastTest | None:
     runs.sort(key=lambda run: run.time)
     run = next((run for run in reversed(runs) if is_test(run.text)), None)
     return run and LastTest(run.text, run.state or State.UNKNOWN, datetime.fromtimestamp(run.time).astimezone())
+
+
+def _operation(git: Git) -> Operation | None:
+    subcommand = operation_in_progress(git)
+    return Operation(subcommand, tuple(map(well_formed, conflicted_files(git)))) if subcommand else None
 
 
 def _upstream(git: Git) -> Upstream | None:

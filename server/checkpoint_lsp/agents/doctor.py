@@ -1,6 +1,7 @@
 """`checkpoint doctor`: whether each hook and MCP server that is set up works, and how to mend it."""
 
 import os
+import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum, auto
@@ -37,7 +38,7 @@ def examine(found: list[Installed], root: Path) -> list[Result]:
         commands = {each.words for each in found if each.part == "mcp" and each.words}
         servers = {words: background.submit(trial.server, words) for words in commands}
         hooks = [each for each in found if each.part == "hooks" and each.words]
-        problems = {each: trial.hook(each.words, each.line, each.host.start_event) for each in hooks}
+        problems = {each: trial.hook(each.words, each.line, each.host) for each in hooks}
         problems |= {each: servers[each.words].result() for each in found if each.words in servers}
     return [_result(each, problems.get(each), root) for each in found]
 
@@ -63,6 +64,8 @@ def _result(found: Installed, problem: str | None, root: Path) -> Result:
     if problem is None:
         remedy = f"`{again}` brings them up to date." if found.is_outdated else None
         return Result(found, Health.WORKS, None, remedy, fired)
+    if found.is_outdated and shutil.which(found.words[0]):
+        return Result(found, Health.BROKEN, problem, f"`{again}` brings them up to date.", fired)
     if os.path.isabs(found.words[0]):
         return Result(found, Health.BROKEN, problem, f"Run `{again}`, with `--command PATH` if need be.", fired)
     return Result(found, Health.BROKEN, problem, "Put a working `checkpoint` on PATH, as `pipx install` does.", fired)

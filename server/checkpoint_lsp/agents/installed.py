@@ -50,7 +50,7 @@ def installed(scope: Scope, host: Host) -> Iterator[Installed]:
 def installed_plugin(host: Host) -> Iterator[Installed]:
     file = Scope.of_user().file(host, host.plugins_file) if host.plugins_file else None
     if file and re.search(_PLUGIN_IS_ON, _text_of(file)):
-        yield Installed(host, "plugin", "hooks", file, tuple(PLUGIN_CALL.split()), lines.in_any_shell(PLUGIN_CALL))
+        yield Installed(host, "plugin", "hooks", file, tuple(PLUGIN_CALL.split()), lines.for_cursor_too(PLUGIN_CALL))
         yield Installed(host, "plugin", "mcp", file, (lines.PORTABLE, "mcp"))
 
 

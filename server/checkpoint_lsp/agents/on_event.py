@@ -8,6 +8,7 @@ from ..actions.safeguard import keep_uncommitted_notes
 from ..actions.triggers import Trigger
 from ..actions.unsaved import Work
 from ..actions.work import is_opted_in
+from ..briefing.cautions import about_config
 from ..store.store import key_of
 from ..workspace.view import Workspace
 from .events import CONTEXT_THRESHOLDS, Event
@@ -24,6 +25,8 @@ def respond(workspace: Workspace, event: Event, observed: Observed) -> str:
     if conversation and event.kind is EventKind.COMPACT:
         remember_compaction(workspace, conversation, owes_briefing=not event.host.starts_after_compaction)
     replies = _on_notes(workspace, event, observed, conversation)
+    if workspace.config.problem and any(replies):
+        replies.insert(0, about_config(workspace.config.problem))
     if observed.settles_failure:
         withdraw_failure(workspace)
     if observed.trigger:

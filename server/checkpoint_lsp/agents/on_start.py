@@ -13,6 +13,7 @@ from ..actions.conversations import remember_briefed
 from ..actions.latest import choose_latest, is_recent
 from ..actions.restore import restore_chosen
 from ..briefing.budget import plain
+from ..briefing.cautions import about_config
 from ..briefing.model import Delivery
 from ..briefing.stand_in import NO_NOTE_YET, unchecked_note
 from ..document.redaction import redact
@@ -31,15 +32,22 @@ class _Offer(NamedTuple):
 
 
 def brief(workspaces: list[Workspace], event: Event, meanwhile: Meanwhile) -> str:
-    """Of several roots, from the one with the newest work."""
-    delivery, offers = Delivery(after_compaction=event.follows_compaction), list[_Offer]()
+    """The briefing of the root with the newest work, after a line on any mistake in a config."""
+    problems = (each.config.problem for each in workspaces)
+    notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
+    delivery = Delivery(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
+    offers = list[_Offer]()
+
+    def with_notice(words: Callable[[], str]) -> None:
+        meanwhile(lambda: notice + words())
+
     for workspace in workspaces:
         catalog = Catalog(workspace, in_haste=True)
-        if offer := _offer(catalog, key_of(event.conversation), delivery, _ignore if offers else meanwhile):
+        if offer := _offer(catalog, key_of(event.conversation), delivery, _ignore if offers else with_notice):
             offers.append(offer)
-            meanwhile(lambda: redact(max(offers).text))
+            with_notice(lambda: redact(max(offers).text))
     drop_old_journals()
-    return max(offers).text if offers else ""
+    return (notice + (max(offers).text if offers else "")).strip()
 
 
 def _ignore(words: Callable[[], str]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import __version__
 from ..errors import describe
 from ..workspace.root import CONFIG
+from .hosts.base import Host
 from .hosts.payload import as_object
 
 _STEP = "Tell the user that the hook works"
@@ -30,20 +31,22 @@ class Trial:
         inherited = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
         self._environment = inherited | {"CHECKPOINT_STATE_DIR": str(scratch / "state")}
 
-    def hook(self, words: tuple[str, ...], line: str | None, start_event: str) -> str | None:
+    def hook(self, words: tuple[str, ...], line: str | None, host: Host) -> str | None:
         """The line hides its own failure, so the cause comes from running its program alone."""
         if not (program := shutil.which(words[0])):
             return _missing(words[0])
         alone = [program, *words[1:]]
         shell = shutil.which("sh") if line and os.name != "nt" else None
+        in_shell = [shell, "-c", line] if shell and line else None
         try:
-            for _ in range(_ATTEMPTS):
-                if _STEP in self._start([shell, "-c", line] if shell and line else alone, start_event).stdout:
-                    return None
-            done = self._start(alone, start_event)
+            if not self._briefs(in_shell or alone, host):
+                done = self._start(alone, host)
+                return f"it gives no briefing ({_last_line(done.stderr) or f'exit code {done.returncode}'})"
+            if in_shell and host.appends_payload and not self._briefs(in_shell, host, appended=True):
+                return f"the line does not get the payload in {host.title}'s command line"
         except (OSError, subprocess.TimeoutExpired) as error:
             return f"it does not run ({describe(error)})"
-        return f"it gives no briefing ({_last_line(done.stderr) or f'exit code {done.returncode}'})"
+        return None
 
     def server(self, words: tuple[str, ...]) -> str | None:
         if not (program := shutil.which(words[0])):
@@ -69,11 +72,16 @@ class Trial:
             return None
         return f"it lists no tools ({_last_line(log.read_text('utf-8', 'replace')) or 'no answer'})"
 
-    def _start(self, arguments: list[str], event: str) -> subprocess.CompletedProcess[str]:
-        payload = {"hook_event_name": event, "session_id": os.urandom(8).hex(), "cwd": str(self._folder)}
+    def _briefs(self, arguments: list[str], host: Host, *, appended: bool = False) -> bool:
+        return any(_STEP in self._start(arguments, host, appended=appended).stdout for _ in range(_ATTEMPTS))
+
+    def _start(self, arguments: list[str], host: Host, *, appended: bool = False) -> subprocess.CompletedProcess[str]:
+        """With `appended`, the last argument is a shell line, and the payload follows it as a here-document."""
+        event = {"hook_event_name": host.start_event, "session_id": os.urandom(8).hex(), "cwd": str(self._folder)}
+        payload = json.dumps(event)
         return subprocess.run(
-            arguments,
-            input=json.dumps(payload),
+            [*arguments[:-1], f"{arguments[-1]} <<'PAYLOAD'\n{payload}\nPAYLOAD"] if appended else arguments,
+            input="" if appended else payload,
             cwd=self._folder,
             env=self._environment,
             capture_output=True,

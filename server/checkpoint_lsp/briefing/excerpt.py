@@ -8,7 +8,9 @@ from typing import NamedTuple
 from ..document.escape import unescape_references
 from ..document.model import Checkpoint
 from ..document.mojibake import repair
+from ..document.names import is_data_file
 from ..document.redaction import clipped, redact
+from ..document.string_escapes import with_letters_shown
 from ..document.text import Source
 from .budget import quote, size
 from .model import Omitted
@@ -30,7 +32,8 @@ def quoted_lines(checkpoint: Checkpoint) -> dict[int, str]:
     source, header = checkpoint.source, checkpoint.header_span
     hidden = source.lines_of(header) if header else range(0)
     lines, is_after_blank = {}, True
-    for number, line in enumerate(Source(redact(source.text.removeprefix("\ufeff"))).lines):
+    text = with_letters_shown(source.text) if is_data_file(checkpoint.path) else source.text
+    for number, line in enumerate(Source(redact(text.removeprefix("\ufeff"))).lines):
         if number not in hidden and (line.strip() or not is_after_blank):
             lines[number] = quote(unescape_references(line) if checkpoint.has_header else repair(line))
             is_after_blank = not line.strip()

@@ -70,6 +70,13 @@ class LastTest(NamedTuple):
     time: datetime
 
 
+class Operation(NamedTuple):
+    """A rebase, a merge or the like that is in progress."""
+
+    subcommand: str
+    conflicts: tuple[str, ...]
+
+
 class Since(NamedTuple):
     commits: tuple[Commit, ...] = ()
     """Newest first. Of very many, only the first and the last."""
@@ -82,6 +89,7 @@ class Since(NamedTuple):
     problem: str | None = None
     """What went wrong with git."""
     branch: str | None = None
+    operation: Operation | None = None
 
 
 class Unsaved(NamedTuple):
@@ -141,6 +149,8 @@ class Delivery(NamedTuple):
     full: bool = False
     """Whether there is no budget."""
     after_compaction: bool = False
+    reserved: int = 0
+    """The bytes of the budget that the caller needs for lines of its own."""
 
 
 class Omitted(NamedTuple):

@@ -34,7 +34,9 @@ def briefing(material: Material, delivery: Delivery) -> Briefing:
     """The note's share of the room is set aside first. It also gets whatever the other parts leave."""
     checkpoint = material.checked.checkpoint
     top, closing = heading(material, delivery), CARRY_ON if delivery.after_compaction else GO_AHEAD
-    room = (sys.maxsize if delivery.full else MAX_BYTES) - size([*top, "", _SEE_ALL, closing]) - _FRAME
+    room = (
+        (sys.maxsize if delivery.full else MAX_BYTES - delivery.reserved) - size([*top, "", _SEE_ALL, closing]) - _FRAME
+    )
     room -= _LEAST_BESIDE * len(material.beside)
     is_small = _is_small(checkpoint)
     lines = _note_lines(material, room - _LEAST_FOR_REMARKS if is_small else sys.maxsize)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..document.model import Checkpoint
-from ..workspace.merges import TRUNKS, Merge, is_unmerged, merge_of, tips_of
+from ..workspace.merges import Merge, is_unmerged, merge_of, tips_of, trunks
 from .model import Claim, Kind, Outcome, Subject, Verdict
 
 
@@ -17,7 +17,7 @@ class BranchEvidence(NamedTuple):
 def merge_of_note(subject: Subject) -> Merge | None:
     """That of its branch. On that branch itself, work that was written down after the merge goes on."""
     workspace, checkpoint, branch = subject.workspace, subject.checkpoint, subject.checkpoint.branch
-    if not branch or branch in TRUNKS or not subject.past.can_be_told:
+    if not branch or not subject.past.can_be_told or branch in trunks(workspace):
         return None
     merge = merge_of(workspace, branch, checkpoint.header.commit or checkpoint.stated_commit)
     if workspace.git.branch != branch:
@@ -31,7 +31,7 @@ def merge_of_note(subject: Subject) -> Merge | None:
 def _brought_along(subject: Subject, branch: str) -> Merge | None:
     """The branch is no more, and one commit brought both its note and its work: a squash, seen from a clone."""
     workspace, current = subject.workspace, subject.workspace.git.branch
-    if current not in TRUNKS or not subject.checkpoint.header.commit or tips_of(workspace, branch):
+    if current not in trunks(workspace) or not subject.checkpoint.header.commit or tips_of(workspace, branch):
         return None
     last = workspace.git.last_change(workspace.git.head or "HEAD", subject.checkpoint.path)
     carriers = [commit for commit in subject.past.since_note.commits if last and commit.id == last.commit]

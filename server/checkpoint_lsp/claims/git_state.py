@@ -11,7 +11,7 @@ from ..document.lazy import lazy_pattern
 from ..document.model import Certainty, Checkpoint, ItemKind
 from ..document.text import Span
 from ..workspace.files import modified
-from ..workspace.merges import TRUNKS, is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of
+from ..workspace.merges import is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of, trunks
 from .branch import merge_of_note
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.interval import Start, interval_since
@@ -196,7 +196,8 @@ class _Facts:
     def _branch_named(self, claim: Claim[GitState]) -> str | None:
         """One that git knows, other than the main one."""
         names = (match[match.lastindex or 0] for match in _BRANCH_NAME.finditer(claim.asserts.line))
-        return next((name for name in names if name not in TRUNKS and tips_of(self._workspace, name)), None)
+        known = (name for name in names if tips_of(self._workspace, name))
+        return next((name for name in known if name not in trunks(self._workspace)), None)
 
 
 def _any_is_among(names: list[str], paths: list[str]) -> bool:

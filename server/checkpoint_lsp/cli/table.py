@@ -15,7 +15,13 @@ from ..document.times import age
 from ..rules.model import Checked, Status
 from .terminal import NONE_FOUND, new_console
 
-_STATUS_STYLES = {Status.INCOMPLETE: "red", Status.STALE: "yellow", Status.VALID: "green", Status.DONE: ""}
+_STATUS_STYLES = {
+    Status.INCOMPLETE: "red",
+    Status.UNCHECKED: "yellow",
+    Status.STALE: "yellow",
+    Status.VALID: "green",
+    Status.DONE: "",
+}
 
 
 def print_table(entries: list[Entry]) -> None:

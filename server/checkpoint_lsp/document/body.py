@@ -13,8 +13,6 @@ from .text import Source, Span
 _YAML_START = re.compile(r"(?:^|(?<=[\r\n]))(?:(?:```|~~~)ya?ml[ \t]*[\r\n]+|(?=(?:checkpoint|timestamp):))")
 _YAML_END = re.compile(r"(?<=[\r\n])(?:```|~~~|---|## )")
 _ANYWHERE = re.compile("(?:---[ \t]*[\r\n]+)?")
-_JSON_ONLY = re.compile(r"\t|(?<!\\)\\u[dD][89a-fA-F]\w\w")
-"""What JSON allows and PyYAML does not: tabs as indentation, and an emoji as two escapes."""
 _MOST_LINES_ABOVE_YAML = 8
 
 
@@ -98,8 +96,6 @@ def _read_yaml_body(
     end = closing.start() if closing else len(source.text)
     position = len(outline.sections)
     text = source.text[opening.end() : end]
-    if text.lstrip().startswith("{"):
-        text = _JSON_ONLY.sub(lambda match: " " * len(match[0]), text)
     read_yaml(text, opening.end(), reading.synonyms, outline)
     outline.sections[position:position] = _unlabelled(source, Span(_body_start(source, front), opening.start()))
     if closing:

@@ -1,18 +1,14 @@
 """Bytes as people save them, to text and back."""
 
 import codecs
-import re
 from typing import NamedTuple
 
 from ..errors import Unreadable
 
-_CODECS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030", "cp932", "cp949")
-# French "à" and Italian "è" are whole words in Windows-1251 too, so that is offered only where there is a longer one.
-_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")
-# A checkpoint is mostly paths and code, which would outvote a few lines of Chinese or Russian. So chardet is shown
-# the other bytes, each with a few words around it.
-_TELLING = re.compile(rb"(?:(?:\A|\s)[\x01-\x7f]{0,16})?[^\x01-\x7f]+[\x01-\x7f]{0,16}")
-_SAMPLE_BYTES = 1024
+_CODECS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1250", "cp1251", "cp1252", "gb18030", "cp932", "cp949",
+)  # fmt: skip
 
 
 class Encoding(NamedTuple):
@@ -20,17 +16,15 @@ class Encoding(NamedTuple):
     mark: bytes = b""
     """A byte-order mark that the codec does not write by itself."""
 
-    def decode(self, data: bytes) -> str:
-        """A stray byte in UTF-8 is kept, to be written back as it is."""
-        return data.removeprefix(self.mark).decode(self.codec, "surrogateescape" if self._is_utf8 else "strict")
-
     def encode(self, text: str) -> bytes:
         """What the codec cannot hold becomes a character reference, which Markdown reads back."""
-        return self.mark + text.encode(self.codec, "surrogateescape" if self._is_utf8 else "xmlcharrefreplace")
+        errors = "surrogateescape" if self.codec.startswith("utf-8") else "xmlcharrefreplace"
+        return self.mark + text.encode(self.codec, errors)
 
     @property
-    def _is_utf8(self) -> bool:
-        return self.codec.startswith("utf-8")
+    def is_guess(self) -> bool:
+        """Whether it rests on statistics: the bytes are not UTF-8, and have no byte-order mark."""
+        return not self.mark and self.codec not in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 
 
 class Decoded(NamedTuple):
@@ -39,20 +33,17 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    """Raises Unreadable."""
+    """The text of a file, and how to write it back. Raises Unreadable."""
     import chardet
 
-    sample = b"".join(_TELLING.findall(data))
-    offered = (*_CODECS, "cp1251") if _CYRILLIC_WORD.search(sample) else _CODECS
-    codec = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=offered, compat_names=False)["encoding"]
-    if codec is None:
-        raise Unreadable("it is binary")
-    is_big_endian = data.startswith(codecs.BOM_UTF16_BE)  # which Python's "utf-16" reads, but does not write
-    encoding = Encoding("utf-16-be", codecs.BOM_UTF16_BE) if is_big_endian else Encoding(codec)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_CODECS, no_match_encoding=None, compat_names=False
+    )
     try:
-        text = encoding.decode(data)
+        text = data.decode(found["encoding"]) if found["encoding"] else None
     except UnicodeDecodeError:
-        raise Unreadable("its encoding is not UTF-8, and cannot be told") from None
-    if "\0" in text:
-        raise Unreadable("it is binary")
-    return Decoded(text, encoding)
+        text = None
+    if found["encoding"] is None or text is None or "\0" in text:
+        raise Unreadable("it is binary, or its encoding is mixed or unknown")
+    is_big_endian = data.startswith(codecs.BOM_UTF16_BE)  # which Python's "utf-16" reads, but does not write
+    return Decoded(text, Encoding("utf-16-be", codecs.BOM_UTF16_BE) if is_big_endian else Encoding(found["encoding"]))

@@ -47,15 +47,29 @@ _FUTURE_WORK = (*STEP_ROLES, Role.NOW, Role.TASK)
 
 def find_references(passages: Iterable[Passage]) -> tuple[Reference, ...]:
     found = []
-    for offset, text, role, code, excused in passages:
+    for offset, text, role, code, excused, offsets in passages:
         if role in _WITHOUT_FILES:
             continue
         is_proposal = role is Role.FORK or (role is Role.REMAINING and text.lstrip().startswith("|"))
         for reference in _in_line(text, code, role in _FUTURE_WORK or "[ ]" in text):
             if excused or is_proposal:
                 reference = reference._replace(certainty=Certainty.TENTATIVE)
-            found.append(reference.shifted(offset))
+            found.append((_as_written(reference, offsets) if offsets else reference).shifted(offset))
     return _excused_everywhere(found)
+
+
+def _as_written(reference: Reference, offsets: tuple[int, ...]) -> Reference:
+    """The reference with its spans in the text that has the escapes."""
+
+    def written(span: Span) -> Span:
+        return Span(offsets[span.start], offsets[span.end])
+
+    return reference._replace(
+        span=written(reference.span),
+        path_span=written(reference.path_span),
+        lines_span=reference.lines_span and written(reference.lines_span),
+        whole=reference.whole and _as_written(reference.whole, offsets),
+    )
 
 
 def _excused_everywhere(references: list[Reference]) -> tuple[Reference, ...]:

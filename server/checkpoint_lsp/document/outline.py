@@ -19,6 +19,8 @@ class Passage(NamedTuple):
     code: bool = False
     excused: bool = False
     """Whether it stands under a label such as "Deleted" or "Files to create"."""
+    offsets: tuple[int, ...] = ()
+    """Where each character stands after `offset`, if escapes make the written text longer."""
 
 
 @dataclass

@@ -14,7 +14,7 @@ from .markdown_outline import MAX_NESTING, TooDeep
 from .mentions import find_references
 from .model import MAX_SIZE, NO_HEADER, Checkpoint, Reading, unreadable
 from .mojibake import repair
-from .names import is_autosave_name, name_of
+from .names import is_autosave_name, is_data_file, name_of
 from .outline import Outline
 from .steps import current_steps, open_work, says_finished
 from .text import Source, Span
@@ -22,7 +22,6 @@ from .vocabulary import core, normalise
 
 _ROTATING_NAME = re.compile(r"cp-[\d-]+auto(?:-\d+)?")
 _COMMIT = re.compile(r"(?m)^(?:git[_-])?(?:commit|head|sha): *[\"']?([0-9a-f]{7,64})\b")
-_DATA = (".yaml", ".yml", ".json")
 _PLAIN = Reading()
 _EVIDENT = 5
 """How many of a template's marks show that a file follows it."""
@@ -37,7 +36,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
     source = Source(text)
     front = read_front_matter(source)
     try:
-        outline, yaml_problem = read_outline(source, front, reading, is_data=path.lower().endswith(_DATA))
+        outline, yaml_problem = read_outline(source, front, reading, is_data=is_data_file(path))
     except TooDeep:
         return unreadable(path, f"it is nested more than {MAX_NESTING} levels deep")
     if front.header is None and not text.isascii():

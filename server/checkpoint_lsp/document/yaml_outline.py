@@ -1,7 +1,9 @@
 """YAML keys as sections: a timeline checkpoint's body, or another tool's front matter."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import yaml
 
@@ -9,11 +11,13 @@ from .model import Item
 from .outline import OpenSection, Outline, Passage
 from .roles import Role, Synonyms
 from .statuses import is_finished_status
-from .text import Source, Span
+from .string_escapes import with_escapes_read
+from .text import Source, Span, well_formed
 from .vocabulary import core, role_of
 from .yaml_text import compose, span_of
 
-_ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[^\\])|(\\\\)")
+_JSON_ONLY = re.compile(r"\t|(?<!\\)\\u[dD][89a-fA-F]\w\w")
+"""What JSON allows and PyYAML does not: tabs as indentation, and an emoji as two escapes."""
 _LINE_REST = re.compile(r"[]}]*(?:[ \t]+#[^\r\n]*)?")
 _ONE_PATH = re.compile(r"[^`\s]+|[^`\s]+(?: [^`\s]+){1,4}\.\w+")
 _TASK_KEYS = ("content", "name", "task", "title", "description")
@@ -23,7 +27,7 @@ _GROUPS = (None, Role.FILES, Role.STATE)
 
 def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> None:
     """Add the sections of `text`, which stands at `offset`. Raises YamlError."""
-    for key, value, depth in _keys(compose(text), synonyms):
+    for key, value, depth in _keys(_compose(text), synonyms):
         role = role_of(key.value, synonyms)
         label_span = span_of(key).shifted(offset)
         section = OpenSection(None, key.value, label_span, offset + _end(text, value), depth)
@@ -36,6 +40,19 @@ def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> N
         if role:
             for scalar in _scalars(value):
                 outline.passages += _passages(text, scalar, role, offset)
+
+
+def _compose(text: str) -> yaml.Node | None:
+    """The node tree of YAML, or of JSON, whose strings are read as JSON has them."""
+    if not text.lstrip().startswith("{"):
+        return compose(text)
+    root = compose(_JSON_ONLY.sub(lambda match: " " * len(match[0]), text))
+    for scalar in _scalars(root) if root else ():
+        written = text[slice(*span_of(scalar))]
+        if scalar.style == '"' and _JSON_ONLY.search(written):
+            with suppress(ValueError):
+                scalar.value = well_formed(json.loads(written, strict=False))
+    return root
 
 
 def _keys(node: yaml.Node | None, synonyms: Synonyms, depth: int = 0) -> Iterator[tuple[yaml.Node, yaml.Node, int]]:
@@ -88,12 +105,13 @@ def _task(node: yaml.Node, span: Span) -> Item | None:
 def _passages(text: str, scalar: yaml.ScalarNode, role: Role, offset: int) -> list[Passage]:
     start, end = span_of(scalar)
     written = text[start:end]
-    if scalar.style == '"':
-        written = _ESCAPE.sub(lambda match: match[1] or " " * len(match[0]), written)
     if role is Role.FILES and scalar.style in ('"', "'") and _ONE_PATH.fullmatch(scalar.value):
         written = f"`{written[1:-1]}`"  # the whole value is one path, spaces included
-    part = Source(written)
-    return [Passage(offset + start + at, line, role) for at, line in zip(part.starts, part.lines, strict=True)]
+    part, passages = Source(written), []
+    for at, line in zip(part.starts, part.lines, strict=True):
+        read, offsets = with_escapes_read(line) if scalar.style == '"' and "\\" in line else (line, ())
+        passages.append(Passage(offset + start + at, read, role, offsets=offsets))
+    return passages
 
 
 def _scalars(node: yaml.Node) -> Iterator[yaml.ScalarNode]:

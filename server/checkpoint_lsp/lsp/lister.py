@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ..actions.catalog import Catalog
 from ..actions.latest import choose_latest
-from ..errors import UsageError
-from ..workspace.config import CONFIG_FILES, Config
+from ..workspace.config import CONFIG_FILES
 from ..workspace.files import modified
 from ..workspace.finding import found_notes
 from ..workspace.git import Git
@@ -76,11 +75,9 @@ class Lister:
 
     def _open(self, listing: Listing | None = None) -> Workspace:
         self._config_times = self._read_config_times()
-        try:
-            workspace = Workspace.at(self._root, listing=listing)
-        except UsageError as error:
-            self._tell(f"{error} (the defaults apply until it is mended)")
-            workspace = Workspace.at(self._root, Config())
+        workspace = Workspace.at(self._root, listing=listing)
+        if workspace.config.problem:
+            self._tell(f"{workspace.config.problem} (the defaults apply until it is mended)")
         workspace.index.listing.start()
         return workspace
 

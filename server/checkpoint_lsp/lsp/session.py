@@ -8,10 +8,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from .. import __version__
-from ..errors import UsageError
 from ..rules.model import Checked
 from ..store.drafts import record_of
-from ..workspace.config import Config
 from ..workspace.finding import is_note
 from ..workspace.listing import Listing
 from ..workspace.locations import find_root, root_for
@@ -72,10 +70,7 @@ class Session(LanguageServer):
         if file is None:
             return None
         root = self.root_of(file)
-        try:
-            workspace = self.folders[root].workspace if root in self.folders else Workspace.at(root)
-        except UsageError:
-            workspace = Workspace.at(root, Config())
+        workspace = self.folders[root].workspace if root in self.folders else Workspace.at(root)
         path = workspace.relative(file)
         return (self.folder_at(root), path) if path and is_note(workspace, path) else None
 

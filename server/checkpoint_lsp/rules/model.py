@@ -24,6 +24,7 @@ class Severity(StrEnum):
 class Status(StrEnum):
     VALID = auto()
     STALE = auto()
+    UNCHECKED = auto()
     INCOMPLETE = auto()
     DONE = auto()
 
@@ -75,6 +76,8 @@ class Checked:
     findings: tuple[Finding, ...] = ()
     failures: tuple[str, ...] = ()
     """A line for each rule that crashed. The others have run."""
+    gap: str | None = None
+    """Why some of its claims were not judged, if any were not."""
 
     @cached_property
     def files(self) -> list[FileVerdict]:
@@ -96,7 +99,13 @@ class Checked:
         if self.errors:
             return Status.INCOMPLETE
         is_stale = any(finding.about_staleness and finding.severity is Severity.WARNING for finding in self.findings)
-        return Status.STALE if is_stale else Status.VALID
+        if is_stale:
+            return Status.STALE
+        return Status.UNCHECKED if self.why_unchecked else Status.VALID
+
+    @property
+    def why_unchecked(self) -> str | None:
+        return self.gap or ("a rule failed" if self.failures else None)
 
 
 Check = Callable[[Checked], Iterable[Finding]]

@@ -25,7 +25,7 @@ def unreadable(checked: Checked) -> Iterator[Finding]:
     1 MB or nested more than 100 levels deep. Save it as UTF-8 text, and move logs and data to files of their own.
     """
     if reason := checked.checkpoint.unreadable:
-        yield Finding(Span(0, 0), f"This checkpoint cannot be read: {reason}. Save it as a plain text file.")
+        yield Finding(Span(0, 0), f"This checkpoint cannot be read: {reason}. Save it as plain text in UTF-8.")
 
 
 @rule("invalid-header", Severity.ERROR)

@@ -90,6 +90,8 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
         return Standing.STALE, stale[0].message
     if doubts:
         return Standing.UNVERIFIED, doubts[0].message
+    if checked.why_unchecked:
+        return Standing.UNVERIFIED, f"Not fully checked: {checked.why_unchecked}."
     if freshness is Freshness.VERIFIED:
         return Standing.VERIFIED, "Every cited file is as it was."
     return Standing.UNVERIFIED, f"Not verified: {why}."

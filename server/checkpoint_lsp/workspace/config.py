@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..document.dialects import Dialect
 from ..document.roles import Synonyms
-from ..errors import Unreadable, UsageError
+from ..errors import Unreadable
 from ..store.cache import cached
 from ..store.store import Store
 from .files import read_bytes
@@ -47,11 +47,13 @@ class Config(NamedTuple):
     ledger_path: str = ".agents/session_ledger.md"
     is_present: bool = False
     """Whether the workspace has configured checkpoints at all."""
+    problem: str | None = None
+    """The first mistake in the files, with its file, line and key. What is wrong has its default."""
 
 
 def load_config(root: Path, store: Store) -> Config:
-    """Raises UsageError, which names the file, line and key."""
-    contents = {name: _read(root, name) for name in CONFIG_FILES if (root / name).exists()}
+    """The settings in the root's config files. A mistake in them is the result's `problem`."""
+    contents: dict[str, bytes | str] = {name: _read(root, name) for name in CONFIG_FILES if (root / name).exists()}
     if not contents:
         return Config()
 
@@ -63,8 +65,9 @@ def load_config(root: Path, store: Store) -> Config:
     return cached(store, CONFIG, contents, parse)
 
 
-def _read(root: Path, name: str) -> bytes:
+def _read(root: Path, name: str) -> bytes | str:
+    """The content, or why it cannot be read."""
     try:
         return read_bytes(root, name)
     except Unreadable as error:
-        raise UsageError(f"{name} cannot be read: {error}.") from error
+        return str(error)

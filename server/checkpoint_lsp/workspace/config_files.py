@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import yaml
@@ -21,16 +21,23 @@ from .root import CONFIG
 _SESSION_TRIGGERS = {"before_refactor", "after_bug_found", "before_risky_change", "on_test_failure"}
 
 
-def parse_config(contents: dict[str, bytes]) -> Config:
-    """From the files that exist, by name."""
+def parse_config(contents: Mapping[str, bytes | str]) -> Config:
+    """From the files that exist, by name: each one's bytes, or why it cannot be read."""
     config = Config()
     for name, read in ((CONFIG, _with_ours), (SESSION_CONFIG, _with_session), (AGENTS_CONFIG, _with_agents)):
         if name in contents:
             try:
-                config = read(config, decode(contents[name]).text)
-            except Unreadable as error:
-                raise UsageError(f"{name} cannot be read: {error}.") from error
+                config = read(config, _text(contents[name]))
+            except (Unreadable, UsageError) as error:
+                problem = f"{name} cannot be read: {error}." if isinstance(error, Unreadable) else str(error)
+                config = config._replace(problem=config.problem or problem)
     return config
+
+
+def _text(content: bytes | str) -> str:
+    if isinstance(content, str):
+        raise Unreadable(content)
+    return decode(content).text
 
 
 def _with_ours(config: Config, text: str) -> Config:
@@ -39,8 +46,7 @@ def _with_ours(config: Config, text: str) -> Config:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         raise UsageError(f"{CONFIG}:{line[1] if line else len(text.splitlines())}: not valid TOML: {error}") from None
-    _refuse_unknown_rules(text, values.get("rules"))
-    _validate(CONFIG, "config", text, values)
+    problem = _drop_mistakes(CONFIG, "config", text, values)
     templates = [
         OwnTemplate(_globs(template["locations"]), tuple(template.get("required", ())), synonyms_in(template))
         for template in values.get("templates", {}).values()
@@ -56,14 +62,8 @@ def _with_ours(config: Config, text: str) -> Config:
         templates=tuple(templates),
         autosave=_autosave(values.get("autosave", {})),
         is_present=True,
+        problem=problem,
     )
-
-
-def _refuse_unknown_rules(text: str, grades: object) -> None:
-    known = data.load("config.schema")["properties"]["rules"]["propertyNames"]["enum"]
-    for name in grades if isinstance(grades, dict) else ():
-        if name not in known:
-            raise _error(CONFIG, text, data.Violation(("rules", name), "is not a rule; `checkpoint rule` lists them"))
 
 
 def _autosave(values: dict[str, Any]) -> Autosave:
@@ -77,7 +77,7 @@ def _with_session(config: Config, text: str) -> Config:
         values = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{SESSION_CONFIG}:{getattr(error, 'lineno', 1)}: not valid JSON: {error}") from None
-    _validate(SESSION_CONFIG, "session-config", text, values)
+    problem = _drop_mistakes(SESSION_CONFIG, "session-config", text, values)
     old = config.autosave
     autosave = old._replace(
         enabled=old.enabled and values.get("autoCheckpoint", True),
@@ -86,7 +86,7 @@ def _with_session(config: Config, text: str) -> Config:
         triggers_off=old.triggers_off | (_SESSION_TRIGGERS - set(values.get("triggers", _SESSION_TRIGGERS))),
         timeline=True,
     )
-    return config._replace(autosave=autosave, is_present=True)
+    return config._replace(autosave=autosave, is_present=True, problem=config.problem or problem)
 
 
 def _with_agents(config: Config, text: str) -> Config:
@@ -133,9 +133,25 @@ def _globs(patterns: Iterable[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _validate(file: str, schema: str, text: str, values: object) -> None:
-    if wrong := data.violation(schema, values):
-        raise _error(file, text, wrong)
+def _drop_mistakes(file: str, schema: str, text: str, values: Any) -> str | None:
+    """Remove each wrong key from `values`, so that the others still apply. Gives the first mistake."""
+    first = None
+    while wrong := data.violation(schema, values):
+        if wrong.keys[:1] == ("rules",) and wrong.problem.startswith("is not a known key"):
+            wrong = wrong._replace(problem="is not a rule; `checkpoint rule` lists them")
+        first = first or _error(file, text, wrong)
+        if not _drop(values, wrong.keys):
+            raise first
+    return str(first) if first else None
+
+
+def _drop(values: Any, keys: tuple[str, ...]) -> bool:
+    """Remove the innermost table's key on that path. Says whether there was one."""
+    if not (keys and isinstance(values, dict) and keys[0] in values):
+        return False
+    if not _drop(values[keys[0]], keys[1:]):
+        del values[keys[0]]
+    return True
 
 
 def _error(file: str, text: str, wrong: data.Violation) -> UsageError:

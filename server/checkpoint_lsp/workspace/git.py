@@ -38,6 +38,7 @@ _SAFE_CONFIG = {
     "log.showSignature": "false",
     "log.showRoot": "true",
     "core.quotePath": "false",
+    "submodule.recurse": "false",
 }
 _INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _REFUSAL = rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock"
@@ -88,9 +89,21 @@ class Git:
 
     @cached_property
     def branch(self) -> str | None:
-        """Bytes that are not UTF-8 are spelt like `\\xe9`, which no branch can be called."""
-        name = self.line("symbolic-ref", "--quiet", "HEAD")
+        """The one that is checked out, or being rebased. Bytes that are not UTF-8 are spelt like `\\xe9`."""
+        name = self.line("symbolic-ref", "--quiet", "HEAD") or self._rebased_branch
         return well_formed(name.removeprefix("refs/heads/")) if name else None
+
+    @property
+    def _rebased_branch(self) -> str | None:
+        files = [self.folder / each / "head-name" for each in ("rebase-merge", "rebase-apply")] if self.folder else []
+        return next((name for name in map(_first_line, files) if name.startswith("refs/heads/")), None)
+
+    @cached_property
+    def default_branches(self) -> list[str]:
+        """The branches that the remotes' HEADs name."""
+        heads = [name for name in self.refs if name.startswith("refs/remotes/") and name.endswith("/HEAD")]
+        targets = (self.line("for-each-ref", "--format=%(symref)", *heads) or "").split() if heads else []
+        return [target.split("/", 3)[-1] for target in targets]
 
     @cached_property
     def refs(self) -> dict[str, str]:

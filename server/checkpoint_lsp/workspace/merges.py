@@ -7,7 +7,7 @@ from ..document.commit import Commit
 from .git import text_of
 from .view import Workspace, once_per_look
 
-TRUNKS = ("main", "master", "develop", "trunk")
+_USUAL_TRUNKS = ("main", "master", "develop", "trunk")
 
 _MOST_PATCHES = 3
 
@@ -17,6 +17,11 @@ class Merge(NamedTuple):
     into: str
     commit: Commit | None = None
     """There is none for a fast-forward."""
+
+
+def trunks(workspace: Workspace) -> list[str]:
+    """The names of the main branches: the remotes' default ones, and the usual four."""
+    return list(dict.fromkeys([*workspace.git.default_branches, *_USUAL_TRUNKS]))
 
 
 def tips_of(workspace: Workspace, branch: str) -> dict[str, str]:
@@ -37,12 +42,12 @@ def is_unmerged(workspace: Workspace, branch: str) -> bool:
 @once_per_look
 def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> Merge | None:
     """Into a main branch. `saved_on` is one of its commits, which stands in for a branch that has been deleted."""
-    trunks = {name: tip for trunk in TRUNKS for name, tip in tips_of(workspace, trunk).items()}
-    if branch in TRUNKS or not trunks:
+    tips = {name: tip for trunk in trunks(workspace) for name, tip in tips_of(workspace, trunk).items()}
+    if branch in trunks(workspace) or not tips:
         return None
     tip = next(iter(tips_of(workspace, branch).values()), None) or (saved_on and workspace.history.resolve(saved_on))
-    for target in dict.fromkeys(trunks.values()):
-        into = next(name for name in trunks if trunks[name] == target)
+    for target in dict.fromkeys(tips.values()):
+        into = next(name for name in tips if tips[name] == target)
         if merge := _merge_into(workspace, Merge(branch, into), tip, target):
             return merge
     return None
@@ -51,7 +56,7 @@ def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> 
 def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
     """For work whose branch is not known. A forge's squash names its pull request."""
     commit, into = workspace.history.commit(name), workspace.git.branch
-    if commit is None or into not in TRUNKS or workspace.git.head is None:
+    if commit is None or into is None or into not in trunks(workspace) or workspace.git.head is None:
         return None
     later = workspace.history.read_ends(workspace.history.sides(name, workspace.git.head).right)
     by = commit if re.search(r"\(#\d+\)$", commit.subject) else _merge_that_brought(name, later)

@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..disk import TEMPORARY
 from ..document.encoding import Decoded, decode
 from ..document.model import MAX_SIZE, Checkpoint, Reading, unreadable
-from ..errors import Unreadable
+from ..errors import Unreadable, UsageError
 from ..store.cache import cached
 from ..store.store import Store
 from . import globs
@@ -44,15 +44,20 @@ class Workspace:
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
         """The workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
-        return Workspace.at(listing.git.root if listing else find_root(start), listing=listing)
+        return Workspace.at(listing.git.root if listing else find_root(start), listing=listing).with_valid_config()
 
     @staticmethod
-    def at(
-        root: Path, config: Config | None = None, listing: Listing | None = None, deadline: float = math.inf
-    ) -> "Workspace":
+    def at(root: Path, listing: Listing | None = None, deadline: float = math.inf) -> "Workspace":
+        """The workspace with that root. What is wrong in its config has the default, and is `config.problem`."""
         git, store = Git(root, deadline=deadline), Store(root)
         index = FileIndex(listing or Listing(git, deadline))
-        return Workspace(root, config or load_config(root, store), git, index, store, deadline)
+        return Workspace(root, load_config(root, store), git, index, store, deadline)
+
+    def with_valid_config(self) -> "Workspace":
+        """Itself. Raises UsageError if its config has a mistake."""
+        if self.config.problem:
+            raise UsageError(self.config.problem)
+        return self
 
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""

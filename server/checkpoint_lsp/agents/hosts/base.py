@@ -90,6 +90,8 @@ class Host:
 
     # How it behaves.
     start_event = "SessionStart"
+    appends_payload = False
+    """Whether it may give the payload as a here-document after the line, and not on the shell's input."""
     starts_after_compaction = True
     """If not, the briefing goes with the next prompt or tool result."""
     ends_with_reply = False

@@ -50,7 +50,7 @@ class Claude(Host):
         """Cursor and Copilot run these too."""
         entries: Payload = {}
         for event, matcher in _MATCHERS.items():
-            guarded = lines.before_tool(line) if event == "PreToolUse" else lines.in_any_shell(line)
+            guarded = lines.for_cursor_too(line, before_tool=event == "PreToolUse")
             timeout = 3 if event == "SessionEnd" else lines.TIMEOUT
             entries[event] = lines.grouped({"type": "command", "command": guarded, "timeout": timeout}, matcher)
         return entries

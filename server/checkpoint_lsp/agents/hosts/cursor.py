@@ -31,6 +31,7 @@ class Cursor(Host):
     hooks_version = 1
 
     start_event = "sessionStart"
+    appends_payload = True
     starts_after_compaction = False
     ends_with_reply = True  # a chat stays open for days
 
@@ -48,7 +49,7 @@ class Cursor(Host):
     def hook_entries(self, line: str) -> Payload:
         entries: Payload = {}
         for event, matcher in _MATCHERS.items():
-            guarded = lines.before_tool(line) if event == "preToolUse" else lines.in_any_shell(line)
+            guarded = lines.for_cursor_too(line, before_tool=event == "preToolUse")
             entries[event] = {"command": guarded, "timeout": lines.TIMEOUT} | ({"matcher": matcher} if matcher else {})
         return entries
 

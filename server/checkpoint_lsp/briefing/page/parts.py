@@ -10,6 +10,7 @@ from ...document.times import age
 from ...rules.model import Checked, Finding, Severity
 from ...rules.wording import Standing, standing_of, subject_of
 from ..budget import Part
+from ..cautions import about_encoding, about_git
 from ..choice import in_another_work_tree, why_found
 from ..conventions import convention_parts
 from ..lead import doubts_about_next_action
@@ -32,6 +33,7 @@ def note_page(material: Material) -> list[Node]:
     others = [*from_autosave(material), *convention_parts(checked)]
     return [
         *_heading(material),
+        *_cautions([*about_git(material.since), *about_encoding(checkpoint)]),
         *section("Task", [task]),
         *section("Next action", _next_action(checked)),
         *section("Warnings", _few([*warnings, *(_warning(checked, each) for each in urgent_findings(checked))])),
@@ -47,6 +49,7 @@ def journal_page(unsaved: Sequence[Unsaved], since: Since, now: datetime) -> lis
     return [
         element("h1", "Unsaved work"),
         remark("No checkpoint covers this work. It is from the journal of an agent's conversation."),
+        *_cautions(about_git(since)),
         *section("What was under way", _unsaved(unsaved, now)),
         *section("In the repository", _repository(since, since.commits, "The last commits", now)),
     ]
@@ -63,6 +66,10 @@ def _heading(material: Material) -> list[Node]:
     if material.choice.why is Why.FROM_HISTORY:
         facts.append(" This is a version from the history.")
     return [element("h1", shown(checkpoint.name), badge(standing, _STANDINGS.get(standing, "quiet"))), remark(*facts)]
+
+
+def _cautions(lines: list[str]) -> list[Node]:
+    return [element("blockquote", *words(line), tone="warning") for line in lines]
 
 
 def _next_action(checked: Checked) -> list[Node]:

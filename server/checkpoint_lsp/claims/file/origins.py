@@ -5,6 +5,7 @@ from functools import cached_property
 from ...document.model import Checkpoint, Reference
 from ...document.text import Span
 from ...workspace.blame import Blame, Origin, blame
+from ...workspace.committed_text import committed_text
 from ...workspace.git import Git
 from .identity import find_line
 
@@ -64,8 +65,7 @@ class Origins:
 
     def _lines(self, commit: str, path: str) -> list[str]:
         if (commit, path) not in self._texts:
-            content, codec = self._git.content(commit, path) or b"", self._checkpoint.encoding.codec
-            self._texts[commit, path] = [line.decode(codec, "replace") for line in content.split(b"\n")]
+            self._texts[commit, path] = committed_text(self._git, commit, path, self._checkpoint).split("\n")
         return self._texts[commit, path]
 
     def _origin(self, commit: str, path: str, number: int) -> Origin | None:

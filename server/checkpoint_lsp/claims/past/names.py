@@ -84,15 +84,23 @@ def _search(subject: Subject, names: Collection[str], where: list[str], paths: l
     git = Git(workspace.root, deadline=workspace.deadline)  # so that a slow search does not end all other questions
     wanted = "".join(f"{name}\n" for name in names).encode()
     for batch in batches(paths) if names else ():
-        flags = ("-z", "-I", "-F", "-w", "-o", "--no-color", "--no-line-number", "--no-column", "--no-full-name")
+        flags = ("-z", "--text", "-F", "-w", "-o", "--no-color", "--no-line-number", "--no-column", "--no-full-name")
         output = git.ask("grep", *flags, "-f", "-", *where, "--", *batch, stdin=wanted, may_find_nothing=True)
         if output is None:
+            subject.past.has_failed_search = True
             return None
         for place, name in re.findall(r"([^\0]+)\0(.+)\n", text_of(output)):
             path = place.removeprefix(f"{where[0]}:")
-            if name not in found and _code(subject, [path]):
+            if name not in found and _code(subject, [path]) and not _is_binary(subject, where[0], path):
                 found[name] = path
     return found
+
+
+def _is_binary(subject: Subject, where: str, path: str) -> bool:
+    """Whether the content is. Git's own `-I` also skips the text files that are marked `-diff`."""
+    workspace = subject.workspace
+    content = read_if_possible(workspace.root, path) if where.startswith("--") else workspace.git.content(where, path)
+    return b"\0" in (content or b"")
 
 
 def _code(subject: Subject, paths: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from ...document.redaction import redact
 from ...document.text import common_ends
 from ...store.sightings import SeenText
 from ...workspace.blame import Origin, blame
+from ...workspace.committed_text import committed_text
 from ...workspace.files import modified
 from ...workspace.view import Workspace
 from ..file.sightings import stored_sightings
@@ -134,8 +135,7 @@ class Revisions:
         return list(map(self._read, origins[:_MOST_REVISIONS]))
 
     def _read(self, origin: Origin) -> _Revision:
-        content = self._workspace.git.content(origin.commit, origin.path) or b""
-        text = content.decode(self._checkpoint.encoding.codec, "replace")
+        text = committed_text(self._workspace.git, origin.commit, origin.path, self._checkpoint)
         saved = _SAVED.search(text)
         time = self._workspace.history.exact_time(origin.commit, origin.time)
         return _Revision(Start(carrier=origin.commit), time, _wording_of_note(text), saved[1] if saved else None)

@@ -18,6 +18,7 @@ class Past:
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self._workspace, self._checkpoint = workspace, checkpoint
         self.revisions = Revisions(workspace, checkpoint)
+        self.has_failed_search = False
         self._starts: dict[range, Start] = {}
 
     @property

@@ -68,7 +68,7 @@ def _targets(here: Workspace, paths: list[str]) -> list[_Target]:
             raise UsageError(f"{given} does not exist.")
         root = root_for(path, here.root)
         if root not in workspaces:
-            workspaces[root] = Workspace.at(root)
+            workspaces[root] = Workspace.at(root).with_valid_config()
         for target in _checkpoints_at(workspaces[root], path):
             if not (target.found and (root, target.path) in targets):
                 targets[root, target.path] = target
