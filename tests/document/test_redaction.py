@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from checkpoint_lsp.document.redaction import redact, redact_command
 from checkpoint_lsp.document.secrets import find_secrets
+from tests.made_up_secrets import labelled_results, token_results
 from tests.project import BILLING, Project
 
 SECRET = "fig" + "Lantern" + "902"
@@ -76,7 +77,19 @@ def test_in_a_command_even_a_plain_word_is_hidden(template):
         "http://localhost:3000/@vite/client and ssh://deploy@host and https://host/a@b",
         "Bearer authentication needs an Authorization: header",
         "curl -u $USER:$PASSWORD localhost",
-        f"Fixed in {'0a1b' * 16}",
+        f"Fixed in {'0a1b' * 16}, released as v1.4.0-12-g9c41f7ab03de and pushed as main-{'7c1e' * 10}",
+        "Move to Bearer token-based auth, or bearer JWT-signed cookies",
+        "MAX_TOKEN=8192 NEXT_PUBLIC_AUTH=auth0 AUTH_PROVIDER=oauth2-proxy TOKEN_TTL=3600 CACHE_KEY=user-42-v2",
+        "Start mongo and then mkdir -p var/db",
+        "Token: expires after 15m. Password: hashed with bcrypt. Secret: rotated on 2026-03-01",
+        "Reset password: flaky",
+        "password: string;\npassword: str\nPassword: required\npassword = form.password\napi_key: ${{ secrets.KEY }}",
+        "--- PASS: TestRefund2Lines (0.01s)",
+        "Key decision: keep HS256 for v2",
+        "Call useOAuth2PKCEFlowWithAES256GCM in XMLHttpRequestV2Wrapper",
+        "See dist/index-Bx7kQ2mZp9Lw4RtY8vNc.js and https://docs.example/d/1Bx7kQ2mZp9Lw4RtY8vNcK3jH5gF/edit",
+        "price_1Nq7kQ2mZp9Lw4RtY8vNcK3j, project id: Bx7kQ2mZp9Lw4RtY8vNcK3jH, 3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+        "| Setting | Key |\n|---|---|\n| Size | max-width-2 |",
     ],
 )
 def test_ordinary_text_stays(text):
@@ -89,6 +102,24 @@ def test_a_private_key_however_it_is_laid_out(line, parts):
     text = "".join(map(line.format, parts))
     hidden = redact(text)
     assert (BODY[:16] in hidden, TAIL in hidden, hidden.count("\n")) == (False, False, text.count("\n"))
+
+
+def test_tokens_of_many_services_are_hidden_with_no_label():
+    results = dict(token_results(20))
+    assert [service for service, hidden in results.items() if hidden < 17] == ["pulumi"]  # shaped like an image's tag
+
+
+def test_labelled_secrets_are_hidden():
+    assert [place for place, hidden in labelled_results(20) if hidden < 19] == []
+
+
+@pytest.mark.parametrize("text", ["password: lantern", "  DB_PASSWORD: lantern", "user: admin password: lantern"])
+def test_a_plain_word_that_is_a_password_fields_whole_value_is_hidden(text):
+    assert redact(text) == text.replace("lantern", "[redacted]")
+
+
+def test_a_setting_in_a_command_stays():
+    assert redact_command("MAX_TOKEN=8192 AUTH=off pytest -k token") == "MAX_TOKEN=8192 AUTH=off pytest -k token"
 
 
 def test_what_is_only_likely_is_no_finding():
@@ -120,3 +151,8 @@ def test_a_password_in_a_failed_command_reaches_no_file_and_no_briefing(repo):
     everything = [*repo.tree().values(), *stored, *(content for _, content in repo.kept())]
     assert [content for content in everything if SECRET.encode() in content] == []
     assert "mysql -p[redacted] shop" in repo.ok("restore")
+
+
+@pytest.mark.parametrize("template", ["token={} next", "token: `{}` next"])
+def test_a_long_labelled_value_is_hidden_whole(template):
+    assert redact(template.format("7c1e" * 200)) == template.format("[redacted]")

@@ -137,10 +137,8 @@ class Catalog:
             (".md", ".txt", ".yaml", ".yml", ".json")
         ):
             return None
-        for path in (self.workspace.root / wanted, os.path.abspath(wanted)):
-            if os.path.isfile(path) and (found := self.workspace.relative(path)):
-                return found
-        return None
+        paths = self.workspace.readings_of(wanted)
+        return next((path for path in paths if os.path.isfile(self.workspace.root / path)), None)
 
     def _hint(self, name: str) -> str:
         from rapidfuzz import process

@@ -31,10 +31,10 @@ def newest_first(workspace: Workspace, name: str | None) -> History:
 
 def versions_of(workspace: Workspace, history: History, wanted: str) -> list[Version]:
     """By path, by name, or by number from `list`."""
-    paths, name = {wanted.replace("\\", "/"), workspace.relative(wanted)} - {None}, wanted.removesuffix(".md")
-    at_path = [version for version in history.versions if version.path in paths]
-    if at_path:
-        return at_path
+    for path in workspace.readings_of(wanted.replace("\\", "/")):
+        if at_path := [version for version in history.versions if version.path == path]:
+            return at_path
+    name = wanted.removesuffix(".md")
     if name == Event.AUTOSAVE:
         return [each for each in history.versions if each.event is Event.AUTOSAVE or each.name == name]
     if called := [version for version in history.versions if version.name == name]:

@@ -14,6 +14,7 @@ from ..store.journal import Kind, State
 from ..workspace.files import modified
 from ..workspace.git import Git, text_of
 from ..workspace.operations import conflicted_files, operation_in_progress
+from ..workspace.root import is_work_tree
 from ..workspace.view import Workspace, once_per_look
 from .catalog import Catalog
 from .conversations import journals_of
@@ -121,5 +122,5 @@ def _other_roots(git: Git) -> list[Path]:
         return []
     lines = text_of(git.ask("worktree", "list", "--porcelain") or b"").split("\n")
     tops = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
-    roots = [top / git.prefix for top in tops if top != git.top and (top / ".git").exists()]
+    roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
     return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]

@@ -1,14 +1,15 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from .. import __version__
 from ..document.redaction import shown
 
 _EXIT_CODES = "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
 _NAME = "a name, a path, or a number from `list`"
+_ONLY_ONE = "this conversation's or this branch's only one if left out"
 
 
 class Command(NamedTuple):
@@ -19,6 +20,15 @@ class Command(NamedTuple):
     in_workspace: bool = True
     """Whether the function also gets the current workspace, first."""
     aliases: tuple[str, ...] = ()
+
+
+class _Once(Action):
+    """Stores a flag's value, and refuses a second, which would silently replace the first."""
+
+    def __call__(self, parser: ArgumentParser, given: Namespace, values: Any, flag: str | None = None) -> None:
+        if getattr(given, self.dest) not in (self.default, values):
+            parser.error(f"{flag} is given twice, and takes one value. Nothing was done: put all the words into one.")
+        setattr(given, self.dest, values)
 
 
 class _Parser(ArgumentParser):
@@ -60,11 +70,9 @@ def _check(parser: ArgumentParser) -> None:
 
 
 def _save(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "name", metavar="NAME", nargs="?", help="like build-login-page; with --update, the latest if left out"
-    )
-    parser.add_argument("--task", help="the task, in one line")
-    parser.add_argument("--next", dest="next_action", metavar="NEXT", help="the very next step")
+    parser.add_argument("name", metavar="NAME", nargs="?", help=f"like build-login-page; with --update, {_ONLY_ONE}")
+    parser.add_argument("--task", action=_Once, help="the task, in one line")
+    parser.add_argument("--next", dest="next_action", metavar="NEXT", action=_Once, help="the very next step")
     for flag, key, text in (
         ("progress", "progress", "something that is done"),
         ("blocker", "blockers", "something in the way"),
@@ -75,7 +83,7 @@ def _save(parser: ArgumentParser) -> None:
         parser.add_argument(
             f"--{flag}", dest=key, metavar=flag.upper(), action="append", help=f"{text}; may be repeated"
         )
-    parser.add_argument("--parent", metavar="NAME", help="the checkpoint that this one continues")
+    parser.add_argument("--parent", metavar="NAME", action=_Once, help="the checkpoint that this one continues")
     parser.add_argument("--dialect", choices=("named", "timeline", "team", "ledger"), help="the template to write")
     parser.add_argument(
         "--update", action="store_true", help="add to the lists, replace the fields given, and keep the rest"
@@ -83,12 +91,14 @@ def _save(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace a checkpoint of that name; `undelete` brings it back"
     )
-    parser.add_argument("--from-json", metavar="FILE", help="read the fields from a JSON file, or - for standard input")
+    parser.add_argument(
+        "--from-json", metavar="FILE", action=_Once, help="read the fields from a JSON file, or - for standard input"
+    )
 
 
 def _note(parser: ArgumentParser) -> None:
     parser.add_argument("words", metavar="TEXT", nargs="+", help="the line")
-    parser.add_argument("--to", dest="name", metavar="NAME", help=f"{_NAME}; the latest if left out")
+    parser.add_argument("--to", dest="name", metavar="NAME", action=_Once, help=f"{_NAME}; {_ONLY_ONE}")
 
 
 def _version(parser: ArgumentParser) -> None:
@@ -132,7 +142,7 @@ def _prune(parser: ArgumentParser) -> None:
 
 
 def _autosave(parser: ArgumentParser) -> None:
-    parser.add_argument("--reason", default="manual", help="a trigger's name, or any text")
+    parser.add_argument("--reason", default="manual", action=_Once, help="a trigger's name, or any text")
 
 
 def _rule(parser: ArgumentParser) -> None:
@@ -185,7 +195,7 @@ def _count(text: str) -> int:
 COMMANDS = {
     "check": Command("check checkpoints against the rules and the code", _check, ".commands.check:check"),
     "save": Command("save a checkpoint, or update one", _save, ".commands.save:save"),
-    "note": Command("add one dated line to the latest checkpoint", _note, ".commands.save:note"),
+    "note": Command("add one dated line to a checkpoint", _note, ".commands.save:note"),
     "restore": Command(
         "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
     ),

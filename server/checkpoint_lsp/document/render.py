@@ -7,7 +7,7 @@ from .dialects import DONE_CELL, TEMPLATES, Dialect, Slot, Style, Template
 from .escape import code_span, escape_block, escape_cell, escape_inline
 from .roles import Role, Synonyms
 from .times import timestamp
-from .vocabulary import core
+from .vocabulary import core, is_bare_none
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Draft:
             Role.TASK: (self.task,),
             Role.NEXT: (self.next_action,),
             Role.PROGRESS: self.progress,
-            Role.BLOCKERS: self.blockers,
+            Role.BLOCKERS: [each for each in self.blockers if not is_bare_none(each)] or self.blockers,
             Role.DECISIONS: self.decisions,
             Role.TRIED: self.tried,
             Role.FILES: (*map(code_span, self.files), *self.context),

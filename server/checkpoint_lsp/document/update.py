@@ -43,7 +43,7 @@ class Update:
         for role in _LISTS:
             update = update._adding(self._template.slot(role), draft.texts(role))
         blockers = draft.texts(Role.BLOCKERS)
-        if blockers and (replaces_blockers or all(map(says_nothing, blockers))):
+        if blockers and (replaces_blockers or any(says_nothing(each) for each in draft.blockers if each.strip())):
             update = update._without_blockers(blockers)
         return update._adding(self._template.slot(Role.BLOCKERS), blockers)
 

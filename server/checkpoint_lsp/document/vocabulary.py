@@ -111,6 +111,11 @@ def says_nothing(text: str) -> bool:
     return not any(c.isalnum() for c in text) or normalise(opening) in phrases("nothing")
 
 
+def is_bare_none(text: str) -> bool:
+    """Whether the text is "None" or the like, with no remark after it."""
+    return normalise(text) in phrases("nothing")
+
+
 @lru_cache(maxsize=4096)
 def is_placeholder(text: str) -> bool:
     """Whether the text is a slot that nobody filled in."""

@@ -19,7 +19,7 @@ from . import globs
 from .files import read_if_possible, walk
 from .index import DOCUMENT_ENDINGS
 from .locations import WORKING_NOTES
-from .root import CONFIG
+from .root import is_in_inner_workspace
 from .view import Workspace
 
 MOST_HINTED = 300
@@ -118,13 +118,12 @@ def _by_content(workspace: Workspace, path: str, hint: Hint, pointer: str | None
 
 def _is_free(workspace: Workspace, path: str) -> bool:
     """It is not located, excluded, a link to another file, a companion, or in a workspace of its own."""
-    root, (*folders, name) = workspace.root, path.split("/")
+    root, (folder, name) = workspace.root, posixpath.split(path)
     if workspace.is_checkpoint(path) or globs.matches(path, workspace.config.exclude) or os.path.islink(root / path):
         return False
-    if path.startswith(".session/") or _is_companion(workspace, posixpath.dirname(path), name):
+    if path.startswith(".session/") or _is_companion(workspace, folder, name):
         return False
-    above = (root.joinpath(*folders[: depth + 1]) for depth in range(len(folders)))
-    return not any(os.path.lexists(folder / marker) for folder in above for marker in (CONFIG, ".git"))
+    return not is_in_inner_workspace(root, folder)
 
 
 def _is_companion(workspace: Workspace, folder: str, name: str) -> bool:

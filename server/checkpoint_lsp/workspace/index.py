@@ -1,6 +1,5 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
-import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from .files import walk
 from .git import split
 from .ignore import IgnoreRules
 from .listing import Listing
+from .root import is_work_tree
 
 MAX_WALKED = 100_000
 """Entries listed in a workspace without git."""
@@ -84,7 +84,7 @@ class FileIndex:
     def is_left_out(self, path: str) -> bool:
         """Whether the repository has it, or may have it in a submodule, but it is not checked out."""
         modules = [module for module in self.listing.git.submodules if path.startswith(f"{module}/")]
-        if any(not os.path.lexists(self._root / module / ".git") for module in modules):
+        if any(not is_work_tree(self._root / module) for module in modules):
             return True
         return f"\0/{path}\0" in self._sparse or f"\0/{path}/" in self._sparse
 
@@ -127,11 +127,18 @@ class FileIndex:
 
     @cached_property
     def _walked(self) -> tuple[str, bool]:
+        """Like git, it lists a repository in the workspace as one entry that ends with a slash."""
+        repositories = []
+
         def is_skipped(folder: str) -> bool:
-            return not self.listing.has_time() or _is_never_walked(folder) or self.ignore.covers(folder)
+            if not self.listing.has_time() or _is_never_walked(folder) or self.ignore.covers(folder):
+                return True
+            if is_repository := is_work_tree(self._root / folder):
+                repositories.append(folder)
+            return is_repository
 
         paths, is_complete = walk(self._root, [""], is_skipped, MAX_WALKED)
-        return _join(paths), is_complete and not self.listing.is_late
+        return _join(paths + repositories), is_complete and not self.listing.is_late
 
     @cached_property
     def _sparse(self) -> str:

@@ -13,7 +13,7 @@ from . import globs
 from .config import Config
 from .files import inside, relative, walk
 from .index import FileIndex
-from .root import CONFIG, marked_root
+from .root import is_in_inner_workspace, marked_root, starts_workspace
 
 ARCHIVE = "memory/checkpoints/archive"
 WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")
@@ -33,7 +33,7 @@ class Location(NamedTuple):
 
 
 def find_root(start: Path) -> Path:
-    """The nearest folder with a config, else git's top level, else the nearest that holds a location, else `start`."""
+    """The nearest folder that a config or git marks, else the nearest that holds a location, else `start`."""
     start = Path(os.path.realpath(start))
     if marked := marked_root(start):
         return marked
@@ -135,7 +135,11 @@ def _deep(root: Path, pattern: str) -> list[str]:
     """The files that match a pattern with `**`. A glob would also walk `node_modules` and `.git`."""
     above = pattern.partition("**")[0]
     folders = [folder for folder in globs.expand(root, [above]) if inside(root, folder)] if above else [""]
-    paths, _ = walk(root, folders, lambda folder: posixpath.basename(folder[:-1]) in _NEVER_UNDER)
+
+    def is_skipped(folder: str) -> bool:
+        return posixpath.basename(folder[:-1]) in _NEVER_UNDER or starts_workspace(root / folder)
+
+    paths, _ = walk(root, folders, is_skipped)
     wanted = (pattern + "/*.md" if pattern.endswith("**") else pattern,)
     return [path for path in paths if globs.matches(path, wanted)]
 
@@ -154,8 +158,7 @@ def _longest_word(pattern: str) -> str:
 def _is_package(root: Path, package: str, rest: str) -> bool:
     """A folder of checkpoints is telling anywhere. A lone `CHECKPOINT.md` is so only beside a manifest."""
     parts = package.split("/")[:-1]
-    is_another_workspace = any(root.joinpath(*parts[: n + 1], CONFIG).is_file() for n in range(len(parts)))
-    if is_another_workspace or not _NEVER_UNDER.isdisjoint(parts):
+    if is_in_inner_workspace(root, package) or not _NEVER_UNDER.isdisjoint(parts):
         return False
     is_telling = rest.count("/") > 1 or rest.startswith((".session/", ".agents/", ".planning/"))
     return is_telling or any((root / package / marker).is_file() for marker in _PACKAGE_MARKERS)

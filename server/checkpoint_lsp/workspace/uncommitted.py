@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .content import share_of_lines
 from .files import read_if_possible
 from .git import Git, batches, split, text_of
+from .root import is_work_tree
 
 PASSED_THROUGH = 0.5
 """A filter evidently leaves a file as it is if more than this share of its lines are those of its blob."""
@@ -37,7 +38,7 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     paths = [path for path in states if has_changed.get(path, True)]
     doubtful = [path for path, answer in has_changed.items() if answer is None]
     for folder in git.submodules:
-        if os.path.lexists(git.root / folder / ".git"):
+        if is_work_tree(git.root / folder):
             inner = uncommitted(Git(git.root / folder))
             paths += [f"{folder}/{path}" for path in inner.paths]
             doubtful += [f"{folder}/{path}" for path in inner.doubtful]

@@ -40,11 +40,14 @@ class Workspace:
     """The monotonic time after which finding and comparing are cut short. Only hooks have one."""
     is_still: bool = False
     """Whether no work file is written while it is in use, so that many notes can share one look at a file."""
+    current_folder: Path | None = None
+    """Where the user stands, if they type paths in a shell."""
 
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
         """The workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
-        return Workspace.at(listing.git.root if listing else find_root(start), listing=listing).with_valid_config()
+        workspace = Workspace.at(listing.git.root if listing else find_root(start), listing=listing)
+        return replace(workspace, current_folder=start).with_valid_config()
 
     @staticmethod
     def at(root: Path, listing: Listing | None = None, deadline: float = math.inf) -> "Workspace":
@@ -94,6 +97,15 @@ class Workspace:
 
     def relative(self, path: str | Path) -> str | None:
         return relative(self.root, Path(os.path.abspath(path)))
+
+    def readings_of(self, typed: str) -> list[str]:
+        """The root-relative paths that a typed one may mean, the likeliest first.
+
+        It starts from the current folder. Unless it opens with `./` or `../`, it may also be as `list` prints it.
+        """
+        is_explicit = typed.replace("\\", "/").startswith(("./", "../"))
+        starts = [self.current_folder or self.root, *([] if is_explicit else [self.root])]
+        return list(dict.fromkeys(filter(None, (self.relative(start / typed) for start in starts))))
 
     def is_checkpoint(self, path: str) -> bool:
         return locate(self.root, self.config, path) is not None

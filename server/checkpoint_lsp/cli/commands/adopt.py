@@ -18,7 +18,7 @@ def ignore(workspace: Workspace, path: str) -> None:
 
 def _from_root(workspace: Workspace, typed: str) -> str:
     """In a subfolder, a path as `list` prints it will do too."""
-    path = workspace.relative(typed if os.path.lexists(typed) else workspace.root / typed)
-    if path is None:
+    paths = workspace.readings_of(typed)
+    if not paths:
         raise UsageError(f"{typed} is outside the workspace.")
-    return path
+    return next((path for path in paths if os.path.lexists(workspace.root / path)), paths[0])

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,8 @@ def _from_root(workspace: Workspace, path: str) -> str:
 
 def _read_json(file: str) -> dict[str, Any]:
     try:
-        fields = json.loads(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        fields = json.loads(content, object_pairs_hook=_without_repeats)
     except OSError as error:
         raise UsageError(f"--from-json {file}: {describe(error)}") from None
     except (ValueError, RecursionError) as error:
@@ -57,3 +59,10 @@ def _read_json(file: str) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise UsageError(f"--from-json {file}: the content must be a JSON object.")
     return fields
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f'the key "{key}" stands {count} times, and only one value would be kept')
+    return dict(pairs)
