@@ -11,6 +11,11 @@ interface Saved extends Report {
   checkpoint: { name: string; path: string };
 }
 
+interface Targets {
+  checkpoints: { uri: string; name: string; path: string; task: string }[];
+  draft: boolean;
+}
+
 export class Drafts {
   /** The checkpoint that was last resumed, from which the next draft goes on. */
   resumed?: string;
@@ -23,11 +28,11 @@ export class Drafts {
   ) {}
 
   async open(target?: Partial<Target>, undo = false): Promise<void> {
-    const uri = target?.uri ?? (await this.usualSubject());
-    if (!uri) return;
+    const chosen = target?.uri ? target : await this.subjectOfDraft(target?.fresh);
+    if (!chosen) return;
     await saveDraftFiles();
     const facts = { problems: currentErrors(), failed_command: this.failedCommand() };
-    const argument = { uri, fresh: target?.fresh, undo, ...facts };
+    const argument = { uri: chosen.uri, fresh: chosen.fresh, resumed: this.resumed, undo, ...facts };
     const draft = await this.server.ask<{ uri: string; line: number; column: number }>("openDraft", argument);
     this.resumed = undefined;
     await showDraft(draft.uri, new vscode.Position(draft.line - 1, draft.column - 1));
@@ -58,11 +63,12 @@ export class Drafts {
 
   /** What is typed is kept until it has been noted. */
   async addNote(target?: Target): Promise<void> {
-    const uri = target?.uri ?? (await this.usualSubject());
-    if (!uri) return;
+    const subject = target ? { uri: target.uri, path: relative(target.uri) } : await this.subjectOfNote();
+    if (!subject) return;
+    const { uri, path } = subject;
     const text = await vscode.window.showInputBox({
-      title: "Add a note",
-      prompt: "One dated line for the checkpoint",
+      title: `Add a note to ${path ? plain(path) : "an autosave"}`,
+      prompt: path ? "One dated line" : "This branch has no checkpoint, so the next save will take this line",
       placeHolder: "The sandbox gateway rejects amounts under 50 cents",
       value: this.typedNote,
       ignoreFocusOut: true,
@@ -74,11 +80,40 @@ export class Drafts {
     tell(uri, noted);
   }
 
-  private async usualSubject(): Promise<string | undefined> {
-    const folder = await chooseFolder();
-    const resumed = this.resumed && vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(this.resumed));
-    return resumed === folder ? this.resumed : folder?.uri.toString();
+  /** The folder, or the checkpoint that the user picks if the server finds several that could be meant. */
+  private async subjectOfDraft(fresh?: boolean): Promise<Partial<Target> | undefined> {
+    const uri = (await chooseFolder())?.uri.toString();
+    if (!uri || fresh) return uri ? { uri, fresh } : undefined;
+    await saveDraftFiles();
+    const { checkpoints, draft } = await this.targets(uri);
+    if (draft || checkpoints.length < 2) return { uri };
+    const rows = [...checkpoints.map(asRow), { label: "$(add) New Checkpoint", uri, fresh: true }];
+    return pick<vscode.QuickPickItem & Target>(rows, "Save into which checkpoint?");
   }
+
+  private async subjectOfNote(): Promise<{ uri: string; path?: string } | undefined> {
+    const uri = (await chooseFolder())?.uri.toString();
+    if (!uri) return undefined;
+    const { checkpoints } = await this.targets(uri);
+    if (checkpoints.length < 2) return checkpoints[0] ?? { uri };
+    return pick(checkpoints.map(asRow), "Add a note to which checkpoint?");
+  }
+
+  private targets(uri: string): Promise<Targets> {
+    return this.server.ask<Targets>("targets", { uri, resumed: this.resumed });
+  }
+}
+
+function asRow({ uri, name, path, task }: Targets["checkpoints"][number]) {
+  return { label: plain(name), detail: plain(task), uri, path };
+}
+
+async function pick<Row extends vscode.QuickPickItem>(rows: Row[], placeHolder: string): Promise<Row | undefined> {
+  return vscode.window.showQuickPick(rows, { placeHolder, matchOnDetail: true, ignoreFocusOut: true });
+}
+
+function relative(uri: string): string {
+  return vscode.workspace.asRelativePath(vscode.Uri.parse(uri));
 }
 
 /** The light bulb's Save. */

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import lockfile from "proper-lockfile";
+import { version as OLDEST_SERVER } from "../package.json";
 import { pythons, unfit } from "../platforms.json";
 import { causeIn } from "./causes";
 import { executable, findOnPath, isProgram, messageOf, run } from "./process";
@@ -42,11 +43,17 @@ const MONTH = 30 * 86_400_000;
 export async function findServer(search: Search): Promise<{ command: string; onPath: boolean }> {
   await fs.mkdir(search.storage, { recursive: true });
   if (search.path) {
-    if (await isOurs(search.path, search)) return { command: search.path, onPath: false };
-    throw new Missing("setting", `The setting checkpoint.path does not name the checkpoint command: ${search.path}`);
+    const version = await versionOf(search.path, search);
+    if (isRecent(version)) return { command: search.path, onPath: false };
+    const fault = version
+      ? `names Checkpoint ${version}, and this extension needs ${OLDEST_SERVER} or newer`
+      : "does not name the checkpoint command";
+    throw new Missing("setting", `The setting checkpoint.path ${fault}: ${search.path}`);
   }
   for (const command of findOnPath("checkpoint", search.distrusted)) {
-    if (await isOurs(command, search)) return { command, onPath: true };
+    const version = await versionOf(command, search);
+    if (isRecent(version)) return { command, onPath: true };
+    if (version) search.log(`${command} is passed over, since it is older than ${OLDEST_SERVER}.`);
   }
   return { command: await ownServer(search), onPath: false };
 }
@@ -56,10 +63,15 @@ export function launcherIn(storage: string): string {
   return path.join(storage, "bin", executable("checkpoint"));
 }
 
-async function isOurs(command: string, search: Search): Promise<boolean> {
-  const version = await run(command, ["--version"], search.storage).catch(messageOf);
-  search.log(`${command}: ${version.trim()}`);
-  return version.startsWith("checkpoint-lsp ");
+/** The version of our server that the command is, or undefined if it is another program. */
+async function versionOf(command: string, search: Search): Promise<string | undefined> {
+  const answer = await run(command, ["--version"], search.storage).catch(messageOf);
+  search.log(`${command}: ${answer.trim()}`);
+  return /^checkpoint-lsp (\S+)/.exec(answer)?.[1];
+}
+
+function isRecent(version: string | undefined): boolean {
+  return version !== undefined && version.localeCompare(OLDEST_SERVER, "en", { numeric: true }) >= 0;
 }
 
 async function ownServer(search: Search): Promise<string> {
@@ -69,7 +81,7 @@ async function ownServer(search: Search): Promise<string> {
   for (const file of carried) hash.update(await fs.readFile(file));
   const environment = path.join(search.storage, "envs", hash.digest("hex").slice(0, 12));
   const [entry, marker] = [programIn(environment, "checkpoint"), path.join(environment, "complete")];
-  const isInstalled = async () => (await read(marker)) !== undefined && (await isOurs(entry, search));
+  const isInstalled = async () => (await read(marker)) !== undefined && isRecent(await versionOf(entry, search));
 
   if (!(await isInstalled())) {
     await search.withProgress(async (report) => {

@@ -59,6 +59,19 @@ test("ours on PATH is used, unless an untrusted workspace supplies it", async ()
   await assert.rejects(findServer(search("path", [venv], { distrusted: [path.resolve("..")] })), { what: "python" });
 });
 
+test("a server that is older than the extension is passed over", { skip: process.platform === "win32" }, async () => {
+  const withVersion = (version) => {
+    fs.mkdirSync(path.join(scratch, version));
+    const script = `#!/bin/sh\necho "checkpoint-lsp ${version}"\n`;
+    fs.writeFileSync(path.join(scratch, version, "checkpoint"), script, { mode: 0o755 });
+    return path.join(scratch, version);
+  };
+  const [old, newer] = [withVersion("0.1.0"), withVersion("0.100.0")];
+  assert.equal((await findServer(search("versions", [old, newer]))).command, path.join(newer, "checkpoint"));
+  const named = search("versions", [], { path: path.join(old, "checkpoint") });
+  await assert.rejects(findServer(named), { what: "setting", message: /Checkpoint 0\.1\.0.* or newer/ });
+});
+
 test("a bare Python installs it with pip", async () => {
   const { command } = await findServer(search("pip", [path.dirname(python)]));
   assert.match(String(execFileSync(command, ["rule"])), /dead-link/);

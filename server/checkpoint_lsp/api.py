@@ -35,5 +35,5 @@ def save(
 ) -> dict[str, Any]:
     """Save what `save --from-json` takes. Raises CheckpointError if it is refused."""
     return output.checkpoint(
-        save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force, update=update)
+        save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force, update=update).checked
     )

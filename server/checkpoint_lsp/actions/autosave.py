@@ -14,6 +14,7 @@ from ..workspace.files import modified
 from ..workspace.uncommitted import Uncommitted, uncommitted
 from ..workspace.view import Workspace
 from .autosave_files import Facts, drop_surplus, write_autosave
+from .capture import last_failed_command
 from .carry import Carried, carried, carried_lines
 from .catalog import Catalog
 from .drafts import editor_place, failure_blocker
@@ -48,7 +49,7 @@ def autosave_if_wanted(workspace: Workspace, occasion: Occasion) -> None:
 
 def withdraw_failure(workspace: Workspace) -> None:
     """The command has passed since, so the autosave that names it as failed is written anew."""
-    autosaves = [each for each in Catalog(workspace, with_found=False).checkpoints if each.is_autosave]
+    autosaves = Catalog(workspace, with_found=False).autosaves
     if autosaves and any(item.is_filled for item in autosaves[-1].items(Role.BLOCKERS)):
         autosave_if_wanted(workspace, Occasion(_PASSED, autosaves[-1].header.conversation))
 
@@ -64,10 +65,10 @@ def write_facts(workspace: Workspace, occasion: Occasion) -> str | None:
     state, files = store.state(), _changed_files(catalog)
     changed = workspace.without_bookkeeping(files.paths)
     known = carried(catalog, occasion.conversation)
-    draft = _draft(workspace, occasion, known, changed, state.failed_command)
+    draft = _draft(workspace, occasion, known, changed, last_failed_command(store))
     work = work_digest(workspace, changed)
     facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
-    is_repeat = facts == state.autosaved and any(checkpoint.is_autosave for checkpoint in catalog.checkpoints)
+    is_repeat = facts == state.autosaved and bool(catalog.autosaves)
     is_idle = work == state.work if state.work else not changed
     is_empty = not (changed or draft.next_action or draft.blockers)
     is_needless = is_repeat or (is_empty and is_trigger(occasion.reason)) or (is_idle and occasion.reason in TIMED)
@@ -96,7 +97,8 @@ def _changed_files(catalog: Catalog) -> Uncommitted:
         return uncommitted(workspace.git)
     authored = [checkpoint for checkpoint in catalog.checkpoints if not (checkpoint.is_autosave or checkpoint.found)]
     since = modified(workspace.root, authored[-1].path) if authored else time.time() - 86400
-    return Uncommitted([path for path in workspace.index.untracked if modified(workspace.root, path) > since], [])
+    files = [path for path in workspace.index.untracked if not path.endswith("/")]
+    return Uncommitted([path for path in files if modified(workspace.root, path) > since], [])
 
 
 def _draft(workspace: Workspace, occasion: Occasion, known: Carried, changed: list[str], failed: str | None) -> Draft:

@@ -1,6 +1,7 @@
 """Where autosaves go, and how they make way for each other. The caller is in a `transaction`."""
 
 import os
+import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -15,16 +16,18 @@ from ..document.render import Draft, render
 from ..document.roles import STEP_ROLES, Role
 from ..document.text import plural
 from ..document.times import timestamp
+from ..store.store import digest
 from ..store.versions import Event
 from ..workspace.files import read_if_possible
 from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
-from ..workspace.writing import exclude, writable, write_file
+from ..workspace.writing import hide_from_git, writable, write_file
 from . import timeline
 from .catalog import Catalog
 from .check import now
 from .headers import stamped, updating, with_header
 from .lifecycle import surplus
+from .loose_lines import lines_in
 from .versions import NotKept, remove_text, write_text
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
@@ -42,7 +45,7 @@ class Facts(NamedTuple):
 def write_autosave(workspace: Workspace, facts: Facts, header: Header, changed: Uncommitted) -> str:
     """Gives its path."""
     moment, is_timeline = now(), workspace.config.autosave.timeline
-    path = timeline.rotating_path(workspace, moment) if is_timeline else AUTOSAVE
+    path = timeline.rotating_path(workspace, moment) if is_timeline else _newest_path(workspace)
     writable(workspace.root, path)
     dialect = Dialect.TIMELINE if is_timeline else Dialect.NAMED
     checkpoint = workspace.parse(path, render(facts.draft, dialect, moment, synonyms=workspace.config.synonyms))
@@ -54,10 +57,10 @@ def write_autosave(workspace: Workspace, facts: Facts, header: Header, changed: 
     if is_timeline:
         timeline.hide_rotating(workspace)
         write_text(workspace, path, content, Event.AUTOSAVE)
-        timeline.write_current(workspace, checkpoint)
     else:
-        exclude(workspace.git, add=[AUTOSAVE, LOG, _aside("[0-9a-f]" * 8)])
-        _replace_newest(workspace, content, header.conversation)
+        hidden = [posixpath.basename(each) for each in (AUTOSAVE, LOG, _aside("[0-9a-f]" * 8))]
+        hide_from_git(workspace.git, posixpath.dirname(AUTOSAVE), hidden)
+        _replace_newest(workspace, checkpoint, content, header.conversation)
         _log(workspace, moment, f"{header.autosave}, {plural(len(changed.paths), 'file')} changed")
     return path
 
@@ -78,15 +81,22 @@ def _aside(conversation: str) -> str:
     return AUTOSAVE.replace(".md", f"-{conversation}.md")
 
 
-def _replace_newest(workspace: Workspace, content: bytes, conversation: str | None) -> None:
-    """`autosave.md` is always the newest. Another conversation's moves aside."""
-    old = workspace.load(AUTOSAVE)
+def _newest_path(workspace: Workspace) -> str:
+    """A change to a file that git tracks would block a rebase, so an autosave that was committed is left alone."""
+    return _aside("0" * 8) if workspace.git.tracks(AUTOSAVE) else AUTOSAVE
+
+
+def _replace_newest(workspace: Workspace, new: Checkpoint, content: bytes, conversation: str | None) -> None:
+    """The old autosave moves aside if it is another conversation's, or holds lines noted on another branch."""
+    old = workspace.load(new.path)
     owner = old.header.conversation
+    if old.branch != workspace.git.branch and not set(lines_in([old])) <= set(lines_in([new])):
+        owner = digest(old.source.text)[:8]
     if old.header.autosave and owner and owner != conversation and owner.isalnum():
         _remove(workspace, _aside(owner))
-        mode = mode_of(workspace.root / AUTOSAVE)
+        mode = mode_of(workspace.root / old.path)
         write_file(workspace.root, _aside(owner), old.encoding.encode(old.source.text), mode=mode)
-    write_text(workspace, AUTOSAVE, content, Event.AUTOSAVE, loses_words=not old.header.autosave)
+    write_text(workspace, new.path, content, Event.AUTOSAVE, loses_words=not old.header.autosave)
     if conversation:
         _remove(workspace, _aside(conversation))
 
@@ -104,6 +114,8 @@ def _remove(workspace: Workspace, path: str) -> None:
 
 
 def _log(workspace: Workspace, moment: datetime, entry: str) -> None:
+    if workspace.git.tracks(LOG):
+        return
     old = (read_if_possible(workspace.root, LOG) or b"# Autosave log\n\n").splitlines()
     lines = [*old, f"- {timestamp(moment)}: {escape_inline(entry)}".encode()]
     title, entries = lines[:2], lines[2:]

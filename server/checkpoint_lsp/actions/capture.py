@@ -1,10 +1,10 @@
-"""Writing to a conversation's journal, as far as the user has allowed, and forgetting it again."""
+"""Writing to a conversation's journal, as far as the user has allowed."""
 
 import time
-from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
-from ..store.journal import Entry, Journals, Kind, State, all_journals
+from ..store.journal import Entry, Kind, State, all_journals
 from ..store.store import Store
 from ..store.user import Capture, capture
 from .runs import checks_in, outcome, settles
@@ -27,11 +27,15 @@ def record(store: Store, key: str, host: str, entries: list[Entry]) -> None:
             store.journals.append(key, [_fit(entry, moment, host) for entry in entries[:_MOST_AT_ONCE]])
 
 
-def remember_run(store: Store, run: Entry) -> bool:
+def last_failed_command(store: Store) -> str | None:
+    return None if capture() is Capture.OFF else store.state().failed_command
+
+
+def remember_run(store: Store, root: Path, run: Entry) -> bool:
     """Keep the last failed command, which autosaves name, until it is settled. Says whether this run settles it."""
     state, command = store.state(), _fit_text(run)
-    if run.state is State.FAILED:
-        store.set_state(state._replace(failed_command=command, failed_at=time.time()))
+    if run.state is State.FAILED and capture() is not Capture.OFF:
+        store.set_state(state._replace(failed_command=command, failed_at=time.time(), root=str(root)))
     elif run.state is State.PASSED and state.failed_command:
         is_moot = state.failed_at < time.time() - _FAILURE_STANDS or not checks_in(state.failed_command)
         if is_moot or settles(command, state.failed_command):
@@ -40,12 +44,12 @@ def remember_run(store: Store, run: Entry) -> bool:
     return False
 
 
-def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
+def remember_terminal_run(store: Store, root: Path, command: str, code: int | None) -> bool:
     """For the editor's terminal, of which any failed command counts and no output is seen."""
     checks = checks_in(command)
     run = Entry(Kind.RUN, command, outcome(command, code, "") if checks else State.FAILED if code else State.UNKNOWN)
     record(store, _EDITOR, _EDITOR, [run] if checks else [])
-    return remember_run(store, run)
+    return remember_run(store, root, run)
 
 
 def without_words(entries: list[Entry]) -> list[Entry]:
@@ -68,20 +72,6 @@ def drop_old_journals() -> None:
     for journals in all_journals():
         with suppress(OSError):
             journals.drop_old()
-
-
-def forget(store: Store, *, everywhere: bool) -> int:
-    """Gives the number of journals that went."""
-    if (state := store.state()).failed_command:
-        store.set_state(state._replace(failed_command=None, failed_at=0))
-    return _remove_all(all_journals() if everywhere else [store.journals])
-
-
-def _remove_all(each_work_tree: Iterable[Journals]) -> int:
-    found = [(journals, key) for journals in each_work_tree for key in journals.last_written()]
-    for journals, key in found:
-        journals.remove(key)
-    return len(found)
 
 
 def _fit(entry: Entry, moment: float, host: str) -> Entry:

@@ -9,10 +9,9 @@ from ..workspace.files import modified
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.view import Workspace
 from .catalog import Catalog
-from .drafts import filled
 from .latest import choose_latest, is_recent
-
-_MOST_LINES = 20
+from .loose_lines import loose_lines
+from .working_notes import filled
 
 
 class Carried(NamedTuple):
@@ -29,7 +28,7 @@ class Carried(NamedTuple):
 
 def carried(catalog: Catalog, conversation: str | None) -> Carried:
     workspace, choice = catalog.workspace, choose_latest(catalog, conversation)
-    notes = filled(workspace, Draft())
+    notes = filled(workspace, Draft()).draft
     known = choice.chosen.checkpoint if choice else None
     if known and known.found and (known.path in WORKING_NOTES or not is_recent(catalog.when(known))):
         known = None
@@ -44,14 +43,14 @@ def carried(catalog: Catalog, conversation: str | None) -> Carried:
 
 
 def carried_lines(catalog: Catalog) -> tuple[list[str], tuple[Baseline, ...]]:
-    """The last autosave's dated lines with their baselines, until someone saves a checkpoint."""
-    located = [checkpoint for checkpoint in catalog.checkpoints if not checkpoint.found]
-    if not located or not located[-1].is_autosave:
-        return [], ()
-    last = located[-1]
-    lines = dated_lines(last)[-_MOST_LINES:]
-    cited = {each.path for each in last.references if any(line.span.covers(each.span.start) for line in lines)}
-    return [line.text for line in lines], tuple(each for each in last.header.files if each.path in cited)
+    """This branch's dated lines that no saved checkpoint has, with their baselines."""
+    lines, baselines = list[str](), list[Baseline]()
+    for autosave, loose in loose_lines(catalog):
+        spans = [line.span for line in dated_lines(autosave) if line.text in loose]
+        cited = {each.path for each in autosave.references if any(span.covers(each.span.start) for span in spans)}
+        lines += loose
+        baselines += [each for each in autosave.header.files if each.path in cited]
+    return lines, tuple(baselines)
 
 
 def _are_notes_newer(workspace: Workspace, known: Checkpoint) -> bool:

@@ -61,10 +61,19 @@ class Catalog:
         stated = _stated(checkpoint)
         if stated and not _needs_file_time(checkpoint):
             return stated
-        if checkpoint.path not in self._filed:
-            self._date_files([checkpoint.path])
-        filed = datetime.fromtimestamp(max(self._filed[checkpoint.path], 86400)).astimezone()
+        filed = self.filed_at(checkpoint.path)
         return filed if stated is None or stated < filed < stated + timedelta(days=1) else stated
+
+    def filed_at(self, path: str) -> datetime:
+        """When the file was written: its modification time, or an earlier commit of the same text."""
+        if path not in self._filed:
+            self._date_files([path])
+        return datetime.fromtimestamp(max(self._filed[path], 86400)).astimezone()
+
+    @property
+    def autosaves(self) -> list[Checkpoint]:
+        """The workspace's own, oldest first. Those in a package's folder were written by another root."""
+        return [each for each in self.checkpoints if each.is_autosave and not self.workspace.package_of(each.path)]
 
     def at_latest(self, checkpoint: Checkpoint) -> datetime:
         """For comparing: a note with a bare date that was filed on a later day counts from that date's end."""

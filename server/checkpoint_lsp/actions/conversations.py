@@ -23,6 +23,11 @@ def conversation_of(workspace: Workspace, key: str) -> Conversation:
     return workspace.store.conversations.get(key) or Conversation()
 
 
+def own_paths(workspace: Workspace, key: str | None) -> tuple[str, ...]:
+    """The checkpoints that a conversation has saved or restored."""
+    return conversation_of(workspace, key).own_paths if key else ()
+
+
 def works_from(workspace: Workspace, key: str, latest: str) -> Conversation | None:
     """What it saved or restored. What it was only briefed with holds if the latest is another conversation's own."""
     conversation = conversation_of(workspace, key)
@@ -36,12 +41,15 @@ def is_taken(workspace: Workspace, path: str) -> bool:
 
 def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) -> None:
     if key and not checkpoint.is_autosave:
-        _change(workspace, key, conversation_of(workspace, key)._replace(path=checkpoint.path, own=True))
+        old = conversation_of(workspace, key)
+        earlier = tuple(path for path in old.own_paths if path != checkpoint.path)
+        _change(workspace, key, old._replace(path=checkpoint.path, own=True, earlier=earlier))
 
 
 def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None) -> None:
     old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
-    _change(workspace, key, Conversation(path, own=old.own and old.path == path))
+    earlier = tuple(each for each in old.own_paths if each != path)
+    _change(workspace, key, Conversation(path, own=path in old.own_paths, earlier=earlier))
 
 
 def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:

@@ -1,4 +1,4 @@
-"""Drafts: reading one from JSON, filling it from working notes, and judging its fields."""
+"""Drafts: reading one from JSON, filling it from the journal, and judging its fields."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,6 @@ from typing import Any
 from ..document import data
 from ..document.dialects import Dialect
 from ..document.escape import code_span
-from ..document.model import Checkpoint
 from ..document.names import is_autosave_name, is_forbidden, kebab
 from ..document.redaction import clipped, redact, redact_command
 from ..document.render import Draft, render
@@ -16,7 +15,6 @@ from ..document.text import one_line
 from ..errors import UsageError
 from ..rules.model import Severity
 from ..workspace.content import count_lines, read_content
-from ..workspace.locations import WORKING_NOTES
 from ..workspace.merges import trunks
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
@@ -24,9 +22,10 @@ from .catalog import Catalog
 from .check import check_text, now
 from .unsaved import Work
 
-_LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
+LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
 """Each is also the name of a field of a Draft."""
-_MOST_ITEMS = 20
+FAILED_COMMAND = "Last failed command"
+MOST_ITEMS = 20
 _MOST_FILES = 50
 _LONGEST_TASK = 300
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
@@ -47,15 +46,12 @@ def draft_from_json(fields: Any) -> Draft:
     return Draft(**values)
 
 
-def filled(workspace: Workspace, draft: Draft) -> Draft:
-    """Take what the draft lacks from SESSION-STATE.md, and from the working buffer when that is thin."""
-    for path in WORKING_NOTES:
-        if (workspace.root / path).is_file():
-            notes = workspace.load(path)
-            draft = _fill(draft, notes)
-            if _stated_task(notes) and notes.next_action and notes.texts(Role.PROGRESS):
-                break
-    return draft
+def newly_filled(before: Draft, after: Draft) -> str:
+    """The names of the fields that only the second has, for the user."""
+    fields = [
+        name for name in ("task", "next_action", *LISTS, "files") if getattr(before, name) != getattr(after, name)
+    ]
+    return ", ".join(name.replace("_", " ") for name in fields)
 
 
 def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
@@ -68,14 +64,14 @@ def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
         draft,
         task=draft.task or one_line(next(iter(work.requests), ""), _LONGEST_TASK),
         next_action=draft.next_action or one_line(next(iter(work.todos), ""), _LONGEST_TASK),
-        progress=draft.progress or tuple(one_line(text, _LONGEST_TASK) for text in work.done[-_MOST_ITEMS:]),
+        progress=draft.progress or tuple(one_line(text, _LONGEST_TASK) for text in work.done[-MOST_ITEMS:]),
         blockers=draft.blockers or tuple(map(failure_blocker, work.failed)),
-        files=draft.files or tuple(files[:_MOST_ITEMS]),
+        files=draft.files or tuple(files[:MOST_ITEMS]),
     )
 
 
 def redacted(draft: Draft) -> Draft:
-    lists: dict[str, Any] = {role: tuple(map(redact, getattr(draft, role))) for role in (*_LISTS, Role.FILES)}
+    lists: dict[str, Any] = {role: tuple(map(redact, getattr(draft, role))) for role in (*LISTS, Role.FILES)}
     return replace(draft, task=redact(draft.task), next_action=redact(draft.next_action), **lists)
 
 
@@ -129,7 +125,7 @@ def suggested_blockers(
 
 
 def failure_blocker(command: str) -> str:
-    return f"Last failed command: {code_span(one_line(redact_command(command), 300))}"
+    return f"{FAILED_COMMAND}: {code_span(one_line(redact_command(command), 300))}"
 
 
 def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity, str] | None:
@@ -140,7 +136,7 @@ def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity,
         return Severity.ERROR, problem
     if field == "task" and not value.strip():
         return Severity.ERROR, "Give the task, in one line."
-    fields: dict[str, Any] = {field: (value,) if field in _LISTS else value}
+    fields: dict[str, Any] = {field: (value,) if field in LISTS else value}
     draft = replace(Draft("draft"), **fields)
     checkpoint = workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, Dialect.NAMED, now()))
     found = [finding for finding in check_text(workspace, checkpoint).findings if finding.rule in _FIELD_RULES[field]]
@@ -150,14 +146,3 @@ def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity,
 
 def _if_usable(name: str) -> str:
     return "" if name_problem(name) or is_forbidden(name) else name
-
-
-def _stated_task(notes: Checkpoint) -> str:
-    return next(iter(notes.texts(Role.TASK) + notes.texts(Role.NOW)), "")
-
-
-def _fill(draft: Draft, notes: Checkpoint) -> Draft:
-    lists: dict[str, Any] = {role: getattr(draft, role) or tuple(notes.texts(role)[:_MOST_ITEMS]) for role in _LISTS}
-    return replace(
-        draft, task=draft.task or _stated_task(notes), next_action=draft.next_action or notes.next_action or "", **lists
-    )

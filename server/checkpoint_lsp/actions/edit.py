@@ -21,7 +21,7 @@ from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from .check import now
 from .headers import editable_header, stamped, with_header
-from .record import record_renumbered
+from .record import record_renumbered, standing_doubts
 from .tidy import transaction
 from .versions import NotKept, keep_text, list_text, write_text
 
@@ -110,6 +110,7 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
     header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
+    header = replace(header, doubted=standing_doubts(workspace, checked, checkpoint))
     return [write_header(checkpoint.source, header)]
 
 

@@ -49,12 +49,6 @@ def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:
     raise CheckpointError("There is no live checkpoint in this workspace.")
 
 
-def latest_located(workspace: Workspace) -> Checkpoint | None:
-    """The one that is written to when none is named. A found note is the user's document."""
-    choice = choose_latest(Catalog(workspace, with_found=False))
-    return choice.chosen.checkpoint if choice else None
-
-
 def is_recent(when: datetime) -> bool:
     """Whether a checkpoint is young enough to be offered unasked."""
     return now() - when <= _RECENT

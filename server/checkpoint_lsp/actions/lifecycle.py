@@ -21,6 +21,7 @@ from .catalog import Catalog
 from .check import now
 from .headers import editable_header, with_header
 from .history import text_of, version_of, versions_of
+from .loose_lines import holders_of_loose_lines
 from .tidy import transaction
 from .versions import remove_text, write_text
 
@@ -75,11 +76,15 @@ def undelete(
 
 
 def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
-    """The automatic checkpoints beyond the newest `keep`, or beyond the configured number."""
+    """The automatic checkpoints beyond the newest `keep`, or beyond the configured number.
+
+    One stays if it holds a noted line that is nowhere else, or if git tracks it.
+    """
     if keep is None:
         keep = catalog.workspace.config.autosave.keep
-    automatic = [checkpoint for checkpoint in catalog.checkpoints if checkpoint.is_autosave]
-    return automatic[: max(0, len(automatic) - int(keep))]
+    old = catalog.autosaves[: max(0, len(catalog.autosaves) - int(keep))]
+    needed = {each.path for each in holders_of_loose_lines(catalog)} if old else set()
+    return [each for each in old if each.path not in needed and not catalog.workspace.git.tracks(each.path)]
 
 
 def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:

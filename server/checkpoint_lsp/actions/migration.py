@@ -1,4 +1,4 @@
-"""Listing in the history what release 0.1.0 stored: deleted checkpoints, snapshots, the undo record and baselines.
+"""Listing in the history what the first release stored: deleted checkpoints, snapshots, the undo record and baselines.
 
 Its records stay until they expire, since an editor may still run that release beside this one. What it adds to them
 is taken in later. Ids follow from the records, so a migration that was killed can be run again.

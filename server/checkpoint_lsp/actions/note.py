@@ -14,21 +14,28 @@ from ..workspace.view import Workspace
 from .autosave import Occasion, write_facts
 from .catalog import Catalog
 from .check import now
+from .conversations import own_paths
 from .headers import editable_header, stamped, updating, with_header
-from .latest import latest_located
 from .record import Witness, added_to, record_before_write, record_written
 from .tidy import transaction
 from .versions import write_text
+from .write_target import only_target
 
 MAX_LENGTH = 2000
 
 
-def note(workspace: Workspace, text: str, name: str | None = None, unsaved: frozenset[str] = frozenset()) -> Checked:
-    """To the named checkpoint, else to the latest located one, else to a new autosave."""
+def note(
+    workspace: Workspace,
+    text: str,
+    name: str | None = None,
+    unsaved: frozenset[str] = frozenset(),
+    conversation: str | None = None,
+) -> Checked:
+    """Add the line to the named checkpoint, else to the only possible one, else to an autosave."""
     _refuse_if_unfit(text)
     line = dated(redact(text), now())
     with transaction(workspace):
-        old = Catalog(workspace).find(name) if name else latest_located(workspace)
+        old = Catalog(workspace).find(name) if name else only_target(workspace, own_paths(workspace, conversation))
         if old is None:
             path = write_facts(workspace, Occasion("note", lines=(line,)))
             assert path

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..document.dated_lines import dated_lines
 from ..document.dialects import Dialect
 from ..document.encoding import decode
 from ..document.model import Checkpoint
@@ -23,8 +22,11 @@ from .catalog import Catalog
 from .check import now
 from .headers import editable_header, updating
 from .latest import choose_latest
+from .loose_lines import loose_lines
 from .save import ONE_FILE
 from .save_target import default_path
+from .working_notes import filled
+from .write_target import is_of_this_branch, possible_targets
 
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
 
@@ -34,9 +36,11 @@ Buffers = Mapping[str | None, str]
 
 class Wish(NamedTuple):
     continues: str | None = None
-    """The path of a checkpoint to go on from, in place of the latest."""
+    """The path of a checkpoint to go on from, in place of the branch's only one."""
     is_new: bool = False
     blockers: tuple[str, ...] = ()
+    resumed: tuple[str, ...] = ()
+    """The path of the checkpoint that the user last resumed, if any."""
 
 
 def open_draft(workspace: Workspace, wish: Wish, buffers: Buffers, *, force: bool = False) -> DraftRecord:
@@ -97,48 +101,59 @@ def with_lf(text: str) -> str:
 def _first_text(workspace: Workspace, wish: Wish) -> tuple[str, Checkpoint | None]:
     """The text, and the checkpoint that it will be saved into."""
     catalog, dialect = Catalog(workspace), Dialect(workspace.config.dialect)
-    start = None if wish.is_new else _starting_point(catalog, wish.continues)
+    start = None if wish.is_new else _starting_point(catalog, wish)
     continued = start if start and _can_continue(workspace, start) else None
     if continued is None and dialect in ONE_FILE:
         path = default_path(workspace, "", dialect, now())
         continued = workspace.load(path) if (workspace.root / path).exists() else workspace.parse(path, "")
         editable_header(continued)
     if continued and continued.body.strip():
-        return _added_to(workspace, continued, _news(workspace, wish, catalog.saved_at(continued))), continued
+        news = _news(workspace, wish, catalog.saved_at(continued))
+        return _with_loose_lines(catalog, _added_to(workspace, continued, news)), continued
     draft = _news(workspace, wish, 0)
-    if start:
-        noted = tuple(line.text for line in dated_lines(start))
-        draft = replace(draft, context=noted) if start.is_autosave else _taking_up(draft, start)
+    if start and not start.is_autosave:
+        draft = _taking_up(draft, start)
     name = drafts.suggested_name(workspace, draft.task)
     name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
     draft = drafts.redacted(replace(draft, name=name))
-    return render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True), continued
+    text = render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True)
+    return _with_loose_lines(catalog, workspace.parse(continued.path if continued else "draft.md", text)), continued
 
 
-def _starting_point(catalog: Catalog, wanted: str | None) -> Checkpoint | None:
-    """The latest counts only if it is this branch's."""
-    if wanted:
-        return next((each for each in catalog.checkpoints if each.path == wanted), None)
+def _with_loose_lines(catalog: Catalog, checkpoint: Checkpoint) -> str:
+    """Its text, with the lines that were noted on this branch while it had no checkpoint."""
+    if lines := [line for each in loose_lines(catalog) for line in each.lines]:
+        with suppress(CheckpointError):
+            checkpoint = updating(catalog.workspace, checkpoint).with_dated_lines(lines).checkpoint
+    return checkpoint.source.text
+
+
+def _starting_point(catalog: Catalog, wish: Wish) -> Checkpoint | None:
+    """The one that is asked for, else the branch's only one, else a found note. Of several, none is taken."""
+    if wish.continues:
+        return next((each for each in catalog.checkpoints if each.path == wish.continues), None)
+    notes = [each for each in catalog.checkpoints if each.found and each.path in wish.resumed]
+    if not notes and (targets := possible_targets(catalog.workspace, wish.resumed)):
+        return targets[0] if len(targets) == 1 else None
     choice = choose_latest(catalog)
-    if choice and choice.chosen.checkpoint.branch in (None, catalog.workspace.git.branch):
-        return choice.chosen.checkpoint
-    return None
+    notes += [choice.chosen.checkpoint] if choice and choice.chosen.checkpoint.found else []
+    return next((each for each in notes if each.branch in (None, catalog.workspace.git.branch)), None)
 
 
 def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
-    """A found note is the user's document, and the next autosave would replace an autosave."""
+    """Whether a draft may be saved into it. Otherwise it only lends its task and next action to a new checkpoint."""
     if checkpoint.found or checkpoint.is_autosave or checkpoint.path.startswith(ARCHIVE + "/"):
         return False
     with suppress(CheckpointError):
         editable_header(checkpoint)
-        return True
+        return is_of_this_branch(workspace, checkpoint)
     return False
 
 
 def _news(workspace: Workspace, wish: Wish, since: float) -> Draft:
     """What the working notes, the journal, the work tree and the editor have to say."""
     has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
-    notes = drafts.filled(workspace, Draft()) if has_newer_notes else Draft()
+    notes = filled(workspace, Draft()).draft if has_newer_notes else Draft()
     journal = drafts.with_unsaved_work(workspace, Draft())
     seen = Draft(blockers=wish.blockers, files=tuple(drafts.changed_paths(workspace)))
     lists: dict[str, Any] = {
@@ -152,7 +167,7 @@ def _taking_up(draft: Draft, note: Checkpoint) -> Draft:
     return replace(draft, task=note.task or draft.task, next_action=draft.next_action or note.next_action or "")
 
 
-def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> str:
+def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> Checkpoint:
     """Its task stays. If there is no place in it for the news, the draft is its text alone."""
     checkpoint = workspace.parse(continued.path, with_lf(continued.body))
     cited = {reference.path for reference in checkpoint.references}
@@ -160,4 +175,4 @@ def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> str:
     with suppress(CheckpointError):
         update = updating(workspace, checkpoint).with_draft(drafts.redacted(news), step_is_ours=False)
         checkpoint = update.checkpoint
-    return checkpoint.source.text
+    return checkpoint

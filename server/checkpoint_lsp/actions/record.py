@@ -11,9 +11,10 @@ from ..claims.file.baselines import Baselines
 from ..claims.file.identity import find_line
 from ..claims.file.judge import cited_targets, needs_baseline
 from ..claims.file.sightings import SightingIndex, stored_sightings
+from ..claims.kinds import digests_of_claims, doubted_lines
 from ..claims.model import Outcome, Subject
 from ..claims.past.revisions import LONGEST_TRACED, Revisions, seen_text
-from ..document.model import Checkpoint, Reference
+from ..document.model import Checkpoint, DoubtedLine, Reference
 from ..rules.model import Checked
 from ..store.sightings import SeenText, Sighting, Sightings
 from ..store.store import digest
@@ -35,15 +36,19 @@ def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
 
 
 def record(workspace: Workspace, checked: Checked) -> None:
-    """Add the baselines of the lines that this check was the first to see, and a text that no commit has."""
+    """Add the baselines of the lines that this check was the first to see, its doubts, and an uncommitted text."""
     new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
     text = Revisions(workspace, checked.checkpoint).unrecorded
-    if not new and text is None:
+    header, doubted = checked.checkpoint.header, doubted_lines(Subject(workspace, checked.checkpoint), checked.verdicts)
+    if not (new or text or doubted):
         return
 
     def add(old: Sightings) -> Sightings:
         known = {(sighting.key, sighting.context) for sighting in old.current}  # another process may have been first
-        return _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known], text)
+        added = _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known], text)
+        stamp = header.updated or header.created
+        lines = {line.words: line for line in (*doubted, *(old.doubted if old.doubted_in == stamp else ()))}
+        return added._replace(doubted=tuple(lines[key] for key in sorted(lines)), doubted_in=stamp)
 
     _keep_copies(workspace, new)
     _update(workspace, checked.checkpoint.path, add)
@@ -78,9 +83,16 @@ def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) 
     return record_written(workspace, fixed, lambda _: False)
 
 
-def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> None:
+def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
     """The file is about to be written: its present lines must not pass for new ones afterwards."""
-    record_written(workspace, checkpoint, lambda _: False)
+    return record_written(workspace, checkpoint, lambda _: False)
+
+
+def standing_doubts(workspace: Workspace, before: Checked, new: Checkpoint) -> tuple[DoubtedLine, ...]:
+    """The doubts about the lines that a new text leaves as they were, for its header."""
+    lines = [*before.checkpoint.header.doubted, *doubted_lines(Subject(workspace, before.checkpoint), before.verdicts)]
+    standing = digests_of_claims(new) if lines else set()
+    return tuple(line for line in dict.fromkeys(lines) if line.words in standing)
 
 
 def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
@@ -112,7 +124,9 @@ def _sorted_out(sightings: Sightings, checkpoint: Checkpoint, references: list[R
     every = [*sightings.dropped, *sightings.current]
     current = tuple(sighting for sighting in every if sighting in in_use)
     dropped = tuple(sighting for sighting in every if sighting not in in_use)
-    return sightings._replace(current=current, dropped=dropped[-_MOST_DROPPED:])
+    standing = digests_of_claims(checkpoint) if sightings.doubted else set()
+    doubted = tuple(line for line in sightings.doubted if line.words in standing)
+    return sightings._replace(current=current, dropped=dropped[-_MOST_DROPPED:], doubted=doubted)
 
 
 def _keep_copies(workspace: Workspace, sightings: list[Sighting]) -> None:

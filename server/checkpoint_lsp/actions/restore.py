@@ -18,6 +18,7 @@ from .catalog import Catalog
 from .check import now
 from .conversations import is_taken
 from .latest import choose_latest
+from .loose_lines import loose_lines
 from .record import check_and_record
 from .since import at_present, newer_elsewhere, since
 from .unsaved import Work
@@ -122,9 +123,7 @@ def _autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None
     if checkpoint.path not in paths:
         return None
     later = catalog.checkpoints[paths.index(checkpoint.path) + 1 :]
-    if checkpoint.found:
-        last_located = [each for each in catalog.checkpoints if not each.found][-1:]
-        later = [each for each in last_located if dated_lines(each)] + later
+    later = [each for each, _ in loose_lines(catalog) if each.path != checkpoint.path] + later
     autosaves = [
         other
         for other in reversed(later)

@@ -1,32 +1,38 @@
 """Saving an authored checkpoint, anew or into the one that is there."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from ..claims.parent import chain_of
+from ..claims.past.view import digest_of_lines
 from ..document.dialects import Dialect
-from ..document.model import NO_DESK, NO_HEADER, Checkpoint, Desk, Header
+from ..document.model import NO_DESK, NO_HEADER, Checkpoint, Desk
 from ..document.names import name_of
 from ..document.render import Draft, render
 from ..document.roles import Role
-from ..errors import CheckpointError, Unreadable, UnsavedChanges, UsageError, describe
+from ..document.text import plural
+from ..errors import CheckpointError, Unreadable, UsageError, describe
 from ..rules.model import Checked
 from ..store.store import digest
 from ..store.versions import Event
-from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
-from . import timeline
 from .catalog import Catalog
 from .check import now
-from .drafts import filled, name_problem, redacted, with_unsaved_work
-from .headers import editable_header, stamped, updating, with_header
-from .record import Witness, added_to, record_before_write, record_written
+from .conversations import own_paths, remember_own
+from .copied_lines import with_copied_lines
+from .drafts import name_problem, newly_filled, redacted, with_unsaved_work
+from .headers import editable_header, updating
+from .loose_lines import holders_of_loose_lines, loose_lines
+from .record import added_to, record_before_write, record_written, standing_doubts
 from .refusal import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
 from .save_target import default_path, existing_path, path_to_update
 from .tidy import transaction
-from .versions import NotKept, write_text
-from .work import remember_saved_work
+from .versions import NotKept
+from .working_notes import filled, working_notes
+from .write_target import only_target
+from .written import Written, write_checkpoint
 
 ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
 """These keep one file, which a save updates."""
@@ -54,15 +60,10 @@ class _Save(NamedTuple):
         return self._replace(draft=redacted(self.draft))
 
 
-class Written(NamedTuple):
-    """A checkpoint that is ready for its file."""
-
-    checkpoint: Checkpoint
-    header: Header
-    is_written: Witness
-    """Which of its references this save vouches for."""
-    event: Event = Event.SAVE
-    loses_words: bool = True
+class Saved(NamedTuple):
+    checked: Checked
+    remarks: tuple[str, ...]
+    """What went into it that the user did not give, and where that came from."""
 
 
 def save(
@@ -74,31 +75,71 @@ def save(
     update: bool = False,
     desk: Desk = NO_DESK,
     unsaved: frozenset[str] = frozenset(),
-) -> Checked:
+    conversation: str | None = None,
+) -> Saved:
     """Write the draft and check the result. `unsaved` lists the files that have changes in an editor.
 
-    With `update` it goes into the checkpoint of that name, or the latest, if there is one.
+    With `update` it goes into the checkpoint of that name, if there is one. With no name, it goes into the only
+    one of the `conversation` that asks, or of the branch.
     """
     wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
-            path = path_to_update(workspace, draft.name, wanted.dialect, wanted.moment) if update else None
-            written = _update(workspace, wanted, path) if path else _save(workspace, wanted, force)
+            path = _path_to_update(workspace, wanted, conversation) if update else None
+            written, remarks = (_update(workspace, wanted, path), ()) if path else _save(workspace, wanted, force)
+            written, about_lines = _with_loose_lines(workspace, written)
             if parent := _parent_name(workspace, draft, written.checkpoint.path):
                 written = written._replace(header=replace(written.header, parent=parent))
             write_checkpoint(workspace, written, desk, unsaved)
-            return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
+            checked = record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
+            remember_own(workspace, conversation, checked.checkpoint)
+            return Saved(checked, (*remarks, *about_lines))
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + wanted.text(workspace)) from error
 
 
-def _save(workspace: Workspace, wanted: _Save, force: bool) -> Written:
-    draft = filled(workspace, replace(wanted.draft, name=wanted.draft.name.removesuffix(".md")))
-    draft = with_unsaved_work(workspace, draft)
+def _path_to_update(workspace: Workspace, wanted: _Save, conversation: str | None) -> str | None:
+    if wanted.draft.name:
+        return path_to_update(workspace, wanted.draft.name, wanted.dialect, wanted.moment)
+    if checkpoint := only_target(workspace, own_paths(workspace, conversation)):
+        return checkpoint.path
+    raise CheckpointError("This branch has no live checkpoint to update. Give a name, like build-login-page.")
+
+
+def _save(workspace: Workspace, wanted: _Save, force: bool) -> tuple[Written, tuple[str, ...]]:
+    """The checkpoint, with the fields that were left out filled in, and remarks on where those came from."""
+    given = replace(wanted.draft, name=wanted.draft.name.removesuffix(".md"))
+    from_notes, remarks = filled(workspace, given)
+    draft = with_unsaved_work(workspace, from_notes)
+    if fields := newly_filled(from_notes, draft):
+        remarks += (f"Taken from the journal of an agent's conversation: {fields}.",)
+    written = _complete(workspace, wanted._replace(draft=draft), force)
+    if from_notes != given:
+        said = [text for role in Role for text in redacted(given).texts(role)]
+        written = with_copied_lines(workspace, written, working_notes(workspace), said)
+    return written, remarks
+
+
+def _with_loose_lines(workspace: Workspace, written: Written) -> tuple[Written, list[str]]:
+    """Add the lines that were noted on this branch while it had no checkpoint."""
+    catalog, remarks = Catalog(workspace, with_found=False), []
+    loose = loose_lines(catalog)
+    if lines := [line for each in loose for line in each.lines]:
+        with suppress(CheckpointError):  # with no place for them, they stay in the autosave
+            checkpoint = updating(workspace, written.checkpoint).with_dated_lines(lines).checkpoint
+            written = with_copied_lines(
+                workspace, written._replace(checkpoint=checkpoint), [each.autosave for each in loose]
+            )
+            remarks.append(f"Taken from the autosave: {plural(len(lines), 'noted line')}.")
+    others = [each for each in holders_of_loose_lines(catalog) if each.branch not in (None, workspace.git.branch)]
+    return written, remarks + [f"What was noted on {each.branch} stays in {each.path}." for each in others]
+
+
+def _complete(workspace: Workspace, wanted: _Save, force: bool) -> Written:
+    draft = wanted.draft
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
-    wanted = wanted._replace(draft=draft)
     default = default_path(workspace, draft.name, wanted.dialect, wanted.moment)
     refuse_if_incomplete(workspace, draft, wanted.text(workspace), default)
     existing = existing_path(workspace, draft.name, wanted.dialect, default)
@@ -128,7 +169,7 @@ def _update(workspace: Workspace, wanted: _Save, path: str) -> Written:
 def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> Written:
     """A whole draft tells all of the present, so its blockers are the only ones, and it vouches for what it repeats."""
     header, draft, moment = editable_header(old), redacted(wanted.draft), wanted.moment.isoformat(timespec="seconds")
-    record_before_write(workspace, old)
+    before = record_before_write(workspace, old)
     update = replace(updating(workspace, old), dialect=wanted.dialect)
     if wanted.dialect in ONE_FILE:
         update = update.with_stamp(wanted.moment, workspace.git.branch)
@@ -136,25 +177,11 @@ def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: b
     header = replace(header, created=header.created or moment, updated=moment, base=None, refreshed=None)
     if draft.next_action and new.next_action != old.next_action:
         header = replace(header, step=_step(new))
+    restated = {digest_of_lines(new, step.span) for step in new.steps if step.text == draft.next_action}
+    doubted = [line for line in standing_doubts(workspace, before, new) if line.words not in restated]
+    header = replace(header, doubted=tuple(doubted))
     said = workspace.parse(old.path, wanted.redacted.text(workspace)) if is_whole else None
     return Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
-
-
-def write_checkpoint(workspace: Workspace, written: Written, desk: Desk, unsaved: frozenset[str]) -> None:
-    """The caller is in a `transaction`."""
-    checkpoint, header, path = written.checkpoint, written.header, written.checkpoint.path
-    if path in unsaved:
-        raise UnsavedChanges(path)
-    if desk.editors:
-        header = replace(header, editors=desk.editors, layout=desk.layout)
-    changed = uncommitted(workspace.git)
-    header = stamped(workspace, checkpoint, header, changed, lambda reference: not written.is_written(reference))
-    content = checkpoint.encoding.encode(with_header(checkpoint, header))
-    write_text(workspace, path, content, written.event, loses_words=written.loses_words)
-    if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):
-        timeline.unhide_named(workspace)
-        timeline.write_current(workspace, checkpoint)
-    remember_saved_work(workspace, path, changed.paths)
 
 
 def _step(checkpoint: Checkpoint) -> str:

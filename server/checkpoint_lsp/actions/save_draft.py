@@ -12,6 +12,7 @@ from ..document.redaction import redact
 from ..document.render import Draft
 from ..document.roles import Role
 from ..document.secrets import find_secrets
+from ..document.vocabulary import normalise
 from ..errors import CheckpointError, NeedsConsent
 from ..rules.model import Checked, Finding, Severity
 from ..rules.names import forbidden_name
@@ -21,15 +22,20 @@ from ..store.drafts import DraftRecord, Drafts
 from ..store.versions import Event
 from ..workspace.line_merge import merged
 from ..workspace.view import Workspace
+from .catalog import Catalog
 from .check import check, check_while_typing, now
+from .copied_lines import with_copied_lines
 from .drafts import name_from_task, name_problem
 from .headers import editable_header, updating
+from .loose_lines import loose_lines
 from .open_draft import with_lf
-from .record import Witness, added_to, record_before_write, record_written
+from .record import Witness, added_to, record_before_write, record_written, standing_doubts
 from .refusal import refuse_if_incomplete, refuse_if_worse
-from .save import ONE_FILE, Written, write_checkpoint
+from .save import ONE_FILE
 from .save_target import default_path, existing_path
 from .tidy import transaction
+from .working_notes import working_notes
+from .written import Written, write_checkpoint
 
 _NAMES = {
     Dialect.NAMED: re.compile(r"(?m)\A\s*# Checkpoint:[ \t]*(.*?)[ \t]*$"),
@@ -46,11 +52,15 @@ class Destination(NamedTuple):
 
 
 def destination(workspace: Workspace, record: DraftRecord, text: str) -> Destination:
-    """Another name in the title makes a new checkpoint. With none, a new one is named after its task."""
+    """Where the draft is saved. Another title makes a new checkpoint, named by that title or else after its task."""
     name, dialect = _stated_name(text)
-    if record.path and name in ("", _stated_name(record.base)[0]):
+    title = "" if _NAMES[Dialect.NAMED].search(text) else _title(text)
+    is_retitled = name != _stated_name(record.base)[0] or normalise(title) not in ("", normalise(_title(record.base)))
+    if record.path and not (is_retitled and (name or record.base.strip())):
         return Destination(record.path)
-    name = name or name_from_task(workspace.parse("draft.md", text).task)
+    name = (
+        name or (name_from_task(title) if record.path else "") or name_from_task(workspace.parse("draft.md", text).task)
+    )
     return Destination(default_path(workspace, "draft" if name_problem(name) else name, dialect, now()), name, dialect)
 
 
@@ -82,6 +92,11 @@ def save_draft(
             written = _as_update(workspace, old, _with_later_edits(workspace, record, old, text, force=force))
         else:
             written = _as_new(workspace, where, old, text, force=force)
+        autosaves = [each.autosave for each in loose_lines(Catalog(workspace, with_found=False))]
+        written = with_copied_lines(workspace, written, [*working_notes(workspace), *autosaves])
+        if old:
+            doubted = standing_doubts(workspace, record_before_write(workspace, old), written.checkpoint)
+            written = written._replace(header=replace(written.header, doubted=doubted))
         write_checkpoint(workspace, written, desk, unsaved)
         Drafts(workspace.store).remove(record.branch)
         return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
@@ -92,7 +107,6 @@ def _as_update(workspace: Workspace, old: Checkpoint, text: str) -> Written:
     new = replace(workspace.parse(old.path, text.replace("\n", old.source.newline)), encoding=old.encoding)
     added = set(new.source.lines) - set(old.source.lines)
     refuse_if_worse(workspace, Draft(context=tuple(added)), old, new)
-    record_before_write(workspace, old)
     if new.dialect in ONE_FILE and new.of_role(Role.CREATED):
         new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
     stamp = moment.isoformat(timespec="seconds")
@@ -151,6 +165,11 @@ def _stated_name(text: str) -> tuple[str, Dialect]:
         if stated := pattern.search(text):
             return stated[1].removesuffix(".md"), dialect
     return "", Dialect.NAMED
+
+
+def _title(text: str) -> str:
+    heading = re.search(r"(?m)^# +(.+)", text)
+    return heading[1] if heading else ""
 
 
 def _lacking(checkpoint: Checkpoint, where: Destination) -> list[Finding]:

@@ -12,7 +12,6 @@ from ..workspace.writing import writable
 from . import timeline
 from .catalog import Catalog
 from .drafts import name_problem
-from .latest import latest_located
 
 
 def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str:
@@ -40,9 +39,7 @@ def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: st
 
 def path_to_update(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str | None:
     """None if there is no such checkpoint yet. An archived one is over, and its name is free."""
-    checkpoint = _named(workspace, name) if name else latest_located(workspace)
-    if not (name or checkpoint):
-        raise CheckpointError("There is no checkpoint to update. Give a name, like build-login-page.")
+    checkpoint = _named(workspace, name)
     if checkpoint and checkpoint.is_autosave:
         raise CheckpointError(
             "An autosave is not updated, since the next would replace it. Save under a name, or use `checkpoint note`."

@@ -8,15 +8,15 @@ from ..document.escape import code_span, escape_inline
 from ..document.model import Checkpoint
 from ..document.redaction import redact
 from ..workspace.view import Workspace
-from ..workspace.writing import exclude, unused_path, write_file
+from ..workspace.writing import exclude, hide_from_git, unused_path, write_file
 
 CURRENT = ".session/current.md"
 
 _CURRENT_START, _CURRENT_END = "<!-- checkpoint: current -->", "<!-- checkpoint: end -->"
 _STAMP = "[0-9]" * 8 + "-" + "[0-9]" * 4
-_ROTATING = [f".session/checkpoints/cp-{_STAMP}-auto{number}.md" for number in ("", "-[0-9]", "-[0-9][0-9]")]
+_ROTATING = [f"cp-{_STAMP}-auto{number}.md" for number in ("", "-[0-9]", "-[0-9][0-9]")]
 _TOO_WIDE = [".session/checkpoints/cp-*[0-9]-auto.md", ".session/checkpoints/cp-*[0-9]-auto-[0-9]*.md"]
-"""What release 0.1.0 put into `.git/info/exclude`. It also hides a checkpoint with a name like `v2-auto`."""
+"""What the first release put into `.git/info/exclude`. It also hides a checkpoint with a name like `v2-auto`."""
 
 
 def rotating_path(workspace: Workspace, moment: datetime) -> str:
@@ -29,7 +29,8 @@ def named_path(workspace: Workspace, moment: datetime, name: str) -> str:
 
 
 def hide_rotating(workspace: Workspace) -> None:
-    exclude(workspace.git, add=_ROTATING, remove=_TOO_WIDE)
+    exclude(workspace.git, remove=_TOO_WIDE)
+    hide_from_git(workspace.git, ".session/checkpoints", _ROTATING)
 
 
 def unhide_named(workspace: Workspace) -> None:

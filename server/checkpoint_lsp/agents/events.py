@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from ..actions.shell import LONGEST, may_write
+from ..actions.shell import LONGEST, calls_in, may_write
 from .hosts.base import EventKind, Host
 from .hosts.payload import Payload, as_object, first_text, first_value, texts_at
 
@@ -95,6 +95,15 @@ class Event:
     def is_ours(self) -> bool:
         """Whether it may be a call of one of our tools or commands."""
         return "checkpoint" in self.tool or "checkpoint" in self.command
+
+    @property
+    def our_writes(self) -> list[list[str]]:
+        """The arguments of each `save` or `note` that the tool calls."""
+        if self.tool.endswith(("checkpoint_save", "checkpoint_note")):
+            values = [each for value in self.input.values() for each in (value if isinstance(value, list) else [value])]
+            return [[value for value in values if isinstance(value, str)]]
+        calls = [call.words for call in calls_in(self.command)] if self.is_ours else []
+        return [list(words[1:]) for words in calls if "checkpoint" in words[0] and words[1:2] in (("save",), ("note",))]
 
     @cached_property
     def edited_paths(self) -> list[str]:

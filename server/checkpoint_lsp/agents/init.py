@@ -102,7 +102,7 @@ def _change(file: SettingsFile, parts: list[_Part]) -> FileChange:
         without_us = [part._replace(command=None) for part in parts]
         remnant = _merged(old, without_us)
         is_all_ours = old is not None and remnant is None
-        before = file.remembered() or SetUp(hidden=is_all_ours)  # release 0.1.0 hid such a file, and kept no record
+        before = file.remembered() or SetUp(hidden=is_all_ours)  # the first release hid such a file, and kept no record
         if not any(part.command for part in parts):
             return FileChange(file, old, old if new == old else _as_it_was(file, new), None, before.hidden)
         set_up = _to_get_back(old, _merged(new, without_us)) if remnant == old else before

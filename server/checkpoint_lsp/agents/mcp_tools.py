@@ -29,6 +29,7 @@ from ..document.redaction import clipped, redact_data, shown
 from ..document.times import age
 from ..errors import CheckpointError, describe
 from ..rules.model import Checked
+from ..store.marks import take_caller
 from ..workspace.view import Workspace
 from .mcp_session import look_for
 
@@ -54,7 +55,9 @@ def checkpoint_restore(
 
 def checkpoint_save(
     look: Look,
-    name: Annotated[str, Field(description="Kebab-case and specific, like build-login-page.")],
+    name: Annotated[
+        str, Field(description="Kebab-case and specific, like build-login-page. Only an update can do without.")
+    ] = "",
     task: Annotated[str | None, Field(description="The task, in one line. A new checkpoint needs it.")] = None,
     next_action: Annotated[
         str | None,
@@ -76,15 +79,26 @@ def checkpoint_save(
     """Save the state of unfinished work. An incomplete one is refused, with findings that say what to mend."""
     lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
     draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
-    checked = save(look(), draft, force=force, update=update)
-    return _saved(checked, confirmation(checked.checkpoint), *finding_lines(checked))
+    given = [
+        name,
+        task or "",
+        next_action or "",
+        parent or "",
+        *(text for each in lists.values() for text in each or ()),
+    ]
+    checked, remarks = save(look(), draft, force=force, update=update, conversation=take_caller(given))
+    return _saved(checked, confirmation(checked.checkpoint, remarks), *finding_lines(checked))
 
 
 def checkpoint_note(
-    look: Look, text: Annotated[str, Field(description="One line, such as a finding or a result.")], name: Name = None
+    look: Look,
+    text: Annotated[str, Field(description="One line, such as a finding or a result.")],
+    name: Annotated[
+        str | int | None, Field(description="Its name, path or number. Needed if there are several.")
+    ] = None,
 ) -> CallToolResult:
     """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
-    checked = note(look(), text, _text(name))
+    checked = note(look(), text, _text(name), conversation=None if name else take_caller([text]))
     return _saved(checked, noted(checked.checkpoint))
 
 

@@ -43,13 +43,15 @@ def observe(event: Event, root: Path, store: Store) -> Observed:
     journal = journal_of(event)
     entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
     record(store, journal, event.host.name, entries)
+    for arguments in event.our_writes if key and event.kind is EventKind.BEFORE_TOOL else ():
+        marks.note_caller(arguments, key or "")
     runs = [entry for entry in entries if entry.kind is Kind.RUN]
     conversation = (store.conversations.get(key) if key else None) or Conversation()
     return Observed(
         trigger=_trigger(event, runs) or _trigger_by_last_run(event, store, journal),
         wants_briefing=event.kind is EventKind.START or (conversation.compacted and _takes_briefing(event)),
         touched_texts=_touched_texts(event, root, started, conversation.path) if started else (),
-        settles_failure=any(remember_run(store, run) for run in runs),
+        settles_failure=any(remember_run(store, root, run) for run in runs),
         has_more_to_do=_has_more_to_do(event, conversation),
     )
 

@@ -4,10 +4,11 @@ import re
 import shlex
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from ..actions.catalog import Catalog
-from ..actions.conversations import conversation_of, remember_own
+from ..actions.conversations import conversation_of, is_taken, remember_own
 from ..actions.latest import named_or_latest
 from ..errors import CheckpointError
 from ..workspace.files import modified
@@ -29,27 +30,30 @@ def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str
     call = _our_call(event)
     if call is None:
         return ""
-    if call.saves and not call.name:  # an update of the latest
-        call = call._replace(name=workspace.store.state().saved_path)
-        if not (call.name and _was_just_saved(workspace, call.name)):
-            return ""
+    name = call.name or (workspace.store.state().saved_path if call.saves else None)
+    where = workspace.standing_in(Path(event.folder)) if event.command and call.name else workspace
     try:
-        checkpoint = named_or_latest(Catalog(workspace), call.name)
+        checkpoint = named_or_latest(Catalog(where), name)
     except CheckpointError:
+        return ""
+    if call.saves and not _has_saved(workspace, event, conversation, checkpoint.path):
         return ""
     before = conversation_of(workspace, conversation)
     own = before.path if before.own else None
-    if not call.name and own and own != checkpoint.path and (workspace.root / own).exists():
+    if not name and own and own != checkpoint.path and (workspace.root / own).exists():
         return f"That is the workspace's latest checkpoint. This conversation's own is {own}; restore it by that path."
     remember_own(workspace, conversation, checkpoint)
-    if call.saves and _was_just_saved(workspace, checkpoint.path):
+    if call.saves:
         note_saved(workspace, event, checkpoint.path)
     return ""
 
 
-def _was_just_saved(workspace: Workspace, path: str) -> bool:
-    """A save may have been refused."""
-    return modified(workspace.root, path) > time.time() - _SAVE_SECONDS
+def _has_saved(workspace: Workspace, event: Event, conversation: str, path: str) -> bool:
+    """Whether the call wrote this file. It may have been refused, just after another conversation's save."""
+    if modified(workspace.root, path) < time.time() - _SAVE_SECONDS:
+        return False
+    is_confirmed = f"Saved {path}." in str(event.payload)
+    return is_confirmed or path in conversation_of(workspace, conversation).own_paths or not is_taken(workspace, path)
 
 
 def _our_call(event: Event) -> _Call | None:

@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 
 const HOOK = ["checkpoint", "hook", "--host", "opencode"];
-const TOOLS = /^(bash|write|edit|multiedit|patch|apply_patch|todowrite|.*checkpoint_(save|restore))$/;
+const TOOLS = /^(bash|write|edit|multiedit|patch|apply_patch|todowrite|.*checkpoint_(save|note|restore))$/;
 
 export const Checkpoint = async ({ directory }) => {
   const parents = new Map();

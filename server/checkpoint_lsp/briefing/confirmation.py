@@ -1,15 +1,17 @@
 """What a save answers, so that its author can see what the next agent will be told."""
 
+from collections.abc import Iterable
+
 from ..document.dated_lines import dated_lines
 from ..document.model import Checkpoint
 from ..document.redaction import REDACTED
 from .budget import plain
 
 
-def confirmation(checkpoint: Checkpoint) -> str:
+def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
     facts = {"Name": checkpoint.name, "Task": checkpoint.task, "Next action": checkpoint.next_action or "none"}
     lines = [f"Saved {checkpoint.path}.", *(f"{label}: {plain(text)}" for label, text in facts.items())]
-    return "\n".join([*lines, *_if_redacted(checkpoint.source.text)])
+    return "\n".join([*lines, *map(plain, remarks), *_if_redacted(checkpoint.source.text)])
 
 
 def saved_as_written(checkpoint: Checkpoint) -> str:
@@ -19,7 +21,8 @@ def saved_as_written(checkpoint: Checkpoint) -> str:
 
 def noted(checkpoint: Checkpoint) -> str:
     newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
-    return "\n".join([f"Noted in {checkpoint.path}.", *_if_redacted(newest)])
+    until = ["This branch has no checkpoint, so the next save will take the line."] if checkpoint.is_autosave else []
+    return "\n".join([f"Noted in {checkpoint.path}.", *until, *_if_redacted(newest)])
 
 
 def _if_redacted(text: str) -> list[str]:

@@ -96,7 +96,7 @@ def from_autosave(material: Material) -> Iterator[Part]:
     autosave, checkpoint = material.autosave, material.checked.checkpoint
     if autosave is None:
         return
-    is_newer = material.times[autosave.path] >= material.times[checkpoint.path] or not checkpoint.found
+    is_newer = material.times[autosave.path] >= material.times[checkpoint.path]
     items = list(dated_lines(autosave))
     if is_newer and not any(work.files for work in material.unsaved):
         items = list(dict.fromkeys([*items, *autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]))

@@ -20,6 +20,8 @@ class Command(NamedTuple):
     in_workspace: bool = True
     """Whether the function also gets the current workspace, first."""
     aliases: tuple[str, ...] = ()
+    needs_caller: bool = False
+    """Whether the function also gets `conversation`: the key of the agent's conversation that runs it, if any."""
 
 
 class _Once(Action):
@@ -43,7 +45,7 @@ def build_parser(wanted: str = "") -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"checkpoint-lsp {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        summary, add_arguments, _, _, aliases = COMMANDS[name]
+        summary, add_arguments, _, _, aliases, _ = COMMANDS[name]
         added = commands.add_parser(name, help=summary, description=summary, aliases=aliases, allow_abbrev=False)
         added.set_defaults(action=name)
         add_arguments(added)
@@ -141,6 +143,13 @@ def _prune(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="only list them")
 
 
+def _purge(parser: ArgumentParser) -> None:
+    parser.add_argument("versions", metavar="ID", nargs="*", help="a version from `history`")
+    text = "ask for a text, or read it from standard input, and remove all that holds it"
+    parser.add_argument("--containing", action="store_true", help=text)
+    parser.add_argument("--yes", action="store_true", help="do not ask before removing")
+
+
 def _autosave(parser: ArgumentParser) -> None:
     parser.add_argument("--reason", default="manual", action=_Once, help="a trigger's name, or any text")
 
@@ -194,8 +203,8 @@ def _count(text: str) -> int:
 
 COMMANDS = {
     "check": Command("check checkpoints against the rules and the code", _check, ".commands.check:check"),
-    "save": Command("save a checkpoint, or update one", _save, ".commands.save:save"),
-    "note": Command("add one dated line to a checkpoint", _note, ".commands.save:note"),
+    "save": Command("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
+    "note": Command("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
     "restore": Command(
         "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
     ),
@@ -208,6 +217,7 @@ COMMANDS = {
     "delete": Command("delete a checkpoint; `undelete` brings it back", _name, ".commands.lifecycle:delete"),
     "undelete": Command("bring back a deleted or overwritten checkpoint", _undelete, ".commands.lifecycle:undelete"),
     "history": Command("list the kept versions, newest first", _history, ".commands.history:history"),
+    "purge": Command("remove versions for good, as when they hold a secret", _purge, ".commands.purge:purge"),
     "prune": Command("delete old automatic checkpoints", _prune, ".commands.lifecycle:prune"),
     "replay": Command(
         "print the retry prompt for a failed step of the step log", _name_or_latest, ".commands.replay:replay"
@@ -216,7 +226,7 @@ COMMANDS = {
     "rule": Command("explain a rule, or list them all", _rule, ".commands.rule:rule", in_workspace=False),
     "init": Command("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
     "doctor": Command("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
-    "forget": Command("delete the conversations' journals", _forget, ".commands.init:forget"),
+    "forget": Command("delete all that is stored of the conversations", _forget, ".commands.forget:forget"),
     "completion": Command(
         "print the script by which a shell completes commands, flags and names",
         _completion,

@@ -1,6 +1,5 @@
 """`checkpoint restore --files` and `--undo`: what would be written, the question, and what was."""
 
-import sys
 from collections import defaultdict
 
 from ..actions.catalog import Catalog
@@ -9,9 +8,8 @@ from ..actions.history import version_of
 from ..actions.latest import named_or_latest
 from ..actions.restore_files import carry_out, plan_restore, plan_undo, plan_version
 from ..document.text import plural
-from ..errors import CheckpointError
 from ..workspace.view import Workspace
-from .streams import warn
+from .streams import confirm, warn
 
 _MOST_SKIPPED = 20
 """For each reason."""
@@ -37,9 +35,7 @@ def _write(workspace: Workspace, plan: Plan, confirmed: bool) -> None:
     _list("These files will be removed:", [path for path, state in plan.files.items() if not state])
     _list_skipped(plan)
     if plan.files and not confirmed:
-        warn("Go on? [y/N] ", end="")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise CheckpointError("Nothing was changed. Answer y, or pass --yes.")
+        confirm("Go on?")
     if carry_out(workspace, plan):
         warn(f"Wrote {plural(len(plan.files), 'file')}. `checkpoint restore --undo` reverses this.")
     else:

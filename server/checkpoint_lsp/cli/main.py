@@ -19,7 +19,7 @@ def main(arguments: list[str]) -> int:
         _load(".commands.completion:answer_shell")(build_parser())
     options = vars(build_parser(*arguments[:1]).parse_args(arguments))
     try:
-        code = _run(COMMANDS[options.pop("action")], options)
+        code = _run(COMMANDS[options.pop("action")], options, arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         return 1
@@ -35,14 +35,18 @@ def main(arguments: list[str]) -> int:
     return code or 0
 
 
-def _run(command: Command, options: dict[str, Any]) -> Any:
+def _run(command: Command, options: dict[str, Any], arguments: list[str]) -> Any:
     """Only the command that runs is imported, and that while git lists the files."""
     if not command.in_workspace:
         return _load(command.function)(**options)
     listing = start_listing(Path.cwd())
     from ..workspace.view import Workspace
 
-    return _load(command.function)(Workspace.open(Path.cwd(), listing), **options)
+    if command.needs_caller:
+        from ..store.marks import take_caller
+
+        options["conversation"] = take_caller(arguments)
+    return _load(command.function)(Workspace.open(Path.cwd(), listing).standing_in(Path.cwd()), **options)
 
 
 def _load(place: str) -> Any:

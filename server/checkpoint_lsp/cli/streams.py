@@ -8,6 +8,7 @@ import sys
 
 from ..document.redaction import redact_data, shown
 from ..document.text import CONTROL
+from ..errors import CheckpointError
 
 
 def prepare_streams() -> None:
@@ -21,6 +22,13 @@ def prepare_streams() -> None:
 
 def say(text: str) -> None:
     print(shown(text))
+
+
+def confirm(question: str) -> None:
+    """Ask on the terminal. Raises CheckpointError unless the answer is yes."""
+    warn(f"{question} [y/N] ", end="")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise CheckpointError("Nothing was changed. Answer y, or pass --yes.")
 
 
 def warn(text: str, end: str = "\n") -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from . import data
-from .model import Baseline, Editor, Header, LineRange, Problem
+from .model import Baseline, DoubtedLine, Editor, Header, LineRange, Problem
 from .text import Edit, Source, Span, well_formed
 
 KEY = "checkpoint_lsp"
@@ -15,7 +15,7 @@ MAX_HEADER = 512 * 1024
 
 _OURS = re.compile(rf"(?:^|(?<=[\r\n])){KEY} *:[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+")
 _NUMBERS = frozenset({"format", "line", "column", "group", "tab", "size", "copies"})
-_TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors", "files", "unknown"))
+_TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors", "doubted", "files", "unknown"))
 
 
 class FrontMatter(NamedTuple):
@@ -120,10 +120,11 @@ def _read_header(block: str) -> Header | Problem:
 
 
 def _from_json(value: dict[str, Any]) -> Header:
-    known = (*_TEXT_FIELDS, "format", "editors", "files")
+    known = (*_TEXT_FIELDS, "format", "editors", "doubted", "files")
     return Header(
         **{name: value.get(name) for name in _TEXT_FIELDS},
         editors=tuple(map(Editor.from_json, value.get("editors", ()))),
+        doubted=tuple(map(DoubtedLine.from_json, value.get("doubted", ()))),
         files=tuple(map(Baseline.from_json, value.get("files", ()))),
         unknown=tuple((name, item) for name, item in value.items() if name not in known),
     )
@@ -140,7 +141,7 @@ def _render(header: Header) -> str:
             return True
 
         def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> yaml.MappingNode:
-            node = super().represent_mapping(tag, mapping, "path" in mapping)
+            node = super().represent_mapping(tag, mapping, "path" in mapping or "words" in mapping)
             for _, value in node.value:
                 if value.tag.endswith(":str"):
                     value.value, value.style = well_formed(value.value), '"'
@@ -149,6 +150,7 @@ def _render(header: Header) -> str:
     value: dict[str, object] = {"format": FORMAT} | {name: getattr(header, name) for name in _TEXT_FIELDS}
     value |= dict(header.unknown)
     value["editors"] = [editor.to_json() for editor in header.editors]
+    value["doubted"] = [line.to_json() for line in header.doubted]
     # A name that is not UTF-8 cannot be written so that it reads back as the same file.
     value["files"] = [baseline.to_json() for baseline in header.files if well_formed(baseline.path) == baseline.path]
     present: dict[str, object] = {KEY: {name: item for name, item in value.items() if item}}

@@ -216,6 +216,23 @@ class Baseline(NamedTuple):
         return Baseline(entry["path"], entry.get("hash"), lines, size, copies, entry.get("claim"))
 
 
+class DoubtedLine(NamedTuple):
+    """When a line that is in doubt was written. See `doubted` in schemas/header.schema.json."""
+
+    words: str
+    time: str
+    base: str | None = None
+    carrier: str | None = None
+    snapshot: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "DoubtedLine":
+        return DoubtedLine(**{key: entry[key] for key in DoubtedLine._fields if key in entry})
+
+
 @dataclass(frozen=True)
 class Header:
     """See schemas/header.schema.json."""
@@ -238,6 +255,7 @@ class Header:
     layout: str | None = None
     """How the editors' groups are split, as JSON."""
     editors: tuple[Editor, ...] = ()
+    doubted: tuple[DoubtedLine, ...] = ()
     files: tuple[Baseline, ...] = ()
     unknown: tuple[tuple[str, object], ...] = ()
     """Keys of a later release, written back as they are."""

@@ -128,7 +128,7 @@ def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:
 
 
 def _upgraded(checkpoint: Checkpoint) -> Checkpoint:
-    """An autosave of release 0.1.0 has no `carried_from`: it names the source of its next action only in its text."""
+    """An autosave of the first release has no `carried_from`: it names the source of its next action only in its text."""
     if not checkpoint.header.autosave or checkpoint.header.carried_from:
         return checkpoint
     label = re.match(r"Carried forward from (.+?): ", checkpoint.next_action or "")

@@ -94,6 +94,11 @@ class Request:
     def wanted(self) -> str | None:
         return self.get("name") or self.path
 
+    @property
+    def resumed(self) -> tuple[str, ...]:
+        """The path of the checkpoint that the user last resumed, if the client names one."""
+        return tuple(filter(None, [self._relative(self.get("resumed") or "")]))
+
     def desk(self) -> Desk:
         """Where a draft or a checkpoint had the focus, it goes to the tab behind that, not to another group."""
         found = [Editor.from_json(each | {"path": path}) for path, each in self._in_code("editors")]

@@ -47,6 +47,7 @@ _CAUSES = {
     Cause.REWRITTEN: "the commit that wrote the line has been rewritten, or cannot be traced",
     Cause.CHANGED_ALONG: "it changed along with this line, and git does not show which came first",
     Cause.CHANGED_BEFORE_COMMIT: "it was modified after the note, before that was committed",
+    Cause.CHANGED_EARLIER: "it changed before this line was committed, and the line may be older than that",
     Cause.CONTENT_LACKING: "its old content is behind a git filter, or not in this partial clone",
     Cause.COPIED: "this line also stands in another note, and may be as old as that",
     Cause.NAMESAKE_GONE: "a file of that name has been deleted since",

@@ -53,6 +53,13 @@ class Drafts:
         self._records.remove(_key(branch))
         self.file(branch).unlink(missing_ok=True)
 
+    def remove_unedited(self) -> None:
+        """Remove the drafts in which nobody has written. They hold only what was offered, as from a journal."""
+        for record in self._records.all().values():
+            with suppress(OSError):
+                if record.discarded is None and digest(self.file(record.branch).read_bytes()) == record.offered:
+                    self.remove(record.branch)
+
     def discard(self, record: DraftRecord, text: str) -> None:
         """A branch's last discarded draft is kept."""
         self._records.put(_discarded_key(record.branch), record._replace(discarded=text))

@@ -1,7 +1,9 @@
 """Small files by which one hook's process tells another's what it has seen. Losing them does no harm."""
 
 import os
+import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,6 +15,8 @@ from .user import user_folder
 _SAME_EVENT = 30
 """Within these seconds, an equal payload from another set-up is the same event."""
 _LONGEST_COMMAND = 86400
+_LONGEST_APPROVAL = 1800
+"""The seconds for which a call may wait for the user to allow it."""
 
 
 def is_first_to_see(event: object, set_up: object) -> bool:
@@ -43,6 +47,30 @@ def take_start(command: object) -> float | None:
         file.unlink()
         return started
     return None
+
+
+def note_caller(arguments: Iterable[str], conversation: str) -> None:
+    """A conversation is about to call us with these arguments. Only their digest is stored."""
+    with suppress(OSError):
+        file = _fresh("calls", _LONGEST_APPROVAL) / _call_name(arguments)
+        with open(file, "w", encoding="utf-8", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
+            stream.write(conversation)
+
+
+def take_caller(arguments: Iterable[str]) -> str | None:
+    """The conversation whose hook has announced the call with these arguments, if one has."""
+    file = _folder("calls") / _call_name(arguments)
+    with suppress(OSError):
+        conversation, age = file.read_text("utf-8"), time.time() - file.stat().st_mtime
+        with suppress(OSError):  # an agent's sandbox may let it read the store and not write to it
+            file.unlink()
+        return conversation if age < _LONGEST_APPROVAL else None
+    return None
+
+
+def _call_name(arguments: Iterable[str]) -> str:
+    """The same however the words are quoted or ordered."""
+    return digest(" ".join(sorted(re.findall(r"\w+", " ".join(arguments)))))
 
 
 def note_fired(*set_up: object) -> None:

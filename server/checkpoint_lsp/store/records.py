@@ -67,6 +67,12 @@ class Conversation(NamedTuple):
     """The highest context threshold that it has been told of."""
     compacted: bool = False
     """Whether it is owed a briefing, in a host that has no event after compaction."""
+    earlier: tuple[str, ...] = ()
+    """The checkpoints that were its own before that one."""
+
+    @property
+    def own_paths(self) -> tuple[str, ...]:
+        return (*self.earlier, self.path) if self.own and self.path else self.earlier
 
     def to_json(self) -> Json:
         return without_nulls(self._asdict())
@@ -74,7 +80,11 @@ class Conversation(NamedTuple):
     @staticmethod
     def from_json(entry: Json) -> "Conversation":
         return Conversation(
-            entry.get("path"), entry.get("own", False), entry.get("reminded", 0), entry.get("compacted", False)
+            entry.get("path"),
+            entry.get("own", False),
+            entry.get("reminded", 0),
+            entry.get("compacted", False),
+            tuple(entry.get("earlier", ())),
         )
 
 
@@ -104,6 +114,8 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     failed_command: str | None = None
     failed_at: float = 0
+    root: str | None = None
+    """The work tree, once a failed command is stored. `forget --all` finds the autosaves that name it there."""
     saved_path: str | None = None
     saved_at: float = 0
     """These two tell of the last save here, even once that checkpoint is done or deleted."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..document.model import Baseline
+from ..document.model import Baseline, DoubtedLine
 from .records import Json, without_nulls
 
 
@@ -54,14 +54,19 @@ class Sightings(NamedTuple):
     dropped: tuple[Sighting, ...] = ()
     """Of lines that a witnessed write left out. They still count if the line returns unwitnessed, as by a checkout."""
     texts: tuple[SeenText, ...] = ()
+    doubted: tuple[DoubtedLine, ...] = ()
+    doubted_in: str | None = None
+    """The header's last time when those lines were doubted. A later save has the doubts in its header."""
 
     def to_json(self) -> Json:
         current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]
         texts = [without_nulls(each._asdict()) for each in self.texts]
-        return {"path": self.path, "notes": current, "dropped": dropped, "texts": texts}
+        doubts = {"doubted": [each.to_json() for each in self.doubted], "doubted_in": self.doubted_in}
+        return without_nulls({"path": self.path, "notes": current, "dropped": dropped, "texts": texts, **doubts})
 
     @staticmethod
     def from_json(entry: Json) -> "Sightings":
         current, dropped = map(Sighting.from_json, entry["notes"]), map(Sighting.from_json, entry.get("dropped", ()))
         texts = [SeenText(each["time"], each["wording"], each.get("saved")) for each in entry.get("texts", ())]
-        return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts))
+        doubted = tuple(map(DoubtedLine.from_json, entry.get("doubted", ())))
+        return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts), doubted, entry.get("doubted_in"))

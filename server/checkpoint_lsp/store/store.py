@@ -63,6 +63,15 @@ class Store:
         """The bytes of the blobs written through this object that the state's `size` does not count yet."""
         self._state = Table(self, "workspace", WorkspaceState)
 
+    @staticmethod
+    def every() -> Iterator["Store"]:
+        """The store of each work tree of this user's, whether or not the work tree still exists."""
+        for entry in scan(user_folder()):
+            if entry.is_dir() and len(entry.name) == len(digest("")):
+                store = Store(Path())
+                store.folder = Path(entry)
+                yield store
+
     @cached_property
     def folder(self) -> Path:
         """`~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is."""
@@ -91,7 +100,7 @@ class Store:
 
     @property
     def blob_folders(self) -> tuple[Path, Path]:
-        """Ours, compressed, and that of format 1. Release 0.1.0 removes from its own whatever it does not know."""
+        """Ours, compressed, and that of format 1. The first release removes from its own whatever it does not know."""
         return self.folder / "content", self.folder / "blobs"
 
     def state(self) -> WorkspaceState:
@@ -174,7 +183,7 @@ class Table(Generic[R]):
 
 
 class Format1(NamedTuple):
-    """What release 0.1.0 kept where there is now a log."""
+    """What the first release kept where there is now a log."""
 
     snapshots: Table[OldSnapshot]
     trash: Table[Discarded]

@@ -46,8 +46,7 @@ class Workspace:
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
         """The workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
-        workspace = Workspace.at(listing.git.root if listing else find_root(start), listing=listing)
-        return replace(workspace, current_folder=start).with_valid_config()
+        return Workspace.at(listing.git.root if listing else find_root(start), listing=listing).with_valid_config()
 
     @staticmethod
     def at(root: Path, listing: Listing | None = None, deadline: float = math.inf) -> "Workspace":
@@ -61,6 +60,10 @@ class Workspace:
         if self.config.problem:
             raise UsageError(self.config.problem)
         return self
+
+    def standing_in(self, folder: Path) -> "Workspace":
+        """The same workspace, for a user whose shell is in that folder."""
+        return replace(self, current_folder=folder)
 
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from ..disk import TEMPORARY, write_atomically
 from ..errors import CheckpointError
-from .files import inside
+from .files import inside, read_if_possible
 from .git import Git
+
+_OUR_IGNORE_FILE = "# Written by Checkpoint, so that its autosaves are never committed."
 
 
 def unused_path(root: Path, stem: str) -> str:
@@ -38,6 +40,23 @@ def write_file(root: Path, path: str, data: bytes, *, mode: int | None = None, e
         with suppress(OSError):
             if leftover.lstat().st_mtime < time.time() - 60:
                 leftover.unlink()
+
+
+def hide_from_git(git: Git, folder: str, names: list[str]) -> None:
+    """Keep files of these names in a folder out of git, also out of a repository that is made later.
+
+    A `.gitignore` that ignores itself does that. Where the user has one there, `.git/info/exclude` is used.
+    """
+    path = f"{folder}/.gitignore"
+    content = "".join(
+        f"{line}\n" for line in (_OUR_IGNORE_FILE, "/.gitignore", *(f"/{name}" for name in names))
+    ).encode()
+    if not os.path.lexists(git.root / path):
+        write_file(git.root, path, content)
+    elif (old := read_if_possible(git.root, path)) != content:
+        exclude(git, add=[f"{folder}/{name}" for name in names])
+        if git.top is None and old is not None and names[0].encode() not in old:
+            write_file(git.root, path, old + b"\n" + "".join(f"/{name}\n" for name in names).encode())
 
 
 def exclude(git: Git, *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> bool:

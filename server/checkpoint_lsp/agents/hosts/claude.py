@@ -12,7 +12,7 @@ _SHELL_AND_EDITS = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit"
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_save)$",
+    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|note))$",
     "PostToolUse": f"^({_SHELL_AND_EDITS}|TodoWrite|TaskCreate|TaskUpdate|mcp__.*__checkpoint_(save|restore))$",
     "PostToolUseFailure": "Bash|PowerShell",
     "Stop": None,

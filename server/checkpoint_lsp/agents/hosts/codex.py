@@ -10,7 +10,7 @@ from .payload import Payload, as_object, first_text, transcript_backwards
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": "Bash|apply_patch|.*checkpoint_save",
+    "PreToolUse": "Bash|apply_patch|.*checkpoint_(save|note)",
     "PostToolUse": "Bash|apply_patch|update_plan|checkpoint_(save|restore)",
     "Stop": None,
     "PreCompact": None,

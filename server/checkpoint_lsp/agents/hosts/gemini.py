@@ -11,7 +11,7 @@ _SHELL_AND_EDITS = "run_shell_command|write_file|replace"
 _MATCHERS = {
     "SessionStart": None,
     "BeforeAgent": None,
-    "BeforeTool": f"^({_SHELL_AND_EDITS}|.*checkpoint_save)$",
+    "BeforeTool": f"^({_SHELL_AND_EDITS}|.*checkpoint_(save|note))$",
     "AfterTool": f"^({_SHELL_AND_EDITS}|write_todos|.*checkpoint_(save|restore))$",
     "AfterAgent": None,
     "PreCompress": "manual",

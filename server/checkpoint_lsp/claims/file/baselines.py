@@ -81,7 +81,12 @@ class Baselines:
                 return None
         if self.origins.of(reference) or self.git.problem:
             return None
-        return self._sight(reference, target, witnessed=True)
+        sighting = self._sight(reference, target, witnessed=True)
+        for earlier in self._sightings.of_same_words(reference):
+            if earlier.baseline.path and earlier.baseline.hash in (None, sighting.baseline.hash):
+                # The line has only followed its lines or its file, so it is as sure as it was.
+                return sighting._replace(witnessed=earlier.witnessed, commit=earlier.commit, time=earlier.time)
+        return sighting
 
     def renumbered(self, reference: Reference, basis: Basis) -> Sighting | None:
         """The sighting of a range that a fix has followed. It is as strong as the baseline that it had."""

@@ -10,9 +10,11 @@ from ...workspace.files import modified
 from ...workspace.uncommitted import PASSED_THROUGH
 from ..model import Subject
 from .compare import baseline_of
+from .earlier_changes import EarlierChanges, earlier_changes
 from .evidence import Basis, Cause, Doubt, Provenance
 
 _CONVERSIONS = ("filter", "ident", "working-tree-encoding")
+_MOST_VERSIONS = 10
 
 
 class Committed:
@@ -20,6 +22,7 @@ class Committed:
         self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
         self._git = subject.workspace.git
         self._paths: list[str] = []
+        self._changes: dict[tuple[str, str], EarlierChanges] = {}
 
     def prepare(self, wanted: list[tuple[Origin, str]]) -> None:
         """Ask git about all of these files at once."""
@@ -44,7 +47,7 @@ class Committed:
         was_so_before = all(
             each is not None and baseline_of(path, each, reference.lines) == baseline for each in earlier
         )
-        return Basis(baseline, Provenance.COMMIT, self._doubt(origin, path, was_so_before), origin.commit)
+        return Basis(baseline, Provenance.COMMIT, self._doubt(origin, baseline, was_so_before), origin.commit)
 
     @cached_property
     def _converted(self) -> set[str]:
@@ -76,19 +79,43 @@ class Committed:
                 return Basis(doubt=Doubt(Cause.CONTENT_LACKING), commit=origin.commit)
             return Basis(Baseline(path, digest(f"blob {then}")), Provenance.COMMIT, None, origin.commit)
         was_so_before = all(git.blob_name(name, path) == then for name in self._earlier(origin))
-        doubt = self._doubt(origin, path, was_so_before)
+        doubt = self._doubt(origin, Baseline(path), was_so_before)
         if path in self._workspace.uncommitted.doubtful:
             doubt = Doubt(Cause.CONTENT_LACKING)
         return Basis(baseline_of(path, present, reference.lines), Provenance.COMMIT, doubt, origin.commit)
 
-    def _doubt(self, origin: Origin, path: str, was_so_before: bool) -> Doubt | None:
+    def _doubt(self, origin: Origin, baseline: Baseline, was_so_before: bool) -> Doubt | None:
         if origin.commit in self._git.shallow_commits:
             return Doubt(Cause.SHALLOW)
         if not origin.is_sure:
             return Doubt(Cause.REWRITTEN)
         if not was_so_before:
             return Doubt(Cause.CHANGED_ALONG)
-        return Doubt(Cause.CHANGED_BEFORE_COMMIT) if self._was_edited_between(origin, path) else None
+        if self._was_edited_between(origin, baseline.path):
+            return Doubt(Cause.CHANGED_BEFORE_COMMIT)
+        return None if self._stood_still(origin, baseline) else Doubt(Cause.CHANGED_EARLIER)
+
+    def _stood_still(self, origin: Origin, baseline: Baseline) -> bool:
+        """Whether the cited text was the same for as long as the line can have existed."""
+        path, paths = baseline.path, self._paths if baseline.path in self._paths else [baseline.path]
+        key = (origin.commit, paths[0])
+        if key not in self._changes:
+            stated = next(iter(self._earlier(origin)[1:]), None)
+            self._changes[key] = earlier_changes(self._git, origin, stated, list(dict.fromkeys(paths)))
+        commits = self._changes[key].commits.get(path, [])
+        if not self._changes[key].is_complete or len(commits) > _MOST_VERSIONS:
+            return False
+        self._git.fetch((f"{commit}^", path) for commit in commits)
+        before = [self.content(f"{commit}^", path) for commit in commits]
+        if None in before and not self._is_older_than_note(origin, path):  # one of those commits added it
+            return False
+        return all(baseline_of(path, each, baseline.lines) == baseline for each in before if each is not None)
+
+    def _is_older_than_note(self, origin: Origin, path: str) -> bool:
+        """Whether the file is, in the work tree in which the note was written. A checkout's times show nothing."""
+        root = self._workspace.root
+        committed = self._workspace.history.exact_time(origin.commit, origin.time)
+        return modified(root, path) <= modified(root, self._checkpoint.path) <= committed
 
     def _was_edited_between(self, origin: Origin, path: str) -> bool:
         """Whether the file was modified after the note, and before the note was committed."""

@@ -31,6 +31,7 @@ class Cause(StrEnum):
     REWRITTEN = auto()
     CHANGED_ALONG = auto()
     CHANGED_BEFORE_COMMIT = auto()
+    CHANGED_EARLIER = auto()
     CONTENT_LACKING = auto()
     COPIED = auto()
     NAMESAKE_GONE = auto()

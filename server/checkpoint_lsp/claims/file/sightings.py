@@ -1,6 +1,8 @@
 """Finding a line's sighting among those that the store holds."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ...document.model import Checkpoint, Reference
 from ...document.redaction import redact
@@ -25,6 +27,20 @@ class SightingIndex:
 
     def find_current(self, reference: Reference) -> Sighting | None:
         return self._find(self._current, reference)
+
+    def of_same_words(self, reference: Reference) -> Iterator[Sighting]:
+        """The current sightings of lines that differ from this one only in the path or the numbers that they cite."""
+        words = redact(reference.context).replace(reference.path, "")
+        for key in self._keys_cited_no_more:
+            path = re.sub(r":\d+-\d+$", "", key)
+            for sighting in self._current[key].values():
+                if is_same_context(words, sighting.context.replace(path, "")):
+                    yield sighting
+
+    @cached_property
+    def _keys_cited_no_more(self) -> list[str]:
+        in_use = {self.find_current(reference) for reference in self._checkpoint.references}
+        return [key for key, by_context in self._current.items() if not in_use.issuperset(by_context.values())]
 
     def _find(self, table: _Table, reference: Reference) -> Sighting | None:
         by_context = table.get(reference.key)

@@ -2,14 +2,16 @@
 
 from functools import cached_property
 
-from ...document.model import Checkpoint
+from ...document.model import Checkpoint, DoubtedLine
+from ...document.redaction import redact
 from ...document.text import Span
 from ...store.snapshots import get_snapshot
 from ...store.store import digest
-from ...workspace.files import read_if_possible
+from ...workspace.files import modified, read_if_possible
 from ...workspace.view import Workspace
+from ..file.sightings import stored_sightings
 from .interval import Interval, Start, changes_since, interval_since, is_about_work
-from .revisions import Revisions
+from .revisions import Revisions, wording_of
 
 
 class Past:
@@ -35,11 +37,36 @@ class Past:
 
     def start_of(self, span: Span) -> Start:
         """Of the lines that the span touches."""
-        source = self._checkpoint.source
-        lines = source.lines_of(span)
+        lines = self._checkpoint.source.lines_of(span)
         if lines not in self._starts:
-            self._starts[lines] = self.revisions.of_text("\n".join(source.lines[lines.start : lines.stop]))
+            if doubted := self.earlier_doubt(span):
+                time = None if doubted.carrier else float(doubted.time)
+                self._starts[lines] = Start(doubted.base, doubted.carrier, time)
+            else:
+                self._starts[lines] = self.revisions.of_text(_lines_at(self._checkpoint, span))
         return self._starts[lines]
+
+    def earlier_doubt(self, span: Span) -> DoubtedLine | None:
+        """The record of these lines, if they were in doubt before the note last changed."""
+        return self._doubted.get(digest_of_lines(self._checkpoint, span)) if self._doubted else None
+
+    def as_doubted(self, span: Span) -> DoubtedLine:
+        """The record that keeps these lines as old as they are, whatever else is written into the note."""
+        if doubted := self.earlier_doubt(span):
+            return doubted
+        start = self.start_of(span)
+        base = start.base or (None if start.carrier else self.since(span).base)
+        time = f"{start.time or self.reviewed_at(span):.6f}"
+        return DoubtedLine(digest_of_lines(self._checkpoint, span), time, base, start.carrier, self._snapshot_name)
+
+    def since_review(self, span: Span) -> Interval:
+        """The commits that the author has not seen beside these lines. Changing other lines settles no doubt."""
+        return self.since(span) if self.earlier_doubt(span) else self.since_note
+
+    def reviewed_at(self, span: Span) -> float:
+        """When the author last had these lines before them, in the same sense."""
+        doubted = self.earlier_doubt(span)
+        return float(doubted.time) if doubted else modified(self._workspace.root, self._checkpoint.path)
 
     def since(self, span: Span) -> Interval:
         return self._since(self.start_of(span))
@@ -72,12 +99,33 @@ class Past:
         return digest(read_if_possible(self._workspace.root, path) or b"")
 
     @cached_property
-    def _snapshot(self) -> dict[str, str | None]:
-        """None of a refresh or an update, which is later than the lines."""
+    def _doubted(self) -> dict[str, DoubtedLine]:
+        header, stored = self._checkpoint.header, stored_sightings(self._workspace.store, self._checkpoint.path)
+        seen_here = stored.doubted if stored.doubted_in == (header.updated or header.created) else ()
+        return {line.words: line for line in (*seen_here, *header.doubted)}
+
+    @property
+    def _snapshot_name(self) -> str | None:
+        """Not that of a refresh or an update, which is later than the lines."""
         header = self._checkpoint.header
-        is_of_save = header.snapshot and not (header.refreshed or header.updated or header.base)
-        snapshot = get_snapshot(self._workspace.store, header.snapshot) if is_of_save else None
+        if header.refreshed or header.updated or header.base:
+            return next((line.snapshot for line in self._doubted.values() if line.snapshot), None)
+        return header.snapshot
+
+    @cached_property
+    def _snapshot(self) -> dict[str, str | None]:
+        snapshot = get_snapshot(self._workspace.store, self._snapshot_name)
         return {path: kept.blob for path, kept in snapshot.files.items()} if snapshot else {}
 
     def _since(self, start: Start) -> Interval:
         return interval_since(self._workspace, start, self._checkpoint.path)
+
+
+def digest_of_lines(checkpoint: Checkpoint, span: Span) -> str:
+    """What stands for the lines that a span touches, for as long as their words stay."""
+    return digest(wording_of(redact(_lines_at(checkpoint, span))))[:8]
+
+
+def _lines_at(checkpoint: Checkpoint, span: Span) -> str:
+    lines = checkpoint.source.lines_of(span)
+    return "\n".join(checkpoint.source.lines[lines.start : lines.stop])

@@ -78,11 +78,11 @@ class _Search:
 
     def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
         commits = self._past.since(claim.span).commits
-        since_note = {commit.id for commit in self._past.since_note.commits}
+        unseen = {commit.id for commit in self._past.since_review(claim.span).commits}
 
         def score(commit: Commit) -> float:
             timing = Timing.WITH_NOTE if self._checkpoint.path in commit.paths else Timing.LATER
-            return closeness(claim.asserts, commit, timing if commit.id in since_note else Timing.BEFORE_LAST_CHANGE)
+            return closeness(claim.asserts, commit, timing if commit.id in unseen else Timing.BEFORE_LAST_CHANGE)
 
         best = max(commits, key=score, default=None)
         if best is None or not score(best) or _is_reverted(best, commits):
@@ -108,7 +108,7 @@ class _Search:
         for commit in self._past.since(claim.span).commits if names else ():
             added = [change.path for change in commit.changes if change.status == "A"]
             for path in () if self._checkpoint.path in commit.paths else added:
-                if PurePosixPath(path).stem in names and commit in self._past.since_note.commits:
+                if PurePosixPath(path).stem in names and commit in self._past.since_review(claim.span).commits:
                     return StepEvidence(Sign.NEW_FILE, commit, path)
         return None
 
@@ -126,7 +126,7 @@ class _Search:
         if is_surely_later:
             is_new = is_planned or self._says("making", span)
         else:
-            is_new = is_planned and (commit is not None or self._is_new_and_untracked(target.path))
+            is_new = is_planned and (commit is not None or self._is_new_and_untracked(span, target.path))
         return StepEvidence(Sign.NEW_FILE, commit, target.path) if is_new else None
 
     def _is_planned(self, span: Span, reference: Reference) -> bool:
@@ -135,9 +135,8 @@ class _Search:
         labels = [section.label for section in self._checkpoint.sections if section.span.covers(span.start)]
         return reference.certainty is Certainty.TENTATIVE and any(map(label_plans, labels))
 
-    def _is_new_and_untracked(self, path: str) -> bool:
-        root = self._workspace.root
-        is_newer = modified(root, path) >= modified(root, self._checkpoint.path)
+    def _is_new_and_untracked(self, span: Span, path: str) -> bool:
+        is_newer = modified(self._workspace.root, path) >= self._past.reviewed_at(span)
         return is_newer and path in self._workspace.index.untracked
 
     def _removal(self, span: Span, reference: Reference) -> StepEvidence | None:
@@ -153,7 +152,8 @@ class _Search:
         return None
 
     def _by_later_note(self, claim: Claim[Step]) -> StepEvidence | None:
-        for text, path in self._finished_later:
+        is_doubted = self._past.earlier_doubt(claim.span)
+        for text, path in finished_later(self._subject, claim.span) if is_doubted else self._finished_later:
             if is_same_step(claim.asserts.text, text):
                 return StepEvidence(Sign.LATER_NOTE, name=path)
         return None
@@ -185,7 +185,7 @@ class _Search:
 
     @cached_property
     def _finished_later(self) -> list[tuple[str, str]]:
-        return finished_later(self._subject)
+        return finished_later(self._subject, self._checkpoint.title)
 
 
 def _planned_symbols(step: Step) -> list[str]:

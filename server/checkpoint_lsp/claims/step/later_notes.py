@@ -5,6 +5,7 @@ from itertools import filterfalse, islice
 
 from ...document.model import Checkpoint
 from ...document.roles import STEP_ROLES, Role
+from ...document.text import Span
 from ...document.ticks import is_ticked
 from ...workspace.files import modified
 from ...workspace.view import Workspace, once_per_look
@@ -14,9 +15,9 @@ _MOST_NOTES = 10
 _MOST_LOOKED_AT = 30
 
 
-def finished_later(subject: Subject) -> list[tuple[str, str]]:
-    """Each item's text, with its note's path."""
-    return [each for note in _later_notes(subject) for each in _finished_in(subject.workspace, note.path)]
+def finished_later(subject: Subject, span: Span) -> list[tuple[str, str]]:
+    """Each item's text, with its note's path, from the notes that came after the lines at `span`."""
+    return [each for note in _later_notes(subject, span) for each in _finished_in(subject.workspace, note.path)]
 
 
 @once_per_look
@@ -30,11 +31,10 @@ def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
     return finished
 
 
-def _later_notes(subject: Subject) -> list[Checkpoint]:
+def _later_notes(subject: Subject, span: Span) -> list[Checkpoint]:
     """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
     workspace, own = subject.workspace, subject.checkpoint
-    committed = subject.past.since_note.touched
-    written = modified(workspace.root, own.path)
+    committed, written = subject.past.since_review(span).touched, subject.past.reviewed_at(span)
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
     paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
@@ -42,7 +42,9 @@ def _later_notes(subject: Subject) -> list[Checkpoint]:
         _load(workspace, path)
         for path in islice(filterfalse(subject.past.is_work, paths[:_MOST_LOOKED_AT]), _MOST_NOTES)
     ]
-    return [note for note in notes if not (note.created and own.created and note.created < own.created)]
+    stated = own.created.timestamp() if own.created else 0
+    earliest = min(stated, int(written)) if subject.past.earlier_doubt(span) else stated
+    return [note for note in notes if not (note.created and note.created.timestamp() < earliest)]
 
 
 @once_per_look

@@ -1,6 +1,5 @@
-"""`checkpoint init` and `forget`."""
+"""`checkpoint init`."""
 
-from ...actions import capture as journals
 from ...actions.work import set_opted_in
 from ...agents.doctor import Health, examine
 from ...agents.hosts import HOSTS
@@ -8,14 +7,17 @@ from ...agents.hosts.base import Host
 from ...agents.init import apply, as_called, plan
 from ...agents.installed import installed
 from ...agents.scopes import Scope
-from ...document.text import plural
 from ...errors import CheckpointError, UsageError
 from ...store.user import Capture, choose_capture, chosen_capture
 from ...workspace.view import Workspace
 from ..streams import say
 from .doctor import CAPTURED, print_results
 
-_HOW_TO_CHANGE = "That stays in your private store for 30 days. `--capture facts` or `--capture off` keeps less."
+_WHERE_IT_GOES = (
+    "That is given to the model of the next conversation in the project, in any agent, whichever company provides it. "
+    "It stays in your private store for 30 days."
+)
+_HOW_TO_CHANGE = "`--capture facts` or `--capture off` keeps less."
 
 
 def init(
@@ -52,16 +54,6 @@ def init(
         _try_out(workspace, scope, hosts, is_new=bool(changes))
 
 
-def forget(workspace: Workspace, everywhere: bool) -> None:
-    count = journals.forget(workspace.store, everywhere=everywhere)
-    where = "in all work trees" if everywhere else "in this work tree"
-    say(
-        f"Forgot the {'journal' if count == 1 else 'journals'} of {plural(count, 'conversation')} {where}."
-        if count
-        else f"There is no journal {where}."
-    )
-
-
 def _take_out(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
     changes = plan(scope, hosts, None)
     for line in apply(changes, dry_run=dry_run):
@@ -71,15 +63,16 @@ def _take_out(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
 
 
 def _choose(given: str | None, *, dry_run: bool) -> None:
-    """Words are kept only once the user has been told so."""
+    """Say what journals hold and who gets it, and store the choice. Words are kept only once the user is told so."""
     before = chosen_capture()
-    if given is None and before is not None:
-        return
-    choice = Capture(given or Capture.WORDS)
-    say(f"In every project, journals {'would' if dry_run else 'now'} hold {CAPTURED[choice]}.")
+    choice = Capture(given or before or Capture.WORDS)
+    when = "" if choice is before else "would " if dry_run else "now "
+    say(f"In every project, journals {when}hold {CAPTURED[choice]}.")
+    if choice is not Capture.OFF:
+        say(_WHERE_IT_GOES)
     if choice is Capture.WORDS:
         say(_HOW_TO_CHANGE)
-    elif before not in (None, choice, Capture.OFF):
+    elif before not in (choice, Capture.OFF):
         say("`checkpoint forget --all` removes what they hold so far.")
     if not dry_run:
         choose_capture(choice)

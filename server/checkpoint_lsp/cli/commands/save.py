@@ -19,7 +19,13 @@ from ..terminal import print_findings
 
 
 def save(
-    workspace: Workspace, from_json: str | None, dialect: str | None, force: bool, update: bool, **flags: Any
+    workspace: Workspace,
+    from_json: str | None,
+    dialect: str | None,
+    force: bool,
+    update: bool,
+    conversation: str | None,
+    **flags: Any,
 ) -> None:
     if flags["files"]:
         flags["files"] = [_from_root(workspace, path) for path in flags["files"]]
@@ -27,13 +33,15 @@ def save(
     fields |= {key: value for key, value in flags.items() if value is not None}
     if "name" not in fields and not update:
         raise UsageError("save needs a NAME, like build-login-page.")
-    checked = saving.save(workspace, draft_from_json(fields), dialect=dialect, force=force, update=update)
+    checked, remarks = saving.save(
+        workspace, draft_from_json(fields), dialect=dialect, force=force, update=update, conversation=conversation
+    )
     print_findings(checked)
-    say(confirmation(checked.checkpoint))
+    say(confirmation(checked.checkpoint, remarks))
 
 
-def note(workspace: Workspace, words: list[str], name: str | None) -> None:
-    say(noted(add_note(workspace, " ".join(words), name).checkpoint))
+def note(workspace: Workspace, words: list[str], name: str | None, conversation: str | None) -> None:
+    say(noted(add_note(workspace, " ".join(words), name, conversation=conversation).checkpoint))
 
 
 def autosave(workspace: Workspace, reason: str) -> None:

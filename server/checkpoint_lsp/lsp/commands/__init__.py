@@ -18,6 +18,7 @@ _REQUEST_FAILED = -32803
 COMMANDS = {
     "save": "saving:save",
     "note": "saving:note",
+    "targets": "saving:targets",
     "draft": "saving:suggest_fields",
     "validate": "saving:validate",
     "autosave": "saving:autosave",

@@ -6,12 +6,15 @@ from dataclasses import asdict
 from ... import output
 from ...actions import drafts, edit
 from ...actions.autosave import withdraw_failure
-from ...actions.capture import remember_terminal_run
+from ...actions.capture import last_failed_command, remember_terminal_run
 from ...actions.note import note as add_note
+from ...actions.open_draft import edited_draft
 from ...actions.runs import is_test
 from ...actions.save import save as save_one
 from ...actions.triggers import Trigger
 from ...actions.work import is_opted_in
+from ...actions.working_notes import filled
+from ...actions.write_target import possible_targets
 from ...briefing.confirmation import confirmation, noted
 from ...document.render import Draft
 from ...output import Json
@@ -36,8 +39,16 @@ async def save(request: Request) -> Json:
         "desk": request.desk(),
         "unsaved": request.unsaved(),
     }
-    checked = await asyncio.to_thread(save_one, request.workspace, draft, **options)
-    return await saved(request, checked, confirmation(checked.checkpoint))
+    checked, remarks = await asyncio.to_thread(save_one, request.workspace, draft, **options)
+    return await saved(request, checked, confirmation(checked.checkpoint, remarks))
+
+
+async def targets(request: Request) -> Json:
+    """The checkpoints that a write with no name could go into, newest first."""
+    found = await asyncio.to_thread(possible_targets, request.workspace, request.resumed)
+    rows = [{"name": each.name, "path": each.path, "task": each.task} for each in found]
+    has_draft = edited_draft(request.workspace, request.folder.documents.draft_buffers()) is not None
+    return {"checkpoints": [row | {"uri": request.folder.uri_of(row["path"])} for row in rows], "draft": has_draft}
 
 
 async def note(request: Request) -> Json:
@@ -57,7 +68,7 @@ async def suggest_fields(request: Request) -> Json:
 
     def suggest() -> Json:
         workspace = request.workspace
-        known = drafts.with_unsaved_work(workspace, drafts.filled(workspace, Draft()))
+        known = drafts.with_unsaved_work(workspace, filled(workspace, Draft()).draft)
         return {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS} | {
             "name": drafts.suggested_name(workspace, known.task),
             "files": drafts.changed_paths(workspace),
@@ -68,7 +79,7 @@ async def suggest_fields(request: Request) -> Json:
 
 
 def suggested_blockers(request: Request) -> list[str]:
-    failed = request.get("failed_command") or request.workspace.store.state().failed_command
+    failed = request.get("failed_command") or last_failed_command(request.workspace.store)
     return drafts.suggested_blockers(request.workspace, request.problems(), failed)
 
 
@@ -90,7 +101,7 @@ async def activity(request: Request) -> None:
         autosaver.desk = request.desk()
     failed = bool(request.get("exit_code"))
     if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
-        if remember_terminal_run(request.workspace.store, command, request.get("exit_code")):
+        if remember_terminal_run(request.workspace.store, request.workspace.root, command, request.get("exit_code")):
             await asyncio.to_thread(withdraw_failure, request.workspace)
         if failed and is_test(command):
             await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)

@@ -1,0 +1,58 @@
+"""Removing all that is stored of the agents' conversations."""
+
+import re
+from pathlib import Path
+
+from ..store.drafts import Drafts
+from ..store.erasing import erase_derived, rewrite_texts
+from ..store.store import Store
+from ..workspace.files import read_bytes
+from ..workspace.view import Workspace
+from ..workspace.writing import write_file
+from .catalog import Catalog
+from .drafts import FAILED_COMMAND
+from .migration import migrate
+
+_FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
+
+
+def forget(workspace: Workspace, *, everywhere: bool) -> int:
+    """Forget the conversations of this work tree, or of all. Gives the number of journals that went."""
+    count = _forget_in(workspace.store, workspace)
+    for store in Store.every() if everywhere else ():
+        root = store.state().root
+        is_there = root and Path(root).is_dir() and Store(Path(root)).folder == store.folder
+        count += _forget_in(store, Workspace.at(Path(root)) if root and is_there else None)
+    return count
+
+
+def _forget_in(store: Store, workspace: Workspace | None) -> int:
+    """Besides the journals, the last failed command has copies: in the state, in autosaves and in their versions."""
+    with store.lock():
+        keys = list(store.journals.last_written())
+        for key in keys:
+            store.journals.remove(key)
+        for key in store.conversations.all():
+            store.conversations.remove(key)
+        if (state := store.state()).failed_command:
+            store.set_state(state._replace(failed_command=None, failed_at=0, autosaved=None))
+        Drafts(store).remove_unedited()
+        paths = _clear_autosaves(workspace) if workspace else set()
+        erase_derived(store, paths | rewrite_texts(store, _without_failure))
+    return len(keys)
+
+
+def _clear_autosaves(workspace: Workspace) -> set[str]:
+    """Gives the paths of those that named a failed command."""
+    migrate(workspace)
+    paths = set()
+    for autosave in Catalog(workspace, with_found=False).autosaves:
+        if autosave.header.autosave and _FAILURE_LINE.search(content := read_bytes(workspace.root, autosave.path)):
+            write_file(workspace.root, autosave.path, _without_failure(content))
+            paths.add(autosave.path)
+    return paths
+
+
+def _without_failure(content: bytes) -> bytes:
+    """An autosave's text without its failed command. A checkpoint that someone saved stays as it is."""
+    return _FAILURE_LINE.sub(b"", content) if b"\n  autosave: " in content else content

@@ -1,0 +1,16 @@
+"""`checkpoint forget`."""
+
+from ...actions import forget as forgetting
+from ...document.text import plural
+from ...workspace.view import Workspace
+from ..streams import say
+
+
+def forget(workspace: Workspace, everywhere: bool) -> None:
+    count = forgetting.forget(workspace, everywhere=everywhere)
+    where = "in all work trees" if everywhere else "in this work tree"
+    say(
+        f"Forgot the {'journal' if count == 1 else 'journals'} of {plural(count, 'conversation')} {where}."
+        if count
+        else f"There is no journal {where}."
+    )

@@ -1,0 +1,60 @@
+"""Removing content from the store at the user's wish, before it would expire. The caller holds the lock."""
+
+import shutil
+from collections.abc import Callable, Iterable
+
+from ..errors import CheckpointError
+from . import cache
+from .snapshots import blobs_in
+from .store import Store, digest
+from .versions import History, Version
+
+
+def history_to_rewrite(store: Store) -> History:
+    """Refuses a history with lines of a later format, which a rewrite would lose."""
+    history = store.log.read()
+    if history.has_later_format:
+        raise CheckpointError("A newer release of Checkpoint has written to the history. Use that release for this.")
+    return history
+
+
+def blobs_of(store: Store, versions: Iterable[Version]) -> set[str]:
+    """All that the versions are made of: their texts, snapshots and work files."""
+    blobs = set[str]()
+    for version in versions:
+        blobs.update(filter(None, [version.text]))
+        for snapshot in filter(None, (version.snapshot, version.header_snapshot)):
+            blobs.update(list(blobs_in(store, snapshot, blobs)))
+    return blobs
+
+
+def erase_blobs(store: Store, names: Iterable[str]) -> None:
+    for name in names:
+        for folder in store.blob_folders:
+            (folder / name).unlink(missing_ok=True)
+
+
+def erase_derived(store: Store, paths: Iterable[str]) -> None:
+    """Remove the parse cache, the texts that were shown to an editor, and what was seen of the notes at `paths`."""
+    for folder in (cache.FOLDER, "views"):
+        if (store.folder / folder).exists():
+            shutil.rmtree(store.folder / folder)
+    for path in paths:
+        store.sightings.remove(digest(path))
+
+
+def rewrite_texts(store: Store, change: Callable[[bytes], bytes]) -> set[str]:
+    """Change the texts of the versions, which keep their ids and work files. Gives the paths of those that changed."""
+    history, renamed, paths = history_to_rewrite(store), dict[str | None, str](), set[str]()
+    for version in history.versions:
+        if (old := store.blob(version.text)) and (new := change(old)) != old:
+            renamed[version.text] = store.put_blob(new, durable=True)
+            paths.add(version.path or "")
+    if renamed:
+        versions = [
+            each._replace(text=renamed.get(each.text, each.text), previous=renamed.get(each.previous, each.previous))
+            for each in history.versions
+        ]
+        store.log.rewrite(history._replace(versions=versions))
+        erase_blobs(store, filter(None, renamed))
+    return paths
