@@ -128,7 +128,7 @@ def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:
 
 
 def _upgraded(checkpoint: Checkpoint) -> Checkpoint:
-    """An autosave of the first release has no `carried_from`: it names the source of its next action only in its text."""
+    """The first release's autosaves have no `carried_from`, and name their next action's source only in the text."""
     if not checkpoint.header.autosave or checkpoint.header.carried_from:
         return checkpoint
     label = re.match(r"Carried forward from (.+?): ", checkpoint.next_action or "")
