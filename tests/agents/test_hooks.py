@@ -152,7 +152,7 @@ def test_no_file_appears_unasked(repo, tmp_path):
         (["--bad"], b""),
         (["--host=claude"], b"\xff["),
         (["--host", "codex"], b"[]"),
-        (["--host", "claude"], b'{"hook_event_name": "SessionStart"}'),
+        (["--host", "claude"], b'{"hook_event_name": "SessionEnd"}'),
     ],
 )
 def test_it_always_exits_0(folder, arguments, stdin):

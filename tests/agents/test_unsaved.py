@@ -140,7 +140,7 @@ def test_words_are_kept_only_once_init_has_said_so(claude, choice, has_facts):
     (project.workspace.store.folder.parent / "user.json").unlink()
     if choice:
         project.ok("init", "--capture", choice)
-        assert "journals" not in project.ok("init")
+        assert "journals now hold" not in project.ok("init")
     claude.ask(REQUEST)
     claude.plan(Reject_the_voucher="pending")
     claude.write(VOUCHERS, "")

@@ -112,3 +112,23 @@ def test_a_later_edit_of_another_line_does_not_hide_it(repo):
     repo.write(HANDOFF, handoff("Teach `to_cents` about yen", "Ask why `to_cents` went"))
     repo.commit()
     assert repo.lines_with("dead-symbol") == ["Teach `to_cents` about yen"]
+
+
+@pytest.mark.parametrize("setting", ["submodule.recurse", "grep.lineNumber", "grep.fullName"])
+def test_gits_settings_do_not_hide_a_dead_symbol(repo, setting):
+    repo.git("config", setting, "true")
+    repo.write("src/helpers.py", HELPERS)
+    repo.write(HANDOFF, handoff(state="Amounts go through `to_cents`"))
+    repo.commit()
+    repo.work("Drop the helper", "src/helpers.py")
+    assert repo.rules(HANDOFF) == ["dead-symbol"]
+
+
+def test_a_name_that_moved_into_a_file_marked_as_binary_is_not_dead(repo):
+    repo.write(".gitattributes", "src/generated.py -diff\n")
+    repo.write("src/helpers.py", HELPERS)
+    repo.write(HANDOFF, handoff(state="Amounts go through `to_cents`"))
+    repo.commit()
+    repo.write("src/generated.py", f"# generated\n{HELPERS}")
+    repo.work("Drop the helper", "src/helpers.py")
+    assert repo.rules(HANDOFF) == []

@@ -74,3 +74,11 @@ def test_a_clone_that_never_had_the_branch(branched):
     merge(branched, "squash")
     branched.git("branch", "-qD", "refunds")
     assert "branch-merged" in branched.clone().rules(NOTE)
+
+
+def test_the_remotes_default_branch_is_a_main_branch_whatever_its_name(branched):
+    branched.git("branch", "-m", "dev")
+    branched.add_remote()
+    branched.git("remote", "set-head", "origin", "dev")
+    merge(branched, "merge")
+    assert "merged into dev" in branched.section("Warnings")

@@ -77,6 +77,7 @@ def test_a_line_that_is_carried_into_a_new_note_is_as_old_as_it_was(repo):
     repo.write("HANDOVER.md", handoff(state=CLAIM))
     repo.commit()
     change(repo)
+    repo.write(HANDOFF, handoff("Ask about cents"))
     repo.commit()
     repo.write(HANDOFF, handoff("Ask about cents", state=CLAIM))
     repo.commit()

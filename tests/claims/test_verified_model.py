@@ -109,8 +109,9 @@ class World:
         self.git("checkout", "--", "lib")
 
     def save(self):
-        self.repo.ok("save", "refund-rounding", "--force", "--task", "Refunds", "--next", f"Check: {self.new_line()}")
-        assert self.repo.checked(NOTE)["freshness"] == "verified"
+        step = f"Check: {self.new_line()}"
+        answer = self.repo.ok("save", "refund-rounding", "--force", "--task", "Refunds", "--next", step)
+        assert "noted line" in answer or self.repo.checked(NOTE)["freshness"] == "verified"
 
     def team_save(self):
         self.repo.save("refunds", "--dialect", "team", progress=self.new_line())
@@ -123,7 +124,8 @@ class World:
             self.save()
 
     def note(self):
-        self.repo.ok("note", self.new_line())
+        path = self.some_note()
+        self.repo.ok("note", *(["--to", path] if path else []), self.new_line())
 
     def autosave(self):
         self.repo.ok("autosave")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from checkpoint_lsp.document.encoding import Encoding, decode
 from tests.project import BILLING, NOTE, note
 
 TEAM = "docs/SESSION-CHECKPOINT.md"
@@ -64,6 +65,11 @@ def test_text_that_starts_like_a_binary_file_is_text(folder, start):
     assert folder.checked()["next_action"] == "Tag v2.1 on main"
 
 
+@pytest.mark.parametrize("text", ["{}", "\n", "x", "+AGE- ~{ab~}", "\x1b[31mFAILED\x1b[0m test_refund"])
+def test_any_ascii_text_is_utf8(text):
+    assert decode(text.encode()) == (text, Encoding("utf-8"))
+
+
 def test_bytes_that_fit_no_encoding_are_refused_and_left_alone(repo):
     content = note().encode() + "另见订单".encode() * 100 + b"\xff\n"
     repo.write(TEAM, content)
@@ -71,6 +77,12 @@ def test_bytes_that_fit_no_encoding_are_refused_and_left_alone(repo):
     assert (finding["rule"], "encoding" in finding["message"]) == ("unreadable", True)
     assert repo.run("save", "refunds", "--dialect", "team", "--task", "T", "--next", "Tag v2.1 on main").code == 1
     assert (repo.root / TEAM).read_bytes() == content
+
+
+def test_utf8_that_was_cut_off_inside_a_character_is_read(folder):
+    folder.write(NOTE, note(next_action=STEPS["gbk"], extra="\n## Notes\n另见").encode()[:-1])
+    assert folder.checked()["next_action"] == STEPS["gbk"]
+    assert "另" in folder.spawn("restore").out
 
 
 def test_a_line_that_powershell_appended_in_utf16_is_refused_with_the_cause(folder):

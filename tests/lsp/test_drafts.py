@@ -171,7 +171,7 @@ async def test_a_found_note_fills_a_new_draft_and_is_left_alone(repo):
     "encode", [lambda text: text.encode("utf-8-sig"), lambda text: text.encode("utf-16"), lambda t: t.encode("cp1252")]
 )
 async def test_a_hand_written_note_keeps_its_encoding_and_other_front_matter(repo, encode):
-    text = "---\ntitle: Remboursés\n---\n" + handoff(state="Les centimes sont gardés en entiers, déjà vérifié")
+    text = "---\ntitle: Remboursés\n---\n" + handoff(state="Les centimes sont gardés en entiers, ce qui a été vérifié")
     repo.write(HANDOFF, encode(text))
     codec = repo.workspace.load(HANDOFF).encoding
     async with editor_for(repo) as editor:
@@ -215,3 +215,42 @@ async def test_a_server_with_no_workspace_knows_the_draft_and_no_lookalike(repo,
         assert [lens.command.title for lens in lenses] == ["Save as round-refunds-per-line-item", "Discard the Draft"]
         await editor.run((await editor.actions(path=draft))["Checkpoint: Save as round-refunds-per-line-item"])
     assert repo.exists("memory/checkpoints/round-refunds-per-line-item.md")
+
+
+async def test_with_several_checkpoints_the_client_is_given_the_choice_and_no_write_guesses(repo):
+    repo.save()
+    repo.save("dutch-vat")
+    async with editor_for(repo) as editor:
+
+        async def targets(**argument):
+            return {each["name"] for each in (await editor.command("targets", **argument))["checkpoints"]}
+
+        assert await targets() == {"refund-rounding", "dutch-vat"}
+        assert await targets(resumed=editor.uri()) == {"refund-rounding"}
+        with pytest.raises(JsonRpcException, match="several checkpoints"):
+            await editor.command("note", text="The sandbox clock runs fast")
+        assert "Rounding moved" not in repo.read(await draft_of(editor))
+
+
+@pytest.mark.parametrize("path", [HANDOFF, NOTE])
+@pytest.mark.parametrize("is_resumed", [False, True])
+async def test_on_a_new_branch_save_starts_a_new_checkpoint(repo, path, is_resumed):
+    repo.save() if path == NOTE else repo.write(HANDOFF, handoff())
+    repo.commit()
+    before = repo.read(path)
+    repo.git("checkout", "-qb", "dutch-vat")
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor, **({"resumed": editor.uri(path)} if is_resumed else {}))
+        editor.type(note().replace("refund-rounding", "dutch-vat"), editor.uri(draft))
+        assert "# Checkpoint: dutch-vat" in repo.read(draft)
+        saved = await save(editor, draft)
+    assert (saved["checkpoint"]["path"], repo.read(path)) == ("memory/checkpoints/dutch-vat.md", before)
+
+
+async def test_a_hand_offs_draft_under_another_title_is_a_new_checkpoint(repo):
+    repo.write(HANDOFF, handoff())
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        write(editor, draft, "# Refunds", "# Charge Dutch VAT")
+        saved = await save(editor, draft)
+    assert (saved["checkpoint"]["name"], repo.read(HANDOFF)) == ("charge-dutch-vat", handoff())

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from ..errors import Unreadable
 
 _CODECS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1250", "cp1251", "cp1252", "gb18030", "cp932", "cp949",
 )  # fmt: skip
+_LEAST_CONFIDENCE = 0.015
+"""Almost any bytes fit some legacy encoding. Text that is really in it scores above this."""
 
 
 class Encoding(NamedTuple):
@@ -37,13 +39,19 @@ def decode(data: bytes) -> Decoded:
     import chardet
 
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_CODECS, no_match_encoding=None, compat_names=False
+        data.replace(b"\x1b", b" "),  # notes quote coloured terminal output, which chardet would call binary
+        max_bytes=len(data) + 1,
+        include_encodings=_CODECS,
+        no_match_encoding=None,
+        compat_names=False,
     )
-    try:
-        text = data.decode(found["encoding"]) if found["encoding"] else None
+    codec = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else None
+    try:  # chardet accepts UTF-8 that a crash has cut off inside a character
+        text = data.decode(codec, "surrogateescape" if codec == "utf-8" else "strict") if codec else None
     except UnicodeDecodeError:
         text = None
-    if found["encoding"] is None or text is None or "\0" in text:
+    if codec is None or text is None or "\0" in text:
         raise Unreadable("it is binary, or its encoding is mixed or unknown")
-    is_big_endian = data.startswith(codecs.BOM_UTF16_BE)  # which Python's "utf-16" reads, but does not write
-    return Decoded(text, Encoding("utf-16-be", codecs.BOM_UTF16_BE) if is_big_endian else Encoding(found["encoding"]))
+    if data.startswith(codecs.BOM_UTF16_BE):  # which Python's "utf-16" reads, but does not write
+        return Decoded(text, Encoding("utf-16-be", codecs.BOM_UTF16_BE))
+    return Decoded(text, Encoding("utf-8" if codec == "ascii" else codec))
