@@ -8,6 +8,7 @@ import frontmatter
 import pytest
 
 import checkpoint_lsp
+from checkpoint_lsp.claims.model import Subject
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
@@ -18,6 +19,7 @@ FORMAT_1 = TOP / "tests/frozen/format-1"
 FORMAT_2 = TOP / "tests/frozen/format-2"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
 DRAFT_1 = TOP / "tests/frozen/draft-1"
+DOUBTS_1 = TOP / "tests/frozen/doubts-1"
 
 
 def thawed(sample, tmp_path):
@@ -176,6 +178,17 @@ async def test_the_first_drafts_layouts_and_undos_open_whole(tmp_path):
         await editor.command("openDraft", undo=True)
         await editor.command("saveDraft")
     assert "Drafted words" in project.read(NOTE)
+
+
+def test_the_first_doubts_and_a_conversations_earlier_checkpoints_open_whole(tmp_path):
+    workspace = thawed(DOUBTS_1, tmp_path).workspace
+    for record in workspace.store.folder.glob("*/*.json"):
+        validate(f"state#{record.parent.name}", json.loads(record.read_bytes()))
+    for path in (NOTE, "memory/checkpoints/mail-receipts.md"):  # one has it in the header, and one in the store
+        checkpoint = workspace.load(path)
+        assert Subject(workspace, checkpoint).past.earlier_doubt(checkpoint.steps[0].span).base
+    (conversation,) = workspace.store.conversations.all().values()
+    assert conversation.own_paths == (NOTE, "memory/checkpoints/mail-receipts.md")
 
 
 @pytest.mark.parametrize("host", ["claude", "cursor", "copilot", "codex"])

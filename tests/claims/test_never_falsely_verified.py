@@ -171,6 +171,7 @@ def test_a_cited_file_that_is_not_compared_is_not_verified(repo, cited, reason):
 @pytest.mark.parametrize(("path", "expected"), [("vat.csv", "changed"), ("data/vat.csv", "unknown")])
 def test_a_data_file_that_is_cited_by_name_and_deleted(repo, path, expected):
     repo.write(path, "NL,21\n")
+    repo.write(HANDOFF, handoff())
     repo.commit()
     repo.write(HANDOFF, handoff(state="`src/billing.py` reads `vat.csv`"))
     repo.commit()

@@ -3,15 +3,19 @@ import { NEXT, NOTE, Project, until } from "../project.mjs";
 import { DIALOG, LENS, ROW, SQUIGGLE, TOAST } from "../workbench.mjs";
 
 const [LINE, DRAFT] = [".editor-group-container.active .view-line", "CHECKPOINT_DRAFT.md"];
+const CHOICE = ".quick-input-list .label-name";
 
 export default (bench) => {
   const project = new Project(bench, "shop");
-  const openDraft = async () => {
+  const runSave = async () => {
     await bench.press("F1");
     await bench.input.fill(">Checkpoint: Save");
     while (!(await bench.find(".quick-input-list .focused .label-name", /^Checkpoint: Save$/).isVisible()))
       await bench.press("ArrowDown");
     await bench.press("Enter");
+  };
+  const openDraft = async () => {
+    await runSave();
     await bench.see(".tab.active", DRAFT);
     await bench.see(LENS, "Discard the Draft");
   };
@@ -101,7 +105,7 @@ export default (bench) => {
       await bench.see(LENS, `Save into ${NOTE}`);
       await bench.type("\n- Half cents round up");
       await bench.command("Checkpoint: Add Note");
-      await bench.see(".quick-input-message", "One dated line");
+      await bench.see(".quick-input-title", `Add a note to ${NOTE}`);
       await bench.input.fill("The sandbox clock runs fast");
       await bench.screenshot("add-note");
       await bench.press("Enter");
@@ -154,6 +158,48 @@ export default (bench) => {
       await bench.see(LINE, /Checkpoint:\srefund-rounding/);
       await bench.gone(LINE, /checkpoint_lsp/);
       await bench.screenshot("folded");
+    },
+
+    async "with two checkpoints on the branch, Add Note and Save ask which one is meant"() {
+      await bench.command("Checkpoint: Add Note");
+      await bench.see(CHOICE, "refund-rounding");
+      await bench.see(CHOICE, "HANDOFF");
+      await bench.screenshot("which-checkpoint");
+      await bench.input.fill("Dutch");
+      await bench.gone(CHOICE, "refund-rounding");
+      await bench.press("Enter");
+      await bench.see(".quick-input-title", "Add a note to HANDOFF.md");
+      await bench.input.fill("The rate changes in January");
+      await bench.press("Enter");
+      await bench.see(TOAST, "Noted in HANDOFF.md");
+      assert.doesNotMatch(project.read(NOTE), /January/);
+      await bench.clearToasts();
+      await runSave();
+      await bench.see(CHOICE, "New Checkpoint");
+      await bench.input.fill("refund-rounding");
+      await bench.gone(CHOICE, "HANDOFF");
+      await bench.press("Enter");
+      await bench.see(LENS, `Save into ${NOTE}`);
+      await bench.command("Checkpoint: Discard the Draft");
+      await bench.gone(".tab", DRAFT);
+    },
+
+    async "on a new branch, Save starts a new checkpoint and Add Note leaves the old branch's alone"() {
+      project.git("add", "-A");
+      project.git("commit", "-qm", "Hand over");
+      project.git("checkout", "-qb", "feat/gift-cards");
+      await bench.command("Checkpoint: Add Note");
+      await bench.see(".quick-input-title", "Add a note to an autosave");
+      await bench.input.fill("Cards never expire");
+      await bench.screenshot("add-note-first");
+      await bench.press("Enter");
+      await bench.see(TOAST, "Noted in");
+      await bench.clearToasts();
+      await openDraft();
+      await bench.see(LENS, "Save as gift-cards");
+      await bench.see(LINE, /Cards\snever\sexpire/);
+      await bench.screenshot("new-branch");
+      assert.equal(project.git("status", "--porcelain"), "");
     },
   };
 };
