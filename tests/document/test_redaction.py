@@ -156,3 +156,19 @@ def test_a_password_in_a_failed_command_reaches_no_file_and_no_briefing(repo):
 @pytest.mark.parametrize("template", ["token={} next", "token: `{}` next"])
 def test_a_long_labelled_value_is_hidden_whole(template):
     assert redact(template.format("7c1e" * 200)) == template.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["DB\xa0password:\xa0X", "mot de passe\u202f: X", "密码：\u3000X", "\x1b[1mpassword:\x1b[0m \x1b[32mX\x1b[0m"],
+)
+def test_pasted_spaces_and_colour_codes_do_not_part_a_label_from_its_value(line):
+    assert redact(line.replace("X", "Harbour42!")) == line.replace("X", "[redacted]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["openssl pkcs12 -passin pass:X", "htpasswd -Bb users admin X", "keytool -storepass X", "The creds are admin:X"],
+)
+def test_a_password_among_a_tools_arguments_or_after_its_user_is_hidden(line):
+    assert redact(line.replace("X", "Harbour42")) == line.replace("X", "[redacted]")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+from .lazy import lazy_pattern
 from .likely_secrets import by_label, by_place, by_randomness
 from .secrets import MARKERS, find_secrets
 from .text import Edit, Span, apply_edits, one_line, printable
@@ -12,6 +13,8 @@ from .text import Edit, Span, apply_edits, one_line, printable
 REDACTED = "[redacted]"
 
 _SHORT = 200
+_BLANKS = lazy_pattern(r"[\xa0\u2000-\u200a\u202f\u3000]|\x1b\[[\d;]{0,20}m")
+"""Other kinds of space, and a terminal's colour codes. Pasted text has these between a label and its value."""
 
 
 def redact(text: str, *, keep_length: bool = False) -> str:
@@ -48,7 +51,7 @@ def clipped(text: str, limit: int = 200) -> str:
 @lru_cache(maxsize=256)
 def _has_marker(text: str) -> bool:
     """A long list has many thousand short strings, most of them repeated. This clears them quickly."""
-    return _any_marker().search(text.lower()) is not None or by_randomness.may_hold_one(text)
+    return _any_marker().search(_with_plain_spaces(text).lower()) is not None or by_randomness.may_hold_one(text)
 
 
 @cache
@@ -58,10 +61,16 @@ def _any_marker() -> re.Pattern[str]:
 
 
 def _secrets_in(text: str, *, is_command: bool) -> Iterator[Span]:
+    text = _with_plain_spaces(text)
     yield from (span for span, _ in find_secrets(text))
     yield from by_label.secrets_by_label(text, is_command=is_command)
     yield from by_place.secrets_by_place(text, is_command=is_command)
     yield from by_randomness.secrets_by_randomness(text)
+
+
+def _with_plain_spaces(text: str) -> str:
+    """A text of the same length, so that spans in it hold for the original."""
+    return _BLANKS.sub(lambda blank: " " * len(blank[0]), text)
 
 
 def _hidden(text: str, spans: Iterable[Span], keep_length: bool) -> str:

@@ -70,7 +70,8 @@ _SETTING = lazy_pattern(r"(?:[a-z\d]{1,8}[-_:./])+[a-z\d]{1,8}")
 _FIELD_START = lazy_pattern(r"(?i)^[\s\d.>#*_`\"'|+-]*[\w.-]*$|\b(?:user(?:name)?|login|e-?mail)\b")
 _LINE_END = lazy_pattern(r"[\s*_|]*(?:#.*)?")
 _LOGIN = lazy_pattern(
-    r"(?i)\b(?:login|log in (?:with|as)|credentials?|creds|account)\W{1,6}[\w.@+-]{3,60}`? ?[/:] ?`?([!#-&(-_a-~]{6,})"
+    r"(?i)\b(?:login|log in (?:with|as)|credentials?|creds|account)(?: is| are)?\W{1,6}"
+    r"[\w.@+-]{3,60}`? ?[/:] ?`?([!#-&(-_a-~]{6,})"
 )
 _NAMED_ABOVE = lazy_pattern(r"(?i)\bname: *[\"']?([\w.-]{1,80}+)[\"']?\s+value: *[\"']?([^\s\"']+)")
 _TABLE = lazy_pattern(r"(?m)^([ \t>]*\|.*)\n[ \t>]*\|[ \t:|-]+\r?\n((?:[ \t>]*\|.*\n?)+)")

@@ -20,9 +20,9 @@ _NOT_A_PORT = r"(?!-|\d+:\d)"
 _BASE64 = "[A-Za-z0-9+/=]"
 _SECRET_FLAG = (
     r"(?i)(?<![\w-])--?(?:[\w.-]{0,30}?(?:pass(?:word|wd|phrase)|secret(?:-string)?|(?<!max-)token|"
-    r"(?:api|access|secret|private|master|encryption|signing|license)[_-]?key)|pass)"
+    r"(?:api|access|secret|private|master|encryption|signing|license)[_-]?key)|(?:store|key)?pass)"
 )
-_FLAG_MARKERS = ("-pass", "-secret", "-token", "-key", "-apikey")
+_FLAG_MARKERS = ("-pass", "-secret", "-token", "-key", "-apikey", "-storepass")
 _PASSWORD_FLAGS = {
     "-p ?": ("sshpass", "mongo", "docker login", "podman login", "registry login", "az login", "oc login"),
     "-P ?": ("sqlcmd", "zip", "mosquitto_"),
@@ -52,6 +52,8 @@ _IN_ANY_TEXT: tuple[_Shape, ...] = (
         rf"""\b(?:curl|http(?= )){_ARGUMENTS}(?:-[a-zA-Z]{{0,6}}?[uUa] ?|--(?:proxy-)?(?:user|auth)[ =])"""
         rf"""(?:"[^\s:"]*:([^"\r\n]+)"|'[^\s:']*:([^'\r\n]+)'|[^\s:"']*:(?!//){SHELL_WORD})""",
     ),
+    (("-pass",), rf" -pass(?:in|out)? pass:{SHELL_WORD}"),
+    (("htpasswd -",), rf"\bhtpasswd -[a-zA-Z]{{0,4}}b[a-zA-Z]{{0,4}} \S+ \S+ {SHELL_WORD}"),
     (("identified by '", "password '"), rf"(?i)(?:identified by|password) '({QUOTED})"),
     # echo S | gh secret set NAME, gh secret set NAME --body S
     (
