@@ -32,6 +32,16 @@ def test_a_note_with_more_steps_than_are_judged_is_unchecked(repo):
     assert repo.checked(HANDOFF)["status"] == "unchecked"
 
 
+def test_so_is_one_whose_names_were_not_searched_for_in_every_changed_file(repo, monkeypatch):
+    repo.write(HANDOFF, handoff(state="Amounts go through `to_cents`"))
+    repo.commit()
+    for path in ("src/billing.py", "src/orders.py"):
+        repo.work("Reformat", path)
+    assert repo.checked(HANDOFF)["status"] == "valid"
+    monkeypatch.setattr("checkpoint_lsp.claims.past.names.MOST_FILES", 1)
+    assert repo.checked(HANDOFF)["status"] == "unchecked"
+
+
 def test_a_save_takes_nothing_from_old_working_notes_and_says_so(repo):
     repo.write("SESSION-STATE.md", STATE)
     repo.touch("SESSION-STATE.md", -300 * 86400)

@@ -67,6 +67,20 @@ def test_it_is_briefed_hears_of_bad_notes_and_can_save(kind, set_up, repo):
     assert repo.exists("memory/checkpoints/by-agent.md")
 
 
+@every_host
+def test_a_write_with_no_name_goes_into_its_own_checkpoint_and_not_into_another(kind, set_up, repo):
+    host = set_up(kind)
+    repo.save()
+    writes = [
+        host.mcp("checkpoint_note", text="Noted by a tool"),
+        host.mcp("checkpoint_save", update=True, progress=["Updated by a tool"]),
+        host.shell("checkpoint note 'Noted in the shell'"),
+    ]
+    host.run("Write it down", *saving(host, "by-agent"), *writes)
+    for words in ("Noted by a tool", "Updated by a tool", "Noted in the shell"):
+        assert (words in repo.read("memory/checkpoints/by-agent.md"), words in repo.read(NOTE)) == (True, False), words
+
+
 @pytest.mark.parametrize("kind", [Claude, Codex, Copilot, OpenCode])  # no script makes Gemini CLI compact
 def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo):
     host = set_up(kind)

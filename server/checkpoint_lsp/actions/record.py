@@ -39,14 +39,14 @@ def record(workspace: Workspace, checked: Checked) -> None:
     """Add the baselines of the lines that this check was the first to see, its doubts, and an uncommitted text."""
     new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
     text = Revisions(workspace, checked.checkpoint).unrecorded
-    header, doubted = checked.checkpoint.header, doubted_lines(Subject(workspace, checked.checkpoint), checked.verdicts)
+    doubted = doubted_lines(Subject(workspace, checked.checkpoint), checked.verdicts)
     if not (new or text or doubted):
         return
 
     def add(old: Sightings) -> Sightings:
         known = {(sighting.key, sighting.context) for sighting in old.current}  # another process may have been first
         added = _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known], text)
-        stamp = header.updated or header.created
+        stamp = checked.checkpoint.last_save
         lines = {line.words: line for line in (*doubted, *(old.doubted if old.doubted_in == stamp else ()))}
         return added._replace(doubted=tuple(lines[key] for key in sorted(lines)), doubted_in=stamp)
 

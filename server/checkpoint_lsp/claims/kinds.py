@@ -39,8 +39,8 @@ def why_not_all_judged(subject: Subject, verdicts: Verdicts) -> str | None:
     workspace, git = subject.workspace, subject.workspace.git
     if workspace.seconds_left <= 0 or workspace.index.listing.is_late:
         return "the time ran out"
-    if git.problem or subject.past.has_failed_search:
-        return git.problem or "git could not search the code"
+    if gap := git.problem or subject.past.search_gap:
+        return gap
     if git.shallow_commits and subject.checkpoint.first_commit != git.head:
         return "this shallow clone lacks part of the history"
     if any(len(kind.among(verdicts)) >= most for kind, most in _BY_HISTORY):

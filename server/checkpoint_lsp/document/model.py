@@ -342,6 +342,12 @@ class Checkpoint:
         return self.source.text[: self.header_span.start] + rest
 
     @property
+    def last_save(self) -> str | None:
+        """The time and the commit of its last save or update, which together tell that one from any other."""
+        time = self.header.updated or self.header.created
+        return time and f"{time} {self.first_commit or ''}".strip()
+
+    @property
     def first_commit(self) -> str | None:
         """The commit that it was last saved or updated on, however often it was refreshed."""
         header = self.header

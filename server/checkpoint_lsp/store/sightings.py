@@ -56,7 +56,7 @@ class Sightings(NamedTuple):
     texts: tuple[SeenText, ...] = ()
     doubted: tuple[DoubtedLine, ...] = ()
     doubted_in: str | None = None
-    """The header's last time when those lines were doubted. A later save has the doubts in its header."""
+    """The `last_save` of the text in which they were doubted. A later save has the doubts in its header."""
 
     def to_json(self) -> Json:
         current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]

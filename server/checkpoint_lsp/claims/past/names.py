@@ -28,6 +28,8 @@ def symbols_in(line: str) -> tuple[tuple[Span, str], ...]:
 def vanished(subject: Subject, names: Collection[str], commit: str) -> dict[str, str]:
     """Those that a file had at the commit and that none has now, each with that file."""
     paths = _code(subject, subject.past.paths_changed_since(commit))
+    if names and len(paths) >= MOST_FILES:
+        subject.past.search_gap = "more files have changed than are searched for its names"
     then = _in_files_then(subject, names, commit, paths) or {}
     now = _search(subject, then, ["--untracked"], paths)
     suspects = {name: path for name, path in then.items() if now is not None and name not in now}
@@ -87,7 +89,7 @@ def _search(subject: Subject, names: Collection[str], where: list[str], paths: l
         flags = ("-z", "--text", "-F", "-w", "-o", "--no-color", "--no-line-number", "--no-column", "--no-full-name")
         output = git.ask("grep", *flags, "-f", "-", *where, "--", *batch, stdin=wanted, may_find_nothing=True)
         if output is None:
-            subject.past.has_failed_search = True
+            subject.past.search_gap = "git could not search the code"
             return None
         for place, name in re.findall(r"([^\0]+)\0(.+)\n", text_of(output)):
             path = place.removeprefix(f"{where[0]}:")

@@ -20,7 +20,8 @@ class Past:
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self._workspace, self._checkpoint = workspace, checkpoint
         self.revisions = Revisions(workspace, checkpoint)
-        self.has_failed_search = False
+        self.search_gap: str | None = None
+        """Why a search for names in the code was not complete, if one was not."""
         self._starts: dict[range, Start] = {}
 
     @property
@@ -101,7 +102,7 @@ class Past:
     @cached_property
     def _doubted(self) -> dict[str, DoubtedLine]:
         header, stored = self._checkpoint.header, stored_sightings(self._workspace.store, self._checkpoint.path)
-        seen_here = stored.doubted if stored.doubted_in == (header.updated or header.created) else ()
+        seen_here = stored.doubted if stored.doubted_in == self._checkpoint.last_save else ()
         return {line.words: line for line in (*seen_here, *header.doubted)}
 
     @property
