@@ -21,12 +21,12 @@ class Committed:
     def __init__(self, subject: Subject) -> None:
         self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
         self._git = subject.workspace.git
-        self._paths: list[str] = []
-        self._changes: dict[tuple[str, str], EarlierChanges] = {}
+        self._paths: dict[str, None] = {}
+        self._changes: dict[tuple[str, str | None], EarlierChanges] = {}
 
     def prepare(self, wanted: list[tuple[Origin, str]]) -> None:
         """Ask git about all of these files at once."""
-        self._paths = [path for _, path in wanted]
+        self._paths = dict.fromkeys(path for _, path in wanted)
         self._git.fetch((name, path) for origin, path in wanted for name in (origin.commit, *self._earlier(origin)))
 
     def content(self, commit: str | None, path: str) -> bytes | None:
@@ -51,7 +51,7 @@ class Committed:
 
     @cached_property
     def _converted(self) -> set[str]:
-        return self._git.with_attribute(self._paths, *_CONVERSIONS)
+        return self._git.with_attribute(list(self._paths), *_CONVERSIONS)
 
     def _is_converted(self, path: str) -> bool:
         return path in (self._converted if path in self._paths else self._git.with_attribute([path], *_CONVERSIONS))
@@ -97,19 +97,26 @@ class Committed:
 
     def _stood_still(self, origin: Origin, baseline: Baseline) -> bool:
         """Whether the cited text was the same for as long as the line can have existed."""
-        path, paths = baseline.path, self._paths if baseline.path in self._paths else [baseline.path]
-        key = (origin.commit, paths[0])
-        if key not in self._changes:
-            stated = next(iter(self._earlier(origin)[1:]), None)
-            self._changes[key] = earlier_changes(self._git, origin, stated, list(dict.fromkeys(paths)))
-        commits = self._changes[key].commits.get(path, [])
-        if not self._changes[key].is_complete or len(commits) > _MOST_VERSIONS:
+        path = baseline.path
+        changes = self._earlier_changes(origin, path)
+        commits = changes.commits.get(path, [])
+        if not changes.is_complete or len(commits) > _MOST_VERSIONS:
             return False
-        self._git.fetch((f"{commit}^", path) for commit in commits)
         before = [self.content(f"{commit}^", path) for commit in commits]
         if None in before and not self._is_older_than_note(origin, path):  # one of those commits added it
             return False
         return all(baseline_of(path, each, baseline.lines) == baseline for each in before if each is not None)
+
+    def _earlier_changes(self, origin: Origin, path: str) -> EarlierChanges:
+        """Git is asked once for all the prepared files, and for their earlier contents."""
+        key = (origin.commit, None if path in self._paths else path)
+        if key not in self._changes:
+            stated = next(iter(self._earlier(origin)[1:]), None)
+            changes = earlier_changes(self._git, origin, stated, [path] if key[1] else list(self._paths))
+            few = {file: commits for file, commits in changes.commits.items() if len(commits) <= _MOST_VERSIONS}
+            self._git.fetch((f"{commit}^", file) for file in few for commit in few[file])
+            self._changes[key] = changes
+        return self._changes[key]
 
     def _is_older_than_note(self, origin: Origin, path: str) -> bool:
         """Whether the file is, in the work tree in which the note was written. A checkout's times show nothing."""

@@ -23,6 +23,8 @@ def earlier_changes(git: Git, origin: Origin, stated: str | None, paths: list[st
     since = previous.commit if previous else stated
     span = (f"{origin.commit}^@", *([f"^{since}"] if since else []))
     names = text_of(git.remembered("rev-list", f"--max-count={_MOST_COMMITS + 1}", *span, "--")).split()
+    if len(names) > _MOST_COMMITS:
+        return EarlierChanges({}, is_complete=False)
     flags = ("diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--relative", "--no-renames")
     wanted, known = "".join(f"{name}\n" for name in names).encode(), set(names)
     commits, commit = dict[str, list[str]](), ""
@@ -32,5 +34,5 @@ def earlier_changes(git: Git, origin: Origin, stated: str | None, paths: list[st
                 commit = part
             else:
                 commits.setdefault(part, []).append(commit)
-    is_complete = len(names) <= _MOST_COMMITS and known.isdisjoint(git.shallow_commits) and not git.problem
+    is_complete = known.isdisjoint(git.shallow_commits) and not git.problem
     return EarlierChanges(commits, is_complete)

@@ -14,11 +14,12 @@ _FOREIGN_PASSWORDS = (
 _FOREIGN_CREDENTIALS = (
     "密钥", "秘钥", "金鑰", "令牌", "トークン", "キー", "토큰", "токен", "ключ", "clave", "clé", "schlüssel", "chave",
 )  # fmt: skip
-MARKERS = (
-    "pass", "pw", "auth", "secret", "token", "cred", "key", "cookie", "salt", "login", "sig=", "pin", "pat",
+_WORD_PARTS = (
+    "pass", "pw", "auth", "secret", "token", "cred", "key", "cookie", "salt", "login", "sig=",
     *_FOREIGN_PASSWORDS, *_FOREIGN_CREDENTIALS,
 )  # fmt: skip
-"""In lower case. A line must hold one of them before it is searched."""
+MARKERS = (*_WORD_PARTS, "pin", "pat")
+"""In lower case. A line must hold one of them before it is searched, and the last two in capitals."""
 
 _WORD_START = r"(?:(?<![A-Za-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
 _NAME = (
@@ -91,7 +92,7 @@ class _Kind(Enum):
 def secrets_by_label(text: str, *, is_command: bool) -> Iterator[Span]:
     start = 0
     for line in text.split("\n"):
-        if any(map(line.lower().__contains__, MARKERS)):
+        if any(map(line.lower().__contains__, _WORD_PARTS)) or "PIN" in line or "PAT" in line:
             yield from (span.shifted(start) for span in _in_line(line, is_command))
         start += len(line) + 1
     if "value:" in text:
