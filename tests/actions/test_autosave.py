@@ -13,7 +13,7 @@ def test_it_records_facts_in_silence_and_stays_out_of_git(repo):
     repo.commit()
     named = repo.read(NOTE)
     repo.write("src/orders.py", "changed")
-    capture.remember_terminal_run(repo.workspace.store, repo.root, "pytest --user a@example.com", 1)
+    capture.remember_terminal_run(repo.workspace.store, "pytest --user a@example.com", 1)
     assert repo.ok("autosave", "--reason", "before lunch") == ""
     text = repo.read(AUTOSAVE)
     for part in (

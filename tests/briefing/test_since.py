@@ -115,7 +115,7 @@ def test_files_the_remote_and_the_last_test(repo):
     repo.work("Ours")
     repo.write("src/orders.py", "edited")
     repo.write("src/new.py")
-    remember_terminal_run(repo.workspace.store, repo.root, "pytest -x", 1)
+    remember_terminal_run(repo.workspace.store, "pytest -x", 1)
     facts, text = since(repo), repo.section("Since then")
     assert (facts["uncommitted"], facts["ahead"], facts["behind"]) == (["src/orders.py", "src/new.py"], 1, 1)
     assert (facts["last_test"]["command"], facts["last_test"]["outcome"]) == ("pytest -x", "failed")

@@ -2,9 +2,8 @@
 
 import time
 from contextlib import suppress
-from pathlib import Path
 
-from ..store.journal import Entry, Kind, State, all_journals
+from ..store.journal import Entry, Kind, State
 from ..store.store import Store
 from ..store.user import Capture, capture
 from .runs import checks_in, outcome, settles
@@ -31,11 +30,11 @@ def last_failed_command(store: Store) -> str | None:
     return None if capture() is Capture.OFF else store.state().failed_command
 
 
-def remember_run(store: Store, root: Path, run: Entry) -> bool:
+def remember_run(store: Store, run: Entry) -> bool:
     """Keep the last failed command, which autosaves name, until it is settled. Says whether this run settles it."""
     state, command = store.state(), _fit_text(run)
     if run.state is State.FAILED and capture() is not Capture.OFF:
-        store.set_state(state._replace(failed_command=command, failed_at=time.time(), root=str(root)))
+        store.set_state(state._replace(failed_command=command, failed_at=time.time(), root=str(store.root)))
     elif run.state is State.PASSED and state.failed_command:
         is_moot = state.failed_at < time.time() - _FAILURE_STANDS or not checks_in(state.failed_command)
         if is_moot or settles(command, state.failed_command):
@@ -44,12 +43,12 @@ def remember_run(store: Store, root: Path, run: Entry) -> bool:
     return False
 
 
-def remember_terminal_run(store: Store, root: Path, command: str, code: int | None) -> bool:
+def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
     """For the editor's terminal, of which any failed command counts and no output is seen."""
     checks = checks_in(command)
     run = Entry(Kind.RUN, command, outcome(command, code, "") if checks else State.FAILED if code else State.UNKNOWN)
     record(store, _EDITOR, _EDITOR, [run] if checks else [])
-    return remember_run(store, root, run)
+    return remember_run(store, run)
 
 
 def without_words(entries: list[Entry]) -> list[Entry]:
@@ -69,9 +68,9 @@ def drop_words(store: Store, key: str) -> None:
 
 def drop_old_journals() -> None:
     """In every work tree, since the user may never come back to one."""
-    for journals in all_journals():
+    for store in Store.every():
         with suppress(OSError):
-            journals.drop_old()
+            store.journals.drop_old()
 
 
 def _fit(entry: Entry, moment: float, host: str) -> Entry:

@@ -19,7 +19,8 @@ _FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
 def forget(workspace: Workspace, *, everywhere: bool) -> int:
     """Forget the conversations of this work tree, or of all. Gives the number of journals that went."""
     count = _forget_in(workspace.store, workspace)
-    for store in Store.every() if everywhere else ():
+    others = [each for each in Store.every() if each.folder != workspace.store.folder] if everywhere else []
+    for store in others:
         root = store.state().root
         is_there = root and Path(root).is_dir() and Store(Path(root)).folder == store.folder
         count += _forget_in(store, Workspace.at(Path(root)) if root and is_there else None)

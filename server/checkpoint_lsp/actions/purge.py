@@ -1,11 +1,11 @@
 """Removing versions for good, as when one holds a secret."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..claims.past.revisions import wording_of
 from ..disk import scan
 from ..errors import UsageError
 from ..store.drafts import FILE_NAME
@@ -78,7 +78,7 @@ def _finder(text: str) -> Callable[[bytes], bool]:
     """Finds the text as files and JSON spell it, and as the record of a note's wording does."""
     spellings = {text, json.dumps(text)[1:-1]}
     wanted = {each.encode(codec, "replace") for each in spellings for codec in ("utf-8", "utf-16-le", "utf-16-be")}
-    wording = json.dumps(re.sub(r"[\W_]", "", text).casefold())[1:-1].encode()
+    wording = json.dumps(wording_of(text))[1:-1].encode()
 
     def holds(content: bytes) -> bool:
         is_in_wording = len(wording) >= _SHORTEST_TEXT and b'"wording": ' in content and wording in content

@@ -13,7 +13,7 @@ from ..claims.file.judge import cited_targets, needs_baseline
 from ..claims.file.sightings import SightingIndex, stored_sightings
 from ..claims.kinds import digests_of_claims, doubted_lines
 from ..claims.model import Outcome, Subject
-from ..claims.past.revisions import LONGEST_TRACED, Revisions, seen_text
+from ..claims.past.revisions import LONGEST_TRACED, seen_text
 from ..document.model import Checkpoint, DoubtedLine, Reference
 from ..rules.model import Checked
 from ..store.sightings import SeenText, Sighting, Sightings
@@ -38,8 +38,8 @@ def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
 def record(workspace: Workspace, checked: Checked) -> None:
     """Add the baselines of the lines that this check was the first to see, its doubts, and an uncommitted text."""
     new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
-    text = Revisions(workspace, checked.checkpoint).unrecorded
-    doubted = doubted_lines(Subject(workspace, checked.checkpoint), checked.verdicts)
+    subject = Subject(workspace, checked.checkpoint)
+    text, doubted = subject.past.revisions.unrecorded, doubted_lines(subject, checked.verdicts)
     if not (new or text or doubted):
         return
 

@@ -20,7 +20,7 @@ from ..store.versions import Event
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .check import now
-from .conversations import own_paths, remember_own
+from .conversations import remember_own
 from .copied_lines import with_copied_lines
 from .drafts import name_problem, newly_filled, redacted, with_unsaved_work
 from .headers import editable_header, updating
@@ -31,7 +31,6 @@ from .save_target import default_path, existing_path, path_to_update
 from .tidy import transaction
 from .versions import NotKept
 from .working_notes import filled, working_notes
-from .write_target import only_target
 from .written import Written, write_checkpoint
 
 ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
@@ -85,7 +84,9 @@ def save(
     wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
-            path = _path_to_update(workspace, wanted, conversation) if update else None
+            path = (
+                path_to_update(workspace, draft.name, wanted.dialect, wanted.moment, conversation) if update else None
+            )
             written, remarks = (_update(workspace, wanted, path), ()) if path else _save(workspace, wanted, force)
             written, about_lines = _with_loose_lines(workspace, written)
             if parent := _parent_name(workspace, draft, written.checkpoint.path):
@@ -97,14 +98,6 @@ def save(
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + wanted.text(workspace)) from error
-
-
-def _path_to_update(workspace: Workspace, wanted: _Save, conversation: str | None) -> str | None:
-    if wanted.draft.name:
-        return path_to_update(workspace, wanted.draft.name, wanted.dialect, wanted.moment)
-    if checkpoint := only_target(workspace, own_paths(workspace, conversation)):
-        return checkpoint.path
-    raise CheckpointError("This branch has no live checkpoint to update. Give a name, like build-login-page.")
 
 
 def _save(workspace: Workspace, wanted: _Save, force: bool) -> tuple[Written, tuple[str, ...]]:

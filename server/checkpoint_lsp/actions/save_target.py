@@ -11,7 +11,9 @@ from ..workspace.view import Workspace
 from ..workspace.writing import writable
 from . import timeline
 from .catalog import Catalog
+from .conversations import own_paths
 from .drafts import name_problem
+from .write_target import only_target
 
 
 def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str:
@@ -37,8 +39,14 @@ def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: st
     return default if writable(workspace.root, default).exists() else None
 
 
-def path_to_update(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str | None:
+def path_to_update(
+    workspace: Workspace, name: str, dialect: Dialect, moment: datetime, conversation: str | None
+) -> str | None:
     """None if there is no such checkpoint yet. An archived one is over, and its name is free."""
+    if not name:
+        if only := only_target(workspace, own_paths(workspace, conversation)):
+            return only.path
+        raise CheckpointError("This branch has no live checkpoint to update. Give a name, like build-login-page.")
     checkpoint = _named(workspace, name)
     if checkpoint and checkpoint.is_autosave:
         raise CheckpointError(

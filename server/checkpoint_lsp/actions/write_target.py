@@ -53,8 +53,5 @@ def is_of_this_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
 
 
 def _is_on_another_branch(workspace: Workspace, commit: str) -> bool:
-    git = workspace.git
-    having = git.line(
-        "for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={commit}", "refs/heads", "refs/remotes"
-    )
-    return bool(set((having or "").split()) - tips_of(workspace, git.branch or "").keys())
+    having = workspace.git.branches_with(commit, "refs/heads", "refs/remotes")
+    return bool(set(having) - tips_of(workspace, workspace.git.branch or "").keys())

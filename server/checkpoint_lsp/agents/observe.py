@@ -51,7 +51,7 @@ def observe(event: Event, root: Path, store: Store) -> Observed:
         trigger=_trigger(event, runs) or _trigger_by_last_run(event, store, journal),
         wants_briefing=event.kind is EventKind.START or (conversation.compacted and _takes_briefing(event)),
         touched_texts=_touched_texts(event, root, started, conversation.path) if started else (),
-        settles_failure=any(remember_run(store, root, run) for run in runs),
+        settles_failure=any(remember_run(store, run) for run in runs),
         has_more_to_do=_has_more_to_do(event, conversation),
     )
 

@@ -130,8 +130,9 @@ class _Facts:
         branch = self._branch_named(claim)
         work = tips_of(self._workspace, branch).get(branch) if branch else None
         work = work or next(iter(is_own), interval.base)
-        listing = ("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={work}", "refs/remotes")
-        remotes = [name for name in (git.line(*listing) or "").split() if not name.endswith("/HEAD")] if work else []
+        remotes = (
+            [name for name in git.branches_with(work, "refs/remotes") if not name.endswith("/HEAD")] if work else []
+        )
         if not remotes or self._may_mean_later_work(remotes[0]):
             return None
         return GitEvidence(where=remotes[0])

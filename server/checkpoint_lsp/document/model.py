@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
+from .data import without_nulls
 from .dialects import Dialect
 from .encoding import Encoding
 from .names import name_of
@@ -168,7 +169,8 @@ class Editor(NamedTuple):
     """Such as `8:1-10:5 12:3-12:3`, each from its anchor to its cursor."""
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value is not None}
+        entry: dict[str, Any] = without_nulls(self._asdict())
+        return entry
 
     @staticmethod
     def from_json(entry: dict[str, Any]) -> "Editor":
@@ -226,7 +228,8 @@ class DoubtedLine(NamedTuple):
     snapshot: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value is not None}
+        entry: dict[str, Any] = without_nulls(self._asdict())
+        return entry
 
     @staticmethod
     def from_json(entry: dict[str, Any]) -> "DoubtedLine":

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..disk import append, scan
-from .user import user_folder
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400
@@ -143,11 +142,6 @@ class Journals:
             os.replace(self.folder / f"{key}.jsonl", aside)
             self._write(key, _essential(_entries([aside])))
             aside.unlink()
-
-
-def all_journals() -> list[Journals]:
-    """Those of each work tree that has any."""
-    return [Journals(folder.parent) for folder in user_folder().glob(f"*/{_FOLDER}")]
 
 
 def todo_list(entries: Iterable[Entry]) -> list[Entry]:

@@ -52,7 +52,7 @@ def key_of(host_id: str) -> str | None:
 
 class Store:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self.conversations = Table(self, "conversations", Conversation)
         self.set_ups = Table(self, "set-ups", SetUp)
         """By the digest of the file's path."""
@@ -75,11 +75,11 @@ class Store:
     @cached_property
     def folder(self) -> Path:
         """`~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is."""
-        given = user_folder() / digest(os.path.normcase(self._root))
+        given = user_folder() / digest(os.path.normcase(self.root))
         if os.path.isdir(given):
             return given
-        top = Path(self._root.anchor)
-        return user_folder() / digest(os.path.normcase(top.joinpath(*spelt_as_listed(top, self._root.parts[1:]))))
+        top = Path(self.root.anchor)
+        return user_folder() / digest(os.path.normcase(top.joinpath(*spelt_as_listed(top, self.root.parts[1:]))))
 
     @property
     def sightings(self) -> "Table[Sightings]":

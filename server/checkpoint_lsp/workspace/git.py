@@ -203,6 +203,12 @@ class Git:
             self.cache["content", *file] = output[at : at + size + 1]
             at += size + 2
 
+    def branches_with(self, commit: str, *prefixes: str) -> list[str]:
+        """The short names of the refs under those prefixes that contain the commit."""
+        return (
+            self.line("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={commit}", *prefixes) or ""
+        ).split()
+
     def last_change(self, commit: str, path: str) -> LastChange | None:
         """Of a file that the commit has. For any other, git would search the whole history."""
         if self.content(commit, path) is None:

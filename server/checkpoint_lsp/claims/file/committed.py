@@ -66,9 +66,12 @@ class Committed:
 
     def _earlier(self, origin: Origin) -> list[str]:
         """The line was written at some time after each of these commits."""
+        return list(filter(None, [f"{origin.commit}^", self._stated_commit(origin)]))
+
+    def _stated_commit(self, origin: Origin) -> str | None:
+        """The commit that the note names, if git has it and the line came with the note's first text."""
         stated = self._checkpoint.stated_commit
-        is_known = stated and origin.previous is None and self._workspace.history.resolve(stated)
-        return [f"{origin.commit}^", *([stated] if stated and is_known else [])]
+        return stated if stated and origin.previous is None and self._workspace.history.resolve(stated) else None
 
     def _by_name(self, origin: Origin, path: str, reference: Reference, present: bytes | None) -> Basis:
         """What the checkout held is not to be had, so the names of its blobs are compared."""
@@ -111,7 +114,7 @@ class Committed:
         """Git is asked once for all the prepared files, and for their earlier contents."""
         key = (origin.commit, None if path in self._paths else path)
         if key not in self._changes:
-            stated = next(iter(self._earlier(origin)[1:]), None)
+            stated = self._stated_commit(origin)
             changes = earlier_changes(self._git, origin, stated, [path] if key[1] else list(self._paths))
             few = {file: commits for file, commits in changes.commits.items() if len(commits) <= _MOST_VERSIONS}
             self._git.fetch((f"{commit}^", file) for file in few for commit in few[file])

@@ -101,7 +101,7 @@ async def activity(request: Request) -> None:
         autosaver.desk = request.desk()
     failed = bool(request.get("exit_code"))
     if command and (failed or is_test(command)) and await asyncio.to_thread(is_opted_in, request.workspace):
-        if remember_terminal_run(request.workspace.store, request.workspace.root, command, request.get("exit_code")):
+        if remember_terminal_run(request.workspace.store, command, request.get("exit_code")):
             await asyncio.to_thread(withdraw_failure, request.workspace)
         if failed and is_test(command):
             await asyncio.to_thread(autosaver.save, Trigger.ON_TEST_FAILURE)
