@@ -11,6 +11,7 @@ from .actions.record import check_and_record
 from .actions.restore import restore as restore_one
 from .actions.save import save as save_one
 from .errors import CheckpointError
+from .notices import collecting_notices
 from .workspace.finding import found_notes
 from .workspace.view import Workspace
 
@@ -33,7 +34,10 @@ def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[
 def save(
     fields: dict[str, Any], folder: str | PathLike[str] = ".", *, force: bool = False, update: bool = False
 ) -> dict[str, Any]:
-    """Save what `save --from-json` takes. Raises CheckpointError if it is refused."""
-    return output.checkpoint(
-        save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force, update=update).checked
-    )
+    """Save what `save --from-json` takes. Raises CheckpointError if it is refused.
+
+    If something could not be kept in the history, `warnings` says what.
+    """
+    with collecting_notices() as notices:
+        saved = save_one(Workspace.open(Path(folder)), draft_from_json(fields), force=force, update=update)
+    return output.checkpoint(saved.checked) | ({"warnings": notices} if notices else {})

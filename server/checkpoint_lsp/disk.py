@@ -65,15 +65,27 @@ def mode_of(file: Path) -> int | None:
         return None
 
 
+def temporary_name() -> str:
+    """A name that no other running writer uses."""
+    return f".{os.getpid()}-{threading.get_ident()}{TEMPORARY}"
+
+
 def write_atomically(
-    target: Path, data: bytes, *, mode: int | None = None, exclusive: bool = False, durable: bool = True
+    target: Path,
+    data: bytes,
+    *,
+    mode: int | None = None,
+    exclusive: bool = False,
+    durable: bool = True,
+    staging: Path | None = None,
 ) -> None:
     """Leave either the old or the new content, and the old mode unless one is given.
 
-    With `exclusive`, an existing file raises FileExistsError.
+    With `exclusive`, an existing file raises FileExistsError. The data is first written into the folder `staging`, or
+    else beside the target.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{os.getpid()}-{threading.get_ident()}{TEMPORARY}")
+    temporary = (staging or target.parent) / temporary_name()
     try:
         write_new(temporary, data, mode_of(target) if mode is None else mode, durable=durable)
         if exclusive:

@@ -20,6 +20,7 @@ from .rules.wording import freshness_of, state_of, subject_of
 
 if TYPE_CHECKING:
     from .actions.history import History, Version
+    from .actions.lost_notes import LostNote
 
 Json = dict[str, Any]
 
@@ -60,7 +61,14 @@ def restored(result: Restored | None) -> Json:
 
 def history(found: "History") -> Json:
     dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
-    return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped}
+    later = {"has_newer_format": True} if found.has_later_format else {}
+    return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped} | later
+
+
+def recoverable(lost: "list[LostNote]") -> Json:
+    """The key that `list` and `restore` have if a checkpoint is gone and can be had back."""
+    entries = [{"name": each.name, "path": each.path, "version": each.version} for each in lost]
+    return {"recoverable": entries} if entries else {}
 
 
 def since(checked: Checked, facts: Since) -> Json | None:
@@ -135,6 +143,9 @@ def cited_files(checked: Checked) -> list[Json]:
 
 
 def _version(version: "Version") -> Json:
+    optional = {
+        key: getattr(version, key) for key in ("branch", "host", "changed", "changed_count", "problem", "work_tree")
+    }
     return {
         "id": version.id,
         "time": _moment(version.time),
@@ -143,7 +154,7 @@ def _version(version: "Version") -> Json:
         "files": version.files,
         "name": version.name,
         "summary": version.summary,
-    }
+    } | {key: value for key, value in optional.items() if value is not None}
 
 
 def _moment(time: float) -> str:

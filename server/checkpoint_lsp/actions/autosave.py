@@ -9,7 +9,7 @@ from ..document.redaction import redact
 from ..document.render import Draft
 from ..document.roles import Role
 from ..document.text import plural
-from ..store.store import digest
+from ..store.digest import digest
 from ..workspace.files import modified
 from ..workspace.uncommitted import Uncommitted, uncommitted
 from ..workspace.view import Workspace
@@ -98,7 +98,7 @@ def _changed_files(catalog: Catalog) -> Uncommitted:
     authored = [checkpoint for checkpoint in catalog.checkpoints if not (checkpoint.is_autosave or checkpoint.found)]
     since = modified(workspace.root, authored[-1].path) if authored else time.time() - 86400
     files = [path for path in workspace.index.untracked if not path.endswith("/")]
-    return Uncommitted([path for path in files if modified(workspace.root, path) > since], [])
+    return Uncommitted([path for path in files if modified(workspace.root, path) > since], [], is_complete=False)
 
 
 def _draft(workspace: Workspace, occasion: Occasion, known: Carried, changed: list[str], failed: str | None) -> Draft:

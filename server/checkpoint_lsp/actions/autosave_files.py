@@ -16,7 +16,7 @@ from ..document.render import Draft, render
 from ..document.roles import STEP_ROLES, Role
 from ..document.text import plural
 from ..document.times import timestamp
-from ..store.store import digest
+from ..store.digest import digest
 from ..store.versions import Event
 from ..workspace.files import read_if_possible
 from ..workspace.uncommitted import Uncommitted

@@ -17,13 +17,15 @@ _REDACTED_BEYOND = 2000
 _FAILURE_STANDS = 86400
 
 
-def record(store: Store, key: str, host: str, entries: list[Entry]) -> None:
+def record(store: Store, key: str, host: str, entries: list[Entry]) -> float:
+    """Append the entries, and give the time under which they stand."""
     choice, moment = capture(), time.time()
     if choice is Capture.FACTS:
         entries = without_words(entries)
     if entries and choice is not Capture.OFF:
         with suppress(OSError):
             store.journals.append(key, [_fit(entry, moment, host) for entry in entries[:_MOST_AT_ONCE]])
+    return moment
 
 
 def last_failed_command(store: Store) -> str | None:
@@ -34,7 +36,7 @@ def remember_run(store: Store, run: Entry) -> bool:
     """Keep the last failed command, which autosaves name, until it is settled. Says whether this run settles it."""
     state, command = store.state(), _fit_text(run)
     if run.state is State.FAILED and capture() is not Capture.OFF:
-        store.set_state(state._replace(failed_command=command, failed_at=time.time(), root=str(store.root)))
+        store.set_state(state._replace(failed_command=command, failed_at=time.time()))
     elif run.state is State.PASSED and state.failed_command:
         is_moot = state.failed_at < time.time() - _FAILURE_STANDS or not checks_in(state.failed_command)
         if is_moot or settles(command, state.failed_command):

@@ -9,7 +9,7 @@ from ..claims.model import Outcome, Subject
 from ..document.redaction import redact
 from ..rules.model import Checked
 from ..rules.wording import state_of
-from ..store.store import digest
+from ..store.digest import digest
 from ..workspace.content import read_content
 from ..workspace.line_diff import differences
 from ..workspace.secret_files import is_secret_like

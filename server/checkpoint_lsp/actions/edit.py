@@ -15,12 +15,13 @@ from ..errors import ChangedMeanwhile, CheckpointError
 from ..rules.engine import safe_edits
 from ..rules.model import Checked
 from ..rules.repoint import path_edits, shift_edits
-from ..store.store import digest
+from ..store.digest import digest
+from ..store.snapshots import get_snapshot
 from ..store.versions import Event
 from ..workspace.uncommitted import uncommitted
 from ..workspace.view import Workspace
 from .check import now
-from .headers import editable_header, stamped, with_header
+from .headers import editable_header, snapshot_after_refresh, stamped, with_header
 from .record import record_renumbered, standing_doubts
 from .tidy import transaction
 from .versions import NotKept, keep_text, list_text, write_text
@@ -73,6 +74,9 @@ def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
     old, checkpoint = checked.checkpoint, _following(workspace, checked, checked.files)
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
     header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
+    if get_snapshot(workspace.store, old.header.snapshot):
+        accepted = {baseline.path for baseline in header.files} | _old_names(checked.files)
+        header = replace(header, snapshot=snapshot_after_refresh(workspace, old.header, header, accepted))
     header = replace(header, base=old.first_commit, branch=old.header.branch)
     return edit_between(old.source.text, with_header(checkpoint, header))
 
@@ -89,7 +93,8 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
 
     old = editable_header(checkpoint)
     new = stamped(workspace, checkpoint, old, uncommitted(workspace.git), keeps)
-    text = with_header(checkpoint, replace(old, files=new.files, snapshot=new.snapshot))
+    snapshot = snapshot_after_refresh(workspace, old, new, {*paths, *_old_names(accepted)})
+    text = with_header(checkpoint, replace(old, files=new.files, snapshot=snapshot))
     return edit_between(checked.checkpoint.source.text, text)
 
 
@@ -120,6 +125,10 @@ def _following(workspace: Workspace, checked: Checked, verdicts: list[FileVerdic
     renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
     edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
     return workspace.parse(checked.checkpoint.path, apply_edits(checked.checkpoint.source.text, edits))
+
+
+def _old_names(verdicts: list[FileVerdict]) -> set[str]:
+    return {each.evidence.path for each in verdicts if each.evidence.renamed_to}
 
 
 def _is_among(paths: set[str], reference: Reference) -> bool:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ..store.drafts import Drafts
 from ..store.erasing import erase_derived, rewrite_texts
+from ..store.location import is_gone
+from ..store.owner import Owner
 from ..store.store import Store
 from ..workspace.files import read_bytes
 from ..workspace.view import Workspace
@@ -17,13 +19,12 @@ _FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
 
 
 def forget(workspace: Workspace, *, everywhere: bool) -> int:
-    """Forget the conversations of this work tree, or of all. Gives the number of journals that went."""
+    """Forget the conversations of this work tree and of removed ones, or of all. Gives the number of journals."""
     count = _forget_in(workspace.store, workspace)
     others = [each for each in Store.every() if each.folder != workspace.store.folder] if everywhere else []
-    for store in others:
-        root = store.state().root
-        is_there = root and Path(root).is_dir() and Store(Path(root)).folder == store.folder
-        count += _forget_in(store, Workspace.at(Path(root)) if root and is_there else None)
+    for store in others or workspace.store.orphans:
+        owner = Owner.of_store(store.folder)
+        count += _forget_in(store, Workspace.at(Path(owner.root)) if owner and not is_gone(owner) else None)
     return count
 
 

@@ -1,10 +1,11 @@
 """Recording the present state of the code in a header."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import filterfalse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..claims.file.compare import baseline_of
 from ..claims.file.identity import claim_digest
@@ -14,7 +15,7 @@ from ..document.header import write_header
 from ..document.model import NO_HEADER, Baseline, Checkpoint, Header, Reference
 from ..document.text import apply_edits
 from ..errors import CheckpointError
-from ..store.snapshots import get_snapshot
+from ..store.snapshots import Skipped, Snapshot, copy_from_related, get_snapshot, put_snapshot
 from ..workspace.content import normalise, read_content
 from ..workspace.resolve import Presence
 from ..workspace.secret_files import is_secret_like
@@ -24,6 +25,8 @@ from .snapshot import take_snapshot
 
 if TYPE_CHECKING:
     from ..document.update import Update
+
+T = TypeVar("T")
 
 
 def stamped(
@@ -38,9 +41,31 @@ def stamped(
     A reference that `keeps` is true of is not renewed: it keeps what baseline the header has for it, if any.
     """
     files = _baselines(workspace, checkpoint, header, keeps)
-    paths = [*(baseline.path for baseline in files), *changed.paths, *changed.doubtful]
-    snapshot = take_snapshot(workspace, paths, _older_copies(workspace, header, files))
+    cited = dict.fromkeys(baseline.path for baseline in files)
+    snapshot = take_snapshot(workspace, cited, changed, _older_copies(workspace, header, files))
     return replace(header, branch=workspace.git.branch, commit=workspace.git.head, snapshot=snapshot, files=files)
+
+
+def snapshot_after_refresh(workspace: Workspace, old: Header, new: Header, accepted: Collection[str]) -> str | None:
+    """Give the old header's snapshot with only the accepted files as they are now.
+
+    The other files may have been wrecked since the save, so their present state must not become the saved copy.
+    """
+    saved, present = (get_snapshot(workspace.store, header.snapshot) for header in (old, new))
+    if present is None:
+        return old.snapshot
+    saved = saved or Snapshot({})
+
+    def merged(then: Mapping[str, T], now: Mapping[str, T]) -> dict[str, T]:
+        kept = {path: each for path, each in then.items() if path not in accepted}
+        return kept | {path: each for path, each in now.items() if path in accepted}
+
+    files, skipped = merged(saved.files, present.files), merged(saved.skipped, present.skipped)
+    skipped |= {path: Skipped.DELETED for path in accepted if not (workspace.root / path).exists()}
+    with suppress(OSError):
+        copy_from_related(workspace.store, old.snapshot or "")
+        return put_snapshot(workspace.store, saved._replace(files=files, skipped=skipped, copies=present.copies))
+    return old.snapshot
 
 
 def with_header(checkpoint: Checkpoint, header: Header) -> str:

@@ -1,32 +1,79 @@
 """Reading the history: a checkpoint's versions, one version by its id, and the text that it holds."""
 
+import time
 from contextlib import suppress
 
 from ..document.names import name_of
 from ..document.redaction import clipped
 from ..errors import CheckpointError
-from ..store.versions import Event
+from ..store.garbage import KEPT_DAYS
+from ..store.journal import Kind
+from ..store.user import Capture, capture
+from ..store.versions import BY_HOOKS, Event
 from ..store.versions import History as History  # for `output`, which may not import the store
 from ..store.versions import Version as Version
 from ..workspace.view import Workspace
 from . import migration
 from .catalog import Catalog
+from .turns import with_changes_so_far
+
+_LONGEST_OPENING = 80
 
 
 def read_history(workspace: Workspace) -> History:
+    """Read this work tree's versions. Whoever holds the lock calls `read_log`."""
     if migration.is_due(workspace.store):
         with workspace.store.lock():
             migration.migrate(workspace)
-    return workspace.store.log.read()
+    return read_log(workspace)
+
+
+def read_log(workspace: Workspace) -> History:
+    """Read the versions of this work tree, after those of the repository's work trees that are gone."""
+    own, expired = workspace.store.log.read(), time.time() - KEPT_DAYS * 86400
+    others: dict[str, Version] = {}
+    for store, owner in workspace.store.orphans.items():
+        if not 0 < owner.missed < expired:
+            others |= {each.id: each._replace(work_tree=owner.root) for each in store.log.read().versions}
+    ids = {version.id for version in own.versions} if others else set()
+    inherited = sorted((each for each in others.values() if each.id not in ids), key=lambda each: each.last_wanted)
+    return own._replace(versions=inherited + own.versions)
 
 
 def newest_first(workspace: Workspace, name: str | None) -> History:
-    """Of one checkpoint, which need not exist any more, or of all."""
+    """Of one checkpoint, which need not exist any more, or of all. Turns have their requests and changed files."""
     history = read_history(workspace)
     versions = versions_of(workspace, history, name) if name else history.versions
-    if name and not versions:
+    if name and not versions and not history.has_later_format:
         Catalog(workspace).find(name)  # which refuses a name that nothing has
-    return history._replace(versions=sorted(versions, key=lambda version: version.time)[::-1])
+    return history._replace(versions=described(workspace, sorted(versions, key=lambda version: version.time))[::-1])
+
+
+def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
+    """Give each turn its request's opening as the summary, and the running one what it has changed so far."""
+    turns = [each for each in versions if each.event is Event.TURN]
+    if not turns:
+        return versions
+    requests, last = (
+        _requests(workspace, {each.conversation for each in turns}),
+        workspace.store.log.last_of(Event.TURN),
+    )
+
+    def describe(turn: Version) -> Version:
+        if last and turn.id == last.id and turn.changed is None and turn.snapshot:
+            turn = with_changes_so_far(workspace, turn)
+        return turn._replace(summary=clipped(requests.get((turn.conversation, turn.time), ""), _LONGEST_OPENING))
+
+    return [describe(each) if each.event is Event.TURN else each for each in versions]
+
+
+def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | None, float], str]:
+    """The words are only in the journals, so that they go when those do."""
+    stores = (workspace.store, *workspace.store.orphans) if capture() is Capture.WORDS else ()
+    journals = [
+        (key, store.journals.read(key)) for store in stores for key in store.journals.last_written() if key in keys
+    ]
+    return {(key, each.time): each.text for key, entries in journals for each in entries if each.kind is Kind.REQUEST}
 
 
 def versions_of(workspace: Workspace, history: History, wanted: str) -> list[Version]:
@@ -60,9 +107,10 @@ def version_of(workspace: Workspace, wanted: str, name: str | None = None, histo
 def text_of(workspace: Workspace, version: Version) -> tuple[str, bytes]:
     """Its path and its bytes."""
     if version.path is None:
+        command, flag = ("rewind", "") if version.event in BY_HOOKS else ("restore --from", " --files")
         raise CheckpointError(
             f"Version {version.id} holds work files and no checkpoint. "
-            f"`checkpoint restore --from {version.id} --files` brings them back."
+            f"`checkpoint {command} {version.id}{flag}` brings them back."
         )
     content = workspace.store.blob(version.text)
     if content is None:

@@ -9,8 +9,8 @@ from ..document.names import kebab
 from ..document.redaction import clipped
 from ..document.text import some
 from ..errors import CheckpointError, UnsavedChanges
+from ..store.digest import digest
 from ..store.garbage import KEPT_DAYS
-from ..store.store import digest
 from ..store.versions import Event, History, Version
 from ..workspace.files import read_if_possible
 from ..workspace.finding import is_note
@@ -20,7 +20,7 @@ from ..workspace.writing import unused_path, write_file
 from .catalog import Catalog
 from .check import now
 from .headers import editable_header, with_header
-from .history import text_of, version_of, versions_of
+from .history import read_log, text_of, version_of, versions_of
 from .loose_lines import holders_of_loose_lines
 from .tidy import transaction
 from .versions import remove_text, write_text
@@ -60,7 +60,7 @@ def undelete(
 ) -> str:
     """Bring back that version's text, or else the one that was last replaced. What this replaces is kept in turn."""
     with transaction(workspace):
-        history = workspace.store.log.read()
+        history = read_log(workspace)
         if version_id is None:
             version = _last_replaced(workspace, history, name)
         else:
@@ -88,7 +88,7 @@ def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
 
 
 def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
-    with transaction(workspace, tidies=True):
+    with transaction(workspace, tidies="always"):
         pruned = surplus(Catalog(workspace, with_found=False), keep)
         for checkpoint in pruned:
             remove_text(workspace, checkpoint.path, Event.PRUNE)
@@ -96,7 +96,10 @@ def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
 
 
 def _last_replaced(workspace: Workspace, history: History, name: str) -> Version:
-    """A file that something else has removed, such as `git clean`, comes back as it was last seen."""
+    """A file that something else has removed, such as `git clean`, comes back as it was last seen.
+
+    A removed work tree's text comes after this one's own.
+    """
     for version in reversed(versions_of(workspace, history, name)):
         if version.path:
             present = read_if_possible(workspace.root, version.path)

@@ -11,8 +11,9 @@ from contextlib import suppress
 
 from ..disk import OWNER_ONLY, scan
 from ..errors import Unreadable
+from ..store.digest import digest
 from ..store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
-from ..store.store import R, Store, Table, digest
+from ..store.store import R, Store, Table
 from ..store.versions import Event, Stage, Version
 from ..workspace.files import modified, read_bytes, read_if_possible
 from ..workspace.view import Workspace

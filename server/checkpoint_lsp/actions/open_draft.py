@@ -12,8 +12,8 @@ from ..document.render import Draft, render
 from ..document.roles import Role
 from ..document.text import Source
 from ..errors import CheckpointError, NeedsConsent
+from ..store.digest import digest
 from ..store.drafts import DraftRecord, Drafts
-from ..store.store import digest
 from ..workspace.files import modified
 from ..workspace.locations import ARCHIVE, WORKING_NOTES
 from ..workspace.view import Workspace

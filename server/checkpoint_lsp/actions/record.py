@@ -16,8 +16,8 @@ from ..claims.model import Outcome, Subject
 from ..claims.past.revisions import LONGEST_TRACED, seen_text
 from ..document.model import Checkpoint, DoubtedLine, Reference
 from ..rules.model import Checked
+from ..store.digest import digest
 from ..store.sightings import SeenText, Sighting, Sightings
-from ..store.store import digest
 from ..workspace.content import read_content
 from ..workspace.view import Workspace
 from .check import check

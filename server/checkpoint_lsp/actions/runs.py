@@ -59,7 +59,11 @@ def checks_in(command: str) -> tuple[Check, ...]:
 
 def only_checks(command: str) -> bool:
     """What such a command leaves behind is no edit."""
-    return all(_check(call) or only_reads(call) for call in calls_in(command))
+    return all(is_check(call) or only_reads(call) for call in calls_in(command))
+
+
+def is_check(call: Call) -> bool:
+    return _check(call) is not None
 
 
 def is_test(command: str) -> bool:

@@ -6,7 +6,7 @@ This takes the lock and no `transaction`: a hook has no time to collect garbage 
 import time
 from contextlib import suppress
 
-from ..store.store import digest
+from ..store.digest import digest
 from ..workspace.content import normalise
 from ..workspace.files import read_if_possible
 from ..workspace.finding import is_note

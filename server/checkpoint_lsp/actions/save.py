@@ -15,7 +15,7 @@ from ..document.roles import Role
 from ..document.text import plural
 from ..errors import CheckpointError, Unreadable, UsageError, describe
 from ..rules.model import Checked
-from ..store.store import digest
+from ..store.digest import digest
 from ..store.versions import Event
 from ..workspace.view import Workspace
 from .catalog import Catalog

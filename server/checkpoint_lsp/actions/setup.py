@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..disk import write_atomically
+from ..store.digest import digest
 from ..store.records import SetUp
-from ..store.store import Store, digest
+from ..store.store import Store
 from ..workspace.files import read_bytes
 from ..workspace.git import Git
 from ..workspace.writing import exclude, writable

@@ -10,11 +10,11 @@ from ..document.commit import Commit
 from ..document.model import Checkpoint
 from ..document.text import well_formed
 from ..errors import CheckpointError
+from ..git_folders import is_work_tree
 from ..store.journal import Kind, State
 from ..workspace.files import modified
 from ..workspace.git import Git, text_of
 from ..workspace.operations import conflicted_files, operation_in_progress
-from ..workspace.root import is_work_tree
 from ..workspace.view import Workspace, once_per_look
 from .catalog import Catalog
 from .conversations import journals_of

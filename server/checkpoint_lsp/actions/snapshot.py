@@ -1,57 +1,143 @@
 """Copying work files into the store."""
 
 import os
+import posixpath
 import stat
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 
 from ..disk import TEMPORARY
-from ..store.snapshots import Kept, Skipped, Snapshot, put_snapshot
-from ..workspace.content import normalise
+from ..document.data import words
+from ..document.text import plural, some
+from ..errors import describe
+from ..git_folders import is_work_tree
+from ..notices import notify
+from ..store.snapshots import WHY_SKIPPED, Kept, Skipped, Snapshot, put_snapshot
 from ..workspace.files import read_if_possible
-from ..workspace.secret_files import is_secret_like
+from ..workspace.secret_files import is_private_key, is_secret_like
+from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
 
 MAX_FILE = 2 * 1024 * 1024
 MAX_SNAPSHOT = 32 * 1024 * 1024
 MAX_FILES = 1000
 
+_NO_LOSS = (Skipped.DELETED, Skipped.NOT_ENTERED)
 
-def take_snapshot(workspace: Workspace, paths: Iterable[str], copies: Mapping[str, list[str]]) -> str | None:
-    """`paths` must take in all that is uncommitted. A failure gives None: it must not fail the save."""
-    files, skipped, room = dict[str, Kept](), dict[str, Skipped](), MAX_SNAPSHOT
-    commit = None if workspace.git.problem else workspace.git.head
+
+def take_snapshot(
+    workspace: Workspace, cited: Collection[str], changed: Uncommitted, copies: Mapping[str, list[str]]
+) -> str | None:
+    """Store a checkpoint's work files, and tell what is left out. A failure gives None: it must not fail the save."""
     try:
-        for path in dict.fromkeys(paths):
-            if workspace.is_checkpoint(path) or path.endswith(TEMPORARY):
-                continue
-            found = _read(workspace, path, room) if len(files) < MAX_FILES else Skipped.TOO_MANY
-            if isinstance(found, Skipped):
-                skipped[path] = found
-            else:
-                content, mode = found
-                files[path] = Kept(workspace.store.put_blob(content), mode)
-                room -= len(content)
-        snapshot = Snapshot(files, skipped, commit, copies, is_of_whole_tree=True)
-        return put_snapshot(workspace.store, snapshot) if files or commit or copies else None
-    except OSError:
+        snapshot = read_work(workspace, changed, workspace.store.put_blob, cited)._replace(copies=copies)
+        name = put_snapshot(workspace.store, snapshot) if snapshot.files or snapshot.commit or copies else None
+    except OSError as error:
+        notify(not_kept("No snapshot of the work files was taken, so `restore --files` cannot bring them back", error))
         return None
+    for line in left_out(snapshot.skipped):
+        notify(line)
+    if workspace.git.top and not changed.is_complete:
+        notify(f"The snapshot has only the cited files, since {workspace.git.problem or 'git status failed'}.")
+    return name
 
 
-def _read(workspace: Workspace, path: str, room: int) -> tuple[bytes, int] | Skipped:
-    """The content and the mode, or why they are not kept."""
+def read_work(
+    workspace: Workspace, changed: Uncommitted, put: Callable[[bytes], str], cited: Collection[str] = ()
+) -> Snapshot:
+    """Read the cited and the uncommitted files. `put` names each content, and may store it. Raises OSError."""
+    files, skipped, room = dict[str, Kept](), dict.fromkeys(changed.nested, Skipped.NOT_ENTERED), MAX_SNAPSHOT
+    commit = workspace.git.head if changed.is_complete else None
+    paths = [
+        path for path in dict.fromkeys([*cited, *changed.paths, *changed.doubtful]) if not _is_ours(workspace, path)
+    ]
+    for path in sources_first(workspace, paths, cited):
+        room = room if len(files) < MAX_FILES else -1
+        found = read_keepable(workspace, path, MAX_FILE, room) if workspace.seconds_left > 0 else Skipped.NO_TIME
+        if isinstance(found, Skipped):
+            skipped[path] = found
+        elif workspace.is_ignored(path):
+            skipped[path] = Skipped.IGNORED
+        else:
+            content, mode = found
+            files[path] = Kept(put(content), mode)
+            room -= len(content)
+    return Snapshot(files, skipped, commit, is_of_whole_tree=True, names_all=changed.is_complete and not commit)
+
+
+def read_keepable(workspace: Workspace, path: str, largest: int, room: int) -> tuple[bytes, int] | Skipped:
+    """Give a file's content and mode, or why they must not go into the store."""
     try:
         status = os.lstat(workspace.root / path)
+    except (FileNotFoundError, NotADirectoryError):
+        return Skipped.DELETED
     except OSError:
+        return Skipped.UNREADABLE
+    if stat.S_ISDIR(status.st_mode) and not is_work_tree(workspace.root / path):
         return Skipped.DELETED
     if is_secret_like(path):
         return Skipped.SECRET
     if not stat.S_ISREG(status.st_mode):
         return Skipped.NOT_A_FILE
-    if status.st_size > min(MAX_FILE, room):
-        return Skipped.TOO_LARGE if status.st_size > MAX_FILE else Skipped.TOO_MANY
-    content = read_if_possible(workspace.root, path, MAX_FILE)
+    if status.st_size > min(largest, room):
+        return Skipped.TOO_LARGE if status.st_size > largest else Skipped.TOO_MANY
+    content = read_if_possible(workspace.root, path, largest)
     if content is None:
         return Skipped.UNREADABLE
-    if b"PRIVATE KEY-----\n" in normalise(content[:4096]):
-        return Skipped.SECRET
-    return Skipped.IGNORED if workspace.is_ignored(path) else (content, stat.S_IMODE(status.st_mode))
+    return Skipped.SECRET if is_private_key(content) else (content, stat.S_IMODE(status.st_mode))
+
+
+def sources_first(workspace: Workspace, paths: Iterable[str], cited: Collection[str] = ()) -> list[str]:
+    """Order files so that a limit falls on data: known data formats go last, and before them what comes in bulk.
+
+    Bulk is the share of a snapshot's limits that the files of one folder and extension would take.
+    """
+    sizes = dict.fromkeys(paths, 0)
+    for path in sizes:
+        with suppress(OSError):
+            size = os.lstat(os.path.join(workspace.root, path)).st_size
+            sizes[path] = size if size <= MAX_FILE else 0
+    if len(sizes) <= MAX_FILES and sum(sizes.values()) <= MAX_SNAPSHOT:
+        return list(sizes)
+    bulk = defaultdict[tuple[str, str], float](float)
+    for path, size in sizes.items():
+        for group in _groups(path):
+            bulk[group] += max(1 / MAX_FILES, size / MAX_SNAPSHOT)
+
+    def rank(path: str) -> tuple[bool, bool, float, int]:
+        is_data = _extension(path) in words("data_extensions") or _extension(path) in words("bulk_extensions")
+        return is_data, path not in cited, sum(bulk[group] for group in _groups(path)), sizes[path]
+
+    return sorted(sizes, key=rank)
+
+
+def left_out(skipped: Mapping[str, Skipped]) -> list[str]:
+    """A line for each reason why files are not in a snapshot."""
+    lines = []
+    for why, count in Counter(why for why in skipped.values() if why not in _NO_LOSS).items():
+        paths = sorted(path for path in skipped if skipped[path] is why)
+        lines.append(f"The snapshot leaves out {plural(count, 'file')} ({WHY_SKIPPED[why]}): {some(paths, 3)}.")
+    return lines
+
+
+def not_kept(what: str, error: Exception) -> str:
+    """The notice about a store that cannot be written."""
+    return (
+        f"{what}: the private store cannot be written ({describe(error)}). "
+        "In a sandbox, allow writing to that folder, or set CHECKPOINT_STATE_DIR."
+    )
+
+
+def _is_ours(workspace: Workspace, path: str) -> bool:
+    return workspace.is_checkpoint(path) or path.endswith(TEMPORARY)
+
+
+def _groups(path: str) -> list[tuple[str, str]]:
+    """By its own folder, and by the topmost, since data is often spread over many."""
+    folder = posixpath.dirname(path)
+    return [(folder, _extension(path)), (folder.partition("/")[0] + "/", _extension(path))]
+
+
+def _extension(path: str) -> str:
+    return posixpath.splitext(path)[1][1:].lower()

@@ -1,12 +1,19 @@
 """Writing to the history: under the store's lock, after the migration, and with garbage collected when it is due."""
 
+import math
 import posixpath
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Literal
 
+from ..errors import CheckpointError
 from ..store import garbage
-from ..store.versions import Version
+from ..store.drafts import Drafts
+from ..store.erasing import blobs_of, erase_store
+from ..store.owner import Owner
+from ..store.store import Store
+from ..store.versions import BY_HOOKS, Version
 from ..workspace.committed_files import matches_on_any_branch
 from ..workspace.locations import location_folders
 from ..workspace.view import Workspace
@@ -17,15 +24,17 @@ _NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
 
 
 @contextmanager
-def transaction(workspace: Workspace, *, tidies: bool = False) -> Iterator[None]:
-    """The lock is not re-entrant. With `tidies`, garbage is collected whether or not that is due."""
+def transaction(
+    workspace: Workspace, *, tidies: Literal["always", "daily", "when_full"] = "daily", seconds: float = math.inf
+) -> Iterator[None]:
+    """Wait up to `seconds` for the lock, which is not re-entrant. `tidies` says when garbage is collected."""
     store = workspace.store
-    with store.lock():
+    with store.lock(seconds=seconds):
         migrate(workspace)
         yield
         state = store.state()
         size, store.added = state.size + store.added, 0
-        if tidies or _is_due(workspace) or size > garbage.MAX_STORE:
+        if tidies == "always" or (tidies == "daily" and _is_due(workspace)) or size > garbage.MAX_STORE:
             _tidy(workspace)
         elif size != state.size:
             store.set_state(state._replace(size=size))
@@ -52,10 +61,38 @@ def _tidy(workspace: Workspace) -> None:
         needed = _needed(workspace, history.versions)
         size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
         store.set_state(store.state()._replace(size=size))
+    for orphan, owner in store.orphans.items():
+        with suppress(OSError):
+            _tidy_orphan(workspace, orphan, owner)
+    for other in Store.every():  # the user may never come back to its workspace
+        with suppress(OSError, CheckpointError):
+            if other.folder != store.folder:
+                garbage.drop_expired_turns(other)
+
+
+def _tidy_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
+    """Remove a work tree's store 30 days after git has removed the work tree. What checkpoints need moves here."""
+    if not owner.missed:
+        owner._replace(missed=time.time()).write(orphan.folder)
+        return
+    common, name = workspace.git.common_folder, owner.work_tree.rpartition(" ")[0]
+    is_removed = common and name and not (common / "worktrees" / name).exists()
+    if not is_removed or owner.missed > time.time() - garbage.KEPT_DAYS * 86400 or Drafts(orphan).is_any_edited():
+        return
+    history = orphan.log.read()
+    if not history.has_later_format:
+        needed = _needed(workspace, history.versions)
+        moved = [each for each in history.versions if each.snapshot in needed and each.event not in BY_HOOKS]
+        for blob in blobs_of(orphan, moved):
+            if (content := orphan.blob(blob)) is not None:
+                workspace.store.put_blob(content, durable=True)
+        workspace.store.log.append(*(each._replace(work_tree=owner.root) for each in moved))
+        erase_store(orphan)
 
 
 def _needed(workspace: Workspace, versions: list[Version]) -> set[str]:
     """The snapshots that a checkpoint names, here, on any branch or in a stash. If git cannot say, all of them."""
+    versions = [version for version in versions if version.event not in BY_HOOKS]
     paths = {version.path for version in versions if version.path and version.snapshot}
     here = list(workspace.load_with_archive())
     here += [workspace.load(path) for path in paths - {each.path for each in here} if (workspace.root / path).exists()]

@@ -3,6 +3,9 @@
 import re
 from enum import StrEnum, auto
 
+from .risky_commands import git_call
+from .shell import calls_in
+
 
 class Trigger(StrEnum):
     INTERVAL = auto()
@@ -27,10 +30,6 @@ _DELETION = (
     r"(?:^|[;&|(\n]|\b(?:sudo|xargs|git|-exec) ) *(?:rm|rmdir|unlink|del|shred) |\bRemove-Item\b|"
     r"\bfind\b[^;&|]{0,200} -delete\b|\brm +(?:-\w+ +)*-\w*[rRf]"
 )
-_REWRITE = (
-    r"\bgit +(?:reset +--hard|clean|rebase|restore|filter-\w+|stash +(?:drop|clear)|"
-    r"checkout +(?:-f|\.|(?:\S+ +)?-- )|push\b[^;&|]{0,80}(?:--force|-f\b)|branch +-D)"
-)
 _MIGRATION = (
     r"(?i:\b(?:drop|truncate|alter) +(?:table|database|schema))|\b(?:migrate|migration:(?:run|revert|up|down)|"
     r"db:(?:rollback|reset|drop|push|schema:load)|(?:alembic|db) +(?:(?:up|down)grade|push|reset)|"
@@ -51,7 +50,7 @@ _FAREWELL = (
     r"晚安|明天见|下班了"
 )
 _BEFORE = (
-    (Trigger.BEFORE_RISKY_CHANGE, f"{_DELETION}|{_REWRITE}|{_MIGRATION}"),
+    (Trigger.BEFORE_RISKY_CHANGE, f"{_DELETION}|{_MIGRATION}"),
     (Trigger.BEFORE_REFACTOR, _REFACTOR),
     (Trigger.LONG_COMMAND, _LONG),
 )
@@ -64,6 +63,9 @@ def is_trigger(reason: str) -> bool:
 
 def trigger_before(command: str) -> Trigger | None:
     """The trigger that running this command would pull."""
+    gits = filter(None, map(git_call, calls_in(command)))
+    if any(git.may_drop_commits or (git.may_discard and git.subcommand != "mv") for git in gits):
+        return Trigger.BEFORE_RISKY_CHANGE
     return next((trigger for trigger, pattern in _BEFORE if re.search(pattern, command[:_LONGEST])), None)
 
 

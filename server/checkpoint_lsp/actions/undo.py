@@ -7,15 +7,15 @@ from dataclasses import replace
 from ..document.model import Checkpoint
 from ..document.names import name_of
 from ..errors import CheckpointError, NeedsConsent, UnsavedChanges
+from ..store.digest import digest
 from ..store.garbage import KEPT_DAYS
-from ..store.store import digest
 from ..store.versions import Event, Version
 from ..workspace.files import read_if_possible
 from ..workspace.locations import ARCHIVE
 from ..workspace.view import Workspace
 from .catalog import Catalog
 from .headers import editable_header, with_header
-from .history import read_history, text_of, version_of
+from .history import read_history, read_log, text_of, version_of
 from .tidy import transaction
 from .versions import remove_text, write_text
 
@@ -24,6 +24,8 @@ _REMOVALS = (Event.DELETE, Event.DONE, Event.PRUNE)
 
 def can_undo(version: Version) -> bool:
     """A restore of files is undone by restoring its own version's files. Autosaves are nobody's doing."""
+    if version.work_tree:
+        return False
     if version.event in _REMOVALS or version.stage:
         return True
     is_recent = version.time > time.time() - KEPT_DAYS * 86400
@@ -39,7 +41,7 @@ def last_version(workspace: Workspace, path: str) -> str | None:
 def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *, force: bool = False) -> str:
     """Without `force`, nothing that was written since is replaced."""
     with transaction(workspace):
-        version = version_of(workspace, version_id, history=workspace.store.log.read())
+        version = version_of(workspace, version_id, history=read_log(workspace))
         path, content = _text_before(workspace, version)
         if path in unsaved:
             raise UnsavedChanges(path)

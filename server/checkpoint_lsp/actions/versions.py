@@ -2,17 +2,18 @@
 
 import os
 import time
-from contextlib import suppress
 
 from ..disk import mode_of, patiently
 from ..document.model import Checkpoint
 from ..document.redaction import clipped
 from ..errors import CheckpointError, Unreadable, describe
-from ..store.snapshots import get_snapshot
+from ..notices import notify
+from ..store.snapshots import copy_from_related, get_snapshot
 from ..store.versions import Event, Version
 from ..workspace.files import modified, read_bytes
 from ..workspace.view import Workspace
 from ..workspace.writing import writable, write_file
+from .snapshot import not_kept
 
 _LONGEST_SUMMARY = 80
 
@@ -59,10 +60,12 @@ def list_text(
     previous: str | None = None,
 ) -> None:
     """A text that has just been written. A failure loses nothing, since the file has it."""
-    with suppress(OSError):
+    try:
         version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
         summary = clipped(summary, _LONGEST_SUMMARY) or version.summary
         workspace.store.log.append(version._replace(summary=summary, previous=previous))
+    except OSError as error:
+        notify(not_kept(f"The history has no copy of {checkpoint.path}", error))
 
 
 def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
@@ -99,6 +102,8 @@ def _version(
     named = checkpoint.header.snapshot
     snapshot = snapshot or named
     files = get_snapshot(store, snapshot)
+    if snapshot and files:
+        copy_from_related(store, snapshot)
     return Version(
         store.log.new_id(),
         time.time(),
@@ -112,4 +117,5 @@ def _version(
         header_snapshot=None if named == snapshot else named,
         files=files.file_count if files else 0,
         summary=summary_of(checkpoint),
+        branch=checkpoint.branch,
     )

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from ..store.store import digest
+from ..store.digest import digest
 from ..workspace.view import Workspace
 
 

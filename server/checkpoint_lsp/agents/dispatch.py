@@ -9,6 +9,7 @@ from ..workspace.root import is_submodule_of, marked_root
 from .events import Event, Meanwhile
 from .hosts.base import EventKind, Host
 from .observe import Observed, observe
+from .on_turn import keep_work
 
 _MOST_ROOTS = 8
 
@@ -24,7 +25,9 @@ def respond(event: Event, configured: Host, via: str | None, deadline: float, me
         return ""
     seen = {root: observe(event, root, Store(root)) for root in roots}
     wanted = {root: observed for root, observed in seen.items() if observed.needs_workspace}
-    return _respond_in_workspaces(event, wanted, deadline, meanwhile) if wanted else ""
+    about_snapshots = keep_work(event, {root: observed.time for root, observed in seen.items()}, deadline, meanwhile)
+    replies = [about_snapshots, _respond_in_workspaces(event, wanted, deadline, meanwhile) if wanted else ""]
+    return "\n\n".join(filter(None, replies))
 
 
 def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:

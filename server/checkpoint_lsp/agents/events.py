@@ -63,6 +63,11 @@ class Event:
         return self.kind is not EventKind.START or self.payload.get("source") == "compact"
 
     @property
+    def starts_turn(self) -> bool:
+        """Whether the user has asked for something, be it with no words. A host's own notice does not count."""
+        return self.kind is EventKind.PROMPT and bool(self.prompt or not first_text(self.payload, ("prompt",)))
+
+    @property
     def is_after_tool(self) -> bool:
         return self.kind in (EventKind.AFTER_TOOL, EventKind.TOOL_FAILED)
 

@@ -73,8 +73,9 @@ def _is_idle(event: Event) -> bool:
     if event.is_ours or event.edited_paths or event.deleted_paths or event.command_may_write:
         return False
     if event.kind is EventKind.BEFORE_TOOL:
+        from ..actions.risky_commands import risky_program
         from ..actions.triggers import trigger_before
 
-        return not (event.threatened_paths or (event.command and trigger_before(event.command)))
+        return not (event.threatened_paths or risky_program(event.command) or trigger_before(event.command))
     may_be_told = not event.host.starts_after_compaction or event.context_percent >= min(CONTEXT_THRESHOLDS)
     return bool(event.command) and not may_be_told

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..actions.setup import FileChange, SettingsFile, carry_out
 from ..document.encoding import Encoding, decode
 from ..errors import CheckpointError, Unreadable
+from ..git_folders import find_top
+from ..store.digest import digest
 from ..store.records import SetUp
-from ..store.store import digest
-from ..workspace.root import find_top
 from . import merge
 from .hosts.base import Host
 from .hosts.lines import PORTABLE

@@ -14,11 +14,12 @@ from ..actions.catalog import Catalog
 from ..actions.changes import changed_files
 from ..actions.drafts import draft_from_json
 from ..actions.latest import named_or_latest
+from ..actions.lost_notes import about_lost, lost_notes, restore_with_lost
 from ..actions.note import note
 from ..actions.overview import Entry, overview
 from ..actions.record import check_and_record
 from ..actions.refusal import Refused
-from ..actions.restore import restore, why_nothing
+from ..actions.restore import why_nothing
 from ..actions.save import NameTaken, save
 from ..briefing.choice import why_found
 from ..briefing.confirmation import confirmation, noted
@@ -28,6 +29,7 @@ from ..briefing.model import Delivery
 from ..document.redaction import clipped, redact_data, shown
 from ..document.times import age
 from ..errors import CheckpointError, describe
+from ..notices import collecting_notices
 from ..rules.model import Checked
 from ..store.marks import take_caller
 from ..workspace.view import Workspace
@@ -49,8 +51,9 @@ def checkpoint_restore(
 ) -> CallToolResult:
     """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
     catalog = Catalog(look())
-    result = restore(catalog, _text(name), delivery=Delivery(full))
-    return _result(result.briefing if result else why_nothing(catalog), output.restored(result))
+    result, lost = restore_with_lost(catalog, _text(name), Delivery(full))
+    lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
+    return _result("\n".join(lines), output.restored(result) | output.recoverable(lost))
 
 
 def checkpoint_save(
@@ -132,8 +135,10 @@ def checkpoint_check(
 
 def checkpoint_list(look: Look) -> CallToolResult:
     """List the checkpoints, oldest first, with age, status and task."""
-    entries = list(overview(Catalog(look())))
-    return _result("\n".join(map(_entry_line, entries)) or _NONE, output.listing(map(output.entry, entries)))
+    catalog = Catalog(look())
+    entries, lost = list(overview(catalog)), lost_notes(catalog)
+    lines = [*(map(_entry_line, entries) if entries else [_NONE]), *about_lost(lost)]
+    return _result("\n".join(lines), output.listing(map(output.entry, entries)) | output.recoverable(lost))
 
 
 def checkpoint_diff(look: Look, name: Name = None) -> CallToolResult:
@@ -176,18 +181,26 @@ def _entry_line(entry: Entry) -> str:
 
 
 def answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
-    """Turn a refusal into a result that the agent can act on."""
+    """Turn a refusal into a result that the agent can act on, and add what could not be kept to any other."""
 
     @wraps(function)
     def answer(*args: object, **kwargs: object) -> CallToolResult:
         try:
-            return function(*args, **kwargs)
+            with collecting_notices() as notices:
+                return _with_notices(function(*args, **kwargs), notices)
         except (CheckpointError, OSError) as error:
             told = NameTaken(error.path, "pass update", "force") if isinstance(error, NameTaken) else error
             findings = output.checkpoint(error.checked)["findings"] if isinstance(error, Refused) else []
             return refusal(describe(told), findings)
 
     return answer
+
+
+def _with_notices(result: CallToolResult, notices: list[str]) -> CallToolResult:
+    if not notices:
+        return result
+    texts = [each.text for each in result.content if isinstance(each, TextContent)]
+    return _result("\n".join([*texts, *notices]), {**(result.structured_content or {}), "warnings": notices})
 
 
 def refusal(message: str, findings: list[Any]) -> CallToolResult:

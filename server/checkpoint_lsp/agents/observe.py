@@ -32,17 +32,19 @@ class Observed(NamedTuple):
     """Files that changed while a shell command ran, and that could be checkpoints."""
     settles_failure: bool = False
     has_more_to_do: bool = False
+    time: float = 0
+    """That of its entries in the journal."""
 
     @property
     def needs_workspace(self) -> bool:
-        return any(self)
+        return any(self._replace(time=0))
 
 
 def observe(event: Event, root: Path, store: Store) -> Observed:
     key, started = key_of(event.conversation), _start_of_command(event)
     journal = journal_of(event)
     entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
-    record(store, journal, event.host.name, entries)
+    moment = record(store, journal, event.host.name, entries)
     for arguments in event.our_writes if key and event.kind is EventKind.BEFORE_TOOL else ():
         marks.note_caller(arguments, key or "")
     runs = [entry for entry in entries if entry.kind is Kind.RUN]
@@ -53,6 +55,7 @@ def observe(event: Event, root: Path, store: Store) -> Observed:
         touched_texts=_touched_texts(event, root, started, conversation.path) if started else (),
         settles_failure=any(remember_run(store, run) for run in runs),
         has_more_to_do=_has_more_to_do(event, conversation),
+        time=moment,
     )
 
 

@@ -35,9 +35,15 @@ def respond(workspace: Workspace, event: Event, observed: Observed) -> str:
         keep_uncommitted_notes(workspace)
     if conversation and event.takes_text:
         replies.append(_remind(workspace, event.context_percent, conversation))
-    if conversation and event.kind is EventKind.END and not Work(Catalog(workspace)).has_changed_files(conversation):
+    if conversation and event.kind is EventKind.END and not _has_changed_files(workspace, conversation):
         drop_words(workspace.store, conversation)
     return "\n\n".join(filter(None, replies))[:_LONGEST_REPLY]
+
+
+def _has_changed_files(workspace: Workspace, conversation: str) -> bool:
+    if Work(Catalog(workspace)).has_changed_files(conversation):
+        return True
+    return any(each.changed for each in workspace.store.log.read().versions if each.conversation == conversation)
 
 
 def _on_notes(workspace: Workspace, event: Event, observed: Observed, conversation: str | None) -> list[str]:

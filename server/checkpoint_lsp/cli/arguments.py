@@ -110,7 +110,7 @@ def _version(parser: ArgumentParser) -> None:
 def _history(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help="a name or a path; all if left out")
     _format(parser)
-    parser.add_argument("--all", dest="whole", action="store_true", help="list more than the newest 40")
+    parser.add_argument("--all", dest="whole", action="store_true", help="list every version, not only the newest 40")
 
 
 def _restore(parser: ArgumentParser) -> None:
@@ -120,8 +120,14 @@ def _restore(parser: ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="give the whole note, however large")
     code = parser.add_mutually_exclusive_group()
     code.add_argument("--files", action="store_true", help="also bring back the files as they were saved")
-    code.add_argument("--undo", action="store_true", help="reverse the last --files")
+    code.add_argument("--undo", action="store_true", help="reverse the last --files or rewind")
     parser.add_argument("--yes", action="store_true", help="do not ask before overwriting files")
+
+
+def _rewind(parser: ArgumentParser) -> None:
+    text = "a version from `history`; the newest turn that differs from the present if left out"
+    parser.add_argument("version", metavar="ID", nargs="?", help=text)
+    parser.add_argument("--yes", action="store_true", help="do not ask before writing and removing files")
 
 
 def _list(parser: ArgumentParser) -> None:
@@ -207,6 +213,9 @@ COMMANDS = {
     "note": Command("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
     "restore": Command(
         "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
+    ),
+    "rewind": Command(
+        "put the work files back as they were before an agent's turn", _rewind, ".commands.rewind:rewind"
     ),
     "list": Command("list the checkpoints, oldest first", _list, ".commands.listing:list_checkpoints"),
     "adopt": Command("make a file a checkpoint, whether or not it is found", _path, ".commands.adopt:adopt"),

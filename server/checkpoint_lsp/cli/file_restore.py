@@ -1,13 +1,13 @@
-"""`checkpoint restore --files` and `--undo`: what would be written, the question, and what was."""
+"""`restore --files`, `restore --undo` and `rewind`: what would be written, the question, and what was."""
 
 from collections import defaultdict
 
 from ..actions.catalog import Catalog
-from ..actions.file_plan import WHY_SKIPPED, Plan
+from ..actions.file_plan import Plan
 from ..actions.history import version_of
 from ..actions.latest import named_or_latest
-from ..actions.restore_files import carry_out, plan_restore, plan_undo, plan_version
-from ..document.text import plural
+from ..actions.restore_files import carry_out, introduction, outcome, plan_restore, plan_undo, plan_version
+from ..store.snapshots import WHY_SKIPPED
 from ..workspace.view import Workspace
 from .streams import confirm, warn
 
@@ -19,27 +19,32 @@ def restore_files(workspace: Workspace, name: str | None, version_id: str | None
     """Says whether a checkpoint's text goes with the files."""
     if version_id is None:
         checkpoint = named_or_latest(Catalog(workspace, with_found=bool(name)), name)
-        _write(workspace, plan_restore(workspace, checkpoint), confirmed)
+        preview_and_write(workspace, plan_restore(workspace, checkpoint), confirmed=confirmed)
         return True
     version = version_of(workspace, version_id, name)
-    _write(workspace, plan_version(workspace, version), confirmed)
+    preview_and_write(workspace, plan_version(workspace, version), confirmed=confirmed)
     return version.text is not None
 
 
 def undo_restore(workspace: Workspace) -> None:
-    _write(workspace, plan_undo(workspace), confirmed=True)
+    preview_and_write(workspace, plan_undo(workspace), confirmed=True)
 
 
-def _write(workspace: Workspace, plan: Plan, confirmed: bool) -> None:
-    _list("These files will be overwritten:", [path for path, state in plan.files.items() if state])
+def preview_and_write(workspace: Workspace, plan: Plan, *, confirmed: bool) -> None:
+    warn("\n".join(introduction(workspace, plan.source)))
+    written = [path for path, state in plan.files.items() if state]
+    _list("These files will be overwritten:", [path for path in written if (workspace.root / path).is_file()])
+    _list("These files will be brought back:", [path for path in written if not (workspace.root / path).is_file()])
     _list("These files will be removed:", [path for path, state in plan.files.items() if not state])
     _list_skipped(plan)
     if plan.files and not confirmed:
         confirm("Go on?")
     if carry_out(workspace, plan):
-        warn(f"Wrote {plural(len(plan.files), 'file')}. `checkpoint restore --undo` reverses this.")
+        warn(f"{outcome(plan)} `checkpoint restore --undo` reverses this.")
+    elif plan.skipped:
+        warn("No other file differs. `checkpoint history` lists the earlier versions.")
     else:
-        warn("No other file differs." if plan.skipped else "The files are already in that state.")
+        warn("The files are already in that state.")
 
 
 def _list_skipped(plan: Plan) -> None:
@@ -53,4 +58,4 @@ def _list_skipped(plan: Plan) -> None:
 
 def _list(title: str, lines: list[str]) -> None:
     if lines:
-        warn("\n  ".join([title, *lines]))
+        warn("\n  ".join([title, *(line.replace("\n", "\\n") for line in lines)]))

@@ -6,33 +6,63 @@ from rich.cells import cell_len
 
 from ..document.redaction import clipped
 from ..document.text import plural
-from ..store.versions import History, Version
+from ..store.versions import BY_HOOKS, Event, History, Version
 from .streams import say
 
 _SHOWN = 40
+_COMMANDS_SHOWN = 5
 _TITLES = ("ID", "TIME", "EVENT", "NAME", "HOLDS", "")
-_HINT = """
-`checkpoint restore --from ID` shows one, and with `--files` brings back its files.
+_REWIND_HINT = "`checkpoint rewind ID` puts the files back as they were before that turn or command."
+_HINT = """\
+`checkpoint restore --from ID` shows a version, and with `--files` brings back its files.
 `checkpoint undelete NAME --from ID` brings back its text."""
 
 
 def print_history(history: History, *, whole: bool) -> None:
-    versions = history.versions if whole else history.versions[:_SHOWN]
-    lines = _aligned([_TITLES, *map(_row, versions)]) if versions else ["There are no versions yet."]
-    if older := len(history.versions) - len(versions):
-        lines.append(f"`--all` also lists {plural(older, 'older version')}.")
+    versions = history.versions if whole else _newest(history.versions)
+    if not versions:
+        say("No version can be listed." if history.has_later_format else "There are no versions yet.")
+        return
+    titles, *rows = _aligned([_TITLES, *map(_row, versions)])
+    lines = [titles]
+    for version, row in zip(versions, rows, strict=True):
+        lines += [row, *(" " * (len(version.id) + 2) + detail for detail in _details(version))]
+    if more := len(history.versions) - len(versions):
+        lines.append(f"`--all` also lists {plural(more, 'older version')}.")
     if history.dropped:
         count, until = history.dropped
         lines.append(f"The store's size limit has removed {plural(count, 'version')}, the newest from {_when(until)}.")
-    say("\n".join([*lines, _HINT] if versions else lines))
+    lines += ["", *([_REWIND_HINT] if any(each.event in BY_HOOKS for each in versions) else [])]
+    say("\n".join([*lines, *([_HINT] if any(each.event not in BY_HOOKS for each in versions) else [])]))
+
+
+def _newest(versions: list[Version]) -> list[Version]:
+    """One turn can run many commands, which must not push the other turns out of the list."""
+    hidden = {each.id for each in [each for each in versions if each.event is Event.COMMAND][_COMMANDS_SHOWN:]}
+    return [each for each in versions if each.id not in hidden][:_SHOWN]
 
 
 def _row(version: Version) -> tuple[str, ...]:
     held = ["text"] if version.text else []
-    if version.files:
+    if version.event in BY_HOOKS and version.snapshot:
+        held.append("work tree")
+    elif version.files:
         held.append(plural(version.files, "file"))
-    name, summary = clipped(version.name or "", 32), clipped(version.summary, 50)
+    name, summary = clipped(version.name or version.host or "", 32), clipped(version.summary, 50)
+    if summary and version.event in BY_HOOKS:
+        summary = f'"{summary}"' if version.event is Event.TURN else f"before {summary}"
     return version.id, _when(version.time), version.event, name or "-", ", ".join(held) or "-", summary
+
+
+def _details(version: Version) -> list[str]:
+    details = [f"in {clipped(version.work_tree)}, which is gone"] if version.work_tree else []
+    if version.problem:
+        details.append(f"no snapshot: {clipped(version.problem)}")
+    if version.changed is not None:
+        named = [clipped(path, 60) for path in version.changed[:3]]
+        more = (version.changed_count or 0) - len(named)
+        details.append(f"changed {', '.join(named) or 'no file'}{f' and {more} more' if more else ''}")
+    return details
 
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:

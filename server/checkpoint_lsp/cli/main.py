@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CheckpointError, describe
+from ..notices import collecting_notices
 from ..workspace.listing import start_listing
 from .arguments import COMMANDS, Command, build_parser
 from .streams import prepare_streams, warn
@@ -19,8 +20,10 @@ def main(arguments: list[str]) -> int:
         _load(".commands.completion:answer_shell")(build_parser())
     options = vars(build_parser(*arguments[:1]).parse_args(arguments))
     try:
-        code = _run(COMMANDS[options.pop("action")], options, arguments)
+        with collecting_notices() as notices:
+            code = _run(COMMANDS[options.pop("action")], options, arguments)
         sys.stdout.flush()
+        _tell(notices)
     except BrokenPipeError:
         return 1
     except KeyboardInterrupt:
@@ -30,9 +33,14 @@ def main(arguments: list[str]) -> int:
             raise
         with suppress(OSError):
             sys.stdout.flush()
-        warn(f"checkpoint: {describe(error)}")
+        _tell([*notices, describe(error)])
         return error.exit_code if isinstance(error, CheckpointError) else 1
     return code or 0
+
+
+def _tell(lines: list[str]) -> None:
+    for line in lines:
+        warn(f"checkpoint: {line}")
 
 
 def _run(command: Command, options: dict[str, Any], arguments: list[str]) -> Any:

@@ -31,6 +31,7 @@ class Session(LanguageServer):
         super().__init__("checkpoint", __version__, text_document_sync_kind=whole_texts, protocol_cls=Protocol)
         self.client, self.early_listing = Client(), listing
         self.folders: dict[Path, Folder] = {}
+        self.notices_shown: set[str] = set()
         self.autosavers: dict[Path, Autosaver] = {}
         self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
         """By the client's URI, each with its key in the folder's documents. Any other document is ignored."""

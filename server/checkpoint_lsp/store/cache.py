@@ -15,7 +15,8 @@ from typing import TypeVar
 
 from ..disk import scan
 from ..document import data
-from .store import Store, digest
+from .digest import digest
+from .store import Store
 
 FOLDER = "parsed"
 

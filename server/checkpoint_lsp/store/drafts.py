@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..disk import scan
+from .digest import digest
+from .owner import Owner
 from .records import Json
-from .store import Store, Table, digest
+from .store import Store, Table
 
 FILE_NAME = "CHECKPOINT_DRAFT.md"
 
@@ -56,9 +58,14 @@ class Drafts:
     def remove_unedited(self) -> None:
         """Remove the drafts in which nobody has written. They hold only what was offered, as from a journal."""
         for record in self._records.all().values():
-            with suppress(OSError):
-                if record.discarded is None and digest(self.file(record.branch).read_bytes()) == record.offered:
+            if record.discarded is None and self._is_unedited(record):
+                with suppress(OSError):
                     self.remove(record.branch)
+
+    def is_any_edited(self) -> bool:
+        return any(
+            record.discarded is None and not self._is_unedited(record) for record in self._records.all().values()
+        )
 
     def discard(self, record: DraftRecord, text: str) -> None:
         """A branch's last discarded draft is kept."""
@@ -73,12 +80,19 @@ class Drafts:
             if entry.name.endswith(f"{_DISCARDED}.json") and entry.stat().st_mtime < before:
                 os.unlink(entry)
 
+    def _is_unedited(self, record: DraftRecord) -> bool:
+        with suppress(OSError):
+            return digest(self.file(record.branch).read_bytes()) == record.offered
+        return not self.file(record.branch).exists()
+
 
 def record_of(file: Path) -> DraftRecord | None:
     """If the file is a draft. An editor may open one with no workspace, so the record says whose it is."""
     if file.name == FILE_NAME:
-        with suppress(OSError, ValueError, KeyError, TypeError):
+        with suppress(OSError, ValueError, LookupError, TypeError):
             record = DraftRecord.from_json(json.loads(file.parent.with_suffix(".json").read_bytes()))
+            if owner := Owner.of_store(file.parents[2]):  # the workspace may have moved since
+                record = record._replace(root=owner.root)
             if os.path.samefile(Drafts(Store(Path(record.root))).file(record.branch), file):
                 return record
     return None

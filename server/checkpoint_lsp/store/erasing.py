@@ -3,10 +3,12 @@
 import shutil
 from collections.abc import Callable, Iterable
 
+from ..disk import scan
 from ..errors import CheckpointError
 from . import cache
+from .digest import digest
 from .snapshots import blobs_in
-from .store import Store, digest
+from .store import Store
 from .versions import History, Version
 
 
@@ -14,7 +16,7 @@ def history_to_rewrite(store: Store) -> History:
     """Refuses a history with lines of a later format, which a rewrite would lose."""
     history = store.log.read()
     if history.has_later_format:
-        raise CheckpointError("A newer release of Checkpoint has written to the history. Use that release for this.")
+        raise CheckpointError("Nothing was removed, since the history has versions of a newer format.")
     return history
 
 
@@ -43,11 +45,20 @@ def erase_derived(store: Store, paths: Iterable[str]) -> None:
         store.sightings.remove(digest(path))
 
 
+def erase_store(store: Store) -> None:
+    """Remove all of it. The record goes last, so that a removal which is killed is taken up again."""
+    store.log.file.unlink(missing_ok=True)
+    for entry in scan(store.folder):
+        if entry.is_dir(follow_symlinks=False):
+            shutil.rmtree(entry)
+    shutil.rmtree(store.folder)
+
+
 def rewrite_texts(store: Store, change: Callable[[bytes], bytes]) -> set[str]:
     """Change the texts of the versions, which keep their ids and work files. Gives the paths of those that changed."""
     history, renamed, paths = history_to_rewrite(store), dict[str | None, str](), set[str]()
     for version in history.versions:
-        if (old := store.blob(version.text)) and (new := change(old)) != old:
+        if (old := store.own_blob(version.text)) and (new := change(old)) != old:
             renamed[version.text] = store.put_blob(new, durable=True)
             paths.add(version.path or "")
     if renamed:

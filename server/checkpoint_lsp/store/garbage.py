@@ -2,15 +2,17 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from ..disk import scan
 from . import cache
 from .drafts import Drafts
+from .erasing import blobs_of, erase_blobs
 from .snapshots import blobs_in
 from .store import Store
-from .versions import Dropped, History, Version
+from .versions import AUTOMATIC, BY_HOOKS, Dropped, Event, History, Version
 
 MAX_STORE = 256 * 1024 * 1024
 KEPT_DAYS = 30
@@ -20,7 +22,7 @@ _FILLED = 0.9
 
 
 def collect_garbage(store: Store, history: History, needed: Collection[str], exists: Callable[[str], bool]) -> int:
-    """Drop what has expired, then the oldest versions until the store fits. Gives the size of what is left.
+    """Drop what has expired, then the least wanted versions until the store fits. Gives the size of what is left.
 
     `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
     """
@@ -28,7 +30,7 @@ def collect_garbage(store: Store, history: History, needed: Collection[str], exi
     if history.has_later_format:  # what those versions are made of cannot be told
         return 0
     _drop_records(store, exists, expired)
-    live = [each for each in history.versions if each.last_wanted > expired or each.snapshot in needed]
+    live = [each for each in history.versions if each.last_wanted > expired or _is_needed(each, needed)]
     space = _Space(store)
     kept = _fitting(space, history, live, needed, _sighted_files(store, expired))
     if len(kept) < len(history.versions):  # first, so that no version is ever listed without its content
@@ -36,6 +38,26 @@ def collect_garbage(store: Store, history: History, needed: Collection[str], exi
         store.log.rewrite(History(versions, _dropped(history, [each for each in live if each.id not in kept])))
     space.free_the_rest()
     return space.used
+
+
+def drop_expired_turns(store: Store) -> None:
+    """Remove the hooks' snapshots from the store of another workspace, once the newest of them has expired."""
+    expired, last = time.time() - KEPT_DAYS * 86400, store.log.last_of(*BY_HOOKS)
+    if last is None or last.time > expired:
+        return
+    with store.lock(seconds=0):
+        history = store.log.read()
+        if not history.has_later_format:
+            old = [each for each in history.versions if each.event in BY_HOOKS and each.time <= expired]
+            ids = {each.id for each in old}
+            kept = [each for each in history.versions if each.id not in ids]
+            store.log.rewrite(history._replace(versions=kept))
+            erase_blobs(store, blobs_of(store, old) - blobs_of(store, kept) - set(_sighted_files(store, 0)))
+
+
+def _is_needed(version: Version, needed: Collection[str]) -> bool:
+    """A turn may have the very files of a checkpoint, and expires all the same."""
+    return version.snapshot in needed and version.event not in BY_HOOKS
 
 
 class _Space:
@@ -75,23 +97,30 @@ class _Space:
 def _fitting(
     space: _Space, history: History, live: list[Version], needed: Collection[str], sighted: Iterator[str]
 ) -> set[str]:
-    """The ids of the versions that stay. Room goes first to what a checkpoint or an undo would miss."""
-    kept, newest_first = set(), live[::-1]
-    for version in filter(None, [*newest_first[:1], history.last_restore]):
-        space.keep_version(version, always=True)
-        space.keep(None, version.target, always=True)
-        kept.add(version.id)
-    for version in newest_first:
-        if version.snapshot in needed and space.keep_version(version):
-            kept.add(version.id)
-    for snapshot in needed:
+    """The ids of the versions that stay. What a user saved or deleted gets room before any automatic version."""
+    kept, newest_first = set[str](), live[::-1]
+    users = [each for each in newest_first if each.event not in AUTOMATIC]
+    automatic = [each for each in newest_first if each.event in AUTOMATIC]
+
+    def keep(versions: Iterable[Version], *, always: bool = False) -> None:
+        kept.update(each.id for each in versions if space.keep_version(each, always=always))
+
+    if history.last_restore:
+        keep([history.last_restore], always=True)
+        space.keep(None, history.last_restore.target, always=True)
+    keep([each for each in newest_first[:1] if each.event not in AUTOMATIC], always=True)
+    for version in users:  # texts are small, and must not give way to another version's files
+        space.keep(version.text)
+    keep(each for each in users if each.snapshot in needed)
+    for snapshot in set(needed) - {each.snapshot for each in automatic}:
         space.keep(None, snapshot)
+    keep(users)
     for blob in sighted:
         space.keep(blob)
-    for version in newest_first:
-        if not space.keep_version(version):
-            break
-        kept.add(version.id)
+    last_turns = [each for each in automatic if each.event is Event.TURN][:2]  # "undo that" is a turn itself
+    keep([*newest_first[:1], *last_turns], always=True)
+    keep(each for each in automatic if each.snapshot in needed)
+    kept.update(each.id for each in takewhile(space.keep_version, automatic))
     return kept
 
 

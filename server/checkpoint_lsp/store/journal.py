@@ -7,7 +7,7 @@ Entries go by their times, not by their place, and a conversation's journal is e
 import json
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import StrEnum, auto
 from pathlib import Path
@@ -90,12 +90,12 @@ class Entry(NamedTuple):
 
 
 class Journals:
-    def __init__(self, store_folder: Path) -> None:
-        self.folder = store_folder / _FOLDER
+    def __init__(self, store_folder: Path, create_store: Callable[[], None]) -> None:
+        self.folder, self._create_store = store_folder / _FOLDER, create_store
 
     def append(self, key: str, entries: Iterable[Entry]) -> None:
-        for folder in (self.folder.parent, self.folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._create_store()
+        self.folder.mkdir(mode=0o700, exist_ok=True)
         if self._write(key, entries) > MAX_SIZE:
             self._shorten(key)
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ..disk import OWNER_ONLY, scan
-from .store import digest
+from .digest import digest
 from .user import user_folder
 
 _SAME_EVENT = 30

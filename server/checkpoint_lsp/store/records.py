@@ -114,8 +114,6 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     failed_command: str | None = None
     failed_at: float = 0
-    root: str | None = None
-    """The work tree, once a failed command is stored. `forget --all` finds the autosaves that name it there."""
     saved_path: str | None = None
     saved_at: float = 0
     """These two tell of the last save here, even once that checkpoint is done or deleted."""

@@ -14,7 +14,7 @@ from .versions import FORMAT
 
 
 class Skipped(StrEnum):
-    """Why a file is not kept, or not brought back."""
+    """Why a file is not kept, or not brought back. A path that ends with a slash stands for a whole folder."""
 
     SECRET = auto()
     TOO_LARGE = auto()
@@ -22,12 +22,34 @@ class Skipped(StrEnum):
     IGNORED = auto()
     NOT_A_FILE = auto()
     UNREADABLE = auto()
+    NO_TIME = auto()
+    NOT_ENTERED = auto()
     DELETED = auto()
     # Only a restore finds these.
     CREATED = auto()
     COMMITTED = auto()
     FILTERED = auto()
     NO_COMMIT = auto()
+    WRITTEN_AGAIN = auto()
+    OLDER = auto()
+
+
+WHY_SKIPPED = {
+    Skipped.CREATED: "created since",
+    Skipped.WRITTEN_AGAIN: "deleted at that time, and written anew since",
+    Skipped.OLDER: "older than the snapshot, so it was ignored or somewhere else then",
+    Skipped.COMMITTED: "committed differently on this branch, so git has both states",
+    Skipped.SECRET: "may hold secrets, which are never copied",
+    Skipped.TOO_LARGE: "too large to keep",
+    Skipped.TOO_MANY: "beyond the limit of one snapshot",
+    Skipped.NO_TIME: "not reached before the hook's deadline",
+    Skipped.IGNORED: "ignored by git, so not kept",
+    Skipped.NOT_A_FILE: "a symlink, a submodule or no regular file",
+    Skipped.NOT_ENTERED: "another repository, or a folder of installed packages",
+    Skipped.UNREADABLE: "could not be read",
+    Skipped.FILTERED: "needs a git filter, which is never run; `git restore` runs it",
+    Skipped.NO_COMMIT: "not in the snapshot, and the commit that it names is not known here",
+}
 
 
 class Kept(NamedTuple):
@@ -49,6 +71,8 @@ class Snapshot(NamedTuple):
     """Older contents of cited files, to which the lines that an update left still refer."""
     is_of_whole_tree: bool = False
     """As against the few files that a restore has overwritten."""
+    names_all: bool = False
+    """Where there was no commit: whether a file that is not named here did not exist."""
 
     @property
     def file_count(self) -> int:
@@ -71,6 +95,7 @@ def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> 
         return store.put_blob(json.dumps(value, sort_keys=True, separators=(",", ":")).encode(), durable=durable)
 
     top = {"format": FORMAT, "commit": snapshot.commit, "whole": snapshot.is_of_whole_tree}
+    top |= {"all": True} if snapshot.names_all else {}
     return put(top | {"copies": dict(snapshot.copies), "parts": [put(part) for part in parts if part]})
 
 
@@ -84,7 +109,7 @@ def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
         entries = {path: entry for part in top["parts"] for path, entry in _read(store, part).items()}
         files = {path: Kept(**entry) for path, entry in entries.items() if "skipped" not in entry}
         skipped = {path: Skipped(entry["skipped"]) for path, entry in entries.items() if "skipped" in entry}
-        return Snapshot(files, skipped, top["commit"], top["copies"], top["whole"])
+        return Snapshot(files, skipped, top["commit"], top["copies"], top["whole"], top.get("all", False))
     except (ValueError, KeyError, TypeError):
         return None
 
@@ -102,6 +127,14 @@ def blobs_in(store: Store, name: str, known: set[str]) -> Iterator[str]:
     for part in set(top["parts"]) - known:
         entries: Json = json.loads(store.blob(part) or b"{}")
         yield from (entry["blob"] for entry in entries.values() if "blob" in entry)
+
+
+def copy_from_related(store: Store, name: str) -> None:
+    """Copy a snapshot that only another store of the repository has, so that it outlives that store."""
+    if store.own_blob(name) is None:
+        for blob in reversed(list(blobs_in(store, name, set()))):  # its own name last
+            if (content := store.blob(blob)) is not None:
+                store.put_blob(content, durable=True)
 
 
 def _read(store: Store, name: str | None) -> Json:

@@ -3,9 +3,8 @@
 A hook opens it on most tool calls, so the parts that are slow to import load on first use.
 """
 
-import hashlib
 import json
-import os
+import math
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,11 +12,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from ..disk import OWNER_ONLY, scan, spelt_as_listed, write_atomically
+from ..disk import OWNER_ONLY, scan, write_atomically
 from ..errors import CheckpointError
+from .digest import digest
 from .journal import Journals
+from .location import BLOB_FOLDERS, claim, find_store, is_gone, related_stores, store_folders
+from .owner import Owner
 from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
-from .user import user_folder
 
 if TYPE_CHECKING:
     from .sightings import Sightings
@@ -40,11 +41,6 @@ class _Record(Protocol):
 R = TypeVar("R", bound=_Record)
 
 
-def digest(content: bytes | str) -> str:
-    raw = content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
-    return hashlib.sha256(raw).hexdigest()[:20]
-
-
 def key_of(host_id: str) -> str | None:
     """What stands for a host's id of a conversation, which is not stored."""
     return digest(host_id)[:8] if host_id else None
@@ -62,24 +58,39 @@ class Store:
         self.added = 0
         """The bytes of the blobs written through this object that the state's `size` does not count yet."""
         self._state = Table(self, "workspace", WorkspaceState)
+        self._needs_record = True
+
+    @staticmethod
+    def in_folder(folder: Path, owner: Owner | None = None) -> "Store":
+        """Open another workspace's store, whether or not that workspace still exists. Its record is left as it is."""
+        store = Store(Path(owner.root if owner else ""))
+        store.folder, store.related, store._needs_record = folder, {}, False
+        return store
 
     @staticmethod
     def every() -> Iterator["Store"]:
-        """The store of each work tree of this user's, whether or not the work tree still exists."""
-        for entry in scan(user_folder()):
-            if entry.is_dir() and len(entry.name) == len(digest("")):
-                store = Store(Path())
-                store.folder = Path(entry)
-                yield store
+        return map(Store.in_folder, store_folders())
 
     @cached_property
     def folder(self) -> Path:
-        """`~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is."""
-        given = user_folder() / digest(os.path.normcase(self.root))
-        if os.path.isdir(given):
-            return given
-        top = Path(self.root.anchor)
-        return user_folder() / digest(os.path.normcase(top.joinpath(*spelt_as_listed(top, self.root.parts[1:]))))
+        folder = find_store(self._here)
+        claim(folder, self._here)
+        return folder
+
+    @cached_property
+    def related(self) -> dict["Store", Owner]:
+        """The other stores of the same repository."""
+        others = related_stores(self.folder, self._here)
+        return {Store.in_folder(folder, owner): owner for folder, owner in others.items()}
+
+    @cached_property
+    def orphans(self) -> dict["Store", Owner]:
+        """Those of the related stores whose work tree is gone. Their history is offered here."""
+        return {store: owner for store, owner in self.related.items() if is_gone(owner)}
+
+    @cached_property
+    def _here(self) -> Owner:
+        return Owner.at(self.root)
 
     @property
     def sightings(self) -> "Table[Sightings]":
@@ -90,7 +101,7 @@ class Store:
 
     @property
     def journals(self) -> Journals:
-        return Journals(self.folder)
+        return Journals(self.folder, self.create)
 
     @property
     def log(self) -> "Log":
@@ -101,7 +112,7 @@ class Store:
     @property
     def blob_folders(self) -> tuple[Path, Path]:
         """Ours, compressed, and that of format 1. The first release removes from its own whatever it does not know."""
-        return self.folder / "content", self.folder / "blobs"
+        return self.folder / BLOB_FOLDERS[0], self.folder / BLOB_FOLDERS[1]
 
     def state(self) -> WorkspaceState:
         return self._state.get("state") or WorkspaceState()
@@ -119,7 +130,13 @@ class Store:
         return name
 
     def blob(self, name: str | None) -> bytes | None:
-        """None if it is missing or damaged."""
+        """Read a blob from this store, or else from a related one. None if it is missing or damaged."""
+        content = self.own_blob(name)
+        if content is None and name:
+            return next((found for other in self.related if (found := other.own_blob(name)) is not None), None)
+        return content
+
+    def own_blob(self, name: str | None) -> bytes | None:
         if not name:
             return None
         ours, old = (folder / name for folder in self.blob_folders)
@@ -129,24 +146,32 @@ class Store:
                 content = old.read_bytes()
         return content if content is not None and digest(content) == name else None
 
+    def create(self) -> None:
+        """Make the folder and its record, before the first write. Raises OSError."""
+        if not self.folder.is_dir():
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self._needs_record:
+                claim(self.folder, self._here)
+
     def write_file(self, name: str, content: bytes, *, durable: bool = False) -> Path:
         file = self.folder / name
-        for folder in (self.folder, file.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.create()
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(file, content, mode=OWNER_ONLY, durable=durable)
         return file
 
     @contextmanager
-    def lock(self, name: str = "lock") -> Iterator[None]:
+    def lock(self, name: str = "lock", seconds: float = math.inf) -> Iterator[None]:
         """One writer at a time. The system frees the lock of a killed process. A read-only store has no lock."""
         from filelock import FileLock, Timeout
 
+        seconds = max(min(seconds, _LOCK_SECONDS), 0)
         with ExitStack() as stack:
             try:
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self.folder / name, timeout=_LOCK_SECONDS, mode=OWNER_ONLY))
+                self.create()
+                stack.enter_context(FileLock(self.folder / name, timeout=seconds, mode=OWNER_ONLY))
             except Timeout:
-                message = f"Another Checkpoint process has been writing for {_LOCK_SECONDS} seconds. Try again."
+                message = f"Another Checkpoint process has been writing for {seconds:.2g} seconds. Try again."
                 raise CheckpointError(message) from None
             except OSError:
                 pass

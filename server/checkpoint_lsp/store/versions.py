@@ -6,6 +6,7 @@ appended again under its id, and the later line counts.
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from enum import StrEnum, auto
 from functools import partial
@@ -13,9 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..disk import OWNER_ONLY, naming, write_atomically
+from ..notices import notify
 from .records import Json, without_nulls
 
-FORMAT = 2
+FORMAT = 3
+LATER_FORMAT = (
+    "A newer release of Checkpoint has written to the history, in a format that this one cannot read. "
+    "Those versions are kept, but cannot be listed or brought back until you upgrade."
+)
 
 
 class Event(StrEnum):
@@ -34,10 +40,20 @@ class Event(StrEnum):
     DONE = auto()
     PRUNE = auto()
     RESTORE = auto()
+    REWIND = auto()
     UNDO = auto()
     # It holds what was found there.
     EDIT = auto()
     BASELINE = auto()
+    # It holds the work files as a hook found them, at a request or before a shell command.
+    TURN = auto()
+    COMMAND = auto()
+
+
+BY_HOOKS = (Event.TURN, Event.COMMAND)
+AUTOMATIC = (*BY_HOOKS, Event.AUTOSAVE, Event.PRUNE)
+"""These hold nothing that a user saved or deleted."""
+FILE_RESTORES = (Event.RESTORE, Event.REWIND, Event.UNDO)
 
 
 class Stage(StrEnum):
@@ -73,6 +89,19 @@ class Version(NamedTuple):
     stage: Stage | None = None
     previous: str | None = None
     """The blob of the text that it took the place of. Another version holds that."""
+    branch: str | None = None
+    host: str | None = None
+    conversation: str | None = None
+    """The key of the journal that has a turn's request, under the turn's time. The log holds no words of it."""
+    changed: list[str] | None = None
+    changed_count: int | None = None
+    """The first of the files that a turn went on to change, and the number of all. None until the turn has ended."""
+    problem: str | None = None
+    """Why a hook took no snapshot."""
+    rewound_to: str | None = None
+    """The id of the version that a rewind went back to."""
+    work_tree: str | None = None
+    """The path of the removed work tree in which it was made."""
 
     @property
     def last_wanted(self) -> float:
@@ -109,7 +138,7 @@ class History(NamedTuple):
 
     @property
     def last_restore(self) -> Version | None:
-        return next((version for version in reversed(self.versions) if version.stage), None)
+        return next((version for version in reversed(self.versions) if version.stage and not version.work_tree), None)
 
 
 class Log:
@@ -134,23 +163,24 @@ class Log:
                     versions[version.id] = version
             except (ValueError, KeyError, TypeError):
                 continue
+        if has_later_format:
+            notify(LATER_FORMAT)
         listed = [version for version in versions.values() if version.stage is not Stage.CANCELLED]
         return History(listed, dropped, has_later_format)
 
     def last_with(self, path: str, text: str) -> Version | None:
         """The latest version that holds these bytes of that file. No other line is parsed."""
-        content = self._content()
-        at = content.rfind(_line({"path": path, "text": text}).strip(b"{}\n"))
-        if at < 0:
-            return None
-        try:
-            line = content[content.rfind(b"\n", 0, at) + 1 : content.index(b"\n", at)]
-            return Version.from_json(json.loads(line))
-        except (ValueError, KeyError, TypeError):
-            return None
+        return self._last({"path": path, "text": text})
+
+    def last_of(self, *events: Event) -> Version | None:
+        """The version of one of these events that was written last. No other line is parsed."""
+        return self._last(*({"event": event} for event in events))
 
     def new_id(self) -> str:
+        """Give an id that no line has. Whoever writes a version is told here of any later format."""
         content = self._content()
+        if any(int(number) > FORMAT for number in set(re.findall(rb'\{"format": ?(\d+)', content))):
+            notify(LATER_FORMAT)
         while (candidate := os.urandom(4).hex()).encode() in content:
             pass
         return candidate
@@ -171,6 +201,17 @@ class Log:
         if history.dropped:
             entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})
         write_atomically(self.file, _lines(entries), mode=OWNER_ONLY)
+
+    def _last(self, *wanted: Json) -> Version | None:
+        content = self._content()
+        at = max(content.rfind(_line(fields).strip(b"{}\n")) for fields in wanted)
+        if at < 0:
+            return None
+        try:
+            entry = json.loads(content[content.rfind(b"\n", 0, at) + 1 : content.index(b"\n", at)])
+            return Version.from_json(entry) if entry["format"] <= FORMAT else None
+        except (ValueError, KeyError, TypeError):
+            return None
 
     def _content(self) -> bytes:
         """A log that is there but cannot be read must not pass for an empty one."""

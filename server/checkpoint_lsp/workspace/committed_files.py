@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from .git import Git, batches, text_of
+from .git import Git, batches, split, text_of
 from .uncommitted import without_filters
 
 
@@ -34,11 +34,28 @@ def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> di
     for folder in folders:
         if folder in entries:
             inner = [path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/")]
-            found = committed_files(Git(git.root / folder), entries[folder][1], inner, largest)
+            found = committed_files(git.of_submodule(folder), entries[folder][1], inner, largest)
             if found is None:
                 return None
             files |= {f"{folder}/{path}": file for path, file in found.items()}
     return files
+
+
+def changed_between(git: Git, old: str | None, new: str | None) -> list[str] | None:
+    """The paths that differ between two commits, where None stands for no files. None if git cannot say."""
+    if old == new:
+        return []
+    if old and new:
+        output = git.ask("diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", old, new, "--")
+    else:
+        output = git.ask("ls-tree", "-r", "-z", "--name-only", old or new or "")
+    return None if output is None else split(output)
+
+
+def hidden_from_status(git: Git, paths: list[str]) -> set[str]:
+    """Those that git is told not to look at: outside a sparse checkout, `skip-worktree` or `assume-unchanged`."""
+    entries = [entry for batch in batches(paths) for entry in split(git.ask("ls-files", "-z", "-v", "--", *batch))]
+    return {entry[2:] for entry in entries if entry[0] == "S" or entry[0].islower()}
 
 
 def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str] | None:

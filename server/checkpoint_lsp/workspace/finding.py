@@ -14,7 +14,7 @@ from ..document.hints import Hint, hint_of_path
 from ..document.model import MAX_SIZE, Checkpoint, Found
 from ..errors import Unreadable
 from ..store.cache import cached
-from ..store.store import digest
+from ..store.digest import digest
 from . import globs
 from .files import read_if_possible, walk
 from .index import DOCUMENT_ENDINGS

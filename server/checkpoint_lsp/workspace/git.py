@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from .. import children
 from ..document.text import well_formed
+from ..git_folders import common_folder, find_top, first_line, git_folder
 from .files import MAX_CITED, inside, read_if_possible
-from .root import find_top
 
 TIMEOUT = 5.0
 
@@ -64,17 +64,11 @@ class Git:
     @cached_property
     def folder(self) -> Path | None:
         """Where this work tree's HEAD is."""
-        if self.top is None:
-            return None
-        if (self.top / ".git").is_dir():
-            return self.top / ".git"
-        return Path(os.path.realpath(self.top / _first_line(self.top / ".git").removeprefix("gitdir: ")))
+        return self.top and git_folder(self.top)
 
     @cached_property
     def common_folder(self) -> Path | None:
-        if self.folder is None:
-            return None
-        return Path(os.path.realpath(self.folder / _first_line(self.folder / "commondir")))
+        return self.folder and common_folder(self.folder)
 
     @cached_property
     def prefix(self) -> str:
@@ -96,7 +90,7 @@ class Git:
     @property
     def _rebased_branch(self) -> str | None:
         files = [self.folder / each / "head-name" for each in ("rebase-merge", "rebase-apply")] if self.folder else []
-        return next((name for name in map(_first_line, files) if name.startswith("refs/heads/")), None)
+        return next((name for name in map(first_line, files) if name.startswith("refs/heads/")), None)
 
     @cached_property
     def default_branches(self) -> list[str]:
@@ -127,6 +121,9 @@ class Git:
         listed = text_of(read_if_possible(self.root, ".gitmodules") or b"")
         folders = re.findall(r"(?m)^\s*path ?= ?(.+?)\s*$", listed)
         return [folder for folder in folders if inside(self.root, folder) not in (None, str(self.root))]
+
+    def of_submodule(self, folder: str) -> "Git":
+        return Git(self.root / folder, deadline=self._deadline - _GRACE)
 
     def ask(
         self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"", may_find_nothing: bool = False
@@ -306,7 +303,3 @@ def _program(path: str) -> str:
         if os.path.isfile(file) and os.access(file, os.X_OK):
             return file
     raise FileNotFoundError("git")
-
-
-def _first_line(file: Path) -> str:
-    return file.read_text("utf-8", "surrogateescape").strip() if file.is_file() else ""

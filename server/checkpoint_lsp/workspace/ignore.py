@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -32,8 +32,10 @@ class _Settings(NamedTuple):
 
 
 class IgnoreRules:
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Git, earlier: Mapping[str, bytes] | None = None) -> None:
+        """`earlier` has contents to take in place of the present `.gitignore` files, by path from the root."""
         self._git = git
+        self._earlier = {git.prefix + path: content for path, content in (earlier or {}).items()}
         self._patterns: dict[tuple[str, ...], list[_Pattern]] = {}
 
     def load(self) -> None:
@@ -63,7 +65,8 @@ class IgnoreRules:
         for depth in reversed(range(len(parts))):
             folder = parts[:depth]
             if folder not in self._patterns:
-                content = read_if_possible(self._git.top or self._git.root, "/".join([*folder, ".gitignore"]))
+                file = "/".join([*folder, ".gitignore"])
+                content = self._earlier.get(file, read_if_possible(self._git.top or self._git.root, file))
                 self._patterns[folder] = _parse(content or b"", ignores_case)
             yield self._patterns[folder], "/".join(seen[depth:])
         yield self._settings.patterns, "/".join(seen)

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from ..disk import scan
 from ..document.data import words
+from ..git_folders import is_work_tree
 from .files import walk
 from .git import split
 from .ignore import IgnoreRules
 from .listing import Listing
-from .root import is_work_tree
 
 MAX_WALKED = 100_000
 """Entries listed in a workspace without git."""
@@ -131,7 +131,7 @@ class FileIndex:
         repositories = []
 
         def is_skipped(folder: str) -> bool:
-            if not self.listing.has_time() or _is_never_walked(folder) or self.ignore.covers(folder):
+            if not self.listing.has_time() or is_never_walked(folder) or self.ignore.covers(folder):
                 return True
             if is_repository := is_work_tree(self._root / folder):
                 repositories.append(folder)
@@ -158,7 +158,7 @@ class FileIndex:
         ]
         ignored = [f"{name}/" for name in top if name in words("generated_folders") or self.ignore.covers(f"{name}/")]
         folders = [f"{module}/" for module in self.listing.git.submodules] + nested + ignored
-        return _join(walk(root, folders, _is_never_walked, MAX_HIDDEN)[0])
+        return _join(walk(root, folders, is_never_walked, MAX_HIDDEN)[0])
 
 
 def _join(paths: Iterable[str]) -> str:
@@ -174,5 +174,5 @@ def _search(entries: str, ending: str, most: int | None = 50) -> list[str]:
     return list(found)
 
 
-def _is_never_walked(folder: str) -> bool:
+def is_never_walked(folder: str) -> bool:
     return folder[:-1].rpartition("/")[2] in _NEVER_WALKED

@@ -1,6 +1,7 @@
 """Files whose name says that they hold secrets. They are never copied, hashed into a header or shown."""
 
 from . import globs
+from .content import normalise
 
 _SECRET_NAMES = (
     ".env", ".env.*", "*.env", ".envrc", ".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", "*.pem", "*.key",
@@ -13,3 +14,7 @@ _SECRET_NAMES = (
 def is_secret_like(path: str) -> bool:
     name = path.rpartition("/")[2]
     return globs.matches(name, _SECRET_NAMES) and not name.endswith((".example", ".sample", ".template"))
+
+
+def is_private_key(content: bytes) -> bool:
+    return b"PRIVATE KEY-----\n" in normalise(content[:4096])

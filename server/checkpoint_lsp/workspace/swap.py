@@ -1,15 +1,15 @@
 """Replacing several work files so that either all of them change or none does."""
 
 import os
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import TEMPORARY, naming, patiently, scan, write_new
-
-_STAGED = f"-swap{TEMPORARY}"
+from ..disk import naming, patiently, write_new
+from .staging import clear_leftovers, staging_folder
 
 
 class FileState(NamedTuple):
@@ -25,64 +25,81 @@ class Swap(NamedTuple):
     new: FileState | None
 
 
+class _Staged(NamedTuple):
+    """A file with the copies of its two states."""
+
+    file: Path
+    old: Path | None
+    new: Path | None
+
+
 class HalfDone(OSError):
     """A file could not be replaced, and another could not be put back."""
 
 
-def swap(swaps: list[Swap]) -> None:
-    """Both states of every file are first written beside it, so that going either way only takes renames.
+def swap(root: Path, swaps: list[Swap]) -> None:
+    """Both states of every file are first written near it, so that going either way only takes renames.
 
+    Removals go first, so that a file can take a folder's place and the reverse. A folder that they empty goes too.
     The caller holds the store's lock.
     """
-    new_folders = sorted({folder for each in swaps if each.new for folder in _missing_above(each.file)})
+    swaps = sorted(swaps, key=lambda each: each.new is not None)
+    written = {each.file for each in swaps if each.new}
     try:
-        for folder in new_folders:
-            folder.mkdir()
-        for number, each in enumerate(swaps):
-            _stage(each.file, f"{number}-old", each.old)
-            _stage(each.file, f"{number}-new", each.new)
-        _rename_all(swaps)
+        with ExitStack() as stack:
+            staging = cache(lambda folder: stack.enter_context(staging_folder(folder)))
+            _rename_all([_stage(each, number, written, staging) for number, each in enumerate(swaps)])
     finally:
-        clear_staged({each.file.parent for each in swaps})
-        for folder in reversed(new_folders):
-            with suppress(OSError):  # it has a file now
-                folder.rmdir()
+        for folder in sorted({above for each in swaps for above in _below(root, each.file)}, reverse=True):
+            with suppress(OSError):  # it is not empty
+                if not Path.cwd().is_relative_to(folder):
+                    folder.rmdir()
 
 
-def clear_staged(folders: set[Path]) -> None:
-    """A killed swap leaves its copies too."""
-    for entry in (entry for folder in folders for entry in scan(folder) if entry.name.endswith(_STAGED)):
-        with suppress(OSError):
-            os.unlink(entry.path)
+def clear_staged(root: Path, files: Iterable[Path]) -> None:
+    """Remove the copies that a killed swap of these files has left."""
+    for folder in {root, *(above for file in files for above in _below(root, file))}:
+        clear_leftovers(folder)
 
 
-def _rename_all(swaps: list[Swap]) -> None:
-    for number, each in enumerate(swaps):
+def _rename_all(staged: list[_Staged]) -> None:
+    for number, each in enumerate(staged):
         try:
-            _take(each.file, f"{number}-new", each.new)
+            _take(each.file, each.new)
         except OSError as error:
             try:
-                for earlier, done in enumerate(swaps[:number]):
-                    _take(done.file, f"{earlier}-old", done.old)
+                for done in reversed(staged[:number]):
+                    _take(done.file, done.old)
             except OSError:
                 raise HalfDone(error.errno, error.strerror, str(each.file)) from error
             raise naming(each.file, error) from error
 
 
-def _stage(file: Path, label: str, state: FileState | None) -> None:
+def _stage(each: Swap, number: int, written: set[Path], staging: Callable[[Path], Path]) -> _Staged:
+    """The copies go into the nearest folder that exists and is not itself to be replaced by a file."""
+    folders = (above for above in each.file.parents if written.isdisjoint((above, *above.parents)))
     try:
-        if state:
-            write_new(file.with_name(f".{label}{_STAGED}"), *state)
+        folder = staging(next(filter(Path.is_dir, folders)))
+        old, new = folder / f"{number}-old", folder / f"{number}-new"
+        for copy, state in ((old, each.old), (new, each.new)):
+            if state:
+                write_new(copy, *state)
     except OSError as error:
-        raise naming(file, error) from error
+        raise naming(each.file, error) from error
+    return _Staged(each.file, old if each.old else None, new if each.new else None)
 
 
-def _take(file: Path, label: str, state: FileState | None) -> None:
-    if state:
-        patiently(os.replace, file.with_name(f".{label}{_STAGED}"), file)
-    else:
+def _take(file: Path, copy: Path | None) -> None:
+    if copy is None:
         patiently(partial(file.unlink, missing_ok=True))
+        return
+    if file.is_dir():  # the removals have left only empty folders in it
+        for folder, _, _ in os.walk(file, topdown=False):
+            os.rmdir(folder)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    patiently(os.replace, copy, file)
 
 
-def _missing_above(file: Path) -> list[Path]:
-    return list(takewhile(lambda folder: not os.path.lexists(folder), file.parents))
+def _below(root: Path, file: Path) -> list[Path]:
+    """The folders between the root and a file."""
+    return list(takewhile(lambda folder: folder != root, file.parents))

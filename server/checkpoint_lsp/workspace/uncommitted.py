@@ -6,10 +6,10 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..git_folders import is_work_tree
 from .content import share_of_lines
 from .files import read_if_possible
 from .git import Git, batches, split, text_of
-from .root import is_work_tree
 
 PASSED_THROUGH = 0.5
 """A filter evidently leaves a file as it is if more than this share of its lines are those of its blob."""
@@ -23,6 +23,10 @@ class Uncommitted(NamedTuple):
     paths: list[str]
     doubtful: list[str]
     """Files that were touched but kept their size. Only their filter could tell whether they have changed."""
+    nested: tuple[str, ...] = ()
+    """The untracked folders that were not looked into, such as other repositories. Each ends with a slash."""
+    is_complete: bool = True
+    """False if git gave no answer, so that a file may have changed although it is not listed."""
 
 
 def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
@@ -31,7 +35,9 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     untracked = f"--untracked-files={'all' if with_untracked else 'no'}"
     # Git would look into a submodule with that one's own filters switched on.
     flags = ("--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules=dirty")
-    entries = split(git.ask("status", *flags, "--", ".", config=config))
+    output = git.ask("status", *flags, "--", ".", config=config)
+    entries, is_complete = split(output), output is not None
+    nested = [entry[3:].removeprefix(git.prefix) for entry in entries if entry.endswith("/")]
     states = {entry[3:].removeprefix(git.prefix): entry[:2] for entry in entries if not entry.endswith("/")}
     unstaged = [path for path, state in states.items() if state == " M"]
     has_changed = _behind_filters(git, unstaged) if config else {}
@@ -39,10 +45,12 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     doubtful = [path for path, answer in has_changed.items() if answer is None]
     for folder in git.submodules:
         if is_work_tree(git.root / folder):
-            inner = uncommitted(Git(git.root / folder))
+            inner = uncommitted(git.of_submodule(folder))
             paths += [f"{folder}/{path}" for path in inner.paths]
             doubtful += [f"{folder}/{path}" for path in inner.doubtful]
-    return Uncommitted(paths, doubtful)
+            nested += [f"{folder}/{path}" for path in inner.nested]
+            is_complete &= inner.is_complete
+    return Uncommitted(paths, doubtful, tuple(nested), is_complete and not git.problem)
 
 
 def without_filters(git: Git) -> dict[str, str]:

@@ -68,7 +68,8 @@ class Workspace:
     def again(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""
         git = Git(self.root, self.git.cache)
-        return replace(self, git=git, index=FileIndex(Listing(git)) if relist else self.index, is_still=False)
+        index, store = (FileIndex(Listing(git)), Store(self.root)) if relist else (self.index, self.store)
+        return replace(self, git=git, index=index, store=store, is_still=False)
 
     def for_checking(self, paths: Iterable[str]) -> "Workspace":
         """A still look, for which git has been asked about all of these notes at once."""

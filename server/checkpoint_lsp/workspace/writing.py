@@ -2,16 +2,16 @@
 
 import os
 import re
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from ..disk import TEMPORARY, write_atomically
+from ..disk import naming, write_atomically
 from ..errors import CheckpointError
 from .files import inside, read_if_possible
 from .git import Git
+from .staging import clear_leftovers, staging_folder
 
 _OUR_IGNORE_FILE = "# Written by Checkpoint, so that its autosaves are never committed."
 
@@ -35,11 +35,13 @@ def writable(root: Path, path: str) -> Path:
 def write_file(root: Path, path: str, data: bytes, *, mode: int | None = None, exclusive: bool = False) -> None:
     """Write a file of the work tree, and clear up after any earlier write that was killed."""
     target = writable(root, path)
-    write_atomically(target, data, mode=mode, exclusive=exclusive)
-    for leftover in target.parent.glob(f".*{TEMPORARY}"):
-        with suppress(OSError):
-            if leftover.lstat().st_mtime < time.time() - 60:
-                leftover.unlink()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with staging_folder(target.parent) as staging:
+            write_atomically(target, data, mode=mode, exclusive=exclusive, staging=staging)
+    except OSError as error:
+        raise naming(target, error) from error
+    clear_leftovers(target.parent, seconds_old=60)
 
 
 def hide_from_git(git: Git, folder: str, names: list[str]) -> None:

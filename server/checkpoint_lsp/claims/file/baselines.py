@@ -5,9 +5,9 @@ from functools import cached_property
 
 from ...document.model import Baseline, LineRange, Reference
 from ...document.redaction import redact
+from ...store.digest import digest
 from ...store.sightings import Sighting
 from ...store.snapshots import Snapshot, get_snapshot
-from ...store.store import digest
 from ...workspace.blame import Origin
 from ...workspace.content import normalise, read_content
 from ...workspace.files import MAX_CITED, modified

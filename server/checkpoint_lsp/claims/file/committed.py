@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ...document.model import Baseline, Reference
-from ...store.store import digest
+from ...store.digest import digest
 from ...workspace.blame import Origin
 from ...workspace.content import normalise, share_of_lines
 from ...workspace.files import modified

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...document.model import Baseline, LineRange
-from ...store.store import digest
+from ...store.digest import digest
 from ...workspace.content import split_lines
 from ...workspace.line_diff import differences
 from ..model import Outcome

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...document.model import Checkpoint, Reference
-from ...store.store import digest
+from ...store.digest import digest
 
 _TICKED = re.compile(r"\[[xX]\]|✅")
 _OPENS_BLOCK = re.compile(r"[\s>]*(?:$|[-*+•] |\d{1,3}[.)] |#|\||```|~~~)")

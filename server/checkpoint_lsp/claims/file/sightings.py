@@ -6,8 +6,9 @@ from functools import cached_property
 
 from ...document.model import Checkpoint, Reference
 from ...document.redaction import redact
+from ...store.digest import digest
 from ...store.sightings import Sighting, Sightings
-from ...store.store import Store, digest
+from ...store.store import Store
 from .identity import is_same_context, is_same_paragraph, paragraph_of
 
 _Table = dict[str, dict[str, Sighting]]

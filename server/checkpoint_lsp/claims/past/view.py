@@ -5,8 +5,8 @@ from functools import cached_property
 from ...document.model import Checkpoint, DoubtedLine
 from ...document.redaction import redact
 from ...document.text import Span
+from ...store.digest import digest
 from ...store.snapshots import get_snapshot
-from ...store.store import digest
 from ...workspace.files import modified, read_if_possible
 from ...workspace.view import Workspace
 from ..file.sightings import stored_sightings

@@ -17,6 +17,9 @@ _WHERE_IT_GOES = (
     "That is given to the model of the next conversation in the project, in any agent, whichever company provides it. "
     "It stays in your private store for 30 days."
 )
+_SNAPSHOTS = (
+    "Each request copies the uncommitted files into your private store, so that `checkpoint rewind` can undo it."
+)
 _HOW_TO_CHANGE = "`--capture facts` or `--capture off` keeps less."
 
 
@@ -51,6 +54,8 @@ def init(
     if hosts and not dry_run:
         if not user:
             set_opted_in(workspace, True)
+        if user or workspace.config.autosave.enabled:
+            say(_SNAPSHOTS)
         _try_out(workspace, scope, hosts, is_new=bool(changes))
 
 

@@ -2,10 +2,11 @@
 
 from ... import output
 from ...actions.catalog import Catalog
+from ...actions.lost_notes import about_lost, lost_notes
 from ...actions.overview import archive_overview, overview
 from ...workspace.view import Workspace
 from ..progress import with_progress
-from ..streams import print_json
+from ..streams import print_json, say
 from ..table import print_table
 
 
@@ -14,7 +15,10 @@ def list_checkpoints(workspace: Workspace, format: str, with_archive: bool) -> N
     entries = list(with_progress(overview(catalog), len(catalog.checkpoints)))
     if with_archive:
         entries += archive_overview(catalog)
+    lost = lost_notes(catalog)
     if format == "json":
-        print_json(output.listing(map(output.entry, entries)))
-    else:
-        print_table(entries)
+        print_json(output.listing(map(output.entry, entries)) | output.recoverable(lost))
+        return
+    print_table(entries)
+    for line in about_lost(lost):
+        say(line)

@@ -1,15 +1,15 @@
 """`checkpoint restore`."""
 
-from collections.abc import Callable
-from functools import partial
-
 from ... import output
 from ...actions import restore as restoring
 from ...actions.catalog import Catalog
+from ...actions.lost_notes import LostNote, about_lost, restore_with_lost
 from ...briefing.model import Delivery
 from ...errors import CheckpointError, UsageError
 from ...workspace.view import Workspace
 from ..streams import print_json, say
+
+_SAVE = " `checkpoint save` makes one."
 
 
 def restore(
@@ -23,7 +23,7 @@ def restore(
     yes: bool,
 ) -> int:
     if undo and (name or version):
-        raise UsageError("--undo takes no name and no version: it reverses the last file restore.")
+        raise UsageError("--undo takes no name and no version: it reverses the last file restore or rewind.")
     if undo or files:
         from ..file_restore import restore_files, undo_restore
 
@@ -35,25 +35,26 @@ def restore(
                 print_json(output.restored(None) | {"reason": "This version holds work files and no checkpoint."})
             return 0
     catalog = Catalog(workspace, with_found=bool(name or not files))
-    brief: Callable[[], restoring.Restored | None] = partial(restoring.restore, catalog, name, delivery=Delivery(full))
-    if version is not None:
-        from ...actions.restore_version import restore_version
-
-        brief = partial(restore_version, workspace, version, name, full=full)
-    if format == "json":
-        return _as_json(brief)
-    result = brief()
-    if result is None:
-        raise CheckpointError(f"{restoring.why_nothing(catalog)} `checkpoint save` makes one.")
-    say(result.briefing)
-    return 0 if result.checked else 1
-
-
-def _as_json(brief: Callable[[], restoring.Restored | None]) -> int:
     try:
-        result = brief()
+        result, lost = _briefing(catalog, name, version, full=full)
     except CheckpointError as error:
-        print_json(output.restored(None) | {"reason": str(error)})
+        if format == "json":
+            print_json(output.restored(None) | {"reason": str(error)})
         raise
-    print_json(output.restored(result))
+    if format == "json":
+        print_json(output.restored(result) | output.recoverable(lost))
+    elif result is None:
+        raise CheckpointError("\n".join([restoring.why_nothing(catalog), *about_lost(lost)]) + ("" if lost else _SAVE))
+    else:
+        say("\n".join([result.briefing, *about_lost(lost)]))
     return 0 if result and result.checked else 1
+
+
+def _briefing(
+    catalog: Catalog, name: str | None, version: str | None, *, full: bool
+) -> tuple[restoring.Restored | None, list[LostNote]]:
+    if version is None:
+        return restore_with_lost(catalog, name, Delivery(full))
+    from ...actions.restore_version import restore_version
+
+    return restore_version(catalog.workspace, version, name, full=full), []

@@ -5,15 +5,18 @@ from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...actions.save import NameTaken
 from ...document.redaction import redact, redact_data
 from ...errors import CheckpointError, describe
+from ...notices import collecting_notices
 from ..request import Request
 from ..session import Session
 
 _REQUEST_FAILED = -32803
+_UNASKED = ("autosave", "activity", "history", "overview")
 
 COMMANDS = {
     "save": "saving:save",
@@ -45,6 +48,7 @@ COMMANDS = {
     "undo": "history:undo",
     "undelete": "history:undelete",
     "restoreFiles": "history:restore_files",
+    "rewind": "history:rewind",
 }
 """Each with its `module:function`, which is imported on first use, so that the first diagnostics come sooner."""
 
@@ -59,11 +63,22 @@ def is_unexpected(record: logging.LogRecord) -> bool:
     return not (record.exc_info and getattr(record.exc_info[1], "code", None) == _REQUEST_FAILED)
 
 
+def _warn(session: Session, notices: list[str], *, is_asked_for: bool) -> None:
+    """Show what could not be kept. A command that the editor repeats by itself says each thing once."""
+    if new := [notice for notice in notices if is_asked_for or notice not in session.notices_shown]:
+        session.notices_shown.update(new)
+        message = redact(f"Checkpoint: {' '.join(new)}")
+        session.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+
+
 def _handler(module: str, function: str) -> Callable[..., Awaitable[Any]]:
     async def handle(ls: Session, *arguments: Any) -> Any:
         command = getattr(import_module(f".{module}", __package__), function)
         try:
-            return redact_data(await command(Request(ls, arguments[0] if arguments else {})))
+            with collecting_notices() as notices:
+                result = await command(Request(ls, arguments[0] if arguments else {}))
+            _warn(ls, notices, is_asked_for=function not in _UNASKED)
+            return redact_data(result)
         except (CheckpointError, OSError) as error:
             raise JsonRpcException(
                 redact(describe(error)), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}

@@ -9,12 +9,14 @@ from ...actions import lifecycle
 from ...actions import restore_files as restoring
 from ...actions import undo as undoing
 from ...actions.check import now
-from ...actions.file_plan import WHY_SKIPPED, Plan
+from ...actions.file_plan import Plan
 from ...actions.history import newest_first, text_of, version_of
+from ...actions.rewind import plan_rewind
 from ...document.text import plural, some
 from ...document.times import age
 from ...errors import CheckpointError
 from ...output import Json
+from ...store.snapshots import WHY_SKIPPED
 from ...store.versions import Event, History, Version
 from ..request import Request
 
@@ -33,9 +35,12 @@ _TITLES = {
     Event.DONE: "Marked done",
     Event.PRUNE: "Pruned",
     Event.RESTORE: "Restored files",
+    Event.REWIND: "Rewound files",
     Event.UNDO: "Undid a restore of files",
     Event.EDIT: "Edited",
     Event.BASELINE: "Compared",
+    Event.TURN: "Before a turn",
+    Event.COMMAND: "Before a command",
 }
 
 
@@ -87,15 +92,28 @@ async def restore_files(request: Request) -> Json | None:
         plan = await asyncio.to_thread(restoring.plan_version, workspace, version, unsaved)
     else:
         plan = await asyncio.to_thread(restoring.plan_restore, workspace, (await request.checked()).checkpoint, unsaved)
+    return await _as_asked(request, plan)
+
+
+async def rewind(request: Request) -> Json | None:
+    """List the files that a rewind would write and remove. With `yes`, or `ask` and the user's yes, do it."""
+    plan = await asyncio.to_thread(plan_rewind, request.workspace, request.get("from"), request.unsaved())
+    result = await _as_asked(request, plan)
+    if result and result["kept"] and not request.get("ask"):
+        result |= await request.report(restoring.outcome(plan)) | {"undo": result["kept"]}
+    return result
+
+
+async def _as_asked(request: Request, plan: Plan) -> Json | None:
     if request.get("ask"):
         return await _ask_and_restore(request, plan)
-    kept = await asyncio.to_thread(restoring.carry_out, workspace, plan) if request.get("yes") else None
-    return _planned(plan, kept)
+    kept = await asyncio.to_thread(restoring.carry_out, request.workspace, plan) if request.get("yes") else None
+    return await _planned(request, plan, kept)
 
 
 async def _undo_files(request: Request, version: Version) -> Json | None:
     plan = await asyncio.to_thread(restoring.plan_version, request.workspace, version, request.unsaved())
-    return await _ask_and_restore(request, plan._replace(source=plan.source._replace(is_undo=True)))
+    return await _ask_and_restore(request, plan._replace(source=plan.source._replace(event=Event.UNDO)))
 
 
 async def _ask_and_restore(request: Request, plan: Plan) -> Json | None:
@@ -103,27 +121,39 @@ async def _ask_and_restore(request: Request, plan: Plan) -> Json | None:
     left = [f"{path} ({WHY_SKIPPED[why]})" for path, why in plan.skipped.items()]
     remark = f"\n\nLeft alone: {some(left)}." if left else ""
     if not plan.files:
-        return _planned(plan, None) | await request.report(f"There is nothing to restore.{remark}")
+        return await _planned(request, plan, None) | await request.report(f"There is nothing to restore.{remark}")
     count = plural(len(plan.files), "file")
-    source = "what was there before" if plan.source.is_undo else "the saved copy"
+    source = "the saved copy" if plan.source.event is Event.RESTORE else "what was there before"
+    about = " ".join(await asyncio.to_thread(restoring.introduction, request.workspace, plan.source))
     listed = some([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
-    question = f"Overwrite {count} with {source}?\n{listed}{remark}\n\nWhat is there now stays in the history."
+    question = (
+        f"Overwrite {count} with {source}?\n{about}\n\n{listed}{remark}\n\nWhat is there now stays in the history."
+    )
     if await request.choose(question, ["Overwrite"]) is None:
         return None
     kept = await asyncio.to_thread(restoring.carry_out, request.workspace, plan)
-    return _planned(plan, kept) | await request.report(f"Restored {count}.") | {"undo": kept and kept.id}
+    return await _planned(request, plan, kept) | await request.report(f"Restored {count}.") | {"undo": kept and kept.id}
 
 
-def _planned(plan: Plan, kept: Version | None) -> Json:
+async def _planned(request: Request, plan: Plan, kept: Version | None) -> Json:
     skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
-    return {"paths": list(plan.files), "skipped": skipped, "kept": kept.id if kept else None}
+    return {
+        "from": plan.source.version,
+        "about": await asyncio.to_thread(restoring.introduction, request.workspace, plan.source),
+        "paths": list(plan.files),
+        "removed": [path for path, state in plan.files.items() if state is None],
+        "skipped": skipped,
+        "kept": kept.id if kept else None,
+    }
 
 
 async def _chosen(request: Request) -> str | None:
     versions = _undoable(await asyncio.to_thread(newest_first, request.workspace, None)).versions[:_MOST_OFFERED]
     if not versions:
         raise CheckpointError("There is nothing to undo.")
-    offered = {f"{_TITLES[each.event]}: {each.name}, {_age(each)} ({each.id})": each.id for each in versions}
+    offered = {
+        f"{_TITLES[each.event]}: {each.name or each.summary}, {_age(each)} ({each.id})": each.id for each in versions
+    }
     return offered.get(await request.choose("Undo what?", list(offered)) or "")
 
 

@@ -1,0 +1,8 @@
+"""The short hash by which the store names things."""
+
+import hashlib
+
+
+def digest(content: bytes | str) -> str:
+    raw = content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(raw).hexdigest()[:20]

@@ -1,0 +1,113 @@
+"""What a store records of its workspace, so as to know it again at another path, and not to take another for it.
+
+It is all read from the disk as it is: no git is run, and nothing is written into `.git` or the work tree.
+"""
+
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..disk import OWNER_ONLY, scan, write_atomically
+from ..git_folders import common_folder, find_top, first_line, git_folder
+from .digest import digest
+
+FILE = "owner.json"
+FORMAT = 1
+
+_ENTRIES_SEEN, _ENTRIES_KEPT = 200, 12
+
+
+class Owner(NamedTuple):
+    root: str
+    inode: int
+    """The root folder's. A move keeps it and a copy does not, but a new folder may be given a deleted one's."""
+    entries: dict[str, int]
+    """The ctime of the oldest entries in the root, by the digest of each name. No copy has the same."""
+    repository: list[str]
+    """Digests of what git wrote when it made the repository. A copy has them too, and another clone does not."""
+    work_tree: str = ""
+    """Which of the repository's linked work trees it is. It is empty for the main one."""
+    remote: str = ""
+    """The digest of the repository's first remote address."""
+    missed: float = 0
+    """When another work tree first found this one gone."""
+
+    @staticmethod
+    def at(root: Path) -> "Owner":
+        """Describe the workspace that is at that path now."""
+        owner = Owner(str(root), 0, {}, [])
+        with suppress(OSError, ValueError):
+            owner = owner._replace(inode=os.stat(root).st_ino, entries=_oldest_entries(root))
+            if top := find_top(root):
+                own = git_folder(top)
+                common, prefix = common_folder(own), root.relative_to(top).as_posix()
+                signs = [_written(common / "description"), first_line(common / "logs/HEAD")]
+                owner = owner._replace(
+                    repository=[digest(f"{prefix} {sign}") for sign in signs if sign],
+                    work_tree=f"{own.name} {_written(own / 'commondir')}" if os.path.isfile(own / "commondir") else "",
+                    remote=_remote(common),
+                )
+        return owner
+
+    @staticmethod
+    def of_store(folder: Path) -> "Owner | None":
+        """Read a store's record. A store from before format 3 has none."""
+        try:
+            record = json.loads((folder / FILE).read_bytes())
+            owner = Owner(**{key: record[key] for key in Owner._fields if key in record})
+            return owner._replace(root=str(owner.root), entries=dict(owner.entries), repository=list(owner.repository))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def write(self, folder: Path) -> None:
+        content = json.dumps({"format": FORMAT, **self._asdict()}).encode()
+        write_atomically(folder / FILE, content, mode=OWNER_ONLY, durable=False)
+
+    def has_path_of(self, other: "Owner") -> bool:
+        return os.path.normcase(self.root) == os.path.normcase(other.root)
+
+    def has_repository_of(self, other: "Owner") -> bool:
+        return not set(self.repository).isdisjoint(other.repository)
+
+    def is_same_or_copy(self, other: "Owner") -> bool:
+        return self.has_repository_of(other) and self.work_tree == other.work_tree
+
+    def is_same_folder(self, other: "Owner") -> bool:
+        """Whether both describe the very same folder, wherever it was. Network and FAT disks give new inodes."""
+        has_same_entry = not self.entries.items().isdisjoint(other.entries.items())
+        if self.inode == other.inode:
+            return has_same_entry or self.is_same_or_copy(other)
+        return has_same_entry and self.has_path_of(other)
+
+    def may_have_become(self, other: "Owner") -> bool:
+        """Whether a folder without git may still be at its path, although each of its entries has changed."""
+        has_same_name = not self.entries or not self.entries.keys().isdisjoint(other.entries)
+        return not self.repository and self.has_path_of(other) and self.inode == other.inode and has_same_name
+
+
+def _oldest_entries(root: Path) -> dict[str, int]:
+    """The oldest are the likeliest to stay unchanged. `.git` changes all the time."""
+    times = []
+    for entry in scan(root)[:_ENTRIES_SEEN]:
+        with suppress(OSError):
+            if entry.name != ".git":
+                times.append((entry.stat(follow_symlinks=False).st_ctime_ns, entry.name))
+    return {digest(name)[:8]: time for time, name in sorted(times)[:_ENTRIES_KEPT]}
+
+
+def _written(file: Path) -> str:
+    """A file's modification time, unless it is a whole second: archives and images give many files the same one."""
+    with suppress(OSError):
+        time = os.lstat(file).st_mtime_ns
+        return str(time) if time % 10**9 else ""
+    return ""
+
+
+def _remote(common: Path) -> str:
+    with suppress(OSError):
+        if address := re.search(rb"\burl *= *(\S+)", (common / "config").read_bytes()):
+            return digest(address[1])
+    return ""
