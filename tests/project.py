@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import math
 import os
 import shutil
 import stat
@@ -16,6 +17,10 @@ import jsonschema
 import pytest
 
 from checkpoint_lsp.actions.check import check
+from checkpoint_lsp.actions.history import read_log
+from checkpoint_lsp.agents.dispatch import respond
+from checkpoint_lsp.agents.events import Event
+from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
 from checkpoint_lsp.document.text import apply_edits
 from checkpoint_lsp.store.snapshots import get_snapshot
@@ -181,6 +186,22 @@ class Project:
     def update(self, *flags, name="refund-rounding"):
         return self.ok("save", name, "--update", *flags)
 
+    def turn(self, request="Tidy the sources", conversation="one"):
+        """What a hook does at a request, in this process. Gives what it tells the agent."""
+        return self.hook("UserPromptSubmit", conversation, prompt=request)
+
+    def hook(self, event, conversation="one", **fields):
+        payload = {"hook_event_name": event, "session_id": conversation, "cwd": str(self.root), **fields}
+        return respond(Event(HOSTS["claude"], payload), HOSTS["claude"], None, math.inf, lambda _: None)
+
+    def add_work_tree(self, name):
+        self.git("worktree", "add", "-q", "-b", name, f"../{name}")
+        return Project(self.root.with_name(name))
+
+    def code(self):
+        """The files outside `.git` and the checkpoints' folder."""
+        return {path: each for path, each in self.tree().items() if not path.startswith((".git/", "memory/"))}
+
     def versions(self, *name):
         return self.json("history", *name)["versions"]
 
@@ -190,7 +211,7 @@ class Project:
     def kept(self):
         """Every text and work file that the history holds, as path and bytes."""
         store, found = self.workspace.store, set()
-        for version in store.log.read().versions:
+        for version in read_log(self.workspace).versions:
             files = get_snapshot(store, version.snapshot).files if version.snapshot else {}
             blobs = [(version.path, version.text), *((path, kept.blob) for path, kept in files.items())]
             found |= {(path, store.blob(blob)) for path, blob in blobs if blob}

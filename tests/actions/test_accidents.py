@@ -77,6 +77,27 @@ def test_a_file_restore_can_be_finished_or_undone(tmp_path, fate, victim):
     assert step > 8
 
 
+@pytest.mark.parametrize("command", [["rewind", "--yes"], ["save", "refund-rounding", "--task", "New", "--next", NEXT]])
+def test_a_kill_leaves_nothing_for_git_add_and_a_rewind_can_be_finished(tmp_path, command):
+    for step in itertools.count():
+        project = Project.create(tmp_path / str(step))
+        project.git("init", "-q")
+        project.commit()
+        project.turn()
+        before = project.code()
+        project.write("src/billing.py", "wrecked")
+        project.write("lib/extra.py", "new")
+        project.turn("Undo that")
+        reached = interrupted(project, "kill", step, *command)
+        project.git("add", "-A")
+        assert set(project.git("ls-files").split()) <= {*FILES, "lib/extra.py", NOTE}
+        project.run("rewind", "--yes")
+        assert project.code() == before
+        if not reached:
+            break
+    assert step > 8
+
+
 def test_a_migration_killed_at_any_point_is_run_again(tmp_path):
     outcomes = []
     for step in itertools.count(0, 5):

@@ -1,11 +1,11 @@
-"""Seeded runs of every command that writes. Whatever one of them replaced can be had back through `history`."""
+"""Seeded runs of commands, turns, moves and removed work trees. Whatever was replaced can be had back by `history`."""
 
 import os
 import random
 
 import pytest
 
-from tests.project import NEXT
+from tests.project import NEXT, Project
 
 NAMES = ("first-part", "second-part")
 CODE = ("src/billing.py", "src/orders.py", "src/new.py")
@@ -33,6 +33,8 @@ def a_command(project, chance, word):
             ["restore", name, "--files", "--yes"],
             ["restore", "--from", version["id"], "--files", "--yes"],
             ["restore", "--undo"],
+            ["rewind", "--yes"],
+            ["rewind", version["id"], "--yes"],
             ["undelete", version["path"] or name, "--from", version["id"]],
             ["undelete", name],
             ["refresh", name],
@@ -57,6 +59,42 @@ def by_hand(project, chance, word):
         project.write(path, project.read(path) + f"\n## Scratch {word}\nBy hand.\n")
 
 
+def a_turn(project, chance, word):
+    """An agent edits, and may run a command that discards work. Gives the files at the request, and what it lost."""
+    project.turn()
+    at_request = code_of(project)
+    project.write(chance.choice(CODE), f"{word} = 2\n")
+    if chance.random() < 0.5:
+        project.hook("PreToolUse", tool_name="Bash", tool_input={"command": "git checkout src"})
+        edited = uncommitted_code(project)
+        project.git("checkout", "src")
+        return at_request, edited
+    project.hook("Stop")
+    return at_request, set()
+
+
+def in_a_removed_work_tree(project, word):
+    """Gives the checkpoint and the code that went with it."""
+    tree = project.add_work_tree(word)
+    tree.write(CODE[2], f"{word} = 3\n")
+    tree.save(f"{word}-part")
+    tree.write(CODE[0], f"{word} = 4\n")
+    command = f"git worktree remove --force ../{word}"
+    project.hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
+    held = {each for each in contents(tree) if word.encode() in each[1]}
+    project.git(*command.split()[1:])
+    return held
+
+
+def code_of(project):
+    return {each for each in contents(project) if each[0] in CODE}
+
+
+def uncommitted_code(project):
+    listed = project.git("status", "--porcelain", "-uall")
+    return {each for each in code_of(project) if each[0] in listed}
+
+
 def everything_in_history(project):
     """Had back with the commands alone."""
     seen = set()
@@ -70,18 +108,30 @@ def everything_in_history(project):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_whatever_a_command_replaces_can_be_had_back(repo, days_ago, seed):
-    chance, replaced = random.Random(seed), set()
+def test_whatever_a_command_or_an_agent_replaces_can_be_had_back(repo, days_ago, seed):
+    chance, replaced, turns = random.Random(seed), set(), {}
     repo.git("branch", "other")
     for step in range(STEPS):
         word = f"word{step}"
-        if chance.random() < 0.5:
-            by_hand(repo, chance, word)
-        command, before = a_command(repo, chance, word), contents(repo)
         with days_ago(29 * (1 - step / STEPS)):  # so that the daily collection runs too
+            if chance.random() < 0.5:
+                by_hand(repo, chance, word)
+            if chance.random() < 0.3:
+                at_request, discarded = a_turn(repo, chance, word)
+                turns[next(each["id"] for each in repo.versions() if each["event"] == "turn")] = at_request
+                replaced |= discarded
+            if step % 20 == seed % 20:
+                replaced |= in_a_removed_work_tree(repo, word)
+            if step % 20 == (seed + 10) % 20:
+                repo = Project(repo.root.rename(repo.root.with_name(f"shop-{step}")))
+            command, before = a_command(repo, chance, word), contents(repo)
             result = repo.run(*command)
-        assert result.code in (0, 1) and "Error" not in result.err, (command, result)
-        assert result.code == 0 or contents(repo) == before, (command, result)
-        replaced |= before - contents(repo)
-        assert replaced <= repo.kept(), command
+            assert result.code in (0, 1) and "Error" not in result.err, (command, result)
+            assert result.code == 0 or contents(repo) == before, (command, result)
+            replaced |= before - contents(repo)
+            assert replaced <= repo.kept(), command
+    assert len(turns) > 5
+    for turn, at_request in turns.items():
+        repo.ok("rewind", turn, "--yes")
+        assert code_of(repo) == at_request
     assert len(replaced) > 10 and replaced <= everything_in_history(repo)

@@ -1,9 +1,11 @@
 import os
 import shutil
+from functools import partial
 
 import pytest
 
-from checkpoint_lsp.actions import snapshot
+from checkpoint_lsp.actions import edit, snapshot
+from checkpoint_lsp.actions.check import check
 from tests.project import BILLING, NOTE, Project, posix_only
 
 ORDERS = "def place():\n    return 1\n"
@@ -117,15 +119,14 @@ def test_what_is_left_alone_is_listed_with_its_reason(repo):
     (repo.root / "gone.py").unlink()
     repo.write("huge.dat", "x" * 3_000_000)
     repo.save()
-    repo.work("Reword the orders", "src/orders.py")
     repo.work("Add the taxes", "src/taxes.py")
     for path in ("deploy.key", "huge.dat", "gone.py", "new.py"):
         repo.write(path, "later")
     before = repo.tree()
     told = restored(repo)
     assert left_alone(told) == {
-        "created": ["gone.py", "new.py", "src/taxes.py"],
-        "changed": ["src/orders.py"],
+        "created": ["new.py", "src/taxes.py"],
+        "deleted": ["gone.py"],
         "may": ["deploy.key"],
         "too": ["huge.dat"],
     }
@@ -226,3 +227,74 @@ def test_a_file_that_cannot_be_replaced_takes_back_the_others(repo, monkeypatch)
     assert (repo.tree(), repo.exists("docs")) == (before, False)
     repo.ok("restore", "--undo")
     assert repo.read("src/billing.py") == "earlier"
+
+
+def test_a_wreck_that_was_committed_comes_back_and_head_stays(repo):
+    repo.save(progress="Rounding is per line item")
+    repo.write("src/billing.py", "wrecked")
+    repo.git("rm", "-q", "src/orders.py")
+    repo.commit()
+    head = repo.git("rev-parse", "HEAD")
+    restored(repo)
+    assert (repo.read("src/billing.py"), repo.read("src/orders.py"), repo.git("rev-parse", "HEAD")) == (
+        BILLING,
+        ORDERS,
+        head,
+    )
+
+
+def test_the_question_names_the_checkpoint_and_warns_of_another_branch_whose_commits_stay(repo):
+    repo.git("checkout", "-qb", "refunds")
+    repo.work("Round half up", "src/orders.py")
+    repo.write("src/billing.py", "uncommitted")
+    repo.save()
+    repo.write("src/billing.py", "later")
+    told = repo.run("restore", "--files", stdin="n\n").err
+    assert ("checkpoint refund-rounding, saved just now on branch refunds." in told, "Warning" in told) == (True, False)
+    repo.git("checkout", "-qf", "main")
+    told = restored(repo, "refund-rounding")
+    assert "Warning: that is another branch. This work tree is on branch main" in told
+    assert (repo.read("src/billing.py"), left_alone(told)) == ("uncommitted", {"committed": ["src/orders.py"]})
+
+
+@pytest.mark.parametrize("when", ["before the save", "since", "since, unstaged", "since, edited and committed"])
+def test_a_renamed_file_ends_up_under_its_saved_name_alone(repo, when):
+    if when == "before the save":
+        repo.git("mv", "src/billing.py", "src/invoices.py")
+    repo.save(progress="Rounding is per line item")
+    saved = sorted(os.listdir(repo.root / "src"))
+    if when == "before the save":
+        repo.git("reset", "-q", "--hard")
+    elif when == "since, unstaged":
+        (repo.root / "src/billing.py").rename(repo.root / "src/invoices.py")
+    else:
+        repo.git("mv", "src/billing.py", "src/invoices.py")
+    if "committed" in when:
+        repo.write("src/invoices.py", BILLING + "more = 1\n")
+        repo.commit()
+    assert ("created since" in restored(repo), sorted(os.listdir(repo.root / "src"))) == (False, saved)
+
+
+@pytest.mark.parametrize("only", [None, ["src/billing.py"]], ids=["all cited files", "one file"])
+def test_a_refresh_changes_the_saved_copy_of_the_accepted_files_alone(repo, only):
+    repo.write("src/new.py", "an hour of work")
+    repo.save()
+    for path in ("src/billing.py", "src/orders.py", "src/new.py"):
+        repo.write(path, "changed")
+    workspace = repo.workspace
+    change = partial(edit.refresh_files, paths=only) if only else edit.refresh
+    edit.change_file(workspace, check(workspace, workspace.load(NOTE)), change)
+    repo.write("src/billing.py", "changed again")
+    restored(repo)
+    assert [repo.read(f"src/{name}.py") for name in ("billing", "orders", "new")] == [
+        "changed",
+        ORDERS,
+        "an hour of work",
+    ]
+
+
+def test_a_file_that_was_untracked_and_then_ignored_is_not_copied(repo):
+    repo.git("rm", "-q", "--cached", "src/orders.py")
+    repo.write(".gitignore", "orders.py\n")
+    repo.save()
+    assert "src/orders.py" not in {path for path, _ in repo.kept()}

@@ -1,10 +1,11 @@
-"""The start hook answers whatever is slow, says what it left out, and leaves no process behind."""
+"""A hook answers whatever is slow, says what it left out, and leaves no process behind."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 
 import psutil
@@ -12,7 +13,7 @@ import pytest
 
 from checkpoint_lsp.actions.catalog import Catalog
 from checkpoint_lsp.actions.restore import restore
-from tests.project import HANDOFF, NEXT, NOTE, TOKEN, handoff, note, posix_only
+from tests.project import COMMAND, HANDOFF, NEXT, NOTE, TOKEN, handoff, note, posix_only
 
 START = json.dumps({"hook_event_name": "SessionStart", "session_id": "a"}).encode()
 STUCK = """
@@ -77,3 +78,22 @@ def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(
     text = restore(catalog).briefing
     assert ([each.name for each in catalog.checkpoints], "may not be the latest" in text) == (["part-1"], True)
     assert "may not be the latest" not in repo.ok("restore")
+
+
+REQUEST = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "a", "prompt": "Tidy"}).encode()
+
+
+@pytest.mark.parametrize("stuck", [pytest.param("git", marks=posix_only), "reading", "lock"])
+def test_a_request_that_runs_out_of_time_says_so_and_is_listed_without_a_snapshot(repo, monkeypatch, stuck):
+    repo.write("src/billing.py", "an hour of work")
+    command = [COMMAND, "hook", "--host", "claude"]
+    if stuck == "reading":
+        command = [sys.executable, "-c", STUCK.format(module="actions.snapshot", function="read_keepable")]
+    with monkeypatch.context() as patch, repo.workspace.store.lock() if stuck == "lock" else nullcontext():
+        if stuck == "git":
+            repo.write("../bin/git", "#!/bin/sh\nexec sleep 60\n").chmod(0o755)
+            patch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
+        done = subprocess.run(command, cwd=repo.root, input=REQUEST, capture_output=True, check=True)
+    assert "took no snapshot" in told(done.stdout)
+    assert [(each["event"], "problem" in each) for each in repo.versions()] == [("turn", True)]
+    assert ("no snapshot: " in repo.ok("history"), "no snapshot" in repo.run("rewind").err) == (True, True)

@@ -98,3 +98,15 @@ async def test_a_number_names_a_checkpoint_and_unsaved_work_needs_none(claude):
         assert "src/vouchers.py" in result.content[0].text
         claude.project.save()
         assert NEXT in (await client.call_tool("checkpoint_restore", {"name": 1})).content[0].text
+
+
+async def test_an_agent_hears_what_was_not_kept_and_what_can_be_had_back(repo):
+    repo.write("huge.dat", "x" * 3_000_000)
+    async with Client(
+        StdioServerParameters(command=COMMAND, args=["mcp"], cwd=repo.root, env=dict(os.environ))
+    ) as client:
+        saved = await client.call_tool("checkpoint_save", FIELDS)
+        assert ("huge.dat" in saved.content[0].text, len(saved.structured_content["warnings"])) == (True, 1)
+        repo.git("clean", "-fdq")
+        for tool in ("checkpoint_restore", "checkpoint_list"):
+            assert "checkpoint undelete refund-rounding" in (await client.call_tool(tool, {})).content[0].text

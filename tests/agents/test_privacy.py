@@ -81,7 +81,7 @@ def test_purge_removes_every_copy_of_a_text_and_nothing_else(leaked):
     assert copies_of(SECRET, leaked)
     leaked.ok("purge", "--containing", "--yes", stdin=f"{SECRET}\n")
     assert (copies_of(SECRET, leaked), copies_of(SECRET.replace("-", ""), leaked)) == ([], [])
-    assert [version["id"] for version in leaked.versions()] == [newest["id"]]
+    assert [version["id"] for version in leaked.versions() if version["event"] != "turn"] == [newest["id"]]
     assert ("src/orders.py", b"LOGIN = None\n") in leaked.kept()
 
 

@@ -13,7 +13,7 @@ from tests.hosts.copilot import Copilot
 from tests.hosts.gemini import Gemini
 from tests.hosts.opencode import OpenCode
 from tests.hosts.standin import Reply
-from tests.project import BIN, NEXT, NOTE, TOP, handoff
+from tests.project import BILLING, BIN, NEXT, NOTE, TOP, handoff
 
 HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode]
 REQUEST = "Make vouchers lapse after thirty days"
@@ -121,6 +121,22 @@ def test_with_every_set_up_nothing_is_said_or_recorded_twice(kind, set_up, repo)
     repo.save()
     assert host.run(REQUEST, *work(host)).turns[0].count(BRIEFING) == 1
     assert_work_is_recorded_once(repo, host)
+
+
+@every_host
+def test_what_the_agent_wrecks_through_its_shell_is_rewound(kind, set_up, repo):
+    host = set_up(kind, "--user")
+    repo.write("src/billing.py", "an hour of work\n")
+    before = repo.code()
+    steps = ["echo made > src/made.py", "git checkout src/billing.py", "mv src/made.py src/orders.py; touch extra.py"]
+    host.run(REQUEST, *map(host.shell, steps))
+    assert (repo.read("src/billing.py"), repo.read("src/orders.py")) == (BILLING, "made\n")
+    (turn,) = (each for each in repo.versions() if each["event"] == "turn")
+    told = (turn["host"], turn["summary"].strip('"'), turn["changed"])
+    assert told == (kind.name, REQUEST, ["extra.py", "src/billing.py", "src/orders.py"])
+    assert ("src/made.py", b"made\n") in repo.kept()
+    repo.ok("rewind", "--yes")
+    assert repo.code() == before
 
 
 def marketplace(repo):

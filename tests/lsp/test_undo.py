@@ -7,7 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 from checkpoint_lsp.actions import undo
 from tests.lsp.editor import editor_for
-from tests.project import BILLING, HANDOFF, NOTE, handoff
+from tests.project import BILLING, HANDOFF, NOTE, Project, handoff
 
 BOTH = "Rounding is in `src/billing.py:3-4`, and orders in `src/orders.py`"
 
@@ -165,3 +165,45 @@ async def test_unarchiving_goes_back_home_and_overwrites_nothing(repo):
         await editor.command("unarchive", uri=editor.uri(archived))
     back = repo.workspace.load(HANDOFF)
     assert (back.body, back.is_done, repo.exists(archived)) == (text, False, False)
+
+
+async def test_a_turn_is_previewed_rewound_and_brought_back(repo):
+    repo.turn()
+    repo.write("src/billing.py", "wrecked\n")
+    repo.write("src/extra.py", "new\n")
+    async with editor_for(repo) as editor:
+        (turn,) = (await editor.command("history"))["versions"]
+        preview = await editor.command("rewind")
+        assert (preview["from"], preview["paths"], preview["removed"]) == (
+            turn["id"],
+            turn["changed"],
+            ["src/extra.py"],
+        )
+        with pytest.raises(JsonRpcException, match="unsaved changes"):
+            await editor.command("rewind", yes=True, unsaved=[editor.uri("src/extra.py")])
+        assert await editor.command("rewind", ask=True) is None
+        assert ("on branch main" in editor.questions[-1], repo.read("src/billing.py")) == (True, "wrecked\n")
+        done = await editor.command("rewind", yes=True, **{"from": turn["id"]})
+        assert (repo.read("src/billing.py"), repo.exists("src/extra.py")) == (BILLING, False)
+        editor.answers.append("Overwrite")
+        await editor.command("undo", **{"from": done["undo"]})
+    assert (repo.read("src/billing.py"), repo.exists("src/extra.py")) == ("wrecked\n", True)
+
+
+async def test_the_editor_is_told_what_a_save_leaves_out(repo):
+    repo.write("huge.dat", "x" * 3_000_000)
+    async with editor_for(repo) as editor:
+        await editor.command("save", name="refund-rounding", task="Round refunds", next_action="Run `make test`")
+        assert any("huge.dat" in each.message for each in editor.client.messages)
+
+
+async def test_a_draft_can_be_saved_after_the_folder_has_moved(repo):
+    repo.save()
+    async with editor_for(repo) as editor:
+        await editor.command("openDraft")
+    draft = next(repo.workspace.store.folder.glob("drafts/*/*.md"))
+    draft.write_bytes(draft.read_bytes() + b"\n## Scratch\nDrafted words.\n")
+    moved = Project(repo.root.rename(repo.root.with_name("web-shop")))
+    async with editor_for(moved) as editor:
+        await editor.command("saveDraft", uri=draft.as_uri())
+    assert "Drafted words" in moved.read(NOTE)

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from checkpoint_lsp.store import garbage
-from tests.project import NOTE
+from tests.project import HANDOFF, NOTE, handoff
 
 
 def holds(project, text):
@@ -94,7 +94,7 @@ def test_nothing_is_collected_from_the_store_of_a_later_release(folder):
     store = folder.workspace.store
     blob = store.put_blob(b"only a later format names this")
     with open(store.folder / "history.jsonl", "ab") as log:
-        log.write(json.dumps({"format": 3, "stuff": blob}).encode() + b"\n")
+        log.write(json.dumps({"format": 4, "stuff": blob}).encode() + b"\n")
     folder.ok("prune")
     assert (folder.events(), store.blob(blob)) == (["save"], b"only a later format names this")
 
@@ -106,3 +106,41 @@ def test_a_damaged_line_costs_no_other(folder, damage):
         log.write(damage)
     folder.ok("delete", "refund-rounding")
     assert folder.events() == ["delete", "save"]
+
+
+@pytest.mark.parametrize("automatic", ["autosave", "turn"])
+def test_at_the_size_limit_automatic_snapshots_go_before_what_a_user_saved_or_deleted(repo, monkeypatch, automatic):
+    monkeypatch.setattr(garbage, "MAX_STORE", 700_000)
+    for name in ("deleted-part", "replaced-part"):
+        repo.write("src/billing.py", noise(name, 100_000))
+        repo.save(name)
+    repo.ok("delete", "deleted-part")
+    repo.save("replaced-part", "--force", progress="Rounding is per line item")
+    for number in range(12):
+        repo.write("src/billing.py", noise(number, 100_000))
+        repo.turn() if automatic == "turn" else repo.ok("autosave")
+    kept = [
+        ("src/billing.py", noise(seed, 100_000)) in repo.kept() for seed in ("deleted-part", "replaced-part", 0, 10, 11)
+    ]
+    assert (kept, size(repo) < 800_000) == ([True, True, False, True, True], True)
+    repo.ok("undelete", "deleted-part")
+
+
+def test_a_deleted_note_outlasts_saves_of_large_files(folder, monkeypatch):
+    monkeypatch.setattr(garbage, "MAX_STORE", 300_000)
+    folder.write(HANDOFF, handoff())
+    folder.ok("delete", HANDOFF)
+    for number in range(6):
+        folder.write("src/billing.py", noise(number, 100_000))
+        folder.save("refund-rounding", "--force")
+    folder.ok("undelete", HANDOFF)
+    assert folder.read(HANDOFF) == handoff()
+
+
+def test_turns_expire_where_only_hooks_ever_write(repo, days_ago):
+    for days, text in ((40, "old"), (0, "new")):
+        with days_ago(days):
+            repo.write("src/billing.py", text)
+            repo.turn()
+            repo.hook("Stop")
+    assert (holds(repo, "old"), holds(repo, "new")) == (False, True)

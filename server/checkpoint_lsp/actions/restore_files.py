@@ -93,7 +93,7 @@ def _title(version: Version) -> str:
 def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
     """Gives the version that holds what was overwritten, if anything was."""
     with transaction(workspace):
-        earlier = _after_a_kill(workspace, wanted.source)
+        earlier = _after_a_kill(workspace, wanted)
         if not wanted.files:
             return None
         swaps = [
@@ -116,14 +116,18 @@ def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
         return version
 
 
-def _after_a_kill(workspace: Workspace, source: Source) -> dict[str, Kept]:
+def _after_a_kill(workspace: Workspace, wanted: Plan) -> dict[str, Kept]:
     """Clear up after a killed restore. If this one goes on with it, gives what that one has overwritten."""
     last = workspace.store.log.read().last_restore
     before = get_snapshot(workspace.store, last.snapshot) if last and last.stage is Stage.STARTED else None
     if last is None or before is None:
         return {}
-    clear_staged(workspace.root, (workspace.root / path for path in before.files))
-    return dict(before.files) if last.target == source.snapshot else {}
+    clear_staged(workspace.root, [workspace.root / path for path in before.files])
+    if last.target != wanted.source.snapshot:
+        return {}
+    if not wanted.files:
+        _mark(workspace, last, Stage.FINISHED)
+    return dict(before.files)
 
 
 def _present(workspace: Workspace, path: str, wanted: Plan) -> FileState | None:

@@ -21,8 +21,11 @@ def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collectio
     if version_id is not None:
         version = version_of(workspace, version_id, history=history._replace(versions=versions))
         return _with_remarks(workspace, plan(workspace, source_of(version, Event.REWIND), unsaved), turns)
-    for turn in turns:
-        if turn.snapshot and (found := plan(workspace, source_of(turn, Event.REWIND), unsaved)).differs:
+    last = history.last_restore
+    unfinished = last.rewound_to if last and last.stage is Stage.STARTED else None  # it was killed
+    for turn in filter(lambda turn: turn.snapshot, turns):
+        found = plan(workspace, source_of(turn, Event.REWIND), unsaved)
+        if found.differs or turn.id == unfinished:
             return _with_remarks(workspace, found, turns)
     raise CheckpointError(_why_nothing(workspace, turns, versions))
 
@@ -43,7 +46,7 @@ def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
             latest, before_restore = before_restore, latest
         elif version.stage:
             before_restore = latest
-            if version.rewound_to and version.stage is Stage.FINISHED:
+            if version.rewound_to:
                 latest = led_to.get(version.rewound_to)
         led_to[version.id] = before_restore if version.stage else latest
     while latest:

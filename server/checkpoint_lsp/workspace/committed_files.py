@@ -28,7 +28,7 @@ def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> di
     for path, (mode, _, size) in entries.items():
         files[path] = CommittedFile(size, mode == "100755", mode.startswith("100"), path in filtered)
     wanted = [path for path, file in files.items() if file.is_regular and not file.is_filtered and file.size <= largest]
-    for batch in batches([path for path in wanted if path.isprintable()]):
+    for batch in batches(wanted):
         for path, content in zip(batch, _checked_out(git, [(entries[path][1], path) for path in batch]), strict=False):
             files[path] = files[path]._replace(content=content)
     for folder in folders:
@@ -85,9 +85,12 @@ def _entries(git: Git, commit: str, paths: list[str]) -> dict[str, tuple[str, st
 
 
 def _checked_out(git: Git, blobs: list[tuple[str, str]]) -> list[bytes]:
-    """Git gives the size from before its conversions, so a random line parts the files."""
+    """Git gives the size from before its conversions, so a random line parts the files.
+
+    The path only selects the conversions, so a line break in it can be replaced.
+    """
     divider = os.urandom(16).hex()
-    names = "".join(f"{name} {git.prefix}{path}\n" for name, path in blobs).encode()
+    names = b"".join(os.fsencode(f"{name} {git.prefix}{path}").replace(b"\n", b"_") + b"\n" for name, path in blobs)
     output = git.ask("cat-file", f"--batch={divider}", "--filters", stdin=names, config=without_filters(git)) or b""
     contents = [content.removesuffix(b"\n") for content in output.split(f"{divider}\n".encode())[1:]]
     return contents if len(contents) == len(blobs) else []

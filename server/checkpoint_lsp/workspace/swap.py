@@ -1,10 +1,9 @@
 """Replacing several work files so that either all of them change or none does."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,16 +49,22 @@ def swap(root: Path, swaps: list[Swap]) -> None:
             staging = cache(lambda folder: stack.enter_context(staging_folder(folder)))
             _rename_all([_stage(each, number, written, staging) for number, each in enumerate(swaps)])
     finally:
-        for folder in sorted({above for each in swaps for above in _below(root, each.file)}, reverse=True):
-            with suppress(OSError):  # it is not empty
-                if not Path.cwd().is_relative_to(folder):
-                    folder.rmdir()
+        _remove_empty_folders(root, [each.file for each in swaps])
 
 
-def clear_staged(root: Path, files: Iterable[Path]) -> None:
+def clear_staged(root: Path, files: list[Path]) -> None:
     """Remove the copies that a killed swap of these files has left."""
-    for folder in {root, *(above for file in files for above in _below(root, file))}:
+    for folder in (root, *_folders_of(root, files)):
         clear_leftovers(folder)
+    _remove_empty_folders(root, files)
+
+
+def _remove_empty_folders(root: Path, files: list[Path]) -> None:
+    """As git does, it leaves the one in which the user stands."""
+    for folder in _folders_of(root, files):
+        with suppress(OSError):
+            if folder != Path.cwd():
+                folder.rmdir()
 
 
 def _rename_all(staged: list[_Staged]) -> None:
@@ -100,6 +105,6 @@ def _take(file: Path, copy: Path | None) -> None:
     patiently(os.replace, copy, file)
 
 
-def _below(root: Path, file: Path) -> list[Path]:
-    """The folders between the root and a file."""
-    return list(takewhile(lambda folder: folder != root, file.parents))
+def _folders_of(root: Path, files: list[Path]) -> list[Path]:
+    """The folders between the root and the files, each before its parent."""
+    return sorted({above for file in files for above in file.parents if root in above.parents}, reverse=True)

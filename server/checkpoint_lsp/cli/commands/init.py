@@ -17,9 +17,7 @@ _WHERE_IT_GOES = (
     "That is given to the model of the next conversation in the project, in any agent, whichever company provides it. "
     "It stays in your private store for 30 days."
 )
-_SNAPSHOTS = (
-    "Each request copies the uncommitted files into your private store, so that `checkpoint rewind` can undo it."
-)
+_SNAPSHOTS = "At each request, uncommitted files are copied into your private store, for `checkpoint rewind`."
 _HOW_TO_CHANGE = "`--capture facts` or `--capture off` keeps less."
 
 
