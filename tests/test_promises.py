@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from datetime import datetime
 
 import frontmatter
 import pytest
@@ -12,11 +13,13 @@ from checkpoint_lsp.claims.model import Subject
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
+from checkpoint_lsp.store.user import Capture, choose_capture, user_folder
 from tests.lsp.editor import editor_for
-from tests.project import NOTE, TOP, Project, posix_only, validate
+from tests.project import LONG_AGO, NOTE, TOP, Project, posix_only, validate
 
 FORMAT_1 = TOP / "tests/frozen/format-1"
 FORMAT_2 = TOP / "tests/frozen/format-2"
+FORMAT_3 = TOP / "tests/frozen/format-3"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
 DRAFT_1 = TOP / "tests/frozen/draft-1"
 DOUBTS_1 = TOP / "tests/frozen/doubts-1"
@@ -145,6 +148,37 @@ def test_format_2_gives_back_what_it_kept(tmp_path, command, path, text):
     assert text in project.read(path)
 
 
+@pytest.mark.parametrize("sample", [FORMAT_1, FORMAT_2, DRAFT_1], ids=lambda sample: sample.name)
+def test_a_store_of_an_earlier_format_follows_its_folder_with_every_version_and_id(tmp_path, sample):
+    project = thawed(sample, tmp_path)
+    project.git("init", "-q")
+    before = project.versions(), project.kept()
+    moved = Project(project.root.rename(project.root.with_name("moved")))
+    assert (moved.versions(), moved.kept()) == before != ([], set())
+    successor = Project.create(project.root)
+    successor.git("init", "-q")
+    assert successor.versions() == []
+
+
+def test_format_3_opens_whole_where_its_repository_has_moved_to(tmp_path, monkeypatch):
+    project = Project(shutil.copytree(FORMAT_3 / "committed", tmp_path.resolve() / "workspace"))
+    project.git("init", "-q", "-b", "main")
+    project.commit(date=LONG_AGO)  # the very commit that its snapshots name, and the same first line of the reflog
+    shutil.copytree(FORMAT_3 / "workspace", project.root, dirs_exist_ok=True)
+    shutil.copytree(FORMAT_3 / "store", user_folder() / ("0" * 20))
+    validate("state#owner", json.loads((FORMAT_3 / "store/owner.json").read_bytes()))
+    then = json.loads((FORMAT_3 / "history.json").read_bytes())["versions"]
+    monkeypatch.setattr(time, "time", lambda: datetime.fromisoformat(then[0]["time"]).timestamp() + 60)
+    choose_capture(Capture.WORDS)
+    assert_history_follows_its_schema(project.workspace.store)
+    assert [old | {key: new[key] for key in old} for old, new in zip(then, project.versions(), strict=True)] == then
+    assert ("src/orders.py", b"rounded\n") in project.kept()
+    project.ok("restore", "--undo")
+    assert (project.read("src/billing.py"), project.exists("src/extra.py")) == ("wrecked\n", True)
+    project.ok("rewind", next(each["id"] for each in then if each["summary"] == "Round half up"), "--yes")
+    assert (project.read("src/billing.py"), project.exists("src/extra.py")) == ("rate = 2\n", False)
+
+
 def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
     project = thawed(JOURNAL_1, tmp_path)
     store, then = project.workspace.store, json.loads((JOURNAL_1 / "unsaved.json").read_bytes())
@@ -212,6 +246,10 @@ def test_what_is_written_today_follows_the_schemas(frozen):
     }
     frozen.spawn("hook", "--host", "claude", stdin=json.dumps(payload).encode())
     frozen.ok("autosave")
+    frozen.turn()
+    frozen.write("src/orders.py", "changed")
+    frozen.ok("rewind", "--yes")
+    validate("state#owner", json.loads((frozen.workspace.store.folder / "owner.json").read_bytes()))
     frozen.update("--progress", "Wrote `test_refund`")
     assert_stored_files_follow_their_schemas(frozen.root, frozen.workspace.store.folder)
     assert_history_follows_its_schema(frozen.workspace.store)

@@ -7,7 +7,6 @@ from checkpoint_lsp.store.user import Capture, choose_capture
 
 APPENDING = {
     "an edit": {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "src/export.py"}},
-    "a request": {"hook_event_name": "UserPromptSubmit", "prompt": "Retry each failed upload of an export job"},
     "a test run": {
         "hook_event_name": "PostToolUse",
         "tool_name": "Bash",

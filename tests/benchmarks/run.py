@@ -14,7 +14,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks import growth, journals, versions, workload
+from checkpoint_lsp.store.store import Store
+from tests.benchmarks import growth, journals, turns, versions, workload
 from tests.benchmarks.client import Client
 from tests.benchmarks.workload import CITED, NOTE
 
@@ -184,6 +185,38 @@ def restore_unseen(ours, root):
     return timed([ours, "restore"], root, expect=b"dead-link")
 
 
+def at_requests(tools, root):
+    """The hooks that take a snapshot, with 20 changed files that all differ from the last one."""
+
+    def hook(payload):
+        turns.change(root, turns.CHANGED)
+        return timed([tools / "checkpoint", "hook", "--host", "claude"], root, payload)
+
+    bare, status, *hooks = in_turns(
+        30,
+        partial(timed, [tools / "python", "-c", "pass"], root),
+        partial(timed, ["git", "status"], root),
+        *(partial(hook, payload) for payload in (turns.REQUEST, turns.COMMAND, turns.REPLY)),
+    )
+    assert [each.files for each in Store(root).log.read().versions if each.event == "turn"] == [20] * 30
+    allowed = [git + 15 * python for git, python in zip(status, bare, strict=True)]
+    for name, samples in zip(("request hook", "hook before a risky command", "reply hook"), hooks, strict=True):
+        row(f"{name}, 20 changed files", samples, allowed, "`git status` plus 15x `python -c pass`")
+    workload.git(root, "checkout", "-q", "--", *turns.CHANGED)
+
+
+def by_turns(tools, scratch):
+    for size in (20_000, 2_000):
+        root = workload.repository(scratch / f"turns-{size}", 1000)
+        cost = turns.bytes_per_turn(
+            root, partial(timed, [tools / "checkpoint", "hook", "--host", "claude"], root), size
+        )
+        print(
+            f"| each of 200 turns, file of {size:,} bytes | {cost:.0f} bytes | | {cost / size:.2f}x the changed file |"
+        )
+    row("`history`, 200 turns", [timed([tools / "checkpoint", "history"], root) for _ in range(5)])
+
+
 def among_documents(tools, root):
     """The start hook where there are notes to find. The saved checkpoint is still the one that it gives."""
     workload.add_documents(root)
@@ -275,10 +308,12 @@ def main():
             root = workload.repository(scratch / str(files), files, tools / "checkpoint")
             print(f"\n| {files:,} files | median | p95 | ratio |\n|---|---|---|---|")
             at_size(tools, root)
+        at_requests(tools, root)
         among_documents(tools, root)
         among_checkpoints(tools, scratch)
         by_age(tools, scratch)
         by_versions(tools, scratch)
+        by_turns(tools, scratch)
         by_journal(tools, scratch)
         growth.table(str(tools / "checkpoint"), scratch)
 
