@@ -235,7 +235,7 @@ def test_a_wreck_that_was_committed_comes_back_and_head_stays(repo):
     repo.git("rm", "-q", "src/orders.py")
     repo.commit()
     head = repo.git("rev-parse", "HEAD")
-    restored(repo)
+    assert "HEAD has moved since" in restored(repo)
     assert (repo.read("src/billing.py"), repo.read("src/orders.py"), repo.git("rev-parse", "HEAD")) == (
         BILLING,
         ORDERS,

@@ -76,6 +76,8 @@ def test_the_size_limit_removes_the_oldest_and_history_says_so(folder, monkeypat
     assert kept == [True, False, False, False, False, False, True, True, True]
     assert (size(folder) < 500_000, folder.json("history")["dropped"]["versions"]) == (True, 5)
     assert "size limit has removed 5 versions" in folder.ok("history")
+    folder.write("src/billing.py", noise("more", 200_000))
+    assert "The store is full" in folder.run("save", "refund-rounding", "--update", "--progress", "Wrote `more`").err
 
 
 def test_an_autosave_costs_about_the_file_that_changed(repo):

@@ -52,6 +52,8 @@ class Plan(NamedTuple):
     skipped: dict[str, Skipped]
     differs: bool
     """Whether any file is known to differ, be it one that cannot be brought back."""
+    commit: str | None
+    """That of the snapshot."""
 
 
 def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) -> Plan:
@@ -73,7 +75,7 @@ def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) ->
     never_kept = {path: why for path, why in _never_kept(workspace, snapshot) if _is_work(workspace, source, path)}
     is_any_gone = not all(os.path.lexists(workspace.root / path) for path in never_kept)
     skipped = dict(sorted((never_kept | known_to_differ).items()))
-    return Plan(source, files, skipped, bool(files or known_to_differ or is_any_gone))
+    return Plan(source, files, skipped, bool(files or known_to_differ or is_any_gone), snapshot.commit)
 
 
 def refuse_obstacles(workspace: Workspace, path: str, files: dict[str, FileState | None]) -> None:
@@ -134,7 +136,7 @@ def _not_copied(workspace: Workspace, source: Source, snapshot: Snapshot, kept: 
     only_committed = _unnamed(snapshot, by_commits) - uncommitted
     only_committed -= hidden_from_status(git, sorted(only_committed))
     targets: dict[str, Target] = {}
-    if source.event is not Event.REWIND and _has_left_the_branch(workspace, source, snapshot):
+    if source.event is not Event.REWIND and source.is_of_other_branch(workspace):  # its commits are no damage
         targets, only_committed = dict.fromkeys(only_committed, Skipped.COMMITTED), set()
     paths = sorted(uncommitted | only_committed)
     committed = committed_files(git, snapshot.commit, paths + deleted, MAX_OVERWRITTEN) if snapshot.commit else {}
@@ -166,12 +168,6 @@ def _present_work(workspace: Workspace, source: Source) -> list[str]:
 def _unnamed(snapshot: Snapshot, paths: list[str]) -> set[str]:
     folders = tuple(path for path, why in snapshot.skipped.items() if why is Skipped.NOT_ENTERED)
     return {path for path in paths if not path.startswith(folders)} - snapshot.files.keys() - snapshot.skipped.keys()
-
-
-def _has_left_the_branch(workspace: Workspace, source: Source, snapshot: Snapshot) -> bool:
-    """Whether HEAD is on another line of commits, whose own work is no damage to be undone."""
-    is_ancestor = ("merge-base", "--is-ancestor", snapshot.commit or "", "HEAD")
-    return source.is_of_other_branch(workspace) and workspace.git.ask(*is_ancestor) is None
 
 
 def _committed_state(workspace: Workspace, path: str, committed: CommittedFile) -> FileState | Skipped:

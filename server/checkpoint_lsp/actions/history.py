@@ -41,12 +41,18 @@ def read_log(workspace: Workspace) -> History:
 
 
 def newest_first(workspace: Workspace, name: str | None) -> History:
-    """Of one checkpoint, which need not exist any more, or of all. Turns have their requests and changed files."""
+    """Of one checkpoint, which need not exist any more, or of all."""
     history = read_history(workspace)
     versions = versions_of(workspace, history, name) if name else history.versions
     if name and not versions and not history.has_later_format:
         Catalog(workspace).find(name)  # which refuses a name that nothing has
-    return history._replace(versions=described(workspace, sorted(versions, key=lambda version: version.time))[::-1])
+    return history._replace(versions=sorted(versions, key=lambda version: version.time)[::-1])
+
+
+def listed(workspace: Workspace, name: str | None) -> History:
+    """The versions as `history` shows them."""
+    history = newest_first(workspace, name)
+    return history._replace(versions=described(workspace, history.versions))
 
 
 def described(workspace: Workspace, versions: list[Version]) -> list[Version]:

@@ -61,14 +61,17 @@ def source_of(version: Version, event: Event) -> Source:
     return source._replace(title=_title(version), remarks=tuple(elsewhere))
 
 
-def introduction(workspace: Workspace, source: Source) -> list[str]:
+def introduction(workspace: Workspace, wanted: Plan) -> list[str]:
     """The lines that open the question: what is brought back, from when and from which branch."""
+    source = wanted.source
     when = age(datetime.fromtimestamp(source.time, UTC), now())
     branch = f" on branch {source.branch}" if source.branch else ""
     lines = [f"The files go back to {source.title} {when}{branch}."]
     if source.is_of_other_branch(workspace):
         here = f"branch {workspace.git.branch}" if workspace.git.branch else "no branch"
         lines.append(f"Warning: that is another branch. This work tree is on {here}, and stays there.")
+    elif wanted.files and wanted.commit not in (None, workspace.git.head):
+        lines.append("HEAD has moved since. It stays where it is, but what the later commits changed goes back too.")
     return [*lines, *source.remarks]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 
 from ..document.text import plural, some
 from ..errors import CheckpointError
-from ..store.snapshots import get_snapshot
 from ..store.versions import Event, Stage, Version
 from ..workspace.view import Workspace
 from .file_plan import Plan, plan
@@ -64,9 +63,6 @@ def _with_remarks(workspace: Workspace, found: Plan, turns: list[Version]) -> Pl
     others = [path for path in found.files if path not in by_turns]
     if others and is_all_listed and any(turn.id == source.version for turn in undone):
         remarks.append(f"Warning: changed outside these turns, by you or by another agent: {some(others)}.")
-    snapshot = get_snapshot(workspace.store, source.snapshot)
-    if snapshot and snapshot.commit not in (None, workspace.git.head) and not source.is_of_other_branch(workspace):
-        remarks.append("HEAD has moved since, and stays where it is, so git will show the difference as uncommitted.")
     return found._replace(source=source._replace(remarks=(*source.remarks, *remarks)))
 
 

@@ -31,7 +31,7 @@ def undo_restore(workspace: Workspace) -> None:
 
 
 def preview_and_write(workspace: Workspace, plan: Plan, *, confirmed: bool) -> None:
-    warn("\n".join(introduction(workspace, plan.source)))
+    warn("\n".join(introduction(workspace, plan)))
     written = [path for path, state in plan.files.items() if state]
     _list("These files will be overwritten:", [path for path in written if (workspace.root / path).is_file()])
     _list("These files will be brought back:", [path for path in written if not (workspace.root / path).is_file()])

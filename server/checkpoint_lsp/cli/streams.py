@@ -27,7 +27,10 @@ def say(text: str) -> None:
 def confirm(question: str) -> None:
     """Ask on the terminal. Raises CheckpointError unless the answer is yes."""
     warn(f"{question} [y/N] ", end="")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    answer = sys.stdin.readline()
+    if not (answer and sys.stdin.isatty()):  # no line break was echoed
+        warn("")
+    if answer.strip().lower() not in ("y", "yes"):
         raise CheckpointError("Nothing was changed. Answer y, or pass --yes.")
 
 

@@ -7,6 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from ..disk import scan
+from ..document.text import plural
+from ..notices import notify
 from . import cache
 from .drafts import Drafts
 from .erasing import blobs_of, erase_blobs
@@ -36,6 +38,8 @@ def collect_garbage(store: Store, history: History, needed: Collection[str], exi
     if len(kept) < len(history.versions):  # first, so that no version is ever listed without its content
         versions = [version for version in history.versions if version.id in kept]
         store.log.rewrite(History(versions, _dropped(history, [each for each in live if each.id not in kept])))
+    if lost := sum(each.event not in AUTOMATIC and each.id not in kept for each in live):
+        notify(f"The store is full, so {plural(lost, 'older version')} that you saved or deleted had to go.")
     space.free_the_rest()
     return space.used
 

@@ -64,7 +64,7 @@ class Owner(NamedTuple):
 
     def write(self, folder: Path) -> None:
         content = json.dumps({"format": FORMAT, **self._asdict()}).encode()
-        write_atomically(folder / FILE, content, mode=OWNER_ONLY, durable=False)
+        write_atomically(folder / FILE, content, mode=OWNER_ONLY)
 
     def has_path_of(self, other: "Owner") -> bool:
         return os.path.normcase(self.root) == os.path.normcase(other.root)

@@ -1,13 +1,13 @@
 """`checkpoint history`."""
 
 from ... import output
-from ...actions.history import newest_first
+from ...actions.history import listed
 from ...workspace.view import Workspace
 from ..streams import print_json
 
 
 def history(workspace: Workspace, name: str | None, format: str, whole: bool) -> None:
-    found = newest_first(workspace, name)
+    found = listed(workspace, name)
     if format == "json":
         print_json(output.history(found), indent=None)  # indenting thousands of versions is slow
         return

@@ -20,5 +20,5 @@ def list_checkpoints(workspace: Workspace, format: str, with_archive: bool) -> N
         print_json(output.listing(map(output.entry, entries)) | output.recoverable(lost))
         return
     print_table(entries)
-    for line in about_lost(lost):
-        say(line)
+    if lost:
+        say("\n".join(["", *about_lost(lost)]))

@@ -10,7 +10,7 @@ from ...actions import restore_files as restoring
 from ...actions import undo as undoing
 from ...actions.check import now
 from ...actions.file_plan import Plan
-from ...actions.history import newest_first, text_of, version_of
+from ...actions.history import listed, newest_first, text_of, version_of
 from ...actions.rewind import plan_rewind
 from ...document.text import plural, some
 from ...document.times import age
@@ -46,7 +46,7 @@ _TITLES = {
 
 async def history(request: Request) -> Json:
     """With `undo`, only the latest versions that can be undone."""
-    found = await asyncio.to_thread(newest_first, request.workspace, request.wanted)
+    found = await asyncio.to_thread(newest_first if request.get("undo") else listed, request.workspace, request.wanted)
     found = _undoable(found) if request.get("undo") else found
     listing = output.history(found)
     for entry, version in zip(listing["versions"], found.versions, strict=True):
@@ -124,10 +124,10 @@ async def _ask_and_restore(request: Request, plan: Plan) -> Json | None:
         return await _planned(request, plan, None) | await request.report(f"There is nothing to restore.{remark}")
     count = plural(len(plan.files), "file")
     source = "the saved copy" if plan.source.event is Event.RESTORE else "what was there before"
-    about = " ".join(await asyncio.to_thread(restoring.introduction, request.workspace, plan.source))
-    listed = some([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
+    about = " ".join(await asyncio.to_thread(restoring.introduction, request.workspace, plan))
+    paths = some([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
     question = (
-        f"Overwrite {count} with {source}?\n{about}\n\n{listed}{remark}\n\nWhat is there now stays in the history."
+        f"Overwrite {count} with {source}?\n{about}\n\n{paths}{remark}\n\nWhat is there now stays in the history."
     )
     if await request.choose(question, ["Overwrite"]) is None:
         return None
@@ -139,7 +139,7 @@ async def _planned(request: Request, plan: Plan, kept: Version | None) -> Json:
     skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
     return {
         "from": plan.source.version,
-        "about": await asyncio.to_thread(restoring.introduction, request.workspace, plan.source),
+        "about": await asyncio.to_thread(restoring.introduction, request.workspace, plan),
         "paths": list(plan.files),
         "removed": [path for path, state in plan.files.items() if state is None],
         "skipped": skipped,
