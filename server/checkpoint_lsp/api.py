@@ -7,9 +7,10 @@ from typing import Any
 from . import output
 from .actions.catalog import Catalog
 from .actions.drafts import draft_from_json
+from .actions.lost_notes import restore_with_lost
 from .actions.record import check_and_record
-from .actions.restore import restore as restore_one
 from .actions.save import save as save_one
+from .briefing.model import Delivery
 from .errors import CheckpointError
 from .notices import collecting_notices
 from .workspace.finding import found_notes
@@ -28,7 +29,8 @@ def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
 
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """The briefing of the named checkpoint, or of the latest."""
-    return output.restored(restore_one(Catalog(Workspace.open(Path(folder))), name))
+    result, lost = restore_with_lost(Catalog(Workspace.open(Path(folder))), name, Delivery())
+    return output.restored(result) | output.recoverable(lost)
 
 
 def save(

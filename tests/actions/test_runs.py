@@ -80,9 +80,10 @@ def test_a_pass_settles_only_what_it_ran(passed, failed, is_settled):
             "before_risky_change",
             ["rm src/a.py", "find . -name '*.tmp' -delete", "alembic upgrade head", "rails db:migrate"],
         ),
+        ("before_risky_change", ["git checkout a.py", "git -C . reset --hard", "git push -f", "git branch -D old"]),
         ("before_refactor", ["git mv a b", "sed -i s/a/b/ src/*.py", "ruff check --fix ."]),
         ("long_command", ["npm ci", "cargo build", "sleep 45"]),
-        (None, ["ls migrations", "docker run --rm x", "sed -n 1p a", "sleep 2", "git status"]),
+        (None, ["ls migrations", "docker run --rm x", "sed -n 1p a", "sleep 2", "git status", "git push"]),
     ],
 )
 def test_triggers(trigger, commands):

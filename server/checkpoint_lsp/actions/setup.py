@@ -5,13 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import write_atomically
 from ..store.digest import digest
 from ..store.records import SetUp
 from ..store.store import Store
 from ..workspace.files import read_bytes
 from ..workspace.git import Git
-from ..workspace.writing import exclude, writable
+from ..workspace.writing import exclude, writable, write_unseen
 
 _LARGEST = 64 * 1024 * 1024
 
@@ -85,7 +84,7 @@ def carry_out(change: FileChange) -> None:
     if change.new is None:
         _remove(real, file.base)
     else:
-        write_atomically(real, change.new)
+        write_unseen(real, change.new)
     if change.was_hidden and not (change.set_up and change.set_up.hidden):
         _tell_git(file, hide=False)
     if not change.set_up and file.remembered():

@@ -48,7 +48,7 @@ class Moment(NamedTuple):
 def why_no_snapshots(workspace: Workspace) -> str | None:
     """Say why hooks take none here, if so."""
     if not workspace.config.autosave.enabled:
-        return "`enabled = false` under `[autosave]` has switched them off"
+        return "the config switches autosave off, as `enabled = false` under `[autosave]` does"
     if Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(workspace.root):
         return "the home folder is no project"
     return None

@@ -55,7 +55,7 @@ class Request:
     def draft(self) -> DraftRecord | None:
         """The draft that `uri` names, if it does."""
         file = path_of(self.get("uri") or "")
-        return record_of(file) if file else None
+        return record_of(file, self.session.folders) if file else None
 
     @property
     def folders(self) -> list[Folder]:

@@ -86,7 +86,7 @@ class Session(LanguageServer):
     def track(self, uri: str) -> None:
         """Check an open document for as long as it is a checkpoint, a found note or a draft."""
         file = path_of(uri)
-        draft = record_of(file) if file else None
+        draft = record_of(file, self.folders) if file else None
         found = (self.folder_at(Path(draft.root)), uri) if draft else self.locate(uri)
         if found != self.open_checkpoints.get(uri) or (found and draft != found[0].documents.draft_at(uri)):
             self.untrack(uri)

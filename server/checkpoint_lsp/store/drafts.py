@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -86,15 +87,19 @@ class Drafts:
         return not self.file(record.branch).exists()
 
 
-def record_of(file: Path) -> DraftRecord | None:
-    """If the file is a draft. An editor may open one with no workspace, so the record says whose it is."""
+def record_of(file: Path, open_roots: Iterable[Path]) -> DraftRecord | None:
+    """Give the record of a file that is a draft, with the root that its workspace has now.
+
+    The workspace may have moved since. Where the editor has not opened it, the store says whose draft this is.
+    """
     if file.name == FILE_NAME:
         with suppress(OSError, ValueError, LookupError, TypeError):
             record = DraftRecord.from_json(json.loads(file.parent.with_suffix(".json").read_bytes()))
-            if owner := Owner.of_store(file.parents[2]):  # the workspace may have moved since
-                record = record._replace(root=owner.root)
-            if os.path.samefile(Drafts(Store(Path(record.root))).file(record.branch), file):
-                return record
+            owner = Owner.of_store(file.parents[2])
+            for root in (*open_roots, Path(owner.root if owner else record.root)):
+                own = Drafts(Store(root)).file(record.branch)
+                if own.exists() and own.samefile(file):
+                    return record._replace(root=str(root))
     return None
 
 

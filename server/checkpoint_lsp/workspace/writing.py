@@ -33,8 +33,12 @@ def writable(root: Path, path: str) -> Path:
 
 
 def write_file(root: Path, path: str, data: bytes, *, mode: int | None = None, exclusive: bool = False) -> None:
-    """Write a file of the work tree, and clear up after any earlier write that was killed."""
-    target = writable(root, path)
+    """Write a file of the work tree."""
+    write_unseen(writable(root, path), data, mode=mode, exclusive=exclusive)
+
+
+def write_unseen(target: Path, data: bytes, *, mode: int | None = None, exclusive: bool = False) -> None:
+    """Write a file atomically, by way of a copy that git does not see, and clear up after writes that were killed."""
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with staging_folder(target.parent) as staging:
