@@ -128,7 +128,8 @@ def test_what_the_agent_wrecks_through_its_shell_is_rewound(kind, set_up, repo):
     host = set_up(kind, "--user")
     repo.write("src/billing.py", "an hour of work\n")
     before = repo.code()
-    steps = ["echo made > src/made.py", "git checkout src/billing.py", "mv src/made.py src/orders.py; touch extra.py"]
+    discard = "git show HEAD:src/billing.py > src/billing.py"  # Codex's sandbox lets no command write to `.git`
+    steps = ["echo made > src/made.py", discard, "mv src/made.py src/orders.py; touch extra.py"]
     host.run(REQUEST, *map(host.shell, steps))
     assert (repo.read("src/billing.py"), repo.read("src/orders.py")) == (BILLING, "made\n")
     (turn,) = (each for each in repo.versions() if each["event"] == "turn")
