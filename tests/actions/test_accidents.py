@@ -1,6 +1,7 @@
 """A kill at any point, a full disk and racing commands leave the history readable, and lose nothing."""
 
 import itertools
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from checkpoint_lsp.store.location import store_folders
 from tests.project import NEXT, NOTE, TOP, Project, posix_only
 
 FILES = ("src/billing.py", "src/orders.py")
@@ -157,6 +159,19 @@ def test_eight_racing_additions_all_arrive(repo, has_checkpoint):
     race(repo, commands)
     text = repo.read(NOTE if has_checkpoint else "memory/checkpoints/autosave.md")
     assert [text.count(f"Racer {number} was here") for number in range(8)] == [1] * 8
+
+
+def test_racing_hooks_in_a_new_project_make_one_store_and_keep_the_work_once(repo):
+    repo.write("src/billing.py", "an hour of work")
+    payloads = [
+        {"hook_event_name": "UserPromptSubmit", "session_id": str(number), "prompt": "Tidy"} for number in range(6)
+    ]
+    with ThreadPoolExecutor(len(payloads)) as pool:
+        results = list(
+            pool.map(lambda each: repo.spawn("hook", "--host", "claude", stdin=json.dumps(each).encode()), payloads)
+        )
+    assert {(each.out, each.err) for each in results} == {("", "")}
+    assert (repo.events(), len(store_folders()), repo.kept()) == (["turn"], 1, {("src/billing.py", b"an hour of work")})
 
 
 def test_eight_racing_overwrites_are_all_kept(repo):

@@ -169,6 +169,17 @@ def test_installed_packages_stay_when_the_turn_made_the_repository(folder):
     assert (folder.exists("node_modules/left/index.js"), folder.exists("src/extra.py")) == (True, False)
 
 
+def test_packages_that_nobody_has_ignored_are_neither_copied_nor_half_removed(repo):
+    repo.turn()
+    for number in range(101):
+        repo.write(f"web/node_modules/left/{number}.js", "installed")
+    repo.write("src/__pycache__/billing.pyc", "compiled")
+    repo.turn()
+    assert "installed packages):\n  web/node_modules/\n" in rewind(repo)
+    assert (len(os.listdir(repo.root / "web/node_modules/left")), repo.exists("src/__pycache__")) == (101, False)
+    assert {path for path, _ in repo.kept()} == {"src/__pycache__/billing.pyc"}
+
+
 def test_a_file_that_was_too_large_to_keep_stays_under_its_new_name(repo):
     repo.write("huge.dat", "x" * 3_000_000)
     repo.turn()
@@ -263,3 +274,32 @@ def test_with_no_turn_it_says_why(repo, config, says):
         repo.turn()
     result = repo.run("rewind")
     assert (result.code, says in result.err, repo.versions()) == (1, True, [])
+
+
+def test_a_checkpoint_that_the_turn_removed_is_named(repo):
+    repo.save()
+    repo.write("src/new.py", "an hour of work")
+    repo.turn()
+    repo.git("clean", "-fdq")
+    assert ("undelete refund-rounding" in rewind(repo), repo.read("src/new.py")) == (True, "an hour of work")
+
+
+def test_a_submodule_and_a_workspace_in_a_subfolder(repo, tmp_path):
+    library = Project.create(tmp_path / "library")
+    library.git("init", "-q")
+    library.commit()
+    repo.write("src/.checkpoint.toml")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendor")
+    repo.commit()
+    for project, folder in ((repo, "vendor/src/"), (Project(repo.root / "src"), "")):
+        project.write(f"{folder}orders.py", "an hour of work")
+        before = project.code()
+        project.turn()
+        for name in ("billing", "orders", "extra"):
+            project.write(f"{folder}{name}.py", "wrecked")
+        if not folder:
+            repo.write("outside.py", "not this workspace's")
+            repo.commit()
+        rewind(project)
+        assert project.code() == before
+    assert repo.exists("outside.py")

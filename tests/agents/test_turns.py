@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from checkpoint_lsp.actions import snapshot
 from checkpoint_lsp.actions.risky_commands import risky_program
 from checkpoint_lsp.workspace import work_files
+from checkpoint_lsp.workspace.view import Workspace
 from tests.project import TOKEN, Project
 
 WORK = ("src/billing.py", b"an hour of work\n")
@@ -184,6 +186,16 @@ def test_a_failed_git_status_is_never_taken_for_a_clean_work_tree(repo):
     assert "took no snapshot" in repo.turn()
     (turn,) = repo.versions()
     assert ("git" in turn["problem"], "holds no work files" in repo.run("rewind", turn["id"]).err) == (True, True)
+
+
+def test_a_snapshot_that_the_deadline_cuts_short_does_not_replace_a_whole_one(repo, monkeypatch):
+    for name in "abc":
+        repo.write(f"src/{name}.py", name)
+    repo.turn()
+    monkeypatch.setattr(snapshot, "_READ_IN_ANY_CASE", 1)
+    monkeypatch.setattr(Workspace, "seconds_left", -1)
+    assert "2 files (not reached before the hook's deadline)" in repo.turn()
+    assert [each["files"] for each in repo.versions()] == [1, 3]
 
 
 def test_a_turn_costs_about_the_file_that_it_changed(repo):

@@ -15,6 +15,7 @@ from ..workspace.files import read_if_possible, walk
 from ..workspace.locations import WORKING_NOTES
 from ..workspace.secret_files import is_secret_like
 from ..workspace.swap import FileState
+from ..workspace.uncommitted import Uncommitted
 from ..workspace.view import Workspace
 from ..workspace.work_files import work_files
 from ..workspace.writing import writable
@@ -62,8 +63,9 @@ def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) ->
     if snapshot is None:
         raise CheckpointError("The snapshot is no longer in the store, so nothing is restored.")
     targets: dict[str, Target] = {path: _kept_state(workspace, path, kept) for path, kept in snapshot.files.items()}
-    if snapshot.is_of_whole_tree:
-        targets |= _not_copied(workspace, source, snapshot, targets)
+    present = _present_work(workspace, source, snapshot)
+    if present:
+        targets |= _not_copied(workspace, source, snapshot, present.paths, targets)
     targets = {path: targets[path] for path in sorted(targets) if _is_work(workspace, source, path)}
     known_to_differ = {path: why for path, why in targets.items() if isinstance(why, Skipped)}
     files = _to_write(workspace, {path: each for path, each in targets.items() if not isinstance(each, Skipped)})
@@ -74,7 +76,10 @@ def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) ->
             raise UnsavedChanges(path)
     never_kept = {path: why for path, why in _never_kept(workspace, snapshot) if _is_work(workspace, source, path)}
     is_any_gone = not all(os.path.lexists(workspace.root / path) for path in never_kept)
-    skipped = dict(sorted((never_kept | known_to_differ).items()))
+    folders = {
+        folder: Skipped.NOT_ENTERED for folder in (present.nested if present else ()) if folder not in snapshot.skipped
+    }
+    skipped = dict(sorted((never_kept | folders | known_to_differ).items()))
     return Plan(source, files, skipped, bool(files or known_to_differ or is_any_gone), snapshot.commit)
 
 
@@ -121,12 +126,12 @@ def _never_kept(workspace: Workspace, snapshot: Snapshot) -> list[tuple[str, Ski
     ]
 
 
-def _not_copied(workspace: Workspace, source: Source, snapshot: Snapshot, kept: dict[str, Target]) -> dict[str, Target]:
+def _not_copied(
+    workspace: Workspace, source: Source, snapshot: Snapshot, present: list[str], kept: dict[str, Target]
+) -> dict[str, Target]:
     """The files of which the snapshot has no copy, because they were committed or absent, and that differ now."""
     git = workspace.git
-    if not (git.top or snapshot.commit or snapshot.names_all):
-        return {}
-    uncommitted = _unnamed(snapshot, _present_work(workspace, source))
+    uncommitted = _unnamed(snapshot, present)
     deleted = [path for path, why in snapshot.skipped.items() if why is Skipped.DELETED and _exists(workspace, path)]
     by_commits = changed_between(git, snapshot.commit, git.head) if snapshot.commit or snapshot.names_all else None
     if by_commits is None:
@@ -155,14 +160,17 @@ def _not_copied(workspace: Workspace, source: Source, snapshot: Snapshot, kept: 
     return targets | new.after_restore(created, {path: committed.get(path) for path in deleted})
 
 
-def _present_work(workspace: Workspace, source: Source) -> list[str]:
+def _present_work(workspace: Workspace, source: Source, snapshot: Snapshot) -> Uncommitted | None:
+    """List the files that may have changed, unless the snapshot says nothing of files that it does not name."""
+    if not (snapshot.is_of_whole_tree and (workspace.git.top or snapshot.commit or snapshot.names_all)):
+        return None
     present = work_files(workspace)
     if not present.is_complete:
         why = workspace.git.problem or ("git status failed" if workspace.git.top else "the folder has too many files")
         if source.event is Event.REWIND:
             raise CheckpointError(f"Nothing is rewound, because the changed files cannot be listed: {why}.")
         notify(f"Only the snapshot's own copies are restored, because the changed files cannot be listed: {why}.")
-    return present.paths
+    return present
 
 
 def _unnamed(snapshot: Snapshot, paths: list[str]) -> set[str]:

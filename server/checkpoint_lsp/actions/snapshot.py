@@ -1,7 +1,6 @@
 """Copying work files into the store."""
 
 import os
-import posixpath
 import stat
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -23,6 +22,8 @@ MAX_FILE = 2 * 1024 * 1024
 MAX_SNAPSHOT = 32 * 1024 * 1024
 MAX_FILES = 1000
 
+_READ_IN_ANY_CASE = 100
+"""The files that are read even after a hook's deadline, which leaves it some time to wrap up."""
 _NO_LOSS = (Skipped.DELETED, Skipped.NOT_ENTERED)
 
 
@@ -49,14 +50,15 @@ def read_work(
     """Read the cited and the uncommitted files. `put` names each content, and may store it. Raises OSError."""
     files, skipped, room = dict[str, Kept](), dict.fromkeys(changed.nested, Skipped.NOT_ENTERED), MAX_SNAPSHOT
     commit = workspace.git.head if changed.is_complete else None
-    paths = [
-        path for path in dict.fromkeys([*cited, *changed.paths, *changed.doubtful]) if not _is_ours(workspace, path)
-    ]
-    for path in sources_first(workspace, paths, cited):
-        room = room if len(files) < MAX_FILES else -1
-        found = read_keepable(workspace, path, MAX_FILE, room) if workspace.seconds_left > 0 else Skipped.NO_TIME
-        if isinstance(found, Skipped):
+    for path in sources_first(workspace, [*cited, *changed.paths, *changed.doubtful], cited):
+        is_late = len(files) >= _READ_IN_ANY_CASE and workspace.seconds_left < 0
+        if is_late or len(files) >= MAX_FILES:
+            why = Skipped.NO_TIME if is_late else Skipped.TOO_MANY
+            skipped[path] = why if os.path.lexists(f"{workspace.root}/{path}") else Skipped.DELETED
+        elif isinstance(found := read_keepable(workspace, path, MAX_FILE, room), Skipped):
             skipped[path] = found
+        elif workspace.is_checkpoint(path) or path.endswith(TEMPORARY):
+            continue
         elif workspace.is_ignored(path):
             skipped[path] = Skipped.IGNORED
         else:
@@ -93,21 +95,22 @@ def sources_first(workspace: Workspace, paths: Iterable[str], cited: Collection[
 
     Bulk is the share of a snapshot's limits that the files of one folder and extension would take.
     """
-    sizes = dict.fromkeys(paths, 0)
+    sizes, root = dict.fromkeys(paths, 0), str(workspace.root)
     for path in sizes:
         with suppress(OSError):
-            size = os.lstat(os.path.join(workspace.root, path)).st_size
+            size = os.lstat(f"{root}/{path}").st_size
             sizes[path] = size if size <= MAX_FILE else 0
     if len(sizes) <= MAX_FILES and sum(sizes.values()) <= MAX_SNAPSHOT:
         return list(sizes)
-    bulk = defaultdict[tuple[str, str], float](float)
+    bulk, groups = defaultdict[tuple[str, str], float](float), {path: _groups(path) for path in sizes}
     for path, size in sizes.items():
-        for group in _groups(path):
+        for group in groups[path]:
             bulk[group] += max(1 / MAX_FILES, size / MAX_SNAPSHOT)
+    data = words("data_extensions") | words("bulk_extensions")
 
     def rank(path: str) -> tuple[bool, bool, float, int]:
-        is_data = _extension(path) in words("data_extensions") or _extension(path) in words("bulk_extensions")
-        return is_data, path not in cited, sum(bulk[group] for group in _groups(path)), sizes[path]
+        near, top = groups[path]
+        return near[1] in data, path not in cited, bulk[near] + bulk[top], sizes[path]
 
     return sorted(sizes, key=rank)
 
@@ -129,15 +132,8 @@ def not_kept(what: str, error: Exception) -> str:
     )
 
 
-def _is_ours(workspace: Workspace, path: str) -> bool:
-    return workspace.is_checkpoint(path) or path.endswith(TEMPORARY)
-
-
-def _groups(path: str) -> list[tuple[str, str]]:
-    """By its own folder, and by the topmost, since data is often spread over many."""
-    folder = posixpath.dirname(path)
-    return [(folder, _extension(path)), (folder.partition("/")[0] + "/", _extension(path))]
-
-
-def _extension(path: str) -> str:
-    return posixpath.splitext(path)[1][1:].lower()
+def _groups(path: str) -> tuple[tuple[str, str], tuple[str, str]]:
+    """Its extension with its own folder, and with the topmost, since data is often spread over many."""
+    folder, _, name = path.rpartition("/")
+    extension = name.rpartition(".")[2].lower() if "." in name else ""
+    return (folder, extension), (folder.partition("/")[0] + "/", extension)

@@ -118,7 +118,8 @@ def _add_turn(workspace: Workspace, new: Version, snapshot: Snapshot) -> None:
     last, restored = log.last_of(Event.TURN), log.last_of(*FILE_RESTORES)
     before = get_snapshot(workspace.store, last.snapshot) if last else None
     changed = differing(workspace, before, snapshot)
-    if last and changed == [] and not last.changed and not (restored and restored.time > last.time):
+    is_as_good = changed == [] and before and before.files.keys().isdisjoint(snapshot.skipped)
+    if last and is_as_good and not last.changed and not (restored and restored.time > last.time):
         log.append(new._replace(id=last.id))
     elif last and changed is not None and last.changed is None:
         log.append(_with_changes(last, changed), new)

@@ -23,7 +23,7 @@ DOCUMENT_ENDINGS = (".md", ".MD", ".markdown", ".txt", ".yaml", ".yml", ".json")
 _DOCUMENT_END = re.compile(rf"\.(?:{'|'.join(ending[1:] for ending in DOCUMENT_ENDINGS)})\0")
 _CHUNK = 50_000
 _MARKS = 2**21
-_NEVER_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-packages"}
+NEVER_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-packages"}
 
 
 class FileIndex:
@@ -152,9 +152,7 @@ class FileIndex:
         root = self._root
         nested = [path for path in self.untracked if path.endswith("/")]
         top = [
-            entry.name
-            for entry in scan(root)
-            if entry.is_dir(follow_symlinks=False) and entry.name not in _NEVER_WALKED
+            entry.name for entry in scan(root) if entry.is_dir(follow_symlinks=False) and entry.name not in NEVER_WALKED
         ]
         ignored = [f"{name}/" for name in top if name in words("generated_folders") or self.ignore.covers(f"{name}/")]
         folders = [f"{module}/" for module in self.listing.git.submodules] + nested + ignored
@@ -175,4 +173,4 @@ def _search(entries: str, ending: str, most: int | None = 50) -> list[str]:
 
 
 def is_never_walked(folder: str) -> bool:
-    return folder[:-1].rpartition("/")[2] in _NEVER_WALKED
+    return folder[:-1].rpartition("/")[2] in NEVER_WALKED

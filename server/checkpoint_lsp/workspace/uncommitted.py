@@ -27,6 +27,8 @@ class Uncommitted(NamedTuple):
     """The untracked folders that were not looked into, such as other repositories. Each ends with a slash."""
     is_complete: bool = True
     """False if git gave no answer, so that a file may have changed although it is not listed."""
+    untracked: frozenset[str] = frozenset()
+    """Those of the paths that git does not know."""
 
 
 def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
@@ -50,7 +52,8 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
             doubtful += [f"{folder}/{path}" for path in inner.doubtful]
             nested += [f"{folder}/{path}" for path in inner.nested]
             is_complete &= inner.is_complete
-    return Uncommitted(paths, doubtful, tuple(nested), is_complete and not git.problem)
+    new = frozenset(path for path, state in states.items() if state == "??")
+    return Uncommitted(paths, doubtful, tuple(nested), is_complete and not git.problem, new)
 
 
 def without_filters(git: Git) -> dict[str, str]:

@@ -1,22 +1,36 @@
 """The files of which only the work tree has the content: the uncommitted ones, or without git all of them."""
 
+import re
+from collections import Counter
+
 from ..git_folders import is_work_tree
 from ..store.user import user_folder
 from .files import walk
-from .index import is_never_walked
+from .index import NEVER_WALKED, is_never_walked
 from .uncommitted import Uncommitted, uncommitted
 from .view import Workspace
 
 MAX_WITHOUT_GIT = 5000
 """Entries that are listed in a folder without git. A larger one is hardly one project."""
 
+_PACKAGES = re.compile(rf"(?:[^/]+/)*?(?:{'|'.join(map(re.escape, NEVER_WALKED))})/")
+_FEW_FILES = 100
+
 
 def work_files(workspace: Workspace) -> Uncommitted:
     """List them now, without the ignored ones. Nor is the private store among them, should it lie in the work tree."""
-    found = uncommitted(workspace.git) if workspace.git.top else _all_files(workspace)
+    found = _without_packages(uncommitted(workspace.git)) if workspace.git.top else _all_files(workspace)
     private = workspace.relative(user_folder() / "any")
     paths = [path for path in found.paths if not (private and path.startswith(private.removesuffix("any")))]
     return found._replace(paths=paths)
+
+
+def _without_packages(found: Uncommitted) -> Uncommitted:
+    """Give a large untracked folder such as `node_modules` as one entry. Half of one is of no use to anybody."""
+    matches = filter(None, map(_PACKAGES.match, found.untracked))
+    folders = tuple(folder for folder, count in Counter(each[0] for each in matches).items() if count > _FEW_FILES)
+    paths = [path for path in found.paths if not (path.startswith(folders) and path in found.untracked)]
+    return found._replace(paths=paths, nested=found.nested + folders)
 
 
 def _all_files(workspace: Workspace) -> Uncommitted:

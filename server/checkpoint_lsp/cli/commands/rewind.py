@@ -1,9 +1,15 @@
 """`checkpoint rewind`."""
 
+from ...actions.catalog import Catalog
+from ...actions.lost_notes import about_lost, lost_notes
 from ...actions.rewind import plan_rewind
 from ...workspace.view import Workspace
 from ..file_restore import preview_and_write
+from ..streams import warn
 
 
 def rewind(workspace: Workspace, version: str | None, yes: bool) -> None:
+    """A rewind leaves checkpoints alone, so it ends by naming any that the turn may have removed."""
     preview_and_write(workspace, plan_rewind(workspace, version), confirmed=yes)
+    for line in about_lost([note for note in lost_notes(Catalog(workspace)) if not note.work_tree]):
+        warn(line)
