@@ -70,7 +70,7 @@ def test_it_lists_everything_first_and_does_nothing_without_a_yes(repo):
 
 
 @pytest.mark.parametrize("asks_first", [False, True])
-def test_each_rewind_goes_one_turn_further_back_and_an_undo_is_followed(repo, asks_first):
+def test_each_rewind_goes_one_turn_further_back(repo, asks_first):
     for text in ("one", "two", "three"):
         repo.turn()
         repo.write("src/billing.py", text)
@@ -80,9 +80,18 @@ def test_each_rewind_goes_one_turn_further_back_and_an_undo_is_followed(repo, as
         rewind(repo)
         assert repo.read("src/billing.py") == expected
     assert "nothing to rewind" in repo.run("rewind", "--yes").err
+
+
+def test_a_turn_whose_rewind_was_undone_is_the_next_to_be_rewound_again(repo):
+    for text in ("one", "two"):
+        repo.turn()
+        repo.write("src/billing.py", text)
+    repo.turn()
+    repo.write("src/billing.py", "three")
+    repo.ok("rewind", repo.versions()[-1]["id"], "--yes")
     repo.ok("restore", "--undo")
     rewind(repo)
-    assert repo.read("src/billing.py") == BILLING
+    assert repo.read("src/billing.py") == "two"
 
 
 def test_any_turn_is_reached_by_its_id_and_the_later_ones_are_counted(repo):

@@ -104,6 +104,19 @@ def test_a_new_project_at_an_old_path_inherits_nothing(repo, fate, new):
     assert old is None or ids(old) == before
 
 
+@pytest.mark.parametrize("at_first", [[], ["script.py"]], ids=["empty", "one file"])
+def test_a_small_folder_without_git_keeps_its_store_when_all_of_it_changes(tmp_path, at_first):
+    project = Project(tmp_path.resolve() / "sketch")
+    project.root.mkdir()
+    for path in at_first:
+        project.write(path, "first")
+    before = project.code()
+    project.turn()
+    project.write("script.py", "wrecked")
+    project.ok("rewind", "--yes")
+    assert project.code() == before
+
+
 def test_a_new_folder_without_git_is_not_briefed_with_the_old_ones_work(folder):
     work_in(folder)
     remove(folder.root)
@@ -166,6 +179,7 @@ def test_a_removed_work_trees_history_is_offered_in_the_others(repo, how):
         ]
     assert ("undelete refund-rounding" in repo.ok("list"), repo.run("rewind", "--yes").code) == (True, 1)
     repo.ok("undelete", "refund-rounding")
+    remove(next(iter(repo.workspace.store.orphans)).folder)  # what has been brought back no longer depends on it
     assert "another branch" in repo.run("restore", "refund-rounding", "--files", "--yes").err
     assert repo.read(WORK[0]).encode() == WORK[1]
 
