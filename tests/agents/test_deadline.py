@@ -83,15 +83,18 @@ def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(
 REQUEST = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "a", "prompt": "Tidy"}).encode()
 
 
-@pytest.mark.parametrize("stuck", [pytest.param("git", marks=posix_only), "reading", "lock"])
+@pytest.mark.parametrize(
+    "stuck", [*(pytest.param(each, marks=posix_only) for each in ("status", "rev-parse")), "reading", "lock"]
+)
 def test_a_request_that_runs_out_of_time_says_so_and_is_listed_without_a_snapshot(repo, monkeypatch, stuck):
     repo.write("src/billing.py", "an hour of work")
     command = [COMMAND, "hook", "--host", "claude"]
     if stuck == "reading":
         command = [sys.executable, "-c", STUCK.format(module="actions.snapshot", function="read_keepable")]
     with monkeypatch.context() as patch, repo.workspace.store.lock() if stuck == "lock" else nullcontext():
-        if stuck == "git":
-            repo.write("../bin/git", "#!/bin/sh\nexec sleep 60\n").chmod(0o755)
+        if stuck in ("status", "rev-parse"):
+            script = f'#!/bin/sh\n[ "$2" = {stuck} ] && exec sleep 60\nexec "{shutil.which("git")}" "$@"\n'
+            repo.write("../bin/git", script).chmod(0o755)
             patch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
         done = subprocess.run(command, cwd=repo.root, input=REQUEST, capture_output=True, check=True)
     assert "took no snapshot" in told(done.stdout)

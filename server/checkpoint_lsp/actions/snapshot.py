@@ -50,6 +50,7 @@ def read_work(
     """Read the cited and the uncommitted files. `put` names each content, and may store it. Raises OSError."""
     files, skipped, room = dict[str, Kept](), dict.fromkeys(changed.nested, Skipped.NOT_ENTERED), MAX_SNAPSHOT
     commit = workspace.git.head if changed.is_complete else None
+    names_all = changed.is_complete and not commit and not workspace.git.problem
     for path in sources_first(workspace, [*cited, *changed.paths, *changed.doubtful], cited):
         is_late = len(files) >= _READ_IN_ANY_CASE and workspace.seconds_left < 0
         if is_late or len(files) >= MAX_FILES:
@@ -65,7 +66,7 @@ def read_work(
             content, mode = found
             files[path] = Kept(put(content), mode)
             room -= len(content)
-    return Snapshot(files, skipped, commit, is_of_whole_tree=True, names_all=changed.is_complete and not commit)
+    return Snapshot(files, skipped, commit, is_of_whole_tree=True, names_all=names_all)
 
 
 def read_keepable(workspace: Workspace, path: str, largest: int, room: int) -> tuple[bytes, int] | Skipped:

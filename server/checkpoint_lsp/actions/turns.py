@@ -147,5 +147,7 @@ def _is_first_failure(workspace: Workspace) -> bool:
 
 
 def _present_work(workspace: Workspace) -> Uncommitted:
+    """HEAD is read first, so that the list counts as incomplete if git gives no answer about that."""
+    _ = workspace.git.head, workspace.git.branch
     changed = work_files(workspace)
     return changed._replace(paths=workspace.without_bookkeeping(changed.paths))
