@@ -6,6 +6,7 @@ import {
   ExecuteCommandRequest,
   LanguageClient,
   type Middleware,
+  ShowMessageNotification,
   ShowMessageRequest,
   type ShowMessageRequestParams,
   State,
@@ -112,6 +113,10 @@ export class Server {
       client.onNotification("checkpoint/changed", () => this.changed.fire());
       await client.start();
       client.onRequest(ShowMessageRequest.type, askInDialog);
+      // The server sends only warnings. They name files, and a name must not become a link.
+      client.onNotification(ShowMessageNotification.type, ({ message }) => {
+        void vscode.window.showWarningMessage(plain(message));
+      });
       this.client = client;
       this.changed.fire();
       return { client, ...found };

@@ -74,10 +74,14 @@ export default (bench) => {
       await bench.see(TOAST, "Refreshed src/billing.py in refund-rounding");
       await bench.see(ROW, /billing.py.*· unchanged/);
       await bench.see(ROW, /orders.py\s*changed/);
+      project.write("[big](command:x).dat", "x".repeat(3_000_000));
       await bench.rowAction("src/orders.py", "Refresh");
       await bench.see(PICK, "src/orders.py changed");
       await bench.press("Enter");
       await until(() => project.read(NOTE).includes("refreshed:"));
+      await bench.see(TOAST, "leaves out 1 file (too large to keep): [big] (command:x).dat");
+      await bench.screenshot("left-out");
+      project.git("clean", "-fq", "*.dat");
       assert.match(project.read(NOTE), /branch: "feat\/refund-rounding"/);
       project.git("checkout", "-q", "feat/refund-rounding");
       await bench.see(ROW, "latest · verified");
