@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 
 import pytest
 
@@ -139,6 +140,7 @@ def test_files_that_were_ignored_then_stay_although_the_rule_is_gone(repo, rules
     repo.write(rules, "*" if rules.startswith("build") else "build/\n")
     repo.commit()
     repo.write("build/data.txt", "only here")
+    time.sleep(0.05)  # a ctime cannot be set back
     repo.turn()
     (repo.root / rules).unlink()
     if rules == ".gitignore":
@@ -191,6 +193,7 @@ def test_packages_that_nobody_has_ignored_are_neither_copied_nor_half_removed(re
 
 def test_a_file_that_was_too_large_to_keep_stays_under_its_new_name(repo):
     repo.write("huge.dat", "x" * 3_000_000)
+    repo.touch("huge.dat", -10)
     repo.turn()
     (repo.root / "huge.dat").rename(repo.root / "moved.dat")
     assert ("too large to keep" in rewind(repo), repo.exists("moved.dat")) == (True, True)

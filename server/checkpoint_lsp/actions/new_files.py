@@ -16,8 +16,8 @@ MAX_OVERWRITTEN = 64 * 1024 * 1024
 MAX_REMOVED_FILES = 5000
 MAX_REMOVED_BYTES = 128 * 1024 * 1024
 
-_COARSEST_CLOCK = 2
-"""The seconds to which a FAT disk rounds a file's time."""
+_TICK, _FAT_TICK = 0.02, 2
+"""The seconds by which a file's time may lag behind the clock, on most disks and on those with whole seconds."""
 
 
 class NewFiles:
@@ -67,7 +67,7 @@ class NewFiles:
         """A rename changes a file's ctime, so the mtime counts where the file may be one that was left out."""
         status = os.lstat(self._workspace.root / path)
         time = status.st_mtime if self._has_lost_a_left_out_file else max(status.st_mtime, status.st_ctime)
-        return time + (0 if time % 1 else _COARSEST_CLOCK) < since
+        return time + (_TICK if time % 1 else _FAT_TICK) < since
 
     def _is_renamed(self, path: str) -> bool:
         """Whether it is one of the missing files that are to be written, by its content or by git's judgement."""
