@@ -198,6 +198,14 @@ class Project:
         self.git("worktree", "add", "-q", "-b", name, f"../{name}")
         return Project(self.root.with_name(name))
 
+    def add_submodule(self, folder):
+        """Commit a new repository as one. It has the same two files of code."""
+        library = Project.create(self.root.with_name("library"))
+        library.git("init", "-q")
+        library.commit()
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), folder)
+        self.commit()
+
     def code(self):
         """The files outside `.git` and the checkpoints' folder."""
         return {path: each for path, each in self.tree().items() if not path.startswith((".git/", "memory/"))}

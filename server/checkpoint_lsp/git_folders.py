@@ -36,6 +36,11 @@ def common_folder(own: Path) -> Path:
     return Path(os.path.realpath(own / first_line(own / "commondir")))
 
 
+def is_linked(own: Path) -> bool:
+    """Whether a `git_folder` is that of a work tree which `git worktree add` has made."""
+    return os.path.isfile(own / "commondir")
+
+
 def linked_tops(common: Path) -> list[Path]:
     """The work trees that `git worktree add` has made, where git last knew them to be."""
     return [Path(os.path.realpath(file.parent / first_line(file))).parent for file in common.glob("worktrees/*/gitdir")]

@@ -296,13 +296,9 @@ def test_a_checkpoint_that_the_turn_removed_is_named(repo):
     assert ("undelete refund-rounding" in rewind(repo), repo.read("src/new.py")) == (True, "an hour of work")
 
 
-def test_a_submodule_and_a_workspace_in_a_subfolder(repo, tmp_path):
-    library = Project.create(tmp_path / "library")
-    library.git("init", "-q")
-    library.commit()
+def test_a_submodule_and_a_workspace_in_a_subfolder(repo):
     repo.write("src/.checkpoint.toml")
-    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendor")
-    repo.commit()
+    repo.add_submodule("vendor")
     for project, folder in ((repo, "vendor/src/"), (Project(repo.root / "src"), "")):
         project.write(f"{folder}orders.py", "an hour of work")
         before = project.code()

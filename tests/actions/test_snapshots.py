@@ -154,13 +154,9 @@ def test_a_wrecked_file_gets_the_line_ends_of_a_checkout_and_no_filter_is_run(re
     assert (repo.read("tools/go.bat"), repo.exists("ran")) == ("one\r\ntwo\r\n", False)
 
 
-def test_wrecked_files_in_a_subfolder_workspace_and_in_a_submodule(repo, tmp_path):
-    library = Project.create(tmp_path / "library")
-    library.git("init", "-q")
-    library.commit()
+def test_wrecked_files_in_a_subfolder_workspace_and_in_a_submodule(repo):
     repo.write("src/.checkpoint.toml")
-    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendor")
-    repo.commit()
+    repo.add_submodule("vendor")
     for project, path in ((Project(repo.root / "src"), "orders.py"), (repo, "vendor/src/orders.py")):
         project.save(progress="Rounding is per line item")
         project.write(path, "wrecked")

@@ -21,8 +21,8 @@ _FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
 def forget(workspace: Workspace, *, everywhere: bool) -> int:
     """Forget the conversations of this work tree and of removed ones, or of all. Gives the number of journals."""
     count = _forget_in(workspace.store, workspace)
-    others = [each for each in Store.every() if each.folder != workspace.store.folder] if everywhere else []
-    for store in others or workspace.store.orphans:
+    others = Store.every() if everywhere else workspace.store.orphans
+    for store in [each for each in others if each.folder != workspace.store.folder]:
         owner = Owner.of_store(store.folder)
         count += _forget_in(store, Workspace.at(Path(owner.root)) if owner and not is_gone(owner) else None)
     return count

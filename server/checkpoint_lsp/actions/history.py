@@ -1,12 +1,11 @@
 """Reading the history: a checkpoint's versions, one version by its id, and the text that it holds."""
 
-import time
 from contextlib import suppress
 
 from ..document.names import name_of
 from ..document.redaction import clipped
 from ..errors import CheckpointError
-from ..store.garbage import KEPT_DAYS
+from ..store.garbage import expiry_time
 from ..store.journal import Kind
 from ..store.user import Capture, capture
 from ..store.versions import BY_HOOKS, Event
@@ -30,7 +29,7 @@ def read_history(workspace: Workspace) -> History:
 
 def read_log(workspace: Workspace) -> History:
     """Read the versions of this work tree, after those of the repository's work trees that are gone."""
-    own, expired = workspace.store.log.read(), time.time() - KEPT_DAYS * 86400
+    own, expired = workspace.store.log.read(), expiry_time()
     others: dict[str, Version] = {}
     for store, owner in workspace.store.orphans.items():
         if not 0 < owner.missed < expired:
@@ -60,10 +59,8 @@ def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
     turns = [each for each in versions if each.event is Event.TURN]
     if not turns:
         return versions
-    requests, last = (
-        _requests(workspace, {each.conversation for each in turns}),
-        workspace.store.log.last_of(Event.TURN),
-    )
+    requests = _requests(workspace, {each.conversation for each in turns})
+    last = workspace.store.log.last_of(Event.TURN)
 
     def describe(turn: Version) -> Version:
         if last and turn.id == last.id and turn.changed is None and turn.snapshot:

@@ -47,7 +47,7 @@ def lost_notes(catalog: Catalog) -> list[LostNote]:
     return [
         LostNote(each.name or "", each.path or "", each.id, datetime.fromtimestamp(each.time, UTC), each.work_tree)
         for each in sorted(lost, key=lambda each: -each.time)
-        if each.path not in elsewhere
+        if each.path not in elsewhere and _is_authored(workspace, each)
     ]
 
 
@@ -83,8 +83,11 @@ def restore_with_lost(catalog: Catalog, name: str | None, delivery: Delivery) ->
 def _is_missing(workspace: Workspace, path: str, version: Version) -> bool:
     if version.event in (*AUTOMATIC, *_ON_PURPOSE) or path in WORKING_NOTES or path.startswith(f"{ARCHIVE}/"):
         return False
-    if os.path.lexists(workspace.root / path):
-        return False
+    return not os.path.lexists(workspace.root / path)
+
+
+def _is_authored(workspace: Workspace, version: Version) -> bool:
+    """Whether its text can be read and is no autosave. This loads the parser, so it is asked last."""
     with suppress(CheckpointError):
         return not workspace.parse_bytes(*text_of(workspace, version)).is_autosave
     return False

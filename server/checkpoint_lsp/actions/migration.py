@@ -107,9 +107,7 @@ def _baselines(workspace: Workspace) -> Iterator[Version]:
 def _with_content(store: Store, version: Version) -> Version:
     """Its blobs are copied out of the other release's reach."""
     snapshot = get_snapshot(store, version.snapshot)
-    for blob in [version.text, *(kept.blob for kept in (snapshot.files.values() if snapshot else ()))]:
-        if (content := store.blob(blob)) is not None:
-            store.put_blob(content, durable=True)
+    store.copy_blobs([version.text, *(kept.blob for kept in (snapshot.files.values() if snapshot else ()))])
     return version._replace(files=snapshot.file_count) if snapshot else version._replace(snapshot=None)
 
 

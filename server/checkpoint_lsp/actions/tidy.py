@@ -77,15 +77,13 @@ def _tidy_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
         return
     common, name = workspace.git.common_folder, owner.work_tree.rpartition(" ")[0]
     is_removed = common and name and not (common / "worktrees" / name).exists()
-    if not is_removed or owner.missed > time.time() - garbage.KEPT_DAYS * 86400 or Drafts(orphan).is_any_edited():
+    if not is_removed or owner.missed > garbage.expiry_time() or Drafts(orphan).is_any_edited():
         return
     history = orphan.log.read()
     if not history.has_later_format:
         needed = _needed(workspace, history.versions)
         moved = [each for each in history.versions if each.snapshot in needed and each.event not in BY_HOOKS]
-        for blob in blobs_of(orphan, moved):
-            if (content := orphan.blob(blob)) is not None:
-                workspace.store.put_blob(content, durable=True)
+        workspace.store.copy_blobs(blobs_of(orphan, moved))
         workspace.store.log.append(*(each._replace(work_tree=owner.root) for each in moved))
         erase_store(orphan)
 

@@ -67,9 +67,13 @@ def keep_moment(workspace: Workspace, moment: Moment) -> None:
         with transaction(workspace, tidies="when_full", seconds=workspace.seconds_left):
             snapshot = read_work(workspace, changed, workspace.store.put_blob)
             name = put_snapshot(workspace.store, snapshot)
-            new = moment.version(workspace)._replace(snapshot=name, files=snapshot.file_count)
-            add = _add_turn if moment.event is Event.TURN else _add_command
-            add(workspace, new._replace(branch=workspace.git.branch), snapshot)
+            new = moment.version(workspace)._replace(
+                snapshot=name, files=snapshot.file_count, branch=workspace.git.branch
+            )
+            if moment.event is Event.TURN:
+                _add_turn(workspace, new, snapshot)
+            else:
+                _add_command(workspace, new)
     except OSError as error:
         notify(not_kept(_NO_SNAPSHOT, error))
     except CheckpointError:
@@ -130,7 +134,7 @@ def _add_turn(workspace: Workspace, new: Version, snapshot: Snapshot) -> None:
         notify(f"{line} `checkpoint rewind` cannot bring back what is left out.")
 
 
-def _add_command(workspace: Workspace, new: Version, _: Snapshot) -> None:
+def _add_command(workspace: Workspace, new: Version) -> None:
     """Equal files are listed again only once the earlier version is a day nearer to expiring."""
     latest = (workspace.store.log.last_of(event) for event in BY_HOOKS)
     if not any(each and each.snapshot == new.snapshot and each.time > time.time() - 86400 for each in latest):

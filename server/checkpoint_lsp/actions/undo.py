@@ -1,6 +1,5 @@
 """Taking back what one command did to a checkpoint, for as long as the history has it."""
 
-import time
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from ..document.model import Checkpoint
 from ..document.names import name_of
 from ..errors import CheckpointError, NeedsConsent, UnsavedChanges
 from ..store.digest import digest
-from ..store.garbage import KEPT_DAYS
+from ..store.garbage import expiry_time
 from ..store.versions import Event, Version
 from ..workspace.files import read_if_possible
 from ..workspace.locations import ARCHIVE
@@ -28,7 +27,7 @@ def can_undo(version: Version) -> bool:
         return False
     if version.event in _REMOVALS or version.stage:
         return True
-    is_recent = version.time > time.time() - KEPT_DAYS * 86400
+    is_recent = version.time > expiry_time()
     return bool(version.previous) and is_recent and version.event is not Event.AUTOSAVE
 
 

@@ -23,12 +23,17 @@ _FILLED = 0.9
 """A store that is too large shrinks to this share of the limit, so that not every later write has to collect."""
 
 
+def expiry_time() -> float:
+    """Give the time before which a version has expired."""
+    return time.time() - KEPT_DAYS * 86400
+
+
 def collect_garbage(store: Store, history: History, needed: Collection[str], exists: Callable[[str], bool]) -> int:
     """Drop what has expired, then the least wanted versions until the store fits. Gives the size of what is left.
 
     `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
     """
-    expired = time.time() - KEPT_DAYS * 86400
+    expired = expiry_time()
     if history.has_later_format:  # what those versions are made of cannot be told
         return 0
     _drop_records(store, exists, expired)
@@ -46,7 +51,7 @@ def collect_garbage(store: Store, history: History, needed: Collection[str], exi
 
 def drop_expired_turns(store: Store) -> None:
     """Remove the hooks' snapshots from the store of another workspace, once the newest of them has expired."""
-    expired, last = time.time() - KEPT_DAYS * 86400, store.log.last_of(*BY_HOOKS)
+    expired, last = expiry_time(), store.log.last_of(*BY_HOOKS)
     if last is None or last.time > expired:
         return
     with store.lock(seconds=0):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..disk import OWNER_ONLY, scan, write_atomically
-from ..git_folders import common_folder, find_top, first_line, git_folder
+from ..git_folders import common_folder, find_top, first_line, git_folder, is_linked
 from .digest import digest
 
 FILE = "owner.json"
@@ -47,7 +47,7 @@ class Owner(NamedTuple):
                 signs = [_written(common / "description"), first_line(common / "logs/HEAD")]
                 owner = owner._replace(
                     repository=[digest(f"{prefix} {sign}") for sign in signs if sign],
-                    work_tree=f"{own.name} {_written(own / 'commondir')}" if os.path.isfile(own / "commondir") else "",
+                    work_tree=f"{own.name} {_written(own / 'commondir')}" if is_linked(own) else "",
                     remote=_remote(common),
                 )
         return owner

@@ -132,9 +132,7 @@ def blobs_in(store: Store, name: str, known: set[str]) -> Iterator[str]:
 def copy_from_related(store: Store, name: str) -> None:
     """Copy a snapshot that only another store of the repository has, so that it outlives that store."""
     if store.own_blob(name) is None:
-        for blob in reversed(list(blobs_in(store, name, set()))):  # its own name last
-            if (content := store.blob(blob)) is not None:
-                store.put_blob(content, durable=True)
+        store.copy_blobs(reversed(list(blobs_in(store, name, set()))))  # its own name last
 
 
 def _read(store: Store, name: str | None) -> Json:

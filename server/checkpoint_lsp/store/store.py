@@ -6,7 +6,7 @@ A hook opens it on most tool calls, so the parts that are slow to import load on
 import json
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -48,7 +48,7 @@ def key_of(host_id: str) -> str | None:
 
 class Store:
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self._root = root
         self.conversations = Table(self, "conversations", Conversation)
         self.set_ups = Table(self, "set-ups", SetUp)
         """By the digest of the file's path."""
@@ -61,9 +61,9 @@ class Store:
         self._needs_record = True
 
     @staticmethod
-    def in_folder(folder: Path, owner: Owner | None = None) -> "Store":
+    def in_folder(folder: Path) -> "Store":
         """Open another workspace's store, whether or not that workspace still exists. Its record is left as it is."""
-        store = Store(Path(owner.root if owner else ""))
+        store = Store(Path())
         store.folder, store.related, store._needs_record = folder, {}, False
         return store
 
@@ -81,7 +81,7 @@ class Store:
     def related(self) -> dict["Store", Owner]:
         """The other stores of the same repository."""
         others = related_stores(self.folder, self._here)
-        return {Store.in_folder(folder, owner): owner for folder, owner in others.items()}
+        return {Store.in_folder(folder): owner for folder, owner in others.items()}
 
     @cached_property
     def orphans(self) -> dict["Store", Owner]:
@@ -90,7 +90,7 @@ class Store:
 
     @cached_property
     def _here(self) -> Owner:
-        return Owner.at(self.root)
+        return Owner.at(self._root)
 
     @property
     def sightings(self) -> "Table[Sightings]":
@@ -145,6 +145,12 @@ class Store:
             with suppress(OSError):
                 content = old.read_bytes()
         return content if content is not None and digest(content) == name else None
+
+    def copy_blobs(self, names: Iterable[str | None]) -> None:
+        """Store anew those that can be read, so that they outlive the related store or the old folder that has them."""
+        for name in names:
+            if (content := self.blob(name)) is not None:
+                self.put_blob(content, durable=True)
 
     def create(self) -> None:
         """Make the folder and its record, before the first write. Raises OSError."""

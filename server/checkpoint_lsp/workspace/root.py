@@ -6,7 +6,7 @@ Hooks load this on most tool calls, so it runs no git.
 import os
 from pathlib import Path
 
-from ..git_folders import find_top, git_folder, is_work_tree
+from ..git_folders import find_top, git_folder, is_linked, is_work_tree
 
 CONFIG = ".checkpoint.toml"
 
@@ -38,4 +38,4 @@ def is_submodule_of(folder: Path, project: Path) -> bool:
 def is_linked_work_tree(folder: Path) -> bool:
     """Whether a folder is in a work tree that `git worktree add` made."""
     top = find_top(Path(os.path.realpath(folder)))
-    return top is not None and (git_folder(top) / "commondir").is_file()
+    return top is not None and is_linked(git_folder(top))
