@@ -1,5 +1,6 @@
 """A store follows its repository, outlives a work tree, and is taken neither by a copy nor by another project."""
 
+import json
 import os
 import shutil
 import stat
@@ -76,6 +77,21 @@ def test_a_copy_that_is_used_first_does_not_take_a_moved_originals_history(repo,
     copy.save("in-the-copy")
     assert ids(original) == before
     assert "in-the-copy" in [each["name"] for each in copy.versions()]
+
+
+def test_a_copy_whose_store_cannot_be_copied_leaves_it_the_originals(repo, monkeypatch):
+    def fail(*_):
+        raise OSError("No space left on device")
+
+    before = work_in(repo)
+    original = moved(repo, "original")
+    copy = copied(original, "copy")
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(shutil, "copy2", fail)
+        assert sorted(each.id for each in copy.workspace.store.log.read().versions) == sorted(before)
+    copy.save("in-the-copy")
+    assert ids(original) == before
+    assert set(before) < set(ids(copy))
 
 
 def test_two_projects_that_swap_paths_keep_their_histories(repo, tmp_path):
@@ -240,3 +256,13 @@ def test_a_damaged_record_costs_no_history(repo, damage):
     before = work_in(repo)
     (repo.workspace.store.folder / owner.FILE).write_text(damage, "utf-8")
     assert ids(repo) == before
+
+
+@pytest.mark.parametrize("has_our_keys", [True, False])
+def test_a_record_of_a_newer_format_is_not_overwritten(repo, has_our_keys):
+    before = work_in(repo)
+    file = repo.workspace.store.folder / owner.FILE
+    newer = json.dumps({**(json.loads(file.read_bytes()) if has_our_keys else {}), "format": 2, "volume": "a1"})
+    file.write_text(newer, "utf-8")
+    repo.git("remote", "add", "origin", "../elsewhere")
+    assert (ids(repo), file.read_text("utf-8")) == (before, newer)

@@ -44,8 +44,13 @@ def find_store(here: Owner) -> Path:
 
 
 def claim(folder: Path, here: Owner) -> None:
-    """Bring the record of an existing store up to date. While `.git` is missing, the repository stays on record."""
+    """Bring the record of an existing store up to date, unless the store is another folder's.
+
+    While `.git` is missing, the repository stays on record.
+    """
     old = Owner.of_store(folder)
+    if old and not old.is_now(here):
+        return
     if old and not here.repository:
         here = here._replace(repository=old.repository, work_tree=old.work_tree, remote=old.remote)
     if here != old and os.path.isdir(folder):
@@ -59,8 +64,7 @@ def related_stores(own: Path, here: Owner) -> dict[Path, Owner]:
 
 
 def is_gone(owner: Owner) -> bool:
-    now = Owner.at(Path(owner.root))
-    return not (owner.is_same_folder(now) or owner.may_have_become(now))
+    return not owner.is_now(Owner.at(Path(owner.root)))
 
 
 def _is_related(owner: Owner, here: Owner) -> bool:
@@ -79,7 +83,7 @@ def _has_taken_its_place(here: Owner, owner: Owner) -> bool:
 
 
 def _copied(source: Path, target: Path, here: Owner) -> Path:
-    """Copy a store, since the original folder may turn up again. If that fails, the source serves as it is."""
+    """Copy a store, since the original folder may turn up again. If that fails, the source serves until it succeeds."""
     import shutil
     import tempfile
 

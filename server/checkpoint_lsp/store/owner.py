@@ -63,6 +63,10 @@ class Owner(NamedTuple):
             return None
 
     def write(self, folder: Path) -> None:
+        """Write a store's record. One of a newer format is left as it is."""
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            if json.loads((folder / FILE).read_bytes())["format"] > FORMAT:
+                return
         content = json.dumps({"format": FORMAT, **self._asdict()}).encode()
         write_atomically(folder / FILE, content, mode=OWNER_ONLY)
 
@@ -86,6 +90,10 @@ class Owner(NamedTuple):
         """Whether a folder without git may still be at its path, although each of its entries has changed."""
         has_same_name = not self.entries or not self.entries.keys().isdisjoint(other.entries)
         return not self.repository and self.has_path_of(other) and self.inode == other.inode and has_same_name
+
+    def is_now(self, other: "Owner") -> bool:
+        """Whether the recorded folder counts as the one that `other` describes."""
+        return self.is_same_folder(other) or self.may_have_become(other)
 
 
 def _oldest_entries(root: Path) -> dict[str, int]:
