@@ -9,7 +9,7 @@ WINDOWS := $(CURDIR)/.tools/windows
 WINE := WINEPREFIX="$(WINDOWS)/wine" WINEPATH="Z:$(WINDOWS)/git/mingw64/bin" WINEDEBUG=-all wine
 export CODE_SERVER
 
-.PHONY: demo test lint wheel vsix vsix-platforms dist e2e hosts windows payloads screenshots bench docs pins
+.PHONY: demo test lint wheel vsix vsix-platforms dist e2e hosts windows payloads screenshots bench accuracy docs pins
 
 # Check and restore the example workspace.
 demo: .venv/ready
@@ -66,6 +66,11 @@ screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 
 bench: wheel
 	"$(BIN)/python" -m tests.benchmarks.run
+
+# The tables of docs/accuracy.md. REPOSITORIES is a folder of clones, and those that it lacks are listed.
+accuracy: .venv/ready
+	$(if $(REPOSITORIES),,$(error Name the folder of clones: make accuracy REPOSITORIES=DIR))
+	"$(BIN)/python" -m tests.accuracy.run "$(REPOSITORIES)"
 
 # Regenerate docs/rules.md, the reference in docs/commands.md, the rules' names in the config's schema, and the plugin.
 docs: .venv/ready
