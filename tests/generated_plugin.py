@@ -3,9 +3,9 @@
 import json
 
 from checkpoint_lsp import __version__
-from checkpoint_lsp.agents import merge
 from checkpoint_lsp.agents.hosts import HOSTS
-from checkpoint_lsp.agents.installed import PLUGIN_CALL
+from checkpoint_lsp.agents.setup import host_config
+from checkpoint_lsp.agents.setup.installed import PLUGIN_CALL
 from tests.project import TOP
 
 DESCRIPTION = "Briefs each conversation from the last one's notes and unsaved work. Needs `checkpoint` on PATH."
@@ -23,7 +23,7 @@ def hooks():
 
 
 def skill():
-    lines = merge.own_file("skill.md", None, "checkpoint").splitlines(keepends=True)
+    lines = host_config.own_file("skill.md", None, "checkpoint").splitlines(keepends=True)
     return "".join(line for line in lines if not line.startswith("<!--"))
 
 

@@ -9,7 +9,7 @@ import string
 import sys
 from pathlib import Path
 
-from checkpoint_lsp.document.redaction import redact
+from checkpoint_lsp.text.redaction import redact
 
 ALPHABETS = {
     "b": string.ascii_letters + string.digits,

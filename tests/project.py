@@ -16,15 +16,15 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from checkpoint_lsp.actions.check import check
-from checkpoint_lsp.actions.history import read_log
-from checkpoint_lsp.agents.dispatch import respond
-from checkpoint_lsp.agents.events import Event
+from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.history.query import read_log
+from checkpoint_lsp.agents.hooks.dispatch import respond
+from checkpoint_lsp.agents.hooks.events import Event
 from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
-from checkpoint_lsp.document.text import apply_edits
 from checkpoint_lsp.store.snapshots import get_snapshot
-from checkpoint_lsp.workspace.view import Workspace
+from checkpoint_lsp.text.source import apply_edits
+from checkpoint_lsp.workspace.workspace import Workspace
 
 TOP = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent

@@ -35,11 +35,11 @@ def test_text_that_was_read_before_needs_no_parser(repo, arguments):
     repo.ok("restore")
     output, modules = imported(repo, arguments, START)
     assert "refund-rounding" in output
-    assert not modules & {"checkpoint_lsp.document.parse", "chardet", "yaml", "tomllib", "fastjsonschema", "rich"}
+    assert not modules & {"checkpoint_lsp.note.parser.parse", "chardet", "yaml", "tomllib", "fastjsonschema", "rich"}
 
 
 def test_a_hook_with_no_work_opens_no_workspace(repo):
     payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
     _, modules = imported(repo, HOOK, payload)
-    assert "checkpoint_lsp.agents.hook" in modules
-    assert "checkpoint_lsp.workspace.view" not in modules
+    assert "checkpoint_lsp.agents.hooks.main" in modules
+    assert "checkpoint_lsp.workspace.workspace" not in modules

@@ -39,7 +39,7 @@ def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
             check=True,
         ).stdout
 
-    assert run("-c", "from checkpoint_lsp.document import data; print(data.FOLDER)").startswith(str(target))
+    assert run("-c", "from checkpoint_lsp.text import resources; print(resources.FOLDER)").startswith(str(target))
     assert "Freshness: verified" in run("-m", "checkpoint_lsp", "restore")
     assert "SKILL.md" in run("-m", "checkpoint_lsp", "init", "--agent", "cursor")
 

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from checkpoint_lsp.agents.hosts import lines
-from checkpoint_lsp.disk import append
+from checkpoint_lsp.agents.hosts import hook_commands
+from checkpoint_lsp.fs.write import append
 from checkpoint_lsp.store.store import Store
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, HANDOFF, NEXT, NOTE, handoff, posix_only
@@ -104,10 +104,10 @@ def test_appends_at_the_same_time_lose_nothing(tmp_path):
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_hook_line_gives_back_its_program(program):
     for command in (f"/opt/{program}", f"C:/Program Files/{program}", program):
-        line = lines.in_any_shell(lines.call(command, "claude", "local"))
-        assert (lines.is_ours(line), lines.program_in(line)) == (True, command)
-    assert lines.program_in('"/my tools/checkpoint" hook --host claude || true') == "/my tools/checkpoint"
-    assert lines.program_in('/"$(id)/checkpoint" hook --host claude || true') is None
+        line = hook_commands.in_any_shell(hook_commands.call(command, "claude", "local"))
+        assert (hook_commands.is_ours(line), hook_commands.program_in(line)) == (True, command)
+    assert hook_commands.program_in('"/my tools/checkpoint" hook --host claude || true') == "/my tools/checkpoint"
+    assert hook_commands.program_in('/"$(id)/checkpoint" hook --host claude || true') is None
 
 
 @posix_only
@@ -118,8 +118,11 @@ def test_a_hook_line_calls_a_path_with_spaces(folder, shell, program):
         pytest.skip(f"needs {shell}")
     command = folder.write(program, '#!/bin/sh\necho "$@"\n')
     command.chmod(0o755)
-    call = lines.call(str(command), "claude", None)
-    for line in (lines.in_any_shell(call), (lines.in_posix_shell if shell == "sh" else lines.in_powershell)(call)):
+    call = hook_commands.call(str(command), "claude", None)
+    for line in (
+        hook_commands.in_any_shell(call),
+        (hook_commands.in_posix_shell if shell == "sh" else hook_commands.in_powershell)(call),
+    ):
         assert subprocess.run([shell, "-c", line], capture_output=True, check=True).stdout == b"hook --host claude\n"
 
 

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from .children import end_all_and_exit
+from .fs.subprocesses import end_all_and_exit
 
 
 def main() -> None:
@@ -12,7 +12,7 @@ def main() -> None:
     gc.set_threshold(500_000)  # more objects than the longest import makes, which leaves little garbage
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
-        from .agents.hook import main as hook
+        from .agents.hooks.main import main as hook
 
         try:
             hook(arguments[1:])

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from . import output
-from .actions.catalog import Catalog
-from .actions.drafts import draft_from_json
-from .actions.lost_notes import restore_with_lost
-from .actions.record import check_and_record
-from .actions.save import save as save_one
+from .actions.check.record_baselines import check_and_record
+from .actions.resume.lost_notes import restore_with_lost
+from .actions.save.fields import draft_from_json
+from .actions.save.save import save as save_one
+from .actions.select.catalog import Catalog
 from .briefing.model import Delivery
 from .errors import CheckpointError
 from .notices import collecting_notices
-from .workspace.finding import found_notes
-from .workspace.view import Workspace
+from .workspace.discovery import found_notes
+from .workspace.workspace import Workspace
 
 __all__ = ["CheckpointError", "check", "restore", "save"]
 

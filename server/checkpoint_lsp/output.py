@@ -4,23 +4,23 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from .actions.overview import Entry
-from .actions.restore import Restored
+from .actions.resume.listing import Entry
+from .actions.resume.restore import Restored
 from .briefing.choice import NOTHING, why_found
 from .briefing.model import LastTest, Since, Unsaved
 from .briefing.since import by_bearing
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
-from .document.commit import Commit
-from .document.redaction import redact
-from .document.text import Source, well_formed
-from .document.times import age
+from .note.commit import Commit
 from .rules.model import Checked, Finding
 from .rules.wording import freshness_of, state_of, subject_of
+from .text.format_time import age
+from .text.redaction import redact
+from .text.source import Source, well_formed
 
 if TYPE_CHECKING:
-    from .actions.history import History, Version
-    from .actions.lost_notes import LostNote
+    from .actions.resume.lost_notes import LostNote
+    from .store.versions import History, Version
 
 Json = dict[str, Any]
 

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from checkpoint_lsp.actions import autosave_files, capture
+from checkpoint_lsp.actions.save import autosave_files
+from checkpoint_lsp.conversations import append
 from tests.project import NEXT, NOTE, automatic, note
 
 AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"
@@ -13,7 +14,7 @@ def test_it_records_facts_in_silence_and_stays_out_of_git(repo):
     repo.commit()
     named = repo.read(NOTE)
     repo.write("src/orders.py", "changed")
-    capture.remember_terminal_run(repo.workspace.store, "pytest --user a@example.com", 1)
+    append.remember_terminal_run(repo.workspace.store, "pytest --user a@example.com", 1)
     assert repo.ok("autosave", "--reason", "before lunch") == ""
     text = repo.read(AUTOSAVE)
     for part in (

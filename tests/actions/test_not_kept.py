@@ -5,7 +5,7 @@ import re
 import pytest
 
 import checkpoint_lsp
-from checkpoint_lsp.actions import snapshot
+from checkpoint_lsp.actions.history import snapshot
 from tests.project import HANDOFF, NEXT, NOTE, handoff
 
 SAVE = ("save", "second-part", "--task", "Round refunds", "--next", NEXT)

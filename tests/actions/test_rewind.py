@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from checkpoint_lsp.actions import new_files
+from checkpoint_lsp.actions.history import new_files
 from tests.project import BILLING, NOTE, Project, posix_only
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.actions.runs import checks_in, is_test, outcome, settles
-from checkpoint_lsp.actions.shell import may_write
-from checkpoint_lsp.actions.triggers import trigger_before
+from checkpoint_lsp.conversations.shell import may_write
+from checkpoint_lsp.conversations.test_runs import checks_in, is_test, outcome, settles
+from checkpoint_lsp.conversations.triggers import trigger_before
 
 
 @pytest.mark.parametrize(

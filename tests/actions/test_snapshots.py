@@ -4,8 +4,9 @@ from functools import partial
 
 import pytest
 
-from checkpoint_lsp.actions import edit, snapshot
-from checkpoint_lsp.actions.check import check
+from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.history import snapshot
+from checkpoint_lsp.actions.save import edit
 from tests.project import BILLING, NOTE, Project, posix_only
 
 ORDERS = "def place():\n    return 1\n"

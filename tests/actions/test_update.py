@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.document.dated_lines import dated_lines
-from checkpoint_lsp.document.parse import parse
-from checkpoint_lsp.document.render import Draft
-from checkpoint_lsp.document.update import Update
+from checkpoint_lsp.note.parser.dated_lines import dated_lines
+from checkpoint_lsp.note.parser.parse import parse
+from checkpoint_lsp.note.writer.render import Draft
+from checkpoint_lsp.note.writer.update import Update
 from tests.project import HANDOFF, LONG_AGO, NEXT, NOTE, TOKEN, handoff
 
 LINT = "Run `make lint`"

@@ -11,8 +11,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from checkpoint_lsp.actions.catalog import Catalog
-from checkpoint_lsp.actions.restore import restore
+from checkpoint_lsp.actions.resume.restore import restore
+from checkpoint_lsp.actions.select.catalog import Catalog
 from tests.project import COMMAND, HANDOFF, NEXT, NOTE, TOKEN, handoff, note, posix_only
 
 START = json.dumps({"hook_event_name": "SessionStart", "session_id": "a"}).encode()

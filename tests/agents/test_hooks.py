@@ -170,7 +170,7 @@ def test_an_irrelevant_event_imports_nothing_heavy(folder):
     payload = json.dumps({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}})
     command = [sys.executable, "-X", "importtime", "-m", "checkpoint_lsp", "hook", "--host", "claude"]
     imported = subprocess.run(command, input=payload, capture_output=True, encoding="utf-8", check=True).stderr
-    assert "checkpoint_lsp.agents.hook" in imported
+    assert "checkpoint_lsp.agents.hooks.main" in imported
     assert not re.findall(r"\b(?:yaml|argparse|dataclasses|subprocess|checkpoint_lsp\.workspace)\b", imported)
 
 

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.agents.json_text import rewritten
+from checkpoint_lsp.agents.setup.json_edit import rewritten
 
 KEYS = st.text('ab"é:,}', max_size=3)
 VALUES = st.recursive(

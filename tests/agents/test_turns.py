@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from checkpoint_lsp.actions import snapshot
-from checkpoint_lsp.actions.risky_commands import risky_program
+from checkpoint_lsp.actions.history import snapshot
+from checkpoint_lsp.conversations.risky_commands import risky_program
 from checkpoint_lsp.workspace import work_files
-from checkpoint_lsp.workspace.view import Workspace
+from checkpoint_lsp.workspace.workspace import Workspace
 from tests.project import TOKEN, Project
 
 WORK = ("src/billing.py", b"an hour of work\n")

@@ -1,6 +1,6 @@
 """Journals of a given size, and the events that only add to one."""
 
-from checkpoint_lsp.actions.capture import record
+from checkpoint_lsp.conversations.append import record
 from checkpoint_lsp.store.journal import Entry, Kind, State
 from checkpoint_lsp.store.store import Store, key_of
 from checkpoint_lsp.store.user import Capture, choose_capture

@@ -3,10 +3,10 @@
 import random
 import time
 
-from checkpoint_lsp.actions.autosave import Occasion, autosave
+from checkpoint_lsp.actions.save.autosave import Occasion, autosave
 from checkpoint_lsp.store.snapshots import Kept, Snapshot, put_snapshot
 from checkpoint_lsp.store.versions import Event, Version
-from checkpoint_lsp.workspace.view import Workspace
+from checkpoint_lsp.workspace.workspace import Workspace
 from tests.benchmarks.workload import CITED, write
 
 FILE_SIZE = 20_000

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.actions.catalog import Catalog
-from checkpoint_lsp.actions.check import check
-from checkpoint_lsp.actions.restore import restore
+from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.resume.restore import restore
+from checkpoint_lsp.actions.select.catalog import Catalog
 from checkpoint_lsp.briefing.page.note import note_nodes
 from checkpoint_lsp.briefing.page.parts import note_page
 from tests.project import BILLING, HANDOFF, TOKEN, handoff

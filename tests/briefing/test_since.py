@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from checkpoint_lsp.actions.capture import remember_terminal_run
-from checkpoint_lsp.workspace import history
+from checkpoint_lsp.conversations.append import remember_terminal_run
+from checkpoint_lsp.git import log
 from tests.project import HANDOFF, LONG_AGO, NOTE, TOKEN, Project, handoff
 
 
@@ -95,8 +95,8 @@ def test_a_workspace_in_a_subfolder_has_its_own_commits(repo):
 
 
 def test_of_a_long_history_only_the_ends_are_read_and_all_are_counted(repo, monkeypatch):
-    monkeypatch.setattr(history, "OLDEST_READ", 12)
-    monkeypatch.setattr(history, "NEWEST_READ", 8)
+    monkeypatch.setattr(log, "OLDEST_READ", 12)
+    monkeypatch.setattr(log, "NEWEST_READ", 8)
     repo.save()
     repo.work("Bears on it", "src/billing.py")
     for number in range(24):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from checkpoint_lsp.document.text import apply_edits
+from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NOTE, handoff
 
 RUNNERS = [

@@ -1,10 +1,10 @@
 import subprocess
 
-from checkpoint_lsp.actions.check import check, check_while_typing
+from checkpoint_lsp.actions.check.check import check, check_while_typing
 from checkpoint_lsp.claims import kinds
 from checkpoint_lsp.claims.branch import BRANCH
 from checkpoint_lsp.claims.model import Claim, Kind, Outcome, Verdict
-from checkpoint_lsp.document.text import Span
+from checkpoint_lsp.text.source import Span
 from tests.project import BILLING, HANDOFF, NOTE, handoff, note
 
 

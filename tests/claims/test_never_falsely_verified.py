@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from checkpoint_lsp.actions.buffers import check_buffer
+from checkpoint_lsp.actions.save.buffers import check_buffer
 from tests.project import BILLING, HANDOFF, LONG_AGO, NOTE, handoff
 
 CLAIM = "Rounding is done in `src/billing.py`, once for each line item, and the remainder goes to the last item"

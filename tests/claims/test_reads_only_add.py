@@ -2,8 +2,8 @@
 
 import pytest
 
-from checkpoint_lsp.actions.check import check
-from checkpoint_lsp.actions.record import new_since, record_written
+from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.check.record_baselines import new_since, record_written
 from tests.project import NOTE, Project, note
 
 CLAIM, OTHER = note("Rounding moved into `src/billing.py`"), note("Orders are placed in `src/orders.py`")

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checkpoint_lsp.claims.file.compare import baseline_of, compare
-from checkpoint_lsp.document.model import LineRange
-from checkpoint_lsp.document.text import apply_edits
-from checkpoint_lsp.workspace import git
+from checkpoint_lsp.git import repository
+from checkpoint_lsp.note.model import LineRange
+from checkpoint_lsp.text.source import apply_edits
 from tests.project import BILLING, NOTE, Project, note, posix_only
 
 WHOLE, RANGE = "Rounding moved into `src/billing.py`", "Rounding moved into `src/billing.py:45-60`"
@@ -228,7 +228,7 @@ def test_git_that_fails_gives_unknown_with_the_reason(repo, tmp_path, monkeypatc
     if script:
         Project(tmp_path).write("bin/git", f"#!/bin/sh\n{script}\n").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(git, "TIMEOUT", 0.5 if "answer" in reason else 5)
+    monkeypatch.setattr(repository, "TIMEOUT", 0.5 if "answer" in reason else 5)
     checked = repo.checked()
     assert (checked["freshness"], checked["findings"]) == ("unknown", [])
     assert reason in checked["freshness_reason"]

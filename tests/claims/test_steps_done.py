@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from checkpoint_lsp.actions.buffers import check_buffer
-from checkpoint_lsp.document.text import apply_edits
+from checkpoint_lsp.actions.save.buffers import check_buffer
+from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NOTE, handoff
 
 STEP, OTHER = "Round each refund to whole cents", "Send the receipt by mail"

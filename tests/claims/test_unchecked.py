@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from checkpoint_lsp.actions.buffers import check_buffer
-from checkpoint_lsp.actions.catalog import Catalog
-from checkpoint_lsp.actions.restore import restore
+from checkpoint_lsp.actions.resume.restore import restore
+from checkpoint_lsp.actions.save.buffers import check_buffer
+from checkpoint_lsp.actions.select.catalog import Catalog
 from tests.project import BILLING, HANDOFF, LONG_AGO, NEXT, NOTE, handoff
 
 STEP = "Round each refund to whole cents before the gateway call"

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import pytest
 
-from checkpoint_lsp.actions.buffers import check_buffer
-from checkpoint_lsp.actions.check import check
-from checkpoint_lsp.document.text import apply_edits
+from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.save.buffers import check_buffer
+from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NEXT, NOTE
 
 TEAM, COPY, AUTOSAVE = "docs/SESSION-CHECKPOINT.md", "memory/checkpoints/copy.md", "memory/checkpoints/autosave.md"

@@ -4,7 +4,7 @@ import asyncio
 
 from lsprotocol import types
 
-from checkpoint_lsp.actions.check import check, with_files_compared
+from checkpoint_lsp.actions.check.check import check, with_files_compared
 from checkpoint_lsp.output import cited_files
 from tests.agents.hooks import Host
 from tests.lsp.editor import editor_for

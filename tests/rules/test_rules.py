@@ -3,9 +3,9 @@ import textwrap
 
 import pytest
 
-from checkpoint_lsp.document.text import apply_edits
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.rules.reference import explanation
+from checkpoint_lsp.text.source import apply_edits
 from tests.project import NOTE, TOKEN, note
 from tests.samples import TEAM
 

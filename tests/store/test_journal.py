@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from checkpoint_lsp.actions.capture import drop_old_journals, record
+from checkpoint_lsp.conversations.append import drop_old_journals, record
 from checkpoint_lsp.store import journal
 from checkpoint_lsp.store.journal import Entry, Kind, State, todo_list
 from checkpoint_lsp.store.store import key_of

@@ -7,7 +7,7 @@ import stat
 
 import pytest
 
-from checkpoint_lsp.actions.work import is_opted_in
+from checkpoint_lsp.actions.save.work_state import is_opted_in
 from checkpoint_lsp.store import owner
 from checkpoint_lsp.store.digest import digest
 from tests.project import NOTE, Project

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from checkpoint_lsp.actions.catalog import Catalog
-from checkpoint_lsp.actions.restore import restore
-from checkpoint_lsp.workspace import finding
+from checkpoint_lsp.actions.resume.restore import restore
+from checkpoint_lsp.actions.select.catalog import Catalog
+from checkpoint_lsp.workspace import discovery
 from tests.project import NEXT, NOTE, automatic, note, posix_only
 
 STATUS = f"# Refunds\n\n## Where we are\nRounding works per line.\n\n## Next steps\n- {NEXT}\n"
@@ -176,7 +176,7 @@ def test_an_edit_decides_anew(repo):
 
 
 def test_past_a_limit_the_last_by_name_stay(repo, monkeypatch):
-    monkeypatch.setattr(finding, "MOST_HINTED", 2)
+    monkeypatch.setattr(discovery, "MOST_HINTED", 2)
     for day in range(1, 5):
         repo.write(f"sessions/2026-03-0{day}.md", STATUS)
     assert list(listed(repo)) == ["sessions/2026-03-03.md", "sessions/2026-03-04.md"]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..document.redaction import clipped, redact
-from ..document.text import printable
+from ..text.redaction import clipped, redact
+from ..text.source import printable
 
 MAX_BYTES = 8000
 

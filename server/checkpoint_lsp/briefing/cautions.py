@@ -1,8 +1,8 @@
 """What a reader must know before trusting a briefing. These lines stand at its top, and are never left out."""
 
-from ..document.model import Checkpoint
-from ..document.redaction import clipped
-from ..document.text import some
+from ..note.model import Checkpoint
+from ..text.redaction import clipped
+from ..text.source import some
 from .model import Since
 
 _MOST_CONFLICTS = 3

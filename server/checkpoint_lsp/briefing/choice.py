@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from ..document.model import Found, Sign
-from ..document.times import age
+from ..note.model import Found, Sign
+from ..text.format_time import age
 from .budget import plain
 from .model import Candidate, Choice, Elsewhere, Flaw, Why
 

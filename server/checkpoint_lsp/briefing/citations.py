@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ..claims.file.evidence import present_lines
-from ..document.escape import literal
-from ..document.redaction import clipped
+from ..note.parser.escape import literal
 from ..rules.model import Checked
 from ..rules.wording import state_of
+from ..text.redaction import clipped
 
 _MOST = 500
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..document.dated_lines import dated_lines
-from ..document.model import Checkpoint
-from ..document.redaction import REDACTED
+from ..note.model import Checkpoint
+from ..note.parser.dated_lines import dated_lines
+from ..text.redaction import REDACTED
 from .budget import plain
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ..claims.parent import PARENT
-from ..document import plan
-from ..document.model import Checkpoint, Item
-from ..document.roles import Role
-from ..document.step_log import logged_steps, present_steps
+from ..note.model import Checkpoint, Item
+from ..note.parser import team_plan
+from ..note.parser.step_log import logged_steps, present_steps
+from ..note.roles import Role
 from ..rules.content import unconfirmed_items
 from ..rules.model import Checked
 from .budget import Part, plain, quote
@@ -22,7 +22,7 @@ def convention_parts(checked: Checked) -> Iterator[Part]:
     yield Part("Ask the user first", [quote(f"- {_question(item)}") for item in unconfirmed_items(checkpoint)[:3]])
     yield Part("Failed step", _failed(checkpoint))
     yield Part("Unblocked remaining work", _unblocked(checkpoint))
-    if ids := plan.issue_ids(checkpoint):
+    if ids := team_plan.issue_ids(checkpoint):
         yield Part("Issues to look up", [quote(", ".join(ids))])
     if parents:
         yield Part("Stack", [plain(" → ".join(each.name for each in stack))])
@@ -41,9 +41,9 @@ def _failed(checkpoint: Checkpoint) -> list[str]:
 
 def _unblocked(checkpoint: Checkpoint) -> list[str]:
     """This is news only where some work waits for other work."""
-    if not any(task.needs for task in plan.tasks(checkpoint)):
+    if not any(task.needs for task in team_plan.tasks(checkpoint)):
         return []
-    return [quote(f"- {plan.whole_row(task.item)}") for task in plan.unblocked(checkpoint)[:_MOST_ITEMS]]
+    return [quote(f"- {team_plan.whole_row(task.item)}") for task in team_plan.unblocked(checkpoint)[:_MOST_ITEMS]]
 
 
 def _inherited(stack: list[Checkpoint], role: Role) -> list[str]:

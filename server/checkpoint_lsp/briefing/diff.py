@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
-from ..document.model import LineRange
-from ..document.redaction import shown
-from ..document.text import Source, Stretch
+from ..note.model import LineRange
 from ..rules.model import Checked
 from ..rules.wording import freshness_of, since_and_how_much
+from ..text.redaction import shown
+from ..text.source import Source, Stretch
 
 _MOST_LINES = 20_000
 """Of one file's diff."""

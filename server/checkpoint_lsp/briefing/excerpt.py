@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..document.escape import unescape_references
-from ..document.model import Checkpoint
-from ..document.mojibake import repair
-from ..document.names import is_data_file
-from ..document.redaction import clipped, redact
-from ..document.string_escapes import with_letters_shown
-from ..document.text import Source
+from ..note.model import Checkpoint
+from ..note.names import is_data_file
+from ..note.parser.escape import unescape_references
+from ..text.mojibake import repair
+from ..text.redaction import clipped, redact
+from ..text.source import Source
+from ..text.string_escapes import with_letters_shown
+from .blocks import Need, Piece, pieces_of
 from .budget import quote, size
 from .model import Omitted
-from .pieces import Need, Piece, pieces_of
 
 _LONGEST_TITLE = 40
 _MOST_NAMED = 20

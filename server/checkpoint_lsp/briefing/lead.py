@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from ..document.dialects import Dialect
-from ..document.model import Checkpoint, Item, ItemKind
-from ..document.redaction import clipped
-from ..document.roles import Role
-from ..document.times import age
-from ..document.vocabulary import mentions
+from ..note.dialects import Dialect
+from ..note.language.headings import mentions
+from ..note.model import Checkpoint, Item, ItemKind
+from ..note.roles import Role
 from ..rules.model import Checked, Status
 from ..rules.truth import maybe_done, stale_git_state
 from ..rules.wording import freshness_of
+from ..text.format_time import age
+from ..text.redaction import clipped
 from .budget import Part, plain, quote, size
 from .cautions import about_encoding, about_git
 from .choice import why_chosen, why_found

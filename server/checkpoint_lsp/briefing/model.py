@@ -5,8 +5,8 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ..document.commit import Commit
-from ..document.model import Checkpoint, LineRange
+from ..note.commit import Commit
+from ..note.model import Checkpoint, LineRange
 from ..rules.model import Checked
 
 

@@ -1,11 +1,11 @@
 """The retry prompt for a failed step of a step log."""
 
-from ..document import plan
-from ..document.model import Checkpoint
-from ..document.redaction import shown
-from ..document.step_log import Step, logged_steps, present_steps
 from ..errors import CheckpointError
+from ..note.model import Checkpoint
+from ..note.parser import team_plan
+from ..note.parser.step_log import Step, logged_steps, present_steps
 from ..rules.model import Checked
+from ..text.redaction import shown
 
 _TOO_MANY = 3
 _OUTCOME = ("status", "error", "duration", "linear", "issue", "cached context")
@@ -54,9 +54,9 @@ def _original_spec(checkpoint: Checkpoint, attempts: list[Step], issue: str) -> 
     fields = {label: value for step in reversed(attempts) for label, value in step.fields.items()}
     spec = [f"{label.capitalize()}: {value}" for label, value in fields.items() if not label.startswith(_OUTCOME)]
     spec += [
-        plan.whole_row(task.item)
-        for task in plan.tasks(checkpoint)
-        if task.id and task.id in plan.ISSUE_ID.findall(issue)
+        team_plan.whole_row(task.item)
+        for task in team_plan.tasks(checkpoint)
+        if task.id and task.id in team_plan.ISSUE_ID.findall(issue)
     ]
     return ["Its original spec:", *map(_quote, spec)] if spec else []
 

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator
 
-from ..document.dated_lines import dated_lines
-from ..document.model import Checkpoint
-from ..document.roles import Role
-from ..document.times import age
+from ..note.model import Checkpoint
+from ..note.parser.dated_lines import dated_lines
+from ..note.roles import Role
+from ..text.format_time import age
 from .budget import MAX_BYTES, Part, fit, plain, quote, size
 from .choice import in_another_work_tree, why_passed_over
 from .conventions import convention_parts

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ..claims.step.terms import terms_of
-from ..document.commit import Commit
-from ..document.text import plural, some
-from ..document.times import age
+from ..note.commit import Commit
 from ..rules.model import Checked
 from ..rules.wording import subject_of
+from ..text.format_time import age
+from ..text.source import plural, some
 from .budget import Part, plain, quote
 from .model import Gap, Since
 

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ..document.redaction import redact
-from ..document.text import plural, some, within_bytes
-from ..document.times import age
+from ..text.format_time import age
+from ..text.redaction import redact
+from ..text.source import plural, some, within_bytes
 from .budget import MAX_BYTES, Part, fit, plain, quote, size
 from .cautions import about_git
 from .model import Delivery, Since, Unsaved

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
-from ..document.model import Checkpoint
-from ..document.roles import STEP_ROLES, Role
-from ..document.text import plural, some
-from ..document.vocabulary import mentions
+from ..note.language.headings import mentions
+from ..note.model import Checkpoint
+from ..note.roles import STEP_ROLES, Role
 from ..rules.links import dead_link
 from ..rules.model import Checked, Finding, Severity
 from ..rules.staleness import moved_lines, stale_file, stale_lines
 from ..rules.structure import missing_next_action
+from ..text.source import plural, some
 from .budget import plain
 
 _MOST_CAUSES = 5

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..document.model import Checkpoint
-from ..workspace.merges import Merge, is_unmerged, merge_of, tips_of, trunks
+from ..note.model import Checkpoint
+from .merges import Merge, is_unmerged, merge_of, tips_of, trunks
 from .model import Claim, Kind, Outcome, Subject, Verdict
 
 

@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..document import data
-from ..document.cues import is_said_to_be_gone
-from ..document.model import Checkpoint, ItemKind
-from ..document.text import Span
-from ..workspace.files import read_if_possible
-from ..workspace.runners import tasks_in
+from ..fs.read import read_if_possible
+from ..note.language.absence_phrases import is_said_to_be_gone
+from ..note.model import Checkpoint, ItemKind
+from ..text import resources
+from ..text.source import Span
+from ..workspace.task_files import tasks_in
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .patterns import in_lines
 
@@ -62,7 +62,7 @@ COMMAND: Kind[Command, CommandEvidence | None] = Kind(_spot, _judge)
 
 
 def _runners() -> dict[str, dict[str, str]]:
-    runners: dict[str, dict[str, str]] = data.load("claims")["runners"]
+    runners: dict[str, dict[str, str]] = resources.load("claims")["runners"]
     return runners
 
 

@@ -6,13 +6,13 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..document.commit import Commit
-from ..document.lazy import lazy_pattern
-from ..document.model import Certainty, Checkpoint, ItemKind
-from ..document.text import Span
-from ..workspace.files import modified
-from ..workspace.merges import is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of, trunks
+from ..fs.read import modified
+from ..note.commit import Commit
+from ..note.model import Certainty, Checkpoint, ItemKind
+from ..text.lazy_regex import lazy_pattern
+from ..text.source import Span
 from .branch import merge_of_note
+from .merges import is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of, trunks
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.interval import Start, interval_since
 from .patterns import in_lines, pattern

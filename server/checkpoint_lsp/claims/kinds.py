@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..document.model import Checkpoint, DoubtedLine
+from ..note.model import Checkpoint, DoubtedLine
 from .branch import BRANCH
 from .command import COMMAND, MOST_COMMANDS
 from .file.judge import FILE
 from .git_state import GIT_STATE, MOST_CLAIMS
 from .model import Kind, Outcome, Subject, Verdict
 from .parent import PARENT
-from .past.view import digest_of_lines
+from .past.note_history import digest_of_lines
 from .step.judge import MOST_STEPS, STEP
 from .symbol import MOST_SYMBOLS, SYMBOL
 

@@ -6,10 +6,10 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..document.model import Checkpoint
-from ..document.text import Span
-from ..workspace.view import Workspace
-from .past.view import Past
+from ..note.model import Checkpoint
+from ..text.source import Span
+from ..workspace.workspace import Workspace
+from .past.note_history import Past
 
 A = TypeVar("A")
 """What a claim asserts."""

@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..document.model import Checkpoint
+from ..note.model import Checkpoint
 from ..workspace.locations import ARCHIVE
-from ..workspace.view import Workspace
+from ..workspace.workspace import Workspace
 from .model import Claim, Kind, Outcome, Subject, Verdict
 
 

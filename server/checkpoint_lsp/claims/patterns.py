@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TypeVar
 
-from ..document import data
-from ..document.model import Checkpoint
-from ..document.text import Span
+from ..note.model import Checkpoint
+from ..text import resources
+from ..text.source import Span
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ _LONGEST_LINE = 1000
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     """A pattern is a list of alternatives, as one for each language."""
-    return re.compile("|".join(data.load("claims")["patterns"][name]), re.IGNORECASE)
+    return re.compile("|".join(resources.load("claims")["patterns"][name]), re.IGNORECASE)
 
 
 def in_lines(checkpoint: Checkpoint, find: Callable[[str], Iterable[T]], most: int) -> list[tuple[Span, str, T]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from ..document.cues import is_said_to_be_gone
-from ..document.model import Checkpoint
+from ..note.language.absence_phrases import is_said_to_be_gone
+from ..note.model import Checkpoint
 from .model import Claim, Kind, Outcome, Subject, Verdict
 from .past.names import successor, symbols_in, vanished
 from .patterns import in_lines

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from .. import __version__
-from ..document.redaction import shown
+from ..text.redaction import shown
 
 _EXIT_CODES = "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
 _NAME = "a name, a path, or a number from `list`"

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from ..actions.catalog import Catalog
-from ..actions.file_plan import Plan
-from ..actions.history import version_of
-from ..actions.latest import named_or_latest
-from ..actions.restore_files import carry_out, introduction, outcome, plan_restore, plan_undo, plan_version
+from ..actions.history.query import version_of
+from ..actions.history.restore_files import carry_out, introduction, outcome, plan_restore, plan_undo, plan_version
+from ..actions.history.restore_plan import Plan
+from ..actions.select.catalog import Catalog
+from ..actions.select.latest import named_or_latest
 from ..store.snapshots import WHY_SKIPPED
-from ..workspace.view import Workspace
+from ..workspace.workspace import Workspace
 from .streams import confirm, warn
 
 _MOST_SKIPPED = 20

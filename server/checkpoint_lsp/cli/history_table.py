@@ -4,9 +4,9 @@ from datetime import datetime
 
 from rich.cells import cell_len
 
-from ..document.redaction import clipped
-from ..document.text import plural
 from ..store.versions import BY_HOOKS, Event, History, Version
+from ..text.redaction import clipped
+from ..text.source import plural
 from .streams import say
 
 _SHOWN = 40

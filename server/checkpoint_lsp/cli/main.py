@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CheckpointError, describe
+from ..git.ls_files import start_listing
 from ..notices import collecting_notices
-from ..workspace.listing import start_listing
 from .arguments import COMMANDS, Command, build_parser
 from .streams import prepare_streams, warn
 
@@ -48,7 +48,7 @@ def _run(command: Command, options: dict[str, Any], arguments: list[str]) -> Any
     if not command.in_workspace:
         return _load(command.function)(**options)
     listing = start_listing(Path.cwd())
-    from ..workspace.view import Workspace
+    from ..workspace.workspace import Workspace
 
     if command.needs_caller:
         from ..store.marks import take_caller

@@ -6,9 +6,9 @@ import os
 import re
 import sys
 
-from ..document.redaction import redact_data, shown
-from ..document.text import CONTROL
 from ..errors import CheckpointError
+from ..text.redaction import redact_data, shown
+from ..text.source import CONTROL
 
 
 def prepare_streams() -> None:

@@ -4,15 +4,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..actions.overview import Entry
+from ..actions.resume.listing import Entry
 from ..briefing.choice import why_found
 from ..claims.model import Outcome
 from ..claims.parent import PARENT
-from ..document.model import Checkpoint
-from ..document.redaction import clipped
-from ..document.text import one_line, printable
-from ..document.times import age
+from ..note.model import Checkpoint
 from ..rules.model import Checked, Status
+from ..text.format_time import age
+from ..text.redaction import clipped
+from ..text.source import one_line, printable
 from .terminal import NONE_FOUND, new_console
 
 _STATUS_STYLES = {

@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ..document.redaction import redact, shown
-from ..document.text import Source, Span, plural, printable
 from ..rules.model import Checked, Finding, Severity
+from ..text.redaction import redact, shown
+from ..text.source import Source, Span, plural, printable
 
 _SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}
 _SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}

@@ -4,10 +4,10 @@ import asyncio
 import logging
 import time
 
-from ..actions.autosave import Occasion, autosave_if_wanted
-from ..actions.triggers import Trigger
-from ..document.model import NO_DESK
+from ..actions.save.autosave import Occasion, autosave_if_wanted
+from ..conversations.triggers import Trigger
 from ..errors import describe
+from ..note.model import NO_DESK
 from .folder import Folder
 from .worker import Worker
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from ..actions.changes import has_changed
-from ..actions.check import check
-from ..document.text import Edit
+from ..actions.check.changed_files import has_changed
+from ..actions.check.check import check
 from ..rules.engine import safe_edits
 from ..rules.model import Checked, Finding, Fix
 from ..rules.repoint import rename_edits
 from ..rules.staleness import branch_merged, stale_file, stale_lines
+from ..text.source import Edit
 from .convert import path_of
 from .folder import Folder
 from .lenses import command, draft_commands

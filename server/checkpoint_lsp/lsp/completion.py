@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from ..actions.check import now
-from ..disk import scan
-from ..document.dialects import TEMPLATES, Dialect
-from ..document.model import Checkpoint
-from ..document.render import Draft, render
-from ..document.text import Span, printable
-from ..document.vocabulary import core
-from ..workspace.files import inside
-from ..workspace.view import Workspace
+from ..actions.check.check import now
+from ..fs.read import inside
+from ..fs.write import scan
+from ..note.dialects import TEMPLATES, Dialect
+from ..note.language.headings import core
+from ..note.model import Checkpoint
+from ..note.writer.render import Draft, render
+from ..text.source import Span, printable
+from ..workspace.workspace import Workspace
 from .session import Session
 
 _TYPED_PATH = re.compile(r"(?:`|\]\()([^`()\s]*)$|(?:^|\s)([\w.-]+/[^`()\s]*)$")

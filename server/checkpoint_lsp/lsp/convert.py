@@ -8,9 +8,9 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from ..document.model import LineRange
-from ..document.text import Edit, Source, Span
+from ..note.model import LineRange
 from ..rules.model import Finding, Severity
+from ..text.source import Edit, Source, Span
 
 SOURCE = "checkpoint"
 

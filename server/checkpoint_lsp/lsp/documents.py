@@ -13,13 +13,13 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from ..actions.buffers import check_buffer
-from ..actions.check import check_while_typing
-from ..actions.save_draft import check_draft, destination
-from ..document.model import Checkpoint
+from ..actions.check.check import check_while_typing
+from ..actions.save.buffers import check_buffer
+from ..actions.save.save_draft import check_draft, destination
+from ..note.model import Checkpoint
 from ..rules.model import Checked
 from ..store.drafts import DraftRecord
-from ..workspace.view import Workspace
+from ..workspace.workspace import Workspace
 from .convert import Client
 from .worker import Worker
 

@@ -9,17 +9,17 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from ..git.ls_files import Listing
 from ..rules.model import Checked
 from ..workspace.config import CONFIG_FILES
-from ..workspace.listing import Listing
 from ..workspace.locations import ARCHIVE, location_folders
-from ..workspace.view import Workspace
 from ..workspace.watch import Watcher
+from ..workspace.workspace import Workspace
 from .cited import cited_paths, dead_paths
 from .convert import Client
 from .documents import Documents
-from .lister import Lister
-from .roster import Look, Roster
+from .sidebar_cache import Look, Roster
+from .workspace_scanner import Lister
 
 CHANGED = "checkpoint/changed"
 """Tells our extension that its list of checkpoints is out of date."""

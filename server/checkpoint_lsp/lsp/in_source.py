@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from ..briefing.citations import Citation, citations
-from ..document.redaction import clipped
+from ..text.redaction import clipped
 from .convert import path_of
 from .session import Session
 

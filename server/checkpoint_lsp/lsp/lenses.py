@@ -2,13 +2,13 @@
 
 from lsprotocol import types
 
-from ..actions.changes import has_changed, has_pending_files
-from ..actions.save_draft import destination
-from ..document.text import plural
-from ..document.times import age
+from ..actions.check.changed_files import has_changed, has_pending_files
+from ..actions.save.save_draft import destination
 from ..rules.model import Checked
 from ..rules.wording import standing_of
 from ..store.drafts import DraftRecord
+from ..text.format_time import age
+from ..text.source import plural
 from .folder import Folder
 from .session import Session
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from ..workspace.listing import Listing
+from ..git.ls_files import Listing
 from . import code_actions, commands, completion, in_source, lenses, navigation
 from .convert import Client
 from .session import Session

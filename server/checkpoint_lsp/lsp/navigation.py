@@ -8,12 +8,12 @@ from lsprotocol import types
 
 from ..claims.file.evidence import FileVerdict, present_lines
 from ..claims.model import Outcome
-from ..document.escape import code_block, literal
-from ..document.redaction import redact, shown
-from ..document.text import Source, printable
+from ..fs.read import read_if_possible
+from ..note.parser.escape import code_block, literal
 from ..rules.model import Checked
 from ..rules.wording import evidence_of, state_of
-from ..workspace.files import read_if_possible
+from ..text.redaction import redact, shown
+from ..text.source import Source, printable
 from ..workspace.secret_files import is_secret_like
 from . import in_source
 from .convert import location

@@ -10,21 +10,21 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ..actions.buffers import check_buffer, is_saved, write_view
-from ..actions.catalog import Catalog
-from ..actions.edit import Change, change_file, change_for_buffer
-from ..actions.latest import named_or_latest
-from ..actions.undo import last_version
-from ..document import data
-from ..document.model import Checkpoint, Desk, Editor
-from ..document.redaction import redact
+from ..actions.save.buffers import check_buffer, is_saved, write_view
+from ..actions.save.edit import Change, change_file, change_for_buffer
+from ..actions.save.undo import last_version
+from ..actions.select.catalog import Catalog
+from ..actions.select.latest import named_or_latest
 from ..errors import ChangedMeanwhile, NeedsConsent, UnsavedChanges, UsageError
+from ..note.model import Checkpoint, Desk, Editor
 from ..rules.model import Checked
 from ..store.drafts import DraftRecord, record_of
 from ..store.versions import Event
-from ..workspace.finding import is_note
+from ..text import resources
+from ..text.redaction import redact
+from ..workspace.discovery import is_note
 from ..workspace.locations import ARCHIVE
-from ..workspace.view import Workspace
+from ..workspace.workspace import Workspace
 from .convert import path_of
 from .folder import Folder
 from .session import Session
@@ -38,8 +38,8 @@ class Request:
     """`uri` names a checkpoint, or any file or folder of a workspace. See schemas/command.schema.json."""
 
     def __init__(self, session: Session, argument: Any) -> None:
-        given = data.without_nulls(argument or {})
-        if wrong := data.violation("command", given):
+        given = resources.without_nulls(argument or {})
+        if wrong := resources.violation("command", given):
             raise UsageError(f"The command's argument is wrong: {wrong}.")
         self.session, self._given = session, given
 

@@ -8,12 +8,12 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from .. import __version__
+from ..git.ls_files import Listing
 from ..rules.model import Checked
 from ..store.drafts import record_of
-from ..workspace.finding import is_note
-from ..workspace.listing import Listing
+from ..workspace.discovery import is_note
 from ..workspace.locations import find_root, root_for
-from ..workspace.view import Workspace
+from ..workspace.workspace import Workspace
 from .autosaver import Autosaver
 from .convert import Client, path_of
 from .folder import Folder

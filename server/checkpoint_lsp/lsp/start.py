@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..workspace.listing import start_listing
+from ..git.ls_files import start_listing
 
 
 def start(stdio: bool) -> int:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..document import data
-from ..document.dialects import DONE_CELL, Dialect
-from ..document.model import Checkpoint, Item, ItemKind
-from ..document.roles import Role
+from ..note.dialects import DONE_CELL, Dialect
+from ..note.model import Checkpoint, Item, ItemKind
+from ..note.roles import Role
+from ..text import resources
 from .model import Checked, Finding, Severity, rule
 from .vagueness import is_vague
 
@@ -147,7 +147,7 @@ def _lacks_reason(text: str) -> bool:
         r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", text
     )
     is_chinese = re.search("选择|使用|采用|决定", text)
-    return bool(is_english or is_chinese) and not re.search(data.load("wording")["reasons"], text, re.IGNORECASE)
+    return bool(is_english or is_chinese) and not re.search(resources.load("wording")["reasons"], text, re.IGNORECASE)
 
 
 def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ..document.redaction import shown
-from ..document.text import Edit, Span
 from ..errors import describe
+from ..text.redaction import shown
+from ..text.source import Edit, Span
 from . import content, hygiene, links, names, plans, staleness, structure, truth
 from .model import Checked, Finding, Rule, Severity
 from .silence import Silences

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ..document.dialects import Dialect
-from ..document.redaction import REDACTED
-from ..document.secrets import find_secrets
-from ..document.text import Edit
+from ..note.dialects import Dialect
+from ..text.redaction import REDACTED
+from ..text.secrets import find_secrets
+from ..text.source import Edit
 from .model import Checked, Finding, Severity, fix_with, rule
 
 _TURN = re.compile(

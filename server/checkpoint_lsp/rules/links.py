@@ -5,9 +5,9 @@ from functools import partial
 
 from ..claims.file.evidence import FileEvidence
 from ..claims.model import Outcome
-from ..document.model import Reference
-from ..document.redaction import clipped
-from ..document.text import plural
+from ..note.model import Reference
+from ..text.redaction import clipped
+from ..text.source import plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .repoint import path_edit, rename_edits
 from .wording import since

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..claims.file.evidence import FileVerdict
 from ..claims.file.judge import FILE
 from ..claims.kinds import Verdicts
-from ..document.commit import Commit
-from ..document.model import Checkpoint, LineRange
-from ..document.text import Edit, Span
+from ..note.commit import Commit
+from ..note.model import Checkpoint, LineRange
+from ..text.source import Edit, Span
 
 
 class Severity(StrEnum):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from posixpath import dirname
 
-from ..document.model import Checkpoint
-from ..document.names import is_forbidden, is_kebab, kebab, name_of
+from ..note.model import Checkpoint
+from ..note.names import is_forbidden, is_kebab, kebab, name_of
 from .model import Checked, Finding, Fix, Severity, rule
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from ..document import plan
-from ..document.dialects import Dialect
-from ..document.model import Checkpoint
-from ..document.redaction import clipped
-from ..document.roles import Role
+from ..note.dialects import Dialect
+from ..note.model import Checkpoint
+from ..note.parser import team_plan
+from ..note.roles import Role
+from ..text.redaction import clipped
 from .model import Checked, Finding, Severity, rule
 
 _TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
@@ -64,14 +64,14 @@ def open_decision(checked: Checked) -> Iterator[Finding]:
     """
     checkpoint = checked.checkpoint
     if not checkpoint.is_done:
-        for item in plan.open_forks(checkpoint):
+        for item in team_plan.open_forks(checkpoint):
             yield Finding(item.span, 'This fork point is open. Get a decision, and note it here as "Decision: ...".')
-        for item in plan.approvals(checkpoint):
+        for item in team_plan.approvals(checkpoint):
             yield Finding(item.span, "This approval is pending. Look for a reply before going on, then remove the row.")
 
 
 def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
-    tasks, known = plan.tasks(checkpoint), set(plan.issue_ids(checkpoint))
+    tasks, known = team_plan.tasks(checkpoint), set(team_plan.issue_ids(checkpoint))
     known |= {task.id for task in tasks if task.id}
     for task in tasks:
         for need in task.needs:
@@ -91,7 +91,7 @@ def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 
 def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
-    partitions = plan.partitions(checkpoint)
+    partitions = team_plan.partitions(checkpoint)
     owners = {path: owner for _, owner, paths in reversed(partitions) for path in paths}
     for item, owner, paths in partitions:
         for path in paths:
@@ -108,7 +108,7 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
 def _totals(checkpoint: Checkpoint) -> Iterator[Finding]:
     items = checkpoint.items(Role.COSTS)
     rows = [item for item in items if item.cells]
-    costs = [re.search(_TOKENS, plan.cell(row, "est tokens", "tokens")) for row in rows]
+    costs = [re.search(_TOKENS, team_plan.cell(row, "est tokens", "tokens")) for row in rows]
     logged = sum(_amount(cost) for cost in costs if cost)
     for item in (item for item in items if not item.cells and "total" in item.text[:40].lower()):
         count, tokens = re.search(r"(\d{1,6}) delegation", item.text), re.search(_TOKENS + " tokens", item.text)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..claims.file.evidence import FileEvidence, has_drifted
-from ..document.header import range_edits, write_header
-from ..document.model import Checkpoint, Reference
-from ..document.text import Edit
+from ..note.model import Checkpoint, Reference
+from ..note.parser.header import range_edits, write_header
+from ..text.source import Edit
 from .model import Checked
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..document.text import Source, Span
+from ..text.source import Source, Span
 
 _COMMENT = re.compile(r"<!-- ?checkpoint-ignore(-file)?(?![\w-]):? ?((?:[a-z]+(?:-[a-z]+)*[, ]*){0,30})")
 _EVERY_RULE = ""

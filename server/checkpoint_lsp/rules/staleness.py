@@ -7,7 +7,7 @@ from functools import partial
 from ..claims.branch import BRANCH
 from ..claims.file.evidence import FileEvidence, FileVerdict
 from ..claims.model import Outcome
-from ..document.model import LineRange
+from ..note.model import LineRange
 from .model import Checked, Finding, Fix, Place, Severity, rule
 from .repoint import shift_edits
 from .wording import commit_in_words, since, since_and_how_much

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ..claims.parent import PARENT
-from ..document.dialects import TEMPLATES, Template
-from ..document.model import Checkpoint, ItemKind
-from ..document.redaction import clipped
-from ..document.roles import STEP_ROLES, Role
-from ..document.text import Edit, Span
-from ..document.vocabulary import core, is_placeholder, role_of
+from ..note.dialects import TEMPLATES, Template
+from ..note.language.headings import core, is_placeholder, role_of
+from ..note.model import Checkpoint, ItemKind
+from ..note.roles import STEP_ROLES, Role
+from ..text.redaction import clipped
+from ..text.source import Edit, Span
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 
 _WRITTEN_ROLES = (

@@ -7,9 +7,9 @@ from ..claims.command import COMMAND
 from ..claims.git_state import GIT_STATE, GitEvidence, GitState, State
 from ..claims.step.judge import STEP, Sign, StepEvidence
 from ..claims.symbol import SYMBOL
-from ..document.model import Checkpoint
-from ..document.redaction import clipped
-from ..document.text import Edit, Span, plural
+from ..note.model import Checkpoint
+from ..text.redaction import clipped
+from ..text.source import Edit, Span, plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .wording import commit_in_words
 

@@ -11,7 +11,7 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import groupby
 
-from ..document import data
+from ..text import resources
 
 _LONGEST = 600
 _TOKEN = re.compile(r"`[^`]+`|\"[^\"]+\"|[^\x00-\x7f]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:]", re.ASCII)
@@ -59,7 +59,7 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
     if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
-    if re.search(idioms := data.load("wording")["idioms"], plain.lower()):  # five times as quick as ignoring case
+    if re.search(idioms := resources.load("wording")["idioms"], plain.lower()):  # five times as quick as ignoring case
         plain = re.sub(idioms, " some ", plain, flags=re.IGNORECASE)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
     if not kinds or Word.COMMAND in kinds or _is_command(line):
@@ -149,5 +149,5 @@ def _chinese_kinds(run: str) -> list[Word]:
 
 @cache
 def _lexicon(language: str) -> dict[str, Word]:
-    lists = data.load("wording")[language]
+    lists = resources.load("wording")[language]
     return {word: Word(kind) for kind in reversed(lists) for word in lists[kind].split()}

@@ -5,10 +5,10 @@ from enum import StrEnum, auto
 
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
 from ..claims.model import Outcome
-from ..document.commit import Commit
-from ..document.redaction import clipped
-from ..document.text import plural, some
-from ..document.times import age
+from ..note.commit import Commit
+from ..text.format_time import age
+from ..text.redaction import clipped
+from ..text.source import plural, some
 from .model import Checked, Finding, Severity
 
 

@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from ..disk import scan
-from ..document import data
+from ..fs.write import scan
+from ..text import resources
 from .digest import digest
 from .store import Store
 
@@ -40,6 +40,7 @@ def cached(store: Store, path: str, inputs: object, parse: Callable[[], T]) -> T
 def _surroundings() -> str:
     """The parsers' own files, and the time zone in which a date without one is read."""
     package = Path(__file__).parent.parent
-    entries = [entry for folder in (package / "document", package / "workspace", data.FOLDER) for entry in scan(folder)]
+    folders = ("text", "text/likely_secrets", "note", "note/parser", "note/language", "note/detect", "workspace")
+    entries = [entry for folder in (*(package / name for name in folders), resources.FOLDER) for entry in scan(folder)]
     files = sorted((entry.path, entry.stat().st_mtime_ns) for entry in entries if entry.is_file())
     return digest(repr((files, time.tzname, time.timezone, time.altzone)))

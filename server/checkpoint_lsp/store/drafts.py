@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import scan
+from ..fs.write import scan
 from .digest import digest
 from .owner import Owner
 from .records import Json

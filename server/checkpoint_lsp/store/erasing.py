@@ -3,8 +3,8 @@
 import shutil
 from collections.abc import Callable, Iterable
 
-from ..disk import scan
 from ..errors import CheckpointError
+from ..fs.write import scan
 from . import cache
 from .digest import digest
 from .snapshots import blobs_in

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from ..disk import scan
-from ..document.text import plural
+from ..fs.write import scan
 from ..notices import notify
+from ..text.source import plural
 from . import cache
 from .drafts import Drafts
 from .erasing import blobs_of, erase_blobs

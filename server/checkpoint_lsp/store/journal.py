@@ -13,7 +13,7 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import append, scan
+from ..fs.write import append, scan
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400

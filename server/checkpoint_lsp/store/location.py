@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from ..disk import scan, spelt_as_listed
-from ..git_folders import common_folder, find_top, git_folder, linked_tops
+from ..fs.git_folders import common_folder, find_top, git_folder, linked_tops
+from ..fs.write import scan, spelt_as_listed
 from .digest import digest
 from .owner import Owner
 from .user import user_folder

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..disk import OWNER_ONLY, scan
+from ..fs.write import OWNER_ONLY, scan
 from .digest import digest
 from .user import user_folder
 

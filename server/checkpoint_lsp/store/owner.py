@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import OWNER_ONLY, scan, write_atomically
-from ..git_folders import common_folder, find_top, first_line, git_folder, is_linked
+from ..fs.git_folders import common_folder, find_top, first_line, git_folder, is_linked
+from ..fs.write import OWNER_ONLY, scan, write_atomically
 from .digest import digest
 
 FILE = "owner.json"

@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from ..disk import OWNER_ONLY, scan, write_atomically
 from ..errors import CheckpointError
+from ..fs.write import OWNER_ONLY, scan, write_atomically
 from .digest import digest
 from .journal import Journals
 from .location import BLOB_FOLDERS, claim, find_store, is_gone, related_stores, store_folders
@@ -21,7 +21,7 @@ from .owner import Owner
 from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
 
 if TYPE_CHECKING:
-    from .sightings import Sightings
+    from .baselines import Sightings
     from .versions import Log
 
 FORMAT = 1
@@ -95,7 +95,7 @@ class Store:
     @property
     def sightings(self) -> "Table[Sightings]":
         """By the digest of the checkpoint's path."""
-        from .sightings import Sightings
+        from .baselines import Sightings
 
         return Table(self, "notes", Sightings)
 

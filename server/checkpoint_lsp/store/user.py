@@ -6,7 +6,7 @@ import sys
 from enum import StrEnum, auto
 from pathlib import Path
 
-from ..disk import OWNER_ONLY, write_atomically
+from ..fs.write import OWNER_ONLY, write_atomically
 
 _APP = "checkpoint-lsp"
 _CHOICES = "user.json"

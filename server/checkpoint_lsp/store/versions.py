@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import OWNER_ONLY, naming, write_atomically
+from ..fs.write import OWNER_ONLY, naming, write_atomically
 from ..notices import notify
 from .records import Json, without_nulls
 

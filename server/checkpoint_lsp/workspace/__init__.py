@@ -1,1 +1,1 @@
-"""The work tree and git: config, discovery, path lookup and watching. It judges nothing."""
+"""One snapshot of the work tree: its config, its files, and which of them are notes."""

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..document.dialects import Dialect
-from ..document.roles import Synonyms
 from ..errors import Unreadable
+from ..fs.read import read_bytes
+from ..fs.root import CONFIG
+from ..note.dialects import Dialect
+from ..note.roles import Synonyms
 from ..store.cache import cached
 from ..store.store import Store
-from .files import read_bytes
-from .root import CONFIG
 
 SESSION_CONFIG = ".session/config.json"
 AGENTS_CONFIG = ".agents.yml"

@@ -9,14 +9,14 @@ from typing import Any
 
 import yaml
 
-from ..document import data
-from ..document.dialects import Dialect
-from ..document.encoding import decode
-from ..document.roles import synonyms_in
-from ..document.text import Source
 from ..errors import Unreadable, UsageError
+from ..fs.root import CONFIG
+from ..note.dialects import Dialect
+from ..note.roles import synonyms_in
+from ..text import resources
+from ..text.encoding import decode
+from ..text.source import Source
 from .config import AGENTS_CONFIG, SESSION_CONFIG, Autosave, Config, OwnTemplate
-from .root import CONFIG
 
 _SESSION_TRIGGERS = {"before_refactor", "after_bug_found", "before_risky_change", "on_test_failure"}
 
@@ -67,7 +67,7 @@ def _with_ours(config: Config, text: str) -> Config:
 
 
 def _autosave(values: dict[str, Any]) -> Autosave:
-    every = data.load("config.schema")["properties"]["autosave"]["properties"]["triggers"]["items"]["enum"]
+    every = resources.load("config.schema")["properties"]["autosave"]["properties"]["triggers"]["items"]["enum"]
     others = {key: value for key, value in values.items() if key != "triggers"}
     return Autosave(**others, triggers_off=frozenset(every) - set(values.get("triggers", every)))
 
@@ -116,7 +116,9 @@ def _ledger_path(value: object, text: str) -> str:
         path = posixpath.normpath(value.replace("\\", "/"))
         if not re.match(r"\.\.(?:/|$)|/|~|[A-Za-z]:", path):
             return path
-    raise _error(AGENTS_CONFIG, text, data.Violation(("session", "ledger_path"), "must be a path inside the workspace"))
+    raise _error(
+        AGENTS_CONFIG, text, resources.Violation(("session", "ledger_path"), "must be a path inside the workspace")
+    )
 
 
 def _globs(patterns: Iterable[str]) -> tuple[str, ...]:
@@ -136,7 +138,7 @@ def _globs(patterns: Iterable[str]) -> tuple[str, ...]:
 def _drop_mistakes(file: str, schema: str, text: str, values: Any) -> str | None:
     """Remove each wrong key from `values`, so that the others still apply. Gives the first mistake."""
     first = None
-    while wrong := data.violation(schema, values):
+    while wrong := resources.violation(schema, values):
         if wrong.keys[:1] == ("rules",) and wrong.problem.startswith("is not a known key"):
             wrong = wrong._replace(problem="is not a rule; `checkpoint rule` lists them")
         first = first or _error(file, text, wrong)
@@ -154,7 +156,7 @@ def _drop(values: Any, keys: tuple[str, ...]) -> bool:
     return True
 
 
-def _error(file: str, text: str, wrong: data.Violation) -> UsageError:
+def _error(file: str, text: str, wrong: resources.Violation) -> UsageError:
     uncommented, at = re.sub(r"(?m)^\s*#.*", lambda match: " " * len(match[0]), text), 0
     for key in wrong.keys:
         if match := re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[=:.\]]").search(uncommented, at):

@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..disk import scan
-from ..document.data import words
-from ..git_folders import is_work_tree
-from .files import walk
-from .git import split
-from .ignore import IgnoreRules
-from .listing import Listing
+from ..fs.git_folders import is_work_tree
+from ..fs.read import walk
+from ..fs.write import scan
+from ..git.ignore import IgnoreRules
+from ..git.ls_files import Listing
+from ..git.repository import split
+from ..text.resources import words
 
 MAX_WALKED = 100_000
 """Entries listed in a workspace without git."""

@@ -8,12 +8,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..document.dialects import TEMPLATES, Dialect
+from ..fs.read import inside, relative, walk
+from ..fs.root import is_in_inner_workspace, marked_root, starts_workspace
+from ..note.dialects import TEMPLATES, Dialect
 from . import globs
 from .config import Config
-from .files import inside, relative, walk
 from .index import FileIndex
-from .root import is_in_inner_workspace, marked_root, starts_workspace
 
 ARCHIVE = "memory/checkpoints/archive"
 WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ..document.encoding import decode
-from ..document.hints import says
 from ..errors import Unreadable
+from ..note.detect.by_path import says
+from ..text.encoding import decode
 
 _PATH = r"(?<![\w./-])([@/]?)((?:[\w.-]+/)*[\w.-]+\.(?:md|markdown|txt))(?![A-Za-z])|`([^`]+\.(?:md|txt))`"
 _ANY_PATH, _ASCII_PATH = re.compile(_PATH), re.compile(_PATH, re.ASCII)

@@ -11,11 +11,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..disk import spelt_as_listed
-from ..document.model import Baseline, Certainty, Checkpoint, Reference
+from ..fs.read import inside
+from ..fs.write import spelt_as_listed
+from ..note.model import Baseline, Certainty, Checkpoint, Reference
 from . import globs
-from .files import inside
-from .view import Workspace, once_while_still
+from .workspace import Workspace, once_while_still
 
 
 class Presence(StrEnum):

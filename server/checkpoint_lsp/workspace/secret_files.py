@@ -1,7 +1,7 @@
 """Files whose name says that they hold secrets. They are never copied, hashed into a header or shown."""
 
+from ..fs.content import normalise
 from . import globs
-from .content import normalise
 
 _SECRET_NAMES = (
     ".env", ".env.*", "*.env", ".envrc", ".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", "*.pem", "*.key",

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..disk import TEMPORARY, scan, temporary_name
+from ..fs.write import TEMPORARY, scan, temporary_name
 
 
 @contextmanager

@@ -3,12 +3,12 @@
 import posixpath
 from pathlib import Path
 
-from ..disk import scan
-from ..document import data
+from ..fs.write import scan
+from ..text import resources
 
 
 def files_at_usual_places(root: Path) -> list[str]:
     """The Markdown files in the root and in each built-in location's folder."""
-    patterns = [pattern for dialect in data.load("dialects").values() for pattern in dialect["locations"]]
+    patterns = [pattern for dialect in resources.load("dialects").values() for pattern in dialect["locations"]]
     folders = {folder for folder in map(posixpath.dirname, patterns) if "*" not in folder}
     return [file.path for folder in sorted(folders) for file in scan(root / folder) if file.name.endswith(".md")]

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from ..git_folders import is_work_tree
+from ..fs.git_folders import is_work_tree
+from ..fs.read import walk
+from ..git.status import Uncommitted, uncommitted
 from ..store.user import user_folder
-from .files import walk
 from .index import NEVER_WALKED, is_never_walked
-from .uncommitted import Uncommitted, uncommitted
-from .view import Workspace
+from .workspace import Workspace
 
 MAX_WITHOUT_GIT = 5000
 """Entries that are listed in a folder without git. A larger one is hardly one project."""

@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from ..disk import naming, write_atomically
 from ..errors import CheckpointError
-from .files import inside, read_if_possible
-from .git import Git
+from ..fs.read import inside, read_if_possible
+from ..fs.write import naming, write_atomically
+from ..git.repository import Git
 from .staging import clear_leftovers, staging_folder
 
 _OUR_IGNORE_FILE = "# Written by Checkpoint, so that its autosaves are never committed."

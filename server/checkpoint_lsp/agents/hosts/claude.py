@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
-from . import lines
+from . import hook_commands
 from .base import Ending, EventKind, Files, Host, McpFile, Todos
 from .payload import Payload, as_object, first_text, transcript_backwards
 
@@ -50,9 +50,9 @@ class Claude(Host):
         """Cursor and Copilot run these too."""
         entries: Payload = {}
         for event, matcher in _MATCHERS.items():
-            guarded = lines.for_cursor_too(line, before_tool=event == "PreToolUse")
-            timeout = 3 if event == "SessionEnd" else lines.TIMEOUT
-            entries[event] = lines.grouped({"type": "command", "command": guarded, "timeout": timeout}, matcher)
+            guarded = hook_commands.for_cursor_too(line, before_tool=event == "PreToolUse")
+            timeout = 3 if event == "SessionEnd" else hook_commands.TIMEOUT
+            entries[event] = hook_commands.grouped({"type": "command", "command": guarded, "timeout": timeout}, matcher)
         return entries
 
     def context_percent(self, payload: Payload) -> float:

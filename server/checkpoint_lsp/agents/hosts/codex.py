@@ -2,7 +2,7 @@
 
 import os
 
-from . import lines
+from . import hook_commands
 from .base import Ending, Files, Host, McpFile
 from .claude import Claude
 from .payload import Payload, as_object, first_text, transcript_backwards
@@ -38,11 +38,13 @@ class Codex(Host):
     def hook_entries(self, line: str) -> Payload:
         handler = {
             "type": "command",
-            "command": lines.in_posix_shell(line),
-            "commandWindows": lines.in_powershell(line),
+            "command": hook_commands.in_posix_shell(line),
+            "commandWindows": hook_commands.in_powershell(line),
         }
         return {
-            event: lines.grouped({**handler, "timeout": 3 if event == "SessionEnd" else lines.TIMEOUT}, matcher)
+            event: hook_commands.grouped(
+                {**handler, "timeout": 3 if event == "SessionEnd" else hook_commands.TIMEOUT}, matcher
+            )
             for event, matcher in _MATCHERS.items()
         }
 

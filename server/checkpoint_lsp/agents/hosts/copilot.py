@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 
-from . import lines
+from . import hook_commands
 from .base import Ending, Files, Host, McpFile, Todos
 from .claude import Claude
 from .payload import Payload, as_object, first_text, first_value, transcript_backwards
@@ -61,10 +61,10 @@ class Copilot(Host):
         """VS Code's local harness reads `command`, and the others the line for their shell."""
         handler = {
             "type": "command",
-            "command": lines.in_any_shell(line),
-            "bash": lines.in_posix_shell(line),
-            "powershell": lines.in_powershell(line),
-            "timeout": lines.TIMEOUT,
+            "command": hook_commands.in_any_shell(line),
+            "bash": hook_commands.in_posix_shell(line),
+            "powershell": hook_commands.in_powershell(line),
+            "timeout": hook_commands.TIMEOUT,
         }
         return dict.fromkeys(_EVENTS, handler)
 

@@ -2,7 +2,7 @@
 
 import os
 
-from . import lines
+from . import hook_commands
 from .base import Ending, EventKind, Files, Host, McpFile
 from .payload import Payload, as_object, first_text, first_value
 
@@ -49,8 +49,10 @@ class Cursor(Host):
     def hook_entries(self, line: str) -> Payload:
         entries: Payload = {}
         for event, matcher in _MATCHERS.items():
-            guarded = lines.for_cursor_too(line, before_tool=event == "preToolUse")
-            entries[event] = {"command": guarded, "timeout": lines.TIMEOUT} | ({"matcher": matcher} if matcher else {})
+            guarded = hook_commands.for_cursor_too(line, before_tool=event == "preToolUse")
+            entries[event] = {"command": guarded, "timeout": hook_commands.TIMEOUT} | (
+                {"matcher": matcher} if matcher else {}
+            )
         return entries
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from . import lines
+from . import hook_commands
 from .base import Ending, EventKind, Files, Host, McpFile
 from .payload import Payload
 
@@ -49,9 +49,9 @@ class Gemini(Host):
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
 
     def hook_entries(self, line: str) -> Payload:
-        handler = {"name": "checkpoint", "type": "command", "command": lines.in_any_shell(line)}
-        timed: Payload = {**handler, "timeout": lines.TIMEOUT * 1000}
-        return {event: lines.grouped(timed, matcher) for event, matcher in _MATCHERS.items()}
+        handler = {"name": "checkpoint", "type": "command", "command": hook_commands.in_any_shell(line)}
+        timed: Payload = {**handler, "timeout": hook_commands.TIMEOUT * 1000}
+        return {event: hook_commands.grouped(timed, matcher) for event, matcher in _MATCHERS.items()}
 
     def kind_of(self, payload: Payload) -> EventKind | None:
         """It announces an automatic compaction before every request, whether or not one follows."""

@@ -1,4 +1,4 @@
-"""OpenCode. It has no hooks, so a script (`agents/opencode.js`) passes its events on, and adds the MCP server."""
+"""OpenCode. It has no hooks, so a script (`agents/setup/opencode.js`) passes its events on, and adds the MCP server."""
 
 import os
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from ...document.redaction import shown
+from ...text.redaction import shown
 
 Element = dict[str, Any]
 Node = Element | str

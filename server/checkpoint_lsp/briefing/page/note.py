@@ -8,12 +8,12 @@ from typing import Any
 import pyromark
 
 from ...claims.file.evidence import FileVerdict, present_lines
-from ...document.model import Checkpoint
-from ...document.mojibake import repair
-from ...document.redaction import redact
-from ...document.text import Span, printable
+from ...note.model import Checkpoint
 from ...rules.model import Checked
 from ...rules.wording import state_of
+from ...text.mojibake import repair
+from ...text.redaction import redact
+from ...text.source import Span, printable
 from ..verdicts import marks_by_line
 from .nodes import Element, Node, Tone, badge, element, to_file
 

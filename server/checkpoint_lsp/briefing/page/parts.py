@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ...document.commit import Commit
-from ...document.redaction import shown
-from ...document.text import plural
-from ...document.times import age
+from ...note.commit import Commit
 from ...rules.model import Checked, Finding, Severity
 from ...rules.wording import Standing, standing_of, subject_of
+from ...text.format_time import age
+from ...text.redaction import shown
+from ...text.source import plural
 from ..budget import Part
 from ..cautions import about_encoding, about_git
 from ..choice import in_another_work_tree, why_found

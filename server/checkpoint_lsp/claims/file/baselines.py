@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ...document.model import Baseline, LineRange, Reference
-from ...document.redaction import redact
+from ...fs.content import normalise, read_content
+from ...fs.read import MAX_CITED, modified
+from ...git.blame import Origin
+from ...note.model import Baseline, LineRange, Reference
+from ...store.baselines import Sighting
 from ...store.digest import digest
-from ...store.sightings import Sighting
 from ...store.snapshots import Snapshot, get_snapshot
-from ...workspace.blame import Origin
-from ...workspace.content import normalise, read_content
-from ...workspace.files import MAX_CITED, modified
+from ...text.redaction import redact
 from ...workspace.resolve import Presence, Target
 from ...workspace.secret_files import is_secret_like
-from ...workspace.view import Workspace, once_while_still
+from ...workspace.workspace import Workspace, once_while_still
 from ..model import Outcome, Subject
 from .committed import Committed
 from .compare import baseline_of, compare
 from .evidence import Basis, Cause, Doubt, Provenance
 from .identity import claim_digest, paragraph_of
 from .origins import Origins
-from .sightings import SightingIndex, stored_sightings
+from .stored_baselines import SightingIndex, stored_sightings
 
 _CLOCK_SLACK = 1.0
 _LARGEST_COPY = MAX_CITED // 8

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from ...document.model import Baseline, Reference
+from ...fs.content import normalise, share_of_lines
+from ...fs.read import modified
+from ...git.blame import Origin
+from ...git.status import PASSED_THROUGH
+from ...note.model import Baseline, Reference
 from ...store.digest import digest
-from ...workspace.blame import Origin
-from ...workspace.content import normalise, share_of_lines
-from ...workspace.files import modified
-from ...workspace.uncommitted import PASSED_THROUGH
 from ..model import Subject
 from .compare import baseline_of
 from .earlier_changes import EarlierChanges, earlier_changes

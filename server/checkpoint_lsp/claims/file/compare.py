@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...document.model import Baseline, LineRange
+from ...fs.content import split_lines
+from ...git.line_diff import differences
+from ...note.model import Baseline, LineRange
 from ...store.digest import digest
-from ...workspace.content import split_lines
-from ...workspace.line_diff import differences
 from ..model import Outcome
 from .passages import starts_of_hash, starts_of_passage
 

@@ -3,9 +3,9 @@
 from functools import cached_property
 from itertools import chain
 
-from ...document.model import Checkpoint, Reference
-from ...workspace.finding import found_notes
-from ...workspace.view import Workspace, once_per_look
+from ...note.model import Checkpoint, Reference
+from ...workspace.discovery import found_notes
+from ...workspace.workspace import Workspace, once_per_look
 from ..model import Subject
 from .baselines import Baselines
 from .committed import Committed

@@ -3,8 +3,8 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ...document.model import Baseline, LineRange, Reference
-from ...store.sightings import Sighting
+from ...note.model import Baseline, LineRange, Reference
+from ...store.baselines import Sighting
 from ...workspace.resolve import Presence, Target, Unseen
 from ..model import Outcome, Verdict
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...document.model import Checkpoint, Reference
+from ...note.model import Checkpoint, Reference
 from ...store.digest import digest
 
 _TICKED = re.compile(r"\[[xX]\]|✅")

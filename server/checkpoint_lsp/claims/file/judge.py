@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from ...document.model import Certainty, Checkpoint, LineRange, Reference
-from ...document.text import Stretch
 from ...errors import Unreadable
-from ...workspace.content import count_lines, split_lines
-from ...workspace.files import read_bytes
-from ...workspace.line_diff import differences
+from ...fs.content import count_lines, split_lines
+from ...fs.read import read_bytes
+from ...git.line_diff import differences
+from ...note.model import Certainty, Checkpoint, LineRange, Reference
+from ...text.source import Stretch
 from ...workspace.resolve import Presence, Resolver, Target
 from ..model import Claim, Kind, Outcome, Subject, Verdict
 from ..past.interval import Start, changes_since, interval_since
@@ -16,7 +16,7 @@ from .baselines import Baselines
 from .compare import compare
 from .copies import Copies
 from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
-from .whereabouts import find_rename, similar_paths
+from .renames import find_rename, similar_paths
 
 _OLDER_ENTRIES_COMPARED = 3
 

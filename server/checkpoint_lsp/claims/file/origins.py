@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from ...document.model import Checkpoint, Reference
-from ...document.text import Span
-from ...workspace.blame import Blame, Origin, blame
-from ...workspace.committed_text import committed_text
-from ...workspace.git import Git
+from ...git.blame import Blame, Origin, blame
+from ...git.committed_text import committed_text
+from ...git.repository import Git
+from ...note.model import Checkpoint, Reference
+from ...text.source import Span
 from .identity import find_line
 
 _MOST_REVISIONS = 20

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
-from ...document.model import Baseline
+from ...note.model import Baseline
 from ...store.digest import digest
 
 _MOST_HASHED = 64 * 1024 * 1024

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ...document.commit import Commit, FileChange
-from ...document.hints import Hint, hint_of_path
-from ...workspace.finding import is_note
-from ...workspace.history import History
+from ...git.log import History
+from ...note.commit import Commit, FileChange
+from ...note.detect.by_path import Hint, hint_of_path
+from ...workspace.discovery import is_note
 from ...workspace.index import DOCUMENT_ENDINGS
-from ...workspace.view import Workspace, once_per_look
+from ...workspace.workspace import Workspace, once_per_look
 
 _END_OF_SECOND = 0.999
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from ...document.text import Span
-from ...workspace.files import read_if_possible
-from ...workspace.git import Git, batches, text_of
+from ...fs.read import read_if_possible
+from ...git.repository import Git, batches, text_of
+from ...text.source import Span
 from ..model import Subject
 from .interval import changes_since
 

@@ -5,17 +5,17 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...document.header import without_header
-from ...document.lazy import lazy_pattern
-from ...document.model import Checkpoint
-from ...document.redaction import redact
-from ...document.text import common_ends
-from ...store.sightings import SeenText
-from ...workspace.blame import Origin, blame
-from ...workspace.committed_text import committed_text
-from ...workspace.files import modified
-from ...workspace.view import Workspace
-from ..file.sightings import stored_sightings
+from ...fs.read import modified
+from ...git.blame import Origin, blame
+from ...git.committed_text import committed_text
+from ...note.model import Checkpoint
+from ...note.parser.header import without_header
+from ...store.baselines import SeenText
+from ...text.lazy_regex import lazy_pattern
+from ...text.redaction import redact
+from ...text.source import common_ends
+from ...workspace.workspace import Workspace
+from ..file.stored_baselines import stored_sightings
 from .interval import Start
 
 LONGEST_TRACED = 64_000

@@ -7,15 +7,15 @@ from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ...document.commit import Commit
-from ...document.cues import label_plans
-from ...document.model import Certainty, Checkpoint, Reference
-from ...document.roles import Role
-from ...document.text import Span
-from ...workspace.files import modified
-from ...workspace.merges import merge_of_request
+from ...fs.read import modified
+from ...note.commit import Commit
+from ...note.language.absence_phrases import label_plans
+from ...note.model import Certainty, Checkpoint, Reference
+from ...note.roles import Role
+from ...text.source import Span
 from ...workspace.resolve import Presence, Resolver
 from ..branch import merge_of_note
+from ..merges import merge_of_request
 from ..model import Claim, Kind, Outcome, Subject, Verdict
 from ..past.names import appeared, symbols_in
 from ..patterns import pattern

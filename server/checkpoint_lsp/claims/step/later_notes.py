@@ -3,12 +3,12 @@
 import posixpath
 from itertools import filterfalse, islice
 
-from ...document.model import Checkpoint
-from ...document.roles import STEP_ROLES, Role
-from ...document.text import Span
-from ...document.ticks import is_ticked
-from ...workspace.files import modified
-from ...workspace.view import Workspace, once_per_look
+from ...fs.read import modified
+from ...note.language.done_markers import is_ticked
+from ...note.model import Checkpoint
+from ...note.roles import STEP_ROLES, Role
+from ...text.source import Span
+from ...workspace.workspace import Workspace, once_per_look
 from ..model import Subject
 
 _MOST_NOTES = 10

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...document import data
-from ...document.commit import Commit
-from ...document.lazy import lazy_pattern
+from ...note.commit import Commit
+from ...text import resources
+from ...text.lazy_regex import lazy_pattern
 from ..patterns import pattern
 from .terms import Terms, terms_of, words_sharing
 
@@ -133,4 +133,4 @@ def _is_same_sort_of_work(step: Step, commit: Commit, subject: str) -> bool:
 def _activities(text: str) -> frozenset[str]:
     """What its opening says is done."""
     opening = pattern("preamble").sub("", text[:200], count=1)
-    return frozenset(name for name in data.load("claims")["activities"] if pattern(name).match(opening))
+    return frozenset(name for name in resources.load("claims")["activities"] if pattern(name).match(opening))

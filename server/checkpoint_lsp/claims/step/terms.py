@@ -4,10 +4,10 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ...document import data
-from ...document.lazy import lazy_pattern
-from ...document.names import split_humps
-from ...document.vocabulary import normalise
+from ...note.language.headings import normalise
+from ...note.names import split_humps
+from ...text import resources
+from ...text.lazy_regex import lazy_pattern
 
 _LONGEST = 400
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -66,24 +66,24 @@ def _cjk_words(text: str) -> set[str]:
 
 
 def _labels(text: str) -> frozenset[tuple[str, str]]:
-    found = re.findall(data.load("claims")["labels"], text)
+    found = re.findall(resources.load("claims")["labels"], text)
     return frozenset(("".join(kind).lower(), re.sub(r"\b0+(?=\d)", "", number.lower())) for *kind, number in found)
 
 
 @cache
 def _listed(kind: str) -> frozenset[str]:
-    english = data.load("wording")["en"]
+    english = resources.load("wording")["en"]
     lists = (
         ("grammar", "hedges", "action_verbs")
         if kind == "empty"
         else ("idle_verbs", "plain_verbs", "generic", "verdicts")
     )
-    words = " ".join([data.load("claims")["words"][kind], *(english[name] for name in lists)])
+    words = " ".join([resources.load("claims")["words"][kind], *(english[name] for name in lists)])
     return frozenset(map(_stem, normalise(words).split()))
 
 
 @cache
 def _cjk_filler() -> re.Pattern[str]:
-    words = " ".join([data.load("claims")["words"]["cjk"], *data.load("wording")["zh"].values()]).split()
+    words = " ".join([resources.load("claims")["words"]["cjk"], *resources.load("wording")["zh"].values()]).split()
     longer = [word for word in words if len(word) > 1 or word in "的了和与及或在把"]
     return re.compile("|".join(sorted(longer, key=len, reverse=True)))

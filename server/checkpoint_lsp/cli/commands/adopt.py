@@ -2,9 +2,9 @@
 
 import os
 
-from ...actions import adopt as adopting
+from ...actions.select import adopt as adopting
 from ...errors import UsageError
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..streams import say
 
 

@@ -1,13 +1,13 @@
 """`checkpoint diff` and `refresh`."""
 
-from ...actions import edit
-from ...actions.catalog import Catalog
-from ...actions.changes import changed_files
-from ...actions.latest import named_or_latest
-from ...actions.record import check_and_record
+from ...actions.check.changed_files import changed_files
+from ...actions.check.record_baselines import check_and_record
+from ...actions.save import edit
+from ...actions.select.catalog import Catalog
+from ...actions.select.latest import named_or_latest
 from ...briefing.diff import diff_text
 from ...rules.model import Checked
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..streams import say
 from ..terminal import print_diff, print_findings
 

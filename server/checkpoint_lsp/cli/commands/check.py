@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import output
-from ...actions import edit
-from ...actions.record import check_and_record
-from ...document.model import Checkpoint
+from ...actions.check.record_baselines import check_and_record
+from ...actions.save import edit
 from ...errors import UsageError
+from ...note.model import Checkpoint
 from ...rules.model import Checked, Severity
-from ...workspace.finding import found_notes
+from ...workspace.discovery import found_notes
 from ...workspace.locations import root_for
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..github import annotations
 from ..progress import with_progress
 from ..streams import print_json, say, warn

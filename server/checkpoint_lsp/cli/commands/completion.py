@@ -8,9 +8,9 @@ from pathlib import Path
 import argcomplete
 from argcomplete.completers import BaseCompleter
 
-from ...document.names import name_of
 from ...errors import CheckpointError
-from ...workspace.view import Workspace
+from ...note.names import name_of
+from ...workspace.workspace import Workspace
 
 
 def completion(shell: str) -> None:

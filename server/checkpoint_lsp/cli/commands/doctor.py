@@ -2,15 +2,15 @@
 
 from datetime import UTC, datetime
 
-from ...actions.check import now
-from ...agents.doctor import Health, Result, examine, general_warnings
+from ...actions.check.check import now
 from ...agents.hosts import HOSTS
 from ...agents.hosts.base import Host
-from ...agents.installed import has_skill_alone, installed, installed_plugin
-from ...agents.scopes import Scope
-from ...document.times import age
+from ...agents.setup.doctor import Health, Result, examine, general_warnings
+from ...agents.setup.installed import has_skill_alone, installed, installed_plugin
+from ...agents.setup.scopes import Scope
 from ...store.user import Capture, capture
-from ...workspace.view import Workspace
+from ...text.format_time import age
+from ...workspace.workspace import Workspace
 from ..streams import print_json, say
 
 CAPTURED = {

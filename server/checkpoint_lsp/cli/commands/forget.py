@@ -1,8 +1,8 @@
 """`checkpoint forget`."""
 
-from ...actions import forget as forgetting
-from ...document.text import plural
-from ...workspace.view import Workspace
+from ...actions.history import forget as forgetting
+from ...text.source import plural
+from ...workspace.workspace import Workspace
 from ..streams import say
 
 

@@ -1,8 +1,8 @@
 """`checkpoint history`."""
 
 from ... import output
-from ...actions.history import listed
-from ...workspace.view import Workspace
+from ...actions.history.query import listed
+from ...workspace.workspace import Workspace
 from ..streams import print_json
 
 

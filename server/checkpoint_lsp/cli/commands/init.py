@@ -1,15 +1,15 @@
 """`checkpoint init`."""
 
-from ...actions.work import set_opted_in
-from ...agents.doctor import Health, examine
+from ...actions.save.work_state import set_opted_in
 from ...agents.hosts import HOSTS
 from ...agents.hosts.base import Host
-from ...agents.init import apply, as_called, plan
-from ...agents.installed import installed
-from ...agents.scopes import Scope
+from ...agents.setup.doctor import Health, examine
+from ...agents.setup.init import apply, as_called, plan
+from ...agents.setup.installed import installed
+from ...agents.setup.scopes import Scope
 from ...errors import CheckpointError, UsageError
 from ...store.user import Capture, choose_capture, chosen_capture
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..streams import say
 from .doctor import CAPTURED, print_results
 

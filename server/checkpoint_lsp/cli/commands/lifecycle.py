@@ -1,8 +1,8 @@
 """`checkpoint done`, `delete`, `undelete` and `prune`."""
 
-from ...actions import lifecycle
-from ...actions.catalog import Catalog
-from ...workspace.view import Workspace
+from ...actions.save import lifecycle
+from ...actions.select.catalog import Catalog
+from ...workspace.workspace import Workspace
 from ..streams import say
 
 

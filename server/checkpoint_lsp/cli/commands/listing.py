@@ -1,10 +1,10 @@
 """`checkpoint list`."""
 
 from ... import output
-from ...actions.catalog import Catalog
-from ...actions.lost_notes import about_lost, lost_notes
-from ...actions.overview import archive_overview, overview
-from ...workspace.view import Workspace
+from ...actions.resume.listing import archive_overview, overview
+from ...actions.resume.lost_notes import about_lost, lost_notes
+from ...actions.select.catalog import Catalog
+from ...workspace.workspace import Workspace
 from ..progress import with_progress
 from ..streams import print_json, say
 from ..table import print_table

@@ -3,10 +3,10 @@
 import sys
 from getpass import getpass
 
-from ...actions import purge as purging
-from ...document.text import plural
+from ...actions.history import purge as purging
 from ...errors import UsageError
-from ...workspace.view import Workspace
+from ...text.source import plural
+from ...workspace.workspace import Workspace
 from ..streams import confirm, say, warn
 
 

@@ -1,11 +1,11 @@
 """`checkpoint replay`."""
 
-from ...actions.catalog import Catalog
-from ...actions.latest import named_or_latest
-from ...actions.record import check_and_record
+from ...actions.check.record_baselines import check_and_record
+from ...actions.select.catalog import Catalog
+from ...actions.select.latest import named_or_latest
 from ...briefing.replay import retry_prompt
-from ...document.roles import Role
-from ...workspace.view import Workspace
+from ...note.roles import Role
+from ...workspace.workspace import Workspace
 from ..streams import say
 
 

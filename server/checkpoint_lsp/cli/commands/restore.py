@@ -1,12 +1,12 @@
 """`checkpoint restore`."""
 
 from ... import output
-from ...actions import restore as restoring
-from ...actions.catalog import Catalog
-from ...actions.lost_notes import LostNote, about_lost, restore_with_lost
+from ...actions.resume import restore as restoring
+from ...actions.resume.lost_notes import LostNote, about_lost, restore_with_lost
+from ...actions.select.catalog import Catalog
 from ...briefing.model import Delivery
 from ...errors import CheckpointError, UsageError
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..streams import print_json, say
 
 _SAVE = " `checkpoint save` makes one."
@@ -55,6 +55,6 @@ def _briefing(
 ) -> tuple[restoring.Restored | None, list[LostNote]]:
     if version is None:
         return restore_with_lost(catalog, name, Delivery(full))
-    from ...actions.restore_version import restore_version
+    from ...actions.resume.restore_version import restore_version
 
     return restore_version(catalog.workspace, version, name, full=full), []

@@ -1,9 +1,9 @@
 """`checkpoint rewind`."""
 
-from ...actions.catalog import Catalog
-from ...actions.lost_notes import about_lost, lost_notes
-from ...actions.rewind import plan_rewind
-from ...workspace.view import Workspace
+from ...actions.history.rewind import plan_rewind
+from ...actions.resume.lost_notes import about_lost, lost_notes
+from ...actions.select.catalog import Catalog
+from ...workspace.workspace import Workspace
 from ..file_restore import preview_and_write
 from ..streams import warn
 

@@ -7,13 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ...actions import autosave as autosaving
-from ...actions import save as saving
-from ...actions.drafts import draft_from_json
-from ...actions.note import note as add_note
+from ...actions.save import autosave as autosaving
+from ...actions.save import save as saving
+from ...actions.save.add_line import note as add_note
+from ...actions.save.fields import draft_from_json
 from ...briefing.confirmation import confirmation, noted
 from ...errors import UsageError, describe
-from ...workspace.view import Workspace
+from ...workspace.workspace import Workspace
 from ..streams import say
 from ..terminal import print_findings
 

@@ -8,10 +8,10 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...actions.save import NameTaken
-from ...document.redaction import redact, redact_data
+from ...actions.save.save import NameTaken
 from ...errors import CheckpointError, describe
 from ...notices import collecting_notices
+from ...text.redaction import redact, redact_data
 from ..request import Request
 from ..session import Session
 

@@ -3,17 +3,17 @@
 import asyncio
 from functools import partial
 
-from ...actions import edit
-from ...actions.changes import Pending, changed_files, pending_files
-from ...actions.commits import commit_and_files
+from ...actions.check.changed_files import Pending, changed_files, pending_files
+from ...actions.history.show_commit import commit_and_files
+from ...actions.save import edit
 from ...briefing.diff import diff_text
-from ...document.redaction import shown
-from ...document.text import some
 from ...errors import CheckpointError
 from ...output import Json
 from ...rules.model import Checked
 from ...rules.wording import subject_of
 from ...store.versions import Event
+from ...text.redaction import shown
+from ...text.source import some
 from ..request import Request
 
 _ACCEPT_ALL, _ADD_HEADER = "Accept all", "Add Header"

@@ -5,12 +5,12 @@ from functools import partial
 
 from lsprotocol import types
 
-from ...actions import open_draft as opening
-from ...actions.save_draft import save_draft as save_text
+from ...actions.save import open_draft as opening
+from ...actions.save.save_draft import save_draft as save_text
 from ...briefing.confirmation import saved_as_written
-from ...document.model import Checkpoint
-from ...document.roles import Role
 from ...errors import CheckpointError
+from ...note.model import Checkpoint
+from ...note.roles import Role
 from ...output import Json
 from ...store.drafts import DraftRecord, Drafts
 from ..request import Request

@@ -5,19 +5,19 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ... import output
-from ...actions import lifecycle
-from ...actions import restore_files as restoring
-from ...actions import undo as undoing
-from ...actions.check import now
-from ...actions.file_plan import Plan
-from ...actions.history import listed, newest_first, text_of, version_of
-from ...actions.rewind import plan_rewind
-from ...document.text import plural, some
-from ...document.times import age
+from ...actions.check.check import now
+from ...actions.history import restore_files as restoring
+from ...actions.history.query import listed, newest_first, text_of, version_of
+from ...actions.history.restore_plan import Plan
+from ...actions.history.rewind import plan_rewind
+from ...actions.save import lifecycle
+from ...actions.save import undo as undoing
 from ...errors import CheckpointError
 from ...output import Json
 from ...store.snapshots import WHY_SKIPPED
 from ...store.versions import Event, History, Version
+from ...text.format_time import age
+from ...text.source import plural, some
 from ..request import Request
 
 _MOST_UNDOABLE = 100

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from ...actions import adopt as adopting
-from ...actions import lifecycle, undo
+from ...actions.save import lifecycle, undo
+from ...actions.select import adopt as adopting
 from ...output import Json
 from ..request import Request
 

@@ -5,33 +5,33 @@ import json
 from contextlib import suppress
 
 from ... import output
-from ...actions.catalog import Catalog
-from ...actions.changes import has_changed, has_pending_files
-from ...actions.check import now
-from ...actions.latest import is_recent
-from ...actions.overview import Entry
-from ...actions.overview import overview as entries_of
-from ...actions.restore import Restored
-from ...actions.restore import restore as restore_one
-from ...actions.restore_version import restore_version
-from ...actions.since import at_present
+from ...actions.check.changed_files import has_changed, has_pending_files
+from ...actions.check.check import now
+from ...actions.resume.listing import Entry
+from ...actions.resume.listing import overview as entries_of
+from ...actions.resume.restore import Restored
+from ...actions.resume.restore import restore as restore_one
+from ...actions.resume.restore_version import restore_version
+from ...actions.resume.since import at_present
+from ...actions.select.catalog import Catalog
+from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
 from ...briefing.model import Unsaved
 from ...briefing.page.parts import journal_page, note_page
 from ...briefing.replay import retry_prompt
-from ...document import data
-from ...document.model import NO_HEADER
-from ...document.redaction import clipped
-from ...document.text import plural
-from ...document.times import age
+from ...fs.read import inside
+from ...note.model import NO_HEADER
 from ...output import Json
 from ...rules.wording import standing_of
 from ...store.drafts import Drafts
-from ...workspace.files import inside
+from ...text import resources
+from ...text.format_time import age
+from ...text.redaction import clipped
+from ...text.source import plural
 from ..folder import Folder
 from ..request import MOST_EDITORS, Request
-from ..roster import Look
+from ..sidebar_cache import Look
 
 _MOST_STAND_INS = 5
 
@@ -103,7 +103,7 @@ def _desk(request: Request, result: Restored | None) -> Json:
     root, layout = request.workspace.root, None
     with suppress(ValueError, RecursionError):
         stated = json.loads(header.layout or "null")
-        layout = None if data.violation("command", {"layout": stated}) else stated
+        layout = None if resources.violation("command", {"layout": stated}) else stated
     editors = [
         each for each in header.editors[:MOST_EDITORS] if inside(root, each.path) and (root / each.path).is_file()
     ]

@@ -4,19 +4,19 @@ import asyncio
 from dataclasses import asdict
 
 from ... import output
-from ...actions import drafts, edit
-from ...actions.autosave import withdraw_failure
-from ...actions.capture import last_failed_command, remember_terminal_run
-from ...actions.note import note as add_note
-from ...actions.open_draft import edited_draft
-from ...actions.runs import is_test
-from ...actions.save import save as save_one
-from ...actions.triggers import Trigger
-from ...actions.work import is_opted_in
-from ...actions.working_notes import filled
-from ...actions.write_target import possible_targets
+from ...actions.save import edit, fields
+from ...actions.save.add_line import note as add_note
+from ...actions.save.autosave import withdraw_failure
+from ...actions.save.open_draft import edited_draft
+from ...actions.save.save import save as save_one
+from ...actions.save.work_state import is_opted_in
+from ...actions.save.working_notes import filled
+from ...actions.select.write_target import possible_targets
 from ...briefing.confirmation import confirmation, noted
-from ...document.render import Draft
+from ...conversations.append import last_failed_command, remember_terminal_run
+from ...conversations.test_runs import is_test
+from ...conversations.triggers import Trigger
+from ...note.writer.render import Draft
 from ...output import Json
 from ...rules.model import Checked
 from ...store.versions import Event
@@ -31,7 +31,7 @@ async def save(request: Request) -> Json:
         await request.apply(await request.checked(), edit.save_in_place, Event.SAVE)
         message = f"Recorded the cited files in the header of {request.path}."
         return {"uri": request.folder.uri_of(request.path), **await request.report(message, request.path)}
-    draft = drafts.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS} | {"name": request.wanted})
+    draft = fields.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS} | {"name": request.wanted})
     options = {
         "dialect": request.get("dialect"),
         "force": bool(request.get("force")),
@@ -68,10 +68,10 @@ async def suggest_fields(request: Request) -> Json:
 
     def suggest() -> Json:
         workspace = request.workspace
-        known = drafts.with_unsaved_work(workspace, filled(workspace, Draft()).draft)
+        known = fields.with_unsaved_work(workspace, filled(workspace, Draft()).draft)
         return {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS} | {
-            "name": drafts.suggested_name(workspace, known.task),
-            "files": drafts.changed_paths(workspace),
+            "name": fields.suggested_name(workspace, known.task),
+            "files": fields.changed_paths(workspace),
             "suggested_blockers": suggested_blockers(request),
         }
 
@@ -80,12 +80,12 @@ async def suggest_fields(request: Request) -> Json:
 
 def suggested_blockers(request: Request) -> list[str]:
     failed = request.get("failed_command") or last_failed_command(request.workspace.store)
-    return drafts.suggested_blockers(request.workspace, request.problems(), failed)
+    return fields.suggested_blockers(request.workspace, request.problems(), failed)
 
 
 async def validate(request: Request) -> Json | None:
     """The gravest problem with one field of a form, or null."""
-    problem = drafts.judge_field(request.workspace, request.require("field"), request.get("value") or "")
+    problem = fields.judge_field(request.workspace, request.require("field"), request.get("value") or "")
     return {"severity": problem[0].value, "message": problem[1]} if problem else None
 
 

@@ -1,0 +1,1 @@
+"""Checking a checkpoint, and recording the baselines that the check found."""

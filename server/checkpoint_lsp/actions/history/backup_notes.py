@@ -1,0 +1,42 @@
+"""Keeping notes that an agent's own tools are about to overwrite or remove. Nothing in the work tree changes.
+
+This takes the lock and no `transaction`: a hook has no time to collect garbage before an autosave that may follow.
+"""
+
+import time
+from contextlib import suppress
+
+from ...fs.content import normalise
+from ...fs.read import read_if_possible
+from ...store.digest import digest
+from ...workspace.discovery import is_note
+from ...workspace.locations import WORKING_NOTES
+from ...workspace.secret_files import is_secret_like
+from ...workspace.workspace import Workspace
+from ..select.catalog import Catalog
+from .write import NotKept, keep_text
+
+
+def keep_note(workspace: Workspace, path: str) -> None:
+    """If that is what the file is."""
+    if (workspace.root / path).is_file() and not is_secret_like(path):
+        if workspace.is_bookkeeping(path) or is_note(workspace, path):
+            with workspace.store.lock(), suppress(NotKept):
+                keep_text(workspace, path)
+
+
+def keep_uncommitted_notes(workspace: Workspace) -> None:
+    """Before a command that may hit any of them. The newest go first, in case time runs out."""
+    git, paths = workspace.git, [*WORKING_NOTES, *(each.path for each in reversed(Catalog(workspace).checkpoints))]
+    contents = {path: content for path in paths if (content := read_if_possible(workspace.root, path))}
+    if not contents:
+        return
+    if git.head:
+        git.fetch((git.head, path) for path in contents)
+    with workspace.store.lock(), suppress(NotKept):
+        today = time.time() - 86400
+        safe = {(each.path, each.text) for each in workspace.store.log.read().versions if each.last_wanted > today}
+        for path, content in contents.items():
+            is_committed = git.head and normalise(git.content(git.head, path) or b"") == normalise(content)
+            if not is_committed and (path, digest(content)) not in safe and workspace.seconds_left > 0:
+                keep_text(workspace, path)

@@ -1,0 +1,127 @@
+"""Listing in the history what the first release stored: deleted checkpoints, snapshots, the undo record and baselines.
+
+Its records stay until they expire, since an editor may still run that release beside this one. What it adds to them
+is taken in later. Ids follow from the records, so a migration that was killed can be run again.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...errors import Unreadable
+from ...fs.read import modified, read_bytes, read_if_possible
+from ...fs.write import OWNER_ONLY, scan
+from ...store.digest import digest
+from ...store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
+from ...store.store import R, Store, Table
+from ...store.versions import Event, Stage, Version
+from ...workspace.workspace import Workspace
+from .write import summary_of
+
+_MARK = "migrated"
+"""An empty file, as old as the last migration."""
+_UNDO_STAGES = {
+    "finished": (Event.RESTORE, Stage.FINISHED),
+    "restoring": (Event.RESTORE, Stage.STARTED),
+    "undoing": (Event.UNDO, Stage.STARTED),
+}
+
+
+def is_due(store: Store) -> bool:
+    old_blobs = store.blob_folders[1]
+    changed = max(modified(store.folder, table.folder.name) for table in store.format_1)
+    return old_blobs.is_dir() and changed >= modified(store.folder, _MARK)
+
+
+def migrate(workspace: Workspace) -> None:
+    """The caller holds the lock. A store that cannot be written is left for later."""
+    store = workspace.store
+    if not is_due(store):
+        return
+    with suppress(OSError):
+        since = modified(store.folder, _MARK)
+        versions = [*_deleted(store, since), *_undo(store, since)]
+        listed = store.log.read().versions
+        versions += _saved(workspace, since, {each.snapshot for each in (*versions, *listed)})
+        versions += [] if since else _baselines(workspace)
+        known = {version.id for version in listed}
+        new = [_with_content(store, version) for version in versions if version.id not in known]
+        store.log.append(*sorted(new, key=lambda version: version.time))
+        _make_private(store)
+        store.write_file(_MARK, b"", durable=True)
+
+
+def _deleted(store: Store, since: float) -> Iterator[Version]:
+    """Format 1 does not say whether a text was deleted or overwritten."""
+    for key, old in _records(store.format_1.trash, since):
+        if store.blob(old.blob) is not None:
+            text = Version(_id(key, old.time), old.time, Event.DELETE, old.name, old.path, old.blob)
+            yield text._replace(snapshot=old.snapshot, replaced=time.time())
+
+
+def _undo(store: Store, since: float) -> Iterator[Version]:
+    for _, undo in _records(store.format_1.undo, since):
+        if (before := store.format_1.snapshots.get(undo.snapshot)) and undo.stage in _UNDO_STAGES:
+            event, stage = _UNDO_STAGES[undo.stage]
+            files = Version(_id(undo, before.time), before.time, event, snapshot=undo.snapshot, replaced=time.time())
+            yield files._replace(target=undo.restored, stage=stage, summary="the files before it")
+
+
+def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Iterator[Version]:
+    """Each snapshot with the checkpoints that name it, or alone if none here does."""
+    store, snapshots = workspace.store, dict(_records(workspace.store.format_1.snapshots, since))
+    for checkpoint in workspace.load_with_archive():
+        name, path = checkpoint.header.snapshot, checkpoint.path
+        if name and name in snapshots:
+            with suppress(Unreadable):
+                text, written = store.put_blob(read_bytes(workspace.root, path)), modified(workspace.root, path)
+                event = Event.AUTOSAVE if checkpoint.is_autosave else Event.SAVE
+                saved = Version(_id(path, text), written, event, checkpoint.name, path, text)
+                yield saved._replace(snapshot=name, summary=summary_of(checkpoint))
+                listed = listed | {name}
+    for name, old in snapshots.items():
+        if name not in listed:
+            summary = f"on {old.branch}" if old.branch else ""
+            yield Version(_id(name), old.time, Event.SAVE, snapshot=name, summary=summary, replaced=time.time())
+
+
+def _baselines(workspace: Workspace) -> Iterator[Version]:
+    """The cited files of each note without a header. Their copies have LF line ends, whatever the files had."""
+    store = workspace.store
+    for sightings in store.sightings.all().values():
+        files = {}
+        for sighting in sightings.current:
+            path, content = sighting.baseline.path, store.blob(sighting.blob)
+            if content is not None:
+                has_crlf = b"\r\n" in (read_if_possible(workspace.root, path) or b"") and b"\0" not in content
+                files[path] = Kept(store.put_blob(content.replace(b"\n", b"\r\n") if has_crlf else content))
+        if files:
+            seen, name = max(each.time for each in sightings.current), workspace.load(sightings.path).name
+            cited = Version(
+                _id(sightings.path), seen, Event.BASELINE, name, snapshot=put_snapshot(store, Snapshot(files))
+            )
+            yield cited._replace(summary=f"the files that {sightings.path} cites", replaced=time.time())
+
+
+def _with_content(store: Store, version: Version) -> Version:
+    """Its blobs are copied out of the other release's reach."""
+    snapshot = get_snapshot(store, version.snapshot)
+    store.copy_blobs([version.text, *(kept.blob for kept in (snapshot.files.values() if snapshot else ()))])
+    return version._replace(files=snapshot.file_count) if snapshot else version._replace(snapshot=None)
+
+
+def _records(table: Table[R], since: float) -> list[tuple[str, R]]:
+    return [(key, record) for key, record in table.all().items() if modified(table.folder, f"{key}.json") >= since]
+
+
+def _id(*facts: object) -> str:
+    return digest(repr(facts))[:8]
+
+
+def _make_private(store: Store) -> None:
+    for entry in scan(store.folder):
+        for inner in [entry, *(scan(store.folder / entry.name) if entry.is_dir(follow_symlinks=False) else ())]:
+            if not inner.is_symlink():
+                with suppress(OSError):
+                    os.chmod(inner.path, 0o700 if inner.is_dir() else OWNER_ONLY)

@@ -1,0 +1,124 @@
+"""Reading the history: a checkpoint's versions, one version by its id, and the text that it holds."""
+
+from contextlib import suppress
+
+from ...errors import CheckpointError
+from ...note.names import name_of
+from ...store.garbage import expiry_time
+from ...store.journal import Kind
+from ...store.user import Capture, capture
+from ...store.versions import (
+    BY_HOOKS,
+    Event,
+    History,
+    Version,
+)
+from ...text.redaction import clipped
+from ...workspace.workspace import Workspace
+from ..select.catalog import Catalog
+from . import migration
+from .turns import with_changes_so_far
+
+_LONGEST_OPENING = 80
+
+
+def read_history(workspace: Workspace) -> History:
+    """Read this work tree's versions. Whoever holds the lock calls `read_log`."""
+    if migration.is_due(workspace.store):
+        with workspace.store.lock():
+            migration.migrate(workspace)
+    return read_log(workspace)
+
+
+def read_log(workspace: Workspace) -> History:
+    """Read the versions of this work tree, after those of the repository's work trees that are gone."""
+    own, expired = workspace.store.log.read(), expiry_time()
+    others: dict[str, Version] = {}
+    for store, owner in workspace.store.orphans.items():
+        if not 0 < owner.missed < expired:
+            others |= {each.id: each._replace(work_tree=owner.root) for each in store.log.read().versions}
+    ids = {version.id for version in own.versions} if others else set()
+    inherited = sorted((each for each in others.values() if each.id not in ids), key=lambda each: each.last_wanted)
+    return own._replace(versions=inherited + own.versions)
+
+
+def newest_first(workspace: Workspace, name: str | None) -> History:
+    """Of one checkpoint, which need not exist any more, or of all."""
+    history = read_history(workspace)
+    versions = versions_of(workspace, history, name) if name else history.versions
+    if name and not versions and not history.has_later_format:
+        Catalog(workspace).find(name)  # which refuses a name that nothing has
+    return history._replace(versions=sorted(versions, key=lambda version: version.time)[::-1])
+
+
+def listed(workspace: Workspace, name: str | None) -> History:
+    """The versions as `history` shows them."""
+    history = newest_first(workspace, name)
+    return history._replace(versions=described(workspace, history.versions))
+
+
+def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
+    """Give each turn its request's opening as the summary, and the running one what it has changed so far."""
+    turns = [each for each in versions if each.event is Event.TURN]
+    if not turns:
+        return versions
+    requests = _requests(workspace, {each.conversation for each in turns})
+    last = workspace.store.log.last_of(Event.TURN)
+
+    def describe(turn: Version) -> Version:
+        if last and turn.id == last.id and turn.changed is None and turn.snapshot:
+            turn = with_changes_so_far(workspace, turn)
+        return turn._replace(summary=clipped(requests.get((turn.conversation, turn.time), ""), _LONGEST_OPENING))
+
+    return [describe(each) if each.event is Event.TURN else each for each in versions]
+
+
+def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | None, float], str]:
+    """The words are only in the journals, so that they go when those do."""
+    stores = (workspace.store, *workspace.store.orphans) if capture() is Capture.WORDS else ()
+    journals = [
+        (key, store.journals.read(key)) for store in stores for key in store.journals.last_written() if key in keys
+    ]
+    return {(key, each.time): each.text for key, entries in journals for each in entries if each.kind is Kind.REQUEST}
+
+
+def versions_of(workspace: Workspace, history: History, wanted: str) -> list[Version]:
+    """By path, by name, or by number from `list`."""
+    for path in workspace.readings_of(wanted.replace("\\", "/")):
+        if at_path := [version for version in history.versions if version.path == path]:
+            return at_path
+    name = wanted.removesuffix(".md")
+    if name == Event.AUTOSAVE:
+        return [each for each in history.versions if each.event is Event.AUTOSAVE or each.name == name]
+    if called := [version for version in history.versions if version.name == name]:
+        return called
+    with suppress(CheckpointError):
+        path = Catalog(workspace).find(wanted).path
+        return [version for version in history.versions if version.path == path]
+    folded = name.casefold()
+    return [each for each in history.versions if folded in ((each.name or "").casefold(), name_of(each.path or ""))]
+
+
+def version_of(workspace: Workspace, wanted: str, name: str | None = None, history: History | None = None) -> Version:
+    """By its id. With a name, it must be one of that checkpoint's."""
+    history = history or read_history(workspace)
+    version = next((version for version in history.versions if version.id == wanted.strip().lower()), None)
+    if version is None:
+        raise CheckpointError(f'There is no version "{clipped(wanted)}". `checkpoint history` lists them.')
+    if name and version.path and version.path not in {each.path for each in versions_of(workspace, history, name)}:
+        raise CheckpointError(f'Version {version.id} is of {version.path}, not of "{clipped(name)}".')
+    return version
+
+
+def text_of(workspace: Workspace, version: Version) -> tuple[str, bytes]:
+    """Its path and its bytes."""
+    if version.path is None:
+        command, flag = ("rewind", "") if version.event in BY_HOOKS else ("restore --from", " --files")
+        raise CheckpointError(
+            f"Version {version.id} holds work files and no checkpoint. "
+            f"`checkpoint {command} {version.id}{flag}` brings them back."
+        )
+    content = workspace.store.blob(version.text)
+    if content is None:
+        raise CheckpointError(f"The stored text of version {version.id} is missing or damaged.")
+    return version.path, content

@@ -1,0 +1,173 @@
+"""Bringing back work files, and undoing that. What is overwritten becomes a version before any file is written."""
+
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from ...errors import CheckpointError, Unreadable, describe
+from ...fs.read import read_bytes
+from ...fs.write import mode_of
+from ...note.model import Checkpoint
+from ...store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
+from ...store.versions import Event, Stage, Version
+from ...text.format_time import age
+from ...text.redaction import clipped
+from ...text.source import plural, some
+from ...workspace.atomic_replace import FileState, HalfDone, Swap, clear_staged, swap
+from ...workspace.workspace import Workspace
+from ..check.check import now
+from ..select.catalog import Catalog
+from .new_files import MAX_OVERWRITTEN
+from .query import read_history
+from .restore_plan import Plan, Source, plan, refuse_obstacles
+from .transaction import transaction
+from .turns import end_open_turn
+
+
+def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collection[str] = ()) -> Plan:
+    name = checkpoint.header.snapshot
+    if not name or get_snapshot(workspace.store, name) is None:
+        raise CheckpointError(
+            f"There is no snapshot of {checkpoint.name}'s files here. Snapshots stay on the machine that saved them."
+        )
+    saved = Catalog(workspace).when(checkpoint).timestamp()
+    source = Source(name, Event.RESTORE, checkpoint.name, checkpoint.path, saved, checkpoint.branch)
+    return plan(workspace, source._replace(title=f"checkpoint {checkpoint.name}, saved"), unsaved)
+
+
+def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> Plan:
+    return plan(workspace, source_of(version, Event.RESTORE), unsaved)
+
+
+def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> Plan:
+    """An undo of an undo redoes, unless that one was killed halfway."""
+    last = read_history(workspace).last_restore
+    if last is None:
+        raise CheckpointError("There is no file restore or rewind to undo.")
+    goes_on = last.event is Event.UNDO and last.stage is Stage.STARTED
+    source = source_of(last, Event.UNDO)
+    return plan(workspace, source._replace(snapshot=last.target or "") if goes_on else source, unsaved)
+
+
+def source_of(version: Version, event: Event) -> Source:
+    """Describe a version as the source of a restore, a rewind or an undo."""
+    if version.snapshot is None:
+        why = f", because {version.problem}" if version.problem else ""
+        raise CheckpointError(f"Version {version.id} holds no work files{why}.")
+    source = Source(version.snapshot, event, version.name, version.path, version.time, version.branch, version.id)
+    elsewhere = [f"It is from {version.work_tree}, a work tree that is gone."] if version.work_tree else []
+    return source._replace(title=_title(version), remarks=tuple(elsewhere))
+
+
+def introduction(workspace: Workspace, wanted: Plan) -> list[str]:
+    """The lines that open the question: what is brought back, from when and from which branch."""
+    source = wanted.source
+    when = age(datetime.fromtimestamp(source.time, UTC), now())
+    branch = f" on branch {source.branch}" if source.branch else ""
+    lines = [f"The files go back to {source.title} {when}{branch}."]
+    if source.is_of_other_branch(workspace):
+        here = f"branch {workspace.git.branch}" if workspace.git.branch else "no branch"
+        lines.append(f"Warning: that is another branch. This work tree is on {here}, and stays there.")
+    elif wanted.files and wanted.commit not in (None, workspace.git.head):
+        lines.append("HEAD has moved since. It stays where it is, but what the later commits changed goes back too.")
+    return [*lines, *source.remarks]
+
+
+def outcome(done: Plan) -> str:
+    """Say what a plan has done."""
+    removed = sum(state is None for state in done.files.values())
+    counts = {"wrote": len(done.files) - removed, "removed": removed}
+    return " and ".join(f"{verb} {plural(count, 'file')}" for verb, count in counts.items() if count).capitalize() + "."
+
+
+def _title(version: Version) -> str:
+    if version.event is Event.TURN:
+        request = f' "{version.summary}"' if version.summary else ""
+        return f"before turn {version.id}{request}, asked of {version.host}"
+    if version.event is Event.COMMAND:
+        return f"before {version.summary or 'a command'} (version {version.id}), run by {version.host}"
+    if version.stage:
+        return f"before the {version.event} (version {version.id}), run"
+    return f"version {version.id}{f' of {version.name}' if version.name else ''}, kept"
+
+
+def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
+    """Gives the version that holds what was overwritten, if anything was."""
+    with transaction(workspace):
+        earlier = _after_a_kill(workspace, wanted)
+        if not wanted.files:
+            return None
+        swaps = [
+            Swap(workspace.root / path, _present(workspace, path, wanted), new) for path, new in wanted.files.items()
+        ]
+        end_open_turn(workspace)
+        try:
+            version = _keep(workspace, wanted, swaps, earlier)
+        except OSError as error:
+            raise CheckpointError(f"Nothing is restored: the files could not be kept. {describe(error)}") from error
+        try:
+            swap(workspace.root, swaps)
+        except HalfDone as error:
+            message = f"Only some files are restored. {describe(error)}. `checkpoint restore --undo` reverses this."
+            raise CheckpointError(message) from error
+        except OSError as error:
+            _mark(workspace, version, Stage.CANCELLED)
+            raise CheckpointError(f"Nothing is restored. {describe(error)}") from error
+        _mark(workspace, version, Stage.FINISHED)
+        return version
+
+
+def _after_a_kill(workspace: Workspace, wanted: Plan) -> dict[str, Kept]:
+    """Clear up after a killed restore. If this one goes on with it, gives what that one has overwritten."""
+    last = workspace.store.log.read().last_restore
+    before = get_snapshot(workspace.store, last.snapshot) if last and last.stage is Stage.STARTED else None
+    if last is None or before is None:
+        return {}
+    clear_staged(workspace.root, [workspace.root / path for path in before.files])
+    if last.target != wanted.source.snapshot:
+        return {}
+    if not wanted.files:
+        _mark(workspace, last, Stage.FINISHED)
+    return dict(before.files)
+
+
+def _present(workspace: Workspace, path: str, wanted: Plan) -> FileState | None:
+    refuse_obstacles(workspace, path, wanted.files)  # again, since the user may have taken a while to agree
+    if not os.path.lexists(workspace.root / path) or (workspace.root / path).is_dir():
+        return None
+    try:
+        return FileState(read_bytes(workspace.root, path, MAX_OVERWRITTEN), mode_of(workspace.root / path) or 0o600)
+    except Unreadable as error:
+        raise CheckpointError(f"{path} could not be kept for undo, because {error}. Nothing is restored.") from error
+
+
+def _keep(workspace: Workspace, wanted: Plan, swaps: list[Swap], earlier: dict[str, Kept]) -> Version:
+    store, source = workspace.store, wanted.source
+    files = {
+        path: Kept(store.put_blob(old.content, durable=True), old.mode) if old else Kept()
+        for path, (_, old, _) in zip(wanted.files, swaps, strict=True)
+    }
+    before = Snapshot(earlier | files)
+    version = Version(
+        store.log.new_id(),
+        time.time(),
+        source.event,
+        source.name,
+        snapshot=put_snapshot(store, before, durable=True),
+        files=before.file_count,
+        summary=clipped("before it: " + some(sorted(before.files), 3), 80),
+        target=source.snapshot,
+        stage=Stage.STARTED,
+        branch=workspace.git.branch,
+        rewound_to=source.version if source.event is Event.REWIND else None,
+    )
+    store.log.append(version)
+    return version
+
+
+def _mark(workspace: Workspace, version: Version, stage: Stage) -> None:
+    """If this is lost, the restore counts as killed, which an undo copes with."""
+    with suppress(OSError):
+        workspace.store.log.append(version._replace(stage=stage))

@@ -1,0 +1,34 @@
+"""What one commit changed, to be shown."""
+
+from typing import NamedTuple
+
+from ...errors import CheckpointError
+from ...note.commit import Commit
+from ...workspace.secret_files import is_secret_like
+from ...workspace.workspace import Workspace
+from ..check.changed_files import as_text
+
+_MOST_FILES = 100
+
+
+class Sides(NamedTuple):
+    path: str
+    old: str | None
+    new: str | None
+    """None where it is binary or may hold secrets."""
+
+
+def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[Sides]]:
+    git, full = workspace.git, workspace.history.resolve(name)
+    commit = workspace.history.commit(full) if full else None
+    if commit is None:
+        raise CheckpointError(f"This repository has no commit {name}.")
+    parent = commit.parents[0] if commit.parents else None
+    changes = workspace.history.difference(parent, commit.id) if commit.is_merge else commit.changes
+    paths = [change.path for change in changes[:_MOST_FILES]]
+    git.fetch((each, path) for each in filter(None, (parent, commit.id)) for path in paths)
+
+    def text(at: str | None, path: str) -> str | None:
+        return None if is_secret_like(path) else as_text((git.content(at, path) if at else None) or b"")
+
+    return commit, [Sides(path, text(parent, path), text(commit.id, path)) for path in paths]

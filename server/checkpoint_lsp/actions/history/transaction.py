@@ -1,0 +1,104 @@
+"""Writing to the history: under the store's lock, after the migration, and with garbage collected when it is due."""
+
+import math
+import posixpath
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+from ...conversations.append import drop_old_journals
+from ...errors import CheckpointError
+from ...git.committed_files import matches_on_any_branch
+from ...store import garbage
+from ...store.drafts import Drafts
+from ...store.erasing import blobs_of, erase_store
+from ...store.owner import Owner
+from ...store.store import Store
+from ...store.versions import BY_HOOKS, Version
+from ...workspace.locations import location_folders
+from ...workspace.workspace import Workspace
+from .migration import migrate
+
+_NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
+
+
+@contextmanager
+def transaction(
+    workspace: Workspace, *, tidies: Literal["always", "daily", "when_full"] = "daily", seconds: float = math.inf
+) -> Iterator[None]:
+    """Wait up to `seconds` for the lock, which is not re-entrant. `tidies` says when garbage is collected."""
+    store = workspace.store
+    with store.lock(seconds=seconds):
+        migrate(workspace)
+        yield
+        state = store.state()
+        size, store.added = state.size + store.added, 0
+        if tidies == "always" or (tidies == "daily" and _is_due(workspace)) or size > garbage.MAX_STORE:
+            _tidy(workspace)
+        elif size != state.size:
+            store.set_state(state._replace(size=size))
+
+
+def tidy_daily(workspace: Workspace) -> None:
+    """After a write by hand or by an agent, for workspaces in which no save ever tidies."""
+    if _is_due(workspace):
+        with transaction(workspace):
+            pass
+
+
+def _is_due(workspace: Workspace) -> bool:
+    return workspace.store.state().tidied < time.time() - 86400
+
+
+def _tidy(workspace: Workspace) -> None:
+    """It counts as done from the start, so that a hook that runs out of time over it does not do so every time."""
+    store = workspace.store
+    store.set_state(store.state()._replace(tidied=time.time(), size=0))
+    drop_old_journals()
+    with suppress(OSError):
+        history = store.log.read()
+        needed = _needed(workspace, history.versions)
+        size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
+        store.set_state(store.state()._replace(size=size))
+    for orphan, owner in store.orphans.items():
+        with suppress(OSError):
+            _tidy_orphan(workspace, orphan, owner)
+    for other in Store.every():  # the user may never come back to its workspace
+        with suppress(OSError, CheckpointError):
+            if other.folder != store.folder:
+                garbage.drop_expired_turns(other)
+
+
+def _tidy_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
+    """Remove a work tree's store 30 days after git has removed the work tree. What checkpoints need moves here."""
+    if not owner.missed:
+        owner._replace(missed=time.time()).write(orphan.folder)
+        return
+    common, name = workspace.git.common_folder, owner.work_tree.rpartition(" ")[0]
+    is_removed = common and name and not (common / "worktrees" / name).exists()
+    if not is_removed or owner.missed > garbage.expiry_time() or Drafts(orphan).is_any_edited():
+        return
+    history = orphan.log.read()
+    if not history.has_later_format:
+        needed = _needed(workspace, history.versions)
+        moved = [each for each in history.versions if each.snapshot in needed and each.event not in BY_HOOKS]
+        workspace.store.copy_blobs(blobs_of(orphan, moved))
+        workspace.store.log.append(*(each._replace(work_tree=owner.root) for each in moved))
+        erase_store(orphan)
+
+
+def _needed(workspace: Workspace, versions: list[Version]) -> set[str]:
+    """The snapshots that a checkpoint names, here, on any branch or in a stash. If git cannot say, all of them."""
+    versions = [version for version in versions if version.event not in BY_HOOKS]
+    paths = {version.path for version in versions if version.path and version.snapshot}
+    here = list(workspace.load_with_archive())
+    here += [workspace.load(path) for path in paths - {each.path for each in here} if (workspace.root / path).exists()]
+    needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
+    every = {name for version in versions for name in (version.snapshot, version.header_snapshot) if name}
+    every |= workspace.store.format_1.snapshots.all().keys()
+    if every <= needed:
+        return needed
+    places = {posixpath.dirname(path) or path for path in paths} | location_folders(workspace.root, workspace.config)
+    lines = matches_on_any_branch(workspace.git, _NAMES_A_SNAPSHOT, sorted(places - {""}))
+    return needed | (every if lines is None else {line[-20:] for line in lines})

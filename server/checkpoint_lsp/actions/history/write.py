@@ -1,0 +1,121 @@
+"""Writing or removing a checkpoint's file: what was there is kept first. The caller holds the store's lock."""
+
+import os
+import time
+
+from ...errors import CheckpointError, Unreadable, describe
+from ...fs.read import modified, read_bytes
+from ...fs.write import mode_of, patiently
+from ...note.model import Checkpoint
+from ...notices import notify
+from ...store.snapshots import copy_from_related, get_snapshot
+from ...store.versions import Event, Version
+from ...text.redaction import clipped
+from ...workspace.workspace import Workspace
+from ...workspace.writing import writable, write_file
+from .snapshot import not_kept
+
+_LONGEST_SUMMARY = 80
+
+
+class NotKept(CheckpointError):
+    def __init__(self, path: str, error: Exception) -> None:
+        super().__init__(f"{path} is left as it is, because its text could not be kept: {describe(error)}")
+
+
+def write_text(
+    workspace: Workspace,
+    path: str,
+    content: bytes,
+    event: Event,
+    *,
+    loses_words: bool = True,
+    mode: int | None = None,
+    summary: str = "",
+    snapshot: str | None = None,
+) -> None:
+    """A write that loses none of the author's words goes ahead even if the store cannot be written.
+
+    `snapshot` is for a version whose files are not those that its header names.
+    """
+    exists = writable(workspace.root, path).exists()
+    previous = None
+    try:
+        if exists:
+            previous = keep_text(workspace, path)
+    except NotKept:
+        if loses_words:
+            raise
+    write_file(workspace.root, path, content, mode=mode, exclusive=not exists)
+    list_text(workspace, workspace.load(path), content, event, summary, snapshot, previous)
+
+
+def list_text(
+    workspace: Workspace,
+    checkpoint: Checkpoint,
+    content: bytes,
+    event: Event,
+    summary: str = "",
+    snapshot: str | None = None,
+    previous: str | None = None,
+) -> None:
+    """A text that has just been written. A failure loses nothing, since the file has it."""
+    try:
+        version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
+        summary = clipped(summary, _LONGEST_SUMMARY) or version.summary
+        workspace.store.log.append(version._replace(summary=summary, previous=previous))
+    except OSError as error:
+        notify(not_kept(f"The history has no copy of {checkpoint.path}", error))
+
+
+def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
+    writable(workspace.root, path)
+    keep_text(workspace, path, event)
+    patiently(os.unlink, workspace.root / path)
+
+
+def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> str:
+    """The file is about to be replaced. Without an event, a version that has this text lives on from now.
+
+    Gives the text's blob.
+    """
+    store = workspace.store
+    try:
+        text = store.put_blob(read_bytes(workspace.root, path), durable=True)
+        known = None if event else store.log.last_with(path, text)
+        version = known or _version(workspace, workspace.load(path), text, event or Event.EDIT)
+        store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
+    except (OSError, Unreadable) as error:
+        raise NotKept(path, error) from error
+    return text
+
+
+def summary_of(checkpoint: Checkpoint) -> str:
+    """What tells its versions apart in a list."""
+    return clipped(checkpoint.header.autosave or checkpoint.next_action or checkpoint.task, _LONGEST_SUMMARY)
+
+
+def _version(
+    workspace: Workspace, checkpoint: Checkpoint, text: str, event: Event, snapshot: str | None = None
+) -> Version:
+    store, path = workspace.store, checkpoint.path
+    named = checkpoint.header.snapshot
+    snapshot = snapshot or named
+    files = get_snapshot(store, snapshot)
+    if snapshot and files:
+        copy_from_related(store, snapshot)
+    return Version(
+        store.log.new_id(),
+        time.time(),
+        event,
+        checkpoint.name,
+        path,
+        text,
+        mode=mode_of(workspace.root / path),
+        written=modified(workspace.root, path),
+        snapshot=snapshot if files else None,
+        header_snapshot=None if named == snapshot else named,
+        files=files.file_count if files else 0,
+        summary=summary_of(checkpoint),
+        branch=checkpoint.branch,
+    )

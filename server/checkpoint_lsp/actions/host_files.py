@@ -1,0 +1,106 @@
+"""The files that set a coding agent up: where they really are, whether git would commit them, and writing them."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..fs.read import read_bytes
+from ..git.repository import Git
+from ..store.digest import digest
+from ..store.records import SetUp
+from ..store.store import Store
+from ..workspace.writing import exclude, writable, write_unseen
+
+_LARGEST = 64 * 1024 * 1024
+
+
+class SettingsFile(NamedTuple):
+    base: Path
+    """A project's root, or the home folder."""
+    named: Path
+    """It may be a link."""
+    in_project: bool
+
+    @property
+    def label(self) -> str:
+        if not self.named.is_relative_to(self.base):
+            return str(self.named)
+        return ("" if self.in_project else "~/") + self.named.relative_to(self.base).as_posix()
+
+    @property
+    def real(self) -> Path:
+        """A link that came with a repository must not lead out of it. The user's own may."""
+        if self.in_project and self._has_foreign_link():
+            return writable(self.base, self.label)
+        return Path(os.path.realpath(self.named))
+
+    def read(self) -> bytes | None:
+        """Raises Unreadable."""
+        real = self.real
+        return read_bytes(real.parent, real.name, _LARGEST) if os.path.lexists(real) else None
+
+    def is_tracked(self) -> bool:
+        return self._is_listed("--cached")
+
+    def may_hold_a_path(self) -> bool:
+        """One of this machine. Not if git tracks the file, or would unless a file of the user's were hidden from it."""
+        return not self._is_listed("--cached", *(("--others", "--exclude-standard") if self.in_project else ()))
+
+    def remembered(self) -> SetUp | None:
+        return Store(self.base).set_ups.get(digest(self.label))
+
+    def _is_listed(self, *flags: str) -> bool:
+        """In whichever repository holds it. If git cannot say, it may be."""
+        real = self.real
+        git = Git(next(folder for folder in real.parents if folder.is_dir()))
+        return bool(git.ask("ls-files", *flags, "--", real.relative_to(git.root).as_posix()) or git.problem)
+
+    def _has_foreign_link(self) -> bool:
+        git, places = Git(self.base), (Path(self.label), *Path(self.label).parents[:-1])
+        links = [place.as_posix() for place in places if (self.base / place).is_symlink()]
+        return any(git.top is None or git.tracks(link) or git.problem for link in links)
+
+
+class FileChange(NamedTuple):
+    file: SettingsFile
+    old: bytes | None
+    new: bytes | None
+    """None is no file."""
+    set_up: SetUp | None
+    """What to remember of it. None once we are out of it."""
+    was_hidden: bool
+
+
+def carry_out(change: FileChange) -> None:
+    """What is needed to undo the change is stored first."""
+    file, real = change.file, change.file.real
+    table, key = Store(file.base).set_ups, digest(file.label)
+    if change.set_up:
+        with suppress(OSError):
+            table.put(key, change.set_up)
+    if change.set_up and change.set_up.hidden:
+        _tell_git(file, hide=True)
+    if change.new is None:
+        _remove(real, file.base)
+    else:
+        write_unseen(real, change.new)
+    if change.was_hidden and not (change.set_up and change.set_up.hidden):
+        _tell_git(file, hide=False)
+    if not change.set_up and file.remembered():
+        table.remove(key)
+
+
+def _tell_git(file: SettingsFile, *, hide: bool) -> None:
+    if file.in_project and file.real.is_relative_to(file.base):
+        paths = [file.real.relative_to(file.base).as_posix()]
+        exclude(Git(file.base), add=paths if hide else (), remove=() if hide else paths)
+
+
+def _remove(file: Path, base: Path) -> None:
+    file.unlink()
+    with suppress(OSError):  # at the first folder that is not empty
+        for folder in file.parents:
+            if base not in folder.parents:
+                break
+            folder.rmdir()

@@ -1,0 +1,1 @@
+"""Gathering what a briefing or a list of checkpoints needs."""

@@ -1,0 +1,34 @@
+"""What `list` shows."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from ...note.model import Checkpoint
+from ...rules.model import Checked
+from ...workspace.workspace import Workspace
+from ..check.record_baselines import check_and_record
+from ..select.catalog import Catalog
+from ..select.latest import choose_latest
+
+
+class Entry(NamedTuple):
+    checked: Checked
+    when: datetime
+    number: int | None
+    """None for an archived checkpoint."""
+    is_latest: bool
+
+
+def overview(catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record) -> Iterator[Entry]:
+    """Oldest first. Each is checked when it is reached."""
+    choice = choose_latest(catalog)
+    latest = choice.chosen.checkpoint if choice else None
+    workspace = catalog.workspace.for_checking(checkpoint.path for checkpoint in catalog.checkpoints)
+    for number, checkpoint in enumerate(catalog.checkpoints, 1):
+        yield Entry(check(workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
+
+
+def archive_overview(catalog: Catalog) -> Iterator[Entry]:
+    for checkpoint in catalog.archived:
+        yield Entry(check_and_record(catalog.workspace, checkpoint), catalog.when(checkpoint), None, False)

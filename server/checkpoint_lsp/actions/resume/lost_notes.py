@@ -1,0 +1,102 @@
+"""Checkpoints that something else has removed, such as `git clean`, and that the history can bring back."""
+
+import os
+import shlex
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ...briefing.model import Delivery
+from ...errors import CheckpointError
+from ...fs.read import read_if_possible
+from ...store.digest import digest
+from ...store.versions import AUTOMATIC, Event, Version
+from ...text.format_time import age
+from ...workspace.locations import ARCHIVE, WORKING_NOTES
+from ...workspace.workspace import Workspace
+from ..check.check import now
+from ..history.query import read_history, text_of
+from ..select.catalog import Catalog
+from .restore import Restored, restore
+
+_MOST_NAMED = 5
+_ON_PURPOSE = (Event.DELETE, Event.DONE)
+
+
+class LostNote(NamedTuple):
+    name: str
+    path: str
+    version: str
+    time: datetime
+    work_tree: str | None
+    """The removed work tree that had it, if it was not this one."""
+
+
+def lost_notes(catalog: Catalog) -> list[LostNote]:
+    """List them, newest first. One that was renamed, or that another branch has, is not lost."""
+    workspace = catalog.workspace
+    last = {version.path: version for version in read_history(workspace).versions if version.path and version.text}
+    missing = [version for path, version in last.items() if _is_missing(workspace, path or "", version)]
+    if not missing:
+        return []
+    present = [*catalog.checkpoints, *catalog.archived]
+    names = {each.name for each in present}
+    texts = {digest(read_if_possible(workspace.root, each.path) or b"") for each in present}
+    lost = [each for each in missing if each.name not in names and each.text not in texts]
+    elsewhere = _on_other_branches(workspace, [each.path or "" for each in lost if not each.work_tree])
+    return [
+        LostNote(each.name or "", each.path or "", each.id, datetime.fromtimestamp(each.time, UTC), each.work_tree)
+        for each in sorted(lost, key=lambda each: -each.time)
+        if each.path not in elsewhere and _is_authored(workspace, each)
+    ]
+
+
+def about_lost(lost: list[LostNote]) -> list[str]:
+    """A line for each, with the command that brings it back."""
+    lines = []
+    for note in lost[:_MOST_NAMED]:
+        what = f"went with the work tree {note.work_tree}" if note.work_tree else "is no longer in the work tree"
+        lines.append(
+            f"{note.path}, kept {age(note.time, now())}, {what}. "
+            f"`checkpoint undelete {shlex.quote(note.name)}` brings it back."
+        )
+    if len(lost) > _MOST_NAMED:
+        lines.append(f"`checkpoint history` lists {len(lost) - _MOST_NAMED} more that are gone.")
+    return lines
+
+
+def restore_with_lost(catalog: Catalog, name: str | None, delivery: Delivery) -> tuple[Restored | None, list[LostNote]]:
+    """Restore, and list the lost checkpoints that might have been chosen instead."""
+    try:
+        restored = restore(catalog, name, delivery=delivery)
+    except CheckpointError as error:
+        wanted = [name, *catalog.workspace.readings_of(name)] if name else []
+        if lost := [note for note in lost_notes(catalog) if note.name in wanted or note.path in wanted]:
+            raise CheckpointError("\n".join(about_lost(lost))) from error
+        raise
+    lost = [] if name else lost_notes(catalog)
+    if restored and restored.checked and not restored.checked.checkpoint.is_autosave:
+        lost = [note for note in lost if note.time >= restored.when and not note.work_tree]
+    return restored, lost
+
+
+def _is_missing(workspace: Workspace, path: str, version: Version) -> bool:
+    if version.event in (*AUTOMATIC, *_ON_PURPOSE) or path in WORKING_NOTES or path.startswith(f"{ARCHIVE}/"):
+        return False
+    return not os.path.lexists(workspace.root / path)
+
+
+def _is_authored(workspace: Workspace, version: Version) -> bool:
+    """Whether its text can be read and is no autosave. This loads the parser, so it is asked last."""
+    with suppress(CheckpointError):
+        return not workspace.parse_bytes(*text_of(workspace, version)).is_autosave
+    return False
+
+
+def _on_other_branches(workspace: Workspace, paths: list[str]) -> set[str]:
+    """Those that are committed on a local branch, and that only switching branches has taken away."""
+    git = workspace.git
+    tips = {tip for name, tip in git.refs.items() if name.startswith("refs/heads/")} if paths and git.head else set()
+    git.fetch((tip, path) for tip in tips for path in paths)
+    committed = {path for tip in tips for path in paths if git.content(tip, path) is not None}
+    return {path for path in committed if git.content(git.head or "", path) is None}

@@ -1,0 +1,40 @@
+"""The briefing of a text in the history, checked against the present code. No baseline is recorded for it."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from ...briefing.choice import why_chosen
+from ...briefing.model import Candidate, Choice, Delivery, Material, Why
+from ...briefing.resume import briefing
+from ...errors import CheckpointError, Unreadable
+from ...note.model import Checkpoint
+from ...store.versions import Version
+from ...workspace.workspace import Workspace
+from ..check.check import check
+from ..history.query import text_of, version_of
+from .restore import Restored
+from .since import since
+
+
+def restore_version(workspace: Workspace, version_id: str, name: str | None, *, full: bool = False) -> Restored:
+    version = version_of(workspace, version_id, name)
+    checkpoint = _checkpoint_of(workspace, version)
+    checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
+    when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
+    happened = since(workspace, checkpoint)
+    material = Material(checked, choice, None, {checkpoint.path: when}, happened)
+    text, omitted = briefing(material, Delivery(full))
+    return Restored(checked, when, why_chosen(choice), text, omitted, happened, material=material)
+
+
+def _checkpoint_of(workspace: Workspace, version: Version) -> Checkpoint:
+    """A text without a header counts from when it was written, not from the file that has taken its place."""
+    try:
+        checkpoint = workspace.parse_bytes(*text_of(workspace, version))
+    except Unreadable as error:
+        raise CheckpointError(f"Version {version.id} cannot be read: {error}.") from error
+    if checkpoint.header.created:
+        return checkpoint
+    written = datetime.fromtimestamp(version.written or version.time).astimezone()
+    header = replace(checkpoint.header, created=written.isoformat(timespec="seconds"))
+    return replace(checkpoint, header=header, created=written)

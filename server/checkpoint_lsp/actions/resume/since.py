@@ -1,0 +1,126 @@
+"""Gathering what has happened since a checkpoint, here and in the repository's other work trees."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from ...briefing.model import Elsewhere, Gap, LastTest, Operation, Since, Upstream
+from ...claims.past.note_history import Past
+from ...conversations.test_runs import is_test
+from ...errors import CheckpointError
+from ...fs.git_folders import is_work_tree
+from ...fs.read import modified
+from ...git.operations import conflicted_files, operation_in_progress
+from ...git.repository import Git, text_of
+from ...note.commit import Commit
+from ...note.model import Checkpoint
+from ...store.journal import Kind, State
+from ...text.source import well_formed
+from ...workspace.workspace import Workspace, once_per_look
+from ..select.catalog import Catalog
+from ..select.conversations import journals_of
+
+_COMMITS_WITHOUT_NOTE = 5
+_MOST_RECENT_COMMITS = 100
+_MOST_WORK_TREES = 5
+_SECONDS_FOR_A_WORK_TREE = 0.3
+
+
+def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
+    """What has happened in the repository since the checkpoint, and what git is in the middle of."""
+    return _history_since(workspace, checkpoint)._replace(operation=_operation(workspace.git))
+
+
+def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
+    git, past, last_test = workspace.git, Past(workspace, checkpoint), _last_test(workspace)
+    if git.top is None:
+        return Since(last_test=last_test, gap=Gap.NO_GIT)
+    if workspace.seconds_left <= 0:
+        return Since(last_test=last_test, gap=Gap.OUT_OF_TIME)
+    interval, upstream = past.since_note, _upstream(git)
+    if git.problem:
+        why = Gap.GIT_FAILED if workspace.seconds_left > 0 else Gap.OUT_OF_TIME
+        return Since(last_test=last_test, gap=why, problem=git.problem)
+    paths = [path for path in uncommitted_work(workspace) if path != checkpoint.path]
+    commits, count = ((), None) if interval.is_cut_off else (interval.commits, interval.commit_count)
+    gap = Gap.SHALLOW if git.shallow_commits else None
+    if workspace.seconds_left <= 0 or workspace.index.listing.is_late:
+        gap = gap or Gap.STATUS_LATE
+    return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
+
+
+def at_present(workspace: Workspace) -> Since:
+    """The same facts where there is no note to count from, with the last few commits."""
+    git = workspace.git
+    if git.top is None:
+        return Since(last_test=_last_test(workspace))
+    commits, paths = _last_commits(workspace, _COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
+    facts = Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace))
+    return facts._replace(branch=git.branch, operation=_operation(git))
+
+
+@once_per_look
+def uncommitted_work(workspace: Workspace) -> list[str]:
+    if workspace.git.top is None:
+        return []
+    changed = [*workspace.index.listing.changed(), *workspace.index.untracked]
+    return workspace.without_bookkeeping(list(dict.fromkeys(changed)))
+
+
+def commits_after(workspace: Workspace, moment: float) -> list[Commit]:
+    """Newest first, and from that same second on."""
+    return _last_commits(workspace, _MOST_RECENT_COMMITS, f"--max-age={int(moment)}")
+
+
+def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
+    """The newest live checkpoint of each other work tree, if it is newer than this one's and no copy of one here."""
+    found = []
+    here = {checkpoint.source.text for checkpoint in catalog.checkpoints}
+    for root in _other_roots(catalog.workspace.git):
+        if catalog.workspace.seconds_left < _SECONDS_FOR_A_WORK_TREE:
+            break
+        with suppress(CheckpointError, OSError):
+            other = Catalog(Workspace.at(root, deadline=catalog.workspace.deadline), in_haste=True)
+            live = [each for each in other.checkpoints if not each.is_done and each.source.text not in here]
+            if not live:
+                continue
+            newest = ([each for each in live if not each.is_autosave] or live)[-1]
+            if chosen is None or other.when(newest) >= catalog.when(chosen):
+                found.append(Elsewhere(newest, well_formed(str(root)), other.when(newest)))
+    return sorted(found, key=lambda each: each.time, reverse=True)
+
+
+def _last_commits(workspace: Workspace, most: int, *limits: str) -> list[Commit]:
+    names = workspace.git.line("rev-list", f"--max-count={most}", *limits, "HEAD", "--")
+    return workspace.history.read((names or "").split())
+
+
+def _last_test(workspace: Workspace) -> LastTest | None:
+    runs = [each for entries in journals_of(workspace).values() for each in entries if each.kind is Kind.RUN]
+    runs.sort(key=lambda run: run.time)
+    run = next((run for run in reversed(runs) if is_test(run.text)), None)
+    return run and LastTest(run.text, run.state or State.UNKNOWN, datetime.fromtimestamp(run.time).astimezone())
+
+
+def _operation(git: Git) -> Operation | None:
+    subcommand = operation_in_progress(git)
+    return Operation(subcommand, tuple(map(well_formed, conflicted_files(git)))) if subcommand else None
+
+
+def _upstream(git: Git) -> Upstream | None:
+    counts = git.line("rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
+    if counts is None:
+        return None
+    ahead, behind = map(int, counts.split())
+    name = git.line("rev-parse", "--abbrev-ref", "@{upstream}") if ahead or behind else None
+    return Upstream(well_formed(name or ""), ahead, behind)
+
+
+def _other_roots(git: Git) -> list[Path]:
+    """Those that were used last."""
+    if git.common_folder is None or not (git.common_folder / "worktrees").is_dir():
+        return []
+    lines = text_of(git.ask("worktree", "list", "--porcelain") or b"").split("\n")
+    tops = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
+    roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
+    return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]

@@ -1,0 +1,1 @@
+"""Creating, updating, archiving and deleting checkpoints."""

@@ -1,0 +1,68 @@
+"""Adding one dated line to a checkpoint."""
+
+from dataclasses import replace
+
+from ...errors import CheckpointError, UnsavedChanges, UsageError
+from ...git.status import uncommitted
+from ...note.model import Checkpoint
+from ...note.parser.dated_lines import dated
+from ...rules.model import Checked
+from ...store.versions import Event
+from ...text.redaction import redact
+from ...text.secrets import find_secrets
+from ...workspace.workspace import Workspace
+from ..check.check import now
+from ..check.record_baselines import Witness, added_to, record_before_write, record_written
+from ..history.transaction import transaction
+from ..history.write import write_text
+from ..select.catalog import Catalog
+from ..select.conversations import own_paths
+from ..select.write_target import only_target
+from .autosave import Occasion, write_facts
+from .headers import editable_header, stamped, updating, with_header
+
+MAX_LENGTH = 2000
+
+
+def note(
+    workspace: Workspace,
+    text: str,
+    name: str | None = None,
+    unsaved: frozenset[str] = frozenset(),
+    conversation: str | None = None,
+) -> Checked:
+    """Add the line to the named checkpoint, else to the only possible one, else to an autosave."""
+    _refuse_if_unfit(text)
+    line = dated(redact(text), now())
+    with transaction(workspace):
+        old = Catalog(workspace).find(name) if name else only_target(workspace, own_paths(workspace, conversation))
+        if old is None:
+            path = write_facts(workspace, Occasion("note", lines=(line,)))
+            assert path
+            return record_written(workspace, workspace.load(path), lambda _: True)
+        if old.path in unsaved:
+            raise UnsavedChanges(old.path)
+        is_written = _add(workspace, old, line)
+        return record_written(workspace, workspace.load(old.path), is_written)
+
+
+def _refuse_if_unfit(text: str) -> None:
+    if not text.strip():
+        raise UsageError("A note needs some text.")
+    if len(text) > MAX_LENGTH:
+        raise UsageError(f"A note is one line of at most {MAX_LENGTH:,} characters. `save --update` takes more.")
+    for _, kind in find_secrets(text):
+        raise CheckpointError(f"Not noted. This holds {kind}. Remove it.")
+
+
+def _add(workspace: Workspace, old: Checkpoint, line: str) -> Witness:
+    """It is no save: the header gains the line's baselines, and a note that has none gets none."""
+    header = editable_header(old)
+    record_before_write(workspace, old)
+    new = updating(workspace, old).with_dated_lines([line]).checkpoint
+    is_written = added_to(old)
+    renewed = stamped(workspace, new, header, uncommitted(workspace.git), lambda each: not is_written(each))
+    text = with_header(new, replace(header, files=renewed.files)) if old.has_header else new.source.text
+    content = new.encoding.encode(text)
+    write_text(workspace, old.path, content, Event.NOTE, loses_words=False, summary=line, snapshot=renewed.snapshot)
+    return is_written

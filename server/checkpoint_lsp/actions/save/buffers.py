@@ -1,0 +1,40 @@
+"""An editor's buffers: checking one, and giving it a text to open."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...note.model import Checkpoint
+from ...rules.model import Checked
+from ...text.source import Source
+from ...workspace.discovery import with_origin
+from ...workspace.workspace import Workspace
+from ..check.check import check
+from ..check.record_baselines import check_and_record, new_since, record_written
+from ..history.transaction import tidy_daily
+
+
+def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: str | None = None) -> Checked:
+    """Check a buffer's text, or with None the file. `replaced` is what the file held before the buffer was saved."""
+    stored = with_origin(workspace, workspace.load(path))
+    if text is None:
+        return check_and_record(workspace, stored)
+    checkpoint = stored
+    if text != stored.source.text or stored.unreadable:
+        checkpoint = replace(workspace.parse(path, text), encoding=stored.encoding, found=stored.found)
+    if not is_saved(stored, text):
+        return check(workspace, checkpoint, on_disk=False)
+    if replaced is None:
+        return check_and_record(workspace, checkpoint)
+    checked = record_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
+    tidy_daily(workspace)
+    return checked
+
+
+def is_saved(stored: Checkpoint, text: str) -> bool:
+    """Whether the file has this text, line ends aside."""
+    return not stored.unreadable and stored.source.lines == Source(text.removeprefix("\ufeff")).lines
+
+
+def write_view(workspace: Workspace, name: str, text: str) -> Path:
+    """For an editor that can only show files."""
+    return workspace.store.write_file(f"views/{name}", text.encode() + b"\n")

@@ -1,0 +1,136 @@
+"""Changes to an existing checkpoint. Each is given as edits, for a file or for an editor's buffer."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from ...claims.file.evidence import Cause, FileVerdict, has_drifted
+from ...claims.file.judge import cited_targets
+from ...claims.model import Outcome, Subject
+from ...errors import ChangedMeanwhile, CheckpointError
+from ...git.status import uncommitted
+from ...note.model import Checkpoint, Reference
+from ...note.parser.header import write_header
+from ...rules.engine import safe_edits
+from ...rules.model import Checked
+from ...rules.repoint import path_edits, shift_edits
+from ...store.digest import digest
+from ...store.snapshots import get_snapshot
+from ...store.versions import Event
+from ...text.source import Edit, apply_edits, edit_between
+from ...workspace.workspace import Workspace
+from ..check.check import now
+from ..check.record_baselines import record_renumbered, standing_doubts
+from ..history.transaction import transaction
+from ..history.write import NotKept, keep_text, list_text, write_text
+from .headers import editable_header, snapshot_after_refresh, stamped, with_header
+
+Change = Callable[[Workspace, Checked], list[Edit]]
+
+_MAY_HIDE_A_CHANGE = frozenset(Cause) - {Cause.NOT_SAVED, Cause.ONLY_TIMES, Cause.NOT_RECORDED, Cause.GIT_FAILED}
+
+
+def change_file(workspace: Workspace, checked: Checked, change: Change, event: Event = Event.REFRESH) -> Checkpoint:
+    """Apply the edits to the file, in its own encoding, unless it has changed since it was read."""
+    path = checked.checkpoint.path
+    with transaction(workspace):
+        edits = change(workspace, checked)
+        text, encoding = workspace.read(path)
+        if text != checked.checkpoint.source.text:
+            raise ChangedMeanwhile(path)
+        if edits:
+            write_text(workspace, path, encoding.encode(apply_edits(text, edits)), event, loses_words=False)
+        return workspace.load(path)
+
+
+def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, event: Event) -> list[Edit]:
+    """The editor writes the file later, if at all. Both texts become versions now, and with them their snapshots."""
+    checkpoint = checked.checkpoint
+    with transaction(workspace):
+        edits = change(workspace, checked)
+        with suppress(NotKept):
+            keep_text(workspace, checkpoint.path)
+        old = checkpoint.encoding.encode(checkpoint.source.text)
+        if workspace.store.blob(digest(old)) is None:  # the buffer has unsaved edits
+            list_text(workspace, checkpoint, old, Event.EDIT)
+        new = workspace.parse(checkpoint.path, apply_edits(checkpoint.source.text, edits))
+        list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event, previous=digest(old))
+        return edits
+
+
+def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
+    """Apply the safe fixes to the file. Gives the new check and how many findings were mended."""
+    edits = safe_edits(checked.findings)
+    if not edits:
+        return checked, 0
+    fixed = change_file(workspace, checked, lambda *_: edits, Event.FIX)
+    mended = [finding for finding in checked.findings if finding.has_safe_fix]
+    return record_renumbered(workspace, fixed, checked), len(mended)
+
+
+def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
+    """Accept the present state of the cited files. It stays the checkpoint of the branch that it was written on."""
+    old, checkpoint = checked.checkpoint, _following(workspace, checked, checked.files)
+    header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
+    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
+    if get_snapshot(workspace.store, old.header.snapshot):
+        accepted = {baseline.path for baseline in header.files} | _old_names(checked.files)
+        header = replace(header, snapshot=snapshot_after_refresh(workspace, old.header, header, accepted))
+    header = replace(header, base=old.first_commit, branch=old.header.branch)
+    return edit_between(old.source.text, with_header(checkpoint, header))
+
+
+def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]) -> list[Edit]:
+    """Accept only these, by their present paths. The header's time and commit stay those of the others."""
+    accepted = [each for each in checked.files if (each.evidence.renamed_to or each.evidence.path) in paths]
+    checkpoint = _following(workspace, checked, accepted)
+    cited = cited_targets(Subject(workspace, checkpoint), checkpoint.references)
+    renewed = {reference.path_span.start for reference, target in cited if target.path in paths}
+
+    def keeps(reference: Reference) -> bool:
+        return renewed.isdisjoint(each.path_span.start for each in (reference, reference.whole) if each)
+
+    old = editable_header(checkpoint)
+    new = stamped(workspace, checkpoint, old, uncommitted(workspace.git), keeps)
+    snapshot = snapshot_after_refresh(workspace, old, new, {*paths, *_old_names(accepted)})
+    text = with_header(checkpoint, replace(old, files=new.files, snapshot=snapshot))
+    return edit_between(checked.checkpoint.source.text, text)
+
+
+def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
+    """Give a hand-written checkpoint a header. Whatever is stale, or may be, stays so."""
+    checkpoint = checked.checkpoint
+    if checked.errors:
+        raise CheckpointError("Not saved. " + " ".join(finding.message for finding in checked.errors))
+    stale = [each for each in checked.files if has_drifted(each) or each.evidence.is_missing]
+    unsure = [each for each in checked.files if each.evidence.doubt and each.evidence.doubt.cause in _MAY_HIDE_A_CHANGE]
+    kept = {each.claim.asserts.path for each in (*stale, *unsure)}
+    old = editable_header(checkpoint)
+    pinned = [each.evidence.baseline for each in stale if each.evidence.baseline]
+    header = replace(old, files=(*pinned, *old.files))
+    if not (old.created or checkpoint.created):
+        header = replace(header, created=now().isoformat(timespec="seconds"))
+    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git), partial(_is_among, kept))
+    if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
+        header = replace(header, snapshot=old.snapshot, commit=old.commit)
+    header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
+    header = replace(header, doubted=standing_doubts(workspace, checked, checkpoint))
+    return [write_header(checkpoint.source, header)]
+
+
+def _following(workspace: Workspace, checked: Checked, verdicts: list[FileVerdict]) -> Checkpoint:
+    """The checkpoint once it cites these files where they are now, and their ranges too."""
+    moved = {evidence for _, outcome, evidence in verdicts if outcome is Outcome.MOVED}
+    renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
+    edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
+    return workspace.parse(checked.checkpoint.path, apply_edits(checked.checkpoint.source.text, edits))
+
+
+def _old_names(verdicts: list[FileVerdict]) -> set[str]:
+    return {each.evidence.path for each in verdicts if each.evidence.renamed_to}
+
+
+def _is_among(paths: set[str], reference: Reference) -> bool:
+    """In either of its readings."""
+    return reference.path in paths or (reference.whole is not None and reference.whole.path in paths)

@@ -1,0 +1,118 @@
+"""The end of a checkpoint's life: done, deleted or pruned. Each can be undone."""
+
+from dataclasses import replace
+
+from ...claims.parent import chain_of
+from ...errors import CheckpointError, UnsavedChanges
+from ...fs.read import read_if_possible
+from ...fs.write import mode_of
+from ...note.model import Checkpoint
+from ...note.names import kebab
+from ...store.digest import digest
+from ...store.garbage import KEPT_DAYS
+from ...store.versions import Event, History, Version
+from ...text.redaction import clipped
+from ...text.source import some
+from ...workspace.discovery import is_note
+from ...workspace.locations import ARCHIVE
+from ...workspace.workspace import Workspace
+from ...workspace.writing import unused_path, write_file
+from ..check.check import now
+from ..history.query import read_log, text_of, version_of, versions_of
+from ..history.transaction import transaction
+from ..history.write import remove_text, write_text
+from ..select.catalog import Catalog
+from .autosaved_lines import holders_of_loose_lines
+from .headers import editable_header, with_header
+
+
+def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
+    """Mark it done and move it to the archive. Says where it went, and what to go back to."""
+    with transaction(workspace):
+        checkpoint = workspace.load(checkpoint.path)  # another command may have added to it meanwhile
+        header = editable_header(checkpoint)
+        _require_removable(workspace, checkpoint)
+        if checkpoint.path.startswith(ARCHIVE + "/"):
+            return f"{checkpoint.name} is already done."
+        parent = next((parent for parent in chain_of(workspace, checkpoint).parents if not parent.is_done), None)
+        target = unused_path(workspace.root, f"{ARCHIVE}/{kebab(checkpoint.name, 30) or 'checkpoint'}")
+        marked = replace(header, name=checkpoint.name, done=now().isoformat(timespec="seconds"))
+        content = checkpoint.encoding.encode(with_header(checkpoint, marked))
+        write_file(workspace.root, target, content, mode=mode_of(workspace.root / checkpoint.path), exclusive=True)
+        try:
+            remove_text(workspace, checkpoint.path, Event.DONE)
+        except (CheckpointError, OSError):
+            (workspace.root / target).unlink()
+            raise
+    back = f" Back to {parent.name}: `checkpoint restore {parent.name}`." if parent else ""
+    return f"{checkpoint.name} is done, and archived as {target}.{back}"
+
+
+def delete(workspace: Workspace, checkpoint: Checkpoint) -> str:
+    _require_removable(workspace, checkpoint)
+    with transaction(workspace):
+        remove_text(workspace, checkpoint.path, Event.DELETE)
+    return f"Deleted {checkpoint.path}. `checkpoint undelete {checkpoint.name}` brings it back, for {KEPT_DAYS} days."
+
+
+def undelete(
+    workspace: Workspace, name: str, version_id: str | None = None, unsaved: frozenset[str] = frozenset()
+) -> str:
+    """Bring back that version's text, or else the one that was last replaced. What this replaces is kept in turn."""
+    with transaction(workspace):
+        history = read_log(workspace)
+        if version_id is None:
+            version = _last_replaced(workspace, history, name)
+        else:
+            version = version_of(workspace, version_id, name, history)
+        path, content = text_of(workspace, version)
+        if path in unsaved:
+            raise UnsavedChanges(path)
+        if read_if_possible(workspace.root, path) == content:
+            return f"{path} already has that text."
+        mode = None if (workspace.root / path).exists() else version.mode
+        write_text(workspace, path, content, Event.UNDELETE, mode=mode)
+    return f"Brought back {path}."
+
+
+def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
+    """The automatic checkpoints beyond the newest `keep`, or beyond the configured number.
+
+    One stays if it holds a noted line that is nowhere else, or if git tracks it.
+    """
+    if keep is None:
+        keep = catalog.workspace.config.autosave.keep
+    old = catalog.autosaves[: max(0, len(catalog.autosaves) - int(keep))]
+    needed = {each.path for each in holders_of_loose_lines(catalog)} if old else set()
+    return [each for each in old if each.path not in needed and not catalog.workspace.git.tracks(each.path)]
+
+
+def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
+    with transaction(workspace, tidies="always"):
+        pruned = surplus(Catalog(workspace, with_found=False), keep)
+        for checkpoint in pruned:
+            remove_text(workspace, checkpoint.path, Event.PRUNE)
+    return pruned
+
+
+def _last_replaced(workspace: Workspace, history: History, name: str) -> Version:
+    """A file that something else has removed, such as `git clean`, comes back as it was last seen.
+
+    A removed work tree's text comes after this one's own.
+    """
+    for version in reversed(versions_of(workspace, history, name)):
+        if version.path:
+            present = read_if_possible(workspace.root, version.path)
+            if present is None or digest(present) != version.text:
+                return version
+    names = sorted({each.name for each in history.versions if each.name and each.text and each.replaced})
+    raise CheckpointError(
+        f'No deleted or overwritten checkpoint is called "{clipped(name)}". '
+        f"The history has earlier texts of: {some(names, 20) or 'nothing'}."
+    )
+
+
+def _require_removable(workspace: Workspace, checkpoint: Checkpoint) -> None:
+    """A path may name any file, and removing code is not this tool's job."""
+    if not (is_note(workspace, checkpoint.path) or checkpoint.path.startswith(ARCHIVE + "/")):
+        raise CheckpointError(f"{checkpoint.path} is not at a checkpoint location, so it is left alone.")

@@ -1,0 +1,178 @@
+"""Opening and discarding the draft: a checkpoint's text, filled with what is known, for a person to finish."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...errors import CheckpointError, NeedsConsent
+from ...fs.read import modified
+from ...note.dialects import Dialect
+from ...note.model import Checkpoint
+from ...note.roles import Role
+from ...note.writer.render import Draft, render
+from ...store.digest import digest
+from ...store.drafts import DraftRecord, Drafts
+from ...text.encoding import decode
+from ...text.source import Source
+from ...workspace.locations import ARCHIVE, WORKING_NOTES
+from ...workspace.workspace import Workspace
+from ..check.check import now
+from ..select.catalog import Catalog
+from ..select.latest import choose_latest
+from ..select.write_target import is_of_this_branch, possible_targets
+from . import fields
+from .autosaved_lines import loose_lines
+from .destination import default_path
+from .headers import editable_header, updating
+from .save import ONE_FILE
+from .working_notes import filled
+
+_LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
+
+Buffers = Mapping[str | None, str]
+"""The texts of the drafts that are open in the editor, by branch."""
+
+
+class Wish(NamedTuple):
+    continues: str | None = None
+    """The path of a checkpoint to go on from, in place of the branch's only one."""
+    is_new: bool = False
+    blockers: tuple[str, ...] = ()
+    resumed: tuple[str, ...] = ()
+    """The path of the checkpoint that the user last resumed, if any."""
+
+
+def open_draft(workspace: Workspace, wish: Wish, buffers: Buffers, *, force: bool = False) -> DraftRecord:
+    """A draft that has been edited stays as it is. Any other is filled anew."""
+    stored = Drafts(workspace.store)
+    if edited := edited_draft(workspace, buffers):
+        if not wish.is_new and wish.continues in (None, edited.path):
+            return edited
+        if not force:
+            raise NeedsConsent("This branch has a draft that is not saved yet. Discard it?", "Discard")
+        discard_draft(workspace, edited, buffers)
+    text, continued = _first_text(workspace, wish)
+    path, base = (continued.path, with_lf(continued.body)) if continued else (None, "")
+    record = DraftRecord(str(workspace.root), workspace.git.branch, path, base, digest(text))
+    stored.put(record, text)
+    return record
+
+
+def edited_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord | None:
+    """This branch's draft, if someone has written in it."""
+    record = Drafts(workspace.store).get(workspace.git.branch)
+    return record if record and digest(text_of_draft(workspace, record, buffers)) != record.offered else None
+
+
+def text_of_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> str:
+    if record.branch in buffers:
+        return with_lf(buffers[record.branch])
+    return with_lf(decode(Drafts(workspace.store).file(record.branch).read_bytes()).text)
+
+
+def discard_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> bool:
+    """Says whether it had been edited, in which case it can be brought back."""
+    text = text_of_draft(workspace, record, buffers)
+    if digest(text) == record.offered:
+        Drafts(workspace.store).remove(record.branch)
+        return False
+    Drafts(workspace.store).discard(record, text)
+    return True
+
+
+def bring_back_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord:
+    """It changes places with the branch's present draft."""
+    stored = Drafts(workspace.store)
+    old = stored.discarded(workspace.git.branch)
+    if old is None or old.discarded is None:
+        raise CheckpointError("No draft has been discarded on this branch.")
+    if present := edited_draft(workspace, buffers):
+        discard_draft(workspace, present, buffers)
+    record = old._replace(discarded=None)
+    stored.put(record, old.discarded)
+    return record
+
+
+def with_lf(text: str) -> str:
+    return "\n".join(Source(text.removeprefix("\ufeff")).lines)
+
+
+def _first_text(workspace: Workspace, wish: Wish) -> tuple[str, Checkpoint | None]:
+    """The text, and the checkpoint that it will be saved into."""
+    catalog, dialect = Catalog(workspace), Dialect(workspace.config.dialect)
+    start = None if wish.is_new else _starting_point(catalog, wish)
+    continued = start if start and _can_continue(workspace, start) else None
+    if continued is None and dialect in ONE_FILE:
+        path = default_path(workspace, "", dialect, now())
+        continued = workspace.load(path) if (workspace.root / path).exists() else workspace.parse(path, "")
+        editable_header(continued)
+    if continued and continued.body.strip():
+        news = _news(workspace, wish, catalog.saved_at(continued))
+        return _with_loose_lines(catalog, _added_to(workspace, continued, news)), continued
+    draft = _news(workspace, wish, 0)
+    if start and not start.is_autosave:
+        draft = _taking_up(draft, start)
+    name = fields.suggested_name(workspace, draft.task)
+    name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
+    draft = fields.redacted(replace(draft, name=name))
+    text = render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True)
+    return _with_loose_lines(catalog, workspace.parse(continued.path if continued else "draft.md", text)), continued
+
+
+def _with_loose_lines(catalog: Catalog, checkpoint: Checkpoint) -> str:
+    """Its text, with the lines that were noted on this branch while it had no checkpoint."""
+    if lines := [line for each in loose_lines(catalog) for line in each.lines]:
+        with suppress(CheckpointError):
+            checkpoint = updating(catalog.workspace, checkpoint).with_dated_lines(lines).checkpoint
+    return checkpoint.source.text
+
+
+def _starting_point(catalog: Catalog, wish: Wish) -> Checkpoint | None:
+    """The one that is asked for, else the branch's only one, else a found note. Of several, none is taken."""
+    if wish.continues:
+        return next((each for each in catalog.checkpoints if each.path == wish.continues), None)
+    notes = [each for each in catalog.checkpoints if each.found and each.path in wish.resumed]
+    if not notes and (targets := possible_targets(catalog.workspace, wish.resumed)):
+        return targets[0] if len(targets) == 1 else None
+    choice = choose_latest(catalog)
+    notes += [choice.chosen.checkpoint] if choice and choice.chosen.checkpoint.found else []
+    return next((each for each in notes if each.branch in (None, catalog.workspace.git.branch)), None)
+
+
+def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
+    """Whether a draft may be saved into it. Otherwise it only lends its task and next action to a new checkpoint."""
+    if checkpoint.found or checkpoint.is_autosave or checkpoint.path.startswith(ARCHIVE + "/"):
+        return False
+    with suppress(CheckpointError):
+        editable_header(checkpoint)
+        return is_of_this_branch(workspace, checkpoint)
+    return False
+
+
+def _news(workspace: Workspace, wish: Wish, since: float) -> Draft:
+    """What the working notes, the journal, the work tree and the editor have to say."""
+    has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
+    notes = filled(workspace, Draft()).draft if has_newer_notes else Draft()
+    journal = fields.with_unsaved_work(workspace, Draft())
+    seen = Draft(blockers=wish.blockers, files=tuple(fields.changed_paths(workspace)))
+    lists: dict[str, Any] = {
+        role.value: tuple(dict.fromkeys(text for each in (notes, journal, seen) for text in getattr(each, role)))
+        for role in _LISTS
+    }
+    return Draft("", notes.task or journal.task, notes.next_action or journal.next_action, **lists)
+
+
+def _taking_up(draft: Draft, note: Checkpoint) -> Draft:
+    return replace(draft, task=note.task or draft.task, next_action=draft.next_action or note.next_action or "")
+
+
+def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> Checkpoint:
+    """Its task stays. If there is no place in it for the news, the draft is its text alone."""
+    checkpoint = workspace.parse(continued.path, with_lf(continued.body))
+    cited = {reference.path for reference in checkpoint.references}
+    news = replace(news, task="", files=tuple(path for path in news.files if path not in cited))
+    with suppress(CheckpointError):
+        update = updating(workspace, checkpoint).with_draft(fields.redacted(news), step_is_ours=False)
+        checkpoint = update.checkpoint
+    return checkpoint

@@ -1,0 +1,189 @@
+"""A draft's text as the checkpoint that it will be: checking it, and saving it word for word."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...errors import CheckpointError, NeedsConsent
+from ...git.line_merge import merged
+from ...note.dialects import Dialect
+from ...note.language.headings import normalise
+from ...note.model import NO_HEADER, Checkpoint, Desk, Reference
+from ...note.names import name_of
+from ...note.parser.escape import escape_inline
+from ...note.roles import Role
+from ...note.writer.render import Draft
+from ...rules.model import Checked, Finding, Severity
+from ...rules.names import forbidden_name
+from ...rules.staleness import moved_lines, stale_file, stale_lines
+from ...rules.structure import missing_section
+from ...store.drafts import DraftRecord, Drafts
+from ...store.versions import Event
+from ...text.redaction import redact
+from ...text.secrets import find_secrets
+from ...workspace.workspace import Workspace
+from ..check.check import check, check_while_typing, now
+from ..check.record_baselines import Witness, added_to, record_before_write, record_written, standing_doubts
+from ..history.transaction import transaction
+from ..select.catalog import Catalog
+from .autosaved_lines import loose_lines
+from .copied_lines import with_copied_lines
+from .destination import default_path, existing_path
+from .fields import name_from_task, name_problem
+from .headers import editable_header, updating
+from .open_draft import with_lf
+from .save import ONE_FILE
+from .validation import refuse_if_incomplete, refuse_if_worse
+from .working_notes import working_notes
+from .write_checkpoint import Written, write_checkpoint
+
+_NAMES = {
+    Dialect.NAMED: re.compile(r"(?m)\A\s*# Checkpoint:[ \t]*(.*?)[ \t]*$"),
+    Dialect.TIMELINE: re.compile(r'(?m)^  summary: "?(.*?)"?[ \t]*$'),
+}
+_RENEWED_BY_A_SAVE = (stale_file.name, stale_lines.name, moved_lines.name)
+
+
+class Destination(NamedTuple):
+    path: str
+    name: str | None = None
+    """None if it is the checkpoint that the draft continues."""
+    dialect: Dialect = Dialect.NAMED
+
+
+def destination(workspace: Workspace, record: DraftRecord, text: str) -> Destination:
+    """Where the draft is saved. Another title makes a new checkpoint, named by that title or else after its task."""
+    name, dialect = _stated_name(text)
+    title = "" if _NAMES[Dialect.NAMED].search(text) else _title(text)
+    is_retitled = name != _stated_name(record.base)[0] or normalise(title) not in ("", normalise(_title(record.base)))
+    if record.path and not (is_retitled and (name or record.base.strip())):
+        return Destination(record.path)
+    name = (
+        name or (name_from_task(title) if record.path else "") or name_from_task(workspace.parse("draft.md", text).task)
+    )
+    return Destination(default_path(workspace, "draft" if name_problem(name) else name, dialect, now()), name, dialect)
+
+
+def check_draft(workspace: Workspace, record: DraftRecord, text: str, last: Checked | None = None) -> Checked:
+    """Warns of what would be wrong once it is saved. With `last`, it is the quick check of a keystroke."""
+    where, old = destination(workspace, record, with_lf(text)), _continued(workspace, record)
+    header = replace(old.header, parent=None, done=None) if old else NO_HEADER
+    checkpoint = replace(workspace.parse(where.path, text), header=header)
+    checked = check_while_typing(workspace, checkpoint, last) if last else check(workspace, checkpoint, on_disk=False)
+    renewed = {reference.span for reference in filter(_vouched_for(old), checkpoint.references)}
+    findings = [
+        each._replace(fixes=tuple(fix for fix in each.fixes if not fix.rename_to))
+        for each in checked.findings
+        if not (each.rule in _RENEWED_BY_A_SAVE and each.span in renewed)
+    ]
+    return replace(checked, findings=(*_lacking(checkpoint, where), *findings))
+
+
+def save_draft(
+    workspace: Workspace, record: DraftRecord, text: str, desk: Desk, unsaved: frozenset[str], *, force: bool = False
+) -> Checked:
+    """The draft goes only once the checkpoint is written."""
+    if record.branch != workspace.git.branch:
+        raise CheckpointError(f"This draft belongs to {record.branch or 'a detached HEAD'}. Switch back to save it.")
+    with transaction(workspace):
+        where, old = destination(workspace, record, text), _continued(workspace, record)
+        text = _redacted(text, record.base)
+        if old and where.name is None:
+            written = _as_update(workspace, old, _with_later_edits(workspace, record, old, text, force=force))
+        else:
+            written = _as_new(workspace, where, old, text, force=force)
+        autosaves = [each.autosave for each in loose_lines(Catalog(workspace, with_found=False))]
+        written = with_copied_lines(workspace, written, [*working_notes(workspace), *autosaves])
+        if old:
+            doubted = standing_doubts(workspace, record_before_write(workspace, old), written.checkpoint)
+            written = written._replace(header=replace(written.header, doubted=doubted))
+        write_checkpoint(workspace, written, desk, unsaved)
+        Drafts(workspace.store).remove(record.branch)
+        return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
+
+
+def _as_update(workspace: Workspace, old: Checkpoint, text: str) -> Written:
+    header, moment = editable_header(old), now()
+    new = replace(workspace.parse(old.path, text.replace("\n", old.source.newline)), encoding=old.encoding)
+    added = set(new.source.lines) - set(old.source.lines)
+    refuse_if_worse(workspace, Draft(context=tuple(added)), old, new)
+    if new.dialect in ONE_FILE and new.of_role(Role.CREATED):
+        new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
+    stamp = moment.isoformat(timespec="seconds")
+    header = replace(header, created=header.created or stamp, updated=stamp, base=None, refreshed=None)
+    return Written(new, header, _vouched_for(old), Event.UPDATE)
+
+
+def _as_new(workspace: Workspace, where: Destination, old: Checkpoint | None, text: str, *, force: bool) -> Written:
+    """Lines that it takes over from `old` keep their baselines."""
+    path, name, dialect = where
+    refuse_if_incomplete(workspace, Draft(task=workspace.parse(path, text).task, context=(text,)), text, path)
+    if name is not None:
+        if problem := name_problem(name):
+            raise CheckpointError(problem)
+        taken = existing_path(workspace, name, dialect, path)
+        if taken and not force:
+            raise NeedsConsent(f"{taken} already exists. Replace it? Its text stays in the history.", "Replace")
+        path = taken or path
+        text = re.sub(r"(?m)\A\s*# Checkpoint:[ \t]*$", lambda _: f"# Checkpoint: {escape_inline(name)}", text)
+    new, moment = workspace.parse(path, text), now()
+    if new.of_role(Role.CREATED):
+        new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
+    header = replace(NO_HEADER, files=old.header.files, snapshot=old.header.snapshot) if old else NO_HEADER
+    header = replace(header, name=None if name == name_of(path) else name, created=moment.isoformat(timespec="seconds"))
+    return Written(new, header, _vouched_for(old))
+
+
+def _with_later_edits(workspace: Workspace, record: DraftRecord, old: Checkpoint, text: str, *, force: bool) -> str:
+    """An agent may have added to the checkpoint while the draft was open."""
+    present = with_lf(old.body)
+    if present == record.base:
+        return text
+    both = merged(workspace.git, record.base, text, present)
+    if both is None and not force:
+        question = f"{old.path} has changed since this draft was made. Replace it? Its text stays in the history."
+        raise NeedsConsent(question, "Replace")
+    return both or text
+
+
+def _continued(workspace: Workspace, record: DraftRecord) -> Checkpoint | None:
+    return workspace.load(record.path) if record.path and (workspace.root / record.path).exists() else None
+
+
+def _vouched_for(old: Checkpoint | None) -> Witness:
+    """The lines that were written or reworded, and those that only list a file and so say nothing that can go false."""
+    is_added = added_to(old) if old else None
+    return lambda reference: is_added is None or is_added(reference) or _is_only_listed(reference)
+
+
+def _is_only_listed(reference: Reference) -> bool:
+    return reference.context.lstrip("-*+ ").strip('`"') == reference.path
+
+
+def _stated_name(text: str) -> tuple[str, Dialect]:
+    for dialect, pattern in _NAMES.items():
+        if stated := pattern.search(text):
+            return stated[1].removesuffix(".md"), dialect
+    return "", Dialect.NAMED
+
+
+def _title(text: str) -> str:
+    heading = re.search(r"(?m)^# +(.+)", text)
+    return heading[1] if heading else ""
+
+
+def _lacking(checkpoint: Checkpoint, where: Destination) -> list[Finding]:
+    """What a save refuses although no rule reports it in a file."""
+    if not checkpoint.task:
+        span = next((section.label_span for section in checkpoint.of_role(Role.TASK)), checkpoint.title)
+        lack = Finding(span, "Give the task, in one line.", rule=missing_section.name, severity=Severity.ERROR)
+        return [] if checkpoint.unreadable or where.name is None else [lack]
+    problem = None if where.name is None else name_problem(where.name)
+    return [Finding(checkpoint.title, problem, rule=forbidden_name.name, severity=Severity.ERROR)] if problem else []
+
+
+def _redacted(text: str, base: str) -> str:
+    """Lines that the checkpoint has already are its author's business. A known secret is left for the refusal."""
+    kept = set(base.split("\n"))
+    lines = [line if line in kept or any(find_secrets(line)) else redact(line) for line in text.split("\n")]
+    return "\n".join(lines).rstrip("\n") + "\n"

@@ -1,0 +1,59 @@
+"""When a save is refused for what it says."""
+
+from collections import Counter
+
+from ...errors import CheckpointError
+from ...note.model import Checkpoint
+from ...note.roles import Role
+from ...note.writer.render import Draft
+from ...rules.model import Checked, Finding
+from ...text.secrets import find_secrets
+from ...workspace.workspace import Workspace
+from ..check.check import check_text
+
+_NO_STEP = "missing-next-action: Give the very next step."
+
+
+class Refused(CheckpointError):
+    """The draft would make an incomplete checkpoint."""
+
+    def __init__(self, reasons: list[str], checked: Checked) -> None:
+        super().__init__("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons))
+        self.checked = checked
+
+
+def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: str) -> None:
+    checked = check_text(workspace, workspace.parse(path, text))
+    reasons = list(map(_reason, checked.errors))
+    if not reasons:  # these hold however the rules are graded
+        reasons = _secrets(draft)
+        if not checked.checkpoint.steps:
+            reasons.append(_NO_STEP)
+    if not draft.task.strip():
+        reasons.append("missing-section: Give the task, in one line.")
+    if reasons:
+        raise Refused(reasons, checked)
+
+
+def refuse_if_no_step(workspace: Workspace, text: str, path: str) -> None:
+    """A next action such as "TBD" does not read as one, wherever it is put."""
+    checkpoint = workspace.parse(path, text)
+    if not checkpoint.steps:
+        raise Refused([_NO_STEP], check_text(workspace, checkpoint))
+
+
+def refuse_if_worse(workspace: Workspace, draft: Draft, old: Checkpoint, new: Checkpoint) -> None:
+    """An update answers only for the errors that it brings."""
+    before, checked = Counter(finding.rule for finding in check_text(workspace, old).errors), check_text(workspace, new)
+    worse = Counter(finding.rule for finding in checked.errors) - before
+    if reasons := _secrets(draft) or [_reason(finding) for finding in checked.errors if finding.rule in worse]:
+        raise Refused(reasons, checked)
+
+
+def _secrets(draft: Draft) -> list[str]:
+    given = "\n".join([draft.name, *(each for role in Role for each in draft.texts(role))])
+    return [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(given)]
+
+
+def _reason(finding: Finding) -> str:
+    return f"{finding.rule}: {finding.message}"

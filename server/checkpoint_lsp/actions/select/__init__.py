@@ -1,0 +1,1 @@
+"""Listing the checkpoints, and choosing the one to read or write."""

@@ -1,0 +1,66 @@
+"""What is known of each agent conversation: its journal, and the checkpoint that it works from."""
+
+from contextlib import suppress
+
+from ...conversations.append import without_words
+from ...note.model import Checkpoint
+from ...store.journal import Entry
+from ...store.records import Conversation
+from ...store.user import Capture, capture
+from ...workspace.workspace import Workspace, once_per_look
+
+
+@once_per_look
+def journals_of(workspace: Workspace) -> dict[str, list[Entry]]:
+    """By conversation, the newest first. What the user no longer wants kept is not told either."""
+    choice = capture()
+    read = {} if choice is Capture.OFF else workspace.store.journals.read_all()
+    allowed = {key: each if choice is Capture.WORDS else without_words(each) for key, each in read.items()}
+    return dict(sorted((each for each in allowed.items() if each[1]), key=lambda each: -each[1][-1].time))
+
+
+def conversation_of(workspace: Workspace, key: str) -> Conversation:
+    return workspace.store.conversations.get(key) or Conversation()
+
+
+def own_paths(workspace: Workspace, key: str | None) -> tuple[str, ...]:
+    """The checkpoints that a conversation has saved or restored."""
+    return conversation_of(workspace, key).own_paths if key else ()
+
+
+def works_from(workspace: Workspace, key: str, latest: str) -> Conversation | None:
+    """What it saved or restored. What it was only briefed with holds if the latest is another conversation's own."""
+    conversation = conversation_of(workspace, key)
+    return conversation if conversation.own or (conversation.path and is_taken(workspace, latest)) else None
+
+
+def is_taken(workspace: Workspace, path: str) -> bool:
+    """Whether it is some conversation's own."""
+    return any(other.own and other.path == path for other in workspace.store.conversations.all().values())
+
+
+def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) -> None:
+    if key and not checkpoint.is_autosave:
+        old = conversation_of(workspace, key)
+        earlier = tuple(path for path in old.own_paths if path != checkpoint.path)
+        _change(workspace, key, old._replace(path=checkpoint.path, own=True, earlier=earlier))
+
+
+def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None) -> None:
+    old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
+    earlier = tuple(each for each in old.own_paths if each != path)
+    _change(workspace, key, Conversation(path, own=path in old.own_paths, earlier=earlier))
+
+
+def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:
+    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=0, compacted=owes_briefing))
+
+
+def remember_reminded(workspace: Workspace, key: str, threshold: int) -> None:
+    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=threshold))
+
+
+def _change(workspace: Workspace, key: str, conversation: Conversation) -> None:
+    if conversation != Conversation() or conversation != conversation_of(workspace, key):
+        with suppress(OSError):
+            workspace.store.conversations.put(key, conversation)

@@ -1,0 +1,135 @@
+"""Choosing "the latest checkpoint"."""
+
+from datetime import datetime, timedelta
+
+from ...briefing.model import Candidate, Choice, Flaw, Why
+from ...claims.merges import is_unmerged
+from ...errors import CheckpointError
+from ...note.detect.by_path import says
+from ...note.model import Checkpoint, Sign
+from ...rules.model import Status
+from ...workspace.locations import WORKING_NOTES
+from ...workspace.workspace import Workspace
+from ..check.check import check_text, now
+from .catalog import Catalog
+from .conversations import works_from
+
+_RECENT = timedelta(days=14)
+_MOST_LISTED = 5
+_CLEARLY_NEWER = timedelta(hours=12)
+_DOUBTS = {Sign.CONTENT: timedelta(hours=12), Sign.PLAN: timedelta(days=2)}
+_CREDIT_FOR_CURRENT = timedelta(hours=12)
+"""A file such as `CURRENT.md` is often written a little before the session's own log."""
+_DOUBT_WITHOUT_STEPS = timedelta(hours=12)
+
+
+def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice | None:
+    workspace = catalog.workspace
+    live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if _is_live(catalog, checkpoint)]
+    if not live:
+        return None
+    if len(live) == 1:
+        best, why = Candidate(live[0]), Why.ONLY_ONE
+    else:
+        best, why = _best(catalog, live, conversation)
+    paths = [checkpoint.path for checkpoint in live]
+    own = works_from(workspace, conversation, best.checkpoint.path) if conversation else None
+    if own and own.path and own.path in paths:
+        best, why = Candidate(live[paths.index(own.path)]), Why.CONVERSATIONS_OWN if own.own else Why.BRIEFED_WITH
+    at = paths.index(best.checkpoint.path)
+    passed_over = [_candidate(workspace, newer, conversation) for newer in live[:at][:_MOST_LISTED]]
+    return Choice(best, why, tuple(passed_over), tuple(live[at + 1 :][:_MOST_LISTED]))
+
+
+def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:
+    if name:
+        return catalog.find(name)
+    if choice := choose_latest(catalog):
+        return choice.chosen.checkpoint
+    raise CheckpointError("There is no live checkpoint in this workspace.")
+
+
+def is_recent(when: datetime) -> bool:
+    """Whether a checkpoint is young enough to be offered unasked."""
+    return now() - when <= _RECENT
+
+
+def _is_live(catalog: Catalog, checkpoint: Checkpoint) -> bool:
+    """An autosave is over once the checkpoint from which it took its next action is."""
+    if checkpoint.is_done:
+        return False
+    source = checkpoint.header.carried_from
+    if not (checkpoint.is_autosave and source):
+        return True
+    sources = [each for each in catalog.checkpoints if each.name == source]
+    sources = sources or [each for each in catalog.archived if each.name == source]
+    return not sources or not all(each.is_done for each in sources)
+
+
+def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
+    """The best located checkpoint, unless the best found note displaces it."""
+    workspace = catalog.workspace
+    located = [checkpoint for checkpoint in live if not checkpoint.found]
+    found = sorted((each for each in live if each.found), key=lambda each: _standing(catalog, each), reverse=True)
+    note = next((each for each in found if not _is_on_other_branch(workspace, each)), found[0] if found else None)
+    if located:
+        best, why = _least_flawed(workspace, located, conversation)
+        if note is None or not _displaces(catalog, note, best):
+            return best, why
+    assert note
+    return Candidate(note), Why.CURRENT_NOTE
+
+
+def _standing(catalog: Catalog, note: Checkpoint) -> datetime:
+    """A found note's time, set back the more, the less sure it is to be the one that work goes on from."""
+    assert note.found
+    doubt = _DOUBTS.get(note.found.sign, timedelta())
+    if says(note.name, "current"):
+        doubt = -_CREDIT_FOR_CURRENT
+    if not note.steps:
+        doubt += _DOUBT_WITHOUT_STEPS
+    return catalog.at_latest(note) - doubt
+
+
+def _displaces(catalog: Catalog, note: Checkpoint, located: Candidate) -> bool:
+    """It must be clearly newer. An autosave, which the briefing shows anyway, yields to any recent note."""
+    saved = catalog.at_latest(located.checkpoint)
+    if _is_on_other_branch(catalog.workspace, note):
+        return False
+    if located.checkpoint.is_autosave:
+        return bool(note.steps) and _standing(catalog, note) > saved - _RECENT
+    return (
+        note.path not in WORKING_NOTES
+        and min(_standing(catalog, note), catalog.at_latest(note)) > saved + _CLEARLY_NEWER
+    )
+
+
+def _is_on_other_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
+    """A found note often names the branch on which its work was done, and which has been merged since."""
+    if not checkpoint.branch or workspace.git.branch in (None, checkpoint.branch):
+        return False
+    return not checkpoint.found or is_unmerged(workspace, checkpoint.branch)
+
+
+def _least_flawed(workspace: Workspace, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
+    """Of equals, the newest."""
+    flawed = []
+    for checkpoint in live:
+        candidate = _candidate(workspace, checkpoint, conversation)
+        if not candidate.flaws:
+            return candidate, Why.NEWEST_ON_BRANCH if workspace.git.branch else Why.NEWEST
+        flawed.append(candidate)
+    return min(flawed, key=lambda candidate: [flaw in candidate.flaws for flaw in Flaw]), Why.LEAST_FLAWED
+
+
+def _candidate(workspace: Workspace, checkpoint: Checkpoint, conversation: str | None) -> Candidate:
+    flaws = []
+    if check_text(workspace, checkpoint).status is Status.INCOMPLETE:
+        flaws.append(Flaw.INCOMPLETE)
+    if _is_on_other_branch(workspace, checkpoint):
+        flaws.append(Flaw.OTHER_BRANCH)
+    if checkpoint.is_autosave:
+        flaws.append(Flaw.AUTOSAVE)
+    if conversation and checkpoint.header.conversation not in (None, conversation):
+        flaws.append(Flaw.OTHER_CONVERSATION)
+    return Candidate(checkpoint, tuple(flaws))

@@ -1,0 +1,101 @@
+"""An agent writes a checkpoint with its own tools."""
+
+import glob
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ...actions.check.record_baselines import Witness, check_and_record, new_since, record_before_write, record_written
+from ...actions.history.backup_notes import keep_note
+from ...actions.history.transaction import tidy_daily
+from ...actions.select.conversations import remember_own
+from ...briefing.findings import finding_lines
+from ...conversations.append import record
+from ...note.model import Checkpoint, Reference
+from ...rules.model import Checked
+from ...store.journal import Entry, Kind
+from ...text.source import printable
+from ...workspace.discovery import is_note, with_origin
+from ...workspace.locations import root_for
+from ...workspace.workspace import Workspace
+from ..hosts.base import EventKind
+from .events import Event
+from .observe import journal_of
+
+_MOST_FINDINGS = 15
+_MOST_NOTES = 5
+
+
+def before_change(opened: Workspace, event: Event, threatened: str) -> None:
+    """Keep the note's text. In a shell command the path may be a pattern."""
+    files = [Path(event.place_of(threatened))]
+    if event.command and "*" in threatened:
+        files = [Path(event.folder, each) for each in glob.glob(threatened, root_dir=event.folder)]
+    for file in filter(os.path.isfile, files):
+        workspace = Workspace.at(root_for(file, opened.root))
+        if path := workspace.relative(file):
+            keep_note(workspace, path)
+
+
+def on_write(opened: Workspace, event: Event, conversation: str | None, written: str) -> str:
+    """Before the write, take the old lines' baselines. After it, take the new ones' and give the findings."""
+    file = Path(event.folder, written)
+    workspace = Workspace.at(root_for(file, opened.root))
+    path = workspace.relative(file)
+    if event.kind is EventKind.TOOL_FAILED or not (path and file.exists() and is_note(workspace, path)):
+        return ""
+    checkpoint = with_origin(workspace, workspace.load(path))
+    if event.kind is EventKind.BEFORE_TOOL:
+        record_before_write(workspace, checkpoint)
+        return ""
+    checked = record_written(workspace, checkpoint, _witness(event, checkpoint))
+    tidy_daily(workspace)
+    note_saved(workspace, event, path)
+    if not checkpoint.found:  # an agent updates status files and plans beside the note that it works from
+        remember_own(workspace, conversation, checkpoint)
+    return _points_to_mend(checked) if checked.marked else ""
+
+
+def after_command(opened: Workspace, event: Event, conversation: str | None, touched: tuple[str, ...]) -> list[str]:
+    """The findings of the notes that changed while a shell command ran. Only one that it names counts as its write."""
+    written, named = (set(map(event.place_of, each)) for each in (event.written_paths, event.named_paths))
+    if event.kind is EventKind.TOOL_FAILED:
+        written = named = set()
+    replies = []
+    for file in [each for each in touched if each not in written][:_MOST_NOTES]:
+        workspace = Workspace.at(root_for(Path(file), opened.root))
+        path = workspace.relative(file)
+        if path is None or not is_note(workspace, path) or workspace.load(path).is_autosave:
+            continue
+        if file in named:
+            replies.append(on_write(opened, event, conversation, file))
+        elif (checked := check_and_record(workspace, with_origin(workspace, workspace.load(path)))).marked:
+            replies.append(_points_to_mend(checked))
+    return replies
+
+
+def note_saved(workspace: Workspace, event: Event, path: str) -> None:
+    record(workspace.store, journal_of(event), event.host.name, [Entry(Kind.SAVED, path)])
+
+
+def _witness(event: Event, checkpoint: Checkpoint) -> Witness:
+    texts = event.written_texts
+    if texts is None:
+        return lambda _: True
+    removed, added = texts
+    is_new = new_since(checkpoint, [line for text in removed for line in text.splitlines()])
+
+    def was_written(reference: Reference) -> bool:
+        return is_new(reference) and any(checkpoint.source[reference.path_span] in text for text in added)
+
+    return was_written
+
+
+def _points_to_mend(checked: Checked) -> str:
+    lines = finding_lines(replace(checked, findings=tuple(checked.marked)))
+    if len(lines) > _MOST_FINDINGS:
+        lines[_MOST_FINDINGS:] = [f"- and {len(lines) - _MOST_FINDINGS} more; `checkpoint check` lists them"]
+    path = checked.checkpoint.path
+    state = f"{path} is read as a note." if checked.checkpoint.found else f"The checkpoint {path} is {checked.status}."
+    opening = f"{state} Its check found these points to mend:"
+    return "\n".join([printable(opening), *lines])

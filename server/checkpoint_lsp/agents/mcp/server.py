@@ -1,0 +1,79 @@
+"""The MCP server."""
+
+from typing import Any
+
+from mcp.types import CallToolResult, Tool, ToolAnnotations
+
+from ... import __version__
+from ...actions.resume.restore import restore
+from ...actions.select.catalog import Catalog
+from ...briefing.choice import NOTHING
+from ...errors import CheckpointError
+from ...store import marks
+from ...text.redaction import clipped
+from ...text.source import some
+from . import tools
+from .session import RootedServer, host_of
+
+_INSTRUCTIONS = (
+    "Checkpoints record unfinished work. To resume it, call checkpoint_restore and confirm with the user. After "
+    "compaction, call it if you see no briefing, and carry on. Call checkpoint_save at milestones and before stopping, "
+    "with update for one that exists, and checkpoint_note for one line."
+)
+
+
+def serve(root: str | None) -> None:
+    server = _Server("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server.root = root
+    for title, function, writes in (
+        ("Restore a checkpoint", tools.checkpoint_restore, False),
+        ("Save a checkpoint", tools.checkpoint_save, True),
+        ("Add a line to a checkpoint", tools.checkpoint_note, True),
+        ("Accept the changes since a checkpoint", tools.checkpoint_refresh, True),
+        ("Check checkpoints", tools.checkpoint_check, False),
+        ("List checkpoints", tools.checkpoint_list, False),
+        ("Show changes since a checkpoint", tools.checkpoint_diff, False),
+        ("Mark a checkpoint done", tools.checkpoint_done, True),
+    ):
+        hints = ToolAnnotations(
+            title=title,
+            read_only_hint=not writes,
+            destructive_hint=False,  # whatever a tool replaces is kept in the history
+            idempotent_hint=not writes,
+            open_world_hint=False,
+        )
+        server.tool(title=title, annotations=hints)(tools.answering(function))
+    title = "The latest checkpoint's briefing"
+    server.resource("checkpoint://latest", name="latest", title=title, mime_type="text/markdown")(server.latest)
+    server.run()
+
+
+class _Server(RootedServer):
+    """The library drops an argument that a tool does not know, and with it the agent's words."""
+
+    async def list_tools(self) -> list[Tool]:
+        listed = await super().list_tools()
+        for tool in listed:
+            tool.input_schema = tool.input_schema | {"additionalProperties": False}
+        return listed
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = list(tool.input_schema.get("properties", {}))
+            if tool.name == name and (unknown := [clipped(key, 40) for key in arguments if key not in known]):
+                taken = ", ".join(known) or "no arguments"
+                return tools.refusal(f"Nothing was done: {name} does not know {some(unknown)}. It takes {taken}.", [])
+        result, host = await super().call_tool(name, arguments, context), host_of(context) if context else None
+        if host:
+            marks.note_fired(host.name, "mcp")
+        if host and host.hides_mcp_text and isinstance(result, CallToolResult):
+            result.structured_content = None
+        return result
+
+    def latest(self) -> str:
+        """The briefing of the latest checkpoint, checked just now."""
+        try:
+            result = restore(Catalog(self.look()))
+        except CheckpointError as error:
+            return str(error)
+        return result.briefing if result else NOTHING

@@ -1,0 +1,215 @@
+"""The MCP tools. Their names, signatures and docstrings are what an agent sees. None of them writes code."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Resolve
+from mcp.types import CallToolResult, TextContent
+from pydantic import Field
+
+from ... import output
+from ...actions.check.changed_files import changed_files
+from ...actions.check.record_baselines import check_and_record
+from ...actions.resume.listing import Entry, overview
+from ...actions.resume.lost_notes import about_lost, lost_notes, restore_with_lost
+from ...actions.resume.restore import why_nothing
+from ...actions.save import edit, lifecycle
+from ...actions.save.add_line import note
+from ...actions.save.fields import draft_from_json
+from ...actions.save.save import NameTaken, save
+from ...actions.save.validation import Refused
+from ...actions.select.catalog import Catalog
+from ...actions.select.latest import named_or_latest
+from ...briefing.choice import why_found
+from ...briefing.confirmation import confirmation, noted
+from ...briefing.diff import diff_text
+from ...briefing.findings import finding_lines
+from ...briefing.model import Delivery
+from ...errors import CheckpointError, describe
+from ...notices import collecting_notices
+from ...rules.model import Checked
+from ...store.marks import take_caller
+from ...text.format_time import age
+from ...text.redaction import clipped, redact_data, shown
+from ...workspace.workspace import Workspace
+from .session import look_for
+
+Look = Annotated[Callable[[], Workspace], Resolve(look_for)]
+"""Looks at the call's workspace anew. It is no argument that an agent gives."""
+Named = Annotated[str | int, Field(description="Its name, path or number.")]
+Name = Annotated[str | int | None, Field(description="A checkpoint's name, path or number. The latest if left out.")]
+
+_LONGEST_DIFF = 30_000
+_NONE = "There are no checkpoints."
+
+
+def checkpoint_restore(
+    look: Look,
+    name: Name = None,
+    full: Annotated[bool, Field(description="Give the whole note, however large.")] = False,
+) -> CallToolResult:
+    """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
+    catalog = Catalog(look())
+    result, lost = restore_with_lost(catalog, _text(name), Delivery(full))
+    lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
+    return _result("\n".join(lines), output.restored(result) | output.recoverable(lost))
+
+
+def checkpoint_save(
+    look: Look,
+    name: Annotated[
+        str, Field(description="Kebab-case and specific, like build-login-page. Only an update can do without.")
+    ] = "",
+    task: Annotated[str | None, Field(description="The task, in one line. A new checkpoint needs it.")] = None,
+    next_action: Annotated[
+        str | None,
+        Field(description="The very next step, which can be started without asking. A new checkpoint needs it."),
+    ] = None,
+    progress: Annotated[list[str] | None, Field(description="Results that can be checked. Cite `path:10-20`.")] = None,
+    blockers: Annotated[list[str] | None, Field(description="What is in the way, with the error.")] = None,
+    decisions: Annotated[list[str] | None, Field(description="Each with its reason.")] = None,
+    tried: Annotated[list[str] | None, Field(description="What failed, and why.")] = None,
+    files: Annotated[list[str] | None, Field(description="Paths that matter, from the workspace root.")] = None,
+    parent: Annotated[str | None, Field(description="The checkpoint that this one continues.")] = None,
+    force: Annotated[
+        bool, Field(description="Replace a checkpoint of that name. Its old text stays recoverable.")
+    ] = False,
+    update: Annotated[
+        bool, Field(description="Add to the checkpoint of that name: lists grow, given fields are replaced.")
+    ] = False,
+) -> CallToolResult:
+    """Save the state of unfinished work. An incomplete one is refused, with findings that say what to mend."""
+    lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
+    draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
+    given = [
+        name,
+        task or "",
+        next_action or "",
+        parent or "",
+        *(text for each in lists.values() for text in each or ()),
+    ]
+    checked, remarks = save(look(), draft, force=force, update=update, conversation=take_caller(given))
+    return _saved(checked, confirmation(checked.checkpoint, remarks), *finding_lines(checked))
+
+
+def checkpoint_note(
+    look: Look,
+    text: Annotated[str, Field(description="One line, such as a finding or a result.")],
+    name: Annotated[
+        str | int | None, Field(description="Its name, path or number. Needed if there are several.")
+    ] = None,
+) -> CallToolResult:
+    """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
+    checked = note(look(), text, _text(name), conversation=None if name else take_caller([text]))
+    return _saved(checked, noted(checked.checkpoint))
+
+
+def checkpoint_refresh(look: Look, name: Named) -> CallToolResult:
+    """Accept the present state of the cited files, once you have seen that the checkpoint's lines still hold."""
+    catalog = Catalog(look())
+    workspace = catalog.workspace
+    before = check_and_record(workspace, catalog.find(str(name)))
+    changes = _changes(workspace, before)
+    after = check_and_record(workspace, edit.change_file(workspace, before, edit.refresh))
+    lines = [
+        changes["diff"],
+        "",
+        f"Refreshed {after.checkpoint.path}. It is {after.status}.",
+        *finding_lines(after),
+    ]
+    return _result("\n".join(lines), changes | {"checkpoint": output.checkpoint(after)})
+
+
+def checkpoint_check(
+    look: Look, name: Annotated[str | int | None, Field(description="A name, path or number. All if left out.")] = None
+) -> CallToolResult:
+    """Check checkpoints against the rules and the present code."""
+    catalog, lines, rows = Catalog(look()), [], []
+    for checkpoint in [catalog.find(str(name))] if name else catalog.checkpoints:
+        checked = check_and_record(catalog.workspace, checkpoint)
+        lines += [f"{checkpoint.path} is {checked.status}.", *finding_lines(checked)]
+        rows.append(output.checkpoint(checked))
+    return _result("\n".join(lines) or _NONE, output.listing(rows))
+
+
+def checkpoint_list(look: Look) -> CallToolResult:
+    """List the checkpoints, oldest first, with age, status and task."""
+    catalog = Catalog(look())
+    entries, lost = list(overview(catalog)), lost_notes(catalog)
+    lines = [*(map(_entry_line, entries) if entries else [_NONE]), *about_lost(lost)]
+    return _result("\n".join(lines), output.listing(map(output.entry, entries)) | output.recoverable(lost))
+
+
+def checkpoint_diff(look: Look, name: Name = None) -> CallToolResult:
+    """Show how the files that a checkpoint cites have changed since it was saved."""
+    catalog = Catalog(look())
+    checked = check_and_record(catalog.workspace, named_or_latest(catalog, _text(name)))
+    changes = _changes(catalog.workspace, checked)
+    return _result(changes["diff"], changes)
+
+
+def checkpoint_done(look: Look, name: Named) -> CallToolResult:
+    """Archive a checkpoint whose work is finished, so that it is no longer offered. Its text is kept."""
+    catalog = Catalog(look())
+    message = lifecycle.done(catalog.workspace, catalog.find(str(name)))
+    return _result(message, {"version": 1, "message": message})
+
+
+def _text(name: str | int | None) -> str | None:
+    return None if name is None else str(name)
+
+
+def _saved(checked: Checked, *lines: str) -> CallToolResult:
+    return _result("\n".join(lines), {"version": 1, "saved": True, "checkpoint": output.checkpoint(checked)})
+
+
+def _changes(workspace: Workspace, checked: Checked) -> dict[str, Any]:
+    files = changed_files(workspace, checked)
+    text = diff_text(checked, files)
+    if len(text) > _LONGEST_DIFF:
+        text = text[:_LONGEST_DIFF] + "\n(Cut short. `checkpoint diff` prints it all.)"
+    return {"version": 1, "changes": [{"path": file.path, "summary": file.summary} for file in files], "diff": text}
+
+
+def _entry_line(entry: Entry) -> str:
+    checked, checkpoint = entry.checked, entry.checked.checkpoint
+    facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
+    if checkpoint.found:
+        facts.append(f"{checkpoint.path}, found {why_found(checkpoint.found)}")
+    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {clipped(checkpoint.task)}"
+
+
+def answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
+    """Turn a refusal into a result that the agent can act on, and add what could not be kept to any other."""
+
+    @wraps(function)
+    def answer(*args: object, **kwargs: object) -> CallToolResult:
+        try:
+            with collecting_notices() as notices:
+                return _with_notices(function(*args, **kwargs), notices)
+        except (CheckpointError, OSError) as error:
+            told = NameTaken(error.path, "pass update", "force") if isinstance(error, NameTaken) else error
+            findings = output.checkpoint(error.checked)["findings"] if isinstance(error, Refused) else []
+            return refusal(describe(told), findings)
+
+    return answer
+
+
+def _with_notices(result: CallToolResult, notices: list[str]) -> CallToolResult:
+    if not notices:
+        return result
+    texts = [each.text for each in result.content if isinstance(each, TextContent)]
+    return _result("\n".join([*texts, *notices]), {**(result.structured_content or {}), "warnings": notices})
+
+
+def refusal(message: str, findings: list[Any]) -> CallToolResult:
+    return _result(message, {"version": 1, "error": message, "findings": findings}, is_error=True)
+
+
+def _result(text: str, structured: dict[str, Any], *, is_error: bool = False) -> CallToolResult:
+    return CallToolResult(
+        content=[TextContent(type="text", text=shown(text))],
+        structured_content=redact_data(structured),
+        is_error=is_error,
+    )

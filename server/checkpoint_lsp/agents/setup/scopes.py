@@ -1,0 +1,36 @@
+"""The two places in which a host can be set up: one project, or the user's home folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ...actions.host_files import SettingsFile
+from ..hosts.base import Files, Host
+
+
+class Scope(NamedTuple):
+    base: Path
+    is_users: bool
+
+    @staticmethod
+    def of_user() -> "Scope":
+        return Scope(Path.home(), is_users=True)
+
+    @property
+    def name(self) -> str:
+        return "user" if self.is_users else "project"
+
+    def files(self, host: Host) -> Files:
+        return host.for_user if self.is_users else host.in_project
+
+    def file(self, host: Host, path: str) -> SettingsFile:
+        named = Path(host.user_file(path)) if self.is_users else self.base / path
+        return SettingsFile(self.base, named, in_project=not self.is_users)
+
+    def hook_files(self, host: Host) -> dict[str | None, SettingsFile]:
+        """Each by the `--via` of its lines, which tells apart set-ups that report the same event."""
+        files = self.files(host)
+        paths = {"user" if self.is_users else None: files.hooks, "local": files.local_hooks}
+        return {via: self.file(host, path) for via, path in paths.items() if path}
+
+    def is_in_use(self, host: Host) -> bool:
+        return any(self.file(host, sign).named.exists() for sign in ((host.home,) if self.is_users else host.signs))

@@ -1,0 +1,141 @@
+"""Whether a branch's work has been merged. A squash or a rebase records no parent, so their commits are compared."""
+
+import re
+from typing import NamedTuple
+
+from ..git.repository import text_of
+from ..note.commit import Commit
+from ..workspace.workspace import Workspace, once_per_look
+
+_USUAL_TRUNKS = ("main", "master", "develop", "trunk")
+
+_MOST_PATCHES = 3
+
+
+class Merge(NamedTuple):
+    branch: str
+    into: str
+    commit: Commit | None = None
+    """There is none for a fast-forward."""
+
+
+def trunks(workspace: Workspace) -> list[str]:
+    """The names of the main branches: the remotes' default ones, and the usual four."""
+    return list(dict.fromkeys([*workspace.git.default_branches, *_USUAL_TRUNKS]))
+
+
+def tips_of(workspace: Workspace, branch: str) -> dict[str, str]:
+    """Its commits here and at the remotes, by short name. The local one is first."""
+    branch = re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: text_of(bytes.fromhex(byte[1])), branch)
+    here, remote = f"refs/heads/{branch}", rf"refs/remotes/[^/]+/{re.escape(branch)}"
+    refs = workspace.git.refs.items()
+    return {name.split("/", 2)[2]: tip for name, tip in refs if name == here or re.fullmatch(remote, name)}
+
+
+def is_unmerged(workspace: Workspace, branch: str) -> bool:
+    """Whether the branch exists, here or at a remote, and has work that HEAD lacks."""
+    head = workspace.git.head
+    tips = set(tips_of(workspace, branch).values())
+    return any(head and _lacks(workspace, head, tip) for tip in tips)
+
+
+@once_per_look
+def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> Merge | None:
+    """Into a main branch. `saved_on` is one of its commits, which stands in for a branch that has been deleted."""
+    tips = {name: tip for trunk in trunks(workspace) for name, tip in tips_of(workspace, trunk).items()}
+    if branch in trunks(workspace) or not tips:
+        return None
+    tip = next(iter(tips_of(workspace, branch).values()), None) or (saved_on and workspace.history.resolve(saved_on))
+    for target in dict.fromkeys(tips.values()):
+        into = next(name for name in tips if tips[name] == target)
+        if merge := _merge_into(workspace, Merge(branch, into), tip, target):
+            return merge
+    return None
+
+
+def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
+    """For work whose branch is not known. A forge's squash names its pull request."""
+    commit, into = workspace.history.commit(name), workspace.git.branch
+    if commit is None or into is None or into not in trunks(workspace) or workspace.git.head is None:
+        return None
+    later = workspace.history.read_ends(workspace.history.sides(name, workspace.git.head).right)
+    by = commit if re.search(r"\(#\d+\)$", commit.subject) else _merge_that_brought(name, later)
+    return Merge("", into, by) if by else None
+
+
+def merge_of_request(workspace: Workspace, number: str) -> Commit | None:
+    """The recent commit that a forge made of a pull request."""
+    merged = re.compile(rf"^Merged? (?:pull request|PR) #?{number}\b|\(#{number}\)$")
+    recent = workspace.history.recent(workspace.git.head) if workspace.git.head else []
+    return next((commit for commit in recent if merged.search(commit.subject)), None)
+
+
+def _merge_into(workspace: Workspace, merge: Merge, tip: str | None, target: str) -> Merge | None:
+    history = workspace.history
+    own, later = history.sides(tip, target) if tip else ([], [])
+    if tip and own:
+        copy = _copy_of(workspace, tip, own, later)
+        return merge._replace(commit=copy) if copy else None
+    commits = history.read_ends(later) if tip else history.recent(target)
+    named = re.compile(rf"^Merge.*?[ '/]{re.escape(merge.branch)}(?:'|$)")
+    by_name = (each for each in commits if each.is_merge and named.search(each.subject.partition(" into ")[0]))
+    if commit := next(by_name, None) or (tip and _merge_that_brought(tip, commits)):
+        return merge._replace(commit=commit)
+    return merge if tip and _was_fast_forwarded(workspace, merge.branch) else None
+
+
+def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
+    """The last on the line of first parents whose first parent lacks the commit."""
+    having = {tip}
+    for commit in reversed(later):
+        if not having.isdisjoint(commit.parents):
+            having.add(commit.id)
+    by_id = {commit.id: commit for commit in later}
+    on_line = later[0] if later else None
+    while on_line and on_line.id in having:
+        if on_line.parents[0] not in having:
+            return on_line
+        on_line = by_id.get(on_line.parents[0])
+    return None
+
+
+def _was_fast_forwarded(workspace: Workspace, branch: str) -> bool:
+    """A branch that never had a commit of its own looks the same, so only the reflogs can tell."""
+    git = workspace.git
+    of_head = text_of(git.ask("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
+    of_branch = text_of(git.ask("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
+    return f"merge {branch}: Fast-forward" in of_head or re.search(r"(?m)^commit\b", of_branch) is not None
+
+
+def _lacks(workspace: Workspace, target: str, tip: str) -> bool:
+    own, later = workspace.history.sides(tip, target)
+    return bool(own) and _copy_of(workspace, tip, own, later) is None
+
+
+def _copy_of(workspace: Workspace, tip: str, own: list[str], later: list[str]) -> Commit | None:
+    """The later commit with which all of a branch's own work had arrived."""
+    history = workspace.history
+    originals = [commit for commit in history.read_ends(own) if not commit.is_merge]
+    candidates = history.read_ends(later)
+    if not originals or not candidates:
+        return None
+    rebased = {commit.identity: commit for commit in candidates}
+    if all(commit.identity in rebased for commit in originals):
+        return rebased[originals[0].identity]
+    fork = workspace.git.line("merge-base", tip, later[0])
+    results = {(change.path, change.blob) for change in history.difference(fork, tip)}
+    results = {each for each in results if not workspace.is_bookkeeping(each[0])} or results
+    brought = {(change.path, change.blob): commit for commit in reversed(candidates) for change in commit.changes}
+    if results and results <= brought.keys():
+        return min((brought[each] for each in results), key=candidates.index)
+    paths = {path for path, _ in results}
+    alike = [commit for commit in reversed(candidates) if paths and paths <= set(commit.paths)][:_MOST_PATCHES]
+    patch = _patch_id(workspace, fork, tip) if alike and fork else None
+    return next((each for each in alike if patch and _patch_id(workspace, f"{each.id}^", each.id) == patch), None)
+
+
+def _patch_id(workspace: Workspace, old: str, new: str) -> str:
+    """The same for the same change, though other lines of its files differ."""
+    git = workspace.git
+    patch = git.ask("diff-tree", "-p", "-U0", "--no-renames", "--no-textconv", "--no-ext-diff", old, new, "--")
+    return text_of(git.ask("patch-id", "--stable", stdin=patch or b"") or b"").partition(" ")[0]

@@ -1,0 +1,132 @@
+"""What the kinds of claim ask about the time since a line was written."""
+
+from functools import cached_property
+
+from ...fs.read import modified, read_if_possible
+from ...note.model import Checkpoint, DoubtedLine
+from ...store.digest import digest
+from ...store.snapshots import get_snapshot
+from ...text.redaction import redact
+from ...text.source import Span
+from ...workspace.workspace import Workspace
+from ..file.stored_baselines import stored_sightings
+from .interval import Interval, Start, changes_since, interval_since, is_about_work
+from .revisions import Revisions, wording_of
+
+
+class Past:
+    """One checkpoint's. Nothing is asked of git until it is needed, and nothing twice."""
+
+    def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
+        self._workspace, self._checkpoint = workspace, checkpoint
+        self.revisions = Revisions(workspace, checkpoint)
+        self.search_gap: str | None = None
+        """Why a search for names in the code was not complete, if one was not."""
+        self._starts: dict[range, Start] = {}
+
+    @property
+    def can_be_told(self) -> bool:
+        """Not without the whole history, or the time to read it. Finished work is not held to the code."""
+        git = self._workspace.git
+        if self._checkpoint.is_done or self._workspace.seconds_left <= 0:
+            return False
+        return git.head is not None and not git.problem and not git.shallow_commits
+
+    @cached_property
+    def since_note(self) -> Interval:
+        return self._since(self.revisions.of_note)
+
+    def start_of(self, span: Span) -> Start:
+        """Of the lines that the span touches."""
+        lines = self._checkpoint.source.lines_of(span)
+        if lines not in self._starts:
+            if doubted := self.earlier_doubt(span):
+                time = None if doubted.carrier else float(doubted.time)
+                self._starts[lines] = Start(doubted.base, doubted.carrier, time)
+            else:
+                self._starts[lines] = self.revisions.of_text(_lines_at(self._checkpoint, span))
+        return self._starts[lines]
+
+    def earlier_doubt(self, span: Span) -> DoubtedLine | None:
+        """The record of these lines, if they were in doubt before the note last changed."""
+        return self._doubted.get(digest_of_lines(self._checkpoint, span)) if self._doubted else None
+
+    def as_doubted(self, span: Span) -> DoubtedLine:
+        """The record that keeps these lines as old as they are, whatever else is written into the note."""
+        if doubted := self.earlier_doubt(span):
+            return doubted
+        start = self.start_of(span)
+        base = start.base or (None if start.carrier else self.since(span).base)
+        time = f"{start.time or self.reviewed_at(span):.6f}"
+        return DoubtedLine(digest_of_lines(self._checkpoint, span), time, base, start.carrier, self._snapshot_name)
+
+    def since_review(self, span: Span) -> Interval:
+        """The commits that the author has not seen beside these lines. Changing other lines settles no doubt."""
+        return self.since(span) if self.earlier_doubt(span) else self.since_note
+
+    def reviewed_at(self, span: Span) -> float:
+        """When the author last had these lines before them, in the same sense."""
+        doubted = self.earlier_doubt(span)
+        return float(doubted.time) if doubted else modified(self._workspace.root, self._checkpoint.path)
+
+    def since(self, span: Span) -> Interval:
+        return self._since(self.start_of(span))
+
+    def paths_changed_since(self, commit: str) -> list[str]:
+        """The files of that commit that may be different now, in the work tree."""
+        committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]
+        edited = self._workspace.index.listing.changed()
+        saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
+        return list(dict.fromkeys([*edited, *saved, *committed]))
+
+    def commit_at(self, span: Span) -> str | None:
+        """The commit that best shows the repository as the line's author saw it."""
+        start = self.start_of(span)
+        is_stated = start.base and self._workspace.history.resolve(start.base)
+        return start.carrier if start.carrier and not is_stated else self._since(start).base
+
+    def saved_content(self, path: str) -> bytes | None:
+        """A file as the checkpoint's snapshot has it."""
+        return self._workspace.store.blob(self._snapshot.get(path))
+
+    def content_at(self, commit: str, path: str) -> bytes:
+        """A file as the author saw it: the snapshot has what was not yet in the commit."""
+        return self.saved_content(path) or self._workspace.git.content(commit, path) or b""
+
+    def is_work(self, path: str) -> bool:
+        return is_about_work(self._workspace, path, self._checkpoint.path)
+
+    def _digest(self, path: str) -> str:
+        return digest(read_if_possible(self._workspace.root, path) or b"")
+
+    @cached_property
+    def _doubted(self) -> dict[str, DoubtedLine]:
+        header, stored = self._checkpoint.header, stored_sightings(self._workspace.store, self._checkpoint.path)
+        seen_here = stored.doubted if stored.doubted_in == self._checkpoint.last_save else ()
+        return {line.words: line for line in (*seen_here, *header.doubted)}
+
+    @property
+    def _snapshot_name(self) -> str | None:
+        """Not that of a refresh or an update, which is later than the lines."""
+        header = self._checkpoint.header
+        if header.refreshed or header.updated or header.base:
+            return next((line.snapshot for line in self._doubted.values() if line.snapshot), None)
+        return header.snapshot
+
+    @cached_property
+    def _snapshot(self) -> dict[str, str | None]:
+        snapshot = get_snapshot(self._workspace.store, self._snapshot_name)
+        return {path: kept.blob for path, kept in snapshot.files.items()} if snapshot else {}
+
+    def _since(self, start: Start) -> Interval:
+        return interval_since(self._workspace, start, self._checkpoint.path)
+
+
+def digest_of_lines(checkpoint: Checkpoint, span: Span) -> str:
+    """What stands for the lines that a span touches, for as long as their words stay."""
+    return digest(wording_of(redact(_lines_at(checkpoint, span))))[:8]
+
+
+def _lines_at(checkpoint: Checkpoint, span: Span) -> str:
+    lines = checkpoint.source.lines_of(span)
+    return "\n".join(checkpoint.source.lines[lines.start : lines.stop])

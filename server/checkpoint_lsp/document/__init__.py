@@ -1,1 +1,0 @@
-"""Text to a Checkpoint with source spans, and back. Pure."""

@@ -1,0 +1,1 @@
+"""Reading and writing files and running programs, with what each operating system needs."""

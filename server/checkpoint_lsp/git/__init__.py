@@ -1,0 +1,1 @@
+"""Named queries of a git repository. No other package knows git's flags."""

@@ -1,0 +1,58 @@
+"""Which lines differ between two texts."""
+
+import re
+import subprocess
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ..text.source import Stretch, common_ends
+from .repository import run_git
+
+_MOST_PAIRS = 4000**2
+"""Up to here rapidfuzz is quicker than starting git. Unlike git's, its time and memory grow with the pairs of lines."""
+_HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+_FLAGS = ("--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--diff-algorithm=myers")
+
+
+def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretch]:
+    """Where git is needed and fails, all between the first and the last difference is one stretch."""
+    head, tail = common_ends(old, new)
+    numbers: dict[Hashable, int] = {}
+    a, b = ([numbers.setdefault(line, len(numbers)) for line in each[head : len(each) - tail]] for each in (old, new))
+    if set(a).isdisjoint(b):
+        found = [Stretch(0, len(a), 0, len(b))] if a or b else []
+    else:
+        found = _by_rapidfuzz(a, b) if len(a) * len(b) <= _MOST_PAIRS else _by_git(a, b)
+    return [Stretch(*(line + head for line in stretch)) for stretch in found]
+
+
+def _by_rapidfuzz(a: list[int], b: list[int]) -> list[Stretch]:
+    from rapidfuzz.distance import Indel
+
+    found, old, new = [], 0, 0
+    for block in Indel.editops(a, b).as_matching_blocks():
+        if (old, new) != (block.a, block.b):
+            found.append(Stretch(old, block.a, new, block.b))
+        old, new = block.a + block.size, block.b + block.size
+    return found
+
+
+def _by_git(a: list[int], b: list[int]) -> list[Stretch]:
+    """It is given the lines' numbers, so none of the user's text lies in a temporary file."""
+    from tempfile import TemporaryDirectory
+
+    hunks = []
+    with suppress(OSError, subprocess.TimeoutExpired), TemporaryDirectory() as folder:
+        for name, lines in (("a", a), ("b", b)):
+            Path(folder, name).write_bytes(b"".join(b"%d\n" % line for line in lines))
+        done = run_git(("diff", *_FLAGS, "-U0", "--inter-hunk-context=0", "a", "b"), Path(folder))
+        hunks = [Stretch(*_bounds(*hunk[:2]), *_bounds(*hunk[2:])) for hunk in _HUNK.findall(done.stdout)]
+    return hunks or [Stretch(0, len(a), 0, len(b))]
+
+
+def _bounds(first: bytes, count: bytes) -> tuple[int, int]:
+    """An empty side of a hunk names the line before it."""
+    size = int(count or 1)
+    start = int(first) - bool(size)
+    return start, start + size

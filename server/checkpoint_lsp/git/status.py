@@ -1,0 +1,95 @@
+"""The work that is not committed. This reads the work tree, so the repository's filters are switched off."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..fs.content import share_of_lines
+from ..fs.git_folders import is_work_tree
+from ..fs.read import read_if_possible
+from .repository import Git, batches, split, text_of
+
+PASSED_THROUGH = 0.5
+"""A filter evidently leaves a file as it is if more than this share of its lines are those of its blob."""
+
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize \d+\n")
+_INDEX_ENTRY = re.compile(r"([^\0]+)\0 +ctime: .*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n")
+_LARGEST_HASHED = 64 * 1024 * 1024
+
+
+class Uncommitted(NamedTuple):
+    paths: list[str]
+    doubtful: list[str]
+    """Files that were touched but kept their size. Only their filter could tell whether they have changed."""
+    nested: tuple[str, ...] = ()
+    """The untracked folders that were not looked into, such as other repositories. Each ends with a slash."""
+    is_complete: bool = True
+    """False if git gave no answer, so that a file may have changed although it is not listed."""
+    untracked: frozenset[str] = frozenset()
+    """Those of the paths that git does not know."""
+
+
+def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
+    """In submodules too. Their untracked files always count, since no other list has them."""
+    config = without_filters(git)
+    untracked = f"--untracked-files={'all' if with_untracked else 'no'}"
+    # Git would look into a submodule with that one's own filters switched on.
+    flags = ("--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules=dirty")
+    output = git.ask("status", *flags, "--", ".", config=config)
+    entries, is_complete = split(output), output is not None
+    nested = [entry[3:].removeprefix(git.prefix) for entry in entries if entry.endswith("/")]
+    states = {entry[3:].removeprefix(git.prefix): entry[:2] for entry in entries if not entry.endswith("/")}
+    unstaged = [path for path, state in states.items() if state == " M"]
+    has_changed = _behind_filters(git, unstaged) if config else {}
+    paths = [path for path in states if has_changed.get(path, True)]
+    doubtful = [path for path, answer in has_changed.items() if answer is None]
+    for folder in git.submodules:
+        if is_work_tree(git.root / folder):
+            inner = uncommitted(git.of_submodule(folder))
+            paths += [f"{folder}/{path}" for path in inner.paths]
+            doubtful += [f"{folder}/{path}" for path in inner.doubtful]
+            nested += [f"{folder}/{path}" for path in inner.nested]
+            is_complete &= inner.is_complete
+    new = frozenset(path for path, state in states.items() if state == "??")
+    return Uncommitted(paths, doubtful, tuple(nested), is_complete and not git.problem, new)
+
+
+def without_filters(git: Git) -> dict[str, str]:
+    """The settings that switch them off."""
+    keys = split(git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
+    filters = {key.rpartition(".")[0] for key in keys}
+    return {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
+
+
+def _behind_filters(git: Git, paths: list[str]) -> dict[str, bool | None]:
+    """Whether each of these that has a filter has changed. Without the filter, git says so of any that it reads."""
+    filtered = sorted(git.with_attribute(paths, "filter"))
+    answers = {}
+    for batch in batches(filtered):
+        listed = text_of(git.ask("ls-files", "-z", "--debug", "--", *batch) or b"")
+        for path, seconds, nanoseconds, size in _INDEX_ENTRY.findall(listed):
+            answers[path] = _has_changed(git, path, int(seconds) * 10**9 + int(nanoseconds), int(size))
+    return answers
+
+
+def _has_changed(git: Git, path: str, noted_time: int, noted_size: int) -> bool | None:
+    """By the time and size that the index has noted of the checkout. A file that was only touched keeps its size."""
+    with suppress(OSError):
+        status = os.lstat(git.root / path)
+        if noted_size != status.st_size % 2**32:
+            return True
+        if noted_time in (status.st_mtime_ns, status.st_mtime_ns // 10**9 * 10**9):
+            return False
+        stored = git.content(git.head, path) if git.head else None
+        present = read_if_possible(git.root, path, _LARGEST_HASHED)
+        return _differs(stored, present) if stored and present else None
+    return True
+
+
+def _differs(stored: bytes, present: bytes) -> bool | None:
+    if pointer := _LFS_POINTER.match(stored):
+        return hashlib.sha256(present).hexdigest() != pointer[1].decode()
+    is_passed_through = len(stored) == len(present) and share_of_lines(stored, present) > PASSED_THROUGH
+    return True if is_passed_through else None

@@ -1,0 +1,135 @@
+"""Whether a text is a note: it tells the present state of unfinished work, and what comes next."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from ..language.conventions import Convention, convention_of
+from ..language.headings import is_generic, is_placeholder, normalise
+from ..model import Checkpoint, ItemKind, Section, Sign
+from ..names import name_of
+from ..roles import STEP_ROLES, Role
+from .by_path import Hint, hint_of_title, is_dated, says
+
+_STATE_ROLES = (Role.PROGRESS, Role.NOW, Role.STATUS, Role.STATE, Role.BLOCKERS, Role.TRIED)
+_HEADING = re.compile(r"(?m)^(?:#{1,4} |\*\*)(.{1,120})")
+_SLOT_IN_TITLE = re.compile(r"#.*(?:(?:\[[^\d\]]{4,}\]|<[^\d>]+>|\{\{.*\}\})\W*$|Y{4}.MM)")
+_FURTHER_READING = re.compile(r"(?i)\W*(?:\[|(?:learn|explore|see|check out|read (?:the|more|about|our))\b)")
+
+
+class _Tells(NamedTuple):
+    next: bool
+    state: bool
+    date: bool
+
+
+def is_worth_parsing(text: str) -> bool:
+    """For a file whose name says nothing: its title is that of a note, or a heading speaks to the next session."""
+    headings = _HEADING.findall(text)
+    if not headings:
+        return False
+    title = headings[0]
+    if hint_of_title(title) is Hint.HANDOFF or (is_generic(title) and says(title, "state")):
+        return True
+    return any(says(heading, "later") for heading in headings[:200])
+
+
+def sign_of(checkpoint: Checkpoint, hint: Hint, *, is_pointed_to: bool) -> Sign | None:
+    """What shows the file to be a note, if it is one. The weaker its path's hint, the more its text must tell."""
+    if checkpoint.unreadable or _is_template(checkpoint):
+        return None
+    if convention := convention_of(checkpoint.path):
+        return _by_convention(checkpoint, convention)
+    title = hint_of_title(checkpoint.source[checkpoint.title])
+    if title is Hint.NEVER:
+        return None
+    if Hint.HANDOFF in (hint, title):
+        sign = Sign.NAME if _bears_out_name(checkpoint, hint) else None
+    elif _reads_as_note(checkpoint, hint, is_pointed_to):
+        sign = Sign.NAME if says(name_of(checkpoint.path), "session") else Sign.CONTENT
+    else:
+        sign = None
+    return Sign.POINTER if sign and is_pointed_to else sign
+
+
+def _bears_out_name(checkpoint: Checkpoint, hint: Hint) -> bool:
+    """A guide to writing hand-offs has their name too, but no date."""
+    name, tells = name_of(checkpoint.path), _tells(checkpoint)
+    if _names_another_kind(name) and not says(posixpath.dirname(checkpoint.path), "handoff"):
+        return all(tells)
+    if hint >= Hint.WEAK and hint_of_title(name) >= Hint.WEAK:
+        return tells.next or tells.state
+    return sum(tells) >= 2
+
+
+def _reads_as_note(checkpoint: Checkpoint, hint: Hint, is_pointed_to: bool) -> bool:
+    """A list of things to do is enough only under a name such as `STATUS.md`: any document may have one."""
+    name, title, tells = name_of(checkpoint.path), checkpoint.source[checkpoint.title], _tells(checkpoint)
+    if not tells.next or _names_another_kind(name) or _names_another_kind(title):
+        return False
+    if hint is Hint.WEAK and (_is_about_state(name) or is_dated(name)):
+        return tells.state or tells.date or is_generic(name)
+    leads_on = checkpoint.of_role(Role.NEXT, Role.RESUME) if hint is Hint.WEAK else checkpoint.of_role(Role.NEXT)
+    return bool(leads_on) and tells.state and (hint is Hint.WEAK or is_pointed_to or tells.date)
+
+
+def _names_another_kind(name: str) -> bool:
+    """Such as a guide or a report. "Status report" does not, nor does "Workflow engine status"."""
+    return says(name, "other") and not _is_about_state(name)
+
+
+def _is_about_state(name: str) -> bool:
+    """As "Import status" is, and "Status page" is not."""
+    return says(name if is_generic(name) else "".join(normalise(name).split()[-1:]), "state")
+
+
+def _by_convention(checkpoint: Checkpoint, convention: Convention) -> Sign | None:
+    if convention.needs_open_steps and not checkpoint.steps:
+        return None
+    if not any(item.is_filled for section in checkpoint.sections for item in section.items):
+        return None
+    return Sign.PLAN if convention.is_plan else Sign.CONVENTION
+
+
+def _is_template(checkpoint: Checkpoint) -> bool:
+    """Its title has a slot, or its steps are slots, or a third of its lines are."""
+    source = checkpoint.source
+    if _SLOT_IN_TITLE.match(source.lines[source.position(checkpoint.title.start)[0]][:200]):
+        return True
+    steps = [item for section in checkpoint.step_sections for item in section.items]
+    if not checkpoint.steps and any(_is_slot(item.text) for item in steps):
+        return True
+    items = [item for section in checkpoint.sections for item in section.items if item.kind is ItemKind.TEXT]
+    return 3 * sum(_is_slot(item.text) for item in items) > len(items)
+
+
+def _is_slot(text: str) -> bool:
+    return text.endswith(("]", ">", "}", "】")) and is_placeholder(text.rpartition(": ")[2])
+
+
+def _tells(checkpoint: Checkpoint) -> _Tells:
+    """A template that it holds for its own entries tells nothing."""
+    source = checkpoint.source
+    blank = source.lines_in(
+        section.span for section in checkpoint.sections if hint_of_title(section.label) is Hint.NEVER
+    )
+
+    def is_real(offset: int) -> bool:
+        return source.position(offset)[0] not in blank
+
+    sections = [section for section in checkpoint.sections if _is_filled(section) and is_real(section.span.start)]
+    steps = [step for step in checkpoint.steps[:2] if is_real(step.span.start)]
+    has_steps = bool(steps) or any(section.role in STEP_ROLES for section in sections)
+    is_reading_list = bool(steps) and all(_FURTHER_READING.match(step.text) for step in steps)
+    has_state = any(section.role in _STATE_ROLES or _names_the_state(section) for section in sections)
+    return _Tells(has_steps and not is_reading_list, has_state, checkpoint.created is not None)
+
+
+def _names_the_state(section: Section) -> bool:
+    return section.role not in STEP_ROLES and says(section.label, "state")
+
+
+def _is_filled(section: Section) -> bool:
+    if section.role:
+        return any(item.is_filled for item in section.items)
+    return section.span.end > section.label_span.end

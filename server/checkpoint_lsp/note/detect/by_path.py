@@ -1,0 +1,92 @@
+"""What a path or a title says of whether a file is a note."""
+
+import re
+from enum import IntEnum, auto
+from functools import cache, lru_cache
+
+from ...text import resources
+from ..language.conventions import match_convention
+from ..language.headings import normalise, spaced
+from ..names import name_of, split_humps
+
+_PROSE = (".md", ".markdown", ".txt")
+_DATED = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
+_NEAR = 1
+"""How many folders down a Markdown file with no telling name is still glanced at."""
+
+
+class Hint(IntEnum):
+    """The weakest first."""
+
+    NEVER = auto()
+    """A template, a README, or a file that is vendored or archived."""
+    NONE = auto()
+    NEARBY = auto()
+    """Only its title or a heading could tell."""
+    WEAK = auto()
+    HANDOFF = auto()
+    CONVENTION = auto()
+
+
+def hint_of_path(path: str) -> Hint:
+    *folders, file = path.split("/")
+    if match := match_convention(path):
+        return Hint.NEVER if any(map(_is_closed, match.above)) else Hint.CONVENTION
+    if not file.lower().endswith(_PROSE) or any(map(_is_closed, folders)) or _is_instructions(file):
+        return Hint.NEVER
+    name, parent = name_of(path), folders[-1] if folders else ""
+    hint = hint_of_title(name)
+    if hint is not Hint.NEVER and says(parent, "handoff") and not says(name, "other"):
+        return Hint.HANDOFF
+    if hint is Hint.NEVER or hint is Hint.HANDOFF:
+        return hint
+    if any(says(folder, "other_under") for folder in folders):
+        return Hint.NONE
+    if hint is Hint.WEAK:
+        return hint
+    if any(says(folder, "handoff") for folder in folders) or says(parent, "hint"):
+        return Hint.WEAK
+    is_near = len(folders) <= _NEAR or (len(folders) == _NEAR + 1 and folders[0].startswith("."))
+    return Hint.NEARBY if is_dated(name) or (is_near and not file.lower().endswith(".txt")) else Hint.NONE
+
+
+def hint_of_title(title: str) -> Hint:
+    """A word such as "template" counts only at either end. Elsewhere it may be what the work is about."""
+    words = _words_of(title).split()
+    if any(says(word, "never") for word in (*words[:1], *words[-1:], "".join(words))):
+        return Hint.NEVER
+    if says(title, "handoff"):
+        return Hint.HANDOFF
+    return Hint.WEAK if says(title, "hint") else Hint.NONE
+
+
+def is_dated(name: str) -> bool:
+    return _DATED.search(name) is not None
+
+
+@lru_cache(maxsize=4096)
+def says(text: str, kind: str) -> bool:
+    """Whether the text holds one of the words of that kind in notes.json."""
+    return _pattern(kind).search(_words_of(text)) is not None
+
+
+@lru_cache(maxsize=1024)
+def _words_of(text: str) -> str:
+    """No phrase runs across a colon."""
+    return f" {normalise(split_humps(text[:300]).replace(': ', ' x '))} "
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(spaced(word)) for word in resources.load("notes")["words"][kind].split("|")))
+
+
+@lru_cache(maxsize=4096)
+def _is_closed(folder: str) -> bool:
+    return folder.lower() in resources.load("notes")["never_in"].split() or says(folder, "never_under")
+
+
+def _is_instructions(file: str) -> bool:
+    return any(
+        rule_file.rpartition("/")[2].lower() == file.lower() for rule_file in resources.load("notes")["rule_files"]
+    )

@@ -1,0 +1,1 @@
+"""Recognising headings, dates, statuses and other phrases as people write them."""

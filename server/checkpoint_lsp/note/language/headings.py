@@ -1,0 +1,194 @@
+"""What a label means: `### 🎯 Next Session Todo` has the role `next`."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from ...text import resources
+from ...text.lazy_regex import lazy_pattern
+from ...text.mojibake import repair
+from ..names import split_humps
+from ..roles import STEP_ROLES, Role, Synonyms
+
+_ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
+_SEPARATOR = lazy_pattern(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
+_WORD = lazy_pattern(r"[^\W\d_]+")
+_LATIN_ACCENT = lazy_pattern(r"(?<=[a-z])[\u0300-\u036f]+")
+_ORDINAL = lazy_pattern(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
+_TICKET = lazy_pattern(r"\b[A-Z]{2,}-\d+|^next-(?!step|action|task|session|up)")
+"""TODO-12 names a task, and next-themes a package. Neither is a section."""
+_FRENCH_SUMMARY = lazy_pattern("(?i)résumé")  # which would be "resume" without its accents
+_LONGEST_LABEL = 120
+
+
+def normalise(label: str) -> str:
+    """Lower-case words without emoji, numbering, punctuation or Latin accents."""
+    text = label.lower()
+    if not text.isascii():
+        text = "".join(c for c in repair(label) if unicodedata.category(c) != "So" and c != "ℹ")
+        text = unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return " ".join(_WORD.findall(text))
+
+
+def core(label: str) -> str:
+    """The normalised label without its asides in brackets."""
+    return normalise(_ASIDE.sub(" ", _ORDINAL.sub("", label[:_LONGEST_LABEL])))
+
+
+@lru_cache(maxsize=4096)
+def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
+    """The role of a label inside a line, a table's column or a YAML key."""
+    label, names = _without_tickets(label), _names(synonyms)
+    whole = core(label)
+    if role := names.get(whole) or names.get(core(split_humps(label))):
+        return role
+    return Role.NEXT if len(whole.split()) <= 5 and _opens_with_next(_padded(whole)) else None
+
+
+@lru_cache(maxsize=4096)
+def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
+    """A label that has a line to itself is read more freely."""
+    label = _FRENCH_SUMMARY.sub("summary", _without_tickets(label))
+    names, whole = _names(synonyms), core(label)
+    if whole in names:
+        return names[whole]
+    padded = _padded(whole)
+    if _opens_with_next(padded):
+        return Role.NEXT
+    asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
+    parts = [names.get(core(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
+    for role in STEP_ROLES:
+        if role in parts + asides:
+            return role
+    if parts[0] and parts[0] not in (Role.TASK, Role.PHASE):  # "Task 3: ..." is one of many
+        return parts[0]
+    return _by_keyword(padded) or _misspelt(whole, names)
+
+
+def role_of_label(label: str, synonyms: Synonyms, *, alone: bool) -> Role | None:
+    return role_of_heading(label, synonyms) if alone else role_of(label, synonyms)
+
+
+@cache
+def phrases(kind: str) -> frozenset[str]:
+    return frozenset(map(normalise, resources.load("sections")[kind].split("|")))
+
+
+def mentions(label: str, kind: str) -> bool:
+    """Whether a label holds one of the words that `words` in sections.json lists under that kind."""
+    return _holds_word(normalise(label[:_LONGEST_LABEL]), kind)
+
+
+@lru_cache(maxsize=4096)
+def _holds_word(words: str, kind: str) -> bool:
+    padded = f" {words} "
+    return any(word in padded for word in _words(kind))
+
+
+def warns(text: str) -> bool:
+    """Whether a passage forbids something, or says that something is broken or unsure."""
+    return re.search(resources.load("wording")["warnings"], text[:1000], re.IGNORECASE) is not None
+
+
+@lru_cache(maxsize=256)
+def is_generic(title: str) -> bool:
+    """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
+    rest = f" {core(title)} "
+    for word in sorted(_words("generic"), key=len, reverse=True):
+        rest = rest.replace(word, " ")
+    return all(len(word) < 2 or word in month_names() or f" {word} " in _words("generic") for word in rest.split())
+
+
+@cache
+def month_names() -> frozenset[str]:
+    return frozenset(" ".join(name for names in resources.load("months")["names"].values() for name in names).split())
+
+
+@lru_cache(maxsize=4096)
+def says_nothing(text: str) -> bool:
+    """Whether the text is empty, or "None" with at most a remark after it."""
+    opening = re.split(r"[.;(（。，—–]| - ", text[:_LONGEST_LABEL], maxsplit=1)[0]
+    return not any(c.isalnum() for c in text) or normalise(opening) in phrases("nothing")
+
+
+def is_bare_none(text: str) -> bool:
+    """Whether the text is "None" or the like, with no remark after it."""
+    return normalise(text) in phrases("nothing")
+
+
+@lru_cache(maxsize=4096)
+def is_placeholder(text: str) -> bool:
+    """Whether the text is a slot that nobody filled in."""
+    if len(text) > _LONGEST_LABEL:
+        return False
+    bare = text.strip("*_` ")
+    slot = re.fullmatch(
+        r"<[^<>:@/]*(?: /[^<>]*)?>|\[[^\[\]]{3,}\]|\{\{[^{}]*\}\}|【[^【】]*】|\.{3}|…|\?+|Y{4}-MM-DD.*", bare
+    )
+    return bool(slot) or (normalise(bare) in phrases("placeholders") and not any(c.isdigit() for c in bare))
+
+
+def _without_tickets(label: str) -> str:
+    return _TICKET.sub("ticket", label[:_LONGEST_LABEL])
+
+
+def _padded(label: str) -> str:
+    """A normalised label between spaces, without the phrases that only look like a section's name."""
+    padded = f" {label} "
+    for phrase in phrases("not_sections"):
+        padded = padded.replace(f" {phrase} ", " _ ")
+    return padded
+
+
+def _opens_with_next(padded: str) -> bool:
+    openings = [" " + keyword.lstrip() for keyword in _keywords()[Role.NEXT]]
+    return padded.startswith((" next ", *openings))
+
+
+def _by_keyword(padded: str) -> Role | None:
+    if len(padded.split()) > 10:
+        return None
+    for role, keywords in _keywords().items():
+        if any(keyword in padded for keyword in keywords):
+            return role
+    return None
+
+
+@lru_cache(maxsize=16)
+def _names(synonyms: Synonyms) -> dict[str, Role]:
+    names: dict[str, Role] = {}
+    for role, languages in reversed(resources.load("sections")["names"].items()):
+        spellings = "|".join(languages.values()).split("|")
+        names |= dict.fromkeys(map(normalise, spellings), Role(role))
+    return names | {core(name): role for name, role in synonyms if core(name)}
+
+
+@cache
+def _keywords() -> dict[Role, list[str]]:
+    lists = resources.load("sections")["keywords"]
+    return {Role(role): list(map(spaced, words.split("|"))) for role, words in lists.items()}
+
+
+@cache
+def _words(kind: str) -> list[str]:
+    return list(map(spaced, resources.load("sections")["words"][kind].split("|")))
+
+
+def spaced(keyword: str) -> str:
+    """The keyword with the spaces that must stand around it. One that ends with `*` may go on."""
+    if "\u3040" <= keyword[0] <= "\u9fff":  # Japanese and Chinese have none
+        return normalise(keyword)
+    return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
+
+
+def _misspelt(label: str, names: dict[str, Role]) -> Role | None:
+    if len(label) < 7:
+        return None
+    letters = set(label)
+    near = [n for n in names if abs(len(n) - len(label)) < 2 and n[0] == label[0] and len(letters ^ set(n)) < 3]
+    if not near:
+        return None
+    from rapidfuzz.distance import OSA
+
+    best = min(near, key=lambda name: OSA.distance(label, name))
+    return names[best] if OSA.distance(label, best) <= (1 if len(label) < 14 else 2) else None

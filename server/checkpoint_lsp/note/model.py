@@ -1,0 +1,385 @@
+"""The one model that every dialect is read into."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
+
+from ..text.encoding import Encoding
+from ..text.resources import without_nulls
+from ..text.source import Source, Span
+from .dialects import Dialect
+from .language.headings import is_placeholder, says_nothing
+from .names import name_of
+from .roles import STEP_ROLES, Role, Synonyms
+
+MAX_SIZE = 1024 * 1024
+
+_LONGEST_STEP = 8
+"""In items."""
+
+
+class Certainty(StrEnum):
+    """When a reference that cannot be found is dead."""
+
+    FILE = auto()
+    """Always."""
+    ANCHORED = auto()
+    """If its first folder exists."""
+    TENTATIVE = auto()
+    """Never: it may be no file."""
+    EXCUSED = auto()
+    """Never: the text says that it is deleted, or still to be made."""
+
+
+class ItemKind(StrEnum):
+    TEXT = auto()
+    LEAD = auto()
+    """It introduces what follows: a subheading, or a line that ends with a colon."""
+    ROW = auto()
+    CODE = auto()
+
+
+class LineRange(NamedTuple):
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        return f"{self.first}-{self.last}"
+
+    @property
+    def words(self) -> str:
+        return f"line {self.first}" if self.first == self.last else f"lines {self}"
+
+
+_MAY_BE_DEAD = (Certainty.FILE, Certainty.ANCHORED)
+
+
+class Reference(NamedTuple):
+    """A mention of a file or folder."""
+
+    path: str
+    span: Span
+    path_span: Span
+    certainty: Certainty
+    lines: LineRange | None = None
+    lines_span: Span | None = None
+    wider: tuple[str, ...] = ()
+    """Other readings, which take in the words before it: a name may hold spaces."""
+    context: str = ""
+    """The text around it, by which it is recognised in other versions of the checkpoint."""
+    is_link: bool = False
+    whole: "Reference | None" = None
+    """The code span around it, read letter for letter as one path: a name may hold any punctuation."""
+    is_in_braces: bool = False
+    """Whether it is one of the paths that `src/{a,b}.py` stands for."""
+
+    @property
+    def may_be_dead(self) -> bool:
+        return self.certainty in _MAY_BE_DEAD
+
+    @property
+    def key(self) -> str:
+        return f"{self.path}:{self.lines}" if self.lines else self.path
+
+    def shifted(self, by: int) -> "Reference":
+        path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces = self
+        span, path_span = span.shifted(by), path_span.shifted(by)
+        lines_span = lines_span.shifted(by) if lines_span else None
+        whole = whole.shifted(by) if whole else None
+        return Reference(
+            path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces
+        )
+
+
+class Item(NamedTuple):
+    """A list item, paragraph, table row or line of code."""
+
+    text: str
+    span: Span
+    depth: int = 0
+    kind: ItemKind = ItemKind.TEXT
+    checked: bool | None = None
+    cells: tuple[tuple[str, str], ...] = ()
+    is_listed: bool = False
+    """Whether it has a bullet or a number."""
+
+    @property
+    def is_filled(self) -> bool:
+        return not says_nothing(self.text) and not is_placeholder(self.text)
+
+
+class Section(NamedTuple):
+    """What stands under a heading, label, tag or key. Text that stands under none is a section with no label."""
+
+    role: Role | None
+    """None if the label is not a known one."""
+    label: str
+    label_span: Span
+    """The label's own line, up to the value."""
+    span: Span
+    """All of it, from its label to the end of its last subsection."""
+    depth: int
+    """How many labelled sections are around it."""
+    inside: Role | None
+    """The role of the nearest section around it that has one."""
+    inline: bool
+    """Whether its text starts on the label's line."""
+    items: tuple[Item, ...]
+    """A section with a role also takes the items of its unknown subsections, which are then left with none."""
+
+
+class Entry(NamedTuple):
+    """One entry of a running log, or another part of a note that tells of the past."""
+
+    title: str
+    span: Span
+    moment: datetime | None = None
+
+
+class Sign(StrEnum):
+    """What shows that a file at no location is a note."""
+
+    CONVENTION = auto()
+    PLAN = auto()
+    """A tool's plan or task list, while it has open steps."""
+    POINTER = auto()
+    NAME = auto()
+    """Its name or title is that of a hand-off."""
+    CONTENT = auto()
+    """Its name only hints, as `STATUS.md` does."""
+
+
+class Found(NamedTuple):
+    sign: Sign
+    source: str = ""
+    """The convention's name, or the path of the file that points to it."""
+
+
+class Editor(NamedTuple):
+    """An open file. In a list, the first of each group is the one in front, and the very first has the focus."""
+
+    path: str
+    line: int
+    column: int
+    group: int | None = None
+    tab: int | None = None
+    """Its place among the tabs of its group. These two count from 1."""
+    selections: str | None = None
+    """Such as `8:1-10:5 12:3-12:3`, each from its anchor to its cursor."""
+
+    def to_json(self) -> dict[str, Any]:
+        entry: dict[str, Any] = without_nulls(self._asdict())
+        return entry
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "Editor":
+        place = (entry["path"], entry.get("line", 1), entry.get("column", 1))
+        return Editor(*place, entry.get("group"), entry.get("tab"), entry.get("selections"))
+
+
+class Desk(NamedTuple):
+    """What is open in the editor."""
+
+    editors: tuple[Editor, ...] = ()
+    layout: str | None = None
+
+
+NO_DESK = Desk()
+
+
+class Baseline(NamedTuple):
+    """What a cited file, or a range of it, held."""
+
+    path: str
+    hash: str | None = None
+    lines: LineRange | None = None
+    size: int = 0
+    copies: int = 1
+    claim: str | None = None
+    """In a header, the line that it is for, where another line has an older one for the same file."""
+
+    def to_json(self) -> dict[str, Any]:
+        entry: dict[str, Any] = {"path": self.path}
+        if self.lines:
+            entry |= {"lines": str(self.lines), "size": self.size}
+        if self.copies > 1:
+            entry["copies"] = self.copies
+        if self.hash:
+            entry["hash"] = self.hash
+        if self.claim:
+            entry["claim"] = self.claim
+        return entry
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "Baseline":
+        lines = LineRange(*map(int, entry["lines"].split("-"))) if "lines" in entry else None
+        size, copies = entry.get("size", 0), entry.get("copies", 1)
+        return Baseline(entry["path"], entry.get("hash"), lines, size, copies, entry.get("claim"))
+
+
+class DoubtedLine(NamedTuple):
+    """When a line that is in doubt was written. See `doubted` in schemas/header.schema.json."""
+
+    words: str
+    time: str
+    base: str | None = None
+    carrier: str | None = None
+    snapshot: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        entry: dict[str, Any] = without_nulls(self._asdict())
+        return entry
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "DoubtedLine":
+        return DoubtedLine(**{key: entry[key] for key in DoubtedLine._fields if key in entry})
+
+
+@dataclass(frozen=True)
+class Header:
+    """See schemas/header.schema.json."""
+
+    name: str | None = None
+    created: str | None = None
+    updated: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    base: str | None = None
+    parent: str | None = None
+    snapshot: str | None = None
+    autosave: str | None = None
+    conversation: str | None = None
+    carried_from: str | None = None
+    done: str | None = None
+    refreshed: str | None = None
+    step: str | None = None
+    """Stands for the next action that a command wrote, as against one that a person did."""
+    layout: str | None = None
+    """How the editors' groups are split, as JSON."""
+    editors: tuple[Editor, ...] = ()
+    doubted: tuple[DoubtedLine, ...] = ()
+    files: tuple[Baseline, ...] = ()
+    unknown: tuple[tuple[str, object], ...] = ()
+    """Keys of a later release, written back as they are."""
+
+
+NO_HEADER = Header()
+
+
+class Problem(NamedTuple):
+    span: Span
+    message: str
+
+
+class Reading(NamedTuple):
+    """How a workspace wants a file read."""
+
+    synonyms: Synonyms = ()
+    required: tuple[str, ...] = ()
+    dialect: Dialect | None = None
+    """The dialect that the file's location suggests."""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: str
+    name: str
+    source: Source
+    encoding: Encoding = Encoding()  # noqa: RUF009 (a tuple)
+    dialect: Dialect = Dialect.HANDOFF
+    title: Span = Span(0, 0)  # noqa: RUF009 (a tuple)
+    task: str = ""
+    created: datetime | None = None
+    created_span: Span | None = None
+    branch: str | None = None
+    branch_span: Span | None = None
+    stated_commit: str | None = None
+    """The one that another tool's front matter says it was written on."""
+    header: Header = NO_HEADER
+    has_header: bool = False
+    header_span: Span | None = None
+    """With the fences, if no other tool shares them."""
+    sections: tuple[Section, ...] = ()
+    """Every section, known or not, in the author's order."""
+    labels: frozenset[str] = frozenset()
+    required: tuple[str, ...] = ()
+    """Labels that its template demands."""
+    references: tuple[Reference, ...] = ()
+    steps: tuple[Item, ...] = ()
+    """The work to do, the next action first."""
+    open_work: tuple[Item, ...] = ()
+    """The steps, blockers, empty boxes and items that are "not started", in the author's order."""
+    newest_entry: Entry | None = None
+    """Set if it is a running log."""
+    older_entries: tuple[Entry, ...] = ()
+    """What its newest entry has overtaken, the most recent first."""
+    found: Found | None = None
+    """None if it is at a location, or was named by its path."""
+    is_done: bool = False
+    is_autosave: bool = False
+    unreadable: str | None = None
+    header_problem: Problem | None = None
+    date_problem: Problem | None = None
+
+    def of_role(self, *roles: Role) -> list[Section]:
+        return [section for section in self.sections if section.role in roles]
+
+    def items(self, role: Role) -> list[Item]:
+        return [item for section in self.of_role(role) for item in section.items]
+
+    def texts(self, role: Role) -> list[str]:
+        """What a role's sections say, without "None" and unfilled slots."""
+        return [item.text for item in self.items(role) if item.is_filled]
+
+    def is_in_future(self, now: datetime) -> bool:
+        return self.created is not None and self.created > now + timedelta(days=1)
+
+    @property
+    def body(self) -> str:
+        """The text without our header."""
+        if self.header_span is None:
+            return self.source.text
+        last = self.source.position(self.header_span.end)[0]
+        rest = self.source.text[self.source.starts[last + 1] :] if last + 1 < len(self.source.starts) else ""
+        return self.source.text[: self.header_span.start] + rest
+
+    @property
+    def last_save(self) -> str | None:
+        """The time and the commit of its last save or update, which together tell that one from any other."""
+        time = self.header.updated or self.header.created
+        return time and f"{time} {self.first_commit or ''}".strip()
+
+    @property
+    def first_commit(self) -> str | None:
+        """The commit that it was last saved or updated on, however often it was refreshed."""
+        header = self.header
+        return header.base or (header.commit if header.created and not header.refreshed else None)
+
+    @property
+    def first_step(self) -> list[Item]:
+        """The first thing to do, with the lines that introduce it and those under it."""
+        taken: list[Item] = []
+        step = None
+        for item in self.steps[:_LONGEST_STEP]:
+            if step and not (item.depth > step.depth or item.kind is ItemKind.CODE):
+                break
+            taken.append(item)
+            if step is None and item.kind is not ItemKind.LEAD:
+                step = item
+        following = self.steps[len(taken) : len(taken) + 1]
+        if following and following[0].kind is ItemKind.CODE:  # a listing is too long to be part of a step
+            return [item for item in taken if item.kind is not ItemKind.CODE] or taken
+        return taken
+
+    @property
+    def next_action(self) -> str | None:
+        return "\n".join(item.text for item in self.first_step) or None
+
+    @property
+    def step_sections(self) -> list[Section]:
+        return [section for role in STEP_ROLES for section in self.of_role(role)]
+
+
+def unreadable(path: str, reason: str) -> Checkpoint:
+    return Checkpoint(path, name_of(path), Source(""), unreadable=reason)

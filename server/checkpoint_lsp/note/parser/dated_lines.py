@@ -1,0 +1,25 @@
+"""The lines that `checkpoint note` adds. The date stands last, since at the start it would open an entry of a log."""
+
+import re
+from datetime import datetime
+
+from ...text.format_time import timestamp
+from ..language.headings import core
+from ..model import Checkpoint, Item, Section
+
+LABEL = "Notes"
+
+_DATED = re.compile(r" \(\d{4}-\d\d-\d\d \d\d:\d\d GMT[+-][\d:]+\)$")
+
+
+def dated(text: str, now: datetime) -> str:
+    return f"{' '.join(filter(None, map(str.strip, text.splitlines())))} ({timestamp(now)})"
+
+
+def holds_dated_lines(section: Section) -> bool:
+    return core(section.label) == core(LABEL)
+
+
+def dated_lines(checkpoint: Checkpoint) -> list[Item]:
+    sections = filter(holds_dated_lines, checkpoint.sections)
+    return [item for section in sections for item in section.items if _DATED.search(item.text[-40:])]

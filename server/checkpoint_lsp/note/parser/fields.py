@@ -1,0 +1,107 @@
+"""A checkpoint's one-line facts: its task, date and branch."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from ...text.redaction import clipped
+from ...text.source import Span
+from ..language.dates import date_in_title, parse_date
+from ..language.headings import is_generic
+from ..model import Checkpoint, Entry, Item, ItemKind, Problem
+from ..roles import Role
+from .header import KEY
+from .markdown_lines import shape
+from .outline import Outline
+
+_BRANCH = re.compile(r"\**`([^`\s]+)`|\**(\w[^\s*,;()]*?)[*_.]*(?:$|\s*[(,;@—–]|\s+-\s)")
+_COUNT = re.compile(r"[\W\d]*(?:of[\W\d]+)?")
+_NOT_A_DATE = "cannot be read as a date"
+
+
+def with_task(checkpoint: Checkpoint, present: Outline, whole: Outline) -> Checkpoint:
+    """The stated task, or else the best stand-in. `present` leaves out a log's older entries."""
+    stated = sorted(present.fields(Role.TASK), key=lambda item: not _is_under_title(checkpoint, item))
+    for item in stated + present.fields(Role.SUMMARY):
+        if item.kind is not ItemKind.ROW and (checkpoint.has_header or _names_work(item)):
+            return replace(checkpoint, task=item.text)
+    if present.title and _names_work(present.title) and not is_generic(present.title.text):
+        return replace(checkpoint, task=present.title.text)
+    stand_ins = [*whole.fields(Role.TASK), *present.fields(Role.PHASE), *present.fields(Role.NOW)]
+    if checkpoint.newest_entry is None:  # a log's opening is about the log
+        stand_ins += _opening_paragraph(present)
+    return replace(checkpoint, task=next((item.text for item in stand_ins if _names_work(item)), ""))
+
+
+def with_date(checkpoint: Checkpoint, outline: Outline, newest: Entry | None) -> Checkpoint:
+    """The latest of the header's date, the text's and the newest entry's. Else one in the title or the name."""
+    created, span, problem = _stated_date(checkpoint, outline)
+    if stated := checkpoint.header.updated or checkpoint.header.created:
+        saved, wrong = parse_date(stated)
+        key = "updated" if checkpoint.header.updated else "created"
+        where = _in_header(checkpoint, key)
+        if saved is None:
+            problem = Problem(where, f"The header's `{key}` {wrong or _NOT_A_DATE}")
+        elif created is None or created < saved + timedelta(minutes=1):
+            created, span = saved, where
+    if created is None and problem is None:
+        created = _date_in_title_or_name(outline.title.text if outline.title else "", checkpoint.name)
+    if newest and newest.moment and (created is None or newest.moment > created):
+        created, span = newest.moment, None
+    return replace(checkpoint, created=created, created_span=span, date_problem=problem)
+
+
+def with_branch(checkpoint: Checkpoint, outline: Outline) -> Checkpoint:
+    if checkpoint.header.branch:
+        return replace(checkpoint, branch=checkpoint.header.branch, branch_span=_in_header(checkpoint, "branch"))
+    for item in outline.fields(Role.BRANCH):
+        match = _BRANCH.match(item.text[:300])
+        if match and item.is_filled:
+            return replace(checkpoint, branch=match[1] or match[2], branch_span=item.span)
+    return checkpoint
+
+
+def _is_under_title(checkpoint: Checkpoint, task: Item) -> bool:
+    """An update writes it there when the old task is in another tool's front matter, which is never touched."""
+    source = checkpoint.source
+    line, title = source.position(task.span.start)[0], source.position(checkpoint.title.start)[0]
+    return source.lines[line].startswith("**Task:** ") and title <= line <= title + 2
+
+
+def _names_work(item: Item) -> bool:
+    return item.is_filled and item.kind is not ItemKind.CODE and not _COUNT.fullmatch(item.text)
+
+
+def _opening_paragraph(outline: Outline) -> list[Item]:
+    """Prose that stands under no heading but the title."""
+    opening = [section for section in outline.sections if not section.label or outline.is_title(section)]
+    items = [item for section in opening for item in section.items if item.kind is ItemKind.TEXT]
+    return [item for item in items[:1] if not item.is_listed and not shape(item.text.partition("\n")[0]).label]
+
+
+def _date_in_title_or_name(title: str, name: str) -> datetime | None:
+    """On the same day, the name may add the hour."""
+    titled, named = date_in_title(title), date_in_title(name)
+    if titled and named and titled.date() == named.date():
+        return max(titled, named)
+    return titled or named
+
+
+def _stated_date(checkpoint: Checkpoint, outline: Outline) -> tuple[datetime | None, Span | None, Problem | None]:
+    """The latest date in the text's fields, where it stands, and the first problem with any."""
+    latest, span, problem = None, None, None
+    for item in outline.fields(Role.CREATED):
+        moment, wrong = parse_date(item.text)
+        if moment is None and latest is None and checkpoint.required and item.is_filled:
+            wrong = wrong or _NOT_A_DATE
+        if wrong and problem is None:
+            problem = Problem(item.span, f'"{clipped(item.text, 60)}" {wrong}')
+        if moment and (latest is None or moment > latest):
+            latest, span = moment, item.span
+    return latest, span, problem
+
+
+def _in_header(checkpoint: Checkpoint, key: str) -> Span:
+    text = checkpoint.source.text
+    match = re.compile(rf"\b{key} *:[^\r\n]*").search(text, max(text.find(KEY), 0))
+    return Span(*match.span()) if match else checkpoint.title

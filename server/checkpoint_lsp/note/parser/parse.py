@@ -1,0 +1,135 @@
+"""Text to a Checkpoint. Any text gives a result."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from ...text.mojibake import repair
+from ...text.source import Source, Span
+from ..dialects import TEMPLATES, Dialect
+from ..language.conventions import convention_of
+from ..language.headings import core, normalise
+from ..model import MAX_SIZE, NO_HEADER, Checkpoint, Reading, unreadable
+from ..names import is_autosave_name, is_data_file, name_of
+from .body import read_outline
+from .fields import with_branch, with_date, with_task
+from .header import FrontMatter, read_front_matter
+from .log_entries import Log, read_log
+from .markdown_outline import MAX_NESTING, TooDeep
+from .outline import Outline
+from .references import find_references
+from .steps import current_steps, open_work, says_finished
+
+_ROTATING_NAME = re.compile(r"cp-[\d-]+auto(?:-\d+)?")
+_COMMIT = re.compile(r"(?m)^(?:git[_-])?(?:commit|head|sha): *[\"']?([0-9a-f]{7,64})\b")
+_PLAIN = Reading()
+_EVIDENT = 5
+"""How many of a template's marks show that a file follows it."""
+
+
+def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
+    """Read the text of the checkpoint at `path`, which is relative to the workspace root."""
+    if len(text) > MAX_SIZE:
+        return unreadable(path, f"it is larger than {MAX_SIZE // 1024**2} MB")
+    if convention := convention_of(path):
+        reading = reading._replace(synonyms=convention.synonyms + reading.synonyms)
+    source = Source(text)
+    front = read_front_matter(source)
+    try:
+        outline, yaml_problem = read_outline(source, front, reading, is_data=is_data_file(path))
+    except TooDeep:
+        return unreadable(path, f"it is nested more than {MAX_NESTING} levels deep")
+    if front.header is None and not text.isascii():
+        outline.reword(repair)
+    header, stem = front.header or NO_HEADER, name_of(path)
+    dialect, required = _dialect(outline, reading)
+    log = read_log(source, outline)
+    present, older = _by_recency(outline, log)
+    steps = current_steps(present, older, reading.synonyms)
+    checkpoint = Checkpoint(
+        path=path,
+        name=header.name or stem,
+        source=source,
+        dialect=dialect,
+        title=_title(source, front, outline),
+        stated_commit=_stated_commit(source, front),
+        header=header,
+        has_header=front.header is not None,
+        header_span=_header_span(source, front),
+        sections=tuple(section.finished() for section in outline.sections),
+        labels=frozenset(outline.labels),
+        required=reading.required or required,
+        references=find_references(outline.passages),
+        steps=steps,
+        open_work=open_work(present, steps),
+        newest_entry=log.newest if log.leads and log.older else None,
+        older_entries=log.older,
+        is_done=bool(header.done) or (not steps and any(map(says_finished, present))),
+        is_autosave=is_autosave_name(stem) or bool(header.autosave and _ROTATING_NAME.fullmatch(stem)),
+        header_problem=front.problem or yaml_problem,
+    )
+    latest = Outline([section for part in present for section in part.sections], title=outline.title)
+    checkpoint = with_date(checkpoint, outline, log.newest)
+    return _upgraded(with_branch(with_task(checkpoint, latest, outline), latest))
+
+
+def _by_recency(outline: Outline, log: Log) -> tuple[list[Outline], list[Outline]]:
+    """The parts that tell of the present, and the older entries. Each list has the most recent first."""
+    if log.newest is None:
+        rest, *older = outline.split([entry.span for entry in log.older])
+        return [rest], older
+    rest, newest, *older = outline.split([entry.span for entry in (log.newest, *log.older)])
+    return [newest, rest] if log.leads else [rest, newest], older
+
+
+def _dialect(outline: Outline, reading: Reading) -> tuple[Dialect, tuple[str, ...]]:
+    """The template whose labels the file uses, and the labels that it demands if the file evidently follows it."""
+    title = normalise(outline.title.text) if outline.title else ""
+    best, best_score = Dialect.HANDOFF, 0
+    for dialect, template in TEMPLATES.items():
+        score = len(_marks(dialect) & outline.labels)
+        if template.title and title.startswith(normalise(template.title.replace("{name}", ""))):
+            score += 1
+        needed = _EVIDENT
+        if dialect is reading.dialect:  # at its own location
+            score, needed = score + 2, _EVIDENT - 1
+        if template.marks and score >= needed and score > best_score:
+            best, best_score = dialect, score
+    return best, TEMPLATES[best].required if best_score >= _EVIDENT else ()
+
+
+@cache
+def _marks(dialect: Dialect) -> frozenset[str]:
+    return frozenset(map(core, TEMPLATES[dialect].marks))
+
+
+def _header_span(source: Source, front: FrontMatter) -> Span | None:
+    if front.span is None or front.ours is None:
+        return None
+    if source[front.span].strip() != source[front.ours].strip():
+        return front.ours
+    opening, closing = source.position(front.span.start)[0] - 1, front.body_line - 1
+    return Span(source.starts[opening], source.line_span(closing).end)
+
+
+def _stated_commit(source: Source, front: FrontMatter) -> str | None:
+    stated = _COMMIT.search(source[front.span]) if front.span else None
+    return stated[1] if stated else None
+
+
+def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:
+    """The title, or else the first line with text."""
+    if outline.title:
+        return outline.title.span
+    for number in range(front.body_line, len(source.lines)):
+        if source.lines[number].strip():
+            return source.line_span(number)
+    return source.line_span(0)
+
+
+def _upgraded(checkpoint: Checkpoint) -> Checkpoint:
+    """The first release's autosaves have no `carried_from`, and name their next action's source only in the text."""
+    if not checkpoint.header.autosave or checkpoint.header.carried_from:
+        return checkpoint
+    label = re.match(r"Carried forward from (.+?): ", checkpoint.next_action or "")
+    return replace(checkpoint, header=replace(checkpoint.header, carried_from=label[1])) if label else checkpoint

@@ -1,0 +1,57 @@
+"""The step log of a `team` checkpoint."""
+
+import re
+from dataclasses import dataclass, field
+
+from ..language.headings import core, normalise
+from ..model import Checkpoint, Item
+from ..roles import Role
+from .markdown_lines import shape
+
+
+@dataclass
+class Step:
+    """One entry of the step log, with its fields by lower-case label."""
+
+    number: int
+    title: Item
+    end: int
+    fields: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        return bool(re.search(r"(?i)fail|❌", self.fields.get("status", ""))) and not self.completed
+
+    @property
+    def completed(self) -> bool:
+        """The last word decides: "Failed, retried, completed" is completed."""
+        verdicts = re.findall(r"(?i)fail|❌|\bcomplete|\bdone|\bpassed|✅", self.fields.get("status", ""))
+        return bool(verdicts) and verdicts[-1].lower() not in ("fail", "❌")
+
+    @property
+    def attempt(self) -> int:
+        return max(map(int, re.findall(r"(?i)attempt (\d{1,4})", self.fields.get("status", ""))), default=1)
+
+
+def present_steps(logged: list[Step]) -> list[Step]:
+    """The last entry of each step, in the order of their numbers."""
+    last_entries = {step.number: step for step in logged}
+    return [last_entries[number] for number in sorted(last_entries)]
+
+
+def logged_steps(checkpoint: Checkpoint) -> list[Step]:
+    found: list[Step] = []
+    label = ""
+    for item in checkpoint.items(Role.STEPS):
+        number = re.match(r"\W*Step (\d{1,4})\W*", item.text) if item.depth < 0 else None
+        if number:
+            found.append(Step(int(number[1]), item._replace(text=item.text[number.end() :]), item.span.end))
+        elif found:
+            line = shape(item.text.split("\n")[0])
+            if line.label and normalise(line.label) and not item.depth:
+                label = core(line.label)
+                found[-1].fields[label] = item.text[line.value :]
+            elif label in found[-1].fields:
+                found[-1].fields[label] = f"{found[-1].fields[label]}\n{item.text}".strip()
+            found[-1].end = item.span.end
+    return found

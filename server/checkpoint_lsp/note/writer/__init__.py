@@ -1,0 +1,1 @@
+"""Writing a new note, and editing an existing one in its own style."""

@@ -1,0 +1,218 @@
+"""Where new text could go in an existing note, in that note's own manner. The likeliest edits come first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from ...text.source import Edit
+from ..dialects import Slot
+from ..model import Checkpoint, Item, ItemKind, Section
+from ..parser.escape import escape_block, escape_inline
+from ..parser.header import read_front_matter
+from ..parser.yaml_text import quote
+from ..roles import Synonyms
+from .render import list_lines, slot_lines, table_row
+
+_MARKER = re.compile(r"([ \t>]*)(?:(\d{1,3})([.)])|([-*+•]))([ \t]+)(\[ \] )?")
+_LONGEST_SLOT = 16
+"""A longer "None" has a remark in it, which is someone's words."""
+
+Ways = Iterator[list[Edit]]
+
+
+class Placing:
+    def __init__(self, checkpoint: Checkpoint, synonyms: Synonyms) -> None:
+        self._checkpoint, self._source, self._synonyms = checkpoint, checkpoint.source, synonyms
+        starts = [*self._source.starts, len(self._source.text)]
+        self.body_start = starts[read_front_matter(self._source).body_line]
+
+    @property
+    def has_title(self) -> bool:
+        """As against a first section's heading that stands in for one."""
+        start = self._checkpoint.title.start
+        return start >= self.body_start and self._source.lines[self._source.position(start)[0]].startswith("# ")
+
+    def is_yaml(self, section: Section) -> bool:
+        """A key's span is the bare word, where a label's takes in its colon."""
+        return (
+            self._source.text.startswith(":", section.label_span.end)
+            and self._source[section.label_span] == section.label
+        )
+
+    def instead_of(self, section: Section, item: Item, text: str) -> Ways:
+        if self.is_yaml(section):
+            yield [self._source.edit(*item.span, quote(text))]
+            return
+        first, *rest = escape_block(text, self._synonyms)
+        if item.is_listed or not rest:
+            indent = " " * self._source.position(item.span.start)[1]
+            yield [self._source.edit(*item.span, "\n".join([first, *(indent + line for line in rest)]))]
+        elif not section.inline:
+            yield [self._source.edit(*item.span, "\n".join(list_lines([text], self._synonyms)))]
+        yield [self._source.edit(*item.span, escape_inline(text))]
+
+    def as_value_of(self, section: Section, value: str) -> Edit:
+        """Of a field, whose value is the rest of its line."""
+        start, end = section.items[0].span
+        end = min(end, self._source.line_end(start))
+        if self._source[section.label_span].startswith("_") and self._source.text[start:end].endswith("_"):
+            end -= 1  # the whole line is in italics
+        return self._source.edit(start, end, value)
+
+    def without(self, section: Section, item: Item) -> Edit:
+        """Its lines go, unless a label or a comment shares them."""
+        source, (start, end) = self._source, item.span
+        line = source.position(start)[0]
+        if line == source.position(section.label_span.start)[0]:
+            return source.edit(start, end, '"None"' if self.is_yaml(section) else "None")
+        if "<!--" in source.text[source.starts[line] : source.line_end(end)]:
+            return source.edit(start, end, "")
+        return source.edit(source.line_span(line - 1).end, source.line_end(end), "")
+
+    def ahead_of(self, section: Section, steps: Sequence[Item], text: str) -> Ways:
+        """No line is renumbered, so the step before "1." is "0."."""
+        if self.is_yaml(section):
+            yield from self._in_sequence(steps[0], [text], ahead=True)
+            return
+        start = self._source.starts[self._source.position(steps[0].span.start)[0]]
+        if start <= section.label_span.start:
+            return
+        marker = self._marker(steps[0], -1, with_box=True)
+        if marker:
+            yield [self._source.edit(start, start, "\n".join(self._listed([text], [marker])) + "\n")]
+        under_label = self._source.line_end(section.label_span.end)
+        yield self._after(under_label, [*list_lines([text], self._synonyms, indent=self._indent_under(section)), ""])
+
+    def at_end_of(self, section: Section, slot: Slot, texts: list[str]) -> Ways:
+        items = section.items
+        if len(items) == 1 and not items[0].is_filled and len(items[0].text) <= _LONGEST_SLOT:
+            yield from self._filling(section, items[0], texts)
+        if self.is_yaml(section):
+            yield from self._at_end_of_key(section, texts)
+            return
+        indent = self._indent_under(section)
+        bullets = list_lines(texts, self._synonyms, indent=indent)
+        under_label = self._source.line_end(section.label_span.end)
+        own = list(takewhile(lambda item: not self._before(item.span.end).startswith("#"), items))
+        if not items:
+            yield self._after(under_label, bullets if indent else slot_lines(slot, texts, self._synonyms))
+        elif own:
+            yield from self._below(own, texts, bullets)
+        if own == list(items):
+            yield self._after(self._source.line_end(section.span.end), ["", *bullets])
+        yield self._after(under_label, [*bullets, ""])
+
+    def as_new_section(self, slot: Slot, texts: list[str], key: str) -> Ways:
+        """At the end of the note, or of a log's newest entry. `key` is its name in YAML."""
+        keys = [each for each in self._checkpoint.sections if each.role and each.span.start >= self.body_start]
+        for last in list(filter(self.is_yaml, keys))[-1:]:
+            indent = self._before(last.label_span.start)
+            if not indent.strip():
+                lines = [f"{indent}{key}:", *(f"{indent}  - {quote(text)}" for text in texts)]
+                yield self._after(self._source.line_end(last.span.end), lines)
+        body, entry = slot_lines(slot, texts, self._synonyms), self._checkpoint.newest_entry
+        if entry:
+            for level in ("###", "####", "##"):
+                yield self._after(self._end_of_text(entry.span.end), ["", f"{level} {slot.title}", *body])
+        for heading in (slot.heading, f"## {slot.title}", f"# {slot.title}"):
+            yield [self._source.append("\n".join([heading, *body]))]
+        yield from self.as_first_section(slot, texts, [])
+
+    def as_first_section(self, slot: Slot, texts: list[str], rivals: list[Section]) -> Ways:
+        """Above the first rival that is a heading, or else above the first heading under the title."""
+        source, body = self._source, slot_lines(slot, texts, self._synonyms)
+        others = [each for each in self._checkpoint.sections if each.span.start > self._checkpoint.title.end]
+        for sections in (rivals, others):
+            lines = [source.position(each.span.start)[0] for each in sections]
+            for line in [line for line in lines if source.lines[line].startswith("#")][:1]:
+                level = "".join(takewhile("#".__eq__, source.lines[line]))
+                block = "\n".join([f"{level} {slot.title}", *body])
+                yield [source.edit(source.starts[line], source.starts[line], block + "\n\n")]
+        for label in rivals[:1]:
+            start = source.starts[source.position(label.span.start)[0]]
+            yield [source.edit(start, start, f"**{slot.title}:** {escape_inline(texts[0])}\n\n")]
+
+    def near_top(self, line: str) -> Ways:
+        """A field's line: under the title, or else as the first of the text."""
+        source, title = self._source, self._checkpoint.title
+        if self.has_title:
+            end = source.line_end(title.end)
+            is_spaced = source.text.startswith(source.newline * 2, end)
+            yield self._after(end, ["", line] if is_spaced else ["", line, ""])
+        yield [source.edit(self.body_start, self.body_start, line + "\n\n")]
+
+    def _below(self, items: list[Item], texts: list[str], bullets: list[str]) -> Ways:
+        """As more rows of a table, or more items of a list, or a new list."""
+        last, end = items[-1], self._source.line_end(items[-1].span.end)
+        outermost = min(reversed(items), key=lambda item: (not item.is_listed, item.depth))
+        markers = [self._marker(outermost, step) for step in range(1, len(texts) + 1)]
+        if last.cells:
+            yield self._after(end, [table_row([column for column, _ in last.cells], text) for text in texts])
+        elif last.kind is ItemKind.TEXT and last.is_listed and all(markers):
+            yield self._after(end, self._listed(texts, markers))
+        if last.kind is not ItemKind.CODE:
+            yield self._after(end, bullets if bullets[0].startswith(" ") else ["", *bullets])
+
+    def _filling(self, section: Section, slot: Item, texts: list[str]) -> Ways:
+        """A lone "None" gives way."""
+        first, *rest = texts
+        if not rest:
+            yield from self.instead_of(section, slot, first)
+        elif not self.is_yaml(section):
+            bullets = list_lines(texts, self._synonyms, indent=self._indent_under(section))
+            removal = self.without(section, slot)._replace(text="")
+            yield [removal, *self._after(self._source.line_end(slot.span.end), bullets)]
+
+    def _at_end_of_key(self, section: Section, texts: list[str]) -> Ways:
+        if section.items:
+            yield from self._in_sequence(section.items[-1], texts, ahead=False)
+            return
+        start, indent = section.label_span.end + 1, self._before(section.label_span.start)
+        end = self._source.line_end(start)
+        if empty := re.fullmatch(r"( *\[ *\]| *)(?: +#.*)?", self._source.text[start:end]):
+            lines = [f"{indent}  - {quote(text)}" for text in texts]
+            yield [self._source.edit(start, start + empty.end(1), ""), *self._after(end, lines)]
+
+    def _in_sequence(self, beside: Item, texts: list[str], *, ahead: bool) -> Ways:
+        """Of YAML, in block or in flow style."""
+        source, (start, end), before = self._source, beside.span, self._before(beside.span.start)
+        if before.strip() == "-":
+            line = source.position(start)[0]
+            at = source.line_span(line - 1).end if ahead else source.line_end(end)
+            yield self._after(at, [before + quote(text) for text in texts])
+        elif before.rstrip().endswith(("[", ",")):
+            added = ", ".join(map(quote, texts))
+            yield [source.edit(start, start, f"{added}, ") if ahead else source.edit(end, end, f", {added}")]
+
+    def _marker(self, item: Item, step: int, *, with_box: bool = False) -> str:
+        """That of an item beside this one, or nothing if this is in no list."""
+        match = _MARKER.match(self._before(item.span.start)) if item.is_listed else None
+        if match is None:
+            return ""
+        indent, number, ending, bullet, gap, box = match.groups("")
+        return indent + (bullet or f"{max(int(number) + step, 0)}{ending}") + gap + (box if with_box else "")
+
+    def _listed(self, texts: list[str], markers: list[str]) -> list[str]:
+        lines = []
+        for text, marker in zip(texts, markers, strict=True):
+            first, *rest = escape_block(text, self._synonyms)
+            lines += [marker + first, *(re.sub(r"[^\t>]", " ", marker) + line for line in rest)]
+        return lines
+
+    def _indent_under(self, section: Section) -> str:
+        """That of the items under a label that is itself a bullet."""
+        label = self._source[section.label_span]
+        if not label.lstrip().startswith(("- ", "* ")):
+            return ""
+        return " " * (len(label) - len(label.lstrip()) + 2)
+
+    def _before(self, offset: int) -> str:
+        line, column = self._source.position(offset)
+        return self._source.lines[line][:column]
+
+    def _end_of_text(self, offset: int) -> int:
+        """The end of the last line before the offset that is neither blank nor a ruler."""
+        return self._source.line_end(len(self._source.text[:offset].rstrip("-= \t\r\n")))
+
+    def _after(self, line_end: int, lines: list[str]) -> list[Edit]:
+        return [self._source.edit(line_end, line_end, "".join("\n" + line for line in lines))]

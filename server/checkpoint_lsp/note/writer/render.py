@@ -1,0 +1,125 @@
+"""A draft to the text of a new file, in any template."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...text.format_time import timestamp
+from ..dialects import DONE_CELL, TEMPLATES, Dialect, Slot, Style, Template
+from ..language.headings import core, is_bare_none
+from ..parser.escape import code_span, escape_block, escape_cell, escape_inline
+from ..roles import Role, Synonyms
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a user wants saved."""
+
+    name: str = ""
+    task: str = ""
+    next_action: str = ""
+    progress: tuple[str, ...] = ()
+    blockers: tuple[str, ...] = ()
+    decisions: tuple[str, ...] = ()
+    tried: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    parent: str | None = None
+    context: tuple[str, ...] = ()
+    """Facts to list beside the files."""
+
+    def texts(self, role: Role) -> list[str]:
+        by_role = {
+            Role.TASK: (self.task,),
+            Role.NEXT: (self.next_action,),
+            Role.PROGRESS: self.progress,
+            Role.BLOCKERS: [each for each in self.blockers if not is_bare_none(each)] or self.blockers,
+            Role.DECISIONS: self.decisions,
+            Role.TRIED: self.tried,
+            Role.FILES: (*map(code_span, self.files), *self.context),
+        }
+        return [text.strip() for text in by_role.get(role, ()) if text.strip()]
+
+
+def render(
+    draft: Draft,
+    dialect: Dialect,
+    now: datetime,
+    branch: str | None = None,
+    synonyms: Synonyms = (),
+    *,
+    as_form: bool = False,
+) -> str:
+    """A form also has the optional sections that are empty."""
+    template = TEMPLATES[dialect]
+    if template.title is None:
+        return _render_yaml(draft, template.yaml_keys, now)
+    values = field_values(draft, now, branch)
+    fields = [field_line(template, role, values[role]) for role in template.fields if role in values]
+    blocks = ["# " + template.title.format(name=escape_inline(draft.name)), "\n".join(fields)]
+    for slot in template.slots:
+        texts = draft.texts(slot.role)
+        if texts or as_form or not slot.optional:
+            blocks.append(section_text(slot, texts, synonyms))
+    return "\n\n".join(blocks) + "\n"
+
+
+def field_values(draft: Draft, now: datetime, branch: str | None) -> dict[Role, str]:
+    values = {Role.CREATED: timestamp(now), Role.TASK: escape_inline(draft.task.strip())}
+    if branch:
+        values[Role.BRANCH] = escape_inline(code_span(branch))
+    return values
+
+
+def field_line(template: Template, role: Role, value: str) -> str:
+    return template.field_style.format(label=template.fields[role], value=value)
+
+
+def section_text(slot: Slot, texts: list[str], synonyms: Synonyms) -> str:
+    return "\n".join([slot.heading, *slot_lines(slot, texts, synonyms)])
+
+
+def slot_lines(slot: Slot, texts: list[str], synonyms: Synonyms) -> list[str]:
+    """The texts in the slot's own style."""
+    if slot.style is not Style.TABLE or not texts:
+        return list_lines(texts, synonyms, slot.style)
+    head = ["| " + " | ".join(slot.columns) + " |", "|" + "---|" * len(slot.columns)]
+    columns = [core(column) for column in slot.columns]
+    return ["", *head, *(table_row(columns, text) for text in texts)]
+
+
+def list_lines(texts: list[str], synonyms: Synonyms, style: Style = Style.BULLETS, indent: str = "") -> list[str]:
+    lines = []
+    for number, text in enumerate(texts, 1):
+        first, *rest = escape_block(text, synonyms)
+        marker = "- "
+        if style is Style.NUMBERED:
+            marker = f"{number}. "
+        elif style is Style.PARAGRAPH and not rest:
+            marker = ""
+        lines.append(indent + marker + first)
+        lines += [indent + " " * len(marker) + line for line in rest]
+    return lines
+
+
+def table_row(columns: list[str], text: str) -> str:
+    cells = [DONE_CELL if column == "status" else "" for column in columns]
+    cells[columns.index("task") if "task" in columns else 0] = escape_cell(text)
+    return "| " + " | ".join(cells) + " |"
+
+
+def _render_yaml(draft: Draft, keys: dict[Role, str], now: datetime) -> str:
+    from ..parser.yaml_text import quote
+
+    lines = [
+        "checkpoint:",
+        f"  {keys[Role.CREATED]}: {quote(now.isoformat(timespec='seconds'))}",
+        f"  {keys[Role.SUMMARY]}: {quote(draft.name)}",
+        "  context:",
+    ]
+    for role, key in keys.items():
+        if role is Role.TASK:
+            lines.append(f"    {key}: {quote(draft.task.strip())}")
+        elif role not in (Role.CREATED, Role.SUMMARY):
+            texts = [*draft.files, *draft.context] if role is Role.FILES else draft.texts(role)
+            lines.append(f"    {key}:" if texts else f"    {key}: []")
+            lines += [f"      - {quote(text)}" for text in texts]
+    return "```yaml\n" + "\n".join(lines) + "\n```\n"

@@ -1,0 +1,192 @@
+"""Bringing a draft into an existing file, by edits that leave the rest of it alone.
+
+People lay out their notes in every way. So each edit is tried, and the first is taken after which the file reads as
+it should. If there is none, the update is refused.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from ...errors import CheckpointError
+from ...text.source import Edit, apply_edits
+from ..dialects import TEMPLATES, Dialect, Slot, Style, Template
+from ..language.headings import core, says_nothing
+from ..model import Checkpoint, ItemKind, Section
+from ..parser.dated_lines import LABEL, dated_lines, holds_dated_lines
+from ..parser.escape import code_span, escape_inline
+from ..roles import Role, Synonyms
+from .insertion import Placing
+from .render import Draft, field_line, field_values
+
+_LISTS = (Role.PROGRESS, Role.DECISIONS, Role.TRIED, Role.FILES)
+_DATED_LINES = Slot(Role.FILES, f"## {LABEL}", Style.BULLETS, (), True)
+
+
+@dataclass(frozen=True)
+class Update:
+    """A checkpoint on its way. Each method gives the next state."""
+
+    checkpoint: Checkpoint
+    parse: Callable[[str], Checkpoint]
+    synonyms: Synonyms = ()
+    dialect: Dialect = Dialect.NAMED
+    """The template that new sections follow."""
+
+    def with_draft(self, draft: Draft, *, step_is_ours: bool, replaces_blockers: bool = False) -> "Update":
+        """`step_is_ours` says that a command wrote the present next action."""
+        update = self
+        for task in draft.texts(Role.TASK):
+            update = update._with_task(task)
+        for step in draft.texts(Role.NEXT):
+            update = update._with_step(step, step_is_ours)
+        for role in _LISTS:
+            update = update._adding(self._template.slot(role), draft.texts(role))
+        blockers = draft.texts(Role.BLOCKERS)
+        if blockers and (replaces_blockers or any(says_nothing(each) for each in draft.blockers if each.strip())):
+            update = update._without_blockers(blockers)
+        return update._adding(self._template.slot(Role.BLOCKERS), blockers)
+
+    def with_stamp(self, now: datetime, branch: str | None) -> "Update":
+        """The template's fields for the last update and the branch."""
+        update = self
+        for role, value in field_values(Draft(), now, branch).items():
+            if role is not Role.TASK and role in self._template.fields:
+                update = update._with_field(role, value)
+        return update
+
+    def with_dated_lines(self, lines: list[str]) -> "Update":
+        """The same line twice is two lines."""
+        count = len(dated_lines(self.checkpoint)) + len(lines)
+        sections = [section for section in self._sections(Role.FILES) if holds_dated_lines(section)]
+        ways = self._ways_to_add(sections, _DATED_LINES, lines, core(LABEL))
+        return self._first_that(ways, LABEL, lambda new: len(dated_lines(new)) == count and self._has_same_step(new))
+
+    @property
+    def _placing(self) -> Placing:
+        return Placing(self.checkpoint, self.synonyms)
+
+    @property
+    def _template(self) -> Template:
+        return TEMPLATES[self.dialect if TEMPLATES[self.dialect].slots else Dialect.NAMED]
+
+    def _sections(self, *roles: Role) -> list[Section]:
+        """Those that may be written to: not another tool's front matter, a log's older entry, or the whole note."""
+        checkpoint, placing = self.checkpoint, self._placing
+        closed = [entry.span for entry in checkpoint.older_entries]
+        return [
+            section
+            for section in checkpoint.of_role(*roles)
+            if section.span.start >= placing.body_start
+            and not any(span.covers(section.span.start) for span in closed)
+            and not (section.label_span.covers(checkpoint.title.start) and placing.has_title)
+        ]
+
+    def _with_task(self, task: str) -> "Update":
+        if self.checkpoint.task == task:
+            return self
+        return self._first_that(
+            self._ways_to_task(task), "the task", lambda new: new.task == task and self._has_same_step(new)
+        )
+
+    def _ways_to_task(self, task: str) -> Iterator[list[Edit]]:
+        placing, sections = self._placing, self._sections(Role.TASK)
+        for section in sections:
+            for item in section.items[:1]:
+                if item.text == self.checkpoint.task or not item.is_filled:
+                    yield from placing.instead_of(section, item, task)
+        for section in sections:
+            if not section.items:
+                yield from placing.at_end_of(section, TEMPLATES[Dialect.LEDGER].slot(Role.TASK), [task])
+        template = self._template if Role.TASK in self._template.fields else TEMPLATES[Dialect.NAMED]
+        yield from placing.near_top(field_line(template, Role.TASK, escape_inline(task)))
+
+    def _with_field(self, role: Role, value: str) -> "Update":
+        section = next((each for each in self._sections(role) if each.inside is None and each.items), None)
+        if section:
+            return self._edited([self._placing.as_value_of(section, value)])
+        return self._edited(next(self._placing.near_top(field_line(self._template, role, value))))
+
+    def _with_step(self, step: str, is_ours: bool) -> "Update":
+        if self.checkpoint.next_action == step:
+            return self
+        return self._first_that(
+            self._ways_to_step(step, is_ours), "the next action", lambda new: new.next_action == step
+        )
+
+    def _ways_to_step(self, step: str, is_ours: bool) -> Iterator[list[Edit]]:
+        """A plan that someone wrote is kept whole, and the step goes ahead of it."""
+        placing, steps, slot = self._placing, self.checkpoint.steps, self._template.slot(Role.NEXT)
+        sections = self._sections(Role.NEXT, Role.RESUME)
+        for section in sections:
+            if not any(item in section.items for item in steps[:1]):
+                continue
+            if is_ours or (len(steps) == 1 and steps[0].checked is None and steps[0].kind is ItemKind.TEXT):
+                yield from placing.instead_of(section, steps[0], step)
+            yield from placing.ahead_of(section, steps, step)
+        idle = [section for section in sections if not any(item in steps for item in section.items)]
+        yield from self._ways_to_add(idle, slot, [step], TEMPLATES[Dialect.TIMELINE].yaml_keys[Role.NEXT])
+        yield from placing.as_first_section(TEMPLATES[Dialect.NAMED].slot(Role.NEXT), [step], sections)
+
+    def _adding(self, slot: Slot, texts: list[str]) -> "Update":
+        """What the file says already is not said twice."""
+        known = _said(self.checkpoint, slot.role)
+        if slot.role is Role.FILES:  # a timeline's paths have no backticks
+            known |= set(map(code_span, known))
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        if not new:
+            return self
+        sections = [each for each in self._sections(slot.role) if self._takes_more(each)]
+        ways = self._ways_to_add(sections, slot, new, TEMPLATES[Dialect.TIMELINE].yaml_keys[slot.role])
+
+        def has_them(updated: Checkpoint) -> bool:
+            return set(new) <= _said(updated, slot.role) and self._has_same_step(updated)
+
+        return self._first_that(ways, f"the {slot.role}", has_them)
+
+    def _takes_more(self, section: Section) -> bool:
+        """A label that is buried, or stands within another section's text, is about its own corner of the note."""
+        if self._placing.is_yaml(section) or section.inside is Role.STATE:
+            return True
+        if section.role is Role.FILES and section.depth > 1:
+            return False
+        return section.depth <= (1 if section.inline else 2) and not holds_dated_lines(section)
+
+    def _ways_to_add(self, sections: list[Section], slot: Slot, texts: list[str], key: str) -> Iterator[list[Edit]]:
+        """To the template's own section if it is there, else to one of that role, else to a new one."""
+        placing = self._placing
+        for section in sorted(sections, key=lambda each: (core(each.label) != core(slot.heading), each.inline)):
+            yield from placing.at_end_of(section, slot, texts)
+        yield from placing.as_new_section(slot, texts, key)
+
+    def _without_blockers(self, wanted: list[str]) -> "Update":
+        edits = [
+            self._placing.without(section, item)
+            for section in self._sections(Role.BLOCKERS)
+            for item in section.items
+            if item.kind is ItemKind.TEXT and item.text not in wanted
+        ]
+        return self._first_that([edits], "the blockers", self._has_same_step) if edits else self
+
+    def _first_that(self, ways: Iterable[list[Edit]], what: str, is_right: Callable[[Checkpoint], bool]) -> "Update":
+        old = self.checkpoint
+        for edits in ways:
+            update = self._edited(edits)
+            new = update.checkpoint
+            if new.unreadable:
+                raise CheckpointError(f"{old.path} is not updated, because then {new.unreadable}.")
+            if is_right(new) and len(new.older_entries) == len(old.older_entries) and not new.header_problem:
+                return update
+        raise CheckpointError(f"{old.path} is not updated: there is no place in it for {what}. Edit the file itself.")
+
+    def _edited(self, edits: list[Edit]) -> "Update":
+        new = self.parse(apply_edits(self.checkpoint.source.text, edits))
+        return replace(self, checkpoint=replace(new, encoding=self.checkpoint.encoding))
+
+    def _has_same_step(self, new: Checkpoint) -> bool:
+        return new.next_action == self.checkpoint.next_action
+
+
+def _said(checkpoint: Checkpoint, role: Role) -> set[str]:
+    items = checkpoint.items(role)
+    return {item.text for item in items} | {value for item in items for _, value in item.cells}

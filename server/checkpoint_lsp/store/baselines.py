@@ -1,0 +1,72 @@
+"""What was seen of the lines that no header covers. See `notes` in schemas/state.schema.json."""
+
+from typing import NamedTuple
+
+from ..note.model import Baseline, DoubtedLine
+from .records import Json, without_nulls
+
+
+class Sighting(NamedTuple):
+    """The baseline of a line that no header covers, taken when the line was written or first seen."""
+
+    key: str
+    """The reference as written."""
+    context: str
+    """The text around it, redacted."""
+    time: float
+    witnessed: bool
+    """Whether an editor or a hook saw the line being written."""
+    baseline: Baseline
+    """With no path, the file did not exist. With no hash, it had already been modified when first seen."""
+    blob: str | None = None
+    paragraph: str | None = None
+    """The letters around it, redacted, by which it is known when its lines are wrapped anew."""
+    commit: str | None = None
+    """The commit that it is taken from. It counts once a rebase or a squash has replaced that."""
+
+    def to_json(self) -> Json:
+        entry = {"key": self.key, "claim": self.context, "time": self.time, "witnessed": self.witnessed}
+        optional = {"blob": self.blob, "paragraph": self.paragraph, "commit": self.commit}
+        return without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
+
+    @staticmethod
+    def from_json(entry: Json) -> "Sighting":
+        baseline = Baseline.from_json(entry["baseline"])
+        optional = entry.get("blob"), entry.get("paragraph"), entry.get("commit")
+        return Sighting(entry["key"], entry["claim"], entry["time"], entry["witnessed"], baseline, *optional)
+
+
+class SeenText(NamedTuple):
+    """A note's text before any commit had it. It shows how old each line is."""
+
+    time: float
+    wording: str
+    """Its letters and digits, redacted."""
+    saved: str | None = None
+    """The time in its header."""
+
+
+class Sightings(NamedTuple):
+    """Those of one checkpoint, oldest first."""
+
+    path: str
+    current: tuple[Sighting, ...] = ()
+    dropped: tuple[Sighting, ...] = ()
+    """Of lines that a witnessed write left out. They still count if the line returns unwitnessed, as by a checkout."""
+    texts: tuple[SeenText, ...] = ()
+    doubted: tuple[DoubtedLine, ...] = ()
+    doubted_in: str | None = None
+    """The `last_save` of the text in which they were doubted. A later save has the doubts in its header."""
+
+    def to_json(self) -> Json:
+        current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]
+        texts = [without_nulls(each._asdict()) for each in self.texts]
+        doubts = {"doubted": [each.to_json() for each in self.doubted], "doubted_in": self.doubted_in}
+        return without_nulls({"path": self.path, "notes": current, "dropped": dropped, "texts": texts, **doubts})
+
+    @staticmethod
+    def from_json(entry: Json) -> "Sightings":
+        current, dropped = map(Sighting.from_json, entry["notes"]), map(Sighting.from_json, entry.get("dropped", ()))
+        texts = [SeenText(each["time"], each["wording"], each.get("saved")) for each in entry.get("texts", ())]
+        doubted = tuple(map(DoubtedLine.from_json, entry.get("doubted", ())))
+        return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts), doubted, entry.get("doubted_in"))

@@ -1,0 +1,85 @@
+"""Keeping secrets out of what is shown or written. Every way out calls this module."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from .lazy_regex import lazy_pattern
+from .likely_secrets import by_label, by_place, by_randomness
+from .secrets import MARKERS, find_secrets
+from .source import Edit, Span, apply_edits, one_line, printable
+
+REDACTED = "[redacted]"
+
+_SHORT = 200
+_BLANKS = lazy_pattern(r"[\xa0\u2000-\u200a\u202f\u3000]|\x1b\[[\d;]{0,20}m")
+"""Other kinds of space, and a terminal's colour codes. Pasted text has these between a label and its value."""
+
+
+def redact(text: str, *, keep_length: bool = False) -> str:
+    """Line ends stay, so that line numbers do."""
+    if len(text) <= _SHORT and not _has_marker(text):
+        return str(text)
+    return _hidden(text, _secrets_in(text, is_command=False), keep_length)
+
+
+def redact_command(command: str) -> str:
+    """For a text that is known to be a command line."""
+    return _hidden(command, _secrets_in(command, is_command=True), False)
+
+
+def redact_data(value: Any) -> Any:
+    """Each string in JSON data."""
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, dict):
+        return {key: redact_data(each) for key, each in value.items()}
+    return list(map(redact_data, value)) if isinstance(value, list | tuple) else value
+
+
+def shown(text: str) -> str:
+    """Text that is fit for a terminal or an agent."""
+    return printable(redact(text))
+
+
+def clipped(text: str, limit: int = 200) -> str:
+    """On one line. It is redacted first, since half a secret has no shape."""
+    return one_line(redact(text), limit)
+
+
+@lru_cache(maxsize=256)
+def _has_marker(text: str) -> bool:
+    """A long list has many thousand short strings, most of them repeated. This clears them quickly."""
+    return _any_marker().search(_with_plain_spaces(text).lower()) is not None or by_randomness.may_hold_one(text)
+
+
+@cache
+def _any_marker() -> re.Pattern[str]:
+    markers = {*map(str.lower, MARKERS), *by_label.MARKERS, *by_place.MARKERS}
+    return re.compile("|".join(map(re.escape, sorted(markers))))
+
+
+def _secrets_in(text: str, *, is_command: bool) -> Iterator[Span]:
+    text = _with_plain_spaces(text)
+    yield from (span for span, _ in find_secrets(text))
+    yield from by_label.secrets_by_label(text, is_command=is_command)
+    yield from by_place.secrets_by_place(text, is_command=is_command)
+    yield from by_randomness.secrets_by_randomness(text)
+
+
+def _with_plain_spaces(text: str) -> str:
+    """A text of the same length, so that spans in it hold for the original."""
+    return _BLANKS.sub(lambda blank: " " * len(blank[0]), text)
+
+
+def _hidden(text: str, spans: Iterable[Span], keep_length: bool) -> str:
+    edits: list[Edit] = []
+    for span in sorted(spans):
+        if edits and span.start < edits[-1].span.end:
+            span = Span(edits[-1].span.start, max(span.end, edits.pop().span.end))
+        secret = text[span.start : span.end]
+        edits.append(
+            Edit(span, re.sub(r"[^\r\n]", "*", secret) if keep_length else re.sub(r"[^\r\n]+", REDACTED, secret))
+        )
+    return apply_edits(text, edits)
