@@ -19,7 +19,7 @@ import pytest
 from checkpoint_lsp.actions.check.check import check
 from checkpoint_lsp.actions.history.query import read_log
 from checkpoint_lsp.agents.hooks.dispatch import respond
-from checkpoint_lsp.agents.hooks.events import Event
+from checkpoint_lsp.agents.hooks.events import HookEvent
 from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
 from checkpoint_lsp.store.snapshots import get_snapshot
@@ -192,7 +192,7 @@ class Project:
 
     def hook(self, event, conversation="one", **fields):
         payload = {"hook_event_name": event, "session_id": conversation, "cwd": str(self.root), **fields}
-        return respond(Event(HOSTS["claude"], payload), HOSTS["claude"], None, math.inf, lambda _: None)
+        return respond(HookEvent(HOSTS["claude"], payload), HOSTS["claude"], None, math.inf, lambda _: None)
 
     def add_work_tree(self, name):
         self.git("worktree", "add", "-q", "-b", name, f"../{name}")

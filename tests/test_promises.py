@@ -9,7 +9,7 @@ import frontmatter
 import pytest
 
 import checkpoint_lsp
-from checkpoint_lsp.claims.model import Subject
+from checkpoint_lsp.claims.model import CheckContext
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
@@ -220,7 +220,7 @@ def test_the_first_doubts_and_a_conversations_earlier_checkpoints_open_whole(tmp
         validate(f"state#{record.parent.name}", json.loads(record.read_bytes()))
     for path in (NOTE, "memory/checkpoints/mail-receipts.md"):  # one has it in the header, and one in the store
         checkpoint = workspace.load(path)
-        assert Subject(workspace, checkpoint).past.earlier_doubt(checkpoint.steps[0].span).base
+        assert CheckContext(workspace, checkpoint).past.earlier_doubt(checkpoint.steps[0].span).base
     (conversation,) = workspace.store.conversations.all().values()
     assert conversation.own_paths == (NOTE, "memory/checkpoints/mail-receipts.md")
 

@@ -10,7 +10,7 @@ from .actions.resume.lost_notes import restore_with_lost
 from .actions.save.fields import draft_from_json
 from .actions.save.save import save as save_one
 from .actions.select.catalog import Catalog
-from .briefing.model import Delivery
+from .briefing.model import BriefingOptions
 from .errors import CheckpointError
 from .notices import collecting_notices
 from .workspace.discovery import found_notes
@@ -29,7 +29,7 @@ def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
 
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """The briefing of the named checkpoint, or of the latest."""
-    result, lost = restore_with_lost(Catalog(Workspace.open(Path(folder))), name, Delivery())
+    result, lost = restore_with_lost(Catalog(Workspace.open(Path(folder))), name, BriefingOptions())
     return output.restored(result) | output.recoverable(lost)
 
 

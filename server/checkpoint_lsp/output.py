@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from .actions.resume.listing import Entry
+from .actions.resume.listing import ListedCheckpoint
 from .actions.resume.restore import Restored
 from .briefing.choice import NOTHING, why_found
 from .briefing.model import LastTest, Since, Unsaved
-from .briefing.since import by_bearing
+from .briefing.since import by_relevance
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .note.commit import Commit
@@ -20,7 +20,7 @@ from .text.source import Source, well_formed
 
 if TYPE_CHECKING:
     from .actions.resume.lost_notes import LostNote
-    from .store.versions import History, Version
+    from .store.versions import Version, VersionHistory
 
 Json = dict[str, Any]
 
@@ -32,7 +32,7 @@ def listing(rows: Iterable[Json]) -> Json:
     return {"version": 1, "checkpoints": list(rows)}
 
 
-def entry(listed: Entry) -> Json:
+def entry(listed: ListedCheckpoint) -> Json:
     row = checkpoint(listed.checked, listed.when) | {"latest": listed.is_latest}
     return row if listed.number is None else row | {"number": listed.number}
 
@@ -59,7 +59,7 @@ def restored(result: Restored | None) -> Json:
     }
 
 
-def history(found: "History") -> Json:
+def history(found: "VersionHistory") -> Json:
     dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
     later = {"has_newer_format": True} if found.has_later_format else {}
     return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped} | later
@@ -74,7 +74,7 @@ def recoverable(lost: "list[LostNote]") -> Json:
 def since(checked: Checked, facts: Since) -> Json | None:
     if facts.commit_count is None:
         return None
-    chosen = sorted(by_bearing(checked, facts.commits)[:_MOST_COMMITS], key=facts.commits.index)
+    chosen = sorted(by_relevance(checked, facts.commits)[:_MOST_COMMITS], key=facts.commits.index)
     test = facts.last_test
     return {
         "commits": [_commit(commit) for commit in chosen],

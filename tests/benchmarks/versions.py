@@ -3,9 +3,9 @@
 import random
 import time
 
-from checkpoint_lsp.actions.save.autosave import Occasion, autosave
-from checkpoint_lsp.store.snapshots import Kept, Snapshot, put_snapshot
-from checkpoint_lsp.store.versions import Event, Version
+from checkpoint_lsp.actions.save.autosave import AutosaveRequest, autosave
+from checkpoint_lsp.store.snapshots import Snapshot, SnapshotFile, put_snapshot
+from checkpoint_lsp.store.versions import Version, VersionEvent
 from checkpoint_lsp.workspace.workspace import Workspace
 from tests.benchmarks.workload import CITED, write
 
@@ -17,9 +17,9 @@ def add_versions(root, count):
     store, versions = Workspace.at(root).store, []
     for number in range(count - len(store.log.read().versions)):
         path, content = f"memory/checkpoints/part-{number % 50}.md", f"Version {number}\n".encode() * 50
-        snapshot = put_snapshot(store, Snapshot({CITED[0]: Kept(store.put_blob(content + b"code"), 0o644)}))
+        snapshot = put_snapshot(store, Snapshot({CITED[0]: SnapshotFile(store.put_blob(content + b"code"), 0o644)}))
         version = Version(
-            f"{number:08x}", time.time(), Event.SAVE, f"part-{number % 50}", path, store.put_blob(content)
+            f"{number:08x}", time.time(), VersionEvent.SAVE, f"part-{number % 50}", path, store.put_blob(content)
         )
         versions.append(version._replace(snapshot=snapshot, files=1, summary=f"Run `pytest -k export_{number}`"))
     store.log.append(*versions)
@@ -34,7 +34,7 @@ def bytes_per_autosave(root, count):
             write(root, f"data/{number % 100}.bin", "")
             (root / f"data/{number % 100}.bin").write_bytes(chance.randbytes(FILE_SIZE))
         workspace = Workspace.at(root)
-        autosave(workspace, Occasion("manual"))
+        autosave(workspace, AutosaveRequest("manual"))
         return workspace.store.folder
 
     def size(folder):

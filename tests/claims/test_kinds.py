@@ -3,7 +3,7 @@ import subprocess
 from checkpoint_lsp.actions.check.check import check, check_while_typing
 from checkpoint_lsp.claims import kinds
 from checkpoint_lsp.claims.branch import BRANCH
-from checkpoint_lsp.claims.model import Claim, Kind, Outcome, Verdict
+from checkpoint_lsp.claims.model import Claim, ClaimKind, Outcome, Verdict
 from checkpoint_lsp.text.source import Span
 from tests.project import BILLING, HANDOFF, NOTE, handoff, note
 
@@ -36,7 +36,7 @@ def test_a_new_kind_is_judged_and_follows_its_text_through_typing(folder, monkey
         judged.extend(claims)
         return [Verdict(claim, Outcome.CHANGED, 8080) for claim in claims]
 
-    port, judged, workspace = Kind(spot, judge), [], folder.workspace
+    port, judged, workspace = ClaimKind(spot, judge), [], folder.workspace
     monkeypatch.setattr(kinds, "KINDS", (*kinds.KINDS, port))
     first = check(workspace, workspace.parse(NOTE, note("Listens on port 80")))
     typed = check_while_typing(workspace, workspace.parse(NOTE, note("It now listens on port 80")), first)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from checkpoint_lsp.store.journal import Kind
+from checkpoint_lsp.store.journal import EntryKind
 from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
@@ -40,7 +40,9 @@ def recorded(repo, *kinds):
 
 def assert_work_is_recorded_once(repo, host):
     texts = [REQUEST, *[TODO for _ in host.todos(TODO)], "src/vouchers.py", "make test"]
-    assert recorded(repo, Kind.REQUEST, Kind.TODO, Kind.EDIT, Kind.RUN) == [(host.name, text) for text in texts]
+    assert recorded(repo, EntryKind.REQUEST, EntryKind.TODO, EntryKind.EDIT, EntryKind.RUN) == [
+        (host.name, text) for text in texts
+    ]
     assert repo.json("restore")["unsaved"]["failed"] == ["make test"]
 
 
@@ -89,7 +91,7 @@ def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo)
     assert "summary" in [what for what, _ in run.requests], "the host did not compact"
     assert (NEXT in run.turns[-1], "go-ahead" in run.turns[-1]) == (True, False)
     summaries = [(kind.name, "The stand-in's summary of the work so far.")] if kind in (Claude, OpenCode) else []
-    assert recorded(repo, Kind.SUMMARY) == summaries
+    assert recorded(repo, EntryKind.SUMMARY) == summaries
 
 
 @pytest.mark.parametrize(("writer", "reader"), [*((kind, kind) for kind in HOSTS), (Claude, Copilot)])

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from checkpoint_lsp.note.dialects import Dialect
-from checkpoint_lsp.note.model import Baseline, Editor, Header, Reading
+from checkpoint_lsp.note.model import Baseline, Editor, Header, ParseOptions
 from checkpoint_lsp.note.parser.dated_lines import dated, dated_lines
 from checkpoint_lsp.note.parser.header import write_header
 from checkpoint_lsp.note.parser.parse import parse
@@ -45,7 +45,7 @@ def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers,
     draft = Draft("a-name", task, step, progress, blockers, decisions, tried)
     text = render(draft, dialect, datetime(2026, 3, 1, tzinfo=UTC), "main")
     text = apply_edits(text, [write_header(Source(text), Header())])
-    checkpoint = parse(text.encode().decode(), "a-name.md", Reading(dialect=Dialect(dialect)))
+    checkpoint = parse(text.encode().decode(), "a-name.md", ParseOptions(dialect=Dialect(dialect)))
     assert (checkpoint.dialect, checkpoint.task) == (dialect, task)
     for role in ("task", "next", "progress", "blockers", "decisions", "tried"):
         found = checkpoint.items(role) or (checkpoint.items("resume") if role == "next" else [])
@@ -57,7 +57,10 @@ def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers,
 @pytest.mark.parametrize("dialect", ["named", "timeline", "team", "ledger"])
 @given(task=values, step=values, progress=lists, blockers=lists, line=values)
 def test_what_an_update_writes_reads_back(dialect, task, step, progress, blockers, line):
-    read, now = partial(parse, path="a.md", reading=Reading(dialect=Dialect(dialect))), datetime(2026, 3, 1, tzinfo=UTC)
+    read, now = (
+        partial(parse, path="a.md", reading=ParseOptions(dialect=Dialect(dialect))),
+        datetime(2026, 3, 1, tzinfo=UTC),
+    )
     draft = Draft("a", task, step, progress, blockers)
     assume(read(render(draft, Dialect(dialect), now)).next_action == step)
     text = render(Draft("a", "Old task", "Old step", ("Old progress",)), Dialect(dialect), now)

@@ -7,7 +7,7 @@ import pytest
 
 from checkpoint_lsp.conversations.append import drop_old_journals, record
 from checkpoint_lsp.store import journal
-from checkpoint_lsp.store.journal import Entry, Kind, State, todo_list
+from checkpoint_lsp.store.journal import EntryKind, EntryState, JournalEntry, todo_list
 from checkpoint_lsp.store.store import key_of
 from tests.project import posix_only, validate
 
@@ -38,7 +38,7 @@ def test_eight_conversations_at_once_lose_nothing_and_stay_apart(repo, store):
 def test_parallel_tools_of_one_conversation_lose_nothing(store):
     paths = [f"src/{number}.py" for number in range(200)]
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda path: record(store, key_of("a"), "claude", [Entry(Kind.EDIT, path)]), paths))
+        list(pool.map(lambda path: record(store, key_of("a"), "claude", [JournalEntry(EntryKind.EDIT, path)]), paths))
     assert sorted(texts(store, "a")) == sorted(paths)
 
 
@@ -64,13 +64,18 @@ def test_a_huge_payload_or_an_unknown_event_loses_nothing_else(repo, store):
 
 def test_a_long_one_stays_bounded_and_keeps_what_a_briefing_needs(store):
     first = [
-        Entry(Kind.REQUEST, "The task"),
-        Entry(Kind.TODO, "Still open", State.OPEN, "1"),
-        Entry(Kind.EDIT, "first.py"),
+        JournalEntry(EntryKind.REQUEST, "The task"),
+        JournalEntry(EntryKind.TODO, "Still open", EntryState.OPEN, "1"),
+        JournalEntry(EntryKind.EDIT, "first.py"),
     ]
-    record(store, key_of("a"), "claude", [*first, Entry(Kind.RUN, "pytest", State.FAILED)])
+    record(store, key_of("a"), "claude", [*first, JournalEntry(EntryKind.RUN, "pytest", EntryState.FAILED)])
     for number in range(600):
-        record(store, key_of("a"), "claude", [Entry(Kind.REQUEST, f"{number} " * 200), Entry(Kind.EDIT, "again.py")])
+        record(
+            store,
+            key_of("a"),
+            "claude",
+            [JournalEntry(EntryKind.REQUEST, f"{number} " * 200), JournalEntry(EntryKind.EDIT, "again.py")],
+        )
     assert sum(file.stat().st_size for file in store.journals.folder.iterdir()) <= journal.MAX_SIZE
     assert {"The task", "first.py", "pytest", ("599 " * 200).strip()} <= set(texts(store, "a"))
     assert [todo.text for todo in todo_list(store.journals.read(key_of("a")))] == ["Still open"]
@@ -78,31 +83,36 @@ def test_a_long_one_stays_bounded_and_keeps_what_a_briefing_needs(store):
 
 def test_old_and_surplus_journals_go(store, days_ago):
     with days_ago(31):
-        record(store, key_of("old"), "claude", [Entry(Kind.REQUEST, "Long ago")])
+        record(store, key_of("old"), "claude", [JournalEntry(EntryKind.REQUEST, "Long ago")])
         then = time.time()
     assert texts(store, "old") == []
     os.utime(next(store.journals.folder.iterdir()), (then, then))
     drop_old_journals()
     assert list(store.journals.folder.iterdir()) == []
     for number in range(journal.MOST_CONVERSATIONS + 3):
-        record(store, key_of(str(number)), "claude", [Entry(Kind.EDIT, "a.py")])
+        record(store, key_of(str(number)), "claude", [JournalEntry(EntryKind.EDIT, "a.py")])
     drop_old_journals()
     assert len(store.journals.read_all()) == journal.MOST_CONVERSATIONS
 
 
 @posix_only
 def test_it_is_private_and_follows_its_schema(store):
-    record(store, key_of("a"), "claude", [Entry(kind, "text", state, "1", 2) for kind in Kind for state in State])
-    (file,) = store.journals.folder.iterdir()
-    assert len([validate("state#journal", json.loads(line)) for line in file.read_bytes().split()]) == len(Kind) * len(
-        State
+    record(
+        store,
+        key_of("a"),
+        "claude",
+        [JournalEntry(kind, "text", state, "1", 2) for kind in EntryKind for state in EntryState],
     )
+    (file,) = store.journals.folder.iterdir()
+    assert len([validate("state#journal", json.loads(line)) for line in file.read_bytes().split()]) == len(
+        EntryKind
+    ) * len(EntryState)
     assert [each for each in store.folder.parent.rglob("*") if each.stat().st_mode & 0o077] == []
 
 
 def test_of_very_many_entries_the_newest_journals_are_read(store, monkeypatch):
     monkeypatch.setattr(journal, "_MOST_ENTRIES_READ", 3)
     for age, name in enumerate("cba"):
-        store.journals.append(name, [Entry(Kind.EDIT, path, time=time.time()) for path in "xy"])
+        store.journals.append(name, [JournalEntry(EntryKind.EDIT, path, time=time.time()) for path in "xy"])
         os.utime(store.journals.folder / f"{name}.jsonl", (time.time() - age,) * 2)
     assert list(store.journals.read_all()) == ["c", "b"]

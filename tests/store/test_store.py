@@ -29,6 +29,6 @@ def test_on_macos_a_shells_xdg_setting_does_not_move_it(folder, monkeypatch):
 def test_a_damaged_record_counts_as_absent(folder, damage):
     folder.write(NOTE, note("Rounding moved into `src/billing.py`"))
     folder.ok("check")
-    (record,) = folder.workspace.store.sightings.folder.iterdir()
+    (record,) = folder.workspace.store.note_records.folder.iterdir()
     record.write_bytes(damage.encode())
     assert folder.rules() == []

@@ -54,7 +54,7 @@ class SettingsFile(NamedTuple):
         """In whichever repository holds it. If git cannot say, it may be."""
         real = self.real
         git = Git(next(folder for folder in real.parents if folder.is_dir()))
-        return bool(git.ask("ls-files", *flags, "--", real.relative_to(git.root).as_posix()) or git.problem)
+        return bool(git.run("ls-files", *flags, "--", real.relative_to(git.root).as_posix()) or git.problem)
 
     def _has_foreign_link(self) -> bool:
         git, places = Git(self.base), (Path(self.label), *Path(self.label).parents[:-1])
@@ -62,7 +62,7 @@ class SettingsFile(NamedTuple):
         return any(git.top is None or git.tracks(link) or git.problem for link in links)
 
 
-class FileChange(NamedTuple):
+class SettingsChange(NamedTuple):
     file: SettingsFile
     old: bytes | None
     new: bytes | None
@@ -72,7 +72,7 @@ class FileChange(NamedTuple):
     was_hidden: bool
 
 
-def carry_out(change: FileChange) -> None:
+def apply_change(change: SettingsChange) -> None:
     """What is needed to undo the change is stored first."""
     file, real = change.file, change.file.real
     table, key = Store(file.base).set_ups, digest(file.label)

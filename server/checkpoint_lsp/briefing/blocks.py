@@ -25,7 +25,7 @@ _LARGE = 700
 """The characters past which a block ends at the next line."""
 
 
-class Need(IntEnum):
+class Priority(IntEnum):
     """The most needed first."""
 
     FIRST_STEP = auto()
@@ -48,18 +48,18 @@ _LESSONS = (Role.TRIED, Role.CONSTRAINTS)
 _VITAL = (*STEP_ROLES, *_LESSONS, Role.NOW, Role.BLOCKERS, Role.QUESTIONS, Role.APPROVALS, Role.FORK, Role.PARTITIONS)
 _STATE = (Role.TASK, Role.SUMMARY, Role.STATUS, Role.STATE, Role.PHASE, Role.DECISIONS)
 _BY_ROLE = {
-    **dict.fromkeys(_VITAL, Need.VITAL),
-    **dict.fromkeys(_STATE, Need.STATE),
-    **dict.fromkeys((Role.PROGRESS, Role.STEPS, Role.COSTS), Need.FINISHED),
+    **dict.fromkeys(_VITAL, Priority.VITAL),
+    **dict.fromkeys(_STATE, Priority.STATE),
+    **dict.fromkeys((Role.PROGRESS, Role.STEPS, Role.COSTS), Priority.FINISHED),
 }
 
 
-class Piece(NamedTuple):
+class Block(NamedTuple):
     lines: range
     """Counted from 0, with the blank lines and rulers after it."""
     title: str
     """The label of its section."""
-    need: Need
+    need: Priority
     heading: int | None
     """The number of the earlier piece under which it stands."""
     age: int
@@ -72,16 +72,16 @@ class _Place(NamedTuple):
     """What the sections around a line say of it."""
 
     title: str = ""
-    need: Need = Need.STATE
+    need: Priority = Priority.STATE
     heading_line: int | None = None
     is_lesson: bool = False
     lists_files: bool = False
 
 
-def pieces_of(checkpoint: Checkpoint, shown: list[int]) -> list[Piece]:
+def blocks_of(checkpoint: Checkpoint, shown: list[int]) -> list[Block]:
     """`shown` are the numbers of the lines that may be quoted."""
     note = _Note(checkpoint)
-    pieces: list[Piece] = []
+    pieces: list[Block] = []
     numbers: dict[int | None, int] = {}
     for lines in note.blocks(shown):
         first = lines.start
@@ -89,7 +89,7 @@ def pieces_of(checkpoint: Checkpoint, shown: list[int]) -> list[Piece]:
         numbers[first] = len(pieces)
         title = note.places[first].title or "the opening"
         age, opens_chapter = note.ages.get(first, 0), first in note.above and note.depths[first] < 2
-        pieces.append(Piece(lines, title, note.need(lines), heading, age, opens_chapter))
+        pieces.append(Block(lines, title, note.need(lines), heading, age, opens_chapter))
     return pieces
 
 
@@ -126,27 +126,27 @@ class _Note:
         for start, end in zip(starts, [*starts[1:], len(self._source.lines)], strict=False):
             yield range(start, end)
 
-    def need(self, lines: range) -> Need:
+    def need(self, lines: range) -> Priority:
         first, place = lines.start, self.places[lines.start]
         if not self._first.isdisjoint(lines):
-            return Need.FIRST_STEP
+            return Priority.FIRST_STEP
         is_warning = not self._is_code(first) and warns("\n".join(self._source.lines[first : lines.stop]))
         if first in self.ages:
             if place.is_lesson:
-                return Need.OLD_LESSON
-            return Need.OLD_WARNS if is_warning or place.need is Need.VITAL else Need.OLD
+                return Priority.OLD_LESSON
+            return Priority.OLD_WARNS if is_warning or place.need is Priority.VITAL else Priority.OLD
         if not self._open.isdisjoint(lines) or (is_warning and _OPENS_WITH_WARNING.match(self._source.lines[first])):
-            return Need.VITAL
+            return Priority.VITAL
         need = self._need_in_section(first)
-        return min(need, Need.WARNS) if is_warning else need
+        return min(need, Priority.WARNS) if is_warning else need
 
-    def _need_in_section(self, first: int) -> Need:
+    def _need_in_section(self, first: int) -> Priority:
         place = self.places[first]
         if self._is_code(first):
-            return place.need if place.need is Need.VITAL else Need.CODE
+            return place.need if place.need is Priority.VITAL else Priority.CODE
         if first in self._ticked and not place.is_lesson:
-            return Need.FINISHED
-        return Need.FILE_LIST if place.lists_files and first in self._citing else place.need
+            return Priority.FINISHED
+        return Priority.FILE_LIST if place.lists_files and first in self._citing else place.need
 
     def _enter(self, section: Section, *, is_title: bool) -> None:
         """Sections come outermost first, so each finds the one around it in `places`."""
@@ -155,7 +155,7 @@ class _Note:
             return
         outer = self.places[lines.start]
         is_lesson = outer.is_lesson or section.role in _LESSONS or (not is_title and mentions(section.label, "warning"))
-        need = Need.VITAL if is_lesson else _need_of(section, outer.need if outer.title else Need.OTHER)
+        need = Priority.VITAL if is_lesson else _need_of(section, outer.need if outer.title else Priority.OTHER)
         place = _Place(section.label, need, lines.start, is_lesson, outer.lists_files or section.role is Role.FILES)
         if is_title:
             place = _Place(heading_line=lines.start)
@@ -184,12 +184,12 @@ class _Note:
         return self._source.position(span.start)[0]
 
 
-def _need_of(section: Section, inherited: Need) -> Need:
+def _need_of(section: Section, inherited: Priority) -> Priority:
     if section.role in _BY_ROLE:
         return _BY_ROLE[section.role]
-    if is_over(section.label) and inherited is not Need.VITAL:
-        return Need.FINISHED
-    return min(inherited, Need.STATE) if mentions(section.label, "present") else inherited
+    if is_over(section.label) and inherited is not Priority.VITAL:
+        return Priority.FINISHED
+    return min(inherited, Priority.STATE) if mentions(section.label, "present") else inherited
 
 
 def _failed_steps(checkpoint: Checkpoint) -> list[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..text.redaction import clipped, redact
+from ..text.redaction import redact, truncate
 from ..text.source import printable
 
 MAX_BYTES = 8000
@@ -47,9 +47,9 @@ def quote(text: str) -> str:
     return "\n".join(f"> {printable(line)}".rstrip() for line in redact(text).splitlines() or [""])
 
 
-def plain(text: str) -> str:
+def one_line_redacted(text: str) -> str:
     """One of our own sentences, which may hold a name or a path from the note."""
-    return clipped(text, _LONGEST_REMARK)
+    return truncate(text, _LONGEST_REMARK)
 
 
 def size(lines: list[str]) -> int:

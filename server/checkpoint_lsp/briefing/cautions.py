@@ -1,8 +1,8 @@
 """What a reader must know before trusting a briefing. These lines stand at its top, and are never left out."""
 
 from ..note.model import Checkpoint
-from ..text.redaction import clipped
-from ..text.source import some
+from ..text.redaction import truncate
+from ..text.source import join_first
 from .model import Since
 
 _MOST_CONFLICTS = 3
@@ -13,7 +13,7 @@ def about_git(since: Since) -> list[str]:
     if since.operation is None:
         return []
     subcommand, conflicts = since.operation
-    names = some([clipped(path, 80) for path in conflicts], _MOST_CONFLICTS)
+    names = join_first([truncate(path, 80) for path in conflicts], _MOST_CONFLICTS)
     state = f"A `git {subcommand}` is in progress{f', with conflicts in {names}' if conflicts else ''}."
     return [f"{state} The files and commits are in an interim state; `git status` says how to finish or abort it."]
 
@@ -29,4 +29,4 @@ def about_encoding(checkpoint: Checkpoint) -> list[str]:
 
 def about_config(problem: str) -> str:
     """For a hook, which goes on in spite of a mistake in the config."""
-    return f"Tell the user that Checkpoint uses defaults in place of a wrong setting: {clipped(problem, 400)}"
+    return f"Tell the user that Checkpoint uses defaults in place of a wrong setting: {truncate(problem, 400)}"

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from ..note.model import Found, Sign
+from ..note.model import Found, NoteSign
 from ..text.format_time import age
-from .budget import plain
+from .budget import one_line_redacted
 from .model import Candidate, Choice, Elsewhere, Flaw, Why
 
 NOTHING = "There is no checkpoint to restore."
@@ -22,11 +22,11 @@ _REASONS = {
     Why.CURRENT_NOTE: "It is the most current note.",
 }
 _SIGNS = {
-    Sign.CONVENTION: "by convention ({source})",
-    Sign.PLAN: "as an unfinished plan ({source})",
-    Sign.POINTER: "because {source} points to it",
-    Sign.NAME: "by its name or title, and its content",
-    Sign.CONTENT: "by its content: the state of the work, and what is next",
+    NoteSign.CONVENTION: "by convention ({source})",
+    NoteSign.PLAN: "as an unfinished plan ({source})",
+    NoteSign.POINTER: "because {source} points to it",
+    NoteSign.NAME: "by its name or title, and its content",
+    NoteSign.CONTENT: "by its content: the state of the work, and what is next",
 }
 _FLAWS = {
     Flaw.INCOMPLETE: "incomplete",
@@ -55,7 +55,9 @@ def why_found(found: Found) -> str:
 def in_another_work_tree(elsewhere: Elsewhere, now: datetime) -> str:
     checkpoint, root, time = elsewhere
     branch = f" on {checkpoint.branch}" if checkpoint.branch else ""
-    return plain(f"The work tree {root} has a newer checkpoint: {checkpoint.name}, saved {age(time, now)}{branch}.")
+    return one_line_redacted(
+        f"The work tree {root} has a newer checkpoint: {checkpoint.name}, saved {age(time, now)}{branch}."
+    )
 
 
 def _flaws(candidate: Candidate) -> list[str]:

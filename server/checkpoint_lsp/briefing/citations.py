@@ -6,7 +6,7 @@ from ..claims.file.evidence import present_lines
 from ..note.parser.escape import literal
 from ..rules.model import Checked
 from ..rules.wording import state_of
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 
 _MOST = 500
 
@@ -29,8 +29,8 @@ def citations(checked: Checked) -> list[Citation]:
     for verdict in checked.files:
         lines, at = present_lines(verdict), checkpoint.source.position(verdict.claim.span.start)[0]
         if lines and verdict.evidence.is_file and not verdict.evidence.is_past_end and at not in past:
-            said, (state, detail) = clipped(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), state_of(verdict)
-            hover = f"**Checkpoint {literal(clipped(checkpoint.name))}**\n\n> {_inert(said)}\n\n{literal(detail)}"
+            said, (state, detail) = truncate(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), state_of(verdict)
+            hover = f"**Checkpoint {literal(truncate(checkpoint.name))}**\n\n> {_inert(said)}\n\n{literal(detail)}"
             found.append(Citation(verdict.evidence.path, lines.first, lines.last, state, at + 1, said, hover))
     return found[:_MOST]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..text.redaction import REDACTED
-from .budget import plain
+from .budget import one_line_redacted
 
 
 def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
     facts = {"Name": checkpoint.name, "Task": checkpoint.task, "Next action": checkpoint.next_action or "none"}
-    lines = [f"Saved {checkpoint.path}.", *(f"{label}: {plain(text)}" for label, text in facts.items())]
-    return "\n".join([*lines, *map(plain, remarks), *_if_redacted(checkpoint.source.text)])
+    lines = [f"Saved {checkpoint.path}.", *(f"{label}: {one_line_redacted(text)}" for label, text in facts.items())]
+    return "\n".join([*lines, *map(one_line_redacted, remarks), *_if_redacted(checkpoint.source.text)])
 
 
 def saved_as_written(checkpoint: Checkpoint) -> str:

@@ -10,7 +10,7 @@ from ..note.parser.step_log import logged_steps, present_steps
 from ..note.roles import Role
 from ..rules.content import unconfirmed_items
 from ..rules.model import Checked
-from .budget import Part, plain, quote
+from .budget import Part, one_line_redacted, quote
 
 _MOST_ITEMS = 50
 
@@ -25,7 +25,7 @@ def convention_parts(checked: Checked) -> Iterator[Part]:
     if ids := team_plan.issue_ids(checkpoint):
         yield Part("Issues to look up", [quote(", ".join(ids))])
     if parents:
-        yield Part("Stack", [plain(" → ".join(each.name for each in stack))])
+        yield Part("Stack", [one_line_redacted(" → ".join(each.name for each in stack))])
         yield Part("Decided earlier", _inherited(stack, Role.DECISIONS))
         yield Part("Tried earlier, and failed", _inherited(stack, Role.TRIED))
 

@@ -8,8 +8,8 @@ from ..claims.model import Outcome
 from ..note.model import LineRange
 from ..rules.model import Checked
 from ..rules.wording import freshness_of, since_and_how_much
-from ..text.redaction import shown
-from ..text.source import Source, Stretch
+from ..text.redaction import sanitize
+from ..text.source import Hunk, Source
 
 _MOST_LINES = 20_000
 """Of one file's diff."""
@@ -22,7 +22,7 @@ class ChangedFile(NamedTuple):
     """The whole file at the checkpoint, if it is still to be had and is text."""
     new: str
     """Both are redacted whole, since a hunk may hold too little of a secret to know it by."""
-    stretches: Sequence[Stretch] = ()
+    stretches: Sequence[Hunk] = ()
     """Between the `lines_of` the two."""
 
     @property
@@ -51,7 +51,7 @@ def diff_text(checked: Checked, files: list[ChangedFile]) -> str:
         text = (
             f"No cited file is known to have changed since {checked.checkpoint.name}. Freshness: {freshness} ({why})."
         )
-    return shown(text)
+    return sanitize(text)
 
 
 def _diff(file: ChangedFile) -> list[str]:
@@ -67,9 +67,9 @@ def _diff(file: ChangedFile) -> list[str]:
     return [f"--- a/{file.path}", f"+++ b/{file.path}", *lines] if lines else []
 
 
-def _hunks(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
+def _hunks(stretches: Sequence[Hunk]) -> list[list[Hunk]]:
     """Stretches whose contexts meet go together."""
-    hunks: list[list[Stretch]] = []
+    hunks: list[list[Hunk]] = []
     for stretch in stretches:
         if not hunks or stretch.old_start - hunks[-1][-1].old_end > 2 * _CONTEXT:
             hunks.append([])
@@ -77,11 +77,11 @@ def _hunks(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
     return hunks
 
 
-def _touches(hunk: list[Stretch], cited: LineRange) -> bool:
+def _touches(hunk: list[Hunk], cited: LineRange) -> bool:
     return hunk[0].old_start - _CONTEXT < cited.last and hunk[-1].old_end + _CONTEXT >= cited.first
 
 
-def _hunk_lines(hunk: list[Stretch], old: list[str], new: list[str]) -> Iterator[str]:
+def _hunk_lines(hunk: list[Hunk], old: list[str], new: list[str]) -> Iterator[str]:
     first, last = hunk[0], hunk[-1]
     before, after = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
     at = first.old_start - before

@@ -9,10 +9,10 @@ from ..note.model import Checkpoint
 from ..note.names import is_data_file
 from ..note.parser.escape import unescape_references
 from ..text.mojibake import repair
-from ..text.redaction import clipped, redact
+from ..text.redaction import redact, truncate
 from ..text.source import Source
 from ..text.string_escapes import with_letters_shown
-from .blocks import Need, Piece, pieces_of
+from .blocks import Block, Priority, blocks_of
 from .budget import quote, size
 from .model import Omitted
 
@@ -46,7 +46,7 @@ def excerpt(checkpoint: Checkpoint, lines: Mapping[int, str], room: int) -> Exce
     """`lines` are its quoted lines, with any marks."""
     if size(list(lines.values())) <= room:
         return Excerpt(list(lines.values()))
-    pieces = pieces_of(checkpoint, list(lines))
+    pieces = blocks_of(checkpoint, list(lines))
     texts = [[lines[number] for number in piece.lines if number in lines] for piece in pieces]
     chosen = _choose(pieces, list(map(size, texts)), room)
     shown, omitted = list[str](), []
@@ -59,35 +59,35 @@ def excerpt(checkpoint: Checkpoint, lines: Mapping[int, str], room: int) -> Exce
     return Excerpt(shown, tuple(omitted))
 
 
-def _choose(pieces: list[Piece], sizes: list[int], room: int) -> "_Chosen":
+def _choose(pieces: list[Block], sizes: list[int], room: int) -> "_Chosen":
     """What is vital goes in by turns, so that no long list starves another. Then whole sections, then what fits."""
     chosen, headings = _Chosen(pieces, sizes, room), {piece.heading for piece in pieces}
     texts = [number for number in range(len(pieces)) if number not in headings]
-    for number in _in_turns(pieces, [number for number in texts if pieces[number].need <= Need.VITAL]):
+    for number in _in_turns(pieces, [number for number in texts if pieces[number].need <= Priority.VITAL]):
         chosen.take([number])
     chapters = [number for number, piece in enumerate(pieces) if piece.opens_chapter and not piece.age]
     for number in chapters[:_MOST_NAMED]:
         chosen.name_apart(number)
     sections = _by_need(pieces, texts)
     for numbers in sections:
-        if not chosen.take(numbers) and pieces[numbers[0]].need <= Need.OTHER:
+        if not chosen.take(numbers) and pieces[numbers[0]].need <= Priority.OTHER:
             chosen.take_first(numbers, share=4)
     for numbers in sections:
         chosen.take_first(numbers)
     return chosen
 
 
-def _by_need(pieces: list[Piece], numbers: list[int]) -> list[list[int]]:
+def _by_need(pieces: list[Block], numbers: list[int]) -> list[list[int]]:
     """Each section's pieces of one need, the most needed first. A line that warns stands alone."""
-    groups: dict[tuple[Need, int, int | None], list[int]] = {}
+    groups: dict[tuple[Priority, int, int | None], list[int]] = {}
     for number in numbers:
         piece = pieces[number]
-        is_alone = piece.need in (Need.WARNS, Need.OLD_WARNS)
+        is_alone = piece.need in (Priority.WARNS, Priority.OLD_WARNS)
         groups.setdefault((piece.need, piece.age, number if is_alone else piece.heading), []).append(number)
     return [groups[key] for key in sorted(groups, key=lambda key: key[:2])]
 
 
-def _in_turns(pieces: list[Piece], numbers: list[int]) -> list[int]:
+def _in_turns(pieces: list[Block], numbers: list[int]) -> list[int]:
     seen, turns = Counter[int | None](), {}
     for number in numbers:
         seen[pieces[number].heading] += 1
@@ -98,7 +98,7 @@ def _in_turns(pieces: list[Piece], numbers: list[int]) -> list[int]:
 class _Chosen:
     """The kept pieces, and the room that is left once each gap between them has its notice."""
 
-    def __init__(self, pieces: list[Piece], sizes: list[int], room: int) -> None:
+    def __init__(self, pieces: list[Block], sizes: list[int], room: int) -> None:
         self._pieces, self._sizes = pieces, sizes
         self.kept: set[int] = set()
         self._named = {0}
@@ -157,7 +157,7 @@ class _Chosen:
         )
 
 
-def _omitted(checkpoint: Checkpoint, run: list[Piece]) -> Omitted:
+def _omitted(checkpoint: Checkpoint, run: list[Block]) -> Omitted:
     last = max(number for number in run[-1].lines if checkpoint.source.lines[number].strip())
     more = _AND_MORE if any(piece.title != run[0].title for piece in run) else ""
     return Omitted(_title(run[0].title) + more, run[0].lines.start + 1, last + 1)
@@ -165,7 +165,7 @@ def _omitted(checkpoint: Checkpoint, run: list[Piece]) -> Omitted:
 
 @lru_cache(maxsize=256)
 def _title(label: str) -> str:
-    return clipped(label, _LONGEST_TITLE)
+    return truncate(label, _LONGEST_TITLE)
 
 
 def _notice(omitted: Omitted) -> str:

@@ -3,7 +3,7 @@
 from ..note.parser.header import without_header
 from ..text.redaction import redact
 from ..text.source import within_bytes
-from .budget import Part, plain, quote
+from .budget import Part, one_line_redacted, quote
 
 NO_NOTE_YET = "There was no time to look for notes on unfinished work here. `checkpoint restore` does."
 
@@ -17,7 +17,7 @@ def unchecked_note(path: str, text: str, next_action: str | None = None) -> str:
     opening = within_bytes(redact(without_header(text)[:_READ]).strip(), _OPENING_BYTES)
     step = [quote(within_bytes(redact(next_action), _LONGEST_STEP))] if next_action else []
     lines = [
-        plain(f"# Checkpoint: {path}"),
+        one_line_redacted(f"# Checkpoint: {path}"),
         "",
         "This note was not checked against the code: that did not finish in time. It may not be the latest.",
         "Run `checkpoint restore` before you rely on it.",

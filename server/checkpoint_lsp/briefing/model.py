@@ -120,7 +120,7 @@ class Elsewhere(NamedTuple):
     time: datetime
 
 
-class Material(NamedTuple):
+class BriefingInput(NamedTuple):
     checked: Checked
     choice: Choice
     autosave: Checkpoint | None
@@ -145,7 +145,7 @@ class Material(NamedTuple):
         return self.working_notes + self.companions
 
 
-class Delivery(NamedTuple):
+class BriefingOptions(NamedTuple):
     full: bool = False
     """Whether there is no budget."""
     after_compaction: bool = False

@@ -3,9 +3,9 @@
 from ..errors import CheckpointError
 from ..note.model import Checkpoint
 from ..note.parser import team_plan
-from ..note.parser.step_log import Step, logged_steps, present_steps
+from ..note.parser.step_log import LoggedStep, logged_steps, present_steps
 from ..rules.model import Checked
-from ..text.redaction import shown
+from ..text.redaction import sanitize
 
 _TOO_MANY = 3
 _OUTCOME = ("status", "error", "duration", "linear", "issue", "cached context")
@@ -33,10 +33,10 @@ def retry_prompt(checked: Checked) -> str:
         _original_spec(checked.checkpoint, [step for step in logged if step.number == retry.number], issue),
         [f"Then log the outcome as attempt {attempt} in {path}."],
     ]
-    return shown("\n\n".join("\n".join(block) for block in blocks if block))
+    return sanitize("\n\n".join("\n".join(block) for block in blocks if block))
 
 
-def _warnings(checked: Checked, earlier: list[Step], failed: list[Step]) -> list[str]:
+def _warnings(checked: Checked, earlier: list[LoggedStep], failed: list[LoggedStep]) -> list[str]:
     lines, stale_steps = [], set()
     for step in earlier:
         for finding in checked.findings:
@@ -49,7 +49,7 @@ def _warnings(checked: Checked, earlier: list[Step], failed: list[Step]) -> list
     return lines
 
 
-def _original_spec(checkpoint: Checkpoint, attempts: list[Step], issue: str) -> list[str]:
+def _original_spec(checkpoint: Checkpoint, attempts: list[LoggedStep], issue: str) -> list[str]:
     """What its entries say besides the outcome, and its row in the plan."""
     fields = {label: value for step in reversed(attempts) for label, value in step.fields.items()}
     spec = [f"{label.capitalize()}: {value}" for label, value in fields.items() if not label.startswith(_OUTCOME)]
@@ -61,7 +61,7 @@ def _original_spec(checkpoint: Checkpoint, attempts: list[Step], issue: str) -> 
     return ["Its original spec:", *map(_quote, spec)] if spec else []
 
 
-def _completed(steps: list[Step]) -> list[str]:
+def _completed(steps: list[LoggedStep]) -> list[str]:
     lines = ["These steps are complete. Build on them, and do not repeat them:"] if steps else []
     for step in steps:
         context = step.fields.get("cached context") or step.fields.get("key outputs", "")

@@ -7,12 +7,12 @@ from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..note.roles import Role
 from ..text.format_time import age
-from .budget import MAX_BYTES, Part, fit, plain, quote, size
+from .budget import MAX_BYTES, Part, fit, one_line_redacted, quote, size
 from .choice import in_another_work_tree, why_passed_over
 from .conventions import convention_parts
 from .excerpt import Excerpt, excerpt, quoted_lines
 from .lead import heading, task_and_next_action, task_from_journal
-from .model import Briefing, Delivery, Material, Why
+from .model import Briefing, BriefingInput, BriefingOptions, Why
 from .since import since_then
 from .unsaved import CARRY_ON, GO_AHEAD, unsaved_work
 from .verdicts import marks, warnings
@@ -30,7 +30,7 @@ _SEE_ALL = "What is left out is in the file, and in `checkpoint restore --full`.
 _SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --full`."
 
 
-def briefing(material: Material, delivery: Delivery) -> Briefing:
+def briefing(material: BriefingInput, delivery: BriefingOptions) -> Briefing:
     """The note's share of the room is set aside first. It also gets whatever the other parts leave."""
     checkpoint = material.checked.checkpoint
     top, closing = heading(material, delivery), CARRY_ON if delivery.after_compaction else GO_AHEAD
@@ -62,7 +62,7 @@ def _is_small(checkpoint: Checkpoint) -> bool:
     return len(checkpoint.source.text.replace(header, "", 1).encode("utf-8", "replace")) <= WHOLE_NOTE
 
 
-def _note_lines(material: Material, room: int) -> dict[int, str]:
+def _note_lines(material: BriefingInput, room: int) -> dict[int, str]:
     """With their marks, if the note then fits the room whole."""
     checkpoint = material.checked.checkpoint
     lines, beside_lines = quoted_lines(checkpoint), marks(material.checked)
@@ -70,7 +70,7 @@ def _note_lines(material: Material, room: int) -> dict[int, str]:
     return lines if size(list(marked.values())) > room else marked
 
 
-def _remarks(material: Material, delivery: Delivery) -> Iterator[Part]:
+def _remarks(material: BriefingInput, delivery: BriefingOptions) -> Iterator[Part]:
     elsewhere = [f"- {in_another_work_tree(each, material.checked.now)}" for each in material.elsewhere]
     yield Part("Warnings", elsewhere[:1] + warnings(material.checked) + elsewhere[1:], lines_per_turn=3)
     yield since_then(material.checked, material.since, full=delivery.full)
@@ -80,18 +80,18 @@ def _remarks(material: Material, delivery: Delivery) -> Iterator[Part]:
     yield from convention_parts(material.checked)
 
 
-def _beside(material: Material, other: Checkpoint, room: int) -> Part:
-    part = Part(plain(f"From {other.path[-60:]} ({_age(material, other)})"), [])
+def _beside(material: BriefingInput, other: Checkpoint, room: int) -> Part:
+    part = Part(one_line_redacted(f"From {other.path[-60:]} ({_age(material, other)})"), [])
     return part._replace(lines=excerpt(other, quoted_lines(other), room - size(["", f"## {part.title}"])).lines)
 
 
-def _see_all(note: Excerpt, material: Material) -> list[str]:
+def _see_all(note: Excerpt, material: BriefingInput) -> list[str]:
     if not note.omitted:
         return []
     return [_SEE_ALL_OF_VERSION if material.choice.why is Why.FROM_HISTORY else _SEE_ALL]
 
 
-def from_autosave(material: Material) -> Iterator[Part]:
+def from_autosave(material: BriefingInput) -> Iterator[Part]:
     """Its facts are left out where the journal or the note has newer ones."""
     autosave, checkpoint = material.autosave, material.checked.checkpoint
     if autosave is None:
@@ -106,19 +106,19 @@ def from_autosave(material: Material) -> Iterator[Part]:
     yield Part(f"From {'a newer' if is_newer else 'an earlier'} autosave ({_age(material, autosave)})", lines)
 
 
-def _others(material: Material) -> list[str]:
+def _others(material: BriefingInput) -> list[str]:
     lines = []
     for candidate in material.choice.passed_over:
         other = candidate.checkpoint
         if other is not material.autosave:
             lines.append(f"{_called(material, other)}, passed over: {why_passed_over(candidate, material.choice)}")
     lines += [_called(material, other) for other in material.choice.older if not other.is_autosave]
-    return [f"- {plain(line)}" for line in lines]
+    return [f"- {one_line_redacted(line)}" for line in lines]
 
 
-def _called(material: Material, checkpoint: Checkpoint) -> str:
+def _called(material: BriefingInput, checkpoint: Checkpoint) -> str:
     return f"{checkpoint.path if checkpoint.found else checkpoint.name}, {_age(material, checkpoint)}"
 
 
-def _age(material: Material, checkpoint: Checkpoint) -> str:
+def _age(material: BriefingInput, checkpoint: Checkpoint) -> str:
     return age(material.times[checkpoint.path], material.checked.now)

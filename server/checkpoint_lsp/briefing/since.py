@@ -8,8 +8,8 @@ from ..note.commit import Commit
 from ..rules.model import Checked
 from ..rules.wording import subject_of
 from ..text.format_time import age
-from ..text.source import plural, some
-from .budget import Part, plain, quote
+from ..text.source import join_first, plural
+from .budget import Part, one_line_redacted, quote
 from .model import Gap, Since
 
 MOST_COMMITS = 15
@@ -30,12 +30,12 @@ _GAPS = {
 def since_then(checked: Checked, since: Since, *, full: bool) -> Part:
     """Where room is short, the commits that bear least on the note are the first to go."""
     facts = [*_gap(since), *_changed(checked), *_uncommitted(since), *_remote(since), *_last_test(since, checked.now)]
-    commits = by_bearing(checked, since.commits)[: None if full else MOST_COMMITS]
+    commits = by_relevance(checked, since.commits)[: None if full else MOST_COMMITS]
     if not commits:
-        return Part("Since then", list(map(plain, facts)))
+        return Part("Since then", list(map(one_line_redacted, facts)))
     count = since.commit_count or 0
     which = ", of which these bear most on the note" if len(commits) < count else ", newest first"
-    opening = [*map(plain, facts), f"{plural(count, 'commit')}{which if count > 1 else ''}:"]
+    opening = [*map(one_line_redacted, facts), f"{plural(count, 'commit')}{which if count > 1 else ''}:"]
     lines = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in commits]
     order = [*range(-len(opening), 0), *map(since.commits.index, commits)]
     return Part("Since then", opening + lines, lines_per_turn=4, order=order)
@@ -46,7 +46,7 @@ def in_the_repository(since: Since, now: datetime) -> Part:
     facts = [*_uncommitted(since), *_remote(since), *_last_test(since, now)]
     commits = [quote(f"{commit.id[:7]} {subject_of(commit)}") for commit in since.commits[:MOST_COMMITS]]
     opening = ["The last commits, newest first:"] if commits else []
-    return Part("In the repository", [*map(plain, facts), *opening, *commits], lines_per_turn=3)
+    return Part("In the repository", [*map(one_line_redacted, facts), *opening, *commits], lines_per_turn=3)
 
 
 def state_of_repository(since: Since, now: datetime) -> list[str]:
@@ -54,7 +54,7 @@ def state_of_repository(since: Since, now: datetime) -> list[str]:
     return [*_gap(since), *_remote(since), *_last_test(since, now)]
 
 
-def by_bearing(checked: Checked, commits: tuple[Commit, ...]) -> list[Commit]:
+def by_relevance(checked: Checked, commits: tuple[Commit, ...]) -> list[Commit]:
     """Evidence first, then by the cited files that they touch and the words that they share with the open work."""
     if len(commits) < 2:
         return list(commits)
@@ -77,13 +77,13 @@ def _gap(since: Since) -> list[str]:
 def _changed(checked: Checked) -> Iterator[str]:
     changed = list(dict.fromkeys(each.evidence.path for each in checked.files if each.evidence.change))
     if changed:
-        names = some(changed, _MOST_CHANGED)
+        names = join_first(changed, _MOST_CHANGED)
         yield f"{plural(len(changed), 'cited file')} changed: {names}. `checkpoint diff` shows how."
 
 
 def _uncommitted(since: Since) -> Iterator[str]:
     if since.uncommitted:
-        yield f"{plural(len(since.uncommitted), 'file')} uncommitted: {some(since.uncommitted, _MOST_FILES)}."
+        yield f"{plural(len(since.uncommitted), 'file')} uncommitted: {join_first(since.uncommitted, _MOST_FILES)}."
 
 
 def _remote(since: Since) -> Iterator[str]:

@@ -13,8 +13,8 @@ from ..rules.links import dead_link
 from ..rules.model import Checked, Finding, Severity
 from ..rules.staleness import moved_lines, stale_file, stale_lines
 from ..rules.structure import missing_next_action
-from ..text.source import plural, some
-from .budget import plain
+from ..text.source import join_first, plural
+from .budget import one_line_redacted
 
 _MOST_CAUSES = 5
 """For each rule."""
@@ -51,14 +51,20 @@ def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
     for finding in findings:
         by_mark.setdefault(finding.mark, []).append(finding)
     first, *others = by_mark.values()
-    brief = [plain(f"{cause[0].rule}, {_lines(checked, cause)}: {cause[0].mark}") for cause in others[:_MOST_CAUSES]]
+    brief = [
+        one_line_redacted(f"{cause[0].rule}, {_lines(checked, cause)}: {cause[0].mark}")
+        for cause in others[:_MOST_CAUSES]
+    ]
     if rest := [finding for cause in others[_MOST_CAUSES:] for finding in cause]:
         brief.append(f"{rest[0].rule}, {_lines(checked, rest)}: see `checkpoint check`")
     return [f"- {line}" for line in (_warning(checked, first), *brief)]
 
 
 def marks(checked: Checked) -> dict[int, str]:
-    return {line: f" [{plain('; '.join(mark.text for mark in each))}]" for line, each in marks_by_line(checked).items()}
+    return {
+        line: f" [{one_line_redacted('; '.join(mark.text for mark in each))}]"
+        for line, each in marks_by_line(checked).items()
+    }
 
 
 def marks_by_line(checked: Checked) -> dict[int, list[Mark]]:
@@ -106,15 +112,15 @@ def _warning(checked: Checked, findings: list[Finding]) -> str:
     reported = [each for each in checked.files if each.claim.span in spans and each.outcome in _MARKED]
     paths = list(dict.fromkeys(each.evidence.path for each in reported))
     if len(paths) > 1 and first.rule in _SUMMARIES:
-        summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=some(paths))
-        return plain(f"{first.rule}: {summary}")
-    return plain(f"{first.rule}, {_lines(checked, findings)}: {first.message}")
+        summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=join_first(paths))
+        return one_line_redacted(f"{first.rule}: {summary}")
+    return one_line_redacted(f"{first.rule}, {_lines(checked, findings)}: {first.message}")
 
 
 def _lines(checked: Checked, findings: list[Finding]) -> str:
     source = checked.checkpoint.source
     lines = list(dict.fromkeys(str(source.line_number(finding.span.start)) for finding in findings))
-    return f"{'lines' if len(lines) > 1 else 'line'} {some(lines)}"
+    return f"{'lines' if len(lines) > 1 else 'line'} {join_first(lines)}"
 
 
 def _mark(verdict: FileVerdict, with_path: bool) -> str:

@@ -13,7 +13,7 @@ from ..note.model import Checkpoint, ItemKind
 from ..text import resources
 from ..text.source import Span
 from ..workspace.task_files import tasks_in
-from .model import Claim, Kind, Outcome, Subject, Verdict
+from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
 from .patterns import in_lines
 
 MOST_COMMANDS = 100
@@ -23,7 +23,7 @@ _ALIKE = 70
 _NAME = r"([A-Za-z_](?:[\w:./-]*\w)?)(?![\w=*<{$]|[:/-][\w*<{$])"
 
 
-class Command(NamedTuple):
+class CitedCommand(NamedTuple):
     runner: str
     """Its key in schemas/claims.json."""
     name: str
@@ -36,29 +36,31 @@ class CommandEvidence(NamedTuple):
     renamed_to: str | None
 
 
-def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Command]]:
+def _extract(checkpoint: Checkpoint) -> Iterator[Claim[CitedCommand]]:
     """In prose, "make sure" and "just test" are no commands."""
     for line, text, (span, runner, is_plain) in in_lines(checkpoint, _calls_in, MOST_COMMANDS):
         if is_plain or _is_code(checkpoint, line):
-            yield Claim(COMMAND, span.shifted(line.start), Command(runner, text[span.start : span.end], text))
+            yield Claim(COMMAND, span.shifted(line.start), CitedCommand(runner, text[span.start : span.end], text))
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[Command]]) -> Iterator[Verdict[Command, CommandEvidence | None]]:
+def _judge(
+    context: CheckContext, claims: Sequence[Claim[CitedCommand]]
+) -> Iterator[Verdict[CitedCommand, CommandEvidence | None]]:
     @cache
     def lost_since(runner: str, commit: str) -> dict[str, CommandEvidence]:
-        return _lost_tasks(subject, runner, commit)
+        return _lost_tasks(context, runner, commit)
 
     for claim in claims:
         runner, name, _ = claim.asserts
-        commit = subject.past.commit_at(claim.span) if subject.past.can_be_told else None
+        commit = context.past.commit_at(claim.span) if context.past.has_history else None
         evidence = lost_since(runner, commit).get(name) if commit else None
-        if evidence and not is_said_to_be_gone(subject.checkpoint, claim.span):
+        if evidence and not is_said_to_be_gone(context.checkpoint, claim.span):
             yield Verdict(claim, Outcome.GONE, evidence)
         else:
             yield Verdict(claim, Outcome.UNKNOWN, None)
 
 
-COMMAND: Kind[Command, CommandEvidence | None] = Kind(_spot, _judge)
+COMMAND: ClaimKind[CitedCommand, CommandEvidence | None] = ClaimKind(_extract, _judge)
 
 
 def _runners() -> dict[str, dict[str, str]]:
@@ -90,19 +92,19 @@ def _is_code(checkpoint: Checkpoint, line: Span) -> bool:
     return any(item.kind is ItemKind.CODE and line.covers(item.span.start) for item in items)
 
 
-def _lost_tasks(subject: Subject, runner: str, commit: str) -> dict[str, CommandEvidence]:
+def _lost_tasks(context: CheckContext, runner: str, commit: str) -> dict[str, CommandEvidence]:
     """A task that any of the runner's files still has may have moved there."""
-    workspace = subject.workspace
+    workspace = context.workspace
     names, syntax = _runners()[runner]["files"].split(), _runners()[runner]["syntax"]
-    changed = [path for path in subject.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
+    changed = [path for path in context.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
     lost: dict[str, CommandEvidence] = {}
     for path in changed:
-        then = tasks_in(subject.past.content_at(commit, path), syntax)
+        then = tasks_in(context.past.content_at(commit, path), syntax)
         now = tasks_in(read_if_possible(workspace.root, path) or b"", syntax)
         if then and now is not None:
             new = {name: body for name, body in now.items() if name not in then and re.fullmatch(_NAME, name)}
             lost |= {name: CommandEvidence(path, _successor(name, then[name], new)) for name in then.keys() - now}
-    for path in _files_called(subject, names) if lost else ():
+    for path in _files_called(context, names) if lost else ():
         for name in tasks_in(read_if_possible(workspace.root, path) or b"", syntax) or ():
             lost.pop(name, None)
     return lost
@@ -112,8 +114,8 @@ def _is_called(path: str, names: list[str]) -> bool:
     return any(fnmatchcase(posixpath.basename(path), name) for name in names)
 
 
-def _files_called(subject: Subject, names: list[str]) -> Iterator[str]:
-    index = subject.workspace.index
+def _files_called(context: CheckContext, names: list[str]) -> Iterator[str]:
+    index = context.workspace.index
     for name in names:
         yield from (index.with_extension(name[1:]) if name.startswith("*") else index.ending_with(name))[:_MOST_FILES]
 

@@ -13,7 +13,7 @@ from ..text.lazy_regex import lazy_pattern
 from ..text.source import Span
 from .branch import merge_of_note
 from .merges import is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of, trunks
-from .model import Claim, Kind, Outcome, Subject, Verdict
+from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
 from .past.interval import Start, interval_since
 from .patterns import in_lines, pattern
 
@@ -28,7 +28,7 @@ _BRANCH_NAME = lazy_pattern(
 )
 
 
-class State(StrEnum):
+class ClaimedState(StrEnum):
     """The values name the patterns that spot them."""
 
     UNCOMMITTED = auto()
@@ -38,7 +38,7 @@ class State(StrEnum):
 
 
 class GitState(NamedTuple):
-    state: State
+    state: ClaimedState
     words: str
     line: str
 
@@ -51,29 +51,29 @@ class GitEvidence(NamedTuple):
     commits_later: int = 0
 
 
-def _spot(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
+def _extract(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
     for line, text, (span, state) in in_lines(checkpoint, _states_in, MOST_CLAIMS):
         if not _is_not_meant(checkpoint, span.shifted(line.start)):
             yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[GitState]]) -> Iterator[Verdict[GitState, GitEvidence | None]]:
-    facts = _Facts(subject)
+def _judge(context: CheckContext, claims: Sequence[Claim[GitState]]) -> Iterator[Verdict[GitState, GitEvidence | None]]:
+    facts = _Facts(context)
     for claim in claims:
-        evidence = facts.against(claim) if subject.past.can_be_told else None
+        evidence = facts.against(claim) if context.past.has_history else None
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
 
 
-GIT_STATE: Kind[GitState, GitEvidence | None] = Kind(_spot, _judge)
+GIT_STATE: ClaimKind[GitState, GitEvidence | None] = ClaimKind(_extract, _judge)
 
 
 @lru_cache(maxsize=2048)
-def _states_in(line: str) -> tuple[tuple[Span, State], ...]:
+def _states_in(line: str) -> tuple[tuple[Span, ClaimedState], ...]:
     """Not what is denied, supposed, ordered for all time or told as history."""
     if not pattern("about_git").search(line):
         return ()
     found = []
-    for state in State:
+    for state in ClaimedState:
         for match in pattern(state).finditer(line):
             span = Span(*match.span(match.lastindex or 0))
             before, after = _CLAUSE_END.split(line[: span.start])[-1], line[span.end :]
@@ -96,15 +96,15 @@ def _is_not_meant(checkpoint: Checkpoint, span: Span) -> bool:
 
 
 class _Facts:
-    def __init__(self, subject: Subject) -> None:
-        self._subject, self._workspace, self._past = subject, subject.workspace, subject.past
+    def __init__(self, context: CheckContext) -> None:
+        self._context, self._workspace, self._past = context, context.workspace, context.past
 
     def against(self, claim: Claim[GitState]) -> GitEvidence | None:
         ways = {
-            State.UNCOMMITTED: self._committed,
-            State.UNPUSHED: self._pushed,
-            State.UNMERGED: self._merged,
-            State.HEAD_AT: self._moved_on,
+            ClaimedState.UNCOMMITTED: self._committed,
+            ClaimedState.UNPUSHED: self._pushed,
+            ClaimedState.UNMERGED: self._merged,
+            ClaimedState.HEAD_AT: self._moved_on,
         }
         return ways[claim.asserts.state](claim)
 
@@ -126,7 +126,7 @@ class _Facts:
         if pattern("uncommitted").search(claim.asserts.line) and not self._committed(claim):
             return None
         interval = self._past.since(claim.span)
-        is_own = [commit.id for commit in interval.commits if commit.id == start.carrier]
+        is_own = [commit.id for commit in interval.commits if commit.id == start.introducing_commit]
         branch = self._branch_named(claim)
         work = tips_of(self._workspace, branch).get(branch) if branch else None
         work = work or next(iter(is_own), interval.base)
@@ -141,9 +141,9 @@ class _Facts:
         """The remote was last moved before the note was written, and there is work that it lacks."""
         workspace, git = self._workspace, self._workspace.git
         moved = modified(git.common_folder or git.root, f"logs/refs/remotes/{remote}")
-        if moved > modified(workspace.root, self._subject.checkpoint.path):
+        if moved > modified(workspace.root, self._context.checkpoint.path):
             return False
-        unpushed = interval_since(workspace, Start(git.refs[f"refs/remotes/{remote}"]), self._subject.checkpoint.path)
+        unpushed = interval_since(workspace, Start(git.refs[f"refs/remotes/{remote}"]), self._context.checkpoint.path)
         return unpushed.commit_count > 0 or self._has_uncommitted_work()
 
     def _has_uncommitted_work(self) -> bool:
@@ -151,7 +151,7 @@ class _Facts:
 
     def _merged(self, claim: Claim[GitState]) -> GitEvidence | None:
         """The pull request or the branch that it names, or else the note's own."""
-        workspace, line, own = self._workspace, claim.asserts.line, self._subject.checkpoint.branch
+        workspace, line, own = self._workspace, claim.asserts.line, self._context.checkpoint.branch
         if pattern("others_work").search(line):
             return None
         if request := pattern("request").search(line):
@@ -159,19 +159,19 @@ class _Facts:
             return GitEvidence(commit, workspace.git.branch or "HEAD") if commit else None
         branch = self._branch_named(claim) or own
         if branch:
-            merge = merge_of_note(self._subject) if branch == own else merge_of(workspace, branch)
+            merge = merge_of_note(self._context) if branch == own else merge_of(workspace, branch)
         elif deleted := _CODE_SPAN.search(line):
             merge = merge_of(workspace, deleted[1])
         else:
             merge = None
-        carrier = self._past.start_of(claim.span).carrier
-        if branch is None and merge is None and carrier and pattern("own_work").search(line):
-            merge = merge_of_commit(workspace, carrier)
+        introducing_commit = self._past.start_of(claim.span).introducing_commit
+        if branch is None and merge is None and introducing_commit and pattern("own_work").search(line):
+            merge = merge_of_commit(workspace, introducing_commit)
         return GitEvidence(merge.commit, merge.into) if merge else None
 
     def _moved_on(self, claim: Claim[GitState]) -> GitEvidence | None:
         """Committing the note moves HEAD too, which is no news. Nor is it that another branch is checked out."""
-        workspace, checkpoint = self._workspace, self._subject.checkpoint
+        workspace, checkpoint = self._workspace, self._context.checkpoint
         named = _COMMIT_ID.search(claim.asserts.words)
         stated = workspace.history.resolve(named[0]) if named else None
         if workspace.git.head is None or is_unmerged(workspace, checkpoint.branch or ""):
@@ -185,7 +185,7 @@ class _Facts:
 
     def _files_meant(self, span: Span) -> list[str]:
         """Those on its line, or else those under it if it is a label."""
-        checkpoint = self._subject.checkpoint
+        checkpoint = self._context.checkpoint
         line = checkpoint.source.line_span(checkpoint.source.position(span.start)[0])
         under = [section.span for section in checkpoint.sections if section.label_span.covers(span.start)]
         for scope in (line, *under):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..git.repository import text_of
 from ..note.commit import Commit
-from ..workspace.workspace import Workspace, once_per_look
+from ..workspace.workspace import Workspace, memoized
 
 _USUAL_TRUNKS = ("main", "master", "develop", "trunk")
 
@@ -39,7 +39,7 @@ def is_unmerged(workspace: Workspace, branch: str) -> bool:
     return any(head and _lacks(workspace, head, tip) for tip in tips)
 
 
-@once_per_look
+@memoized
 def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> Merge | None:
     """Into a main branch. `saved_on` is one of its commits, which stands in for a branch that has been deleted."""
     tips = {name: tip for trunk in trunks(workspace) for name, tip in tips_of(workspace, trunk).items()}
@@ -102,8 +102,8 @@ def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
 def _was_fast_forwarded(workspace: Workspace, branch: str) -> bool:
     """A branch that never had a commit of its own looks the same, so only the reflogs can tell."""
     git = workspace.git
-    of_head = text_of(git.ask("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
-    of_branch = text_of(git.ask("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
+    of_head = text_of(git.run("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
+    of_branch = text_of(git.run("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
     return f"merge {branch}: Fast-forward" in of_head or re.search(r"(?m)^commit\b", of_branch) is not None
 
 
@@ -137,5 +137,5 @@ def _copy_of(workspace: Workspace, tip: str, own: list[str], later: list[str]) -
 def _patch_id(workspace: Workspace, old: str, new: str) -> str:
     """The same for the same change, though other lines of its files differ."""
     git = workspace.git
-    patch = git.ask("diff-tree", "-p", "-U0", "--no-renames", "--no-textconv", "--no-ext-diff", old, new, "--")
-    return text_of(git.ask("patch-id", "--stable", stdin=patch or b"") or b"").partition(" ")[0]
+    patch = git.run("diff-tree", "-p", "-U0", "--no-renames", "--no-textconv", "--no-ext-diff", old, new, "--")
+    return text_of(git.run("patch-id", "--stable", stdin=patch or b"") or b"").partition(" ")[0]

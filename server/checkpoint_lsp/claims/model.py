@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ..note.model import Checkpoint
 from ..text.source import Span
 from ..workspace.workspace import Workspace
-from .past.note_history import Past
+from .past.note_history import NoteHistory
 
 A = TypeVar("A")
 """What a claim asserts."""
@@ -26,7 +26,7 @@ class Outcome(StrEnum):
 
 
 class Claim(NamedTuple, Generic[A]):
-    kind: "Kind[A, Any]"
+    kind: "ClaimKind[A, Any]"
     span: Span
     asserts: A
 
@@ -38,7 +38,7 @@ class Verdict(NamedTuple, Generic[A, E]):
 
 
 @dataclass(frozen=True)
-class Subject:
+class CheckContext:
     """What is being judged, and where."""
 
     workspace: Workspace
@@ -47,12 +47,12 @@ class Subject:
     """Whether the text is the file's, and not an unsaved buffer's."""
 
     @cached_property
-    def past(self) -> Past:
-        return Past(self.workspace, self.checkpoint)
+    def past(self) -> NoteHistory:
+        return NoteHistory(self.workspace, self.checkpoint)
 
 
-def recall_unchanged(
-    subject: Subject, claims: Sequence[Claim[A]], earlier: Sequence[Verdict[A, E]]
+def reuse_unchanged(
+    context: CheckContext, claims: Sequence[Claim[A]], earlier: Sequence[Verdict[A, E]]
 ) -> Iterator[Verdict[A, E]]:
     """A claim that asserts the same keeps its verdict. A new one waits for the full check."""
     known = {verdict.claim.asserts: verdict for verdict in earlier}
@@ -62,12 +62,14 @@ def recall_unchanged(
 
 
 @dataclass(frozen=True, eq=False)
-class Kind(Generic[A, E]):
-    spot: Callable[[Checkpoint], Iterable[Claim[A]]]
+class ClaimKind(Generic[A, E]):
+    extract: Callable[[Checkpoint], Iterable[Claim[A]]]
     """Reads the checkpoint alone."""
-    judge: Callable[[Subject, Sequence[Claim[A]]], Iterable[Verdict[A, E]]]
+    judge: Callable[[CheckContext, Sequence[Claim[A]]], Iterable[Verdict[A, E]]]
     """Gets all of a checkpoint's claims at once, so that it can ask git once. It writes nothing."""
-    recall: Callable[[Subject, Sequence[Claim[A]], Sequence[Verdict[A, E]]], Iterable[Verdict[A, E]]] = recall_unchanged
+    reuse: Callable[[CheckContext, Sequence[Claim[A]], Sequence[Verdict[A, E]]], Iterable[Verdict[A, E]]] = (
+        reuse_unchanged
+    )
     """Answers a keystroke from the last verdicts, with no git and no file's content."""
 
     def among(self, verdicts: Iterable[Verdict[Any, Any]]) -> list[Verdict[A, E]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..note.model import Checkpoint
 from ..workspace.locations import ARCHIVE
 from ..workspace.workspace import Workspace
-from .model import Claim, Kind, Outcome, Subject, Verdict
+from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
 
 
 class Chain(NamedTuple):
@@ -41,15 +41,15 @@ def _named(workspace: Workspace, name: str, folder: str) -> Checkpoint | None:
     return next((checkpoint for checkpoint in workspace.load_with_archive() if checkpoint.name == name), None)
 
 
-def _spot(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
+def _extract(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
     if checkpoint.header.parent:
         yield Claim(PARENT, checkpoint.title, checkpoint.header.parent)
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, Chain]]:
+def _judge(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, Chain]]:
     for claim in claims:
-        chain = chain_of(subject.workspace, subject.checkpoint)
+        chain = chain_of(context.workspace, context.checkpoint)
         yield Verdict(claim, Outcome.GONE if chain.missing or chain.repeated else Outcome.HOLDS, chain)
 
 
-PARENT: Kind[str, Chain] = Kind(_spot, _judge)
+PARENT: ClaimKind[str, Chain] = ClaimKind(_extract, _judge)

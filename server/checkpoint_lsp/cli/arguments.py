@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from .. import __version__
-from ..text.redaction import shown
+from ..text.redaction import sanitize
 
 _EXIT_CODES = "Exit 0: fine. Exit 1: an error finding, a refused save, nothing to restore. Exit 2: bad usage or config."
 _NAME = "a name, a path, or a number from `list`"
 _ONLY_ONE = "this conversation's or this branch's only one if left out"
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     summary: str
     add_arguments: Callable[[ArgumentParser], None]
     function: str
@@ -35,7 +35,7 @@ class _Once(Action):
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(shown(message))
+        super().error(sanitize(message))
 
 
 def build_parser(wanted: str = "") -> ArgumentParser:
@@ -208,42 +208,42 @@ def _count(text: str) -> int:
 
 
 COMMANDS = {
-    "check": Command("check checkpoints against the rules and the code", _check, ".commands.check:check"),
-    "save": Command("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
-    "note": Command("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
-    "restore": Command(
+    "check": Subcommand("check checkpoints against the rules and the code", _check, ".commands.check:check"),
+    "save": Subcommand("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
+    "note": Subcommand("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
+    "restore": Subcommand(
         "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
     ),
-    "rewind": Command(
+    "rewind": Subcommand(
         "put the work files back as they were before an agent's turn", _rewind, ".commands.rewind:rewind"
     ),
-    "list": Command("list the checkpoints, oldest first", _list, ".commands.listing:list_checkpoints"),
-    "adopt": Command("make a file a checkpoint, whether or not it is found", _path, ".commands.adopt:adopt"),
-    "ignore": Command("never take a file for a checkpoint", _path, ".commands.adopt:ignore"),
-    "diff": Command("show what has changed in the cited files", _name_or_latest, ".commands.changes:diff"),
-    "refresh": Command("show what has changed, then accept the present state", _name, ".commands.changes:refresh"),
-    "done": Command("mark a checkpoint done and archive it", _name, ".commands.lifecycle:done"),
-    "delete": Command("delete a checkpoint; `undelete` brings it back", _name, ".commands.lifecycle:delete"),
-    "undelete": Command("bring back a deleted or overwritten checkpoint", _undelete, ".commands.lifecycle:undelete"),
-    "history": Command("list the kept versions, newest first", _history, ".commands.history:history"),
-    "purge": Command("remove versions for good, as when they hold a secret", _purge, ".commands.purge:purge"),
-    "prune": Command("delete old automatic checkpoints", _prune, ".commands.lifecycle:prune"),
-    "replay": Command(
+    "list": Subcommand("list the checkpoints, oldest first", _list, ".commands.listing:list_checkpoints"),
+    "adopt": Subcommand("make a file a checkpoint, whether or not it is found", _path, ".commands.adopt:adopt"),
+    "ignore": Subcommand("never take a file for a checkpoint", _path, ".commands.adopt:ignore"),
+    "diff": Subcommand("show what has changed in the cited files", _name_or_latest, ".commands.changes:diff"),
+    "refresh": Subcommand("show what has changed, then accept the present state", _name, ".commands.changes:refresh"),
+    "done": Subcommand("mark a checkpoint done and archive it", _name, ".commands.lifecycle:done"),
+    "delete": Subcommand("delete a checkpoint; `undelete` brings it back", _name, ".commands.lifecycle:delete"),
+    "undelete": Subcommand("bring back a deleted or overwritten checkpoint", _undelete, ".commands.lifecycle:undelete"),
+    "history": Subcommand("list the kept versions, newest first", _history, ".commands.history:history"),
+    "purge": Subcommand("remove versions for good, as when they hold a secret", _purge, ".commands.purge:purge"),
+    "prune": Subcommand("delete old automatic checkpoints", _prune, ".commands.lifecycle:prune"),
+    "replay": Subcommand(
         "print the retry prompt for a failed step of the step log", _name_or_latest, ".commands.replay:replay"
     ),
-    "autosave": Command("record the facts of this moment", _autosave, ".commands.save:autosave"),
-    "rule": Command("explain a rule, or list them all", _rule, ".commands.rule:rule", in_workspace=False),
-    "init": Command("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
-    "doctor": Command("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
-    "forget": Command("delete all that is stored of the conversations", _forget, ".commands.forget:forget"),
-    "completion": Command(
+    "autosave": Subcommand("record the facts of this moment", _autosave, ".commands.save:autosave"),
+    "rule": Subcommand("explain a rule, or list them all", _rule, ".commands.rule:rule", in_workspace=False),
+    "init": Subcommand("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
+    "doctor": Subcommand("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
+    "forget": Subcommand("delete all that is stored of the conversations", _forget, ".commands.forget:forget"),
+    "completion": Subcommand(
         "print the script by which a shell completes commands, flags and names",
         _completion,
         ".commands.completion:completion",
         in_workspace=False,
     ),
     # Listed for its help. `__main__` runs it.
-    "hook": Command("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
-    "lsp": Command("run the language server", _lsp, "..lsp.start:start", in_workspace=False),
-    "mcp": Command("run the MCP server", _mcp, "..agents.mcp_server:serve", in_workspace=False),
+    "hook": Subcommand("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
+    "lsp": Subcommand("run the language server", _lsp, "..lsp.start:start", in_workspace=False),
+    "mcp": Subcommand("run the MCP server", _mcp, "..agents.mcp_server:serve", in_workspace=False),
 }

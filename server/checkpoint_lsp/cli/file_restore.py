@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from ..actions.history.query import version_of
-from ..actions.history.restore_files import carry_out, introduction, outcome, plan_restore, plan_undo, plan_version
-from ..actions.history.restore_plan import Plan
+from ..actions.history.restore_files import apply_plan, introduction, outcome, plan_restore, plan_undo, plan_version
+from ..actions.history.restore_plan import RestorePlan
 from ..actions.select.catalog import Catalog
 from ..actions.select.latest import named_or_latest
 from ..store.snapshots import WHY_SKIPPED
@@ -30,7 +30,7 @@ def undo_restore(workspace: Workspace) -> None:
     preview_and_write(workspace, plan_undo(workspace), confirmed=True)
 
 
-def preview_and_write(workspace: Workspace, plan: Plan, *, confirmed: bool) -> None:
+def preview_and_write(workspace: Workspace, plan: RestorePlan, *, confirmed: bool) -> None:
     warn("\n".join(introduction(workspace, plan)))
     written = [path for path, state in plan.files.items() if state]
     _list("These files will be overwritten:", [path for path in written if (workspace.root / path).is_file()])
@@ -39,7 +39,7 @@ def preview_and_write(workspace: Workspace, plan: Plan, *, confirmed: bool) -> N
     _list_skipped(plan)
     if plan.files and not confirmed:
         confirm("Go on?")
-    if carry_out(workspace, plan):
+    if apply_plan(workspace, plan):
         warn(f"{outcome(plan)} `checkpoint restore --undo` reverses this.")
     elif plan.skipped:
         warn("No other file differs. `checkpoint history` lists the earlier versions.")
@@ -47,7 +47,7 @@ def preview_and_write(workspace: Workspace, plan: Plan, *, confirmed: bool) -> N
         warn("The files are already in that state.")
 
 
-def _list_skipped(plan: Plan) -> None:
+def _list_skipped(plan: RestorePlan) -> None:
     by_reason = defaultdict(list)
     for path, why in plan.skipped.items():
         by_reason[why].append(path)

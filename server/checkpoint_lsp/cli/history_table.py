@@ -4,8 +4,8 @@ from datetime import datetime
 
 from rich.cells import cell_len
 
-from ..store.versions import BY_HOOKS, Event, History, Version
-from ..text.redaction import clipped
+from ..store.versions import BY_HOOKS, Version, VersionEvent, VersionHistory
+from ..text.redaction import truncate
 from ..text.source import plural
 from .streams import say
 
@@ -18,7 +18,7 @@ _HINT = """\
 `checkpoint undelete NAME --from ID` brings back its text."""
 
 
-def print_history(history: History, *, whole: bool) -> None:
+def print_history(history: VersionHistory, *, whole: bool) -> None:
     versions = history.versions if whole else _newest(history.versions)
     if not versions:
         say("No version can be listed." if history.has_later_format else "There are no versions yet.")
@@ -38,7 +38,7 @@ def print_history(history: History, *, whole: bool) -> None:
 
 def _newest(versions: list[Version]) -> list[Version]:
     """One turn can run many commands, which must not push the other turns out of the list."""
-    hidden = {each.id for each in [each for each in versions if each.event is Event.COMMAND][_COMMANDS_SHOWN:]}
+    hidden = {each.id for each in [each for each in versions if each.event is VersionEvent.COMMAND][_COMMANDS_SHOWN:]}
     return [each for each in versions if each.id not in hidden][:_SHOWN]
 
 
@@ -48,18 +48,18 @@ def _row(version: Version) -> tuple[str, ...]:
         held.append("work tree")
     elif version.files:
         held.append(plural(version.files, "file"))
-    name, summary = clipped(version.name or version.host or "", 32), clipped(version.summary, 50)
+    name, summary = truncate(version.name or version.host or "", 32), truncate(version.summary, 50)
     if summary and version.event in BY_HOOKS:
-        summary = f'"{summary}"' if version.event is Event.TURN else f"before {summary}"
+        summary = f'"{summary}"' if version.event is VersionEvent.TURN else f"before {summary}"
     return version.id, _when(version.time), version.event, name or "-", ", ".join(held) or "-", summary
 
 
 def _details(version: Version) -> list[str]:
-    details = [f"in {clipped(version.work_tree)}, which is gone"] if version.work_tree else []
+    details = [f"in {truncate(version.work_tree)}, which is gone"] if version.work_tree else []
     if version.problem:
-        details.append(f"no snapshot: {clipped(version.problem)}")
+        details.append(f"no snapshot: {truncate(version.problem)}")
     if version.changed is not None:
-        named = [clipped(path, 60) for path in version.changed[:3]]
+        named = [truncate(path, 60) for path in version.changed[:3]]
         more = (version.changed_count or 0) - len(named)
         details.append(f"changed {', '.join(named) or 'no file'}{f' and {more} more' if more else ''}")
     return details

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import CheckpointError, describe
 from ..git.ls_files import start_listing
 from ..notices import collecting_notices
-from .arguments import COMMANDS, Command, build_parser
+from .arguments import COMMANDS, Subcommand, build_parser
 from .streams import prepare_streams, warn
 
 
@@ -43,7 +43,7 @@ def _tell(lines: list[str]) -> None:
         warn(f"checkpoint: {line}")
 
 
-def _run(command: Command, options: dict[str, Any], arguments: list[str]) -> Any:
+def _run(command: Subcommand, options: dict[str, Any], arguments: list[str]) -> Any:
     """Only the command that runs is imported, and that while git lists the files."""
     if not command.in_workspace:
         return _load(command.function)(**options)

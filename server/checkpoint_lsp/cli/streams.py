@@ -7,7 +7,7 @@ import re
 import sys
 
 from ..errors import CheckpointError
-from ..text.redaction import redact_data, shown
+from ..text.redaction import redact_data, sanitize
 from ..text.source import CONTROL
 
 
@@ -21,7 +21,7 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
-    print(shown(text))
+    print(sanitize(text))
 
 
 def confirm(question: str) -> None:
@@ -35,7 +35,7 @@ def confirm(question: str) -> None:
 
 
 def warn(text: str, end: str = "\n") -> None:
-    print(shown(text), end=end, file=sys.stderr, flush=True)
+    print(sanitize(text), end=end, file=sys.stderr, flush=True)
 
 
 def print_json(value: object, indent: int | None = 2) -> None:

@@ -4,14 +4,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..actions.resume.listing import Entry
+from ..actions.resume.listing import ListedCheckpoint
 from ..briefing.choice import why_found
 from ..claims.model import Outcome
 from ..claims.parent import PARENT
 from ..note.model import Checkpoint
 from ..rules.model import Checked, Status
 from ..text.format_time import age
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from ..text.source import one_line, printable
 from .terminal import NONE_FOUND, new_console
 
@@ -24,7 +24,7 @@ _STATUS_STYLES = {
 }
 
 
-def print_table(entries: list[Entry]) -> None:
+def print_table(entries: list[ListedCheckpoint]) -> None:
     console = new_console()
     if not entries:
         console.print(NONE_FOUND)
@@ -39,7 +39,7 @@ def print_table(entries: list[Entry]) -> None:
             Text(_stack(checked)),
             age(entry.when, checked.now),
             Text(checked.status, _STATUS_STYLES[checked.status]),
-            Text(clipped(_about(checked.checkpoint), 60)),
+            Text(truncate(_about(checked.checkpoint), 60)),
         )
     for segments in console.render_lines(table, pad=False):
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
@@ -50,7 +50,7 @@ def print_table(entries: list[Entry]) -> None:
     _print_why_found(console, entries)
 
 
-def _print_why_found(console: Console, entries: list[Entry]) -> None:
+def _print_why_found(console: Console, entries: list[ListedCheckpoint]) -> None:
     found = [(entry, reason) for entry in entries if (reason := entry.checked.checkpoint.found)]
     if found:
         console.print("\nFound notes (`checkpoint adopt PATH` keeps one, `checkpoint ignore PATH` drops it):")

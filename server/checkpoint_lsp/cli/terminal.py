@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ..rules.model import Checked, Finding, Severity
-from ..text.redaction import redact, shown
+from ..text.redaction import redact, sanitize
 from ..text.source import Source, Span, plural, printable
 
 _SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}
@@ -63,7 +63,7 @@ def _finding(path: str, source: Source, finding: Finding) -> Text:
     line, column = source.position(finding.span.start)
     style, gutter = _SEVERITY_STYLES[finding.severity], " " * len(str(line + 1))
     text = Text.assemble(
-        (f"{shown(path)}:{line + 1}:{column + 1}", "bold"),
+        (f"{sanitize(path)}:{line + 1}:{column + 1}", "bold"),
         ": ",
         (f"{finding.severity}[{finding.rule}]", style),
         f" {finding.message}\n",
@@ -74,7 +74,7 @@ def _finding(path: str, source: Source, finding: Finding) -> Text:
         text.append(f" {gutter} |", "dim").append(" " * (1 + cell_len(before)))
         text.append("^" * max(1, cell_len(marked)), style).append("\n")
     for fix in finding.fixes:
-        text.append(f" {gutter} =", "dim").append(f" {'safe fix' if fix.safe else 'fix'}: {shown(fix.title)}\n")
+        text.append(f" {gutter} =", "dim").append(f" {'safe fix' if fix.safe else 'fix'}: {sanitize(fix.title)}\n")
     return text
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..store.journal import Entry, Kind, State
+from ..store.journal import EntryKind, EntryState, JournalEntry
 from .shell import Call, calls_in, only_reads, word_set
 
 _TEST_PROGRAMS = word_set("pytest py.test unittest jest vitest mocha rspec phpunit pest ctest tox nox bats")
@@ -37,7 +37,7 @@ _SUCCESS = (
 )
 
 
-class Check(NamedTuple):
+class CheckRun(NamedTuple):
     """One test run or build, without what only changes how it is shown."""
 
     runner: tuple[str, ...]
@@ -47,7 +47,7 @@ class Check(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def checks_in(command: str) -> tuple[Check, ...]:
+def checks_in(command: str) -> tuple[CheckRun, ...]:
     checks, folder = [], ""
     for call in calls_in(command):
         if call.words[0] == "cd":
@@ -70,20 +70,20 @@ def is_test(command: str) -> bool:
     return any(check.is_test for check in checks_in(command))
 
 
-def outcome(command: str, code: int | None, output: str) -> State:
+def outcome(command: str, code: int | None, output: str) -> EntryState:
     """The exit code counts where it is the run's own, and the runner's summary where it is not."""
     calls, tail = calls_in(command), re.sub(r"\x1b\[[\d;]*m", "", output[-_TAIL:])
     if code is not None and (code < 0 or code in _NO_VERDICT):
-        return State.UNKNOWN
+        return EntryState.UNKNOWN
     if code and _check(calls[-1]):  # or a step before it has failed, and the whole line is what is reported
-        return State.FAILED
+        return EntryState.FAILED
     may_report_one = any(sign in tail.lower() for sign in _SIGNS_OF_FAILURE)
     failures = [each.end() for each in re.finditer(_FAILURE, tail)] if may_report_one else []
     if code == 0 and _would_fail_with_its_checks(calls):
-        return State.FAILED if failures and _is_last_word(tail, failures[-1]) else State.PASSED
+        return EntryState.FAILED if failures and _is_last_word(tail, failures[-1]) else EntryState.PASSED
     if failures:
-        return State.FAILED
-    return State.PASSED if not code and re.search(_SUCCESS, tail) else State.UNKNOWN
+        return EntryState.FAILED
+    return EntryState.PASSED if not code and re.search(_SUCCESS, tail) else EntryState.UNKNOWN
 
 
 def settles(passed: str, failed: str) -> bool:
@@ -92,13 +92,13 @@ def settles(passed: str, failed: str) -> bool:
     return bool(narrow) and all(any(_includes(one, other) for one in wide) for other in narrow)
 
 
-def still_failing(entries: Iterable[Entry]) -> list[Entry]:
+def still_failing(entries: Iterable[JournalEntry]) -> list[JournalEntry]:
     """The failed runs that no later one has settled or repeated, oldest first. The entries are in order of time."""
-    failing: list[Entry] = []
+    failing: list[JournalEntry] = []
     for run in entries:
-        if run.kind is Kind.RUN and run.state is State.PASSED:
+        if run.kind is EntryKind.RUN and run.state is EntryState.PASSED:
             failing = [each for each in failing if not settles(run.text, each.text)]
-        elif run.kind is Kind.RUN and run.state is State.FAILED:
+        elif run.kind is EntryKind.RUN and run.state is EntryState.FAILED:
             failing = [*(each for each in failing if checks_in(each.text) != checks_in(run.text)), run]
     return failing
 
@@ -109,13 +109,13 @@ def _is_last_word(output: str, end: int) -> bool:
     return len(output[end:].strip().splitlines()) <= 1 and not re.search(_SUCCESS, later_lines)
 
 
-def _check(call: Call, folder: str = "") -> Check | None:
+def _check(call: Call, folder: str = "") -> CheckRun | None:
     program, *arguments = call.words
     if not _NOT_A_RUN.isdisjoint(arguments):
         return None
     selection = [word for word in arguments if not word.startswith(_PRESENTATION) and word not in ("--", "./...", ".")]
     if program in _TEST_PROGRAMS or program in _BUILD_PROGRAMS:
-        return Check((folder, program), tuple(selection), program in _TEST_PROGRAMS)
+        return CheckRun((folder, program), tuple(selection), program in _TEST_PROGRAMS)
     if program not in _TOOLS:
         return None
     if program in ("npm", "pnpm", "yarn", "bun", "composer"):
@@ -126,8 +126,8 @@ def _check(call: Call, folder: str = "") -> Check | None:
         parts = set(word.replace("_", "-").replace(":", "-").split("-"))
         if "." not in word and not parts.isdisjoint(_TEST_TASKS + _BUILD_TASKS):
             runner = (folder, program, *selection[: at + 1])
-            return Check(runner, tuple(selection[at + 1 :]), not parts.isdisjoint(_TEST_TASKS))
-    return Check((folder, program), (), False) if program == "make" and not selection else None
+            return CheckRun(runner, tuple(selection[at + 1 :]), not parts.isdisjoint(_TEST_TASKS))
+    return CheckRun((folder, program), (), False) if program == "make" and not selection else None
 
 
 def _would_fail_with_its_checks(calls: list[Call]) -> bool:
@@ -136,7 +136,7 @@ def _would_fail_with_its_checks(calls: list[Call]) -> bool:
     return all(call.then == "&&" for call in calls[first:-1]) and all(call.then != "&" for call in calls[-1:])
 
 
-def _includes(wide: Check, narrow: Check) -> bool:
+def _includes(wide: CheckRun, narrow: CheckRun) -> bool:
     if wide.runner != narrow.runner:
         return False
     if wide.selection in ((), narrow.selection):

@@ -25,7 +25,7 @@ def scan(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def spelt_as_listed(folder: Path, parts: Iterable[str]) -> list[str]:
+def true_case(folder: Path, parts: Iterable[str]) -> list[str]:
     """The parts of a path below a folder, in the case that the disk has them in. macOS opens any."""
     listed = []
     for part in parts:
@@ -35,7 +35,7 @@ def spelt_as_listed(folder: Path, parts: Iterable[str]) -> list[str]:
     return listed
 
 
-def patiently(change: Callable[..., object], *arguments: object) -> None:
+def with_retries(change: Callable[..., object], *arguments: object) -> None:
     """Windows refuses to replace or remove a file while a reader, an indexer or a virus scanner has it open."""
     for pause in _PAUSES:
         with suppress(OSError):
@@ -53,7 +53,7 @@ def append(file: Path, data: bytes) -> int:
 
             stream.seek(_FAR_PAST_THE_END)  # a lock there keeps no reader out
             with suppress(OSError):
-                patiently(msvcrt.locking, stream.fileno(), msvcrt.LK_NBLCK, 1)
+                with_retries(msvcrt.locking, stream.fileno(), msvcrt.LK_NBLCK, 1)
         stream.write(data)
         return stream.tell()
 
@@ -91,7 +91,7 @@ def write_atomically(
         if exclusive:
             _link_new(temporary, target)
         else:
-            patiently(os.replace, temporary, target)
+            with_retries(os.replace, temporary, target)
     except OSError as error:
         raise naming(target, error) from error
     finally:

@@ -33,7 +33,7 @@ def blame(git: Git, commit: str, path: str) -> Blame:
     """It starts at the file's last change, so that the commits since are walked only once."""
     last = git.last_change(commit, path)
     flags = ("--incremental", "--no-textconv", "--no-ignore-revs-file", "-w")
-    output = text_of(git.remembered("blame", *flags, last.commit, "--", path)) if last else ""
+    output = text_of(git.run_cached("blame", *flags, last.commit, "--", path)) if last else ""
     by_line, origins = dict[int, Origin](), dict[str, Origin]()
     for name, first, count, facts, called in _STRETCH.findall(output):
         if name not in origins:

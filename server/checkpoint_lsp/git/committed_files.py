@@ -46,26 +46,26 @@ def changed_between(git: Git, old: str | None, new: str | None) -> list[str] | N
     if old == new:
         return []
     if old and new:
-        output = git.ask("diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", old, new, "--")
+        output = git.run("diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", old, new, "--")
     else:
-        output = git.ask("ls-tree", "-r", "-z", "--name-only", old or new or "")
+        output = git.run("ls-tree", "-r", "-z", "--name-only", old or new or "")
     return None if output is None else split(output)
 
 
 def hidden_from_status(git: Git, paths: list[str]) -> set[str]:
     """Those that git is told not to look at: outside a sparse checkout, `skip-worktree` or `assume-unchanged`."""
-    entries = [entry for batch in batches(paths) for entry in split(git.ask("ls-files", "-z", "-v", "--", *batch))]
+    entries = [entry for batch in batches(paths) for entry in split(git.run("ls-files", "-z", "-v", "--", *batch))]
     return {entry[2:] for entry in entries if entry[0] == "S" or entry[0].islower()}
 
 
 def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str] | None:
     """What matches in these files and folders at the tip of any branch, or in a stash. None if git cannot say."""
-    stashed = text_of(git.ask("log", "--walk-reflogs", "--format=%H %P", "refs/stash", "--") or b"").split()
+    stashed = text_of(git.run("log", "--walk-reflogs", "--format=%H %P", "refs/stash", "--") or b"").split()
     tips, found = sorted({*git.refs.values(), *stashed, *filter(None, [git.head])}), set()
     flags = ("-h", "-o", "-I", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
     for some_tips in batches(tips):
         for some_places in batches(places):
-            output = git.ask("grep", *flags, "-e", pattern, *some_tips, "--", *some_places, may_find_nothing=True)
+            output = git.run("grep", *flags, "-e", pattern, *some_tips, "--", *some_places, may_find_nothing=True)
             if output is None:
                 return None
             found.update(text_of(output).splitlines())
@@ -76,7 +76,7 @@ def _entries(git: Git, commit: str, paths: list[str]) -> dict[str, tuple[str, st
     """The mode, the object and the size of each."""
     entries = {}
     for batch in batches(paths):
-        output = git.ask("ls-tree", "-r", "-z", "--long", commit, "--", *batch)
+        output = git.run("ls-tree", "-r", "-z", "--long", commit, "--", *batch)
         if output is None:
             return None
         for mode, name, size, path in re.findall(r"(\d+) \w+ (\w+) +(\S+)\t([^\0]+)", text_of(output)):
@@ -91,6 +91,6 @@ def _checked_out(git: Git, blobs: list[tuple[str, str]]) -> list[bytes]:
     """
     divider = os.urandom(16).hex()
     names = b"".join(os.fsencode(f"{name} {git.prefix}{path}").replace(b"\n", b"_") + b"\n" for name, path in blobs)
-    output = git.ask("cat-file", f"--batch={divider}", "--filters", stdin=names, config=without_filters(git)) or b""
+    output = git.run("cat-file", f"--batch={divider}", "--filters", stdin=names, config=without_filters(git)) or b""
     contents = [content.removesuffix(b"\n") for content in output.split(f"{divider}\n".encode())[1:]]
     return contents if len(contents) == len(blobs) else []

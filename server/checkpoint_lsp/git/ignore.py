@@ -76,7 +76,7 @@ class IgnoreRules:
         git = self._git
         if git.top is None or git.common_folder is None:
             return _Settings(False, [])
-        entries = split(git.ask("config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"))
+        entries = split(git.run("config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"))
         values = {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
         default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git", "ignore")
         users = git.top / os.path.expanduser(values.get("core.excludesfile", default))

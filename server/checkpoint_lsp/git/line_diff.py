@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..text.source import Stretch, common_ends
+from ..text.source import Hunk, common_ends
 from .repository import run_git
 
 _MOST_PAIRS = 4000**2
@@ -15,30 +15,30 @@ _HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _FLAGS = ("--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--diff-algorithm=myers")
 
 
-def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretch]:
+def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     """Where git is needed and fails, all between the first and the last difference is one stretch."""
     head, tail = common_ends(old, new)
     numbers: dict[Hashable, int] = {}
     a, b = ([numbers.setdefault(line, len(numbers)) for line in each[head : len(each) - tail]] for each in (old, new))
     if set(a).isdisjoint(b):
-        found = [Stretch(0, len(a), 0, len(b))] if a or b else []
+        found = [Hunk(0, len(a), 0, len(b))] if a or b else []
     else:
         found = _by_rapidfuzz(a, b) if len(a) * len(b) <= _MOST_PAIRS else _by_git(a, b)
-    return [Stretch(*(line + head for line in stretch)) for stretch in found]
+    return [Hunk(*(line + head for line in stretch)) for stretch in found]
 
 
-def _by_rapidfuzz(a: list[int], b: list[int]) -> list[Stretch]:
+def _by_rapidfuzz(a: list[int], b: list[int]) -> list[Hunk]:
     from rapidfuzz.distance import Indel
 
     found, old, new = [], 0, 0
     for block in Indel.editops(a, b).as_matching_blocks():
         if (old, new) != (block.a, block.b):
-            found.append(Stretch(old, block.a, new, block.b))
+            found.append(Hunk(old, block.a, new, block.b))
         old, new = block.a + block.size, block.b + block.size
     return found
 
 
-def _by_git(a: list[int], b: list[int]) -> list[Stretch]:
+def _by_git(a: list[int], b: list[int]) -> list[Hunk]:
     """It is given the lines' numbers, so none of the user's text lies in a temporary file."""
     from tempfile import TemporaryDirectory
 
@@ -47,8 +47,8 @@ def _by_git(a: list[int], b: list[int]) -> list[Stretch]:
         for name, lines in (("a", a), ("b", b)):
             Path(folder, name).write_bytes(b"".join(b"%d\n" % line for line in lines))
         done = run_git(("diff", *_FLAGS, "-U0", "--inter-hunk-context=0", "a", "b"), Path(folder))
-        hunks = [Stretch(*_bounds(*hunk[:2]), *_bounds(*hunk[2:])) for hunk in _HUNK.findall(done.stdout)]
-    return hunks or [Stretch(0, len(a), 0, len(b))]
+        hunks = [Hunk(*_bounds(*hunk[:2]), *_bounds(*hunk[2:])) for hunk in _HUNK.findall(done.stdout)]
+    return hunks or [Hunk(0, len(a), 0, len(b))]
 
 
 def _bounds(first: bytes, count: bytes) -> tuple[int, int]:

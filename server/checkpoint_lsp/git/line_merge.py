@@ -12,5 +12,5 @@ def merged(git: Git, base: str, ours: str, theirs: str) -> str | None:
         files = [Path(folder, name) for name in ("ours", "base", "theirs")]
         for file, text in zip(files, (ours, base, theirs), strict=True):
             file.write_bytes(text.encode("utf-8", "replace"))
-        output = git.ask("merge-file", "--union", "--stdout", "--", *map(str, files))
+        output = git.run("merge-file", "--union", "--stdout", "--", *map(str, files))
     return None if output is None else output.decode()

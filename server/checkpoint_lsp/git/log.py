@@ -19,14 +19,14 @@ _LOG_OF_NAMED = (*_LOG, "--no-walk=unsorted", "--stdin")
 _WITH_FILES = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
 
 
-class Sides(NamedTuple):
+class Divergence(NamedTuple):
     """The commits that only one of two has, newest first."""
 
     left: list[str]
     right: list[str]
 
 
-class History:
+class CommitLog:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._commits: dict[str, Commit] = {}
@@ -48,9 +48,9 @@ class History:
         """By full id."""
         if missing := [name for name in names if name not in self._commits]:
             wanted = "".join(f"{name}\n" for name in missing).encode()
-            output = self._git.remembered(*_LOG_OF_NAMED, *_WITH_FILES, stdin=wanted)
+            output = self._git.run_cached(*_LOG_OF_NAMED, *_WITH_FILES, stdin=wanted)
             if not output:  # a clone without trees cannot say which files changed
-                output = self._git.remembered(*_LOG_OF_NAMED, stdin=wanted)
+                output = self._git.run_cached(*_LOG_OF_NAMED, stdin=wanted)
             self._commits |= {commit.id: commit for commit in _parse(split(output), self._git.prefix)}
         return [self._commits[name] for name in names if name in self._commits]
 
@@ -58,15 +58,15 @@ class History:
         is_long = len(names) > NEWEST_READ + OLDEST_READ
         return self.read(names[:NEWEST_READ] + names[-OLDEST_READ:] if is_long else names)
 
-    def sides(self, left: str | None, right: str) -> Sides:
+    def sides(self, left: str | None, right: str) -> Divergence:
         """By full ids. With no left commit, all of the right one's history."""
         if left == right:
-            return Sides([], [])
+            return Divergence([], [])
         if left and right in self._walks:
             start, walked = self._walks[right]
             behind, between = self._walk(left, start)
             if (known := set(behind)) <= set(walked):
-                return Sides([], [name for name in walked if name not in known] + between)
+                return Divergence([], [name for name in walked if name not in known] + between)
         sides = self._walk(left, right)
         if left and not sides.left and len(sides.right) > OLDEST_READ:
             self._walks[right] = left, sides.right
@@ -80,16 +80,16 @@ class History:
         """Of two trees. With no old one, nothing is said."""
         if old is None or old == new:
             return []
-        parts = split(self._git.remembered("diff-tree", "-r", "-z", "--relative", "--no-renames", old, new, "--"))
+        parts = split(self._git.run_cached("diff-tree", "-r", "-z", "--relative", "--no-renames", old, new, "--"))
         return [_change(meta, path) for meta, path in zip(parts[::2], parts[1::2], strict=True)]
 
     def recent(self, tip: str) -> list[Commit]:
         """Without their files."""
-        return _parse(split(self._git.remembered(*_LOG, f"-{OLDEST_READ}", tip, "--")), self._git.prefix)
+        return _parse(split(self._git.run_cached(*_LOG, f"-{OLDEST_READ}", tip, "--")), self._git.prefix)
 
     def last_before(self, moment: float, tip: str) -> str | None:
         before = f"--before={max(int(moment), 10**9)} +0000"
-        return text_of(self._git.remembered("rev-list", "-1", "--first-parent", before, tip, "--")).strip() or None
+        return text_of(self._git.run_cached("rev-list", "-1", "--first-parent", before, tip, "--")).strip() or None
 
     def exact_time(self, name: str, committed: int) -> float:
         """Git keeps whole seconds. Until it packs a commit, the commit's own file has the rest."""
@@ -100,12 +100,12 @@ class History:
                 return written
         return committed
 
-    def _walk(self, left: str | None, right: str) -> Sides:
+    def _walk(self, left: str | None, right: str) -> Divergence:
         span = f"{left}...{right}" if left else right
-        lines = text_of(self._git.remembered("rev-list", "--left-right", "--parents", span, "--")).splitlines()
+        lines = text_of(self._git.run_cached("rev-list", "--left-right", "--parents", span, "--")).splitlines()
         size = len(right)
         self._merges.update(line[1 : size + 1] for line in lines if len(line) > 3 * size)
-        return Sides(*([line[1 : size + 1] for line in lines if line[0] == mark] for mark in "<>"))
+        return Divergence(*([line[1 : size + 1] for line in lines if line[0] == mark] for mark in "<>"))
 
 
 def _parse(parts: Iterable[str], prefix: str) -> list[Commit]:

@@ -71,7 +71,7 @@ class Listing:
         return self._lists.get(flag)
 
     def _list(self, flag: str) -> None:
-        listed = self.git.ask("ls-files", "-z", "--exclude-standard", flag)
+        listed = self.git.run("ls-files", "-z", "--exclude-standard", flag)
         if listed is not None:
             self._lists[flag] = text_of((b"\0" + listed).replace(b"\0", b"\0/")[:-1])
 

@@ -32,5 +32,5 @@ def operation_in_progress(git: Git) -> str | None:
 
 
 def conflicted_files(git: Git) -> list[str]:
-    entries = split(git.ask("ls-files", "-z", "--unmerged"))
+    entries = split(git.run("ls-files", "-z", "--unmerged"))
     return list(dict.fromkeys(entry.partition("\t")[2] for entry in entries))

@@ -102,7 +102,7 @@ class Git:
     @cached_property
     def refs(self) -> dict[str, str]:
         """The commit of each branch, here and at the remotes, by its full name."""
-        listed = self.ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+        listed = self.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
         return {name: tip for tip, name in re.findall(r"(\w+) (.+)", text_of(listed or b""))}
 
     @cached_property
@@ -125,7 +125,7 @@ class Git:
     def of_submodule(self, folder: str) -> "Git":
         return Git(self.root / folder, deadline=self._deadline - _GRACE)
 
-    def ask(
+    def run(
         self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"", may_find_nothing: bool = False
     ) -> bytes | None:
         """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
@@ -150,14 +150,14 @@ class Git:
         return None
 
     def line(self, *arguments: str) -> str | None:
-        return text_of(self.ask(*arguments) or b"").strip() or None
+        return text_of(self.run(*arguments) or b"").strip() or None
 
-    def remembered(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def run_cached(self, *arguments: str, stdin: bytes = b"") -> bytes:
         """For a question about fixed commits."""
         key = (*arguments, text_of(stdin))
         output = self.cache.get(key)
         if output is None:
-            output = self.ask(*arguments, stdin=stdin)
+            output = self.run(*arguments, stdin=stdin)
             if output is not None:
                 self._make_room()
                 self.cache[key] = output
@@ -166,22 +166,22 @@ class Git:
     def with_attribute(self, paths: list[str], *attributes: str) -> set[str]:
         """Those of the paths for which one of these is set."""
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        parts = split(self.ask("check-attr", "-z", "--stdin", *attributes, stdin=names)) if paths else []
+        parts = split(self.run("check-attr", "-z", "--stdin", *attributes, stdin=names)) if paths else []
         values = zip(parts[::3], parts[2::3], strict=False)
         return {path for path, value in values if value not in ("unspecified", "unset")}
 
     def blob_name(self, commit: str, path: str) -> str | None:
         """A partial clone knows it even where it lacks the content."""
-        entry = text_of(self.remembered("ls-tree", "-z", commit, "--", path)).split()
+        entry = text_of(self.run_cached("ls-tree", "-z", commit, "--", path)).split()
         return entry[2] if entry[1:2] == ["blob"] else None
 
     def content(self, commit: str, path: str) -> bytes | None:
         """A file as committed."""
-        self.fetch([(commit, path)])
+        self.prefetch_blobs([(commit, path)])
         entry = self.cache.get(("content", commit, path))
         return entry[1:] if entry else None
 
-    def fetch(self, files: Iterable[tuple[str, str]]) -> None:
+    def prefetch_blobs(self, files: Iterable[tuple[str, str]]) -> None:
         """Read committed files into the cache, with two calls. An entry is a line end and the content, or empty."""
         missing = [file for file in dict.fromkeys(files) if ("content", *file) not in self.cache]
         wanted = [(commit, path) for commit, path in missing if path.isprintable()]
@@ -189,7 +189,7 @@ class Git:
         if blobs is None:
             return
         names = b"".join(name + b"\n" for name, _ in blobs.values())
-        output = self.ask("cat-file", "--batch", stdin=names) if blobs else b""
+        output = self.run("cat-file", "--batch", stdin=names) if blobs else b""
         if output is None:
             return
         self._make_room()
@@ -210,7 +210,7 @@ class Git:
         """Of a file that the commit has. For any other, git would search the whole history."""
         if self.content(commit, path) is None:
             return None
-        found = text_of(self.remembered("rev-list", "-1", "--timestamp", commit, "--", path)).split()
+        found = text_of(self.run_cached("rev-list", "-1", "--timestamp", commit, "--", path)).split()
         return LastChange(found[1], int(found[0])) if found else None
 
     def last_changes(self, paths: list[str]) -> dict[str, int]:
@@ -220,7 +220,7 @@ class Git:
         if len(paths) <= _FEW:
             return {path: last.time for path in paths if (last := self.last_change(self.head, path))}
         flags = ("log", "-z", "--format=/%ct", "--name-only", "--relative", "--no-renames", "--no-follow", "-c")
-        outputs = [self.remembered(*flags, self.head, "--", *batch) for batch in batches(paths)]
+        outputs = [self.run_cached(*flags, self.head, "--", *batch) for batch in batches(paths)]
         times, stamp = dict[str, int](), 0
         for part in split(b"\0".join(outputs)):
             if stamped := re.fullmatch(r"\n?/(\d+)", part):
@@ -232,7 +232,7 @@ class Git:
     def arrivals_since(self, commit: str) -> dict[str, str | None] | None:
         """The paths that were added, committed or staged, each with its old path if git sees a rename."""
         flags = ["--cached", "--relative", "-z", "--name-status", "--find-renames", "--diff-filter=AR"]
-        output = self.ask("diff-index", *flags, "--no-textconv", "--no-ext-diff", commit, "--")
+        output = self.run("diff-index", *flags, "--no-textconv", "--no-ext-diff", commit, "--")
         parts, arrivals = iter(split(output)), {}
         for status in parts:
             old = next(parts) if status.startswith("R") else None
@@ -240,12 +240,12 @@ class Git:
         return None if output is None else arrivals
 
     def tracks(self, path: str) -> bool:
-        return bool(self.ask("ls-files", "--cached", "--", path))
+        return bool(self.run("ls-files", "--cached", "--", path))
 
     def _blobs(self, files: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[bytes, int]] | None:
         """The name and size of each committed file that exists and is not too large."""
         names = "".join(f"{commit}:{self.prefix}{path}\n" for commit, path in files).encode()
-        output = self.ask("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
+        output = self.run("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
         if output is None:
             return None
         # An answer about a symlink that leads nowhere takes two lines.

@@ -37,7 +37,7 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     untracked = f"--untracked-files={'all' if with_untracked else 'no'}"
     # Git would look into a submodule with that one's own filters switched on.
     flags = ("--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules=dirty")
-    output = git.ask("status", *flags, "--", ".", config=config)
+    output = git.run("status", *flags, "--", ".", config=config)
     entries, is_complete = split(output), output is not None
     nested = [entry[3:].removeprefix(git.prefix) for entry in entries if entry.endswith("/")]
     states = {entry[3:].removeprefix(git.prefix): entry[:2] for entry in entries if not entry.endswith("/")}
@@ -58,7 +58,7 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
 
 def without_filters(git: Git) -> dict[str, str]:
     """The settings that switch them off."""
-    keys = split(git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
+    keys = split(git.run("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
     filters = {key.rpartition(".")[0] for key in keys}
     return {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
 
@@ -68,7 +68,7 @@ def _behind_filters(git: Git, paths: list[str]) -> dict[str, bool | None]:
     filtered = sorted(git.with_attribute(paths, "filter"))
     answers = {}
     for batch in batches(filtered):
-        listed = text_of(git.ask("ls-files", "-z", "--debug", "--", *batch) or b"")
+        listed = text_of(git.run("ls-files", "-z", "--debug", "--", *batch) or b"")
         for path, seconds, nanoseconds, size in _INDEX_ENTRY.findall(listed):
             answers[path] = _has_changed(git, path, int(seconds) * 10**9 + int(nanoseconds), int(size))
     return answers

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 
-from ..actions.save.autosave import Occasion, autosave_if_wanted
+from ..actions.save.autosave import AutosaveRequest, autosave_if_wanted
 from ..conversations.triggers import Trigger
 from ..errors import describe
 from ..note.model import NO_DESK
@@ -40,6 +40,6 @@ class Autosaver:
 
     def save(self, reason: str) -> None:
         try:
-            autosave_if_wanted(self.folder.workspace.again(), Occasion(reason, None, self.desk))
+            autosave_if_wanted(self.folder.workspace.refreshed(), AutosaveRequest(reason, None, self.desk))
         except Exception as error:
             log.warning("The autosave failed: %s", describe(error))

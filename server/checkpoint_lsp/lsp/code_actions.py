@@ -76,7 +76,7 @@ def _is_among(action: types.CodeAction, kinds: list[str]) -> bool:
 
 
 def _citing(folder: Folder, buffers: dict[str, str], renames: dict[str, str]) -> Iterator[Checked]:
-    workspace = folder.workspace.again(relist=False)
+    workspace = folder.workspace.refreshed(relist=False)
     names = [posixpath.basename(old) for old in renames]
     for path in workspace.paths():
         checkpoint = workspace.parse(path, buffers[path]) if path in buffers else workspace.load(path)

@@ -11,7 +11,7 @@ from ..actions.check.check import now
 from ..fs.read import inside
 from ..fs.write import scan
 from ..note.dialects import TEMPLATES, Dialect
-from ..note.language.headings import core
+from ..note.language.headings import normalize_label
 from ..note.model import Checkpoint
 from ..note.writer.render import Draft, render
 from ..text.source import Span, printable
@@ -22,7 +22,7 @@ _TYPED_PATH = re.compile(r"(?:`|\]\()([^`()\s]*)$|(?:^|\s)([\w.-]+/[^`()\s]*)$")
 _MOST_ENTRIES = 2000
 
 
-class _Offer(NamedTuple):
+class _Completion(NamedTuple):
     label: str
     kind: types.CompletionItemKind
     typed: int
@@ -69,17 +69,17 @@ def _template_item(edit: types.TextEdit, ls: Session) -> types.CompletionItem:
     )
 
 
-def _headings(checkpoint: Checkpoint, typed: int) -> Iterator[_Offer]:
+def _headings(checkpoint: Checkpoint, typed: int) -> Iterator[_Completion]:
     """Those of its template that it lacks."""
     slots = TEMPLATES[checkpoint.dialect].slots or TEMPLATES[Dialect.NAMED].slots
     offered = set(checkpoint.labels)
     for heading in [*(slot.heading for slot in slots), *(f"## {label}" for label in checkpoint.required)]:
-        if core(heading) not in offered:
-            offered.add(core(heading))
-            yield _Offer(heading, types.CompletionItemKind.Module, typed)
+        if normalize_label(heading) not in offered:
+            offered.add(normalize_label(heading))
+            yield _Completion(heading, types.CompletionItemKind.Module, typed)
 
 
-def _paths(workspace: Workspace, checkpoint_path: str, before: str) -> Iterator[_Offer]:
+def _paths(workspace: Workspace, checkpoint_path: str, before: str) -> Iterator[_Completion]:
     typed = _TYPED_PATH.search(before[-400:])
     if typed is None or (typed[0].startswith("`") and before.count("`") % 2 == 0):
         return
@@ -94,4 +94,4 @@ def _paths(workspace: Workspace, checkpoint_path: str, before: str) -> Iterator[
         if entry.is_dir(follow_symlinks=False):
             slash, kind = "/", types.CompletionItemKind.Folder
         if entry.name != ".git" and not workspace.index.ignore.covers(path + slash):
-            yield _Offer(printable(entry.name) + slash, kind, len(start))
+            yield _Completion(printable(entry.name) + slash, kind, len(start))

@@ -23,7 +23,7 @@ from ..workspace.workspace import Workspace
 from .convert import Client
 from .worker import Worker
 
-_LULL = 0.15
+_DEBOUNCE = 0.15
 _MOST_DIAGNOSTICS = 500
 
 log = logging.getLogger("checkpoint")
@@ -42,7 +42,7 @@ class Document:
     """The file's text before a save whose baselines have not been recorded yet."""
     checked: Checked | None = None
     published: list[types.Diagnostic] | None = None
-    lull: asyncio.TimerHandle | None = None
+    debounce: asyncio.TimerHandle | None = None
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -112,9 +112,9 @@ class Documents:
         document, workspace = self._by_path[path], self._workspace()
         document.text, document.version = text, version
         document.settled.clear()
-        if document.lull:
-            document.lull.cancel()
-        document.lull = asyncio.get_running_loop().call_later(_LULL, self.recheck, path)
+        if document.debounce:
+            document.debounce.cancel()
+        document.debounce = asyncio.get_running_loop().call_later(_DEBOUNCE, self.recheck, path)
         if document.checked and workspace.index.is_ready:
             document.published = None  # every version gets an answer
             if document.draft:
@@ -167,7 +167,7 @@ class Documents:
             return
         version, text = document.version, None if document.version is None else document.text
         replaced, document.replaced_text = document.replaced_text, None
-        workspace = self._workspace().again(relist=False)
+        workspace = self._workspace().refreshed(relist=False)
         try:
             if document.draft:
                 checked = await asyncio.to_thread(check_draft, workspace, document.draft, document.text)

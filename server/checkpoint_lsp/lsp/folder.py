@@ -18,8 +18,8 @@ from ..workspace.workspace import Workspace
 from .cited import cited_paths, dead_paths
 from .convert import Client
 from .documents import Documents
-from .sidebar_cache import Look, Roster
-from .workspace_scanner import Lister
+from .sidebar_cache import SidebarCache, SidebarSnapshot
+from .workspace_scanner import WorkspaceScanner
 
 CHANGED = "checkpoint/changed"
 """Tells our extension that its list of checkpoints is out of date."""
@@ -45,8 +45,8 @@ class Folder:
         self._loop = asyncio.get_running_loop()
         self._watcher = Watcher(root, self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
         self.documents = Documents(server, client, spelling, lambda: self.workspace, self._on_checked, self._follow)
-        self._roster = Roster()
-        self._lister = Lister(root, self._tell, self._on_relisted, self._on_latest, self._follow, listing)
+        self._roster = SidebarCache()
+        self._lister = WorkspaceScanner(root, self._tell, self._on_relisted, self._on_latest, self._follow, listing)
 
     @property
     def workspace(self) -> Workspace:
@@ -62,12 +62,12 @@ class Folder:
         """Files have come or gone, perhaps where nothing is watched."""
         self._lister.start_over()
 
-    async def look(self, *, anew: bool) -> Look:
+    async def look(self, *, anew: bool) -> SidebarSnapshot:
         """At all of its checkpoints, whose files are watched from then on."""
         if anew:
             self._roster.touch_all()
         alive = {path for each in self._roster.checks.values() for path in cited_paths(each)} - self._dead_in_roster()
-        look = await self._roster.look(self.workspace.again(relist=False), self.documents.draft_buffers())
+        look = await self._roster.look(self.workspace.refreshed(relist=False), self.documents.draft_buffers())
         if alive & self._dead_in_roster():
             self._lister.list_files()  # it may have been renamed
         if self._roster.owed:

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from ..briefing.citations import Citation, citations
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from .convert import path_of
 from .session import Session
 
@@ -13,7 +13,7 @@ _FAR_RIGHT = 10_000
 
 async def inlay_hints(ls: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
     return [
-        types.InlayHint(types.Position(each.first - 1, _FAR_RIGHT), f"⚑ {clipped(each.said, 60)}", padding_left=True)
+        types.InlayHint(types.Position(each.first - 1, _FAR_RIGHT), f"⚑ {truncate(each.said, 60)}", padding_left=True)
         for each in await _citations_of(ls, params.text_document.uri)
         if params.range.start.line < each.first <= params.range.end.line + 1
     ]

@@ -12,7 +12,7 @@ from ..fs.read import read_if_possible
 from ..note.parser.escape import code_block, literal
 from ..rules.model import Checked
 from ..rules.wording import evidence_of, state_of
-from ..text.redaction import redact, shown
+from ..text.redaction import redact, sanitize
 from ..text.source import Source, printable
 from ..workspace.secret_files import is_secret_like
 from . import in_source
@@ -30,7 +30,7 @@ async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     if found is None:
         return await _evidence_at(ls, params)
     folder, checked, verdict = found
-    name, (state, detail) = shown(verdict.evidence.path), state_of(verdict)
+    name, (state, detail) = sanitize(verdict.evidence.path), state_of(verdict)
     excerpt = await asyncio.to_thread(_excerpt, folder, verdict)
     if ls.client.takes_markdown:
         language = re.sub(r"\W", "", posixpath.splitext(name)[1])

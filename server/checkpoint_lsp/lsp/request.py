@@ -16,10 +16,10 @@ from ..actions.save.undo import last_version
 from ..actions.select.catalog import Catalog
 from ..actions.select.latest import named_or_latest
 from ..errors import ChangedMeanwhile, NeedsConsent, UnsavedChanges, UsageError
-from ..note.model import Checkpoint, Desk, Editor
+from ..note.model import Checkpoint, Editor, EditorState
 from ..rules.model import Checked
 from ..store.drafts import DraftRecord, record_of
-from ..store.versions import Event
+from ..store.versions import VersionEvent
 from ..text import resources
 from ..text.redaction import redact
 from ..workspace.discovery import is_note
@@ -74,7 +74,7 @@ class Request:
 
     @cached_property
     def workspace(self) -> Workspace:
-        return self.folder.workspace.again()
+        return self.folder.workspace.refreshed()
 
     @cached_property
     def path(self) -> str | None:
@@ -99,14 +99,14 @@ class Request:
         """The path of the checkpoint that the user last resumed, if the client names one."""
         return tuple(filter(None, [self._relative(self.get("resumed") or "")]))
 
-    def desk(self) -> Desk:
+    def desk(self) -> EditorState:
         """Where a draft or a checkpoint had the focus, it goes to the tab behind that, not to another group."""
         found = [Editor.from_json(each | {"path": path}) for path, each in self._in_code("editors")]
         focused = [each.get("group") for each in (self.get("editors") or [])[:1]]
         first = [editor for editor in found if editor.group in focused][:1]
         editors = [*first, *(editor for editor in found if editor not in first)][:MOST_EDITORS]
         layout = self.get("layout") if any(editor.group not in (None, 1) for editor in editors) else None
-        return Desk(tuple(editors), layout and json.dumps(layout, separators=(",", ":")))
+        return EditorState(tuple(editors), layout and json.dumps(layout, separators=(",", ":")))
 
     def problems(self) -> list[tuple[str, int, str]]:
         """The editor's errors, as path, line and message."""
@@ -133,7 +133,7 @@ class Request:
         path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), self.wanted)).path
         return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.documents.buffers().get(path))
 
-    async def apply(self, checked: Checked, change: Change, event: Event) -> None:
+    async def apply(self, checked: Checked, change: Change, event: VersionEvent) -> None:
         """Edit the buffer if the checkpoint is open and the client can, and else the file."""
         path, source = checked.checkpoint.path, checked.checkpoint.source
         if not self.session.client.applies_edits and path in self.unsaved():

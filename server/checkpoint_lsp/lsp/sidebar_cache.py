@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from ..actions.check.check import check_text, now, with_files_compared
 from ..actions.check.record_baselines import check_and_record
-from ..actions.resume.listing import Entry, overview
-from ..actions.resume.unsaved_work import Work
+from ..actions.resume.listing import ListedCheckpoint, overview
+from ..actions.resume.unsaved_work import JournalSummary
 from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
 from ..briefing.model import Unsaved
@@ -25,9 +25,9 @@ from ..workspace.workspace import Workspace
 _MOMENT = 0.3
 
 
-class Look(NamedTuple):
+class SidebarSnapshot(NamedTuple):
     branch: str | None
-    entries: list[Entry]
+    entries: list[ListedCheckpoint]
     """The archived ones, then the others. Each kind has the oldest first."""
     unchecked: set[str]
     """The paths of those of which only the words have been read so far."""
@@ -36,7 +36,7 @@ class Look(NamedTuple):
     history_changed: float
 
 
-class Roster:
+class SidebarCache:
     def __init__(self) -> None:
         self.is_wanted = False
         self.checks: dict[str, Checked] = {}
@@ -53,7 +53,7 @@ class Roster:
     def touch_all(self) -> None:
         self._is_all_touched = True
 
-    async def look(self, workspace: Workspace, drafts: Buffers) -> Look:
+    async def look(self, workspace: Workspace, drafts: Buffers) -> SidebarSnapshot:
         """What is touched meanwhile is left for the next look."""
         self.is_wanted = True
         async with self._lock:
@@ -87,20 +87,22 @@ def _brought_up_to_date(
     return {path: checks[path] for path in present if path in checks}, set(due)
 
 
-def _look(catalog: Catalog, checks: dict[str, Checked], drafts: Buffers) -> Look:
+def _look(catalog: Catalog, checks: dict[str, Checked], drafts: Buffers) -> SidebarSnapshot:
     def last_check(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
         last = checks.get(checkpoint.path)
         return replace(last, now=now()) if last else Checked(checkpoint, now())
 
     workspace, live = catalog.workspace, list(overview(catalog, last_check))
-    archived = [Entry(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived]
+    archived = [
+        ListedCheckpoint(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived
+    ]
     latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
     has_journals, log = workspace.store.journals.last_written(), workspace.store.log.file
-    return Look(
+    return SidebarSnapshot(
         branch=workspace.git.branch,
         entries=[*sorted(archived, key=lambda entry: entry.when), *live],
         unchecked={checkpoint.path for checkpoint in catalog.checkpoints} - checks.keys(),
-        unsaved=Work(Catalog(workspace.again()), latest).unsaved() if has_journals else [],
+        unsaved=JournalSummary(Catalog(workspace.refreshed()), latest).unsaved() if has_journals else [],
         has_draft=edited_draft(workspace, drafts) is not None,
         history_changed=modified(log.parent, log.name),
     )

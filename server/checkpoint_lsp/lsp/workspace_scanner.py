@@ -18,7 +18,7 @@ from .worker import Worker
 _LISTING_AGE = 2.0
 
 
-class Lister:
+class WorkspaceScanner:
     def __init__(
         self,
         root: Path,
@@ -83,7 +83,7 @@ class Lister:
 
     async def _list(self) -> None:
         relist, self._wants_files = self._wants_files, False
-        earlier, workspace = self.workspace.index, self.workspace.again(relist=relist)
+        earlier, workspace = self.workspace.index, self.workspace.refreshed(relist=relist)
         times = await asyncio.to_thread(_checkpoint_times, workspace)
         if relist or not self.refs:
             self.refs = await asyncio.to_thread(_refs_of_branch, workspace.git)

@@ -129,7 +129,7 @@ class Section(NamedTuple):
     """A section with a role also takes the items of its unknown subsections, which are then left with none."""
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One entry of a running log, or another part of a note that tells of the past."""
 
     title: str
@@ -137,7 +137,7 @@ class Entry(NamedTuple):
     moment: datetime | None = None
 
 
-class Sign(StrEnum):
+class NoteSign(StrEnum):
     """What shows that a file at no location is a note."""
 
     CONVENTION = auto()
@@ -151,7 +151,7 @@ class Sign(StrEnum):
 
 
 class Found(NamedTuple):
-    sign: Sign
+    sign: NoteSign
     source: str = ""
     """The convention's name, or the path of the file that points to it."""
 
@@ -178,14 +178,14 @@ class Editor(NamedTuple):
         return Editor(*place, entry.get("group"), entry.get("tab"), entry.get("selections"))
 
 
-class Desk(NamedTuple):
+class EditorState(NamedTuple):
     """What is open in the editor."""
 
     editors: tuple[Editor, ...] = ()
     layout: str | None = None
 
 
-NO_DESK = Desk()
+NO_DESK = EditorState()
 
 
 class Baseline(NamedTuple):
@@ -218,22 +218,25 @@ class Baseline(NamedTuple):
         return Baseline(entry["path"], entry.get("hash"), lines, size, copies, entry.get("claim"))
 
 
+_DOUBTED_KEYS = ("words", "time", "base", "carrier", "snapshot")
+
+
 class DoubtedLine(NamedTuple):
     """When a line that is in doubt was written. See `doubted` in schemas/header.schema.json."""
 
     words: str
     time: str
     base: str | None = None
-    carrier: str | None = None
+    introducing_commit: str | None = None
     snapshot: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        entry: dict[str, Any] = without_nulls(self._asdict())
+        entry: dict[str, Any] = without_nulls(dict(zip(_DOUBTED_KEYS, self, strict=True)))
         return entry
 
     @staticmethod
     def from_json(entry: dict[str, Any]) -> "DoubtedLine":
-        return DoubtedLine(**{key: entry[key] for key in DoubtedLine._fields if key in entry})
+        return DoubtedLine(entry["words"], entry["time"], *map(entry.get, _DOUBTED_KEYS[2:]))
 
 
 @dataclass(frozen=True)
@@ -272,7 +275,7 @@ class Problem(NamedTuple):
     message: str
 
 
-class Reading(NamedTuple):
+class ParseOptions(NamedTuple):
     """How a workspace wants a file read."""
 
     synonyms: Synonyms = ()
@@ -310,9 +313,9 @@ class Checkpoint:
     """The work to do, the next action first."""
     open_work: tuple[Item, ...] = ()
     """The steps, blockers, empty boxes and items that are "not started", in the author's order."""
-    newest_entry: Entry | None = None
+    newest_entry: LogEntry | None = None
     """Set if it is a running log."""
-    older_entries: tuple[Entry, ...] = ()
+    older_entries: tuple[LogEntry, ...] = ()
     """What its newest entry has overtaken, the most recent first."""
     found: Found | None = None
     """None if it is at a location, or was named by its path."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ..errors import describe
-from ..text.redaction import shown
+from ..text.redaction import sanitize
 from ..text.source import Edit, Span
 from . import content, hygiene, links, names, plans, staleness, structure, truth
 from .model import Checked, Finding, Rule, Severity
@@ -18,12 +18,12 @@ RULES: dict[str, Rule] = {
 }
 
 
-def with_findings(checked: Checked, grades: Mapping[str, str]) -> Checked:
-    """Add the findings, in source order. `grades` gives rules another severity, or "off"."""
+def with_findings(checked: Checked, severity_overrides: Mapping[str, str]) -> Checked:
+    """Add the findings, in source order. `severity_overrides` gives rules another severity, or "off"."""
     checkpoint, findings, failures = checked.checkpoint, list[Finding](), []
     silences = Silences(checkpoint.source)
     for rule in [structure.unreadable] if checkpoint.unreadable else RULES.values():
-        grade = grades.get(rule.name, rule.severity)
+        grade = severity_overrides.get(rule.name, rule.severity)
         if grade == "off":
             continue
         try:
@@ -47,7 +47,7 @@ def safe_edits(findings: Iterable[Finding]) -> list[Edit]:
 
 
 def _completed(finding: Finding, rule: Rule, severity: Severity) -> Finding:
-    message = shown(finding.message)
+    message = sanitize(finding.message)
     return finding._replace(
         rule=rule.name,
         severity=severity,

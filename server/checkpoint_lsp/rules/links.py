@@ -6,7 +6,7 @@ from functools import partial
 from ..claims.file.evidence import FileEvidence
 from ..claims.model import Outcome
 from ..note.model import Reference
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from ..text.source import plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .repoint import path_edit, rename_edits
@@ -60,7 +60,7 @@ def dead_lines(checked: Checked) -> Iterator[Finding]:
 
 
 def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -> Finding:
-    name = clipped(reference.path)
+    name = truncate(reference.path)
     if new_path := evidence.renamed_to:
         fix = Fix(f"Change to {new_path}", partial(rename_edits, checked, {evidence.path: new_path}))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))

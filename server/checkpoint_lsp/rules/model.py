@@ -37,7 +37,7 @@ class Fix(NamedTuple):
     rename_to: str | None = None
 
 
-class Place(NamedTuple):
+class RelatedLocation(NamedTuple):
     path: str
     lines: LineRange
     label: str
@@ -49,7 +49,7 @@ class Finding(NamedTuple):
     span: Span
     message: str
     fixes: tuple[Fix, ...] = ()
-    related: Place | None = None
+    related: RelatedLocation | None = None
     mark: str = ""
     """What a briefing puts beside the line. A cited file's mark comes from its verdict."""
     commit: Commit | None = None

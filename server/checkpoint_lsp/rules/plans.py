@@ -8,7 +8,7 @@ from ..note.dialects import Dialect
 from ..note.model import Checkpoint
 from ..note.parser import team_plan
 from ..note.roles import Role
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from .model import Checked, Finding, Severity, rule
 
 _TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
@@ -86,7 +86,7 @@ def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
         circle = error.args[1][::-1]
         yield Finding(
             by_id[circle[0]].item.span,
-            f"These depend on each other: {clipped(' → '.join(circle))}. Remove one dependency.",
+            f"These depend on each other: {truncate(' → '.join(circle))}. Remove one dependency.",
         )
 
 
@@ -100,7 +100,7 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
                 if owners.get(outer, owner) != owner:
                     yield Finding(
                         item.span,
-                        clipped(f"{path} overlaps {outer} of {owners[outer]}") + ". Give each path one owner.",
+                        truncate(f"{path} overlaps {outer} of {owners[outer]}") + ". Give each path one owner.",
                     )
                     break
 

@@ -8,7 +8,7 @@ from ..claims.branch import BRANCH
 from ..claims.file.evidence import FileEvidence, FileVerdict
 from ..claims.model import Outcome
 from ..note.model import LineRange
-from .model import Checked, Finding, Fix, Place, Severity, rule
+from .model import Checked, Finding, Fix, RelatedLocation, Severity, rule
 from .repoint import shift_edits
 from .wording import commit_in_words, since, since_and_how_much
 
@@ -95,5 +95,5 @@ def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:
     return [verdict for verdict in checked.files if verdict.outcome is outcome and not verdict.evidence.is_past_end]
 
 
-def _place(evidence: FileEvidence, label: str) -> Place:
-    return Place(evidence.path, evidence.place or LineRange(1, 1), label)
+def _place(evidence: FileEvidence, label: str) -> RelatedLocation:
+    return RelatedLocation(evidence.path, evidence.place or LineRange(1, 1), label)

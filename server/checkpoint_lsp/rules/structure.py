@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ..claims.parent import PARENT
 from ..note.dialects import TEMPLATES, Template
-from ..note.language.headings import core, is_placeholder, role_of
+from ..note.language.headings import is_placeholder, normalize_label, role_of
 from ..note.model import Checkpoint, ItemKind
 from ..note.roles import STEP_ROLES, Role
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from ..text.source import Edit, Span
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 
@@ -50,7 +50,7 @@ def invalid_header(checked: Checked) -> Iterator[Finding]:
         ---
     """
     if problem := checked.checkpoint.header_problem:
-        yield Finding(problem.span, f"The header cannot be used: {clipped(problem.message)}. Mend it or remove it.")
+        yield Finding(problem.span, f"The header cannot be used: {truncate(problem.message)}. Mend it or remove it.")
 
 
 @rule("invalid-date", Severity.WARNING)
@@ -130,7 +130,7 @@ def missing_section(checked: Checked) -> Iterator[Finding]:
     """
     checkpoint = checked.checkpoint
     for label in checkpoint.required:
-        if core(label) in checkpoint.labels:
+        if normalize_label(label) in checkpoint.labels:
             continue
         role = role_of(label)
         if not (role and checkpoint.of_role(role)):
@@ -158,7 +158,7 @@ def placeholder(checked: Checked) -> Iterator[Finding]:
             continue  # `missing-next-action` says so
         for item in section.items:
             if item.kind is not ItemKind.CODE and is_placeholder(item.text):
-                yield Finding(item.span, f'"{clipped(item.text, 60)}" is a placeholder. Fill it in or delete it.')
+                yield Finding(item.span, f'"{truncate(item.text, 60)}" is a placeholder. Fill it in or delete it.')
 
 
 @rule("broken-stack", Severity.WARNING)
@@ -171,10 +171,10 @@ def broken_stack(checked: Checked) -> Iterator[Finding]:
     advice = "Correct `parent` in the header."
     for claim, _, chain in PARENT.among(checked.verdicts):
         if chain.missing:
-            yield Finding(claim.span, f'The parent "{clipped(chain.missing, 80)}" does not exist. {advice}')
+            yield Finding(claim.span, f'The parent "{truncate(chain.missing, 80)}" does not exist. {advice}')
         elif chain.repeated:
             names = [checked.checkpoint.name, *(parent.name for parent in chain.parents), chain.repeated]
-            yield Finding(claim.span, clipped(f"The parents form a cycle: {' → '.join(names)}") + f". {advice}")
+            yield Finding(claim.span, truncate(f"The parents form a cycle: {' → '.join(names)}") + f". {advice}")
 
 
 def _add(checkpoint: Checkpoint, label: str, role: Role | None) -> tuple[Fix, ...]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..claims.command import COMMAND
-from ..claims.git_state import GIT_STATE, GitEvidence, GitState, State
-from ..claims.step.judge import STEP, Sign, StepEvidence
+from ..claims.git_state import GIT_STATE, ClaimedState, GitEvidence, GitState
+from ..claims.step.judge import STEP, DoneSign, StepEvidence
 from ..claims.symbol import SYMBOL
 from ..note.model import Checkpoint
-from ..text.redaction import clipped
+from ..text.redaction import truncate
 from ..text.source import Edit, Span, plural
 from .model import Checked, Finding, Fix, Severity, fix_with, rule
 from .wording import commit_in_words
@@ -16,10 +16,10 @@ from .wording import commit_in_words
 _EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
 _BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
 _GIT_MARKS = {
-    State.UNCOMMITTED: "committed since",
-    State.UNPUSHED: "pushed since",
-    State.UNMERGED: "merged since",
-    State.HEAD_AT: "HEAD has moved on",
+    ClaimedState.UNCOMMITTED: "committed since",
+    ClaimedState.UNPUSHED: "pushed since",
+    ClaimedState.UNMERGED: "merged since",
+    ClaimedState.HEAD_AT: "HEAD has moved on",
 }
 
 
@@ -91,27 +91,27 @@ def _sign_in_words(evidence: StepEvidence) -> str:
     sign, commit, name = evidence
     by = f", by {commit_in_words(commit)}" if commit else ""
     return {
-        Sign.COMMIT: f"see {commit_in_words(commit)}" if commit else "",
-        Sign.NEW_FILE: f"{name} has been created{by}",
-        Sign.REMOVED_FILE: f"{name} has been removed{by}",
-        Sign.NEW_SYMBOL: f"{name} is in the code now",
-        Sign.LATER_NOTE: f"the later note {name} has it as finished",
-        Sign.MERGE: f"branch {name} has been merged{by}",
+        DoneSign.COMMIT: f"see {commit_in_words(commit)}" if commit else "",
+        DoneSign.NEW_FILE: f"{name} has been created{by}",
+        DoneSign.REMOVED_FILE: f"{name} has been removed{by}",
+        DoneSign.NEW_SYMBOL: f"{name} is in the code now",
+        DoneSign.LATER_NOTE: f"the later note {name} has it as finished",
+        DoneSign.MERGE: f"branch {name} has been merged{by}",
     }[sign]
 
 
 def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
     commit = commit_in_words(evidence.commit) if evidence.commit else ""
-    if claim.state is State.HEAD_AT:
+    if claim.state is ClaimedState.HEAD_AT:
         return f"HEAD has moved on by {plural(evidence.commits_later, 'commit')}, to {commit}."
     facts = {
-        State.UNCOMMITTED: f"it has been committed: see {commit}"
+        ClaimedState.UNCOMMITTED: f"it has been committed: see {commit}"
         if commit
         else "there are commits since, and no work is uncommitted now",
-        State.UNPUSHED: f"{evidence.where} has the work",
-        State.UNMERGED: f"it has been merged into {evidence.where}" + (f", by {commit}" if commit else ""),
+        ClaimedState.UNPUSHED: f"{evidence.where} has the work",
+        ClaimedState.UNMERGED: f"it has been merged into {evidence.where}" + (f", by {commit}" if commit else ""),
     }
-    return f'This says "{clipped(claim.words, 60)}", but {facts[claim.state]}.'
+    return f'This says "{truncate(claim.words, 60)}", but {facts[claim.state]}.'
 
 
 def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:

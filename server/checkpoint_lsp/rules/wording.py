@@ -7,8 +7,8 @@ from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdic
 from ..claims.model import Outcome
 from ..note.commit import Commit
 from ..text.format_time import age
-from ..text.redaction import clipped
-from ..text.source import plural, some
+from ..text.redaction import truncate
+from ..text.source import join_first, plural
 from .model import Checked, Finding, Severity
 
 
@@ -70,7 +70,7 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
         return Freshness.CHANGED, "some cited files have changed or gone"
     for claim, outcome, evidence in checked.files:
         if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
-            name = evidence.path if evidence.is_file else clipped(claim.asserts.path)
+            name = evidence.path if evidence.is_file else truncate(claim.asserts.path)
             return Freshness.UNKNOWN, f"{name}: {_why_unknown(evidence.doubt)}"
     if not any(verdict.evidence.is_file for verdict in checked.files):
         return Freshness.UNKNOWN, "it cites no file to check"
@@ -100,7 +100,7 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
 
 def subject_of(commit: Commit) -> str:
     """It is anybody's text."""
-    return clipped(commit.subject, _LONGEST_SUBJECT)
+    return truncate(commit.subject, _LONGEST_SUBJECT)
 
 
 def commit_in_words(commit: Commit) -> str:
@@ -111,9 +111,9 @@ def evidence_of(finding: Finding, now: datetime) -> list[str]:
     """A title and paragraphs. An editor shows the message beside them, so a commit is told in full instead."""
     commit = finding.commit
     if commit is None:
-        return [clipped(finding.mark), finding.message]
-    paths = [clipped(path) for path in commit.paths]
-    touched = [f"It changed {some(paths, _MOST_PATHS)}."] if paths else []
+        return [truncate(finding.mark), finding.message]
+    paths = [truncate(path) for path in commit.paths]
+    touched = [f"It changed {join_first(paths, _MOST_PATHS)}."] if paths else []
     return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 
 

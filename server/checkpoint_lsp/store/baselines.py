@@ -6,7 +6,7 @@ from ..note.model import Baseline, DoubtedLine
 from .records import Json, without_nulls
 
 
-class Sighting(NamedTuple):
+class StoredBaseline(NamedTuple):
     """The baseline of a line that no header covers, taken when the line was written or first seen."""
 
     key: str
@@ -30,10 +30,10 @@ class Sighting(NamedTuple):
         return without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
 
     @staticmethod
-    def from_json(entry: Json) -> "Sighting":
+    def from_json(entry: Json) -> "StoredBaseline":
         baseline = Baseline.from_json(entry["baseline"])
         optional = entry.get("blob"), entry.get("paragraph"), entry.get("commit")
-        return Sighting(entry["key"], entry["claim"], entry["time"], entry["witnessed"], baseline, *optional)
+        return StoredBaseline(entry["key"], entry["claim"], entry["time"], entry["witnessed"], baseline, *optional)
 
 
 class SeenText(NamedTuple):
@@ -46,12 +46,12 @@ class SeenText(NamedTuple):
     """The time in its header."""
 
 
-class Sightings(NamedTuple):
+class NoteRecord(NamedTuple):
     """Those of one checkpoint, oldest first."""
 
     path: str
-    current: tuple[Sighting, ...] = ()
-    dropped: tuple[Sighting, ...] = ()
+    current: tuple[StoredBaseline, ...] = ()
+    dropped: tuple[StoredBaseline, ...] = ()
     """Of lines that a witnessed write left out. They still count if the line returns unwitnessed, as by a checkout."""
     texts: tuple[SeenText, ...] = ()
     doubted: tuple[DoubtedLine, ...] = ()
@@ -65,8 +65,11 @@ class Sightings(NamedTuple):
         return without_nulls({"path": self.path, "notes": current, "dropped": dropped, "texts": texts, **doubts})
 
     @staticmethod
-    def from_json(entry: Json) -> "Sightings":
-        current, dropped = map(Sighting.from_json, entry["notes"]), map(Sighting.from_json, entry.get("dropped", ()))
+    def from_json(entry: Json) -> "NoteRecord":
+        current, dropped = (
+            map(StoredBaseline.from_json, entry["notes"]),
+            map(StoredBaseline.from_json, entry.get("dropped", ())),
+        )
         texts = [SeenText(each["time"], each["wording"], each.get("saved")) for each in entry.get("texts", ())]
         doubted = tuple(map(DoubtedLine.from_json, entry.get("doubted", ())))
-        return Sightings(entry["path"], tuple(current), tuple(dropped), tuple(texts), doubted, entry.get("doubted_in"))
+        return NoteRecord(entry["path"], tuple(current), tuple(dropped), tuple(texts), doubted, entry.get("doubted_in"))

@@ -9,10 +9,10 @@ from . import cache
 from .digest import digest
 from .snapshots import blobs_in
 from .store import Store
-from .versions import History, Version
+from .versions import Version, VersionHistory
 
 
-def history_to_rewrite(store: Store) -> History:
+def history_to_rewrite(store: Store) -> VersionHistory:
     """Refuses a history with lines of a later format, which a rewrite would lose."""
     history = store.log.read()
     if history.has_later_format:
@@ -42,7 +42,7 @@ def erase_derived(store: Store, paths: Iterable[str]) -> None:
         if (store.folder / folder).exists():
             shutil.rmtree(store.folder / folder)
     for path in paths:
-        store.sightings.remove(digest(path))
+        store.note_records.remove(digest(path))
 
 
 def erase_store(store: Store) -> None:

@@ -14,7 +14,7 @@ from .drafts import Drafts
 from .erasing import blobs_of, erase_blobs
 from .snapshots import blobs_in
 from .store import Store
-from .versions import AUTOMATIC, BY_HOOKS, Dropped, Event, History, Version
+from .versions import AUTOMATIC, BY_HOOKS, Dropped, Version, VersionEvent, VersionHistory
 
 MAX_STORE = 256 * 1024 * 1024
 KEPT_DAYS = 30
@@ -28,7 +28,9 @@ def expiry_time() -> float:
     return time.time() - KEPT_DAYS * 86400
 
 
-def collect_garbage(store: Store, history: History, needed: Collection[str], exists: Callable[[str], bool]) -> int:
+def collect_garbage(
+    store: Store, history: VersionHistory, needed: Collection[str], exists: Callable[[str], bool]
+) -> int:
     """Drop what has expired, then the least wanted versions until the store fits. Gives the size of what is left.
 
     `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
@@ -42,7 +44,7 @@ def collect_garbage(store: Store, history: History, needed: Collection[str], exi
     kept = _fitting(space, history, live, needed, _sighted_files(store, expired))
     if len(kept) < len(history.versions):  # first, so that no version is ever listed without its content
         versions = [version for version in history.versions if version.id in kept]
-        store.log.rewrite(History(versions, _dropped(history, [each for each in live if each.id not in kept])))
+        store.log.rewrite(VersionHistory(versions, _dropped(history, [each for each in live if each.id not in kept])))
     if lost := sum(each.event not in AUTOMATIC and each.id not in kept for each in live):
         notify(f"The store is full, so {plural(lost, 'older version')} that you saved or deleted had to go.")
     space.free_the_rest()
@@ -104,7 +106,7 @@ class _Space:
 
 
 def _fitting(
-    space: _Space, history: History, live: list[Version], needed: Collection[str], sighted: Iterator[str]
+    space: _Space, history: VersionHistory, live: list[Version], needed: Collection[str], sighted: Iterator[str]
 ) -> set[str]:
     """The ids of the versions that stay. What a user saved or deleted gets room before any automatic version."""
     kept, newest_first = set[str](), live[::-1]
@@ -126,14 +128,14 @@ def _fitting(
     keep(users)
     for blob in sighted:
         space.keep(blob)
-    last_turns = [each for each in automatic if each.event is Event.TURN][:2]  # "undo that" is a turn itself
+    last_turns = [each for each in automatic if each.event is VersionEvent.TURN][:2]  # "undo that" is a turn itself
     keep([*newest_first[:1], *last_turns], always=True)
     keep(each for each in automatic if each.snapshot in needed)
     kept.update(each.id for each in takewhile(space.keep_version, automatic))
     return kept
 
 
-def _dropped(history: History, now_dropped: list[Version]) -> Dropped | None:
+def _dropped(history: VersionHistory, now_dropped: list[Version]) -> Dropped | None:
     if not now_dropped:
         return history.dropped
     count, until = history.dropped or (0, 0.0)
@@ -146,9 +148,9 @@ def _drop_records(store: Store, exists: Callable[[str], bool], expired: float) -
         for file in _untouched_since(folder, expired):
             os.unlink(file)
     Drafts(store).forget_discarded(expired)
-    for file in _untouched_since(store.sightings.folder, expired):
-        sightings = store.sightings.get(file.name.removesuffix(".json"))
-        if sightings is None or not exists(sightings.path):
+    for file in _untouched_since(store.note_records.folder, expired):
+        record = store.note_records.get(file.name.removesuffix(".json"))
+        if record is None or not exists(record.path):
             os.unlink(file)
 
 
@@ -158,6 +160,6 @@ def _untouched_since(folder: Path, moment: float) -> list[os.DirEntry[str]]:
 
 def _sighted_files(store: Store, expired: float) -> Iterator[str]:
     """The copies that serve the diff of a note with no header."""
-    for sightings in store.sightings.all().values():
-        recently_dropped = [sighting for sighting in sightings.dropped if sighting.time > expired]
-        yield from (sighting.blob for sighting in (*sightings.current, *recently_dropped) if sighting.blob)
+    for record in store.note_records.all().values():
+        recently_dropped = [stored for stored in record.dropped if stored.time > expired]
+        yield from (stored.blob for stored in (*record.current, *recently_dropped) if stored.blob)

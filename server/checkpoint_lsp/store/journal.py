@@ -28,7 +28,7 @@ _ROOM_FOR_EDITS = 48 * 1024
 """Together these leave a shortened journal well below `MAX_SIZE`."""
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     REQUEST = auto()
     EDIT = auto()
     SHELL = auto()
@@ -46,7 +46,7 @@ class Kind(StrEnum):
     """It has written the note at this path."""
 
 
-class State(StrEnum):
+class EntryState(StrEnum):
     """Of a run, or of a to-do."""
 
     PASSED = auto()
@@ -58,11 +58,11 @@ class State(StrEnum):
     DROPPED = auto()
 
 
-class Entry(NamedTuple):
-    kind: Kind
+class JournalEntry(NamedTuple):
+    kind: EntryKind
     text: str = ""
     """Words, a path or a command. It is empty for words that the user does not want kept."""
-    state: State | None = None
+    state: EntryState | None = None
     id: str = ""
     """The host's, for a to-do or for a run that goes on in the background."""
     seconds: float = 0
@@ -76,13 +76,13 @@ class Entry(NamedTuple):
         return b"\n" + line.encode("utf-8", "backslashreplace")
 
     @staticmethod
-    def from_line(line: str) -> "Entry | None":
+    def from_line(line: str) -> "JournalEntry | None":
         try:
             entry = _DECODER.raw_decode(line)[0]
-            state = State(entry["state"]) if "state" in entry else None
+            state = EntryState(entry["state"]) if "state" in entry else None
             text, name, host = str(entry.get("text", "")), str(entry.get("id", "")), str(entry.get("host", ""))
-            read = Entry(
-                Kind(entry["kind"]), text, state, name, float(entry.get("seconds", 0)), entry["time"] + 0, host
+            read = JournalEntry(
+                EntryKind(entry["kind"]), text, state, name, float(entry.get("seconds", 0)), entry["time"] + 0, host
             )
             return read if entry["format"] == FORMAT else None
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -93,17 +93,17 @@ class Journals:
     def __init__(self, store_folder: Path, create_store: Callable[[], None]) -> None:
         self.folder, self._create_store = store_folder / _FOLDER, create_store
 
-    def append(self, key: str, entries: Iterable[Entry]) -> None:
+    def append(self, key: str, entries: Iterable[JournalEntry]) -> None:
         self._create_store()
         self.folder.mkdir(mode=0o700, exist_ok=True)
         if self._write(key, entries) > MAX_SIZE:
             self._shorten(key)
 
-    def read(self, key: str) -> list[Entry]:
+    def read(self, key: str) -> list[JournalEntry]:
         """Oldest first."""
         return _entries(self._files().get(key, ()))
 
-    def read_all(self) -> dict[str, list[Entry]]:
+    def read_all(self) -> dict[str, list[JournalEntry]]:
         """From the newest on, as far as a briefing has time for."""
         files, read, count = self._files(), {}, 0
         for key in _last_written(files):
@@ -131,7 +131,7 @@ class Journals:
             files.setdefault(file.name.partition(".")[0], []).append(Path(file))
         return files
 
-    def _write(self, key: str, entries: Iterable[Entry]) -> int:
+    def _write(self, key: str, entries: Iterable[JournalEntry]) -> int:
         """Gives the file's size."""
         return append(self.folder / f"{key}.jsonl", b"".join(entry.to_line() for entry in entries) + b"\n")
 
@@ -144,16 +144,16 @@ class Journals:
             aside.unlink()
 
 
-def todo_list(entries: Iterable[Entry]) -> list[Entry]:
+def todo_list(entries: Iterable[JournalEntry]) -> list[JournalEntry]:
     """The list as it stood in the end. An entry that only changes a to-do's state has no text."""
-    todos: dict[str, Entry] = {}
+    todos: dict[str, JournalEntry] = {}
     for entry in entries:
-        if entry.kind is Kind.NEW_LIST:
+        if entry.kind is EntryKind.NEW_LIST:
             todos.clear()
-        elif entry.kind is Kind.TODO:
+        elif entry.kind is EntryKind.TODO:
             old = todos.get(entry.id, entry)
             todos[entry.id] = entry._replace(text=entry.text or old.text, state=entry.state or old.state)
-    return [todo for todo in todos.values() if todo.text and todo.state is not State.DROPPED]
+    return [todo for todo in todos.values() if todo.text and todo.state is not EntryState.DROPPED]
 
 
 def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
@@ -165,24 +165,24 @@ def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
     return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
 
 
-def _entries(files: Iterable[Path]) -> list[Entry]:
+def _entries(files: Iterable[Path]) -> list[JournalEntry]:
     lines: list[str] = []
     for file in files:
         with suppress(OSError):
             lines += file.read_text("utf-8", "replace").split("\n")
-    entries, expired = map(Entry.from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
+    entries, expired = map(JournalEntry.from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
     return sorted((entry for entry in entries if entry and entry.time > expired), key=lambda entry: entry.time)
 
 
-def _essential(entries: list[Entry]) -> list[Entry]:
+def _essential(entries: list[JournalEntry]) -> list[JournalEntry]:
     """The first request, the present to-dos, and the newest entries of each other kind, without repeats."""
     todos = todo_list(entries)
     end_of_list = max((todo.time for todo in todos), default=0)
-    others = [entry for entry in entries if entry.kind not in (Kind.TODO, Kind.NEW_LIST)]
-    kept = [entry for entry in entries if entry.kind is Kind.REQUEST][:1]
-    room, seen = dict.fromkeys(Kind, _ROOM_FOR_A_KIND) | {Kind.EDIT: _ROOM_FOR_EDITS}, set()
+    others = [entry for entry in entries if entry.kind not in (EntryKind.TODO, EntryKind.NEW_LIST)]
+    kept = [entry for entry in entries if entry.kind is EntryKind.REQUEST][:1]
+    room, seen = dict.fromkeys(EntryKind, _ROOM_FOR_A_KIND) | {EntryKind.EDIT: _ROOM_FOR_EDITS}, set()
     for entry in reversed(others + [todo._replace(time=end_of_list) for todo in todos]):
-        subject = (entry.kind, entry.text, entry.state) if entry.kind in (Kind.EDIT, Kind.RUN) else entry
+        subject = (entry.kind, entry.text, entry.state) if entry.kind in (EntryKind.EDIT, EntryKind.RUN) else entry
         if subject not in seen:
             seen.add(subject)
             room[entry.kind] -= len(entry.to_line())

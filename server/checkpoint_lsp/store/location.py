@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ..fs.git_folders import common_folder, find_top, git_folder, linked_tops
-from ..fs.write import scan, spelt_as_listed
+from ..fs.write import scan, true_case
 from .digest import digest
 from .owner import Owner
 from .user import user_folder
@@ -119,7 +119,7 @@ def _usual_folder(root: Path) -> Path:
     if os.path.isdir(given):
         return given
     top = Path(root.anchor)
-    return user_folder() / digest(os.path.normcase(top.joinpath(*spelt_as_listed(top, root.parts[1:]))))
+    return user_folder() / digest(os.path.normcase(top.joinpath(*true_case(top, root.parts[1:]))))
 
 
 def _owners() -> dict[Path, Owner]:

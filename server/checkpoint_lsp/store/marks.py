@@ -34,7 +34,7 @@ def is_first_to_see(event: object, set_up: object) -> bool:
     return True
 
 
-def note_start(command: object) -> None:
+def record_start(command: object) -> None:
     with suppress(OSError):
         (_fresh("commands", _LONGEST_COMMAND) / digest(repr(command))).touch(OWNER_ONLY)
 
@@ -49,7 +49,7 @@ def take_start(command: object) -> float | None:
     return None
 
 
-def note_caller(arguments: Iterable[str], conversation: str) -> None:
+def record_caller(arguments: Iterable[str], conversation: str) -> None:
     """A conversation is about to call us with these arguments. Only their digest is stored."""
     with suppress(OSError):
         file = _fresh("calls", _LONGEST_APPROVAL) / _call_name(arguments)
@@ -73,7 +73,7 @@ def _call_name(arguments: Iterable[str]) -> str:
     return digest(" ".join(sorted(re.findall(r"\w+", " ".join(arguments)))))
 
 
-def note_fired(*set_up: object) -> None:
+def record_fired(*set_up: object) -> None:
     with suppress(OSError):
         _folder("fired").mkdir(mode=0o700, parents=True, exist_ok=True)
         (_folder("fired") / digest(repr(set_up))).touch(OWNER_ONLY)

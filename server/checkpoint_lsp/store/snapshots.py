@@ -52,7 +52,7 @@ WHY_SKIPPED = {
 }
 
 
-class Kept(NamedTuple):
+class SnapshotFile(NamedTuple):
     """One file."""
 
     blob: str | None = None
@@ -63,7 +63,7 @@ class Kept(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    files: Mapping[str, Kept]
+    files: Mapping[str, SnapshotFile]
     skipped: Mapping[str, Skipped] = MappingProxyType({})
     commit: str | None = None
     """If it is known, every file that is not named here was as this commit has it."""
@@ -79,7 +79,7 @@ class Snapshot(NamedTuple):
         return sum(kept.blob is not None for kept in self.files.values())
 
     def blobs_of(self, path: str) -> list[str]:
-        blob = self.files.get(path, Kept()).blob
+        blob = self.files.get(path, SnapshotFile()).blob
         return [*([blob] if blob else []), *self.copies.get(path, ())]
 
 
@@ -102,12 +102,14 @@ def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> 
 def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
     """None if it is not there whole. The name may come from any header."""
     if old := store.format_1.snapshots.get(name or ""):
-        files = {path: Kept(blob, executable=path in old.executable or None) for path, blob in old.files.items()}
+        files = {
+            path: SnapshotFile(blob, executable=path in old.executable or None) for path, blob in old.files.items()
+        }
         return Snapshot(files, is_of_whole_tree=bool(old.baselines))
     try:
         top = _read(store, name)
         entries = {path: entry for part in top["parts"] for path, entry in _read(store, part).items()}
-        files = {path: Kept(**entry) for path, entry in entries.items() if "skipped" not in entry}
+        files = {path: SnapshotFile(**entry) for path, entry in entries.items() if "skipped" not in entry}
         skipped = {path: Skipped(entry["skipped"]) for path, entry in entries.items() if "skipped" in entry}
         return Snapshot(files, skipped, top["commit"], top["copies"], top["whole"], top.get("all", False))
     except (ValueError, KeyError, TypeError):

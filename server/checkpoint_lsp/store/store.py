@@ -21,8 +21,8 @@ from .owner import Owner
 from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
 
 if TYPE_CHECKING:
-    from .baselines import Sightings
-    from .versions import Log
+    from .baselines import NoteRecord
+    from .versions import VersionLog
 
 FORMAT = 1
 """Of the records in tables."""
@@ -93,21 +93,21 @@ class Store:
         return Owner.at(self._root)
 
     @property
-    def sightings(self) -> "Table[Sightings]":
+    def note_records(self) -> "Table[NoteRecord]":
         """By the digest of the checkpoint's path."""
-        from .baselines import Sightings
+        from .baselines import NoteRecord
 
-        return Table(self, "notes", Sightings)
+        return Table(self, "notes", NoteRecord)
 
     @property
     def journals(self) -> Journals:
         return Journals(self.folder, self.create)
 
     @property
-    def log(self) -> "Log":
-        from .versions import Log
+    def log(self) -> "VersionLog":
+        from .versions import VersionLog
 
-        return Log(self.folder / "history.jsonl")
+        return VersionLog(self.folder / "history.jsonl")
 
     @property
     def blob_folders(self) -> tuple[Path, Path]:

@@ -24,7 +24,7 @@ LATER_FORMAT = (
 )
 
 
-class Event(StrEnum):
+class VersionEvent(StrEnum):
     """What made a version."""
 
     # It holds what the command wrote.
@@ -50,10 +50,10 @@ class Event(StrEnum):
     COMMAND = auto()
 
 
-BY_HOOKS = (Event.TURN, Event.COMMAND)
-AUTOMATIC = (*BY_HOOKS, Event.AUTOSAVE, Event.PRUNE)
+BY_HOOKS = (VersionEvent.TURN, VersionEvent.COMMAND)
+AUTOMATIC = (*BY_HOOKS, VersionEvent.AUTOSAVE, VersionEvent.PRUNE)
 """These hold nothing that a user saved or deleted."""
-FILE_RESTORES = (Event.RESTORE, Event.REWIND, Event.UNDO)
+FILE_RESTORES = (VersionEvent.RESTORE, VersionEvent.REWIND, VersionEvent.UNDO)
 
 
 class Stage(StrEnum):
@@ -69,7 +69,7 @@ class Version(NamedTuple):
 
     id: str
     time: float
-    event: Event
+    event: VersionEvent
     name: str | None = None
     path: str | None = None
     text: str | None = None
@@ -113,7 +113,7 @@ class Version(NamedTuple):
     @staticmethod
     def from_json(entry: Json) -> "Version":
         known = {key: value for key, value in entry.items() if key in _FIELDS}
-        known["time"], known["event"] = float(entry["time"]), Event(entry["event"])
+        known["time"], known["event"] = float(entry["time"]), VersionEvent(entry["event"])
         if "stage" in entry:
             known["stage"] = Stage(entry["stage"])
         return Version(**known)
@@ -130,7 +130,7 @@ class Dropped(NamedTuple):
     """The time of the newest of them."""
 
 
-class History(NamedTuple):
+class VersionHistory(NamedTuple):
     versions: list[Version]
     """In the order in which they were made or replaced."""
     dropped: Dropped | None = None
@@ -141,13 +141,13 @@ class History(NamedTuple):
         return next((version for version in reversed(self.versions) if version.stage and not version.work_tree), None)
 
 
-class Log:
+class VersionLog:
     """Whoever writes holds the store's lock."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
 
-    def read(self) -> History:
+    def read(self) -> VersionHistory:
         versions: dict[str, Version] = {}
         dropped, has_later_format = None, False
         for line in self._content().decode("ascii", "replace").split("\n"):
@@ -166,13 +166,13 @@ class Log:
         if has_later_format:
             notify(LATER_FORMAT)
         listed = [version for version in versions.values() if version.stage is not Stage.CANCELLED]
-        return History(listed, dropped, has_later_format)
+        return VersionHistory(listed, dropped, has_later_format)
 
     def last_with(self, path: str, text: str) -> Version | None:
         """The latest version that holds these bytes of that file. No other line is parsed."""
         return self._last({"path": path, "text": text})
 
-    def last_of(self, *events: Event) -> Version | None:
+    def last_of(self, *events: VersionEvent) -> Version | None:
         """The version of one of these events that was written last. No other line is parsed."""
         return self._last(*({"event": event} for event in events))
 
@@ -196,7 +196,7 @@ class Log:
         except OSError as error:
             raise naming(self.file, error) from error
 
-    def rewrite(self, history: History) -> None:
+    def rewrite(self, history: VersionHistory) -> None:
         entries = [version.to_json() for version in history.versions]
         if history.dropped:
             entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})

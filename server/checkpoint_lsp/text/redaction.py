@@ -38,12 +38,12 @@ def redact_data(value: Any) -> Any:
     return list(map(redact_data, value)) if isinstance(value, list | tuple) else value
 
 
-def shown(text: str) -> str:
+def sanitize(text: str) -> str:
     """Text that is fit for a terminal or an agent."""
     return printable(redact(text))
 
 
-def clipped(text: str, limit: int = 200) -> str:
+def truncate(text: str, limit: int = 200) -> str:
     """On one line. It is redacted first, since half a secret has no shape."""
     return one_line(redact(text), limit)
 

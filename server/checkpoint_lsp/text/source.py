@@ -27,7 +27,7 @@ class Edit(NamedTuple):
     text: str
 
 
-class Stretch(NamedTuple):
+class Hunk(NamedTuple):
     """Lines that differ between two texts. They count from 0, and the ends are exclusive."""
 
     old_start: int
@@ -132,6 +132,6 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def some(names: Sequence[str], most: int = 5) -> str:
+def join_first(names: Sequence[str], most: int = 5) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

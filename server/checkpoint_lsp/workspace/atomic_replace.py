@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..fs.write import naming, patiently, write_new
+from ..fs.write import naming, with_retries, write_new
 from .staging import clear_leftovers, staging_folder
 
 
@@ -96,13 +96,13 @@ def _stage(each: Swap, number: int, written: set[Path], staging: Callable[[Path]
 
 def _take(file: Path, copy: Path | None) -> None:
     if copy is None:
-        patiently(partial(file.unlink, missing_ok=True))
+        with_retries(partial(file.unlink, missing_ok=True))
         return
     if file.is_dir():  # the removals have left only empty folders in it
         for folder, _, _ in os.walk(file, topdown=False):
             os.rmdir(folder)
     file.parent.mkdir(parents=True, exist_ok=True)
-    patiently(os.replace, copy, file)
+    with_retries(os.replace, copy, file)
 
 
 def _folders_of(root: Path, files: list[Path]) -> list[Path]:

@@ -38,7 +38,7 @@ class Config(NamedTuple):
     discover: bool = True
     """Whether notes at no location are looked for."""
     ignore_references: tuple[str, ...] = ()
-    grades: tuple[tuple[str, str], ...] = ()
+    severity_overrides: tuple[tuple[str, str], ...] = ()
     """Rules' names, each with a severity or "off"."""
     synonyms: Synonyms = ()
     templates: tuple[OwnTemplate, ...] = ()

@@ -57,7 +57,7 @@ def _with_ours(config: Config, text: str) -> Config:
         exclude=_globs(values.get("exclude", ())),
         discover=values.get("discover", True),
         ignore_references=_globs(values.get("ignore_references", ())),
-        grades=tuple(values.get("rules", {}).items()),
+        severity_overrides=tuple(values.get("rules", {}).items()),
         synonyms=synonyms_in(values),
         templates=tuple(templates),
         autosave=_autosave(values.get("autosave", {})),

@@ -11,7 +11,7 @@ from ..errors import Unreadable
 from ..fs.read import read_if_possible, walk
 from ..fs.root import is_in_inner_workspace
 from ..fs.write import scan
-from ..note.detect.by_path import Hint, hint_of_path
+from ..note.detect.by_path import PathHint, hint_of_path
 from ..note.language.conventions import convention_of
 from ..note.model import MAX_SIZE, Checkpoint, Found
 from ..store.cache import cached
@@ -58,7 +58,7 @@ def with_origin(workspace: Workspace, checkpoint: Checkpoint) -> Checkpoint:
 def _find_one(workspace: Workspace, path: str) -> Found | None:
     """The same question for one file that is at no location, with no list of the others."""
     hint = hint_of_path(path)
-    if not workspace.config.discover or hint is Hint.NEVER:
+    if not workspace.config.discover or hint is PathHint.NEVER:
         return None
     return _judge(workspace, path, hint, _pointers(workspace).get(path.lower()))
 
@@ -80,19 +80,19 @@ def _lists_of_paths(workspace: Workspace) -> Iterator[list[str]]:
     yield from workspace.index.documents()
 
 
-def _candidates(paths: list[str], pointers: dict[str, str]) -> dict[str, Hint]:
+def _candidates(paths: list[str], pointers: dict[str, str]) -> dict[str, PathHint]:
     """Past the limits, the strongest hints stay, then the shallowest paths, then the last by name."""
     hints = {path: hint_of_path(path) for path in sorted(set(paths), reverse=True)}
     ranked = sorted(hints, key=lambda path: (-hints[path], path.count("/")))
-    hinted = [path for path in ranked if hints[path] >= Hint.WEAK]
-    nearby = [path for path in ranked if hints[path] is Hint.NEARBY]
-    pointed = [path for path in ranked if path.lower() in pointers and hints[path] is not Hint.NEVER]
+    hinted = [path for path in ranked if hints[path] >= PathHint.WEAK]
+    nearby = [path for path in ranked if hints[path] is PathHint.NEARBY]
+    pointed = [path for path in ranked if path.lower() in pointers and hints[path] is not PathHint.NEVER]
     return {path: hints[path] for path in (*pointed[:MOST_NEARBY], *hinted[:MOST_HINTED], *nearby[:MOST_NEARBY])}
 
 
-def _judge(workspace: Workspace, path: str, hint: Hint, pointer: str | None) -> Found | None:
+def _judge(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> Found | None:
     """A file that is huge, binary or unreadable is passed over."""
-    content = read_if_possible(workspace.root, path, MAX_SIZE) if pointer or hint > Hint.NONE else None
+    content = read_if_possible(workspace.root, path, MAX_SIZE) if pointer or hint > PathHint.NONE else None
     if not content:
         return None
     inputs = (content, pointer, workspace.config.synonyms)
@@ -100,11 +100,11 @@ def _judge(workspace: Workspace, path: str, hint: Hint, pointer: str | None) -> 
     return found if found and _is_free(workspace, path) else None
 
 
-def _by_content(workspace: Workspace, path: str, hint: Hint, pointer: str | None) -> Found | None:
+def _by_content(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> Found | None:
     from ..note.detect.by_content import is_worth_parsing, sign_of
 
     try:
-        if hint < Hint.WEAK and not pointer and not is_worth_parsing(workspace.read(path).text):
+        if hint < PathHint.WEAK and not pointer and not is_worth_parsing(workspace.read(path).text):
             return None
     except Unreadable:
         return None

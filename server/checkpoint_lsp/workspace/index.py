@@ -145,7 +145,7 @@ class FileIndex:
         git = self.listing.git
         if git.folder is None or not (git.folder / "info" / "sparse-checkout").exists():
             return ""
-        return _join(entry[2:] for entry in split(git.ask("ls-files", "-z", "-t")) if entry.startswith("S "))
+        return _join(entry[2:] for entry in split(git.run("ls-files", "-z", "-t")) if entry.startswith("S "))
 
     @cached_property
     def _hidden(self) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import Unreadable
-from ..note.detect.by_path import says
+from ..note.detect.by_path import has_keyword
 from ..text.encoding import decode
 
 _PATH = r"(?<![\w./-])([@/]?)((?:[\w.-]+/)*[\w.-]+\.(?:md|markdown|txt))(?![A-Za-z])|`([^`]+\.(?:md|txt))`"
@@ -31,7 +31,7 @@ def _to_be_read(text: str) -> Iterator[str]:
     for whole in text.replace("\\", "/").splitlines():
         line = whole[:_LONGEST_LINE].strip()
         for mark, path, quoted in _ANY_PATH.findall(line) + _ASCII_PATH.findall(line):
-            if mark == "@" or says(_ASCII_PATH.sub(" ", line), "read_first") or says(lead, "read_first"):
+            if mark == "@" or has_keyword(_ASCII_PATH.sub(" ", line), "read_first") or has_keyword(lead, "read_first"):
                 yield path or quoted.lstrip("/@")
         if line.startswith("#") or line.rstrip("*").endswith((":", "：")):
             lead = line

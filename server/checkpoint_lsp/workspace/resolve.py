@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..fs.read import inside
-from ..fs.write import spelt_as_listed
+from ..fs.write import true_case
 from ..note.model import Baseline, Certainty, Checkpoint, Reference
 from . import globs
-from .workspace import Workspace, once_while_still
+from .workspace import Workspace, memoized_read
 
 
 class Presence(StrEnum):
@@ -185,7 +185,7 @@ class Resolver:
         return bool(slash) and os.path.isdir(self.workspace.root / candidate.removesuffix(written) / first)
 
 
-@once_while_still
+@memoized_read
 def _stat(workspace: Workspace, path: str) -> Target | None:
     if os.name == "nt" and re.search(r".[. ](?:/|$)", path):  # Windows drops these, and would find `src/...`
         return None
@@ -213,7 +213,7 @@ def _in_true_case(root: Path, target: Target) -> Target:
     """Windows and macOS find a file in any case, but git and the header know it by one."""
     if not target.path or not os.path.lexists(os.path.join(root, target.path.swapcase())):
         return target
-    return target._replace(path="/".join(spelt_as_listed(root, target.path.split("/"))))
+    return target._replace(path="/".join(true_case(root, target.path.split("/"))))
 
 
 def _unchecked(reference: Reference) -> Target:

@@ -12,11 +12,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..errors import Unreadable, UsageError
 from ..fs.read import read_bytes, relative
 from ..fs.write import TEMPORARY
-from ..git.log import History
+from ..git.log import CommitLog
 from ..git.ls_files import AFTER_FINDING, Listing
 from ..git.repository import Git
 from ..git.status import Uncommitted, uncommitted
-from ..note.model import MAX_SIZE, Checkpoint, Reading, unreadable
+from ..note.model import MAX_SIZE, Checkpoint, ParseOptions, unreadable
 from ..store.cache import cached
 from ..store.store import Store
 from ..text.encoding import Decoded, decode
@@ -38,7 +38,7 @@ class Workspace:
     store: Store
     deadline: float = math.inf
     """The monotonic time after which finding and comparing are cut short. Only hooks have one."""
-    is_still: bool = False
+    cache_reads: bool = False
     """Whether no work file is written while it is in use, so that many notes can share one look at a file."""
     current_folder: Path | None = None
     """Where the user stands, if they type paths in a shell."""
@@ -65,21 +65,21 @@ class Workspace:
         """The same workspace, for a user whose shell is in that folder."""
         return replace(self, current_folder=folder)
 
-    def again(self, *, relist: bool = True) -> "Workspace":
+    def refreshed(self, *, relist: bool = True) -> "Workspace":
         """A new look, for a process that lives on."""
         git = Git(self.root, self.git.cache)
         index, store = (FileIndex(Listing(git)), Store(self.root)) if relist else (self.index, self.store)
-        return replace(self, git=git, index=index, store=store, is_still=False)
+        return replace(self, git=git, index=index, store=store, cache_reads=False)
 
     def for_checking(self, paths: Iterable[str]) -> "Workspace":
         """A still look, for which git has been asked about all of these notes at once."""
         if self.git.head:
-            self.git.fetch((self.git.head, path) for path in paths)
-        return replace(self, is_still=True)
+            self.git.prefetch_blobs((self.git.head, path) for path in paths)
+        return replace(self, cache_reads=True)
 
     @cached_property
-    def history(self) -> History:
-        return History(self.git)
+    def history(self) -> CommitLog:
+        return CommitLog(self.git)
 
     @cached_property
     def uncommitted(self) -> Uncommitted:
@@ -88,7 +88,7 @@ class Workspace:
 
     @cached_property
     def answers(self) -> dict[object, Any]:
-        """For `once_per_look`."""
+        """For `memoized`."""
         return {}
 
     @property
@@ -160,15 +160,15 @@ class Workspace:
 
         return parse(text, path, self._reading(path))
 
-    def _reading(self, path: str) -> Reading:
+    def _reading(self, path: str) -> ParseOptions:
         package, dialect = locate(self.root, self.config, path) or ("", None)
         for template in self.config.templates:
             if globs.matches(path.removeprefix(package), template.locations):
-                return Reading(self.config.synonyms + template.synonyms, template.required, dialect)
-        return Reading(self.config.synonyms, (), dialect)
+                return ParseOptions(self.config.synonyms + template.synonyms, template.required, dialect)
+        return ParseOptions(self.config.synonyms, (), dialect)
 
 
-def once_per_look(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
+def memoized(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
     """For what the check of every checkpoint in a list would ask again. The answer goes when the workspace does."""
 
     def remembered(workspace: Workspace, /, *arguments: P.args, **named: P.kwargs) -> T:
@@ -181,7 +181,7 @@ def once_per_look(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Conca
     return remembered
 
 
-def once_while_still(ask: Callable[[Workspace, str], T]) -> Callable[[Workspace, str], T]:
+def memoized_read(ask: Callable[[Workspace, str], T]) -> Callable[[Workspace, str], T]:
     """For a question about a work file, which any other look must ask anew."""
-    remembered = once_per_look(ask)
-    return lambda workspace, path: (remembered if workspace.is_still else ask)(workspace, path)
+    remembered = memoized(ask)
+    return lambda workspace, path: (remembered if workspace.cache_reads else ask)(workspace, path)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...briefing.diff import ChangedFile, lines_of
 from ...claims.file.baselines import Baselines
 from ...claims.file.evidence import Cause, FileVerdict, has_drifted
-from ...claims.model import Outcome, Subject
+from ...claims.model import CheckContext, Outcome
 from ...fs.content import read_content
 from ...git.line_diff import differences
 from ...rules.model import Checked
@@ -50,7 +50,7 @@ def has_changed(verdict: FileVerdict) -> bool:
 
 def changed_files(workspace: Workspace, checked: Checked) -> list[ChangedFile]:
     """One for each file and range."""
-    baselines = Baselines(Subject(workspace, checked.checkpoint))
+    baselines = Baselines(CheckContext(workspace, checked.checkpoint))
     verdicts: dict[object, FileVerdict] = {}
     for verdict in checked.files:
         if has_changed(verdict):

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ...claims import kinds
 from ...claims.file.judge import FILE
-from ...claims.model import Subject
+from ...claims.model import CheckContext
 from ...note.model import Checkpoint
 from ...rules.engine import with_findings
 from ...rules.model import Checked
@@ -20,9 +20,9 @@ def now() -> datetime:
 
 def check(workspace: Workspace, checkpoint: Checkpoint, *, on_disk: bool = True) -> Checked:
     """Check the text, and every claim in it as things are at this moment."""
-    subject = Subject(workspace, checkpoint, on_disk)
-    verdicts = kinds.judge(subject)
-    return _with_rules(workspace, checkpoint, verdicts, kinds.why_not_all_judged(subject, verdicts))
+    context = CheckContext(workspace, checkpoint, on_disk)
+    verdicts = kinds.judge(context)
+    return _with_rules(workspace, checkpoint, verdicts, kinds.why_not_all_judged(context, verdicts))
 
 
 def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
@@ -33,8 +33,8 @@ def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
 def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Checked) -> Checked:
     """Check edited text with the last verdicts: no git, no hashing."""
     checkpoint = replace(checkpoint, found=last.checkpoint.found)
-    subject = Subject(workspace, checkpoint, on_disk=False)
-    return _with_rules(workspace, checkpoint, kinds.recall(subject, last.verdicts), last.gap)
+    context = CheckContext(workspace, checkpoint, on_disk=False)
+    return _with_rules(workspace, checkpoint, kinds.reuse(context, last.verdicts), last.gap)
 
 
 def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[str]) -> Checked:
@@ -45,7 +45,9 @@ def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[s
     spans = {verdict.claim.span for verdict in again}
     kept = [each for each in last.files if each.claim.span not in spans]
     claims = [each.claim for each in last.files if each.claim.span in spans]
-    files = sorted([*kept, *FILE.judge(Subject(workspace, last.checkpoint), claims)], key=lambda each: each.claim.span)
+    files = sorted(
+        [*kept, *FILE.judge(CheckContext(workspace, last.checkpoint), claims)], key=lambda each: each.claim.span
+    )
     others = [verdict for verdict in last.verdicts if verdict.claim.kind is not FILE]
     checked = _with_rules(workspace, last.checkpoint, (*files, *others), last.gap)
     # Some doubts are only looked into when all of a checkpoint's files hold.
@@ -55,4 +57,4 @@ def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[s
 def _with_rules(
     workspace: Workspace, checkpoint: Checkpoint, verdicts: kinds.Verdicts, gap: str | None = None
 ) -> Checked:
-    return with_findings(Checked(checkpoint, now(), verdicts, gap=gap), dict(workspace.config.grades))
+    return with_findings(Checked(checkpoint, now(), verdicts, gap=gap), dict(workspace.config.severity_overrides))

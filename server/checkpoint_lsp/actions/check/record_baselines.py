@@ -10,19 +10,19 @@ from contextlib import suppress
 from ...claims.file.baselines import Baselines
 from ...claims.file.identity import find_line
 from ...claims.file.judge import cited_targets, needs_baseline
-from ...claims.file.stored_baselines import SightingIndex, stored_sightings
+from ...claims.file.stored_baselines import StoredBaselineIndex, note_record
 from ...claims.kinds import digests_of_claims, doubted_lines
-from ...claims.model import Outcome, Subject
+from ...claims.model import CheckContext, Outcome
 from ...claims.past.revisions import LONGEST_TRACED, seen_text
 from ...fs.content import read_content
 from ...note.model import Checkpoint, DoubtedLine, Reference
 from ...rules.model import Checked
-from ...store.baselines import SeenText, Sighting, Sightings
+from ...store.baselines import NoteRecord, SeenText, StoredBaseline
 from ...store.digest import digest
 from ...workspace.workspace import Workspace
 from .check import check
 
-Witness = Callable[[Reference], bool]
+WasWritten = Callable[[Reference], bool]
 """Says which references the edit that has just happened wrote."""
 
 _MOST_DROPPED = 1000
@@ -38,14 +38,14 @@ def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
 def record(workspace: Workspace, checked: Checked) -> None:
     """Add the baselines of the lines that this check was the first to see, its doubts, and an uncommitted text."""
     new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
-    subject = Subject(workspace, checked.checkpoint)
-    text, doubted = subject.past.revisions.unrecorded, doubted_lines(subject, checked.verdicts)
+    context = CheckContext(workspace, checked.checkpoint)
+    text, doubted = context.past.revisions.unrecorded, doubted_lines(context, checked.verdicts)
     if not (new or text or doubted):
         return
 
-    def add(old: Sightings) -> Sightings:
-        known = {(sighting.key, sighting.context) for sighting in old.current}  # another process may have been first
-        added = _adding(old, [sighting for sighting in new if (sighting.key, sighting.context) not in known], text)
+    def add(old: NoteRecord) -> NoteRecord:
+        known = {(stored.key, stored.context) for stored in old.current}  # another process may have been first
+        added = _adding(old, [stored for stored in new if (stored.key, stored.context) not in known], text)
         stamp = checked.checkpoint.last_save
         lines = {line.words: line for line in (*doubted, *(old.doubted if old.doubted_in == stamp else ()))}
         return added._replace(doubted=tuple(lines[key] for key in sorted(lines)), doubted_in=stamp)
@@ -54,14 +54,18 @@ def record(workspace: Workspace, checked: Checked) -> None:
     _update(workspace, checked.checkpoint.path, add)
 
 
-def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Witness) -> Checked:
+def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: WasWritten) -> Checked:
     """The file has just been written: take the baselines of its new lines, and check it."""
-    subject = Subject(workspace, checkpoint)
-    baselines, new = Baselines(subject), []
-    cited = cited_targets(subject, checkpoint.references)
+    context = CheckContext(workspace, checkpoint)
+    baselines, new = Baselines(context), []
+    cited = cited_targets(context, checkpoint.references)
     for reference, target in cited:
-        if needs_baseline(target) and was_written(reference) and (sighting := baselines.witness(reference, target)):
-            new.append(sighting)
+        if (
+            needs_baseline(target)
+            and was_written(reference)
+            and (stored := baselines.for_written_line(reference, target))
+        ):
+            new.append(stored)
     references = [reference for reference, _ in cited]
     _keep_copies(workspace, new)
     text = seen_text(workspace, checkpoint) if workspace.git.top else None
@@ -71,13 +75,13 @@ def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Wi
 
 def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) -> Checked:
     """The ranges that had moved have their new numbers: let their baselines follow, and check the file."""
-    subject = Subject(workspace, fixed)
-    baselines, new = Baselines(subject), []
-    cited = cited_targets(subject, fixed.references)
+    context = CheckContext(workspace, fixed)
+    baselines, new = Baselines(context), []
+    cited = cited_targets(context, fixed.references)
     for (reference, _), (_, outcome, evidence) in zip(cited, before.files, strict=False):
         has_followed = outcome is Outcome.MOVED and reference.lines == evidence.place
-        if has_followed and (sighting := baselines.renumbered(reference, evidence.basis)):
-            new.append(sighting)
+        if has_followed and (stored := baselines.renumbered(reference, evidence.basis)):
+            new.append(stored)
     _keep_copies(workspace, new)
     _update(workspace, fixed.path, lambda old: _adding(old, new, None))
     return record_written(workspace, fixed, lambda _: False)
@@ -90,24 +94,27 @@ def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> Checked
 
 def standing_doubts(workspace: Workspace, before: Checked, new: Checkpoint) -> tuple[DoubtedLine, ...]:
     """The doubts about the lines that a new text leaves as they were, for its header."""
-    lines = [*before.checkpoint.header.doubted, *doubted_lines(Subject(workspace, before.checkpoint), before.verdicts)]
+    lines = [
+        *before.checkpoint.header.doubted,
+        *doubted_lines(CheckContext(workspace, before.checkpoint), before.verdicts),
+    ]
     standing = digests_of_claims(new) if lines else set()
     return tuple(line for line in dict.fromkeys(lines) if line.words in standing)
 
 
-def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> Witness:
+def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> WasWritten:
     """The references that a version of the text did not have."""
     return lambda reference: find_line(checkpoint, reference, previous_lines) is None
 
 
-def added_to(old: Checkpoint, said: Checkpoint | None = None) -> Witness:
+def added_to(old: Checkpoint, said: Checkpoint | None = None) -> WasWritten:
     """The references that an update has added, and those that its draft has `said` again."""
     was_there = {(reference.key, reference.context) for reference in old.references}
     was_there -= {(reference.key, reference.context) for reference in said.references} if said else set()
     return lambda reference: (reference.key, reference.context) not in was_there
 
 
-def _adding(old: Sightings, new: list[Sighting], text: SeenText | None) -> Sightings:
+def _adding(old: NoteRecord, new: list[StoredBaseline], text: SeenText | None) -> NoteRecord:
     """Of too many texts one in the middle goes, which makes a few lines younger than they are."""
     texts = list(old.texts)
     if text and len(text.wording) <= LONGEST_TRACED and not (texts and texts[-1]._replace(time=text.time) == text):
@@ -117,30 +124,30 @@ def _adding(old: Sightings, new: list[Sighting], text: SeenText | None) -> Sight
     return old._replace(current=tuple(dict.fromkeys([*old.current, *new])), texts=tuple(texts))
 
 
-def _sorted_out(sightings: Sightings, checkpoint: Checkpoint, references: list[Reference]) -> Sightings:
+def _sorted_out(record: NoteRecord, checkpoint: Checkpoint, references: list[Reference]) -> NoteRecord:
     """Those that the text's lines go by are current, and the others dropped."""
-    index = SightingIndex(sightings, checkpoint)
+    index = StoredBaselineIndex(record, checkpoint)
     in_use = {index.find(reference) for reference in references}
-    every = [*sightings.dropped, *sightings.current]
-    current = tuple(sighting for sighting in every if sighting in in_use)
-    dropped = tuple(sighting for sighting in every if sighting not in in_use)
-    standing = digests_of_claims(checkpoint) if sightings.doubted else set()
-    doubted = tuple(line for line in sightings.doubted if line.words in standing)
-    return sightings._replace(current=current, dropped=dropped[-_MOST_DROPPED:], doubted=doubted)
+    every = [*record.dropped, *record.current]
+    current = tuple(stored for stored in every if stored in in_use)
+    dropped = tuple(stored for stored in every if stored not in in_use)
+    standing = digests_of_claims(checkpoint) if record.doubted else set()
+    doubted = tuple(line for line in record.doubted if line.words in standing)
+    return record._replace(current=current, dropped=dropped[-_MOST_DROPPED:], doubted=doubted)
 
 
-def _keep_copies(workspace: Workspace, sightings: list[Sighting]) -> None:
-    for path, blob in {(sighting.baseline.path, sighting.blob) for sighting in sightings if sighting.blob}:
+def _keep_copies(workspace: Workspace, baselines: list[StoredBaseline]) -> None:
+    for path, blob in {(stored.baseline.path, stored.blob) for stored in baselines if stored.blob}:
         content = read_content(workspace.root, path)
         if content is not None and digest(content) == blob:
             with suppress(OSError):
                 workspace.store.put_blob(content)
 
 
-def _update(workspace: Workspace, path: str, change: Callable[[Sightings], Sightings]) -> None:
+def _update(workspace: Workspace, path: str, change: Callable[[NoteRecord], NoteRecord]) -> None:
     """This has a lock of its own, since a check may run under the store's. A read-only store only costs certainty."""
     store = workspace.store
-    stored = stored_sightings(store, path)
+    stored = note_record(store, path)
     if change(stored) != stored:
         with suppress(OSError), store.lock("sightings.lock"):
-            store.sightings.put(digest(path), change(stored_sightings(store, path)))
+            store.note_records.put(digest(path), change(note_record(store, path)))

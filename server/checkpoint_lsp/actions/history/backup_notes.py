@@ -32,7 +32,7 @@ def keep_uncommitted_notes(workspace: Workspace) -> None:
     if not contents:
         return
     if git.head:
-        git.fetch((git.head, path) for path in contents)
+        git.prefetch_blobs((git.head, path) for path in contents)
     with workspace.store.lock(), suppress(NotKept):
         today = time.time() - 86400
         safe = {(each.path, each.text) for each in workspace.store.log.read().versions if each.last_wanted > today}

@@ -13,18 +13,18 @@ from ...errors import Unreadable
 from ...fs.read import modified, read_bytes, read_if_possible
 from ...fs.write import OWNER_ONLY, scan
 from ...store.digest import digest
-from ...store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
+from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapshot
 from ...store.store import R, Store, Table
-from ...store.versions import Event, Stage, Version
+from ...store.versions import Stage, Version, VersionEvent
 from ...workspace.workspace import Workspace
 from .write import summary_of
 
 _MARK = "migrated"
 """An empty file, as old as the last migration."""
 _UNDO_STAGES = {
-    "finished": (Event.RESTORE, Stage.FINISHED),
-    "restoring": (Event.RESTORE, Stage.STARTED),
-    "undoing": (Event.UNDO, Stage.STARTED),
+    "finished": (VersionEvent.RESTORE, Stage.FINISHED),
+    "restoring": (VersionEvent.RESTORE, Stage.STARTED),
+    "undoing": (VersionEvent.UNDO, Stage.STARTED),
 }
 
 
@@ -56,7 +56,7 @@ def _deleted(store: Store, since: float) -> Iterator[Version]:
     """Format 1 does not say whether a text was deleted or overwritten."""
     for key, old in _records(store.format_1.trash, since):
         if store.blob(old.blob) is not None:
-            text = Version(_id(key, old.time), old.time, Event.DELETE, old.name, old.path, old.blob)
+            text = Version(_id(key, old.time), old.time, VersionEvent.DELETE, old.name, old.path, old.blob)
             yield text._replace(snapshot=old.snapshot, replaced=time.time())
 
 
@@ -76,32 +76,32 @@ def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Itera
         if name and name in snapshots:
             with suppress(Unreadable):
                 text, written = store.put_blob(read_bytes(workspace.root, path)), modified(workspace.root, path)
-                event = Event.AUTOSAVE if checkpoint.is_autosave else Event.SAVE
+                event = VersionEvent.AUTOSAVE if checkpoint.is_autosave else VersionEvent.SAVE
                 saved = Version(_id(path, text), written, event, checkpoint.name, path, text)
                 yield saved._replace(snapshot=name, summary=summary_of(checkpoint))
                 listed = listed | {name}
     for name, old in snapshots.items():
         if name not in listed:
             summary = f"on {old.branch}" if old.branch else ""
-            yield Version(_id(name), old.time, Event.SAVE, snapshot=name, summary=summary, replaced=time.time())
+            yield Version(_id(name), old.time, VersionEvent.SAVE, snapshot=name, summary=summary, replaced=time.time())
 
 
 def _baselines(workspace: Workspace) -> Iterator[Version]:
     """The cited files of each note without a header. Their copies have LF line ends, whatever the files had."""
     store = workspace.store
-    for sightings in store.sightings.all().values():
+    for record in store.note_records.all().values():
         files = {}
-        for sighting in sightings.current:
-            path, content = sighting.baseline.path, store.blob(sighting.blob)
+        for stored in record.current:
+            path, content = stored.baseline.path, store.blob(stored.blob)
             if content is not None:
                 has_crlf = b"\r\n" in (read_if_possible(workspace.root, path) or b"") and b"\0" not in content
-                files[path] = Kept(store.put_blob(content.replace(b"\n", b"\r\n") if has_crlf else content))
+                files[path] = SnapshotFile(store.put_blob(content.replace(b"\n", b"\r\n") if has_crlf else content))
         if files:
-            seen, name = max(each.time for each in sightings.current), workspace.load(sightings.path).name
+            seen, name = max(each.time for each in record.current), workspace.load(record.path).name
             cited = Version(
-                _id(sightings.path), seen, Event.BASELINE, name, snapshot=put_snapshot(store, Snapshot(files))
+                _id(record.path), seen, VersionEvent.BASELINE, name, snapshot=put_snapshot(store, Snapshot(files))
             )
-            yield cited._replace(summary=f"the files that {sightings.path} cites", replaced=time.time())
+            yield cited._replace(summary=f"the files that {record.path} cites", replaced=time.time())
 
 
 def _with_content(store: Store, version: Version) -> Version:

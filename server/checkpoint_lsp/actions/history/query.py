@@ -5,15 +5,15 @@ from contextlib import suppress
 from ...errors import CheckpointError
 from ...note.names import name_of
 from ...store.garbage import expiry_time
-from ...store.journal import Kind
+from ...store.journal import EntryKind
 from ...store.user import Capture, capture
 from ...store.versions import (
     BY_HOOKS,
-    Event,
-    History,
     Version,
+    VersionEvent,
+    VersionHistory,
 )
-from ...text.redaction import clipped
+from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from ..select.catalog import Catalog
 from . import migration
@@ -22,7 +22,7 @@ from .turns import with_changes_so_far
 _LONGEST_OPENING = 80
 
 
-def read_history(workspace: Workspace) -> History:
+def read_history(workspace: Workspace) -> VersionHistory:
     """Read this work tree's versions. Whoever holds the lock calls `read_log`."""
     if migration.is_due(workspace.store):
         with workspace.store.lock():
@@ -30,7 +30,7 @@ def read_history(workspace: Workspace) -> History:
     return read_log(workspace)
 
 
-def read_log(workspace: Workspace) -> History:
+def read_log(workspace: Workspace) -> VersionHistory:
     """Read the versions of this work tree, after those of the repository's work trees that are gone."""
     own, expired = workspace.store.log.read(), expiry_time()
     others: dict[str, Version] = {}
@@ -42,7 +42,7 @@ def read_log(workspace: Workspace) -> History:
     return own._replace(versions=inherited + own.versions)
 
 
-def newest_first(workspace: Workspace, name: str | None) -> History:
+def newest_first(workspace: Workspace, name: str | None) -> VersionHistory:
     """Of one checkpoint, which need not exist any more, or of all."""
     history = read_history(workspace)
     versions = versions_of(workspace, history, name) if name else history.versions
@@ -51,7 +51,7 @@ def newest_first(workspace: Workspace, name: str | None) -> History:
     return history._replace(versions=sorted(versions, key=lambda version: version.time)[::-1])
 
 
-def listed(workspace: Workspace, name: str | None) -> History:
+def listed(workspace: Workspace, name: str | None) -> VersionHistory:
     """The versions as `history` shows them."""
     history = newest_first(workspace, name)
     return history._replace(versions=described(workspace, history.versions))
@@ -59,18 +59,18 @@ def listed(workspace: Workspace, name: str | None) -> History:
 
 def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
     """Give each turn its request's opening as the summary, and the running one what it has changed so far."""
-    turns = [each for each in versions if each.event is Event.TURN]
+    turns = [each for each in versions if each.event is VersionEvent.TURN]
     if not turns:
         return versions
     requests = _requests(workspace, {each.conversation for each in turns})
-    last = workspace.store.log.last_of(Event.TURN)
+    last = workspace.store.log.last_of(VersionEvent.TURN)
 
     def describe(turn: Version) -> Version:
         if last and turn.id == last.id and turn.changed is None and turn.snapshot:
             turn = with_changes_so_far(workspace, turn)
-        return turn._replace(summary=clipped(requests.get((turn.conversation, turn.time), ""), _LONGEST_OPENING))
+        return turn._replace(summary=truncate(requests.get((turn.conversation, turn.time), ""), _LONGEST_OPENING))
 
-    return [describe(each) if each.event is Event.TURN else each for each in versions]
+    return [describe(each) if each.event is VersionEvent.TURN else each for each in versions]
 
 
 def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | None, float], str]:
@@ -79,17 +79,19 @@ def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | N
     journals = [
         (key, store.journals.read(key)) for store in stores for key in store.journals.last_written() if key in keys
     ]
-    return {(key, each.time): each.text for key, entries in journals for each in entries if each.kind is Kind.REQUEST}
+    return {
+        (key, each.time): each.text for key, entries in journals for each in entries if each.kind is EntryKind.REQUEST
+    }
 
 
-def versions_of(workspace: Workspace, history: History, wanted: str) -> list[Version]:
+def versions_of(workspace: Workspace, history: VersionHistory, wanted: str) -> list[Version]:
     """By path, by name, or by number from `list`."""
     for path in workspace.readings_of(wanted.replace("\\", "/")):
         if at_path := [version for version in history.versions if version.path == path]:
             return at_path
     name = wanted.removesuffix(".md")
-    if name == Event.AUTOSAVE:
-        return [each for each in history.versions if each.event is Event.AUTOSAVE or each.name == name]
+    if name == VersionEvent.AUTOSAVE:
+        return [each for each in history.versions if each.event is VersionEvent.AUTOSAVE or each.name == name]
     if called := [version for version in history.versions if version.name == name]:
         return called
     with suppress(CheckpointError):
@@ -99,14 +101,16 @@ def versions_of(workspace: Workspace, history: History, wanted: str) -> list[Ver
     return [each for each in history.versions if folded in ((each.name or "").casefold(), name_of(each.path or ""))]
 
 
-def version_of(workspace: Workspace, wanted: str, name: str | None = None, history: History | None = None) -> Version:
+def version_of(
+    workspace: Workspace, wanted: str, name: str | None = None, history: VersionHistory | None = None
+) -> Version:
     """By its id. With a name, it must be one of that checkpoint's."""
     history = history or read_history(workspace)
     version = next((version for version in history.versions if version.id == wanted.strip().lower()), None)
     if version is None:
-        raise CheckpointError(f'There is no version "{clipped(wanted)}". `checkpoint history` lists them.')
+        raise CheckpointError(f'There is no version "{truncate(wanted)}". `checkpoint history` lists them.')
     if name and version.path and version.path not in {each.path for each in versions_of(workspace, history, name)}:
-        raise CheckpointError(f'Version {version.id} is of {version.path}, not of "{clipped(name)}".')
+        raise CheckpointError(f'Version {version.id} is of {version.path}, not of "{truncate(name)}".')
     return version
 
 

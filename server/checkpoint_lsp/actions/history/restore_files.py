@@ -10,58 +10,60 @@ from ...errors import CheckpointError, Unreadable, describe
 from ...fs.read import read_bytes
 from ...fs.write import mode_of
 from ...note.model import Checkpoint
-from ...store.snapshots import Kept, Snapshot, get_snapshot, put_snapshot
-from ...store.versions import Event, Stage, Version
+from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapshot
+from ...store.versions import Stage, Version, VersionEvent
 from ...text.format_time import age
-from ...text.redaction import clipped
-from ...text.source import plural, some
+from ...text.redaction import truncate
+from ...text.source import join_first, plural
 from ...workspace.atomic_replace import FileState, HalfDone, Swap, clear_staged, swap
 from ...workspace.workspace import Workspace
 from ..check.check import now
 from ..select.catalog import Catalog
 from .new_files import MAX_OVERWRITTEN
 from .query import read_history
-from .restore_plan import Plan, Source, plan, refuse_obstacles
+from .restore_plan import RestorePlan, RestoreSource, plan, refuse_obstacles
 from .transaction import transaction
 from .turns import end_open_turn
 
 
-def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collection[str] = ()) -> Plan:
+def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collection[str] = ()) -> RestorePlan:
     name = checkpoint.header.snapshot
     if not name or get_snapshot(workspace.store, name) is None:
         raise CheckpointError(
             f"There is no snapshot of {checkpoint.name}'s files here. Snapshots stay on the machine that saved them."
         )
     saved = Catalog(workspace).when(checkpoint).timestamp()
-    source = Source(name, Event.RESTORE, checkpoint.name, checkpoint.path, saved, checkpoint.branch)
+    source = RestoreSource(name, VersionEvent.RESTORE, checkpoint.name, checkpoint.path, saved, checkpoint.branch)
     return plan(workspace, source._replace(title=f"checkpoint {checkpoint.name}, saved"), unsaved)
 
 
-def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> Plan:
-    return plan(workspace, source_of(version, Event.RESTORE), unsaved)
+def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> RestorePlan:
+    return plan(workspace, source_of(version, VersionEvent.RESTORE), unsaved)
 
 
-def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> Plan:
+def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePlan:
     """An undo of an undo redoes, unless that one was killed halfway."""
     last = read_history(workspace).last_restore
     if last is None:
         raise CheckpointError("There is no file restore or rewind to undo.")
-    goes_on = last.event is Event.UNDO and last.stage is Stage.STARTED
-    source = source_of(last, Event.UNDO)
+    goes_on = last.event is VersionEvent.UNDO and last.stage is Stage.STARTED
+    source = source_of(last, VersionEvent.UNDO)
     return plan(workspace, source._replace(snapshot=last.target or "") if goes_on else source, unsaved)
 
 
-def source_of(version: Version, event: Event) -> Source:
+def source_of(version: Version, event: VersionEvent) -> RestoreSource:
     """Describe a version as the source of a restore, a rewind or an undo."""
     if version.snapshot is None:
         why = f", because {version.problem}" if version.problem else ""
         raise CheckpointError(f"Version {version.id} holds no work files{why}.")
-    source = Source(version.snapshot, event, version.name, version.path, version.time, version.branch, version.id)
+    source = RestoreSource(
+        version.snapshot, event, version.name, version.path, version.time, version.branch, version.id
+    )
     elsewhere = [f"It is from {version.work_tree}, a work tree that is gone."] if version.work_tree else []
     return source._replace(title=_title(version), remarks=tuple(elsewhere))
 
 
-def introduction(workspace: Workspace, wanted: Plan) -> list[str]:
+def introduction(workspace: Workspace, wanted: RestorePlan) -> list[str]:
     """The lines that open the question: what is brought back, from when and from which branch."""
     source = wanted.source
     when = age(datetime.fromtimestamp(source.time, UTC), now())
@@ -75,7 +77,7 @@ def introduction(workspace: Workspace, wanted: Plan) -> list[str]:
     return [*lines, *source.remarks]
 
 
-def outcome(done: Plan) -> str:
+def outcome(done: RestorePlan) -> str:
     """Say what a plan has done."""
     removed = sum(state is None for state in done.files.values())
     counts = {"wrote": len(done.files) - removed, "removed": removed}
@@ -83,17 +85,17 @@ def outcome(done: Plan) -> str:
 
 
 def _title(version: Version) -> str:
-    if version.event is Event.TURN:
+    if version.event is VersionEvent.TURN:
         request = f' "{version.summary}"' if version.summary else ""
         return f"before turn {version.id}{request}, asked of {version.host}"
-    if version.event is Event.COMMAND:
+    if version.event is VersionEvent.COMMAND:
         return f"before {version.summary or 'a command'} (version {version.id}), run by {version.host}"
     if version.stage:
         return f"before the {version.event} (version {version.id}), run"
     return f"version {version.id}{f' of {version.name}' if version.name else ''}, kept"
 
 
-def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
+def apply_plan(workspace: Workspace, wanted: RestorePlan) -> Version | None:
     """Gives the version that holds what was overwritten, if anything was."""
     with transaction(workspace):
         earlier = _after_a_kill(workspace, wanted)
@@ -119,7 +121,7 @@ def carry_out(workspace: Workspace, wanted: Plan) -> Version | None:
         return version
 
 
-def _after_a_kill(workspace: Workspace, wanted: Plan) -> dict[str, Kept]:
+def _after_a_kill(workspace: Workspace, wanted: RestorePlan) -> dict[str, SnapshotFile]:
     """Clear up after a killed restore. If this one goes on with it, gives what that one has overwritten."""
     last = workspace.store.log.read().last_restore
     before = get_snapshot(workspace.store, last.snapshot) if last and last.stage is Stage.STARTED else None
@@ -133,7 +135,7 @@ def _after_a_kill(workspace: Workspace, wanted: Plan) -> dict[str, Kept]:
     return dict(before.files)
 
 
-def _present(workspace: Workspace, path: str, wanted: Plan) -> FileState | None:
+def _present(workspace: Workspace, path: str, wanted: RestorePlan) -> FileState | None:
     refuse_obstacles(workspace, path, wanted.files)  # again, since the user may have taken a while to agree
     if not os.path.lexists(workspace.root / path) or (workspace.root / path).is_dir():
         return None
@@ -143,10 +145,10 @@ def _present(workspace: Workspace, path: str, wanted: Plan) -> FileState | None:
         raise CheckpointError(f"{path} could not be kept for undo, because {error}. Nothing is restored.") from error
 
 
-def _keep(workspace: Workspace, wanted: Plan, swaps: list[Swap], earlier: dict[str, Kept]) -> Version:
+def _keep(workspace: Workspace, wanted: RestorePlan, swaps: list[Swap], earlier: dict[str, SnapshotFile]) -> Version:
     store, source = workspace.store, wanted.source
     files = {
-        path: Kept(store.put_blob(old.content, durable=True), old.mode) if old else Kept()
+        path: SnapshotFile(store.put_blob(old.content, durable=True), old.mode) if old else SnapshotFile()
         for path, (_, old, _) in zip(wanted.files, swaps, strict=True)
     }
     before = Snapshot(earlier | files)
@@ -157,11 +159,11 @@ def _keep(workspace: Workspace, wanted: Plan, swaps: list[Swap], earlier: dict[s
         source.name,
         snapshot=put_snapshot(store, before, durable=True),
         files=before.file_count,
-        summary=clipped("before it: " + some(sorted(before.files), 3), 80),
+        summary=truncate("before it: " + join_first(sorted(before.files), 3), 80),
         target=source.snapshot,
         stage=Stage.STARTED,
         branch=workspace.git.branch,
-        rewound_to=source.version if source.event is Event.REWIND else None,
+        rewound_to=source.version if source.event is VersionEvent.REWIND else None,
     )
     store.log.append(version)
     return version

@@ -11,8 +11,8 @@ from ...fs.write import mode_of
 from ...git.committed_files import CommittedFile, changed_between, committed_files, hidden_from_status
 from ...git.status import Uncommitted
 from ...notices import notify
-from ...store.snapshots import Kept, Skipped, Snapshot, get_snapshot
-from ...store.versions import Event
+from ...store.snapshots import Skipped, Snapshot, SnapshotFile, get_snapshot
+from ...store.versions import VersionEvent
 from ...workspace.atomic_replace import FileState
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.secret_files import is_secret_like
@@ -25,11 +25,11 @@ Target = FileState | Skipped | None
 """What a file is to become, or why it is left alone. None stands for no file."""
 
 
-class Source(NamedTuple):
+class RestoreSource(NamedTuple):
     """Where the files come from."""
 
     snapshot: str
-    event: Event = Event.RESTORE
+    event: VersionEvent = VersionEvent.RESTORE
     """One of `FILE_RESTORES`."""
     name: str | None = None
     path: str | None = None
@@ -46,8 +46,8 @@ class Source(NamedTuple):
         return self.branch not in (None, workspace.git.branch)
 
 
-class Plan(NamedTuple):
-    source: Source
+class RestorePlan(NamedTuple):
+    source: RestoreSource
     files: dict[str, FileState | None]
     """What each file that differs is to become. None stands for no file."""
     skipped: dict[str, Skipped]
@@ -57,7 +57,7 @@ class Plan(NamedTuple):
     """That of the snapshot."""
 
 
-def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) -> Plan:
+def plan(workspace: Workspace, source: RestoreSource, unsaved: Collection[str] = ()) -> RestorePlan:
     """`unsaved` lists the files that have changes in an editor."""
     snapshot = get_snapshot(workspace.store, source.snapshot)
     if snapshot is None:
@@ -72,7 +72,9 @@ def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) ->
     for path in files:
         refuse_obstacles(workspace, path, files)
     for path in unsaved:
-        if path in targets.keys() - known_to_differ.keys() and (path in files or source.event is not Event.REWIND):
+        if path in targets.keys() - known_to_differ.keys() and (
+            path in files or source.event is not VersionEvent.REWIND
+        ):
             raise UnsavedChanges(path)
     never_kept = {path: why for path, why in _never_kept(workspace, snapshot) if _is_work(workspace, source, path)}
     is_any_gone = not all(os.path.lexists(workspace.root / path) for path in never_kept)
@@ -80,7 +82,7 @@ def plan(workspace: Workspace, source: Source, unsaved: Collection[str] = ()) ->
         folder: Skipped.NOT_ENTERED for folder in (present.nested if present else ()) if folder not in snapshot.skipped
     }
     skipped = dict(sorted((never_kept | folders | known_to_differ).items()))
-    return Plan(source, files, skipped, bool(files or known_to_differ or is_any_gone), snapshot.commit)
+    return RestorePlan(source, files, skipped, bool(files or known_to_differ or is_any_gone), snapshot.commit)
 
 
 def refuse_obstacles(workspace: Workspace, path: str, files: dict[str, FileState | None]) -> None:
@@ -112,8 +114,8 @@ def _to_write(workspace: Workspace, wanted: dict[str, FileState | None]) -> dict
     }
 
 
-def _is_work(workspace: Workspace, source: Source, path: str) -> bool:
-    is_restored_note = path in WORKING_NOTES and source.event is not Event.REWIND
+def _is_work(workspace: Workspace, source: RestoreSource, path: str) -> bool:
+    is_restored_note = path in WORKING_NOTES and source.event is not VersionEvent.REWIND
     return path != source.path and (is_restored_note or not workspace.is_bookkeeping(path))
 
 
@@ -127,7 +129,7 @@ def _never_kept(workspace: Workspace, snapshot: Snapshot) -> list[tuple[str, Ski
 
 
 def _not_copied(
-    workspace: Workspace, source: Source, snapshot: Snapshot, present: list[str], kept: dict[str, Target]
+    workspace: Workspace, source: RestoreSource, snapshot: Snapshot, present: list[str], kept: dict[str, Target]
 ) -> dict[str, Target]:
     """The files of which the snapshot has no copy, because they were committed or absent, and that differ now."""
     git = workspace.git
@@ -141,7 +143,7 @@ def _not_copied(
     only_committed = _unnamed(snapshot, by_commits) - uncommitted
     only_committed -= hidden_from_status(git, sorted(only_committed))
     targets: dict[str, Target] = {}
-    if source.event is not Event.REWIND and source.is_of_other_branch(workspace):  # its commits are no damage
+    if source.event is not VersionEvent.REWIND and source.is_of_other_branch(workspace):  # its commits are no damage
         targets, only_committed = dict.fromkeys(only_committed, Skipped.COMMITTED), set()
     paths = sorted(uncommitted | only_committed)
     committed = committed_files(git, snapshot.commit, paths + deleted, MAX_OVERWRITTEN) if snapshot.commit else {}
@@ -155,19 +157,19 @@ def _not_copied(
             targets[path] = _committed_state(workspace, path, committed[path])
     created = [path for path in paths if path not in targets and _exists(workspace, path)]
     new = NewFiles(workspace, snapshot, kept | targets)
-    if source.event is Event.REWIND:
+    if source.event is VersionEvent.REWIND:
         return targets | new.after_rewind(created + deleted, source.time)
     return targets | new.after_restore(created, {path: committed.get(path) for path in deleted})
 
 
-def _present_work(workspace: Workspace, source: Source, snapshot: Snapshot) -> Uncommitted | None:
+def _present_work(workspace: Workspace, source: RestoreSource, snapshot: Snapshot) -> Uncommitted | None:
     """List the files that may have changed, unless the snapshot says nothing of files that it does not name."""
     if not (snapshot.is_of_whole_tree and (workspace.git.top or snapshot.commit or snapshot.names_all)):
         return None
     present = work_files(workspace)
     if not present.is_complete:
         why = workspace.git.problem or ("git status failed" if workspace.git.top else "the folder has too many files")
-        if source.event is Event.REWIND:
+        if source.event is VersionEvent.REWIND:
             raise CheckpointError(f"Nothing is rewound, because the changed files cannot be listed: {why}.")
         notify(f"Only the snapshot's own copies are restored, because the changed files cannot be listed: {why}.")
     return present
@@ -194,7 +196,7 @@ def _committed_state(workspace: Workspace, path: str, committed: CommittedFile) 
     return FileState(committed.content, _likely_mode(workspace, path, committed.executable))
 
 
-def _kept_state(workspace: Workspace, path: str, kept: Kept) -> FileState | None:
+def _kept_state(workspace: Workspace, path: str, kept: SnapshotFile) -> FileState | None:
     if kept.blob is None:
         return None
     content = workspace.store.blob(kept.blob)

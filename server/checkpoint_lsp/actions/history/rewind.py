@@ -3,27 +3,27 @@
 from collections.abc import Collection, Iterator
 
 from ...errors import CheckpointError
-from ...store.versions import Event, Stage, Version
-from ...text.source import plural, some
+from ...store.versions import Stage, Version, VersionEvent
+from ...text.source import join_first, plural
 from ...workspace.workspace import Workspace
 from .query import described, read_history, version_of
 from .restore_files import source_of
-from .restore_plan import Plan, plan
+from .restore_plan import RestorePlan, plan
 from .turns import why_no_snapshots
 
 
-def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collection[str] = ()) -> Plan:
+def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collection[str] = ()) -> RestorePlan:
     """Plan the way back to that version, or else to the newest turn whose files differ from the present."""
     history = read_history(workspace)
     versions = described(workspace, sorted(history.versions, key=lambda each: each.time))
     turns = list(turns_to_undo([each for each in versions if not each.work_tree]))
     if version_id is not None:
         version = version_of(workspace, version_id, history=history._replace(versions=versions))
-        return _with_remarks(workspace, plan(workspace, source_of(version, Event.REWIND), unsaved), turns)
+        return _with_remarks(workspace, plan(workspace, source_of(version, VersionEvent.REWIND), unsaved), turns)
     last = history.last_restore
     unfinished = last.rewound_to if last and last.stage is Stage.STARTED else None  # it was killed
     for turn in filter(lambda turn: turn.snapshot, turns):
-        found = plan(workspace, source_of(turn, Event.REWIND), unsaved)
+        found = plan(workspace, source_of(turn, VersionEvent.REWIND), unsaved)
         if found.differs or turn.id == unfinished:
             return _with_remarks(workspace, found, turns)
     raise CheckpointError(_why_nothing(workspace, turns, versions))
@@ -39,9 +39,9 @@ def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
     latest: Version | None = None
     before_restore: Version | None = None
     for version in versions:
-        if version.event is Event.TURN:
+        if version.event is VersionEvent.TURN:
             before_turn[version.id], latest = latest, version
-        elif version.event is Event.UNDO:
+        elif version.event is VersionEvent.UNDO:
             latest, before_restore = before_restore, latest
         elif version.stage:
             before_restore = latest
@@ -53,7 +53,7 @@ def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
         latest = before_turn[latest.id]
 
 
-def _with_remarks(workspace: Workspace, found: Plan, turns: list[Version]) -> Plan:
+def _with_remarks(workspace: Workspace, found: RestorePlan, turns: list[Version]) -> RestorePlan:
     source, remarks = found.source, []
     undone = [turn for turn in turns if turn.time >= source.time]
     if later := sum(turn.id != source.version and turn.changed != [] for turn in undone):
@@ -62,14 +62,14 @@ def _with_remarks(workspace: Workspace, found: Plan, turns: list[Version]) -> Pl
     by_turns = {path for turn in undone for path in turn.changed or ()}
     others = [path for path in found.files if path not in by_turns]
     if others and is_all_listed and any(turn.id == source.version for turn in undone):
-        remarks.append(f"Warning: changed outside these turns, by you or by another agent: {some(others)}.")
+        remarks.append(f"Warning: changed outside these turns, by you or by another agent: {join_first(others)}.")
     return found._replace(source=source._replace(remarks=(*source.remarks, *remarks)))
 
 
 def _why_nothing(workspace: Workspace, turns: list[Version], versions: list[Version]) -> str:
     if failed := [turn for turn in turns if turn.problem]:
         return f"There is no snapshot to go back to. The hook took none at turn {failed[0].id}: {failed[0].problem}."
-    if inherited := [each for each in versions if each.event is Event.TURN and each.work_tree and each.snapshot]:
+    if inherited := [each for each in versions if each.event is VersionEvent.TURN and each.work_tree and each.snapshot]:
         last = inherited[-1]
         return (
             "No turn in this work tree has changed a file. `checkpoint history` lists turns of "

@@ -11,14 +11,14 @@ from ..check.changed_files import as_text
 _MOST_FILES = 100
 
 
-class Sides(NamedTuple):
+class FileVersions(NamedTuple):
     path: str
     old: str | None
     new: str | None
     """None where it is binary or may hold secrets."""
 
 
-def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[Sides]]:
+def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[FileVersions]]:
     git, full = workspace.git, workspace.history.resolve(name)
     commit = workspace.history.commit(full) if full else None
     if commit is None:
@@ -26,9 +26,9 @@ def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[Side
     parent = commit.parents[0] if commit.parents else None
     changes = workspace.history.difference(parent, commit.id) if commit.is_merge else commit.changes
     paths = [change.path for change in changes[:_MOST_FILES]]
-    git.fetch((each, path) for each in filter(None, (parent, commit.id)) for path in paths)
+    git.prefetch_blobs((each, path) for each in filter(None, (parent, commit.id)) for path in paths)
 
     def text(at: str | None, path: str) -> str | None:
         return None if is_secret_like(path) else as_text((git.content(at, path) if at else None) or b"")
 
-    return commit, [Sides(path, text(parent, path), text(commit.id, path)) for path in paths]
+    return commit, [FileVersions(path, text(parent, path), text(commit.id, path)) for path in paths]

@@ -12,9 +12,9 @@ from ...fs.read import read_if_possible
 from ...fs.write import TEMPORARY
 from ...git.status import Uncommitted
 from ...notices import notify
-from ...store.snapshots import WHY_SKIPPED, Kept, Skipped, Snapshot, put_snapshot
+from ...store.snapshots import WHY_SKIPPED, Skipped, Snapshot, SnapshotFile, put_snapshot
 from ...text.resources import words
-from ...text.source import plural, some
+from ...text.source import join_first, plural
 from ...workspace.secret_files import is_private_key, is_secret_like
 from ...workspace.workspace import Workspace
 
@@ -48,7 +48,7 @@ def read_work(
     workspace: Workspace, changed: Uncommitted, put: Callable[[bytes], str], cited: Collection[str] = ()
 ) -> Snapshot:
     """Read the cited and the uncommitted files. `put` names each content, and may store it. Raises OSError."""
-    files, skipped, room = dict[str, Kept](), dict.fromkeys(changed.nested, Skipped.NOT_ENTERED), MAX_SNAPSHOT
+    files, skipped, room = dict[str, SnapshotFile](), dict.fromkeys(changed.nested, Skipped.NOT_ENTERED), MAX_SNAPSHOT
     commit = workspace.git.head if changed.is_complete else None
     names_all = changed.is_complete and not commit and not workspace.git.problem
     for path in sources_first(workspace, [*cited, *changed.paths, *changed.doubtful], cited):
@@ -64,7 +64,7 @@ def read_work(
             skipped[path] = Skipped.IGNORED
         else:
             content, mode = found
-            files[path] = Kept(put(content), mode)
+            files[path] = SnapshotFile(put(content), mode)
             room -= len(content)
     return Snapshot(files, skipped, commit, is_of_whole_tree=True, names_all=names_all)
 
@@ -121,7 +121,7 @@ def left_out(skipped: Mapping[str, Skipped]) -> list[str]:
     lines = []
     for why, count in Counter(why for why in skipped.values() if why not in _NO_LOSS).items():
         paths = sorted(path for path in skipped if skipped[path] is why)
-        lines.append(f"The snapshot leaves out {plural(count, 'file')} ({WHY_SKIPPED[why]}): {some(paths, 3)}.")
+        lines.append(f"The snapshot leaves out {plural(count, 'file')} ({WHY_SKIPPED[why]}): {join_first(paths, 3)}.")
     return lines
 
 

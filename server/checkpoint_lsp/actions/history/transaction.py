@@ -40,7 +40,7 @@ def transaction(
             store.set_state(state._replace(size=size))
 
 
-def tidy_daily(workspace: Workspace) -> None:
+def collect_garbage_daily(workspace: Workspace) -> None:
     """After a write by hand or by an agent, for workspaces in which no save ever tidies."""
     if _is_due(workspace):
         with transaction(workspace):

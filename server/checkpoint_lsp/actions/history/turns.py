@@ -14,8 +14,8 @@ from ...git.status import Uncommitted
 from ...notices import notify
 from ...store.digest import digest
 from ...store.snapshots import Skipped, Snapshot, get_snapshot, put_snapshot
-from ...store.versions import BY_HOOKS, FILE_RESTORES, Event, Version
-from ...text.redaction import clipped
+from ...store.versions import BY_HOOKS, FILE_RESTORES, Version, VersionEvent
+from ...text.redaction import truncate
 from ...workspace.work_files import MAX_WITHOUT_GIT, work_files
 from ...workspace.workspace import Workspace
 from .snapshot import left_out, not_kept, read_work
@@ -30,10 +30,10 @@ _UNEXPECTED = (Skipped.TOO_LARGE, Skipped.TOO_MANY, Skipped.NO_TIME, Skipped.UNR
 _NO_SNAPSHOT = "Checkpoint took no snapshot at this request, so `checkpoint rewind` cannot undo this turn alone"
 
 
-class Moment(NamedTuple):
+class SnapshotReason(NamedTuple):
     """Why a hook takes a snapshot."""
 
-    event: Event
+    event: VersionEvent
     time: float
     host: str
     conversation: str
@@ -41,7 +41,7 @@ class Moment(NamedTuple):
     """The program that is about to run, without its arguments."""
 
     def version(self, workspace: Workspace) -> Version:
-        new = Version(workspace.store.log.new_id(), self.time, self.event, summary=clipped(self.summary, 40))
+        new = Version(workspace.store.log.new_id(), self.time, self.event, summary=truncate(self.summary, 40))
         return new._replace(host=self.host, conversation=self.conversation)
 
 
@@ -54,7 +54,7 @@ def why_no_snapshots(workspace: Workspace) -> str | None:
     return None
 
 
-def keep_moment(workspace: Workspace, moment: Moment) -> None:
+def keep_moment(workspace: Workspace, moment: SnapshotReason) -> None:
     """Take the snapshot unless the history has it. What could not be kept is notified."""
     changed = _present_work(workspace)
     if not changed.is_complete:
@@ -70,7 +70,7 @@ def keep_moment(workspace: Workspace, moment: Moment) -> None:
             new = moment.version(workspace)._replace(
                 snapshot=name, files=snapshot.file_count, branch=workspace.git.branch
             )
-            if moment.event is Event.TURN:
+            if moment.event is VersionEvent.TURN:
                 _add_turn(workspace, new, snapshot)
             else:
                 _add_command(workspace, new)
@@ -80,7 +80,7 @@ def keep_moment(workspace: Workspace, moment: Moment) -> None:
         record_failure(workspace, moment, "another Checkpoint process held the store's lock")
 
 
-def record_failure(workspace: Workspace, moment: Moment, why: str) -> None:
+def record_failure(workspace: Workspace, moment: SnapshotReason, why: str) -> None:
     """List the moment as one without a snapshot, unless it has one by now. There is no time to wait for the lock."""
     with suppress(OSError):
         last = workspace.store.log.last_of(moment.event)
@@ -93,17 +93,17 @@ def record_failure(workspace: Workspace, moment: Moment, why: str) -> None:
 
 def end_turn(workspace: Workspace, conversation: str) -> None:
     """The agent has replied: list what its turn has changed, so that later edits by hand are not taken for its own."""
-    turn = workspace.store.log.last_of(Event.TURN)
+    turn = workspace.store.log.last_of(VersionEvent.TURN)
     if turn and turn.snapshot and turn.conversation == conversation:
         ended = with_changes_so_far(workspace, turn)
         with suppress(OSError, CheckpointError), transaction(workspace, seconds=workspace.seconds_left):
-            if ended != turn and workspace.store.log.last_of(Event.TURN) == turn:
+            if ended != turn and workspace.store.log.last_of(VersionEvent.TURN) == turn:
                 workspace.store.log.append(ended)
 
 
 def end_open_turn(workspace: Workspace) -> None:
     """Before files are restored, which is not the turn's doing. The caller holds the lock."""
-    turn = workspace.store.log.last_of(Event.TURN)
+    turn = workspace.store.log.last_of(VersionEvent.TURN)
     if turn and turn.changed is None and (ended := with_changes_so_far(workspace, turn)) != turn:
         with suppress(OSError):
             workspace.store.log.append(ended)
@@ -119,7 +119,7 @@ def with_changes_so_far(workspace: Workspace, turn: Version) -> Version:
 def _add_turn(workspace: Workspace, new: Version, snapshot: Snapshot) -> None:
     """A turn that changed nothing gives its place to the next, so that an unchanged work tree adds no version."""
     log = workspace.store.log
-    last, restored = log.last_of(Event.TURN), log.last_of(*FILE_RESTORES)
+    last, restored = log.last_of(VersionEvent.TURN), log.last_of(*FILE_RESTORES)
     before = get_snapshot(workspace.store, last.snapshot) if last else None
     changed = differing(workspace, before, snapshot)
     is_as_good = changed == [] and before and before.files.keys().isdisjoint(snapshot.skipped)

@@ -5,12 +5,12 @@ import time
 
 from ...errors import CheckpointError, Unreadable, describe
 from ...fs.read import modified, read_bytes
-from ...fs.write import mode_of, patiently
+from ...fs.write import mode_of, with_retries
 from ...note.model import Checkpoint
 from ...notices import notify
 from ...store.snapshots import copy_from_related, get_snapshot
-from ...store.versions import Event, Version
-from ...text.redaction import clipped
+from ...store.versions import Version, VersionEvent
+from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from ...workspace.writing import writable, write_file
 from .snapshot import not_kept
@@ -27,7 +27,7 @@ def write_text(
     workspace: Workspace,
     path: str,
     content: bytes,
-    event: Event,
+    event: VersionEvent,
     *,
     loses_words: bool = True,
     mode: int | None = None,
@@ -54,7 +54,7 @@ def list_text(
     workspace: Workspace,
     checkpoint: Checkpoint,
     content: bytes,
-    event: Event,
+    event: VersionEvent,
     summary: str = "",
     snapshot: str | None = None,
     previous: str | None = None,
@@ -62,19 +62,19 @@ def list_text(
     """A text that has just been written. A failure loses nothing, since the file has it."""
     try:
         version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
-        summary = clipped(summary, _LONGEST_SUMMARY) or version.summary
+        summary = truncate(summary, _LONGEST_SUMMARY) or version.summary
         workspace.store.log.append(version._replace(summary=summary, previous=previous))
     except OSError as error:
         notify(not_kept(f"The history has no copy of {checkpoint.path}", error))
 
 
-def remove_text(workspace: Workspace, path: str, event: Event | None = None) -> None:
+def remove_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> None:
     writable(workspace.root, path)
     keep_text(workspace, path, event)
-    patiently(os.unlink, workspace.root / path)
+    with_retries(os.unlink, workspace.root / path)
 
 
-def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> str:
+def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> str:
     """The file is about to be replaced. Without an event, a version that has this text lives on from now.
 
     Gives the text's blob.
@@ -83,7 +83,7 @@ def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> st
     try:
         text = store.put_blob(read_bytes(workspace.root, path), durable=True)
         known = None if event else store.log.last_with(path, text)
-        version = known or _version(workspace, workspace.load(path), text, event or Event.EDIT)
+        version = known or _version(workspace, workspace.load(path), text, event or VersionEvent.EDIT)
         store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
     except (OSError, Unreadable) as error:
         raise NotKept(path, error) from error
@@ -92,11 +92,11 @@ def keep_text(workspace: Workspace, path: str, event: Event | None = None) -> st
 
 def summary_of(checkpoint: Checkpoint) -> str:
     """What tells its versions apart in a list."""
-    return clipped(checkpoint.header.autosave or checkpoint.next_action or checkpoint.task, _LONGEST_SUMMARY)
+    return truncate(checkpoint.header.autosave or checkpoint.next_action or checkpoint.task, _LONGEST_SUMMARY)
 
 
 def _version(
-    workspace: Workspace, checkpoint: Checkpoint, text: str, event: Event, snapshot: str | None = None
+    workspace: Workspace, checkpoint: Checkpoint, text: str, event: VersionEvent, snapshot: str | None = None
 ) -> Version:
     store, path = workspace.store, checkpoint.path
     named = checkpoint.header.snapshot

@@ -12,7 +12,7 @@ from ..select.catalog import Catalog
 from ..select.latest import choose_latest
 
 
-class Entry(NamedTuple):
+class ListedCheckpoint(NamedTuple):
     checked: Checked
     when: datetime
     number: int | None
@@ -20,15 +20,17 @@ class Entry(NamedTuple):
     is_latest: bool
 
 
-def overview(catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record) -> Iterator[Entry]:
+def overview(
+    catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record
+) -> Iterator[ListedCheckpoint]:
     """Oldest first. Each is checked when it is reached."""
     choice = choose_latest(catalog)
     latest = choice.chosen.checkpoint if choice else None
     workspace = catalog.workspace.for_checking(checkpoint.path for checkpoint in catalog.checkpoints)
     for number, checkpoint in enumerate(catalog.checkpoints, 1):
-        yield Entry(check(workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
+        yield ListedCheckpoint(check(workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
 
 
-def archive_overview(catalog: Catalog) -> Iterator[Entry]:
+def archive_overview(catalog: Catalog) -> Iterator[ListedCheckpoint]:
     for checkpoint in catalog.archived:
-        yield Entry(check_and_record(catalog.workspace, checkpoint), catalog.when(checkpoint), None, False)
+        yield ListedCheckpoint(check_and_record(catalog.workspace, checkpoint), catalog.when(checkpoint), None, False)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ...briefing.model import Delivery
+from ...briefing.model import BriefingOptions
 from ...errors import CheckpointError
 from ...fs.read import read_if_possible
 from ...store.digest import digest
-from ...store.versions import AUTOMATIC, Event, Version
+from ...store.versions import AUTOMATIC, Version, VersionEvent
 from ...text.format_time import age
 from ...workspace.locations import ARCHIVE, WORKING_NOTES
 from ...workspace.workspace import Workspace
@@ -20,7 +20,7 @@ from ..select.catalog import Catalog
 from .restore import Restored, restore
 
 _MOST_NAMED = 5
-_ON_PURPOSE = (Event.DELETE, Event.DONE)
+_ON_PURPOSE = (VersionEvent.DELETE, VersionEvent.DONE)
 
 
 class LostNote(NamedTuple):
@@ -65,7 +65,9 @@ def about_lost(lost: list[LostNote]) -> list[str]:
     return lines
 
 
-def restore_with_lost(catalog: Catalog, name: str | None, delivery: Delivery) -> tuple[Restored | None, list[LostNote]]:
+def restore_with_lost(
+    catalog: Catalog, name: str | None, delivery: BriefingOptions
+) -> tuple[Restored | None, list[LostNote]]:
     """Restore, and list the lost checkpoints that might have been chosen instead."""
     try:
         restored = restore(catalog, name, delivery=delivery)
@@ -97,6 +99,6 @@ def _on_other_branches(workspace: Workspace, paths: list[str]) -> set[str]:
     """Those that are committed on a local branch, and that only switching branches has taken away."""
     git = workspace.git
     tips = {tip for name, tip in git.refs.items() if name.startswith("refs/heads/")} if paths and git.head else set()
-    git.fetch((tip, path) for tip in tips for path in paths)
+    git.prefetch_blobs((tip, path) for tip in tips for path in paths)
     committed = {path for tip in tips for path in paths if git.content(tip, path) is not None}
     return {path for path in committed if git.content(git.head or "", path) is None}

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
-from ...briefing.model import Briefing, Candidate, Choice, Delivery, Material, Omitted, Since, Unsaved, Why
+from ...briefing.model import Briefing, BriefingInput, BriefingOptions, Candidate, Choice, Omitted, Since, Unsaved, Why
 from ...briefing.resume import briefing
 from ...briefing.unsaved import is_taken_up, journal_briefing
 from ...note.language.conventions import convention_of
@@ -21,9 +21,9 @@ from ..select.catalog import Catalog
 from ..select.conversations import is_taken
 from ..select.latest import choose_latest
 from .since import at_present, newer_elsewhere, since
-from .unsaved_work import Work
+from .unsaved_work import JournalSummary
 
-_USUAL = Delivery()
+_USUAL = BriefingOptions()
 _ROUNDING = 1e-5
 """A datetime holds a file's time only to the microsecond."""
 
@@ -37,12 +37,12 @@ class Restored(NamedTuple):
     omitted: tuple[Omitted, ...]
     since: Since
     unsaved: tuple[Unsaved, ...] = ()
-    material: Material | None = None
+    material: BriefingInput | None = None
     """What the briefing was made from, unless that is the journal alone."""
 
 
 def restore(
-    catalog: Catalog, name: str | None = None, conversation: str | None = None, delivery: Delivery = _USUAL
+    catalog: Catalog, name: str | None = None, conversation: str | None = None, delivery: BriefingOptions = _USUAL
 ) -> Restored | None:
     catalog.workspace.index.listing.start_comparing()
     choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
@@ -50,10 +50,10 @@ def restore(
 
 
 def restore_chosen(
-    catalog: Catalog, choice: Choice | None, conversation: str | None, delivery: Delivery
+    catalog: Catalog, choice: Choice | None, conversation: str | None, delivery: BriefingOptions
 ) -> Restored | None:
     workspace, note = catalog.workspace, choice.chosen.checkpoint if choice else None
-    unsaved = tuple(Work(catalog, note).unsaved(conversation, with_all_of_own=delivery.after_compaction))
+    unsaved = tuple(JournalSummary(catalog, note).unsaved(conversation, with_all_of_own=delivery.after_compaction))
     has_lead = bool(unsaved) and is_taken_up(unsaved[0], delivery)
     if choice is None or note is None:
         if not has_lead:
@@ -78,7 +78,7 @@ def why_nothing(catalog: Catalog) -> str:
     return " ".join([NOTHING, *(in_another_work_tree(each, now()) for each in newer_elsewhere(catalog, None)[:1])])
 
 
-def _material(catalog: Catalog, choice: Choice, conversation: str | None, delivery: Delivery) -> Material:
+def _material(catalog: Catalog, choice: Choice, conversation: str | None, delivery: BriefingOptions) -> BriefingInput:
     workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
     checked = check_and_record(workspace, checkpoint)
     autosave = _autosave(catalog, checkpoint, conversation if delivery.after_compaction else None)
@@ -93,7 +93,7 @@ def _material(catalog: Catalog, choice: Choice, conversation: str | None, delive
     is_anothers = (
         delivery.after_compaction and choice.why is not Why.CONVERSATIONS_OWN and is_taken(workspace, checkpoint.path)
     )
-    return Material(
+    return BriefingInput(
         checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), is_anothers
     )
 

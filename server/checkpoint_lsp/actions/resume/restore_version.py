@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...briefing.choice import why_chosen
-from ...briefing.model import Candidate, Choice, Delivery, Material, Why
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Why
 from ...briefing.resume import briefing
 from ...errors import CheckpointError, Unreadable
 from ...note.model import Checkpoint
@@ -22,8 +22,8 @@ def restore_version(workspace: Workspace, version_id: str, name: str | None, *, 
     checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
     when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
     happened = since(workspace, checkpoint)
-    material = Material(checked, choice, None, {checkpoint.path: when}, happened)
-    text, omitted = briefing(material, Delivery(full))
+    material = BriefingInput(checked, choice, None, {checkpoint.path: when}, happened)
+    text, omitted = briefing(material, BriefingOptions(full))
     return Restored(checked, when, why_chosen(choice), text, omitted, happened, material=material)
 
 

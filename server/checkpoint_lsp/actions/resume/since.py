@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ...briefing.model import Elsewhere, Gap, LastTest, Operation, Since, Upstream
-from ...claims.past.note_history import Past
+from ...claims.past.note_history import NoteHistory
 from ...conversations.test_runs import is_test
 from ...errors import CheckpointError
 from ...fs.git_folders import is_work_tree
@@ -14,9 +14,9 @@ from ...git.operations import conflicted_files, operation_in_progress
 from ...git.repository import Git, text_of
 from ...note.commit import Commit
 from ...note.model import Checkpoint
-from ...store.journal import Kind, State
+from ...store.journal import EntryKind, EntryState
 from ...text.source import well_formed
-from ...workspace.workspace import Workspace, once_per_look
+from ...workspace.workspace import Workspace, memoized
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
 
@@ -32,7 +32,7 @@ def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
 
 
 def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
-    git, past, last_test = workspace.git, Past(workspace, checkpoint), _last_test(workspace)
+    git, past, last_test = workspace.git, NoteHistory(workspace, checkpoint), _last_test(workspace)
     if git.top is None:
         return Since(last_test=last_test, gap=Gap.NO_GIT)
     if workspace.seconds_left <= 0:
@@ -59,7 +59,7 @@ def at_present(workspace: Workspace) -> Since:
     return facts._replace(branch=git.branch, operation=_operation(git))
 
 
-@once_per_look
+@memoized
 def uncommitted_work(workspace: Workspace) -> list[str]:
     if workspace.git.top is None:
         return []
@@ -80,7 +80,7 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
         if catalog.workspace.seconds_left < _SECONDS_FOR_A_WORK_TREE:
             break
         with suppress(CheckpointError, OSError):
-            other = Catalog(Workspace.at(root, deadline=catalog.workspace.deadline), in_haste=True)
+            other = Catalog(Workspace.at(root, deadline=catalog.workspace.deadline), stop_at_deadline=True)
             live = [each for each in other.checkpoints if not each.is_done and each.source.text not in here]
             if not live:
                 continue
@@ -96,10 +96,10 @@ def _last_commits(workspace: Workspace, most: int, *limits: str) -> list[Commit]
 
 
 def _last_test(workspace: Workspace) -> LastTest | None:
-    runs = [each for entries in journals_of(workspace).values() for each in entries if each.kind is Kind.RUN]
+    runs = [each for entries in journals_of(workspace).values() for each in entries if each.kind is EntryKind.RUN]
     runs.sort(key=lambda run: run.time)
     run = next((run for run in reversed(runs) if is_test(run.text)), None)
-    return run and LastTest(run.text, run.state or State.UNKNOWN, datetime.fromtimestamp(run.time).astimezone())
+    return run and LastTest(run.text, run.state or EntryState.UNKNOWN, datetime.fromtimestamp(run.time).astimezone())
 
 
 def _operation(git: Git) -> Operation | None:
@@ -120,7 +120,7 @@ def _other_roots(git: Git) -> list[Path]:
     """Those that were used last."""
     if git.common_folder is None or not (git.common_folder / "worktrees").is_dir():
         return []
-    lines = text_of(git.ask("worktree", "list", "--porcelain") or b"").split("\n")
+    lines = text_of(git.run("worktree", "list", "--porcelain") or b"").split("\n")
     tops = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
     roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
     return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]

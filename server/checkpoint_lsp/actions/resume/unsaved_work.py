@@ -13,7 +13,7 @@ from ...conversations.test_runs import still_failing
 from ...fs.read import modified
 from ...note.commit import Commit
 from ...note.model import Checkpoint
-from ...store.journal import Entry, Kind, State, todo_list
+from ...store.journal import EntryKind, EntryState, JournalEntry, todo_list
 from ...text.source import well_formed
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
@@ -30,7 +30,7 @@ _HOOK_DELAY = 0.1
 _SAVE_DELAY = 120
 
 
-class _Save(NamedTuple):
+class _PastSave(NamedTuple):
     path: str
     time: float
 
@@ -40,7 +40,7 @@ class _Edit(NamedTuple):
     path: str
 
 
-class Work:
+class JournalSummary:
     """One look at a workspace's journals. `note` is the checkpoint that a briefing is about."""
 
     def __init__(self, catalog: Catalog, note: Checkpoint | None = None) -> None:
@@ -55,7 +55,7 @@ class Work:
 
     def being_saved(self, now: float) -> Unsaved | None:
         """The work of the conversation that has just asked for a save, or else the newest that is unsaved."""
-        asked = [(each.time, key) for key, entries in self._entries.items() for each in _of(entries, Kind.SAVING)]
+        asked = [(each.time, key) for key, entries in self._entries.items() for each in _of(entries, EntryKind.SAVING)]
         if asked and max(asked)[0] > now - _SAVE_DELAY:
             return self._work(max(asked)[1], is_own=True, is_wanted=True)
         return next(iter(self.unsaved()), None)
@@ -75,7 +75,7 @@ class Work:
         ]
         begin = max([saved, *(moment for moment in finished if moment < first)])
         todos = todo_list(entries)
-        still_open = [todo for todo in todos if todo.state is not State.DONE]
+        still_open = [todo for todo in todos if todo.state is not EntryState.DONE]
         if not (pending or is_wanted or (still_open and max(todo.time for todo in todos) > begin + 1)):
             return None
         work = Unsaved(
@@ -83,27 +83,29 @@ class Work:
             time=_moment(entries[-1].time),
             is_own=is_own,
             requests=_requests(entries, begin, first),
-            todos=tuple(todo.text for todo in sorted(still_open, key=lambda todo: todo.state is not State.STARTED)),
-            done=tuple(todo.text for todo in todos if todo.state is State.DONE and todo.time > saved),
+            todos=tuple(
+                todo.text for todo in sorted(still_open, key=lambda todo: todo.state is not EntryState.STARTED)
+            ),
+            done=tuple(todo.text for todo in todos if todo.state is EntryState.DONE and todo.time > saved),
             files=tuple(dict.fromkeys(well_formed(edit.path) for edit in reversed(pending))),
             failed=self._failed(key, begin),
             message=_last_message(entries),
-            summary=next((each.text for each in reversed(_of(entries, Kind.SUMMARY)) if each.time > begin), ""),
-            is_mid_turn=entries[-1].kind is not Kind.REPLY,
+            summary=next((each.text for each in reversed(_of(entries, EntryKind.SUMMARY)) if each.time > begin), ""),
+            is_mid_turn=entries[-1].kind is not EntryKind.REPLY,
         )
         return work if work.requests or work.todos or work.files or work.failed else None
 
     def _edits(self, key: str) -> list[_Edit]:
         """Oldest first. Writing a note is no work."""
         entries = self._entries[key]
-        edits = [*(_Edit(each.time, each.text) for each in _of(entries, Kind.EDIT)), *self._edits_by_shell(key)]
-        notes = {each.text for each in _of(entries, Kind.SAVED)} | {self._note.path if self._note else ""}
+        edits = [*(_Edit(each.time, each.text) for each in _of(entries, EntryKind.EDIT)), *self._edits_by_shell(key)]
+        notes = {each.text for each in _of(entries, EntryKind.SAVED)} | {self._note.path if self._note else ""}
         work = set(self._workspace.without_bookkeeping(list({edit.path for edit in edits} - notes)))
         return sorted(edit for edit in edits if edit.path in work)
 
     def _edits_by_shell(self, key: str) -> Iterator[_Edit]:
         """The uncommitted files that last changed while one of its commands ran."""
-        commands = _of(self._entries[key], Kind.SHELL)
+        commands = _of(self._entries[key], EntryKind.SHELL)
         for path, changed in self._changed_by_no_tool.items() if commands else ():
             during = (each for each in commands if each.time - each.seconds - _HOOK_DELAY <= changed <= each.time)
             if command := next(during, None):
@@ -111,7 +113,9 @@ class Work:
 
     @cached_property
     def _changed_by_no_tool(self) -> dict[str, float]:
-        edits = sorted((each.time, each.text) for entries in self._entries.values() for each in _of(entries, Kind.EDIT))
+        edits = sorted(
+            (each.time, each.text) for entries in self._entries.values() for each in _of(entries, EntryKind.EDIT)
+        )
         last_edited = {path: moment for moment, path in edits}
         times = {path: self._last_changed(path) for path in self._uncommitted}
         return {path: moment for path, moment in times.items() if moment > last_edited.get(path, 0)}
@@ -150,43 +154,43 @@ class Work:
     def _last_saved(self, key: str) -> float:
         """Its own last save, or any other unless a conversation that ran beside it made that."""
         note = self._note.path if self._note else None
-        own = _of(self._entries[key], Kind.SAVED)
+        own = _of(self._entries[key], EntryKind.SAVED)
         times = [each.time for each in own if each.text == note or self._workspace.is_checkpoint(each.text)]
         return max([0, *times, *(save.time for save in self._saves if not self._is_by_neighbour(save, key))])
 
     @cached_property
-    def _saves(self) -> list[_Save]:
+    def _saves(self) -> list[_PastSave]:
         state, note = self._workspace.store.state(), self._note
-        saves = [_Save(state.saved_path, state.saved_at)] if state.saved_path else []
-        return saves + ([_Save(note.path, self._catalog.saved_at(note))] if note and not note.is_autosave else [])
+        saves = [_PastSave(state.saved_path, state.saved_at)] if state.saved_path else []
+        return saves + ([_PastSave(note.path, self._catalog.saved_at(note))] if note and not note.is_autosave else [])
 
-    def _is_by_neighbour(self, save: _Save, key: str) -> bool:
+    def _is_by_neighbour(self, save: _PastSave, key: str) -> bool:
         last_seen = self._entries[key][-1].time
         for other, entries in self._entries.items():
             if other != key and entries[0].time < last_seen:
-                for each in _of(entries, Kind.SAVED):
+                for each in _of(entries, EntryKind.SAVED):
                     if each.text == save.path and abs(each.time - save.time) < _SAVE_DELAY:
                         return True
         return False
 
     def _failed(self, key: str, begin: float) -> tuple[str, ...]:
         """A pass counts wherever it was seen."""
-        failures = [each for each in _of(self._entries[key], Kind.RUN) if each.state is State.FAILED]
+        failures = [each for each in _of(self._entries[key], EntryKind.RUN) if each.state is EntryState.FAILED]
         failures = [each for each in failures if each.time > begin]
         if not failures:
             return ()
-        passes = [each for entries in self._entries.values() for each in entries if each.state is State.PASSED]
+        passes = [each for entries in self._entries.values() for each in entries if each.state is EntryState.PASSED]
         standing = still_failing(sorted(failures + passes, key=lambda each: each.time))
         return tuple(each.text for each in reversed(standing[-_MOST_FAILURES:]))
 
 
-def _of(entries: list[Entry], kind: Kind) -> list[Entry]:
+def _of(entries: list[JournalEntry], kind: EntryKind) -> list[JournalEntry]:
     return [entry for entry in entries if entry.kind is kind]
 
 
-def _requests(entries: list[Entry], begin: float, first_edit: float) -> tuple[str, ...]:
+def _requests(entries: list[JournalEntry], begin: float, first_edit: float) -> tuple[str, ...]:
     """Those since the work began, with the one that led to its first edit. Of many, the first and the last."""
-    requests = [each for each in _of(entries, Kind.REQUEST) if each.text]
+    requests = [each for each in _of(entries, EntryKind.REQUEST) if each.text]
     before_edit = sum(each.time <= first_edit for each in requests)
     start = max(min(sum(each.time <= begin for each in requests), before_edit - 1), 0)
     while start and len(requests[start].text.encode("utf-8", "replace")) < _SHORT_REQUEST:
@@ -195,10 +199,10 @@ def _requests(entries: list[Entry], begin: float, first_edit: float) -> tuple[st
     return tuple(texts[:1] + texts[1:][1 - _MOST_REQUESTS :])
 
 
-def _last_message(entries: list[Entry]) -> str:
+def _last_message(entries: list[JournalEntry]) -> str:
     """One that a later request has overtaken is left out."""
-    said = [each for each in entries if each.kind in (Kind.REQUEST, Kind.REPLY) and each.text]
-    return said[-1].text if said and said[-1].kind is Kind.REPLY else ""
+    said = [each for each in entries if each.kind in (EntryKind.REQUEST, EntryKind.REPLY) and each.text]
+    return said[-1].text if said and said[-1].kind is EntryKind.REPLY else ""
 
 
 def _moment(time: float) -> datetime:

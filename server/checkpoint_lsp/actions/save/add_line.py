@@ -7,18 +7,18 @@ from ...git.status import uncommitted
 from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated
 from ...rules.model import Checked
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import now
-from ..check.record_baselines import Witness, added_to, record_before_write, record_written
+from ..check.record_baselines import WasWritten, added_to, record_before_write, record_written
 from ..history.transaction import transaction
 from ..history.write import write_text
 from ..select.catalog import Catalog
 from ..select.conversations import own_paths
 from ..select.write_target import only_target
-from .autosave import Occasion, write_facts
+from .autosave import AutosaveRequest, write_facts
 from .headers import editable_header, stamped, updating, with_header
 
 MAX_LENGTH = 2000
@@ -37,7 +37,7 @@ def note(
     with transaction(workspace):
         old = Catalog(workspace).find(name) if name else only_target(workspace, own_paths(workspace, conversation))
         if old is None:
-            path = write_facts(workspace, Occasion("note", lines=(line,)))
+            path = write_facts(workspace, AutosaveRequest("note", lines=(line,)))
             assert path
             return record_written(workspace, workspace.load(path), lambda _: True)
         if old.path in unsaved:
@@ -55,7 +55,7 @@ def _refuse_if_unfit(text: str) -> None:
         raise CheckpointError(f"Not noted. This holds {kind}. Remove it.")
 
 
-def _add(workspace: Workspace, old: Checkpoint, line: str) -> Witness:
+def _add(workspace: Workspace, old: Checkpoint, line: str) -> WasWritten:
     """It is no save: the header gains the line's baselines, and a note that has none gets none."""
     header = editable_header(old)
     record_before_write(workspace, old)
@@ -64,5 +64,7 @@ def _add(workspace: Workspace, old: Checkpoint, line: str) -> Witness:
     renewed = stamped(workspace, new, header, uncommitted(workspace.git), lambda each: not is_written(each))
     text = with_header(new, replace(header, files=renewed.files)) if old.has_header else new.source.text
     content = new.encoding.encode(text)
-    write_text(workspace, old.path, content, Event.NOTE, loses_words=False, summary=line, snapshot=renewed.snapshot)
+    write_text(
+        workspace, old.path, content, VersionEvent.NOTE, loses_words=False, summary=line, snapshot=renewed.snapshot
+    )
     return is_written

@@ -7,7 +7,7 @@ from ...conversations.append import last_failed_command
 from ...conversations.triggers import TIMED, is_trigger
 from ...fs.read import modified
 from ...git.status import Uncommitted, uncommitted
-from ...note.model import NO_DESK, Desk, Header
+from ...note.model import NO_DESK, EditorState, Header
 from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft
@@ -27,11 +27,11 @@ _EDITORS_LISTED = 10
 _PASSED = "test_passed"
 
 
-class Occasion(NamedTuple):
+class AutosaveRequest(NamedTuple):
     reason: str
     """A trigger, or a user's own words."""
     conversation: str | None = None
-    desk: Desk = NO_DESK
+    desk: EditorState = NO_DESK
     lines: tuple[str, ...] = ()
     """Dated lines to add."""
 
@@ -41,7 +41,7 @@ def is_allowed(workspace: Workspace, reason: str) -> bool:
     return settings.enabled and reason not in settings.triggers_off
 
 
-def autosave_if_wanted(workspace: Workspace, occasion: Occasion) -> None:
+def autosave_if_wanted(workspace: Workspace, occasion: AutosaveRequest) -> None:
     """What triggers call: it saves only where the workspace has opted in and the config allows it."""
     if is_allowed(workspace, occasion.reason) and is_opted_in(workspace):
         autosave(workspace, occasion)
@@ -51,15 +51,15 @@ def withdraw_failure(workspace: Workspace) -> None:
     """The command has passed since, so the autosave that names it as failed is written anew."""
     autosaves = Catalog(workspace, with_found=False).autosaves
     if autosaves and any(item.is_filled for item in autosaves[-1].items(Role.BLOCKERS)):
-        autosave_if_wanted(workspace, Occasion(_PASSED, autosaves[-1].header.conversation))
+        autosave_if_wanted(workspace, AutosaveRequest(_PASSED, autosaves[-1].header.conversation))
 
 
-def autosave(workspace: Workspace, occasion: Occasion) -> None:
+def autosave(workspace: Workspace, occasion: AutosaveRequest) -> None:
     with transaction(workspace):
         write_facts(workspace, occasion)
 
 
-def write_facts(workspace: Workspace, occasion: Occasion) -> str | None:
+def write_facts(workspace: Workspace, occasion: AutosaveRequest) -> str | None:
     """Gives the autosave's path, or None if nothing has changed. The caller is in a `transaction`."""
     store, catalog = workspace.store, Catalog(workspace)
     state, files = store.state(), _changed_files(catalog)
@@ -101,7 +101,9 @@ def _changed_files(catalog: Catalog) -> Uncommitted:
     return Uncommitted([path for path in files if modified(workspace.root, path) > since], [], is_complete=False)
 
 
-def _draft(workspace: Workspace, occasion: Occasion, known: Carried, changed: list[str], failed: str | None) -> Draft:
+def _draft(
+    workspace: Workspace, occasion: AutosaveRequest, known: Carried, changed: list[str], failed: str | None
+) -> Draft:
     return Draft(
         "autosave",
         redact(known.task) or "Not recorded",
@@ -111,7 +113,7 @@ def _draft(workspace: Workspace, occasion: Occasion, known: Carried, changed: li
     )
 
 
-def _context(workspace: Workspace, occasion: Occasion, changed: list[str]) -> list[str]:
+def _context(workspace: Workspace, occasion: AutosaveRequest, changed: list[str]) -> list[str]:
     branch = f" on branch {workspace.git.branch}" if workspace.git.branch else ""
     lines = [f"Autosaved ({occasion.reason}){branch}"]
     for path in changed[:_FILES_LISTED]:

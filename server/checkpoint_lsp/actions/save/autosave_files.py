@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...fs.read import read_if_possible
-from ...fs.write import mode_of, patiently
+from ...fs.write import mode_of, with_retries
 from ...git.status import Uncommitted
 from ...note.dialects import Dialect
 from ...note.model import Checkpoint, Header, Reference
@@ -17,7 +17,7 @@ from ...note.parser.escape import escape_inline
 from ...note.roles import STEP_ROLES, Role
 from ...note.writer.render import Draft, render
 from ...store.digest import digest
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ...text.format_time import timestamp
 from ...text.source import plural
 from ...workspace.workspace import Workspace
@@ -56,7 +56,7 @@ def write_autosave(workspace: Workspace, facts: Facts, header: Header, changed: 
     content = with_header(checkpoint, header).encode()
     if is_timeline:
         timeline.hide_rotating(workspace)
-        write_text(workspace, path, content, Event.AUTOSAVE)
+        write_text(workspace, path, content, VersionEvent.AUTOSAVE)
     else:
         hidden = [posixpath.basename(each) for each in (AUTOSAVE, LOG, _aside("[0-9a-f]" * 8))]
         hide_from_git(workspace.git, posixpath.dirname(AUTOSAVE), hidden)
@@ -96,7 +96,7 @@ def _replace_newest(workspace: Workspace, new: Checkpoint, content: bytes, conve
         _remove(workspace, _aside(owner))
         mode = mode_of(workspace.root / old.path)
         write_file(workspace.root, _aside(owner), old.encoding.encode(old.source.text), mode=mode)
-    write_text(workspace, new.path, content, Event.AUTOSAVE, loses_words=not old.header.autosave)
+    write_text(workspace, new.path, content, VersionEvent.AUTOSAVE, loses_words=not old.header.autosave)
     if conversation:
         _remove(workspace, _aside(conversation))
 
@@ -110,7 +110,7 @@ def _remove(workspace: Workspace, path: str) -> None:
     except NotKept:
         if not workspace.load(path).header.autosave:
             raise
-        patiently(os.unlink, workspace.root / path)
+        with_retries(os.unlink, workspace.root / path)
 
 
 def _log(workspace: Workspace, moment: datetime, entry: str) -> None:

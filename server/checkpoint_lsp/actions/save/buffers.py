@@ -10,7 +10,7 @@ from ...workspace.discovery import with_origin
 from ...workspace.workspace import Workspace
 from ..check.check import check
 from ..check.record_baselines import check_and_record, new_since, record_written
-from ..history.transaction import tidy_daily
+from ..history.transaction import collect_garbage_daily
 
 
 def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: str | None = None) -> Checked:
@@ -26,7 +26,7 @@ def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: st
     if replaced is None:
         return check_and_record(workspace, checkpoint)
     checked = record_written(workspace, checkpoint, new_since(checkpoint, Source(replaced).lines))
-    tidy_daily(workspace)
+    collect_garbage_daily(workspace)
     return checked
 
 

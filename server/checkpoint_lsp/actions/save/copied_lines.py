@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...claims.file.evidence import FileVerdict
 from ...claims.file.judge import cited_targets
-from ...claims.model import Outcome, Subject
+from ...claims.model import CheckContext, Outcome
 from ...note.model import Baseline, Checkpoint, Reference
 from ...text.redaction import redact
 from ...workspace.resolve import Presence
@@ -28,12 +28,12 @@ def with_copied_lines(
     header = written.header
     references = [each for each in checkpoint.references if is_copied(each) and written.is_written(each)]
     verdicts = [each for source in sources for each in check_and_record(workspace, source).files] if references else []
-    for reference, target in cited_targets(Subject(workspace, checkpoint), references):
+    for reference, target in cited_targets(CheckContext(workspace, checkpoint), references):
         if target.presence is Presence.FILE:
             header = replace(header, files=(*header.files, _baseline(target.path, reference, verdicts)))
     for source in sources:
         if header.updated is None and checkpoint.next_action in texts and source.next_action == checkpoint.next_action:
-            header = replace(header, base=Subject(workspace, source).past.since(source.steps[0].span).base)
+            header = replace(header, base=CheckContext(workspace, source).past.since(source.steps[0].span).base)
     return written._replace(header=header, is_written=lambda each: written.is_written(each) and not is_copied(each))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...claims.file.evidence import Cause, FileVerdict, has_drifted
 from ...claims.file.judge import cited_targets
-from ...claims.model import Outcome, Subject
+from ...claims.model import CheckContext, Outcome
 from ...errors import ChangedMeanwhile, CheckpointError
 from ...git.status import uncommitted
 from ...note.model import Checkpoint, Reference
@@ -17,7 +17,7 @@ from ...rules.model import Checked
 from ...rules.repoint import path_edits, shift_edits
 from ...store.digest import digest
 from ...store.snapshots import get_snapshot
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ...text.source import Edit, apply_edits, edit_between
 from ...workspace.workspace import Workspace
 from ..check.check import now
@@ -31,7 +31,9 @@ Change = Callable[[Workspace, Checked], list[Edit]]
 _MAY_HIDE_A_CHANGE = frozenset(Cause) - {Cause.NOT_SAVED, Cause.ONLY_TIMES, Cause.NOT_RECORDED, Cause.GIT_FAILED}
 
 
-def change_file(workspace: Workspace, checked: Checked, change: Change, event: Event = Event.REFRESH) -> Checkpoint:
+def change_file(
+    workspace: Workspace, checked: Checked, change: Change, event: VersionEvent = VersionEvent.REFRESH
+) -> Checkpoint:
     """Apply the edits to the file, in its own encoding, unless it has changed since it was read."""
     path = checked.checkpoint.path
     with transaction(workspace):
@@ -44,7 +46,7 @@ def change_file(workspace: Workspace, checked: Checked, change: Change, event: E
         return workspace.load(path)
 
 
-def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, event: Event) -> list[Edit]:
+def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, event: VersionEvent) -> list[Edit]:
     """The editor writes the file later, if at all. Both texts become versions now, and with them their snapshots."""
     checkpoint = checked.checkpoint
     with transaction(workspace):
@@ -53,7 +55,7 @@ def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, ev
             keep_text(workspace, checkpoint.path)
         old = checkpoint.encoding.encode(checkpoint.source.text)
         if workspace.store.blob(digest(old)) is None:  # the buffer has unsaved edits
-            list_text(workspace, checkpoint, old, Event.EDIT)
+            list_text(workspace, checkpoint, old, VersionEvent.EDIT)
         new = workspace.parse(checkpoint.path, apply_edits(checkpoint.source.text, edits))
         list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event, previous=digest(old))
         return edits
@@ -64,9 +66,9 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
     edits = safe_edits(checked.findings)
     if not edits:
         return checked, 0
-    fixed = change_file(workspace, checked, lambda *_: edits, Event.FIX)
-    mended = [finding for finding in checked.findings if finding.has_safe_fix]
-    return record_renumbered(workspace, fixed, checked), len(mended)
+    fixed = change_file(workspace, checked, lambda *_: edits, VersionEvent.FIX)
+    fixed_findings = [finding for finding in checked.findings if finding.has_safe_fix]
+    return record_renumbered(workspace, fixed, checked), len(fixed_findings)
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
@@ -85,7 +87,7 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
     """Accept only these, by their present paths. The header's time and commit stay those of the others."""
     accepted = [each for each in checked.files if (each.evidence.renamed_to or each.evidence.path) in paths]
     checkpoint = _following(workspace, checked, accepted)
-    cited = cited_targets(Subject(workspace, checkpoint), checkpoint.references)
+    cited = cited_targets(CheckContext(workspace, checkpoint), checkpoint.references)
     renewed = {reference.path_span.start for reference, target in cited if target.path in paths}
 
     def keeps(reference: Reference) -> bool:

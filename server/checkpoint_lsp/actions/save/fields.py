@@ -15,11 +15,11 @@ from ...note.roles import Role
 from ...note.writer.render import Draft, render
 from ...rules.model import Severity
 from ...text import resources
-from ...text.redaction import clipped, redact, redact_command
+from ...text.redaction import redact, redact_command, truncate
 from ...text.source import one_line
 from ...workspace.workspace import Workspace
 from ..check.check import check_text, now
-from ..resume.unsaved_work import Work
+from ..resume.unsaved_work import JournalSummary
 from ..select.catalog import Catalog
 
 LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
@@ -56,7 +56,7 @@ def newly_filled(before: Draft, after: Draft) -> str:
 
 def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
     """Take what the draft still lacks from the journal. Only a save that someone asked for may, since it has words."""
-    work = Work(Catalog(workspace, with_found=False)).being_saved(now().timestamp())
+    work = JournalSummary(Catalog(workspace, with_found=False)).being_saved(now().timestamp())
     if work is None:
         return draft
     files = [path for path in work.files if (workspace.root / path).exists()]
@@ -118,7 +118,7 @@ def suggested_blockers(
     workspace: Workspace, problems: list[tuple[str, int, str]], failed_command: str | None
 ) -> list[str]:
     """From the editor's errors, as path, line and message, and the last failed command."""
-    found = [f"Error in {editor_place(workspace, path, line)}: {clipped(text)}" for path, line, text in problems[:10]]
+    found = [f"Error in {editor_place(workspace, path, line)}: {truncate(text)}" for path, line, text in problems[:10]]
     if failed_command:
         found.append(failure_blocker(failed_command))
     return found

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ...claims.file.compare import baseline_of
 from ...claims.file.identity import claim_digest
 from ...claims.file.judge import cited_targets
-from ...claims.model import Subject
+from ...claims.model import CheckContext
 from ...errors import CheckpointError
 from ...fs.content import normalise, read_content
 from ...git.status import Uncommitted
@@ -92,8 +92,8 @@ def editable_header(checkpoint: Checkpoint) -> Header:
 def _baselines(
     workspace: Workspace, checkpoint: Checkpoint, header: Header, keeps: Callable[[Reference], bool]
 ) -> tuple[Baseline, ...]:
-    """A renewed line that shares its file with a kept one gets an entry of its own, or leaves it to its sighting."""
-    with_old = Subject(workspace, replace(checkpoint, header=header))
+    """A renewed line that shares its file with a kept one gets an entry of its own, or leaves it to its stored baseline."""
+    with_old = CheckContext(workspace, replace(checkpoint, header=header))
     kept_references = filter(keeps, checkpoint.references)
     kept_keys = {(target.path, reference.lines) for reference, target in cited_targets(with_old, kept_references)}
     kept_keys |= {(path, None) for path, _ in kept_keys if Baseline(path) in header.files}
@@ -128,7 +128,9 @@ def _present_baselines(
     workspace: Workspace, checkpoint: Checkpoint, keeps: Callable[[Reference], bool]
 ) -> Iterator[tuple[Reference, Baseline]]:
     content_of = cache(partial(read_content, workspace.root))
-    afresh = Subject(workspace, replace(checkpoint, header=NO_HEADER))  # so that old baselines do not pick the files
+    afresh = CheckContext(
+        workspace, replace(checkpoint, header=NO_HEADER)
+    )  # so that old baselines do not pick the files
     for reference, target in cited_targets(afresh, filterfalse(keeps, checkpoint.references)):
         if target.presence is Presence.FILE:
             path = target.path

@@ -10,9 +10,9 @@ from ...note.model import Checkpoint
 from ...note.names import kebab
 from ...store.digest import digest
 from ...store.garbage import KEPT_DAYS
-from ...store.versions import Event, History, Version
-from ...text.redaction import clipped
-from ...text.source import some
+from ...store.versions import Version, VersionEvent, VersionHistory
+from ...text.redaction import truncate
+from ...text.source import join_first
 from ...workspace.discovery import is_note
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
@@ -40,7 +40,7 @@ def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
         content = checkpoint.encoding.encode(with_header(checkpoint, marked))
         write_file(workspace.root, target, content, mode=mode_of(workspace.root / checkpoint.path), exclusive=True)
         try:
-            remove_text(workspace, checkpoint.path, Event.DONE)
+            remove_text(workspace, checkpoint.path, VersionEvent.DONE)
         except (CheckpointError, OSError):
             (workspace.root / target).unlink()
             raise
@@ -51,7 +51,7 @@ def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
 def delete(workspace: Workspace, checkpoint: Checkpoint) -> str:
     _require_removable(workspace, checkpoint)
     with transaction(workspace):
-        remove_text(workspace, checkpoint.path, Event.DELETE)
+        remove_text(workspace, checkpoint.path, VersionEvent.DELETE)
     return f"Deleted {checkpoint.path}. `checkpoint undelete {checkpoint.name}` brings it back, for {KEPT_DAYS} days."
 
 
@@ -71,7 +71,7 @@ def undelete(
         if read_if_possible(workspace.root, path) == content:
             return f"{path} already has that text."
         mode = None if (workspace.root / path).exists() else version.mode
-        write_text(workspace, path, content, Event.UNDELETE, mode=mode)
+        write_text(workspace, path, content, VersionEvent.UNDELETE, mode=mode)
     return f"Brought back {path}."
 
 
@@ -91,11 +91,11 @@ def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
     with transaction(workspace, tidies="always"):
         pruned = surplus(Catalog(workspace, with_found=False), keep)
         for checkpoint in pruned:
-            remove_text(workspace, checkpoint.path, Event.PRUNE)
+            remove_text(workspace, checkpoint.path, VersionEvent.PRUNE)
     return pruned
 
 
-def _last_replaced(workspace: Workspace, history: History, name: str) -> Version:
+def _last_replaced(workspace: Workspace, history: VersionHistory, name: str) -> Version:
     """A file that something else has removed, such as `git clean`, comes back as it was last seen.
 
     A removed work tree's text comes after this one's own.
@@ -107,8 +107,8 @@ def _last_replaced(workspace: Workspace, history: History, name: str) -> Version
                 return version
     names = sorted({each.name for each in history.versions if each.name and each.text and each.replaced})
     raise CheckpointError(
-        f'No deleted or overwritten checkpoint is called "{clipped(name)}". '
-        f"The history has earlier texts of: {some(names, 20) or 'nothing'}."
+        f'No deleted or overwritten checkpoint is called "{truncate(name)}". '
+        f"The history has earlier texts of: {join_first(names, 20) or 'nothing'}."
     )
 
 

@@ -34,7 +34,7 @@ Buffers = Mapping[str | None, str]
 """The texts of the drafts that are open in the editor, by branch."""
 
 
-class Wish(NamedTuple):
+class DraftOptions(NamedTuple):
     continues: str | None = None
     """The path of a checkpoint to go on from, in place of the branch's only one."""
     is_new: bool = False
@@ -43,7 +43,7 @@ class Wish(NamedTuple):
     """The path of the checkpoint that the user last resumed, if any."""
 
 
-def open_draft(workspace: Workspace, wish: Wish, buffers: Buffers, *, force: bool = False) -> DraftRecord:
+def open_draft(workspace: Workspace, wish: DraftOptions, buffers: Buffers, *, force: bool = False) -> DraftRecord:
     """A draft that has been edited stays as it is. Any other is filled anew."""
     stored = Drafts(workspace.store)
     if edited := edited_draft(workspace, buffers):
@@ -98,7 +98,7 @@ def with_lf(text: str) -> str:
     return "\n".join(Source(text.removeprefix("\ufeff")).lines)
 
 
-def _first_text(workspace: Workspace, wish: Wish) -> tuple[str, Checkpoint | None]:
+def _first_text(workspace: Workspace, wish: DraftOptions) -> tuple[str, Checkpoint | None]:
     """The text, and the checkpoint that it will be saved into."""
     catalog, dialect = Catalog(workspace), Dialect(workspace.config.dialect)
     start = None if wish.is_new else _starting_point(catalog, wish)
@@ -128,7 +128,7 @@ def _with_loose_lines(catalog: Catalog, checkpoint: Checkpoint) -> str:
     return checkpoint.source.text
 
 
-def _starting_point(catalog: Catalog, wish: Wish) -> Checkpoint | None:
+def _starting_point(catalog: Catalog, wish: DraftOptions) -> Checkpoint | None:
     """The one that is asked for, else the branch's only one, else a found note. Of several, none is taken."""
     if wish.continues:
         return next((each for each in catalog.checkpoints if each.path == wish.continues), None)
@@ -150,7 +150,7 @@ def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
     return False
 
 
-def _news(workspace: Workspace, wish: Wish, since: float) -> Draft:
+def _news(workspace: Workspace, wish: DraftOptions, since: float) -> Draft:
     """What the working notes, the journal, the work tree and the editor have to say."""
     has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
     notes = filled(workspace, Draft()).draft if has_newer_notes else Draft()

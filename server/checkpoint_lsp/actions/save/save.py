@@ -9,13 +9,13 @@ from ...claims.parent import chain_of
 from ...claims.past.note_history import digest_of_lines
 from ...errors import CheckpointError, Unreadable, UsageError, describe
 from ...note.dialects import Dialect
-from ...note.model import NO_DESK, NO_HEADER, Checkpoint, Desk
+from ...note.model import NO_DESK, NO_HEADER, Checkpoint, EditorState
 from ...note.names import name_of
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
 from ...rules.model import Checked
 from ...store.digest import digest
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ...text.source import plural
 from ...workspace.workspace import Workspace
 from ..check.check import now
@@ -46,7 +46,7 @@ class NameTaken(CheckpointError):
         self.path = path
 
 
-class _Save(NamedTuple):
+class _PendingSave(NamedTuple):
     draft: Draft
     dialect: Dialect
     moment: datetime
@@ -55,7 +55,7 @@ class _Save(NamedTuple):
         return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
 
     @property
-    def redacted(self) -> "_Save":
+    def redacted(self) -> "_PendingSave":
         return self._replace(draft=redacted(self.draft))
 
 
@@ -72,7 +72,7 @@ def save(
     dialect: str | None = None,
     force: bool = False,
     update: bool = False,
-    desk: Desk = NO_DESK,
+    desk: EditorState = NO_DESK,
     unsaved: frozenset[str] = frozenset(),
     conversation: str | None = None,
 ) -> Saved:
@@ -81,7 +81,7 @@ def save(
     With `update` it goes into the checkpoint of that name, if there is one. With no name, it goes into the only
     one of the `conversation` that asks, or of the branch.
     """
-    wanted = _Save(draft, Dialect(dialect or workspace.config.dialect), now())
+    wanted = _PendingSave(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
             path = (
@@ -100,7 +100,7 @@ def save(
         raise CheckpointError(message + wanted.text(workspace)) from error
 
 
-def _save(workspace: Workspace, wanted: _Save, force: bool) -> tuple[Written, tuple[str, ...]]:
+def _save(workspace: Workspace, wanted: _PendingSave, force: bool) -> tuple[Written, tuple[str, ...]]:
     """The checkpoint, with the fields that were left out filled in, and remarks on where those came from."""
     given = replace(wanted.draft, name=wanted.draft.name.removesuffix(".md"))
     from_notes, remarks = filled(workspace, given)
@@ -129,7 +129,7 @@ def _with_loose_lines(workspace: Workspace, written: Written) -> tuple[Written, 
     return written, remarks + [f"What was noted on {each.branch} stays in {each.path}." for each in others]
 
 
-def _complete(workspace: Workspace, wanted: _Save, force: bool) -> Written:
+def _complete(workspace: Workspace, wanted: _PendingSave, force: bool) -> Written:
     draft = wanted.draft
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
@@ -138,7 +138,7 @@ def _complete(workspace: Workspace, wanted: _Save, force: bool) -> Written:
     existing = existing_path(workspace, draft.name, wanted.dialect, default)
     if existing and wanted.dialect in ONE_FILE:
         written = _merged(workspace, wanted, workspace.load(existing), is_whole=True)
-        return written._replace(header=replace(written.header, name=draft.name), event=Event.SAVE)
+        return written._replace(header=replace(written.header, name=draft.name), event=VersionEvent.SAVE)
     if existing and not force:
         raise NameTaken(existing)
     path = existing or default
@@ -147,7 +147,7 @@ def _complete(workspace: Workspace, wanted: _Save, force: bool) -> Written:
     return Written(checkpoint, replace(header, created=wanted.moment.isoformat(timespec="seconds")), lambda _: True)
 
 
-def _update(workspace: Workspace, wanted: _Save, path: str) -> Written:
+def _update(workspace: Workspace, wanted: _PendingSave, path: str) -> Written:
     if not (wanted.draft.parent or any(map(wanted.draft.texts, Role))):
         raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
     if wanted.draft.next_action.strip():
@@ -159,7 +159,7 @@ def _update(workspace: Workspace, wanted: _Save, path: str) -> Written:
     return written
 
 
-def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: bool) -> Written:
+def _merged(workspace: Workspace, wanted: _PendingSave, old: Checkpoint, *, is_whole: bool) -> Written:
     """A whole draft tells all of the present, so its blockers are the only ones, and it vouches for what it repeats."""
     header, draft, moment = editable_header(old), redacted(wanted.draft), wanted.moment.isoformat(timespec="seconds")
     before = record_before_write(workspace, old)
@@ -174,7 +174,7 @@ def _merged(workspace: Workspace, wanted: _Save, old: Checkpoint, *, is_whole: b
     doubted = [line for line in standing_doubts(workspace, before, new) if line.words not in restated]
     header = replace(header, doubted=tuple(doubted))
     said = workspace.parse(old.path, wanted.redacted.text(workspace)) if is_whole else None
-    return Written(new, header, added_to(old, said), Event.UPDATE, loses_words=not _words(old) <= _words(new))
+    return Written(new, header, added_to(old, said), VersionEvent.UPDATE, loses_words=not _words(old) <= _words(new))
 
 
 def _step(checkpoint: Checkpoint) -> str:

@@ -8,7 +8,7 @@ from ...errors import CheckpointError, NeedsConsent
 from ...git.line_merge import merged
 from ...note.dialects import Dialect
 from ...note.language.headings import normalise
-from ...note.model import NO_HEADER, Checkpoint, Desk, Reference
+from ...note.model import NO_HEADER, Checkpoint, EditorState, Reference
 from ...note.names import name_of
 from ...note.parser.escape import escape_inline
 from ...note.roles import Role
@@ -18,12 +18,12 @@ from ...rules.names import forbidden_name
 from ...rules.staleness import moved_lines, stale_file, stale_lines
 from ...rules.structure import missing_section
 from ...store.drafts import DraftRecord, Drafts
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import check, check_while_typing, now
-from ..check.record_baselines import Witness, added_to, record_before_write, record_written, standing_doubts
+from ..check.record_baselines import WasWritten, added_to, record_before_write, record_written, standing_doubts
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
 from .autosaved_lines import loose_lines
@@ -80,7 +80,13 @@ def check_draft(workspace: Workspace, record: DraftRecord, text: str, last: Chec
 
 
 def save_draft(
-    workspace: Workspace, record: DraftRecord, text: str, desk: Desk, unsaved: frozenset[str], *, force: bool = False
+    workspace: Workspace,
+    record: DraftRecord,
+    text: str,
+    desk: EditorState,
+    unsaved: frozenset[str],
+    *,
+    force: bool = False,
 ) -> Checked:
     """The draft goes only once the checkpoint is written."""
     if record.branch != workspace.git.branch:
@@ -111,7 +117,7 @@ def _as_update(workspace: Workspace, old: Checkpoint, text: str) -> Written:
         new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
     stamp = moment.isoformat(timespec="seconds")
     header = replace(header, created=header.created or stamp, updated=stamp, base=None, refreshed=None)
-    return Written(new, header, _vouched_for(old), Event.UPDATE)
+    return Written(new, header, _vouched_for(old), VersionEvent.UPDATE)
 
 
 def _as_new(workspace: Workspace, where: Destination, old: Checkpoint | None, text: str, *, force: bool) -> Written:
@@ -150,7 +156,7 @@ def _continued(workspace: Workspace, record: DraftRecord) -> Checkpoint | None:
     return workspace.load(record.path) if record.path and (workspace.root / record.path).exists() else None
 
 
-def _vouched_for(old: Checkpoint | None) -> Witness:
+def _vouched_for(old: Checkpoint | None) -> WasWritten:
     """The lines that were written or reworded, and those that only list a file and so say nothing that can go false."""
     is_added = added_to(old) if old else None
     return lambda reference: is_added is None or is_added(reference) or _is_only_listed(reference)

@@ -9,7 +9,7 @@ from ...note.model import Checkpoint
 from ...note.names import name_of
 from ...store.digest import digest
 from ...store.garbage import expiry_time
-from ...store.versions import Event, Version
+from ...store.versions import Version, VersionEvent
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
 from ..history.query import read_history, read_log, text_of, version_of
@@ -18,7 +18,7 @@ from ..history.write import remove_text, write_text
 from ..select.catalog import Catalog
 from .headers import editable_header, with_header
 
-_REMOVALS = (Event.DELETE, Event.DONE, Event.PRUNE)
+_REMOVALS = (VersionEvent.DELETE, VersionEvent.DONE, VersionEvent.PRUNE)
 
 
 def can_undo(version: Version) -> bool:
@@ -28,7 +28,7 @@ def can_undo(version: Version) -> bool:
     if version.event in _REMOVALS or version.stage:
         return True
     is_recent = version.time > expiry_time()
-    return bool(version.previous) and is_recent and version.event is not Event.AUTOSAVE
+    return bool(version.previous) and is_recent and version.event is not VersionEvent.AUTOSAVE
 
 
 def last_version(workspace: Workspace, path: str) -> str | None:
@@ -50,8 +50,8 @@ def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *
         if not (force or present is None or digest(present) == version.text):
             question = f"{path} has been written since. Undo that too? Its present text stays in the history."
             raise NeedsConsent(question, "Undo")
-        write_text(workspace, path, content, Event.UNDELETE, mode=version.mode if present is None else None)
-        if version.event is Event.DONE:
+        write_text(workspace, path, content, VersionEvent.UNDELETE, mode=version.mode if present is None else None)
+        if version.event is VersionEvent.DONE:
             _remove_from_archive(workspace, workspace.load(path), unsaved)
     return f"Brought back {path}." if version.event in _REMOVALS else f"{path} is as it was before."
 
@@ -63,13 +63,13 @@ def unarchive(workspace: Workspace, path: str) -> str:
     with transaction(workspace):
         archived = workspace.load(path)
         header = replace(editable_header(archived), done=None)
-        closings = [each for each in workspace.store.log.read().versions if each.event is Event.DONE]
+        closings = [each for each in workspace.store.log.read().versions if each.event is VersionEvent.DONE]
         homes = [each.path for each in closings if each.path and each.name == archived.name]
         home = homes[-1] if homes else f"memory/checkpoints/{name_of(path)}.md"
         if (workspace.root / home).exists():
             raise CheckpointError(f"{archived.name} stays archived, because there is another {home} now.")
         header = replace(header, name=None if name_of(home) == archived.name else archived.name)
-        write_text(workspace, home, archived.encoding.encode(with_header(archived, header)), Event.UNDELETE)
+        write_text(workspace, home, archived.encoding.encode(with_header(archived, header)), VersionEvent.UNDELETE)
         remove_text(workspace, path)
     return f"Brought back {home}."
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ...errors import UnsavedChanges
 from ...git.status import uncommitted
 from ...note.dialects import Dialect
-from ...note.model import Checkpoint, Desk, Header
-from ...store.versions import Event
+from ...note.model import Checkpoint, EditorState, Header
+from ...store.versions import VersionEvent
 from ...workspace.workspace import Workspace
-from ..check.record_baselines import Witness
+from ..check.record_baselines import WasWritten
 from ..history.write import write_text
 from . import timeline
 from .headers import stamped, with_header
@@ -21,13 +21,13 @@ class Written(NamedTuple):
 
     checkpoint: Checkpoint
     header: Header
-    is_written: Witness
+    is_written: WasWritten
     """Which of its references this save vouches for."""
-    event: Event = Event.SAVE
+    event: VersionEvent = VersionEvent.SAVE
     loses_words: bool = True
 
 
-def write_checkpoint(workspace: Workspace, written: Written, desk: Desk, unsaved: frozenset[str]) -> None:
+def write_checkpoint(workspace: Workspace, written: Written, desk: EditorState, unsaved: frozenset[str]) -> None:
     """The caller is in a `transaction`."""
     checkpoint, header, path = written.checkpoint, written.header, written.checkpoint.path
     if path in unsaved:

@@ -14,7 +14,7 @@ from ...fs.read import modified, read_if_possible
 from ...git.ls_files import AFTER_FINDING
 from ...note.model import MAX_SIZE, Checkpoint
 from ...note.names import name_of
-from ...text.redaction import clipped
+from ...text.redaction import truncate
 from ...text.source import plural
 from ...workspace.discovery import found_notes
 from ...workspace.locations import archived, at_root, in_packages_of
@@ -28,9 +28,9 @@ _HEAD_BYTES = 1000
 
 
 class Catalog:
-    def __init__(self, workspace: Workspace, *, with_found: bool = True, in_haste: bool = False) -> None:
-        """`in_haste`, it leaves out the checkpoints that the deadline gives no time to read. It is for readers."""
-        self.workspace, self._with_found, self._in_haste = workspace, with_found, in_haste
+    def __init__(self, workspace: Workspace, *, with_found: bool = True, stop_at_deadline: bool = False) -> None:
+        """With `stop_at_deadline`, checkpoints that there is no time to read are left out. Only readers may set it."""
+        self.workspace, self._with_found, self._stop_at_deadline = workspace, with_found, stop_at_deadline
         self.is_cut_short = False
         self._filed: dict[str, float] = {}
 
@@ -109,19 +109,19 @@ class Catalog:
         if len(found) > 1:
             raise UsageError(f'"{wanted}" is ambiguous. Give one of these paths: {", ".join(c.path for c in found)}')
         if not found:
-            raise CheckpointError(f'There is no checkpoint called "{clipped(wanted)}".{self._hint(name)}')
+            raise CheckpointError(f'There is no checkpoint called "{truncate(wanted)}".{self._hint(name)}')
         return found[0]
 
     def _likeliest_first(self, paths: list[str]) -> list[str]:
         """The order only matters in haste."""
         guess = partial(_guessed_order, self.workspace.root)
-        return sorted(paths, key=guess, reverse=True) if self._in_haste else paths
+        return sorted(paths, key=guess, reverse=True) if self._stop_at_deadline else paths
 
     def _load_in_time(self, paths: list[str], seconds_to_spare: float) -> list[Checkpoint]:
         """The first is read in any case."""
         loaded: list[Checkpoint] = []
         for path in paths:
-            if loaded and self._in_haste and self.workspace.seconds_left < AFTER_FINDING + seconds_to_spare:
+            if loaded and self._stop_at_deadline and self.workspace.seconds_left < AFTER_FINDING + seconds_to_spare:
                 self.is_cut_short = True
                 break
             loaded.append(self.workspace.load(path))
@@ -131,7 +131,7 @@ class Catalog:
         """A clone resets modification times, so an earlier commit of the same text counts instead."""
         root, git = self.workspace.root, self.workspace.git
         if paths and git.head:
-            git.fetch((git.head, path) for path in paths)
+            git.prefetch_blobs((git.head, path) for path in paths)
         committed = git.last_changes([path for path in paths if self._is_as_committed(path)])
         for path in paths:
             self._filed[path] = min(committed.get(path, math.inf), modified(root, path))

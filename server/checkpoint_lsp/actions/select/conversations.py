@@ -4,14 +4,14 @@ from contextlib import suppress
 
 from ...conversations.append import without_words
 from ...note.model import Checkpoint
-from ...store.journal import Entry
+from ...store.journal import JournalEntry
 from ...store.records import Conversation
 from ...store.user import Capture, capture
-from ...workspace.workspace import Workspace, once_per_look
+from ...workspace.workspace import Workspace, memoized
 
 
-@once_per_look
-def journals_of(workspace: Workspace) -> dict[str, list[Entry]]:
+@memoized
+def journals_of(workspace: Workspace) -> dict[str, list[JournalEntry]]:
     """By conversation, the newest first. What the user no longer wants kept is not told either."""
     choice = capture()
     read = {} if choice is Capture.OFF else workspace.store.journals.read_all()

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from ...briefing.model import Candidate, Choice, Flaw, Why
 from ...claims.merges import is_unmerged
 from ...errors import CheckpointError
-from ...note.detect.by_path import says
-from ...note.model import Checkpoint, Sign
+from ...note.detect.by_path import has_keyword
+from ...note.model import Checkpoint, NoteSign
 from ...rules.model import Status
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.workspace import Workspace
@@ -17,7 +17,7 @@ from .conversations import works_from
 _RECENT = timedelta(days=14)
 _MOST_LISTED = 5
 _CLEARLY_NEWER = timedelta(hours=12)
-_DOUBTS = {Sign.CONTENT: timedelta(hours=12), Sign.PLAN: timedelta(days=2)}
+_DOUBTS = {NoteSign.CONTENT: timedelta(hours=12), NoteSign.PLAN: timedelta(days=2)}
 _CREDIT_FOR_CURRENT = timedelta(hours=12)
 """A file such as `CURRENT.md` is often written a little before the session's own log."""
 _DOUBT_WITHOUT_STEPS = timedelta(hours=12)
@@ -84,7 +84,7 @@ def _standing(catalog: Catalog, note: Checkpoint) -> datetime:
     """A found note's time, set back the more, the less sure it is to be the one that work goes on from."""
     assert note.found
     doubt = _DOUBTS.get(note.found.sign, timedelta())
-    if says(note.name, "current"):
+    if has_keyword(note.name, "current"):
         doubt = -_CREDIT_FOR_CURRENT
     if not note.steps:
         doubt += _DOUBT_WITHOUT_STEPS

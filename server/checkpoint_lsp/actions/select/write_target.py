@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from ...claims.branch import merge_of_note
 from ...claims.merges import merge_of_commit, tips_of, trunks
-from ...claims.model import Subject
+from ...claims.model import CheckContext
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
-from ...text.redaction import clipped
+from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from .catalog import Catalog
 
@@ -16,7 +16,7 @@ _MOST_LISTED = 10
 
 class SeveralTargets(CheckpointError):
     def __init__(self, targets: list[Checkpoint]) -> None:
-        lines = [f"- {each.name} ({each.path}): {clipped(each.task, 80)}" for each in targets[:_MOST_LISTED]]
+        lines = [f"- {each.name} ({each.path}): {truncate(each.task, 80)}" for each in targets[:_MOST_LISTED]]
         more = [f"- and {len(targets) - _MOST_LISTED} more"] if len(targets) > _MOST_LISTED else []
         opening = "Nothing was written, because several checkpoints could be meant. Name one of these:"
         super().__init__("\n".join([opening, *lines, *more]))
@@ -43,7 +43,7 @@ def is_of_this_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
     if git.top is None:
         return True
     if checkpoint.branch:
-        return checkpoint.branch == git.branch and merge_of_note(Subject(workspace, checkpoint)) is None
+        return checkpoint.branch == git.branch and merge_of_note(CheckContext(workspace, checkpoint)) is None
     last = git.last_change(git.head, checkpoint.path) if git.head else None
     if last is None:
         return True

@@ -7,26 +7,26 @@ from ...fs.root import is_submodule_of, marked_root
 from ...store import marks
 from ...store.store import Store
 from ..hosts.base import EventKind, Host
-from .events import Event, Meanwhile
+from .events import HookEvent, SetFallback
 from .observe import Observed, observe
 from .on_turn import keep_work
 
 _MOST_ROOTS = 8
 
 
-def respond(event: Event, configured: Host, via: str | None, deadline: float, meanwhile: Meanwhile) -> str:
+def respond(event: HookEvent, configured: Host, via: str | None, deadline: float, set_fallback: SetFallback) -> str:
     """`configured` and `via` say which set-up has called. After `deadline`, the answer is made from what is known."""
     roots = _roots(event)
     for root in roots:
-        marks.note_fired(*set_up_key(event.host, via, root))
+        marks.record_fired(*set_up_key(event.host, via, root))
     if _has_own_hooks(event.host, configured, roots):
         return ""
     if not marks.is_first_to_see((event.identity, roots), (sys.argv[0], configured.name, via)):
         return ""
     seen = {root: observe(event, root, Store(root)) for root in roots}
     wanted = {root: observed for root, observed in seen.items() if observed.needs_workspace}
-    about_snapshots = keep_work(event, {root: observed.time for root, observed in seen.items()}, deadline, meanwhile)
-    replies = [about_snapshots, _respond_in_workspaces(event, wanted, deadline, meanwhile) if wanted else ""]
+    about_snapshots = keep_work(event, {root: observed.time for root, observed in seen.items()}, deadline, set_fallback)
+    replies = [about_snapshots, _respond_in_workspaces(event, wanted, deadline, set_fallback) if wanted else ""]
     return "\n\n".join(filter(None, replies))
 
 
@@ -35,7 +35,7 @@ def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:
     return host.name, via if via in ("user", "plugin") else str(root)
 
 
-def _roots(event: Event) -> list[Path]:
+def _roots(event: HookEvent) -> list[Path]:
     project, roots = event.host.project(), []
     for folder in map(Path, event.host.open_folders(event.payload)[:_MOST_ROOTS]):
         start = Path(project) if project and is_submodule_of(folder, Path(project)) else folder
@@ -58,7 +58,9 @@ def _has_own_hooks(host: Host, configured: Host, roots: list[Path]) -> bool:
     return any(f"hook --host {host.name}".encode() in file for file in files)
 
 
-def _respond_in_workspaces(event: Event, wanted: dict[Path, Observed], deadline: float, meanwhile: Meanwhile) -> str:
+def _respond_in_workspaces(
+    event: HookEvent, wanted: dict[Path, Observed], deadline: float, set_fallback: SetFallback
+) -> str:
     """The rest of the package is imported here, while git lists the files."""
     from ...git.ls_files import start_listing
 
@@ -76,7 +78,7 @@ def _respond_in_workspaces(event: Event, wanted: dict[Path, Observed], deadline:
     if listings:
         from .on_start import brief
 
-        replies.append(brief(list(map(opened, listings)), event, meanwhile))
+        replies.append(brief(list(map(opened, listings)), event, set_fallback))
     if event.kind is not EventKind.START:
         from .on_event import respond
 

@@ -9,7 +9,7 @@ from ...conversations.shell import LONGEST, calls_in, may_write
 from ..hosts.base import EventKind, Host
 from ..hosts.payload import Payload, as_object, first_text, first_value, texts_at
 
-Meanwhile = Callable[[Callable[[], str]], None]
+SetFallback = Callable[[Callable[[], str]], None]
 """Takes what a hook is to say if nothing better is ready in time."""
 
 CONTEXT_THRESHOLDS = (85, 70)
@@ -27,7 +27,7 @@ _WAITS = {"timeout": 0.001, "timeout_ms": 0.001, "yield_time_ms": 0.001, "initia
 _IN_BACKGROUND = ("run_in_background", "is_background", "isBackground")
 
 
-class Event:
+class HookEvent:
     """A plain class, because importing dataclasses would double the cost of an event that needs no work."""
 
     def __init__(self, host: Host, payload: Payload) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from ..hosts import HOSTS, caller
 from ..hosts.base import EventKind
-from .events import CONTEXT_THRESHOLDS, Event
+from .events import CONTEXT_THRESHOLDS, HookEvent
 
 _SECONDS = 3
 _TO_WRAP_UP = _TO_GIVE_UP = 0.6
@@ -50,7 +50,7 @@ def _answer(arguments: list[str], answers: list[_Answer], deadline: float) -> No
         via = words[words.index("--via") + 1] if "--via" in words else None
         answers.append(lambda: configured.reply("", ""))
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-        event = Event(caller(configured, payload), payload)
+        event = HookEvent(caller(configured, payload), payload)
 
         def offer(words: Callable[[], str]) -> None:
             answers.append(lambda: event.host.reply(event.name, words()))
@@ -66,7 +66,7 @@ def _answer(arguments: list[str], answers: list[_Answer], deadline: float) -> No
         os.write(2, message.encode("unicode_escape") + b"\n")
 
 
-def _is_idle(event: Event) -> bool:
+def _is_idle(event: HookEvent) -> bool:
     """Whether it is an unknown event, or a tool that only reads."""
     if event.kind is not EventKind.BEFORE_TOOL and not event.is_after_tool:
         return event.kind is None

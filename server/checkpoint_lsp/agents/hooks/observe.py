@@ -13,12 +13,12 @@ from ...conversations.append import record, remember_run
 from ...conversations.test_runs import checks_in, is_test
 from ...conversations.triggers import FILES_IN_A_REFACTOR, LONG_SECONDS, Trigger, is_closing, trigger_before
 from ...store import marks
-from ...store.journal import Entry, Kind, State
+from ...store.journal import EntryKind, EntryState, JournalEntry
 from ...store.records import Conversation
 from ...store.store import Store, key_of
 from ...workspace.usual_places import files_at_usual_places
 from ..hosts.base import EventKind
-from .events import CONTEXT_THRESHOLDS, Event
+from .events import CONTEXT_THRESHOLDS, HookEvent
 from .journal_entries import entries_of
 
 _UNANNOUNCED_SECONDS = 2
@@ -40,14 +40,14 @@ class Observed(NamedTuple):
         return any(self._replace(time=0))
 
 
-def observe(event: Event, root: Path, store: Store) -> Observed:
+def observe(event: HookEvent, root: Path, store: Store) -> Observed:
     key, started = key_of(event.conversation), _start_of_command(event)
     journal = journal_of(event)
     entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
     moment = record(store, journal, event.host.name, entries)
     for arguments in event.our_writes if key and event.kind is EventKind.BEFORE_TOOL else ():
-        marks.note_caller(arguments, key or "")
-    runs = [entry for entry in entries if entry.kind is Kind.RUN]
+        marks.record_caller(arguments, key or "")
+    runs = [entry for entry in entries if entry.kind is EntryKind.RUN]
     conversation = (store.conversations.get(key) if key else None) or Conversation()
     return Observed(
         trigger=_trigger(event, runs) or _trigger_by_last_run(event, store, journal),
@@ -59,36 +59,36 @@ def observe(event: Event, root: Path, store: Store) -> Observed:
     )
 
 
-def journal_of(event: Event) -> str:
+def journal_of(event: HookEvent) -> str:
     """A host that names no conversation has one journal."""
     return key_of(event.conversation) or event.host.name
 
 
-def _start_of_command(event: Event) -> float | None:
+def _start_of_command(event: HookEvent) -> float | None:
     """Notes it before a command that may write, and gives it afterwards."""
     if not event.command_may_write:
         return None
     command = (event.conversation, event.command)
     if event.kind is EventKind.BEFORE_TOOL:
-        marks.note_start(command)
+        marks.record_start(command)
         return None
     return marks.take_start(command) or time.time() - _UNANNOUNCED_SECONDS
 
 
-def _takes_briefing(event: Event) -> bool:
+def _takes_briefing(event: HookEvent) -> bool:
     is_passed_on = event.host.reply(event.name, "text") != event.host.reply(event.name, "")
     return is_passed_on and event.kind in (EventKind.PROMPT, EventKind.AFTER_TOOL)
 
 
-def _has_more_to_do(event: Event, conversation: Conversation) -> bool:
+def _has_more_to_do(event: HookEvent, conversation: Conversation) -> bool:
     if event.kind is EventKind.BEFORE_TOOL:
         return bool(event.threatened_paths)
     is_reminder_due = any(event.context_percent >= each > conversation.reminded for each in CONTEXT_THRESHOLDS)
     return is_reminder_due or (event.kind is EventKind.AFTER_TOOL and bool(event.is_ours or event.written_paths))
 
 
-def _trigger(event: Event, runs: list[Entry]) -> Trigger | None:
-    if any(run.state is State.FAILED and is_test(run.text) for run in runs):
+def _trigger(event: HookEvent, runs: list[JournalEntry]) -> Trigger | None:
+    if any(run.state is EntryState.FAILED and is_test(run.text) for run in runs):
         return Trigger.ON_TEST_FAILURE
     match event.kind:
         case EventKind.BEFORE_TOOL:
@@ -104,7 +104,7 @@ def _trigger(event: Event, runs: list[Entry]) -> Trigger | None:
     return None
 
 
-def _trigger_before_tool(event: Event) -> Trigger | None:
+def _trigger_before_tool(event: HookEvent) -> Trigger | None:
     if event.deleted_paths:
         return Trigger.BEFORE_RISKY_CHANGE
     if len(set(event.edited_paths)) >= FILES_IN_A_REFACTOR:
@@ -114,13 +114,13 @@ def _trigger_before_tool(event: Event) -> Trigger | None:
     return trigger_before(event.command) or (Trigger.LONG_COMMAND if event.seconds_allowed > LONG_SECONDS else None)
 
 
-def _trigger_by_last_run(event: Event, store: Store, journal: str) -> Trigger | None:
+def _trigger_by_last_run(event: HookEvent, store: Store, journal: str) -> Trigger | None:
     checks = checks_in(event.command) if event.kind is EventKind.BEFORE_TOOL else ()
     slow = [each for each in store.journals.read(journal) if each.seconds > LONG_SECONDS] if checks else []
     return Trigger.LONG_COMMAND if any(checks_in(each.text) == checks for each in slow) else None
 
 
-def _touched_texts(event: Event, root: Path, started: float, own_note: str | None) -> tuple[str, ...]:
+def _touched_texts(event: HookEvent, root: Path, started: float, own_note: str | None) -> tuple[str, ...]:
     """Of those that the command names, that lie at a built-in location, or that the conversation works from."""
     named = list(map(event.place_of, event.named_paths))
     touched = []

@@ -1,8 +1,8 @@
 """What a hook does in a workspace during a conversation, and what it tells the agent."""
 
 from ...actions.history.backup_notes import keep_uncommitted_notes
-from ...actions.resume.unsaved_work import Work
-from ...actions.save.autosave import Occasion, autosave_if_wanted, withdraw_failure
+from ...actions.resume.unsaved_work import JournalSummary
+from ...actions.save.autosave import AutosaveRequest, autosave_if_wanted, withdraw_failure
 from ...actions.save.work_state import is_opted_in
 from ...actions.select.catalog import Catalog
 from ...actions.select.conversations import conversation_of, remember_compaction, remember_reminded
@@ -12,7 +12,7 @@ from ...conversations.triggers import Trigger
 from ...store.store import key_of
 from ...workspace.workspace import Workspace
 from ..hosts.base import EventKind
-from .events import CONTEXT_THRESHOLDS, Event
+from .events import CONTEXT_THRESHOLDS, HookEvent
 from .observe import Observed
 from .on_our_tool import after_our_tool
 from .on_write import after_command, before_change, on_write
@@ -20,7 +20,7 @@ from .on_write import after_command, before_change, on_write
 _LONGEST_REPLY = 6000
 
 
-def respond(workspace: Workspace, event: Event, observed: Observed) -> str:
+def respond(workspace: Workspace, event: HookEvent, observed: Observed) -> str:
     conversation = key_of(event.conversation)
     if conversation and event.kind is EventKind.COMPACT:
         remember_compaction(workspace, conversation, owes_briefing=not event.host.starts_after_compaction)
@@ -30,7 +30,7 @@ def respond(workspace: Workspace, event: Event, observed: Observed) -> str:
     if observed.settles_failure:
         withdraw_failure(workspace)
     if observed.trigger:
-        autosave_if_wanted(workspace, Occasion(observed.trigger, conversation))
+        autosave_if_wanted(workspace, AutosaveRequest(observed.trigger, conversation))
     if observed.trigger is Trigger.BEFORE_RISKY_CHANGE:
         keep_uncommitted_notes(workspace)
     if conversation and event.takes_text:
@@ -41,12 +41,12 @@ def respond(workspace: Workspace, event: Event, observed: Observed) -> str:
 
 
 def _has_changed_files(workspace: Workspace, conversation: str) -> bool:
-    if Work(Catalog(workspace)).has_changed_files(conversation):
+    if JournalSummary(Catalog(workspace)).has_changed_files(conversation):
         return True
     return any(each.changed for each in workspace.store.log.read().versions if each.conversation == conversation)
 
 
-def _on_notes(workspace: Workspace, event: Event, observed: Observed, conversation: str | None) -> list[str]:
+def _on_notes(workspace: Workspace, event: HookEvent, observed: Observed, conversation: str | None) -> list[str]:
     if event.kind is EventKind.BEFORE_TOOL:
         for path in event.threatened_paths:
             before_change(workspace, event, path)
@@ -65,7 +65,7 @@ def _remind(workspace: Workspace, percent: float, conversation: str) -> str:
     remember_reminded(workspace, conversation, threshold)
     if not is_opted_in(workspace):
         return ""
-    autosave_if_wanted(workspace, Occasion(Trigger.CONTEXT, conversation))
+    autosave_if_wanted(workspace, AutosaveRequest(Trigger.CONTEXT, conversation))
     return (
         f"The context is {percent:.0f}% full, and compaction will lose detail. An autosave holds only facts, so this "
         "is a good moment to save a real checkpoint, with the next action and the reasons for decisions "

@@ -13,7 +13,7 @@ from ...actions.select.latest import named_or_latest
 from ...errors import CheckpointError
 from ...fs.read import modified
 from ...workspace.workspace import Workspace
-from .events import Event
+from .events import HookEvent
 from .on_write import note_saved
 
 _OUR_COMMAND = re.compile(r"\bcheckpoint(?:\.exe|\.cmd)?[\"']? +(save|restore|resume|rollback)\b([^\n;&|]*)")
@@ -26,7 +26,7 @@ class _Call(NamedTuple):
     name: str | None
 
 
-def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str:
+def after_our_tool(workspace: Workspace, event: HookEvent, conversation: str) -> str:
     call = _our_call(event)
     if call is None:
         return ""
@@ -48,7 +48,7 @@ def after_our_tool(workspace: Workspace, event: Event, conversation: str) -> str
     return ""
 
 
-def _has_saved(workspace: Workspace, event: Event, conversation: str, path: str) -> bool:
+def _has_saved(workspace: Workspace, event: HookEvent, conversation: str, path: str) -> bool:
     """Whether the call wrote this file. It may have been refused, just after another conversation's save."""
     if modified(workspace.root, path) < time.time() - _SAVE_SECONDS:
         return False
@@ -56,7 +56,7 @@ def _has_saved(workspace: Workspace, event: Event, conversation: str, path: str)
     return is_confirmed or path in conversation_of(workspace, conversation).own_paths or not is_taken(workspace, path)
 
 
-def _our_call(event: Event) -> _Call | None:
+def _our_call(event: HookEvent) -> _Call | None:
     if match := re.search(r"checkpoint_(save|restore)$", event.tool):
         name = event.input.get("name")
         return _Call(match[1] == "save", str(name) if name else None)

@@ -11,38 +11,38 @@ from ...actions.resume.restore import restore_chosen
 from ...actions.select.catalog import Catalog
 from ...actions.select.conversations import remember_briefed
 from ...actions.select.latest import choose_latest, is_recent
-from ...briefing.budget import plain
+from ...briefing.budget import one_line_redacted
 from ...briefing.cautions import about_config
 from ...briefing.fallback import NO_NOTE_YET, unchecked_note
-from ...briefing.model import Delivery
+from ...briefing.model import BriefingOptions
 from ...conversations.append import drop_old_journals
 from ...errors import Unreadable
 from ...store.store import key_of
 from ...text.format_time import age
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
-from .events import Event, Meanwhile
+from .events import HookEvent, SetFallback
 
 _ON_REQUEST = "`checkpoint restore` prints it if it is wanted."
 
 
-class _Offer(NamedTuple):
+class _DatedBriefing(NamedTuple):
     when: datetime
     text: str
 
 
-def brief(workspaces: list[Workspace], event: Event, meanwhile: Meanwhile) -> str:
+def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallback) -> str:
     """The briefing of the root with the newest work, after a line on any mistake in a config."""
     problems = (each.config.problem for each in workspaces)
     notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
-    delivery = Delivery(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
-    offers = list[_Offer]()
+    delivery = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
+    offers = list[_DatedBriefing]()
 
     def with_notice(words: Callable[[], str]) -> None:
-        meanwhile(lambda: notice + words())
+        set_fallback(lambda: notice + words())
 
     for workspace in workspaces:
-        catalog = Catalog(workspace, in_haste=True)
+        catalog = Catalog(workspace, stop_at_deadline=True)
         if offer := _offer(catalog, key_of(event.conversation), delivery, _ignore if offers else with_notice):
             offers.append(offer)
             with_notice(lambda: redact(max(offers).text))
@@ -61,17 +61,19 @@ def _unparsed(catalog: Catalog) -> str:
     return NO_NOTE_YET
 
 
-def _offer(catalog: Catalog, conversation: str | None, delivery: Delivery, meanwhile: Meanwhile) -> _Offer | None:
-    meanwhile(partial(_unparsed, catalog))
+def _offer(
+    catalog: Catalog, conversation: str | None, delivery: BriefingOptions, set_fallback: SetFallback
+) -> _DatedBriefing | None:
+    set_fallback(partial(_unparsed, catalog))
     choice, old = choose_latest(catalog, conversation), None
     if choice and not is_recent(when := catalog.when(choice.chosen.checkpoint)):
         saved = f"An old checkpoint, {choice.chosen.checkpoint.path}, was saved {age(when, now())}."
-        choice, old = None, _Offer(when, plain(f"{saved} {_ON_REQUEST}"))
+        choice, old = None, _DatedBriefing(when, one_line_redacted(f"{saved} {_ON_REQUEST}"))
     if choice:
         note = choice.chosen.checkpoint
-        meanwhile(partial(unchecked_note, note.path, note.source.text, note.next_action))
+        set_fallback(partial(unchecked_note, note.path, note.source.text, note.next_action))
     elif catalog.is_cut_short:
-        old = old or _Offer(datetime.fromtimestamp(0, UTC), NO_NOTE_YET)
+        old = old or _DatedBriefing(datetime.fromtimestamp(0, UTC), NO_NOTE_YET)
     result = restore_chosen(catalog, choice, conversation, delivery)
     if conversation:
         remember_briefed(catalog.workspace, conversation, choice.chosen.checkpoint if choice else None)
@@ -79,5 +81,7 @@ def _offer(catalog: Catalog, conversation: str | None, delivery: Delivery, meanw
         return old
     newest = max([result.when, *(work.time for work in result.unsaved)])
     if not is_recent(newest):
-        return old or _Offer(newest, f"A conversation left unsaved work here {age(newest, now())}. {_ON_REQUEST}")
-    return _Offer(newest, f"{result.briefing}\n{old.text}" if old else result.briefing)
+        return old or _DatedBriefing(
+            newest, f"A conversation left unsaved work here {age(newest, now())}. {_ON_REQUEST}"
+        )
+    return _DatedBriefing(newest, f"{result.briefing}\n{old.text}" if old else result.briefing)

@@ -8,10 +8,10 @@ from ...conversations.risky_commands import folders_at_risk, risky_program
 from ...fs.root import marked_root
 from ...notices import collecting_notices
 from ...store.user import Capture, capture
-from ...store.versions import Event as HistoryEvent
+from ...store.versions import VersionEvent as HistoryEvent
 from ..hosts.base import EventKind
 from ..hosts.payload import first_text
-from .events import Event, Meanwhile
+from .events import HookEvent, SetFallback
 from .observe import journal_of
 
 _MOST_ROOTS = 8
@@ -20,7 +20,7 @@ _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
 _TELL_THE_USER = "Tell the user this in one sentence, and go on with the request."
 
 
-def keep_work(event: Event, times: dict[Path, float], deadline: float, meanwhile: Meanwhile) -> str:
+def keep_work(event: HookEvent, times: dict[Path, float], deadline: float, set_fallback: SetFallback) -> str:
     """Take the snapshots that the event calls for, and give what the agent is to be told of those that fall short.
 
     `times` has each workspace's root with the time of the event in its journal.
@@ -29,7 +29,7 @@ def keep_work(event: Event, times: dict[Path, float], deadline: float, meanwhile
     if not (event.starts_turn or summary or event.kind is EventKind.REPLY):
         return ""
     from ...actions.history import turns
-    from ...text.redaction import shown
+    from ...text.redaction import sanitize
     from ...workspace.workspace import Workspace
 
     roots = dict.fromkeys([*times, *(_other_roots(event) if summary else ())])
@@ -42,27 +42,27 @@ def keep_work(event: Event, times: dict[Path, float], deadline: float, meanwhile
     kind = HistoryEvent.TURN if event.starts_turn else HistoryEvent.COMMAND
     summary = "" if capture() is Capture.OFF else summary
 
-    def for_each(act: Callable[[Workspace, turns.Moment], None]) -> str:
+    def for_each(act: Callable[[Workspace, turns.SnapshotReason], None]) -> str:
         with collecting_notices() as notices:
             for workspace in workspaces:
                 time = times.get(workspace.root, max(times.values()))
-                act(workspace, turns.Moment(kind, time, event.host.name, journal_of(event), summary))
-        return shown("\n".join([*notices, _TELL_THE_USER])) if notices and event.starts_turn else ""
+                act(workspace, turns.SnapshotReason(kind, time, event.host.name, journal_of(event), summary))
+        return sanitize("\n".join([*notices, _TELL_THE_USER])) if notices and event.starts_turn else ""
 
-    meanwhile(partial(for_each, partial(turns.record_failure, why=turns.OUT_OF_TIME)))
+    set_fallback(partial(for_each, partial(turns.record_failure, why=turns.OUT_OF_TIME)))
     told = for_each(turns.keep_moment)
-    meanwhile(lambda: told)
+    set_fallback(lambda: told)
     return told
 
 
-def _at_risk(event: Event) -> str:
+def _at_risk(event: HookEvent) -> str:
     """Name what is about to run, if that may discard work."""
     if event.kind is not EventKind.BEFORE_TOOL:
         return ""
     return "a deletion" if event.deleted_paths else risky_program(event.command) or ""
 
 
-def _other_roots(event: Event) -> list[Path]:
+def _other_roots(event: HookEvent) -> list[Path]:
     """The other workspaces that the command reaches, as with `git -C` or `git worktree remove`."""
     start = event.place_of(first_text(event.input, _FOLDER_KEYS))
     return list(filter(None, map(marked_root, map(Path, folders_at_risk(event.command, start)))))

@@ -5,28 +5,34 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from ...actions.check.record_baselines import Witness, check_and_record, new_since, record_before_write, record_written
+from ...actions.check.record_baselines import (
+    WasWritten,
+    check_and_record,
+    new_since,
+    record_before_write,
+    record_written,
+)
 from ...actions.history.backup_notes import keep_note
-from ...actions.history.transaction import tidy_daily
+from ...actions.history.transaction import collect_garbage_daily
 from ...actions.select.conversations import remember_own
 from ...briefing.findings import finding_lines
 from ...conversations.append import record
 from ...note.model import Checkpoint, Reference
 from ...rules.model import Checked
-from ...store.journal import Entry, Kind
+from ...store.journal import EntryKind, JournalEntry
 from ...text.source import printable
 from ...workspace.discovery import is_note, with_origin
 from ...workspace.locations import root_for
 from ...workspace.workspace import Workspace
 from ..hosts.base import EventKind
-from .events import Event
+from .events import HookEvent
 from .observe import journal_of
 
 _MOST_FINDINGS = 15
 _MOST_NOTES = 5
 
 
-def before_change(opened: Workspace, event: Event, threatened: str) -> None:
+def before_change(opened: Workspace, event: HookEvent, threatened: str) -> None:
     """Keep the note's text. In a shell command the path may be a pattern."""
     files = [Path(event.place_of(threatened))]
     if event.command and "*" in threatened:
@@ -37,7 +43,7 @@ def before_change(opened: Workspace, event: Event, threatened: str) -> None:
             keep_note(workspace, path)
 
 
-def on_write(opened: Workspace, event: Event, conversation: str | None, written: str) -> str:
+def on_write(opened: Workspace, event: HookEvent, conversation: str | None, written: str) -> str:
     """Before the write, take the old lines' baselines. After it, take the new ones' and give the findings."""
     file = Path(event.folder, written)
     workspace = Workspace.at(root_for(file, opened.root))
@@ -49,14 +55,14 @@ def on_write(opened: Workspace, event: Event, conversation: str | None, written:
         record_before_write(workspace, checkpoint)
         return ""
     checked = record_written(workspace, checkpoint, _witness(event, checkpoint))
-    tidy_daily(workspace)
+    collect_garbage_daily(workspace)
     note_saved(workspace, event, path)
     if not checkpoint.found:  # an agent updates status files and plans beside the note that it works from
         remember_own(workspace, conversation, checkpoint)
     return _points_to_mend(checked) if checked.marked else ""
 
 
-def after_command(opened: Workspace, event: Event, conversation: str | None, touched: tuple[str, ...]) -> list[str]:
+def after_command(opened: Workspace, event: HookEvent, conversation: str | None, touched: tuple[str, ...]) -> list[str]:
     """The findings of the notes that changed while a shell command ran. Only one that it names counts as its write."""
     written, named = (set(map(event.place_of, each)) for each in (event.written_paths, event.named_paths))
     if event.kind is EventKind.TOOL_FAILED:
@@ -74,11 +80,11 @@ def after_command(opened: Workspace, event: Event, conversation: str | None, tou
     return replies
 
 
-def note_saved(workspace: Workspace, event: Event, path: str) -> None:
-    record(workspace.store, journal_of(event), event.host.name, [Entry(Kind.SAVED, path)])
+def note_saved(workspace: Workspace, event: HookEvent, path: str) -> None:
+    record(workspace.store, journal_of(event), event.host.name, [JournalEntry(EntryKind.SAVED, path)])
 
 
-def _witness(event: Event, checkpoint: Checkpoint) -> Witness:
+def _witness(event: HookEvent, checkpoint: Checkpoint) -> WasWritten:
     texts = event.written_texts
     if texts is None:
         return lambda _: True

@@ -10,8 +10,8 @@ from ...actions.select.catalog import Catalog
 from ...briefing.choice import NOTHING
 from ...errors import CheckpointError
 from ...store import marks
-from ...text.redaction import clipped
-from ...text.source import some
+from ...text.redaction import truncate
+from ...text.source import join_first
 from . import tools
 from .session import RootedServer, host_of
 
@@ -60,12 +60,14 @@ class _Server(RootedServer):
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         for tool in await self.list_tools():
             known = list(tool.input_schema.get("properties", {}))
-            if tool.name == name and (unknown := [clipped(key, 40) for key in arguments if key not in known]):
+            if tool.name == name and (unknown := [truncate(key, 40) for key in arguments if key not in known]):
                 taken = ", ".join(known) or "no arguments"
-                return tools.refusal(f"Nothing was done: {name} does not know {some(unknown)}. It takes {taken}.", [])
+                return tools.refusal(
+                    f"Nothing was done: {name} does not know {join_first(unknown)}. It takes {taken}.", []
+                )
         result, host = await super().call_tool(name, arguments, context), host_of(context) if context else None
         if host:
-            marks.note_fired(host.name, "mcp")
+            marks.record_fired(host.name, "mcp")
         if host and host.hides_mcp_text and isinstance(result, CallToolResult):
             result.structured_content = None
         return result

@@ -11,7 +11,7 @@ from pydantic import Field
 from ... import output
 from ...actions.check.changed_files import changed_files
 from ...actions.check.record_baselines import check_and_record
-from ...actions.resume.listing import Entry, overview
+from ...actions.resume.listing import ListedCheckpoint, overview
 from ...actions.resume.lost_notes import about_lost, lost_notes, restore_with_lost
 from ...actions.resume.restore import why_nothing
 from ...actions.save import edit, lifecycle
@@ -25,13 +25,13 @@ from ...briefing.choice import why_found
 from ...briefing.confirmation import confirmation, noted
 from ...briefing.diff import diff_text
 from ...briefing.findings import finding_lines
-from ...briefing.model import Delivery
+from ...briefing.model import BriefingOptions
 from ...errors import CheckpointError, describe
 from ...notices import collecting_notices
 from ...rules.model import Checked
 from ...store.marks import take_caller
 from ...text.format_time import age
-from ...text.redaction import clipped, redact_data, shown
+from ...text.redaction import redact_data, sanitize, truncate
 from ...workspace.workspace import Workspace
 from .session import look_for
 
@@ -51,7 +51,7 @@ def checkpoint_restore(
 ) -> CallToolResult:
     """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
     catalog = Catalog(look())
-    result, lost = restore_with_lost(catalog, _text(name), Delivery(full))
+    result, lost = restore_with_lost(catalog, _text(name), BriefingOptions(full))
     lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
     return _result("\n".join(lines), output.restored(result) | output.recoverable(lost))
 
@@ -172,12 +172,12 @@ def _changes(workspace: Workspace, checked: Checked) -> dict[str, Any]:
     return {"version": 1, "changes": [{"path": file.path, "summary": file.summary} for file in files], "diff": text}
 
 
-def _entry_line(entry: Entry) -> str:
+def _entry_line(entry: ListedCheckpoint) -> str:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
     facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
     if checkpoint.found:
         facts.append(f"{checkpoint.path}, found {why_found(checkpoint.found)}")
-    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {clipped(checkpoint.task)}"
+    return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {truncate(checkpoint.task)}"
 
 
 def answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
@@ -209,7 +209,7 @@ def refusal(message: str, findings: list[Any]) -> CallToolResult:
 
 def _result(text: str, structured: dict[str, Any], *, is_error: bool = False) -> CallToolResult:
     return CallToolResult(
-        content=[TextContent(type="text", text=shown(text))],
+        content=[TextContent(type="text", text=sanitize(text))],
         structured_content=redact_data(structured),
         is_error=is_error,
     )

@@ -14,7 +14,7 @@ from ...store.user import user_folder
 from ..hooks.dispatch import set_up_key
 from ..hooks.main import is_disabled
 from .installed import Installed
-from .smoke_test import Trial
+from .smoke_test import SmokeTest
 
 
 class Health(StrEnum):
@@ -34,7 +34,7 @@ class Result(NamedTuple):
 def examine(found: list[Installed], root: Path) -> list[Result]:
     """Hosts share a server, which is tried once while the hooks are."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ThreadPoolExecutor(1) as background:
-        trial = Trial(Path(scratch))
+        trial = SmokeTest(Path(scratch))
         commands = {each.words for each in found if each.part == "mcp" and each.words}
         servers = {words: background.submit(trial.server, words) for words in commands}
         hooks = [each for each in found if each.part == "hooks" and each.words]

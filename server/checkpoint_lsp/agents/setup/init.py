@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...actions.host_files import FileChange, SettingsFile, carry_out
+from ...actions.host_files import SettingsChange, SettingsFile, apply_change
 from ...errors import CheckpointError, Unreadable
 from ...fs.git_folders import find_top
 from ...store.digest import digest
@@ -29,7 +29,7 @@ class _Part(NamedTuple):
     command: str | None
 
 
-def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[FileChange]:
+def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[SettingsChange]:
     """With no command, the changes that take us out."""
     by_file: dict[SettingsFile, list[_Part]] = {}
     for host in hosts:
@@ -39,7 +39,7 @@ def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[FileChang
     return [change for change in changes if change.old != change.new]
 
 
-def apply(changes: list[FileChange], *, dry_run: bool) -> Iterator[str]:
+def apply(changes: list[SettingsChange], *, dry_run: bool) -> Iterator[str]:
     """Gives the lines to show."""
     for change in changes:
         verb = "update"
@@ -52,7 +52,7 @@ def apply(changes: list[FileChange], *, dry_run: bool) -> Iterator[str]:
         if dry_run:
             yield f"Would {verb} {change.file.label}{remark}"
         else:
-            carry_out(change)
+            apply_change(change)
             yield f"{verb.capitalize()}d {change.file.label}{remark}"
 
 
@@ -95,7 +95,7 @@ def _command_for(file: SettingsFile, command: str | None) -> str | None:
     return PORTABLE if _is_local(command) and not file.may_hold_a_path() else command
 
 
-def _change(file: SettingsFile, parts: list[_Part]) -> FileChange:
+def _change(file: SettingsFile, parts: list[_Part]) -> SettingsChange:
     try:
         old = file.read()
         new = _merged(old, parts)
@@ -104,14 +104,14 @@ def _change(file: SettingsFile, parts: list[_Part]) -> FileChange:
         is_all_ours = old is not None and remnant is None
         before = file.remembered() or SetUp(hidden=is_all_ours)  # the first release hid such a file, and kept no record
         if not any(part.command for part in parts):
-            return FileChange(file, old, old if new == old else _as_it_was(file, new), None, before.hidden)
+            return SettingsChange(file, old, old if new == old else _as_it_was(file, new), None, before.hidden)
         set_up = _to_get_back(old, _merged(new, without_us)) if remnant == old else before
     except (host_config.Unparsable, Unreadable) as error:
         raise CheckpointError(f"{file.label} is left alone, because {error}. Nothing was changed.") from None
     has_path = any(_is_local(part.command) for part in parts)
     is_in_git = file.in_project and find_top(file.base) is not None
     is_hidden = has_path and is_in_git and (old is None or set_up.hidden)
-    return FileChange(file, old, new, set_up._replace(hidden=is_hidden), before.hidden)
+    return SettingsChange(file, old, new, set_up._replace(hidden=is_hidden), before.hidden)
 
 
 def _to_get_back(original: bytes | None, remnant: bytes | None) -> SetUp:

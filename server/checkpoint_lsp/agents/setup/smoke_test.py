@@ -20,7 +20,7 @@ _ATTEMPTS = 3
 _NOT_PASSED_ON = ("CHECKPOINT_DISABLE", "CLAUDE_PROJECT_DIR")
 
 
-class Trial:
+class SmokeTest:
     """Each method gives what went wrong, or None."""
 
     def __init__(self, scratch: Path) -> None:

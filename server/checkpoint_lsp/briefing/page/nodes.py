@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from ...text.redaction import shown
+from ...text.redaction import sanitize
 
 Element = dict[str, Any]
 Node = Element | str
@@ -14,11 +14,11 @@ def element(tag: str, *children: Node, **attributes: object) -> Element:
 
 
 def to_file(path: str, line: int | None, *children: Node) -> Element:
-    return element("a", *(children or [element("code", shown(path))]), link={"path": path, "line": line})
+    return element("a", *(children or [element("code", sanitize(path))]), link={"path": path, "line": line})
 
 
 def badge(text: str, tone: Tone, explanation: str = "") -> Element:
-    return element("mark", shown(text), tone=tone, title=shown(explanation))
+    return element("mark", sanitize(text), tone=tone, title=sanitize(explanation))
 
 
 def remark(*children: Node) -> Element:
@@ -30,12 +30,12 @@ def listed(items: list[list[Node]]) -> list[Node]:
 
 
 def section(title: str, children: list[Node]) -> list[Node]:
-    return [element("section", element("h2", shown(title)), *children)] if children else []
+    return [element("section", element("h2", sanitize(title)), *children)] if children else []
 
 
 def words(text: str) -> list[Node]:
     """A few lines of anybody's text, with its code spans set apart."""
-    parts = shown(text).split("`")
+    parts = sanitize(text).split("`")
     if len(parts) % 2 == 0:
-        return [shown(text)]
+        return [sanitize(text)]
     return [element("code", part) if number % 2 else part for number, part in enumerate(parts) if part]

@@ -7,16 +7,16 @@ from ...note.commit import Commit
 from ...rules.model import Checked, Finding, Severity
 from ...rules.wording import Standing, standing_of, subject_of
 from ...text.format_time import age
-from ...text.redaction import shown
+from ...text.redaction import sanitize
 from ...text.source import plural
 from ..budget import Part
 from ..cautions import about_encoding, about_git
 from ..choice import in_another_work_tree, why_found
 from ..conventions import convention_parts
 from ..lead import doubts_about_next_action
-from ..model import Material, Since, Unsaved, Why
+from ..model import BriefingInput, Since, Unsaved, Why
 from ..resume import from_autosave
-from ..since import by_bearing, state_of_repository
+from ..since import by_relevance, state_of_repository
 from ..verdicts import urgent_findings
 from .nodes import Node, Tone, badge, element, listed, remark, section, to_file, words
 from .note import note_nodes
@@ -26,7 +26,7 @@ _STANDINGS: dict[Standing, Tone] = {Standing.VERIFIED: "good", Standing.STALE: "
 _SEVERITIES: dict[Severity, Tone] = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "info"}
 
 
-def note_page(material: Material) -> list[Node]:
+def note_page(material: BriefingInput) -> list[Node]:
     checked, checkpoint = material.checked, material.checked.checkpoint
     task = element("p", *words(checkpoint.task)) if checkpoint.task else remark("Not stated.")
     warnings: list[list[Node]] = [[in_another_work_tree(each, checked.now)] for each in material.elsewhere]
@@ -55,17 +55,20 @@ def journal_page(unsaved: Sequence[Unsaved], since: Since, now: datetime) -> lis
     ]
 
 
-def _heading(material: Material) -> list[Node]:
+def _heading(material: BriefingInput) -> list[Node]:
     checked, checkpoint = material.checked, material.checked.checkpoint
     standing, why = standing_of(checked)
     saved = f"{'Autosaved' if checkpoint.is_autosave else 'Saved'} {age(material.times[checkpoint.path], checked.now)}"
-    branch: list[Node] = [" on ", element("code", shown(checkpoint.branch))] if checkpoint.branch else []
+    branch: list[Node] = [" on ", element("code", sanitize(checkpoint.branch))] if checkpoint.branch else []
     facts: list[Node] = [saved, *branch, ", in ", to_file(checkpoint.path, None), f". {why}"]
     if checkpoint.found:
-        facts.append(shown(f" It was found {why_found(checkpoint.found)}."))
+        facts.append(sanitize(f" It was found {why_found(checkpoint.found)}."))
     if material.choice.why is Why.FROM_HISTORY:
         facts.append(" This is a version from the history.")
-    return [element("h1", shown(checkpoint.name), badge(standing, _STANDINGS.get(standing, "quiet"))), remark(*facts)]
+    return [
+        element("h1", sanitize(checkpoint.name), badge(standing, _STANDINGS.get(standing, "quiet"))),
+        remark(*facts),
+    ]
 
 
 def _cautions(lines: list[str]) -> list[Node]:
@@ -87,9 +90,9 @@ def _warning(checked: Checked, finding: Finding) -> list[Node]:
     return [place, badge(finding.rule, _SEVERITIES[finding.severity]), " ", *words(finding.message), *commit]
 
 
-def _since(material: Material) -> list[Node]:
+def _since(material: BriefingInput) -> list[Node]:
     since, now = material.since, material.checked.now
-    shown_first = set(by_bearing(material.checked, since.commits)[:_MOST_LISTED])
+    shown_first = set(by_relevance(material.checked, since.commits)[:_MOST_LISTED])
     commits = sorted(since.commits, key=lambda commit: commit not in shown_first)
     found = _repository(since, commits, plural(since.commit_count or 0, "commit"), now)
     return found or [remark("Nothing has been committed since, and nothing is uncommitted.")]
@@ -117,7 +120,7 @@ def _of_conversation(work: Unsaved, now: datetime) -> Iterator[Node]:
         if any(texts):
             yield from (element("h3", title), *(element("blockquote", *words(text)) for text in texts))
     todos = [words(f"☐ {text}") for text in work.todos] + [words(f"☑ {text}") for text in work.done]
-    failed: list[list[Node]] = [[element("code", shown(command))] for command in work.failed]
+    failed: list[list[Node]] = [[element("code", sanitize(command))] for command in work.failed]
     for title, items in (("To-dos", todos), ("Failed, and not seen to pass since", failed)):
         if items:
             yield from (element("h3", title), *_few(items))

@@ -1,4 +1,4 @@
-"""What each cited file held when its line was written: from the header, a sighting, a commit, or file times."""
+"""What each cited file held when its line was written: from the header, a stored baseline, a commit, or file times."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -7,20 +7,20 @@ from ...fs.content import normalise, read_content
 from ...fs.read import MAX_CITED, modified
 from ...git.blame import Origin
 from ...note.model import Baseline, LineRange, Reference
-from ...store.baselines import Sighting
+from ...store.baselines import StoredBaseline
 from ...store.digest import digest
 from ...store.snapshots import Snapshot, get_snapshot
 from ...text.redaction import redact
 from ...workspace.resolve import Presence, Target
 from ...workspace.secret_files import is_secret_like
-from ...workspace.workspace import Workspace, once_while_still
-from ..model import Outcome, Subject
+from ...workspace.workspace import Workspace, memoized_read
+from ..model import CheckContext, Outcome
 from .committed import Committed
 from .compare import baseline_of, compare
 from .evidence import Basis, Cause, Doubt, Provenance
 from .identity import claim_digest, paragraph_of
 from .origins import Origins
-from .stored_baselines import SightingIndex, stored_sightings
+from .stored_baselines import StoredBaselineIndex, note_record
 
 _CLOCK_SLACK = 1.0
 _LARGEST_COPY = MAX_CITED // 8
@@ -29,11 +29,11 @@ _LARGEST_COPY = MAX_CITED // 8
 class Baselines:
     """The baselines of one checkpoint, and the cited files now and then. It only reads."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.workspace, self.checkpoint, self._on_disk = subject.workspace, subject.checkpoint, subject.on_disk
+    def __init__(self, context: CheckContext) -> None:
+        self.workspace, self.checkpoint, self._on_disk = context.workspace, context.checkpoint, context.on_disk
         self.git = self.workspace.git
         self.origins = Origins(self.git, self.checkpoint)
-        self._committed = Committed(subject)
+        self._committed = Committed(context)
         self._saved: dict[tuple[str, LineRange | None], list[Baseline]] = {}
         for baseline in self.checkpoint.header.files:
             self._saved.setdefault((baseline.path, baseline.lines), []).append(baseline)
@@ -53,50 +53,50 @@ class Baselines:
                 wanted.append((origin, target.path))
         self._committed.prepare(wanted)
 
-    def choose(self, reference: Reference, target: Target) -> tuple[Basis, Sighting | None]:
-        """The strongest baseline, and a new sighting if the store does not know the line."""
+    def choose(self, reference: Reference, target: Target) -> tuple[Basis, StoredBaseline | None]:
+        """The strongest baseline, and a new stored baseline if the store does not know the line."""
         if saved := self._in_header(reference, target):
             return self._from_header(saved), None
-        sighting = self._sightings.find(reference)
-        if sighting and sighting.witnessed:
-            return self._from_sighting(sighting, reference), None
+        stored = self._stored.find(reference)
+        if stored and stored.witnessed:
+            return self._from_stored(stored, reference), None
         if origin := self.origins.of(reference):
-            return self._from_commit(origin, reference, target, sighting)
+            return self._from_commit(origin, reference, target, stored)
         if self.git.problem:
             return Basis(doubt=Doubt(Cause.GIT_FAILED, self.git.problem)), None
-        if sighting:
-            return self._from_sighting(sighting, reference), None
+        if stored:
+            return self._from_stored(stored, reference), None
         if not self._on_disk:
             return Basis(doubt=Doubt(Cause.NOT_SAVED)), None
-        sighting = self._sight(reference, target, witnessed=False)
-        return self._from_sighting(sighting, reference), sighting
+        stored = self._from_work_tree(reference, target, witnessed=False)
+        return self._from_stored(stored, reference), stored
 
-    def witness(self, reference: Reference, target: Target) -> Sighting | None:
-        """The sighting of a line that has just been written, unless it has a baseline that stands."""
+    def for_written_line(self, reference: Reference, target: Target) -> StoredBaseline | None:
+        """The stored baseline of a line that has just been written, unless it has a baseline that stands."""
         if self._in_header(reference, target):
             return None
-        if earlier := self._sightings.find_current(reference):
+        if earlier := self._stored.find_current(reference):
             # A watcher may have seen the new line a moment before its writer reported it.
             if earlier.witnessed or earlier.time != self._written:
                 return None
         if self.origins.of(reference) or self.git.problem:
             return None
-        sighting = self._sight(reference, target, witnessed=True)
-        for earlier in self._sightings.of_same_words(reference):
-            if earlier.baseline.path and earlier.baseline.hash in (None, sighting.baseline.hash):
+        stored = self._from_work_tree(reference, target, witnessed=True)
+        for earlier in self._stored.of_same_words(reference):
+            if earlier.baseline.path and earlier.baseline.hash in (None, stored.baseline.hash):
                 # The line has only followed its lines or its file, so it is as sure as it was.
-                return sighting._replace(witnessed=earlier.witnessed, commit=earlier.commit, time=earlier.time)
-        return sighting
+                return stored._replace(witnessed=earlier.witnessed, commit=earlier.commit, time=earlier.time)
+        return stored
 
-    def renumbered(self, reference: Reference, basis: Basis) -> Sighting | None:
-        """The sighting of a range that a fix has followed. It is as strong as the baseline that it had."""
+    def renumbered(self, reference: Reference, basis: Basis) -> StoredBaseline | None:
+        """The stored baseline of a range that a fix has followed. It is as strong as the baseline that it had."""
         if basis.baseline is None or basis.provenance in (Provenance.SAVED, Provenance.REFRESHED):
             return None
         is_doubted = basis.doubt is not None and basis.doubt.cause is not Cause.ONLY_TIMES
         commit = basis.commit if is_doubted else None
         baseline = basis.baseline._replace(lines=reference.lines)
-        sighting = self._new_sighting(reference, baseline, witnessed=basis.doubt is None, commit=commit)
-        return sighting._replace(blob=_blob_for(baseline.path, self.content(baseline.path)))
+        stored = self._new_stored(reference, baseline, witnessed=basis.doubt is None, commit=commit)
+        return stored._replace(blob=_blob_for(baseline.path, self.content(baseline.path)))
 
     def old_content(self, basis: Basis) -> bytes | None:
         """The whole file at the baseline, if it is still to be had."""
@@ -109,8 +109,8 @@ class Baselines:
         return None
 
     @cached_property
-    def _sightings(self) -> SightingIndex:
-        return SightingIndex(stored_sightings(self.workspace.store, self.checkpoint.path), self.checkpoint)
+    def _stored(self) -> StoredBaselineIndex:
+        return StoredBaselineIndex(note_record(self.workspace.store, self.checkpoint.path), self.checkpoint)
 
     @cached_property
     def _written(self) -> float:
@@ -151,53 +151,53 @@ class Baselines:
         return Basis(saved, provenance, commit=header.commit, blob=None if saved.lines else saved.hash)
 
     def _from_commit(
-        self, origin: Origin, reference: Reference, target: Target, sighting: Sighting | None
-    ) -> tuple[Basis, Sighting | None]:
+        self, origin: Origin, reference: Reference, target: Target, stored: StoredBaseline | None
+    ) -> tuple[Basis, StoredBaseline | None]:
         """What was seen before the commit was made, or before it replaced another, is not renewed by it."""
         basis = self._committed.basis(origin, target.path, reference, self.content(target.path))
-        if sighting is None:
-            first = self._new_sighting(reference, basis.baseline, commit=origin.commit) if basis.baseline else None
+        if stored is None:
+            first = self._new_stored(reference, basis.baseline, commit=origin.commit) if basis.baseline else None
             return basis, first if self._on_disk else None
-        if sighting.commit in (None, origin.commit) and sighting.baseline == basis.baseline:
+        if stored.commit in (None, origin.commit) and stored.baseline == basis.baseline:
             return basis, None
-        if sighting.baseline.path:
-            return self._from_sighting(sighting, reference), None
+        if stored.baseline.path:
+            return self._from_stored(stored, reference), None
         return basis._replace(doubt=Doubt(Cause.DID_NOT_EXIST)), None
 
-    def _from_sighting(self, sighting: Sighting, reference: Reference) -> Basis:
-        path = sighting.baseline.path
+    def _from_stored(self, stored: StoredBaseline, reference: Reference) -> Basis:
+        path = stored.baseline.path
         if not path:
             return Basis(doubt=Doubt(Cause.DID_NOT_EXIST))
-        if sighting.commit:
-            return Basis(sighting.baseline, Provenance.COMMIT, Doubt(Cause.REWRITTEN), sighting.commit)
-        commit = self.workspace.history.last_before(sighting.time, self.git.head) if self.git.head else None
+        if stored.commit:
+            return Basis(stored.baseline, Provenance.COMMIT, Doubt(Cause.REWRITTEN), stored.commit)
+        commit = self.workspace.history.last_before(stored.time, self.git.head) if self.git.head else None
         doubt = Doubt(Cause.ONLY_TIMES)
-        if sighting.witnessed:
-            return Basis(sighting.baseline, Provenance.WITNESSED, None, commit, sighting.blob)
-        if sighting.baseline.hash:
-            return Basis(sighting.baseline, Provenance.FIRST_SEEN, doubt, commit, sighting.blob)
+        if stored.witnessed:
+            return Basis(stored.baseline, Provenance.WITNESSED, None, commit, stored.blob)
+        if stored.baseline.hash:
+            return Basis(stored.baseline, Provenance.FIRST_SEEN, doubt, commit, stored.blob)
         then = self._committed.content(commit, path)
         baseline = None if then is None else baseline_of(path, then, reference.lines)
         return Basis(baseline, Provenance.TIMES, doubt, commit)
 
-    def _sight(self, reference: Reference, target: Target, *, witnessed: bool) -> Sighting:
-        sighting = self._new_sighting(reference, Baseline(""), witnessed=witnessed)
+    def _from_work_tree(self, reference: Reference, target: Target, *, witnessed: bool) -> StoredBaseline:
+        stored = self._new_stored(reference, Baseline(""), witnessed=witnessed)
         content = self.content(target.path) if target.presence is Presence.FILE else None
         if content is None:
-            return sighting
+            return stored
         if not witnessed and modified(self.workspace.root, target.path) > self._written + _CLOCK_SLACK:
-            return sighting._replace(baseline=Baseline(target.path))
+            return stored._replace(baseline=Baseline(target.path))
         blob = _blob_for(target.path, content)
-        return sighting._replace(baseline=baseline_of(target.path, content, reference.lines), blob=blob)
+        return stored._replace(baseline=baseline_of(target.path, content, reference.lines), blob=blob)
 
-    def _new_sighting(
+    def _new_stored(
         self, reference: Reference, baseline: Baseline, *, witnessed: bool = False, commit: str | None = None
-    ) -> Sighting:
+    ) -> StoredBaseline:
         context, paragraph = redact(reference.context), redact(paragraph_of(self.checkpoint, reference))
-        return Sighting(reference.key, context, self._written, witnessed, baseline, None, paragraph, commit)
+        return StoredBaseline(reference.key, context, self._written, witnessed, baseline, None, paragraph, commit)
 
 
-@once_while_still
+@memoized_read
 def _content(workspace: Workspace, path: str) -> bytes | None:
     return read_content(workspace.root, path)
 

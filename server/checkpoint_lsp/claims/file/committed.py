@@ -8,7 +8,7 @@ from ...git.blame import Origin
 from ...git.status import PASSED_THROUGH
 from ...note.model import Baseline, Reference
 from ...store.digest import digest
-from ..model import Subject
+from ..model import CheckContext
 from .compare import baseline_of
 from .earlier_changes import EarlierChanges, earlier_changes
 from .evidence import Basis, Cause, Doubt, Provenance
@@ -18,16 +18,18 @@ _MOST_VERSIONS = 10
 
 
 class Committed:
-    def __init__(self, subject: Subject) -> None:
-        self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
-        self._git = subject.workspace.git
+    def __init__(self, context: CheckContext) -> None:
+        self._workspace, self._checkpoint = context.workspace, context.checkpoint
+        self._git = context.workspace.git
         self._paths: dict[str, None] = {}
         self._changes: dict[tuple[str, str | None], EarlierChanges] = {}
 
     def prepare(self, wanted: list[tuple[Origin, str]]) -> None:
         """Ask git about all of these files at once."""
         self._paths = dict.fromkeys(path for _, path in wanted)
-        self._git.fetch((name, path) for origin, path in wanted for name in (origin.commit, *self._earlier(origin)))
+        self._git.prefetch_blobs(
+            (name, path) for origin, path in wanted for name in (origin.commit, *self._earlier(origin))
+        )
 
     def content(self, commit: str | None, path: str) -> bytes | None:
         raw = self._git.content(commit, path) if commit else None
@@ -117,7 +119,7 @@ class Committed:
             stated = self._stated_commit(origin)
             changes = earlier_changes(self._git, origin, stated, [path] if key[1] else list(self._paths))
             few = {file: commits for file, commits in changes.commits.items() if len(commits) <= _MOST_VERSIONS}
-            self._git.fetch((f"{commit}^", file) for file in few for commit in few[file])
+            self._git.prefetch_blobs((f"{commit}^", file) for file in few for commit in few[file])
             self._changes[key] = changes
         return self._changes[key]
 

@@ -5,8 +5,8 @@ from itertools import chain
 
 from ...note.model import Checkpoint, Reference
 from ...workspace.discovery import found_notes
-from ...workspace.workspace import Workspace, once_per_look
-from ..model import Subject
+from ...workspace.workspace import Workspace, memoized
+from ..model import CheckContext
 from .baselines import Baselines
 from .committed import Committed
 from .compare import baseline_of
@@ -20,9 +20,9 @@ _MOST_CITATIONS = 100
 
 
 class Copies:
-    def __init__(self, subject: Subject) -> None:
-        self._workspace, self._checkpoint = subject.workspace, subject.checkpoint
-        self._committed = Committed(subject)
+    def __init__(self, context: CheckContext) -> None:
+        self._workspace, self._checkpoint = context.workspace, context.checkpoint
+        self._committed = Committed(context)
         self._baselines: dict[str, Baselines] = {}
 
     def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
@@ -56,7 +56,7 @@ class Copies:
             if note.path != self._checkpoint.path and is_same_paragraph(paragraph, paragraph_of(note, other)):
                 twins.setdefault(note.path, []).append(other)
                 if note.path not in self._baselines:
-                    self._baselines[note.path] = Baselines(Subject(self._workspace, note))
+                    self._baselines[note.path] = Baselines(CheckContext(self._workspace, note))
         for path, references in list(twins.items())[:_MOST_COMPARED]:
             bases = [self._baselines[path].choose(twin, evidence.target)[0] for twin in references]
             if not any(each.baseline and own and each.baseline.hash == own.hash and not each.doubt for each in bases):
@@ -64,7 +64,7 @@ class Copies:
         return False
 
 
-@once_per_look
+@memoized
 def _references_by_path(workspace: Workspace) -> dict[str, list[tuple[Checkpoint, Reference]]]:
     by_path: dict[str, list[tuple[Checkpoint, Reference]]] = {}
     for note in chain(workspace.load_with_archive(), found_notes(workspace)):

@@ -22,14 +22,14 @@ def earlier_changes(git: Git, origin: Origin, stated: str | None, paths: list[st
     previous = git.last_change(*origin.previous) if origin.previous else None
     since = previous.commit if previous else stated
     span = (f"{origin.commit}^@", *([f"^{since}"] if since else []))
-    names = text_of(git.remembered("rev-list", f"--max-count={_MOST_COMMITS + 1}", *span, "--")).split()
+    names = text_of(git.run_cached("rev-list", f"--max-count={_MOST_COMMITS + 1}", *span, "--")).split()
     if len(names) > _MOST_COMMITS:
         return EarlierChanges({}, is_complete=False)
     flags = ("diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--relative", "--no-renames")
     wanted, known = "".join(f"{name}\n" for name in names).encode(), set(names)
     commits, commit = dict[str, list[str]](), ""
     for batch in batches(paths) if names else ():
-        for part in split(git.remembered(*flags, "--", *batch, stdin=wanted)):
+        for part in split(git.run_cached(*flags, "--", *batch, stdin=wanted)):
             if part in known:
                 commit = part
             else:

@@ -8,9 +8,9 @@ from ...fs.content import count_lines, split_lines
 from ...fs.read import read_bytes
 from ...git.line_diff import differences
 from ...note.model import Certainty, Checkpoint, LineRange, Reference
-from ...text.source import Stretch
+from ...text.source import Hunk
 from ...workspace.resolve import Presence, Resolver, Target
-from ..model import Claim, Kind, Outcome, Subject, Verdict
+from ..model import CheckContext, Claim, ClaimKind, Outcome, Verdict
 from ..past.interval import Start, changes_since, interval_since
 from .baselines import Baselines
 from .compare import compare
@@ -25,9 +25,9 @@ _cites = attrgetter("path", "lines", "certainty")
 """What a reference asserts, wherever it stands."""
 
 
-def cited_targets(subject: Subject, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
+def cited_targets(context: CheckContext, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
     """What the references lead to. Checkpoints and working notes are never compared."""
-    workspace, checkpoint = subject.workspace, subject.checkpoint
+    workspace, checkpoint = context.workspace, context.checkpoint
     cited = []
     for reference, target in Resolver(workspace, checkpoint).resolve_all(references):
         if target.presence is Presence.FILE:
@@ -41,15 +41,15 @@ def needs_baseline(target: Target) -> bool:
     return target.presence in (Presence.FILE, Presence.MISSING)
 
 
-def _spot(checkpoint: Checkpoint) -> list[Claim[Reference]]:
+def _extract(checkpoint: Checkpoint) -> list[Claim[Reference]]:
     return [Claim(FILE, reference.span, reference) for reference in checkpoint.references]
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[Reference]]) -> list[FileVerdict]:
+def _judge(context: CheckContext, claims: Sequence[Claim[Reference]]) -> list[FileVerdict]:
     """Looking through other notes and commits is dear, so it is done only before verifying or renumbering."""
-    verdicts = list(_verdicts(subject, claims))
+    verdicts = list(_verdicts(context, claims))
     is_verified = not any(each.outcome in (Outcome.CHANGED, Outcome.GONE) or each.evidence.doubt for each in verdicts)
-    copies = Copies(subject)
+    copies = Copies(context)
     for number, (claim, outcome, evidence) in enumerate(verdicts):
         if not is_verified and outcome is not Outcome.MOVED:
             continue
@@ -65,10 +65,10 @@ def _doubted(verdict: FileVerdict, cause: Cause) -> FileVerdict:
     return Verdict(claim, Outcome.UNKNOWN if outcome is Outcome.HOLDS else outcome, evidence)
 
 
-def _verdicts(subject: Subject, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
-    cited = cited_targets(subject, (claim.asserts for claim in claims))
-    baselines = Baselines(subject)
-    reason_to_skip = _skipping(subject)
+def _verdicts(context: CheckContext, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
+    cited = cited_targets(context, (claim.asserts for claim in claims))
+    baselines = Baselines(context)
+    reason_to_skip = _skipping(context)
     baselines.prepare(pair for pair in cited if needs_baseline(pair[1]) and not reason_to_skip(pair[0]))
     judged: dict[object, _Judgement] = {}
     for reference, target in cited:
@@ -106,9 +106,9 @@ def _may_mean_another(baselines: Baselines, verdict: FileVerdict) -> bool:
     return any(f"/{path}".endswith(f"/{written}") for path in gone)
 
 
-def _skipping(subject: Subject) -> Callable[[Reference], Cause | None]:
+def _skipping(context: CheckContext) -> Callable[[Reference], Cause | None]:
     """Why a reference is only looked up. Tracing every line of a long log through git would take minutes."""
-    workspace, checkpoint = subject.workspace, subject.checkpoint
+    workspace, checkpoint = context.workspace, context.checkpoint
     long_ago = () if checkpoint.has_header else checkpoint.older_entries[_OLDER_ENTRIES_COMPARED:]
     old = checkpoint.source.lines_in(entry.span for entry in long_ago)
 
@@ -120,14 +120,14 @@ def _skipping(subject: Subject) -> Callable[[Reference], Cause | None]:
     return reason
 
 
-def _recall(
-    subject: Subject, claims: Sequence[Claim[Reference]], earlier: Sequence[FileVerdict]
+def _reuse(
+    context: CheckContext, claims: Sequence[Claim[Reference]], earlier: Sequence[FileVerdict]
 ) -> Iterator[FileVerdict]:
     """A reference on an edited line takes the verdict of another to the same lines. A new one is only looked up."""
     known: dict[object, dict[str, FileVerdict]] = {}
     for verdict in earlier:
         known.setdefault(_cites(verdict.claim.asserts), {})[verdict.claim.asserts.context] = verdict
-    resolver, last = Resolver(subject.workspace, subject.checkpoint), None
+    resolver, last = Resolver(context.workspace, context.checkpoint), None
     for claim in claims:
         reference = claim.asserts
         if reference.whole and _cites(reference.whole) in known:
@@ -143,7 +143,7 @@ def _recall(
             yield Verdict(claim, *_at_a_glance(reference, resolver.resolve(reference)))
 
 
-FILE: Kind[Reference, FileEvidence] = Kind(_spot, _judge, _recall)
+FILE: ClaimKind[Reference, FileEvidence] = ClaimKind(_extract, _judge, _reuse)
 
 
 def _at_a_glance(reference: Reference, target: Target) -> _Judgement:
@@ -216,7 +216,7 @@ def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
     return sum(path in each.paths for each in interval.commits) if interval.is_whole else 0
 
 
-def _touches(stretch: Stretch, cited: LineRange | None) -> bool:
+def _touches(stretch: Hunk, cited: LineRange | None) -> bool:
     return cited is None or (stretch.old_start < cited.last and stretch.old_end >= cited.first)
 
 

@@ -1,49 +1,49 @@
-"""Finding a line's sighting among those that the store holds."""
+"""Finding a line's stored baseline among those that the store holds."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ...note.model import Checkpoint, Reference
-from ...store.baselines import Sighting, Sightings
+from ...store.baselines import NoteRecord, StoredBaseline
 from ...store.digest import digest
 from ...store.store import Store
 from ...text.redaction import redact
 from .identity import is_same_context, is_same_paragraph, paragraph_of
 
-_Table = dict[str, dict[str, Sighting]]
+_Table = dict[str, dict[str, StoredBaseline]]
 
 
-def stored_sightings(store: Store, path: str) -> Sightings:
-    return store.sightings.get(digest(path)) or Sightings(path)
+def note_record(store: Store, path: str) -> NoteRecord:
+    return store.note_records.get(digest(path)) or NoteRecord(path)
 
 
-class SightingIndex:
-    def __init__(self, sightings: Sightings, checkpoint: Checkpoint) -> None:
+class StoredBaselineIndex:
+    def __init__(self, record: NoteRecord, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
-        self._current, self._dropped = _by_key(sightings.current), _by_key(sightings.dropped)
+        self._current, self._dropped = _by_key(record.current), _by_key(record.dropped)
 
-    def find(self, reference: Reference) -> Sighting | None:
+    def find(self, reference: Reference) -> StoredBaseline | None:
         return self.find_current(reference) or self._find(self._dropped, reference)
 
-    def find_current(self, reference: Reference) -> Sighting | None:
+    def find_current(self, reference: Reference) -> StoredBaseline | None:
         return self._find(self._current, reference)
 
-    def of_same_words(self, reference: Reference) -> Iterator[Sighting]:
-        """The current sightings of lines that differ from this one only in the path or the numbers that they cite."""
+    def of_same_words(self, reference: Reference) -> Iterator[StoredBaseline]:
+        """The current stored baselines of lines that differ from this one only in the path or the numbers that they cite."""
         words = redact(reference.context).replace(reference.path, "")
         for key in self._keys_cited_no_more:
             path = re.sub(r":\d+-\d+$", "", key)
-            for sighting in self._current[key].values():
-                if is_same_context(words, sighting.context.replace(path, "")):
-                    yield sighting
+            for stored in self._current[key].values():
+                if is_same_context(words, stored.context.replace(path, "")):
+                    yield stored
 
     @cached_property
     def _keys_cited_no_more(self) -> list[str]:
         in_use = {self.find_current(reference) for reference in self._checkpoint.references}
         return [key for key, by_context in self._current.items() if not in_use.issuperset(by_context.values())]
 
-    def _find(self, table: _Table, reference: Reference) -> Sighting | None:
+    def _find(self, table: _Table, reference: Reference) -> StoredBaseline | None:
         by_context = table.get(reference.key)
         if not by_context:
             return None
@@ -51,15 +51,15 @@ class SightingIndex:
         if context in by_context:
             return by_context[context]
         paragraph = redact(paragraph_of(self._checkpoint, reference))
-        for sighting in by_context.values():
-            if is_same_context(context, sighting.context) or is_same_paragraph(paragraph, sighting.paragraph or ""):
-                return sighting
+        for stored in by_context.values():
+            if is_same_context(context, stored.context) or is_same_paragraph(paragraph, stored.paragraph or ""):
+                return stored
         return None
 
 
-def _by_key(sightings: Iterable[Sighting]) -> _Table:
+def _by_key(record: Iterable[StoredBaseline]) -> _Table:
     """By reference, then by context. Of two for one line, the later counts."""
     table: _Table = {}
-    for sighting in sightings:
-        table.setdefault(sighting.key, {})[sighting.context] = sighting
+    for stored in record:
+        table.setdefault(stored.key, {})[stored.context] = stored
     return table

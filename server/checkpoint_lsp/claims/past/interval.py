@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ...git.log import History
+from ...git.log import CommitLog
 from ...note.commit import Commit, FileChange
-from ...note.detect.by_path import Hint, hint_of_path
+from ...note.detect.by_path import PathHint, hint_of_path
 from ...workspace.discovery import is_note
 from ...workspace.index import DOCUMENT_ENDINGS
-from ...workspace.workspace import Workspace, once_per_look
+from ...workspace.workspace import Workspace, memoized
 
 _END_OF_SECOND = 0.999
 
@@ -17,7 +17,7 @@ class Start(NamedTuple):
 
     base: str | None = None
     """The commit that it was written on."""
-    carrier: str | None = None
+    introducing_commit: str | None = None
     """The commit that brought it. That counts as later, since it often does the very steps."""
     time: float | None = None
 
@@ -36,7 +36,7 @@ class Interval(NamedTuple):
     """The paths in the commits that were read, those that only touch notes too."""
 
 
-@once_per_look
+@memoized
 def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     history, head = workspace.history, workspace.git.head
     if head is None or start.base == head:
@@ -48,8 +48,10 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     if time is None:
         earlier = _rewritten(read, history.read_ends(left))
     else:
-        earlier = [commit for commit in read if commit.id != start.carrier and _was_made_by(history, commit, time)]
-        base = earlier[0].id if earlier and start.carrier is None else base
+        earlier = [
+            commit for commit in read if commit.id != start.introducing_commit and _was_made_by(history, commit, time)
+        ]
+        base = earlier[0].id if earlier and start.introducing_commit is None else base
     old = {commit.id for commit in earlier}
     new = [commit for commit in read if commit.id not in old]
     work = [commit for commit in new if _is_work(workspace, commit, note)]
@@ -59,7 +61,7 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off, touched)
 
 
-@once_per_look
+@memoized
 def changes_since(workspace: Workspace, commit: str) -> list[FileChange]:
     """Between it and HEAD."""
     return workspace.history.difference(commit, workspace.git.head) if workspace.git.head else []
@@ -70,7 +72,7 @@ def is_about_work(workspace: Workspace, path: str, note: str) -> bool:
     return path != note and not _is_for_notes(workspace, path)
 
 
-@once_per_look
+@memoized
 def _is_for_notes(workspace: Workspace, path: str) -> bool:
     """Of a file that has gone, only the name can tell."""
     if workspace.is_bookkeeping(path):
@@ -79,8 +81,8 @@ def _is_for_notes(workspace: Workspace, path: str) -> bool:
         return False
     hint = hint_of_path(path)
     if not (workspace.root / path).exists():
-        return hint >= Hint.HANDOFF
-    return hint >= Hint.WEAK and is_note(workspace, path)
+        return hint >= PathHint.HANDOFF
+    return hint >= PathHint.WEAK and is_note(workspace, path)
 
 
 def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:
@@ -90,20 +92,20 @@ def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:
     return not likeliest_first or any(is_about_work(workspace, path, note) for path in likeliest_first)
 
 
-def _base_and_time(history: History, start: Start, head: str) -> tuple[str | None, float | None]:
-    """A rebase puts commits under the carrier that were made after it, so then its own time counts."""
+def _base_and_time(history: CommitLog, start: Start, head: str) -> tuple[str | None, float | None]:
+    """A rebase puts commits under the introducing commit that were made after it, so then its author time counts."""
     tip: str | None = head
     time = start.time
-    if start.carrier and (carrier := history.commit(start.carrier)):
-        tip = carrier.parents[0] if carrier.parents else None
-        if time is None and carrier.authored < carrier.committed:
-            time = carrier.authored + _END_OF_SECOND
+    if start.introducing_commit and (introducing_commit := history.commit(start.introducing_commit)):
+        tip = introducing_commit.parents[0] if introducing_commit.parents else None
+        if time is None and introducing_commit.authored < introducing_commit.committed:
+            time = introducing_commit.authored + _END_OF_SECOND
     if time is None or tip is None:
         return tip, None
     return history.last_before(time - 1, tip), time
 
 
-def _was_made_by(history: History, commit: Commit, time: float) -> bool:
+def _was_made_by(history: CommitLog, commit: Commit, time: float) -> bool:
     """Whether it is from that second, or a later copy of an older commit. An old one that a merge brought is news."""
     if commit.authored == commit.committed == int(time):
         return history.exact_time(commit.id, commit.committed) <= time

@@ -9,12 +9,12 @@ from ...store.snapshots import get_snapshot
 from ...text.redaction import redact
 from ...text.source import Span
 from ...workspace.workspace import Workspace
-from ..file.stored_baselines import stored_sightings
+from ..file.stored_baselines import note_record
 from .interval import Interval, Start, changes_since, interval_since, is_about_work
 from .revisions import Revisions, wording_of
 
 
-class Past:
+class NoteHistory:
     """One checkpoint's. Nothing is asked of git until it is needed, and nothing twice."""
 
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
@@ -25,7 +25,7 @@ class Past:
         self._starts: dict[range, Start] = {}
 
     @property
-    def can_be_told(self) -> bool:
+    def has_history(self) -> bool:
         """Not without the whole history, or the time to read it. Finished work is not held to the code."""
         git = self._workspace.git
         if self._checkpoint.is_done or self._workspace.seconds_left <= 0:
@@ -41,8 +41,8 @@ class Past:
         lines = self._checkpoint.source.lines_of(span)
         if lines not in self._starts:
             if doubted := self.earlier_doubt(span):
-                time = None if doubted.carrier else float(doubted.time)
-                self._starts[lines] = Start(doubted.base, doubted.carrier, time)
+                time = None if doubted.introducing_commit else float(doubted.time)
+                self._starts[lines] = Start(doubted.base, doubted.introducing_commit, time)
             else:
                 self._starts[lines] = self.revisions.of_text(_lines_at(self._checkpoint, span))
         return self._starts[lines]
@@ -56,9 +56,11 @@ class Past:
         if doubted := self.earlier_doubt(span):
             return doubted
         start = self.start_of(span)
-        base = start.base or (None if start.carrier else self.since(span).base)
+        base = start.base or (None if start.introducing_commit else self.since(span).base)
         time = f"{start.time or self.reviewed_at(span):.6f}"
-        return DoubtedLine(digest_of_lines(self._checkpoint, span), time, base, start.carrier, self._snapshot_name)
+        return DoubtedLine(
+            digest_of_lines(self._checkpoint, span), time, base, start.introducing_commit, self._snapshot_name
+        )
 
     def since_review(self, span: Span) -> Interval:
         """The commits that the author has not seen beside these lines. Changing other lines settles no doubt."""
@@ -83,7 +85,7 @@ class Past:
         """The commit that best shows the repository as the line's author saw it."""
         start = self.start_of(span)
         is_stated = start.base and self._workspace.history.resolve(start.base)
-        return start.carrier if start.carrier and not is_stated else self._since(start).base
+        return start.introducing_commit if start.introducing_commit and not is_stated else self._since(start).base
 
     def saved_content(self, path: str) -> bytes | None:
         """A file as the checkpoint's snapshot has it."""
@@ -101,7 +103,7 @@ class Past:
 
     @cached_property
     def _doubted(self) -> dict[str, DoubtedLine]:
-        header, stored = self._checkpoint.header, stored_sightings(self._workspace.store, self._checkpoint.path)
+        header, stored = self._checkpoint.header, note_record(self._workspace.store, self._checkpoint.path)
         seen_here = stored.doubted if stored.doubted_in == self._checkpoint.last_save else ()
         return {line.words: line for line in (*seen_here, *header.doubted)}
 

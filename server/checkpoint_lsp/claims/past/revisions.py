@@ -15,7 +15,7 @@ from ...text.lazy_regex import lazy_pattern
 from ...text.redaction import redact
 from ...text.source import common_ends
 from ...workspace.workspace import Workspace
-from ..file.stored_baselines import stored_sightings
+from ..file.stored_baselines import note_record
 from .interval import Start
 
 LONGEST_TRACED = 64_000
@@ -100,7 +100,9 @@ class Revisions:
         with_header = [each for each in self._committed if each.saved == checkpoint.header.created]
         if checkpoint.header.updated:
             with_header = [each for each in with_header if each.time >= checkpoint.created.timestamp()]
-        return Start(None, with_header[-1].start.carrier if with_header else None, checkpoint.created.timestamp())
+        return Start(
+            None, with_header[-1].start.introducing_commit if with_header else None, checkpoint.created.timestamp()
+        )
 
     @cached_property
     def _present(self) -> SeenText:
@@ -120,7 +122,7 @@ class Revisions:
 
     @cached_property
     def _seen(self) -> list[SeenText]:
-        return list(reversed(stored_sightings(self._workspace.store, self._checkpoint.path).texts))
+        return list(reversed(note_record(self._workspace.store, self._checkpoint.path).texts))
 
     @cached_property
     def _committed(self) -> list[_Revision]:
@@ -131,14 +133,16 @@ class Revisions:
             return []
         origins = blame(git, git.head, path).origins if len(self._checkpoint.source.text) <= LONGEST_TRACED else []
         origins = [Origin(last.commit, path, last.time), *(each for each in origins if each.commit != last.commit)]
-        git.fetch((origin.commit, origin.path) for origin in origins[:_MOST_REVISIONS])
+        git.prefetch_blobs((origin.commit, origin.path) for origin in origins[:_MOST_REVISIONS])
         return list(map(self._read, origins[:_MOST_REVISIONS]))
 
     def _read(self, origin: Origin) -> _Revision:
         text = committed_text(self._workspace.git, origin.commit, origin.path, self._checkpoint)
         saved = _SAVED.search(text)
         time = self._workspace.history.exact_time(origin.commit, origin.time)
-        return _Revision(Start(carrier=origin.commit), time, _wording_of_note(text), saved[1] if saved else None)
+        return _Revision(
+            Start(introducing_commit=origin.commit), time, _wording_of_note(text), saved[1] if saved else None
+        )
 
     def _with_stated_commit(self, revision: _Revision) -> Start:
         """Another tool's front matter may say what the note was written on, which can be long before its commit."""

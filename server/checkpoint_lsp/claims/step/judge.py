@@ -16,16 +16,16 @@ from ...text.source import Span
 from ...workspace.resolve import Presence, Resolver
 from ..branch import merge_of_note
 from ..merges import merge_of_request
-from ..model import Claim, Kind, Outcome, Subject, Verdict
+from ..model import CheckContext, Claim, ClaimKind, Outcome, Verdict
 from ..past.names import appeared, symbols_in
 from ..patterns import pattern
 from .later_notes import finished_later
-from .subjects import Step, Timing, closeness, is_same_step, names_to_build
+from .subjects import OpenStep, Timing, closeness, is_same_step, names_to_build
 
 MOST_STEPS = 200
 
 
-class Sign(StrEnum):
+class DoneSign(StrEnum):
     COMMIT = auto()
     NEW_FILE = auto()
     REMOVED_FILE = auto()
@@ -35,37 +35,39 @@ class Sign(StrEnum):
 
 
 class StepEvidence(NamedTuple):
-    sign: Sign
+    sign: DoneSign
     commit: Commit | None = None
     name: str = ""
     """The file, symbol, note or branch."""
 
 
-def _spot(checkpoint: Checkpoint) -> Iterator[Claim[Step]]:
+def _extract(checkpoint: Checkpoint) -> Iterator[Claim[OpenStep]]:
     blockers = {item.span for item in checkpoint.items(Role.BLOCKERS)}
     for item in checkpoint.open_work[:MOST_STEPS]:
         above = bisect_right(checkpoint.sections, item.span.start, key=lambda section: section.span.start)
         heading = checkpoint.sections[above - 1].label if above else ""
-        yield Claim(STEP, item.span, Step(item.text, item.span in blockers and item.checked is None, heading))
+        yield Claim(STEP, item.span, OpenStep(item.text, item.span in blockers and item.checked is None, heading))
 
 
-def _judge(subject: Subject, claims: Sequence[Claim[Step]]) -> Iterator[Verdict[Step, StepEvidence | None]]:
-    search = _Search(subject, claims)
+def _judge(
+    context: CheckContext, claims: Sequence[Claim[OpenStep]]
+) -> Iterator[Verdict[OpenStep, StepEvidence | None]]:
+    search = _Search(context, claims)
     for claim in claims:
-        evidence = search.sign_of(claim) if subject.past.can_be_told else None
+        evidence = search.sign_of(claim) if context.past.has_history else None
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
 
 
-STEP: Kind[Step, StepEvidence | None] = Kind(_spot, _judge)
+STEP: ClaimKind[OpenStep, StepEvidence | None] = ClaimKind(_extract, _judge)
 
 
 class _Search:
-    def __init__(self, subject: Subject, claims: Sequence[Claim[Step]]) -> None:
-        self._subject, self._claims = subject, claims
-        self._workspace, self._checkpoint, self._past = subject.workspace, subject.checkpoint, subject.past
-        self._resolver = Resolver(subject.workspace, subject.checkpoint)
+    def __init__(self, context: CheckContext, claims: Sequence[Claim[OpenStep]]) -> None:
+        self._context, self._claims = context, claims
+        self._workspace, self._checkpoint, self._past = context.workspace, context.checkpoint, context.past
+        self._resolver = Resolver(context.workspace, context.checkpoint)
 
-    def sign_of(self, claim: Claim[Step]) -> StepEvidence | None:
+    def sign_of(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         ways = (
             self._by_merge,
             self._by_subject,
@@ -76,7 +78,7 @@ class _Search:
         )
         return next(filter(None, (way(claim) for way in ways)), None)
 
-    def _by_subject(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_subject(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         commits = self._past.since(claim.span).commits
         unseen = {commit.id for commit in self._past.since_review(claim.span).commits}
 
@@ -87,9 +89,9 @@ class _Search:
         best = max(commits, key=score, default=None)
         if best is None or not score(best) or _is_reverted(best, commits):
             return None
-        return StepEvidence(Sign.COMMIT, best)
+        return StepEvidence(DoneSign.COMMIT, best)
 
-    def _by_file(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_file(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         """Every file that the step would create is there, or every one that it would remove is gone."""
         planned = [each for each in self._checkpoint.references if claim.span.covers(each.span.start)]
         if not planned:
@@ -102,14 +104,14 @@ class _Search:
         signs = [find(claim.span, each) for each in excused or planned]
         return signs[0] if all(signs) else None
 
-    def _by_name_of_file(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_name_of_file(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         """The step is to build something like `RefundForm`, and a later commit adds a file of that name."""
         names = names_to_build(claim.asserts)
         for commit in self._past.since(claim.span).commits if names else ():
             added = [change.path for change in commit.changes if change.status == "A"]
             for path in () if self._checkpoint.path in commit.paths else added:
                 if PurePosixPath(path).stem in names and commit in self._past.since_review(claim.span).commits:
-                    return StepEvidence(Sign.NEW_FILE, commit, path)
+                    return StepEvidence(DoneSign.NEW_FILE, commit, path)
         return None
 
     def _creation(self, span: Span, reference: Reference) -> StepEvidence | None:
@@ -122,12 +124,14 @@ class _Search:
         if target.presence is not Presence.FILE or was_there_at_save:
             return None
         commit = self._commit_that("A", target.path, span)
-        is_surely_later = commit and commit.id != start.carrier and (start.carrier or header.created)
+        is_surely_later = (
+            commit and commit.id != start.introducing_commit and (start.introducing_commit or header.created)
+        )
         if is_surely_later:
             is_new = is_planned or self._says("making", span)
         else:
             is_new = is_planned and (commit is not None or self._is_new_and_untracked(span, target.path))
-        return StepEvidence(Sign.NEW_FILE, commit, target.path) if is_new else None
+        return StepEvidence(DoneSign.NEW_FILE, commit, target.path) if is_new else None
 
     def _is_planned(self, span: Span, reference: Reference) -> bool:
         if reference.certainty is Certainty.EXCUSED:
@@ -142,32 +146,32 @@ class _Search:
     def _removal(self, span: Span, reference: Reference) -> StepEvidence | None:
         target = self._resolver.resolve(reference)
         commit = self._commit_that("D", target.path, span) if target.presence is Presence.MISSING else None
-        return StepEvidence(Sign.REMOVED_FILE, commit, target.path) if commit else None
+        return StepEvidence(DoneSign.REMOVED_FILE, commit, target.path) if commit else None
 
-    def _by_symbol(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_symbol(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         planned = _planned_symbols(claim.asserts)
         commit = self._past.commit_at(claim.span) if planned else None
         if commit and set(planned) <= self._appeared_since(commit):
-            return StepEvidence(Sign.NEW_SYMBOL, name=planned[0])
+            return StepEvidence(DoneSign.NEW_SYMBOL, name=planned[0])
         return None
 
-    def _by_later_note(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_later_note(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         is_doubted = self._past.earlier_doubt(claim.span)
-        for text, path in finished_later(self._subject, claim.span) if is_doubted else self._finished_later:
+        for text, path in finished_later(self._context, claim.span) if is_doubted else self._finished_later:
             if is_same_step(claim.asserts.text, text):
-                return StepEvidence(Sign.LATER_NOTE, name=path)
+                return StepEvidence(DoneSign.LATER_NOTE, name=path)
         return None
 
-    def _by_merge(self, claim: Claim[Step]) -> StepEvidence | None:
+    def _by_merge(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         """For a step that is about getting the work merged."""
         text = claim.asserts.text[:400]
         if not pattern("landing").search(text):
             return None
         if request := pattern("request").search(text):
             commit = merge_of_request(self._workspace, request[request.lastindex or 0])
-            return StepEvidence(Sign.COMMIT, commit) if commit else None
-        merge = merge_of_note(self._subject)
-        return StepEvidence(Sign.MERGE, merge.commit, merge.branch) if merge else None
+            return StepEvidence(DoneSign.COMMIT, commit) if commit else None
+        merge = merge_of_note(self._context)
+        return StepEvidence(DoneSign.MERGE, merge.commit, merge.branch) if merge else None
 
     def _says(self, name: str, span: Span) -> bool:
         return pattern(name).search(self._checkpoint.source[span][:400]) is not None
@@ -181,14 +185,14 @@ class _Search:
     @cached_property
     def _appeared_since(self) -> Callable[[str], set[str]]:
         names = {name for claim in self._claims for name in _planned_symbols(claim.asserts)}
-        return cache(partial(appeared, self._subject, names))
+        return cache(partial(appeared, self._context, names))
 
     @cached_property
     def _finished_later(self) -> list[tuple[str, str]]:
-        return finished_later(self._subject, self._checkpoint.title)
+        return finished_later(self._context, self._checkpoint.title)
 
 
-def _planned_symbols(step: Step) -> list[str]:
+def _planned_symbols(step: OpenStep) -> list[str]:
     """Those right after a word such as "add"."""
     found = () if step.is_blocker else symbols_in(step.text[:400])
     return [name for span, name in found if pattern("making_next").search(step.text, 0, span.start)]

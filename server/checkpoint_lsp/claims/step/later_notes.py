@@ -8,19 +8,19 @@ from ...note.language.done_markers import is_ticked
 from ...note.model import Checkpoint
 from ...note.roles import STEP_ROLES, Role
 from ...text.source import Span
-from ...workspace.workspace import Workspace, once_per_look
-from ..model import Subject
+from ...workspace.workspace import Workspace, memoized
+from ..model import CheckContext
 
 _MOST_NOTES = 10
 _MOST_LOOKED_AT = 30
 
 
-def finished_later(subject: Subject, span: Span) -> list[tuple[str, str]]:
+def finished_later(context: CheckContext, span: Span) -> list[tuple[str, str]]:
     """Each item's text, with its note's path, from the notes that came after the lines at `span`."""
-    return [each for note in _later_notes(subject, span) for each in _finished_in(subject.workspace, note.path)]
+    return [each for note in _later_notes(context, span) for each in _finished_in(context.workspace, note.path)]
 
 
-@once_per_look
+@memoized
 def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
     finished = []
     for section in _load(workspace, path).sections:
@@ -31,28 +31,28 @@ def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
     return finished
 
 
-def _later_notes(subject: Subject, span: Span) -> list[Checkpoint]:
+def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
     """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
-    workspace, own = subject.workspace, subject.checkpoint
-    committed, written = subject.past.since_review(span).touched, subject.past.reviewed_at(span)
+    workspace, own = context.workspace, context.checkpoint
+    committed, written = context.past.since_review(span).touched, context.past.reviewed_at(span)
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
     paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
     notes = [
         _load(workspace, path)
-        for path in islice(filterfalse(subject.past.is_work, paths[:_MOST_LOOKED_AT]), _MOST_NOTES)
+        for path in islice(filterfalse(context.past.is_work, paths[:_MOST_LOOKED_AT]), _MOST_NOTES)
     ]
     stated = own.created.timestamp() if own.created else 0
-    earliest = min(stated, int(written)) if subject.past.earlier_doubt(span) else stated
+    earliest = min(stated, int(written)) if context.past.earlier_doubt(span) else stated
     return [note for note in notes if not (note.created and note.created.timestamp() < earliest)]
 
 
-@once_per_look
+@memoized
 def _load(workspace: Workspace, path: str) -> Checkpoint:
     return workspace.load(path)
 
 
-@once_per_look
+@memoized
 def _loose_documents(workspace: Workspace) -> list[tuple[float, str]]:
     """The newest first."""
     *_, untracked = workspace.index.documents()

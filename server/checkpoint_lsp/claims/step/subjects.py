@@ -35,14 +35,14 @@ _LEAST_SHARE = {Timing.LATER: _HALF, Timing.WITH_NOTE: _MOST, Timing.BEFORE_LAST
 """Of a step's distinctive words."""
 
 
-class Step(NamedTuple):
+class OpenStep(NamedTuple):
     text: str
     is_blocker: bool
     heading: str = ""
     """The one that it stands under."""
 
 
-def closeness(step: Step, commit: Commit, timing: Timing) -> float:
+def closeness(step: OpenStep, commit: Commit, timing: Timing) -> float:
     """That of the subject's best sentence. The rest of a message is not read: it misled more often than it helped."""
     subject = _REQUEST.sub("", commit.subject)[:_LONGEST_SUBJECT]
     if timing is Timing.LATER and _finishes(subject, step.heading):
@@ -57,7 +57,7 @@ def _finishes(subject: str, heading: str) -> bool:
     return is_about_it and bool(pattern("finishing").search(subject)) and not pattern("unfinishing").search(subject)
 
 
-def _closeness(step: Step, commit: Commit, sentence: str, timing: Timing) -> float:
+def _closeness(step: OpenStep, commit: Commit, sentence: str, timing: Timing) -> float:
     """0 unless the sentence has two of the step's words, and a large enough share of them or of its opening's."""
     wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", sentence))
     shared = wanted.distinctive & said.distinctive
@@ -83,7 +83,7 @@ def _closeness(step: Step, commit: Commit, sentence: str, timing: Timing) -> flo
     return share + len(shared) if is_close else 0
 
 
-def names_to_build(step: Step) -> set[str]:
+def names_to_build(step: OpenStep) -> set[str]:
     """The names in its opening, unless it is to test, document, release or remove them."""
     if step.is_blocker or _activities(step.text):
         return set()
@@ -111,7 +111,7 @@ def _is_other_number(wanted: Terms, said: Terms) -> bool:
     return bool(kinds) and not wanted.labels & said.labels
 
 
-def _is_same_sort_of_work(step: Step, commit: Commit, subject: str) -> bool:
+def _is_same_sort_of_work(step: OpenStep, commit: Commit, subject: str) -> bool:
     """Building a thing does not test, document, release or remove it, nor the other way round."""
     if pattern("unfinishing").search(subject):
         return False

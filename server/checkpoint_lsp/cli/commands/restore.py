@@ -4,7 +4,7 @@ from ... import output
 from ...actions.resume import restore as restoring
 from ...actions.resume.lost_notes import LostNote, about_lost, restore_with_lost
 from ...actions.select.catalog import Catalog
-from ...briefing.model import Delivery
+from ...briefing.model import BriefingOptions
 from ...errors import CheckpointError, UsageError
 from ...workspace.workspace import Workspace
 from ..streams import print_json, say
@@ -54,7 +54,7 @@ def _briefing(
     catalog: Catalog, name: str | None, version: str | None, *, full: bool
 ) -> tuple[restoring.Restored | None, list[LostNote]]:
     if version is None:
-        return restore_with_lost(catalog, name, Delivery(full))
+        return restore_with_lost(catalog, name, BriefingOptions(full))
     from ...actions.resume.restore_version import restore_version
 
     return restore_version(catalog.workspace, version, name, full=full), []

@@ -46,7 +46,7 @@ def note(workspace: Workspace, words: list[str], name: str | None, conversation:
 
 def autosave(workspace: Workspace, reason: str) -> None:
     if autosaving.is_allowed(workspace, reason):
-        autosaving.autosave(workspace, autosaving.Occasion(reason))
+        autosaving.autosave(workspace, autosaving.AutosaveRequest(reason))
 
 
 def _from_root(workspace: Workspace, path: str) -> str:

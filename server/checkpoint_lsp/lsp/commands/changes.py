@@ -11,9 +11,9 @@ from ...errors import CheckpointError
 from ...output import Json
 from ...rules.model import Checked
 from ...rules.wording import subject_of
-from ...store.versions import Event
-from ...text.redaction import shown
-from ...text.source import some
+from ...store.versions import VersionEvent
+from ...text.redaction import sanitize
+from ...text.source import join_first
 from ..request import Request
 
 _ACCEPT_ALL, _ADD_HEADER = "Accept all", "Add Header"
@@ -31,8 +31,10 @@ async def refresh(request: Request) -> Json:
     if request.get("ask") and not (paths and await _may_have_header(request, checked)):
         return changes | {"message": None, "undo": None}
     is_all = len(paths) == len(pending)
-    await request.apply(checked, edit.refresh if is_all else partial(edit.refresh_files, paths=paths), Event.REFRESH)
-    message = f"Refreshed {checkpoint.name}." if is_all else f"Refreshed {some(paths)} in {checkpoint.name}."
+    await request.apply(
+        checked, edit.refresh if is_all else partial(edit.refresh_files, paths=paths), VersionEvent.REFRESH
+    )
+    message = f"Refreshed {checkpoint.name}." if is_all else f"Refreshed {join_first(paths)} in {checkpoint.name}."
     return changes | await request.report(message, checkpoint.path)
 
 
@@ -46,7 +48,7 @@ async def _show_changes(request: Request, checked: Checked) -> tuple[Json, list[
     found = await asyncio.to_thread(changed_files, request.workspace, checked)
     pending = await asyncio.to_thread(pending_files, request.workspace, checked, found)
     text, uri_of = diff_text(checked, found), request.folder.uri_of
-    uncompared = [shown(f"# {each.summary}") for each in pending if all(each.path != file.path for file in found)]
+    uncompared = [sanitize(f"# {each.summary}") for each in pending if all(each.path != file.path for file in found)]
     await request.show("changes.diff", "\n\n".join([text, *uncompared]))
     return {
         "name": checked.checkpoint.name,

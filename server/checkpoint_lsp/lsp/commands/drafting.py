@@ -23,7 +23,7 @@ async def open_draft(request: Request) -> Json:
     if request.get("undo"):
         record = await asyncio.to_thread(opening.bring_back_draft, workspace, buffers)
     else:
-        wish = opening.Wish(
+        wish = opening.DraftOptions(
             request.path, bool(request.get("fresh")), tuple(suggested_blockers(request)), request.resumed
         )
         record = await request.with_consent(partial(opening.open_draft, workspace, wish, buffers)) or _record(request)

@@ -8,39 +8,39 @@ from ... import output
 from ...actions.check.check import now
 from ...actions.history import restore_files as restoring
 from ...actions.history.query import listed, newest_first, text_of, version_of
-from ...actions.history.restore_plan import Plan
+from ...actions.history.restore_plan import RestorePlan
 from ...actions.history.rewind import plan_rewind
 from ...actions.save import lifecycle
 from ...actions.save import undo as undoing
 from ...errors import CheckpointError
 from ...output import Json
 from ...store.snapshots import WHY_SKIPPED
-from ...store.versions import Event, History, Version
+from ...store.versions import Version, VersionEvent, VersionHistory
 from ...text.format_time import age
-from ...text.source import plural, some
+from ...text.source import join_first, plural
 from ..request import Request
 
 _MOST_UNDOABLE = 100
 _MOST_OFFERED = 10
 _MOST_NAMED = 20
 _TITLES = {
-    Event.SAVE: "Saved",
-    Event.UPDATE: "Updated",
-    Event.NOTE: "Added a note",
-    Event.REFRESH: "Refreshed",
-    Event.FIX: "Fixed",
-    Event.AUTOSAVE: "Autosaved",
-    Event.UNDELETE: "Brought back",
-    Event.DELETE: "Deleted",
-    Event.DONE: "Marked done",
-    Event.PRUNE: "Pruned",
-    Event.RESTORE: "Restored files",
-    Event.REWIND: "Rewound files",
-    Event.UNDO: "Undid a restore of files",
-    Event.EDIT: "Edited",
-    Event.BASELINE: "Compared",
-    Event.TURN: "Before a turn",
-    Event.COMMAND: "Before a command",
+    VersionEvent.SAVE: "Saved",
+    VersionEvent.UPDATE: "Updated",
+    VersionEvent.NOTE: "Added a note",
+    VersionEvent.REFRESH: "Refreshed",
+    VersionEvent.FIX: "Fixed",
+    VersionEvent.AUTOSAVE: "Autosaved",
+    VersionEvent.UNDELETE: "Brought back",
+    VersionEvent.DELETE: "Deleted",
+    VersionEvent.DONE: "Marked done",
+    VersionEvent.PRUNE: "Pruned",
+    VersionEvent.RESTORE: "Restored files",
+    VersionEvent.REWIND: "Rewound files",
+    VersionEvent.UNDO: "Undid a restore of files",
+    VersionEvent.EDIT: "Edited",
+    VersionEvent.BASELINE: "Compared",
+    VersionEvent.TURN: "Before a turn",
+    VersionEvent.COMMAND: "Before a command",
 }
 
 
@@ -104,38 +104,38 @@ async def rewind(request: Request) -> Json | None:
     return result
 
 
-async def _as_asked(request: Request, plan: Plan) -> Json | None:
+async def _as_asked(request: Request, plan: RestorePlan) -> Json | None:
     if request.get("ask"):
         return await _ask_and_restore(request, plan)
-    kept = await asyncio.to_thread(restoring.carry_out, request.workspace, plan) if request.get("yes") else None
+    kept = await asyncio.to_thread(restoring.apply_plan, request.workspace, plan) if request.get("yes") else None
     return await _planned(request, plan, kept)
 
 
 async def _undo_files(request: Request, version: Version) -> Json | None:
     plan = await asyncio.to_thread(restoring.plan_version, request.workspace, version, request.unsaved())
-    return await _ask_and_restore(request, plan._replace(source=plan.source._replace(event=Event.UNDO)))
+    return await _ask_and_restore(request, plan._replace(source=plan.source._replace(event=VersionEvent.UNDO)))
 
 
-async def _ask_and_restore(request: Request, plan: Plan) -> Json | None:
+async def _ask_and_restore(request: Request, plan: RestorePlan) -> Json | None:
     """What is written is the list that was shown."""
     left = [f"{path} ({WHY_SKIPPED[why]})" for path, why in plan.skipped.items()]
-    remark = f"\n\nLeft alone: {some(left)}." if left else ""
+    remark = f"\n\nLeft alone: {join_first(left)}." if left else ""
     if not plan.files:
         return await _planned(request, plan, None) | await request.report(f"There is nothing to restore.{remark}")
     count = plural(len(plan.files), "file")
-    source = "the saved copy" if plan.source.event is Event.RESTORE else "what was there before"
+    source = "the saved copy" if plan.source.event is VersionEvent.RESTORE else "what was there before"
     about = " ".join(await asyncio.to_thread(restoring.introduction, request.workspace, plan))
-    paths = some([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
+    paths = join_first([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
     question = (
         f"Overwrite {count} with {source}?\n{about}\n\n{paths}{remark}\n\nWhat is there now stays in the history."
     )
     if await request.choose(question, ["Overwrite"]) is None:
         return None
-    kept = await asyncio.to_thread(restoring.carry_out, request.workspace, plan)
+    kept = await asyncio.to_thread(restoring.apply_plan, request.workspace, plan)
     return await _planned(request, plan, kept) | await request.report(f"Restored {count}.") | {"undo": kept and kept.id}
 
 
-async def _planned(request: Request, plan: Plan, kept: Version | None) -> Json:
+async def _planned(request: Request, plan: RestorePlan, kept: Version | None) -> Json:
     skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
     return {
         "from": plan.source.version,
@@ -157,7 +157,7 @@ async def _chosen(request: Request) -> str | None:
     return offered.get(await request.choose("Undo what?", list(offered)) or "")
 
 
-def _undoable(found: History) -> History:
+def _undoable(found: VersionHistory) -> VersionHistory:
     return found._replace(versions=list(filter(undoing.can_undo, found.versions))[:_MOST_UNDOABLE])
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from ... import output
 from ...actions.check.changed_files import has_changed, has_pending_files
 from ...actions.check.check import now
-from ...actions.resume.listing import Entry
+from ...actions.resume.listing import ListedCheckpoint
 from ...actions.resume.listing import overview as entries_of
 from ...actions.resume.restore import Restored
 from ...actions.resume.restore import restore as restore_one
@@ -27,11 +27,11 @@ from ...rules.wording import standing_of
 from ...store.drafts import Drafts
 from ...text import resources
 from ...text.format_time import age
-from ...text.redaction import clipped
+from ...text.redaction import truncate
 from ...text.source import plural
 from ..folder import Folder
 from ..request import MOST_EDITORS, Request
-from ..sidebar_cache import Look
+from ..sidebar_cache import SidebarSnapshot
 
 _MOST_STAND_INS = 5
 
@@ -73,7 +73,7 @@ async def list_checkpoints(request: Request) -> Json:
     """Every open workspace's checkpoints, with their cited files."""
     rows = []
     for folder in request.folders:
-        catalog = Catalog(folder.workspace.again(relist=False))
+        catalog = Catalog(folder.workspace.refreshed(relist=False))
         entries = await asyncio.to_thread(list, entries_of(catalog))
         rows += [_row(folder, entry) for entry in entries]
     return output.listing(rows)
@@ -123,7 +123,7 @@ def _in_place_of_editors(folder: Folder, result: Restored) -> list[Json]:
     return [{"uri": folder.uri_of(path), "path": path, "line": places.get(path, 1), "column": 1} for path in paths]
 
 
-def _row(folder: Folder, entry: Entry) -> Json:
+def _row(folder: Folder, entry: ListedCheckpoint) -> Json:
     checkpoint = entry.checked.checkpoint
     return output.entry(entry) | {
         "uri": folder.uri_of(checkpoint.path),
@@ -134,7 +134,7 @@ def _row(folder: Folder, entry: Entry) -> Json:
     }
 
 
-def _folder(folder: Folder, look: Look) -> Json:
+def _folder(folder: Folder, look: SidebarSnapshot) -> Json:
     current = [entry.checked for entry in look.entries if entry.is_latest and not entry.checked.checkpoint.is_autosave]
     return {
         "root": folder.uri_of(""),
@@ -151,7 +151,7 @@ def _folder(folder: Folder, look: Look) -> Json:
     }
 
 
-def _grouped_row(folder: Folder, entry: Entry, look: Look) -> Json:
+def _grouped_row(folder: Folder, entry: ListedCheckpoint, look: SidebarSnapshot) -> Json:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
     if entry.number is None:
         group = "archived"
@@ -167,4 +167,4 @@ def _grouped_row(folder: Folder, entry: Entry, look: Look) -> Json:
 
 def _unsaved(work: Unsaved) -> Json:
     title = next(iter(work.requests or work.todos), f"{plural(len(work.files), 'file')} edited")
-    return {"title": clipped(title), "host": work.host.capitalize(), "age": age(work.time, now())}
+    return {"title": truncate(title), "host": work.host.capitalize(), "age": age(work.time, now())}

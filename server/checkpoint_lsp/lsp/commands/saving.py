@@ -19,7 +19,7 @@ from ...conversations.triggers import Trigger
 from ...note.writer.render import Draft
 from ...output import Json
 from ...rules.model import Checked
-from ...store.versions import Event
+from ...store.versions import VersionEvent
 from ..request import Request
 
 _DRAFT_KEYS = ("name", "task", "next_action", "progress", "blockers", "decisions", "tried", "files", "parent")
@@ -28,7 +28,7 @@ _DRAFT_KEYS = ("name", "task", "next_action", "progress", "blockers", "decisions
 async def save(request: Request) -> Json:
     """With a name or `update`, save. With only the URI of one, record its baselines in its header."""
     if request.path and not (request.get("name") or request.get("update")):
-        await request.apply(await request.checked(), edit.save_in_place, Event.SAVE)
+        await request.apply(await request.checked(), edit.save_in_place, VersionEvent.SAVE)
         message = f"Recorded the cited files in the header of {request.path}."
         return {"uri": request.folder.uri_of(request.path), **await request.report(message, request.path)}
     draft = fields.draft_from_json({key: request.get(key) for key in _DRAFT_KEYS} | {"name": request.wanted})

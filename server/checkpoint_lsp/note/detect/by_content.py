@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..language.conventions import Convention, convention_of
 from ..language.headings import is_generic, is_placeholder, normalise
-from ..model import Checkpoint, ItemKind, Section, Sign
+from ..model import Checkpoint, ItemKind, NoteSign, Section
 from ..names import name_of
 from ..roles import STEP_ROLES, Role
-from .by_path import Hint, hint_of_title, is_dated, says
+from .by_path import PathHint, has_keyword, hint_of_title, is_dated
 
 _STATE_ROLES = (Role.PROGRESS, Role.NOW, Role.STATUS, Role.STATE, Role.BLOCKERS, Role.TRIED)
 _HEADING = re.compile(r"(?m)^(?:#{1,4} |\*\*)(.{1,120})")
@@ -29,66 +29,66 @@ def is_worth_parsing(text: str) -> bool:
     if not headings:
         return False
     title = headings[0]
-    if hint_of_title(title) is Hint.HANDOFF or (is_generic(title) and says(title, "state")):
+    if hint_of_title(title) is PathHint.HANDOFF or (is_generic(title) and has_keyword(title, "state")):
         return True
-    return any(says(heading, "later") for heading in headings[:200])
+    return any(has_keyword(heading, "later") for heading in headings[:200])
 
 
-def sign_of(checkpoint: Checkpoint, hint: Hint, *, is_pointed_to: bool) -> Sign | None:
+def sign_of(checkpoint: Checkpoint, hint: PathHint, *, is_pointed_to: bool) -> NoteSign | None:
     """What shows the file to be a note, if it is one. The weaker its path's hint, the more its text must tell."""
     if checkpoint.unreadable or _is_template(checkpoint):
         return None
     if convention := convention_of(checkpoint.path):
         return _by_convention(checkpoint, convention)
     title = hint_of_title(checkpoint.source[checkpoint.title])
-    if title is Hint.NEVER:
+    if title is PathHint.NEVER:
         return None
-    if Hint.HANDOFF in (hint, title):
-        sign = Sign.NAME if _bears_out_name(checkpoint, hint) else None
+    if PathHint.HANDOFF in (hint, title):
+        sign = NoteSign.NAME if _bears_out_name(checkpoint, hint) else None
     elif _reads_as_note(checkpoint, hint, is_pointed_to):
-        sign = Sign.NAME if says(name_of(checkpoint.path), "session") else Sign.CONTENT
+        sign = NoteSign.NAME if has_keyword(name_of(checkpoint.path), "session") else NoteSign.CONTENT
     else:
         sign = None
-    return Sign.POINTER if sign and is_pointed_to else sign
+    return NoteSign.POINTER if sign and is_pointed_to else sign
 
 
-def _bears_out_name(checkpoint: Checkpoint, hint: Hint) -> bool:
+def _bears_out_name(checkpoint: Checkpoint, hint: PathHint) -> bool:
     """A guide to writing hand-offs has their name too, but no date."""
     name, tells = name_of(checkpoint.path), _tells(checkpoint)
-    if _names_another_kind(name) and not says(posixpath.dirname(checkpoint.path), "handoff"):
+    if _names_another_kind(name) and not has_keyword(posixpath.dirname(checkpoint.path), "handoff"):
         return all(tells)
-    if hint >= Hint.WEAK and hint_of_title(name) >= Hint.WEAK:
+    if hint >= PathHint.WEAK and hint_of_title(name) >= PathHint.WEAK:
         return tells.next or tells.state
     return sum(tells) >= 2
 
 
-def _reads_as_note(checkpoint: Checkpoint, hint: Hint, is_pointed_to: bool) -> bool:
+def _reads_as_note(checkpoint: Checkpoint, hint: PathHint, is_pointed_to: bool) -> bool:
     """A list of things to do is enough only under a name such as `STATUS.md`: any document may have one."""
     name, title, tells = name_of(checkpoint.path), checkpoint.source[checkpoint.title], _tells(checkpoint)
     if not tells.next or _names_another_kind(name) or _names_another_kind(title):
         return False
-    if hint is Hint.WEAK and (_is_about_state(name) or is_dated(name)):
+    if hint is PathHint.WEAK and (_is_about_state(name) or is_dated(name)):
         return tells.state or tells.date or is_generic(name)
-    leads_on = checkpoint.of_role(Role.NEXT, Role.RESUME) if hint is Hint.WEAK else checkpoint.of_role(Role.NEXT)
-    return bool(leads_on) and tells.state and (hint is Hint.WEAK or is_pointed_to or tells.date)
+    leads_on = checkpoint.of_role(Role.NEXT, Role.RESUME) if hint is PathHint.WEAK else checkpoint.of_role(Role.NEXT)
+    return bool(leads_on) and tells.state and (hint is PathHint.WEAK or is_pointed_to or tells.date)
 
 
 def _names_another_kind(name: str) -> bool:
     """Such as a guide or a report. "Status report" does not, nor does "Workflow engine status"."""
-    return says(name, "other") and not _is_about_state(name)
+    return has_keyword(name, "other") and not _is_about_state(name)
 
 
 def _is_about_state(name: str) -> bool:
     """As "Import status" is, and "Status page" is not."""
-    return says(name if is_generic(name) else "".join(normalise(name).split()[-1:]), "state")
+    return has_keyword(name if is_generic(name) else "".join(normalise(name).split()[-1:]), "state")
 
 
-def _by_convention(checkpoint: Checkpoint, convention: Convention) -> Sign | None:
+def _by_convention(checkpoint: Checkpoint, convention: Convention) -> NoteSign | None:
     if convention.needs_open_steps and not checkpoint.steps:
         return None
     if not any(item.is_filled for section in checkpoint.sections for item in section.items):
         return None
-    return Sign.PLAN if convention.is_plan else Sign.CONVENTION
+    return NoteSign.PLAN if convention.is_plan else NoteSign.CONVENTION
 
 
 def _is_template(checkpoint: Checkpoint) -> bool:
@@ -111,7 +111,7 @@ def _tells(checkpoint: Checkpoint) -> _Tells:
     """A template that it holds for its own entries tells nothing."""
     source = checkpoint.source
     blank = source.lines_in(
-        section.span for section in checkpoint.sections if hint_of_title(section.label) is Hint.NEVER
+        section.span for section in checkpoint.sections if hint_of_title(section.label) is PathHint.NEVER
     )
 
     def is_real(offset: int) -> bool:
@@ -126,7 +126,7 @@ def _tells(checkpoint: Checkpoint) -> _Tells:
 
 
 def _names_the_state(section: Section) -> bool:
-    return section.role not in STEP_ROLES and says(section.label, "state")
+    return section.role not in STEP_ROLES and has_keyword(section.label, "state")
 
 
 def _is_filled(section: Section) -> bool:

@@ -15,7 +15,7 @@ _NEAR = 1
 """How many folders down a Markdown file with no telling name is still glanced at."""
 
 
-class Hint(IntEnum):
+class PathHint(IntEnum):
     """The weakest first."""
 
     NEVER = auto()
@@ -28,36 +28,36 @@ class Hint(IntEnum):
     CONVENTION = auto()
 
 
-def hint_of_path(path: str) -> Hint:
+def hint_of_path(path: str) -> PathHint:
     *folders, file = path.split("/")
     if match := match_convention(path):
-        return Hint.NEVER if any(map(_is_closed, match.above)) else Hint.CONVENTION
+        return PathHint.NEVER if any(map(_is_closed, match.above)) else PathHint.CONVENTION
     if not file.lower().endswith(_PROSE) or any(map(_is_closed, folders)) or _is_instructions(file):
-        return Hint.NEVER
+        return PathHint.NEVER
     name, parent = name_of(path), folders[-1] if folders else ""
     hint = hint_of_title(name)
-    if hint is not Hint.NEVER and says(parent, "handoff") and not says(name, "other"):
-        return Hint.HANDOFF
-    if hint is Hint.NEVER or hint is Hint.HANDOFF:
+    if hint is not PathHint.NEVER and has_keyword(parent, "handoff") and not has_keyword(name, "other"):
+        return PathHint.HANDOFF
+    if hint is PathHint.NEVER or hint is PathHint.HANDOFF:
         return hint
-    if any(says(folder, "other_under") for folder in folders):
-        return Hint.NONE
-    if hint is Hint.WEAK:
+    if any(has_keyword(folder, "other_under") for folder in folders):
+        return PathHint.NONE
+    if hint is PathHint.WEAK:
         return hint
-    if any(says(folder, "handoff") for folder in folders) or says(parent, "hint"):
-        return Hint.WEAK
+    if any(has_keyword(folder, "handoff") for folder in folders) or has_keyword(parent, "hint"):
+        return PathHint.WEAK
     is_near = len(folders) <= _NEAR or (len(folders) == _NEAR + 1 and folders[0].startswith("."))
-    return Hint.NEARBY if is_dated(name) or (is_near and not file.lower().endswith(".txt")) else Hint.NONE
+    return PathHint.NEARBY if is_dated(name) or (is_near and not file.lower().endswith(".txt")) else PathHint.NONE
 
 
-def hint_of_title(title: str) -> Hint:
+def hint_of_title(title: str) -> PathHint:
     """A word such as "template" counts only at either end. Elsewhere it may be what the work is about."""
     words = _words_of(title).split()
-    if any(says(word, "never") for word in (*words[:1], *words[-1:], "".join(words))):
-        return Hint.NEVER
-    if says(title, "handoff"):
-        return Hint.HANDOFF
-    return Hint.WEAK if says(title, "hint") else Hint.NONE
+    if any(has_keyword(word, "never") for word in (*words[:1], *words[-1:], "".join(words))):
+        return PathHint.NEVER
+    if has_keyword(title, "handoff"):
+        return PathHint.HANDOFF
+    return PathHint.WEAK if has_keyword(title, "hint") else PathHint.NONE
 
 
 def is_dated(name: str) -> bool:
@@ -65,7 +65,7 @@ def is_dated(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def says(text: str, kind: str) -> bool:
+def has_keyword(text: str, kind: str) -> bool:
     """Whether the text holds one of the words of that kind in notes.json."""
     return _pattern(kind).search(_words_of(text)) is not None
 
@@ -83,7 +83,7 @@ def _pattern(kind: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def _is_closed(folder: str) -> bool:
-    return folder.lower() in resources.load("notes")["never_in"].split() or says(folder, "never_under")
+    return folder.lower() in resources.load("notes")["never_in"].split() or has_keyword(folder, "never_under")
 
 
 def _is_instructions(file: str) -> bool:

@@ -30,7 +30,7 @@ def normalise(label: str) -> str:
     return " ".join(_WORD.findall(text))
 
 
-def core(label: str) -> str:
+def normalize_label(label: str) -> str:
     """The normalised label without its asides in brackets."""
     return normalise(_ASIDE.sub(" ", _ORDINAL.sub("", label[:_LONGEST_LABEL])))
 
@@ -39,8 +39,8 @@ def core(label: str) -> str:
 def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
     """The role of a label inside a line, a table's column or a YAML key."""
     label, names = _without_tickets(label), _names(synonyms)
-    whole = core(label)
-    if role := names.get(whole) or names.get(core(split_humps(label))):
+    whole = normalize_label(label)
+    if role := names.get(whole) or names.get(normalize_label(split_humps(label))):
         return role
     return Role.NEXT if len(whole.split()) <= 5 and _opens_with_next(_padded(whole)) else None
 
@@ -49,14 +49,14 @@ def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
 def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
     """A label that has a line to itself is read more freely."""
     label = _FRENCH_SUMMARY.sub("summary", _without_tickets(label))
-    names, whole = _names(synonyms), core(label)
+    names, whole = _names(synonyms), normalize_label(label)
     if whole in names:
         return names[whole]
     padded = _padded(whole)
     if _opens_with_next(padded):
         return Role.NEXT
     asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
-    parts = [names.get(core(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
+    parts = [names.get(normalize_label(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
     for role in STEP_ROLES:
         if role in parts + asides:
             return role
@@ -93,7 +93,7 @@ def warns(text: str) -> bool:
 @lru_cache(maxsize=256)
 def is_generic(title: str) -> bool:
     """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
-    rest = f" {core(title)} "
+    rest = f" {normalize_label(title)} "
     for word in sorted(_words("generic"), key=len, reverse=True):
         rest = rest.replace(word, " ")
     return all(len(word) < 2 or word in month_names() or f" {word} " in _words("generic") for word in rest.split())
@@ -160,7 +160,7 @@ def _names(synonyms: Synonyms) -> dict[str, Role]:
     for role, languages in reversed(resources.load("sections")["names"].items()):
         spellings = "|".join(languages.values()).split("|")
         names |= dict.fromkeys(map(normalise, spellings), Role(role))
-    return names | {core(name): role for name, role in synonyms if core(name)}
+    return names | {normalize_label(name): role for name, role in synonyms if normalize_label(name)}
 
 
 @cache

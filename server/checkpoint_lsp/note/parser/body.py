@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...text.source import Source, Span
 from ..dialects import Dialect
-from ..model import Item, Problem, Reading
+from ..model import Item, ParseOptions, Problem
 from .header import FrontMatter
 from .markdown_outline import read_markdown
 from .outline import OpenSection, Outline
@@ -17,7 +17,7 @@ _MOST_LINES_ABOVE_YAML = 8
 
 
 def read_outline(
-    source: Source, front: FrontMatter, reading: Reading, *, is_data: bool
+    source: Source, front: FrontMatter, reading: ParseOptions, *, is_data: bool
 ) -> tuple[Outline, Problem | None]:
     """The outline, and why its YAML was refused if it was. `is_data` is for a YAML or JSON file. Raises TooDeep."""
     outline, refusal = Outline(), None
@@ -44,7 +44,7 @@ def read_outline(
     return outline, refusal
 
 
-def _read_other_tools_keys(source: Source, front: FrontMatter, reading: Reading, outline: Outline) -> None:
+def _read_other_tools_keys(source: Source, front: FrontMatter, reading: ParseOptions, outline: Outline) -> None:
     if front.span is None:
         return
     text = source[front.span]
@@ -76,7 +76,7 @@ def _body_start(source: Source, front: FrontMatter) -> int:
     return source.starts[front.body_line] if front.body_line < len(source.starts) else len(source.text)
 
 
-def _yaml_opening(source: Source, front: FrontMatter, reading: Reading) -> re.Match[str] | None:
+def _yaml_opening(source: Source, front: FrontMatter, reading: ParseOptions) -> re.Match[str] | None:
     """What opens a timeline's YAML: a fence, or nothing before its first key."""
     if not (reading.dialect is Dialect.TIMELINE or "next_steps:" in source.text or "current_task:" in source.text):
         return None
@@ -88,7 +88,7 @@ def _yaml_opening(source: Source, front: FrontMatter, reading: Reading) -> re.Ma
 
 
 def _read_yaml_body(
-    source: Source, front: FrontMatter, opening: re.Match[str], reading: Reading, outline: Outline
+    source: Source, front: FrontMatter, opening: re.Match[str], reading: ParseOptions, outline: Outline
 ) -> None:
     from .yaml_outline import read_yaml
 

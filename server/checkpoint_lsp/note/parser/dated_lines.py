@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from ...text.format_time import timestamp
-from ..language.headings import core
+from ..language.headings import normalize_label
 from ..model import Checkpoint, Item, Section
 
 LABEL = "Notes"
@@ -17,7 +17,7 @@ def dated(text: str, now: datetime) -> str:
 
 
 def holds_dated_lines(section: Section) -> bool:
-    return core(section.label) == core(LABEL)
+    return normalize_label(section.label) == normalize_label(LABEL)
 
 
 def dated_lines(checkpoint: Checkpoint) -> list[Item]:

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ...text.redaction import clipped
+from ...text.redaction import truncate
 from ...text.source import Span
 from ..language.dates import date_in_title, parse_date
 from ..language.headings import is_generic
-from ..model import Checkpoint, Entry, Item, ItemKind, Problem
+from ..model import Checkpoint, Item, ItemKind, LogEntry, Problem
 from ..roles import Role
 from .header import KEY
 from .markdown_lines import shape
@@ -33,7 +33,7 @@ def with_task(checkpoint: Checkpoint, present: Outline, whole: Outline) -> Check
     return replace(checkpoint, task=next((item.text for item in stand_ins if _names_work(item)), ""))
 
 
-def with_date(checkpoint: Checkpoint, outline: Outline, newest: Entry | None) -> Checkpoint:
+def with_date(checkpoint: Checkpoint, outline: Outline, newest: LogEntry | None) -> Checkpoint:
     """The latest of the header's date, the text's and the newest entry's. Else one in the title or the name."""
     created, span, problem = _stated_date(checkpoint, outline)
     if stated := checkpoint.header.updated or checkpoint.header.created:
@@ -95,7 +95,7 @@ def _stated_date(checkpoint: Checkpoint, outline: Outline) -> tuple[datetime | N
         if moment is None and latest is None and checkpoint.required and item.is_filled:
             wrong = wrong or _NOT_A_DATE
         if wrong and problem is None:
-            problem = Problem(item.span, f'"{clipped(item.text, 60)}" {wrong}')
+            problem = Problem(item.span, f'"{truncate(item.text, 60)}" {wrong}')
         if moment and (latest is None or moment > latest):
             latest, span = moment, item.span
     return latest, span, problem

@@ -99,14 +99,14 @@ def _opening_fence(source: Source) -> int | None:
 
 @lru_cache(maxsize=16)
 def _read_header(block: str) -> Header | Problem:
-    from .yaml_text import YamlError, compose, plain
+    from .yaml_text import YamlError, compose, to_data
 
     key = Span(0, len(KEY))
     if len(block) > MAX_HEADER:
         return Problem(key, f"it is larger than {MAX_HEADER // 1024} KB")
     try:
         root = compose(block)
-        document = plain(root, _NUMBERS) if root else None
+        document = to_data(root, _NUMBERS) if root else None
     except YamlError as error:
         return error.problem
     value = document.get(KEY) if isinstance(document, dict) else None

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ...text.source import Source, Span
 from ..language.dates import date_in_title, parse_date
-from ..language.headings import core, mentions, month_names, phrases, role_of
+from ..language.headings import mentions, month_names, normalize_label, phrases, role_of
 from ..language.statuses import is_over
-from ..model import Entry
+from ..model import LogEntry
 from ..roles import STEP_ROLES, Role
 from .outline import OpenSection, Outline
 from .steps import names_a_step
@@ -23,9 +23,9 @@ _LINE_WITH_DATE = re.compile(r"[-=*\[ ]{0,12}(?:[^\W\d]+ \d{1,4}\b|20\d\d\D\d)")
 _FOLD = re.compile(r"(?is)<details\b[^>]{0,40}>\s*<summary>(.{1,200}?)</summary>")
 
 
-class Log(NamedTuple):
-    newest: Entry | None = None
-    older: tuple[Entry, ...] = ()
+class RunningLog(NamedTuple):
+    newest: LogEntry | None = None
+    older: tuple[LogEntry, ...] = ()
     """The newest first."""
     leads: bool = False
     """Whether the newest entry is more recent than the text that stands in no entry."""
@@ -34,33 +34,33 @@ class Log(NamedTuple):
 class _Mark(NamedTuple):
     """What may open an entry."""
 
-    entry: Entry
+    entry: LogEntry
     number: int | None
     is_evident: bool
     """It opens with its date, or is called a session or an update. A date alone could be a deadline."""
 
 
-def read_log(source: Source, outline: Outline) -> Log:
+def read_log(source: Source, outline: Outline) -> RunningLog:
     marks, is_nested = _marks_in_headings(source, outline)
     marks = marks or _marks_in_lines(outline)
     past = list(_past_parts(source, outline))
     if not marks:
-        return Log(older=_apart(past))
+        return RunningLog(older=_apart(past))
     entries = _newest_first(marks, outline)
     if any(part.span.covers(entries[0].span.start) for part in past):
-        return Log(older=_apart([*entries, *past]))
+        return RunningLog(older=_apart([*entries, *past]))
     leads = not is_nested and _leads(entries, outline)
     newest, *older = _apart([*entries, *past, *(_overtaken_opening(entries, outline) if leads else ())])
-    return Log(newest, tuple(older), leads)
+    return RunningLog(newest, tuple(older), leads)
 
 
-def _overtaken_opening(entries: list[Entry], outline: Outline) -> list[Entry]:
+def _overtaken_opening(entries: list[LogEntry], outline: Outline) -> list[LogEntry]:
     """A hand-off to which entries with new steps were added is itself the oldest entry."""
     opening = Span(outline.title.span.end + 1 if outline.title else 0, min(entry.span.start for entry in entries))
     if opening.start >= opening.end:
         return []
     _, *parts = outline.split([opening, entries[0].span])
-    return [Entry("the opening", opening)] if all(map(names_a_step, parts)) else []
+    return [LogEntry("the opening", opening)] if all(map(names_a_step, parts)) else []
 
 
 def _marks_in_headings(source: Source, outline: Outline) -> tuple[list[_Mark], bool]:
@@ -86,10 +86,10 @@ def _joined(marks: list[_Mark]) -> list[_Mark]:
         first = joined[-1]
         is_same_day = mark.entry.moment is not None and mark.entry.moment == first.entry.moment
         is_same_session = is_same_day and mark.number == first.number
-        is_other_label = core(mark.entry.title).split()[:1] != core(first.entry.title).split()[:1]
+        is_other_label = normalize_label(mark.entry.title).split()[:1] != normalize_label(first.entry.title).split()[:1]
         is_its_date = first.entry.moment is None and role_of(mark.entry.title.partition(":")[0]) is Role.CREATED
         if is_its_date or (is_same_session and is_other_label and not _opens_with_date(mark.entry.title)):
-            entry = Entry(first.entry.title, Span(first.entry.span.start, mark.entry.span.end), mark.entry.moment)
+            entry = LogEntry(first.entry.title, Span(first.entry.span.start, mark.entry.span.end), mark.entry.moment)
             joined[-1] = _Mark(entry, first.number, first.is_evident or mark.is_evident)
         else:
             joined.append(mark)
@@ -107,7 +107,7 @@ def _mark_of(source: Source, section: OpenSection, following: list[OpenSection])
         moment = _date_under(section, following)
     if moment is None and number is None:
         return None
-    return _Mark(Entry(title, section.span, moment), number, is_evident)
+    return _Mark(LogEntry(title, section.span, moment), number, is_evident)
 
 
 def _date_under(entry: OpenSection, following: list[OpenSection]) -> datetime | None:
@@ -151,7 +151,7 @@ def _marks_in_lines(outline: Outline) -> list[_Mark]:
             title = passage.text[:40].strip("-=* ")
             moment, number, is_evident = _read_title(title)
             if is_evident and (moment or number is not None):
-                marks.append(_Mark(Entry(title, Span(passage.offset, passage.offset), moment), number, is_evident))
+                marks.append(_Mark(LogEntry(title, Span(passage.offset, passage.offset), moment), number, is_evident))
     if len(marks) < 2:
         return []
     last = marks[-1].entry
@@ -165,7 +165,7 @@ def _several_have_steps(marks: list[_Mark], outline: Outline) -> bool:
     return sum(map(names_a_step, parts)) > 1
 
 
-def _stretched(marks: list[_Mark], outline: Outline) -> list[Entry]:
+def _stretched(marks: list[_Mark], outline: Outline) -> list[LogEntry]:
     """An entry runs up to the next. The last takes in its undated siblings only if the others had such."""
     entries = [mark.entry for mark in marks]
     gaps = [Span(entry.span.end, following.span.start) for entry, following in pairwise(entries)]
@@ -175,7 +175,7 @@ def _stretched(marks: list[_Mark], outline: Outline) -> list[Entry]:
     return [entry._replace(span=Span(entry.span.start, end)) for entry, end in zip(entries, ends, strict=True)]
 
 
-def _newest_first(marks: list[_Mark], outline: Outline) -> list[Entry]:
+def _newest_first(marks: list[_Mark], outline: Outline) -> list[LogEntry]:
     """By date, or else by number. Of equals, the one nearer to the end at which the log grows."""
     by_date = sum(mark.entry.moment is not None for mark in marks) >= sum(mark.number is not None for mark in marks)
     keys = [(_seconds(mark.entry) if by_date else 0, mark.number or 0) for mark in marks]
@@ -187,11 +187,11 @@ def _newest_first(marks: list[_Mark], outline: Outline) -> list[Entry]:
     return [entries[number] for number in order]
 
 
-def _seconds(entry: Entry) -> float:
+def _seconds(entry: LogEntry) -> float:
     return entry.moment.timestamp() if entry.moment else 0
 
 
-def _leads(entries: list[Entry], outline: Outline) -> bool:
+def _leads(entries: list[LogEntry], outline: Outline) -> bool:
     """Steps outside the entries are newer if they stand at the end at which the log grows."""
     newest = entries[0]
     rest = outline.split([entry.span for entry in entries])[0]
@@ -205,21 +205,21 @@ def _leads(entries: list[Entry], outline: Outline) -> bool:
     return not any(place > newest.span.start for place in places)
 
 
-def _past_parts(source: Source, outline: Outline) -> Iterator[Entry]:
+def _past_parts(source: Source, outline: Outline) -> Iterator[LogEntry]:
     """Sections such as "Previous session", and finished work that is folded away."""
     for section in outline.sections:
-        is_past = mentions(section.label, "past") or core(section.label) in phrases("archives")
+        is_past = mentions(section.label, "past") or normalize_label(section.label) in phrases("archives")
         if is_past and section.role not in STEP_ROLES and not outline.is_title(section):
-            yield Entry(section.label, section.span)
+            yield LogEntry(section.label, section.span)
     for fold in _FOLD.finditer(source.text):
         end = source.text.find("</details>", fold.end())
         if end < 0:
             return
         if is_over(fold[1]):
-            yield Entry(fold[1], Span(fold.start(), end + len("</details>")))
+            yield LogEntry(fold[1], Span(fold.start(), end + len("</details>")))
 
 
-def _apart(entries: list[Entry]) -> tuple[Entry, ...]:
+def _apart(entries: list[LogEntry]) -> tuple[LogEntry, ...]:
     """Without any that overlaps one that starts before it. The first always stays."""
     kept, end = set(entries[:1]), 0
     for entry in sorted(entries, key=lambda entry: entry.span.start):

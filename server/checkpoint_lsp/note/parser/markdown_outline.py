@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from ...text.source import Source, Span
 from ..language.absence_phrases import label_excuses
 from ..language.done_markers import is_ticked
-from ..language.headings import core, role_of, role_of_label
+from ..language.headings import normalize_label, role_of, role_of_label
 from ..language.statuses import is_unfinished
 from ..model import Item, ItemKind
 from ..roles import STEP_ROLES, Role, Synonyms
@@ -147,7 +147,7 @@ class _Reader:
         role = self._allowed_in_heading(field or self._role_of(line.label, alone=not is_title), is_title)
         label_end = line.value if field else len(text)
         label = text[line.start : label_end]
-        self.outline.labels.add(core(label))
+        self.outline.labels.add(normalize_label(label))
         scope = _Scope(_Opener.HEADING, line.level, excused=not is_title and label_excuses(line.label))
         if not self._enter(scope, role, label, Span(offset, offset + label_end)):
             self._open_unknown(line.label, Span(offset, offset + len(text)))
@@ -184,7 +184,7 @@ class _Reader:
         role = role_of_label(line.label, self.synonyms, alone=True)
         while role and self.scopes[-1].opener not in (_Opener.ROOT, _Opener.TAG):
             self._leave_one()
-        self.outline.labels.add(core(line.label))
+        self.outline.labels.add(normalize_label(line.label))
         span = Span(offset, offset + line.value)
         if not self._enter(_Scope(_Opener.TAG, 0, tag=line.label), role, line.label, span):
             self._open_unknown(line.label, span)
@@ -204,7 +204,11 @@ class _Reader:
 
     def _code(self, offset: int, text: str, line: Line) -> None:
         self.finish_item()
-        names_next = line.value < len(text) and core(line.label).replace(" ", "") in ("next", "nextstep", "nextaction")
+        names_next = line.value < len(text) and normalize_label(line.label).replace(" ", "") in (
+            "next",
+            "nextstep",
+            "nextaction",
+        )
         if not names_next:
             self.holder.items.append(_item(offset, text, line.start, line.indent, ItemKind.CODE))
         elif line.label[0].isupper() or _SENTENCE.match(text, line.value):  # a status block, not source code
@@ -235,7 +239,7 @@ class _Reader:
         return role
 
     def _body_row(self, columns: list[str], cells: list[Item], span: Span) -> None:
-        named = list(zip(map(core, columns), cells, strict=False))
+        named = list(zip(map(normalize_label, columns), cells, strict=False))
         whole = Item(" | ".join(cell.text for cell in cells if cell.text), span)
         main = next((cell for column, cell in named if column in _TEXT_COLUMNS), whole)
         values = tuple((column, cell.text) for column, cell in named)
@@ -253,7 +257,7 @@ class _Reader:
         role = None
         if line.label and line.checked is None:
             role = self._role_of(line.label, alone=line.value == len(text))
-            self.outline.labels.add(core(line.label))
+            self.outline.labels.add(normalize_label(line.label))
         if self.item and not role and self._wraps(line):
             self.item_lines.append(unescape(text[line.start :]))
             self.item = self.item._replace(span=Span(self.item.span.start, offset + len(text)), kind=ItemKind.TEXT)
@@ -356,7 +360,7 @@ class _Reader:
         """A section that is one value, in a table or a code block."""
         section = self._add_section(role, label, span)
         section.items, section.inline, section.end = [value], True, value.span.end
-        self.outline.labels.add(core(label))
+        self.outline.labels.add(normalize_label(label))
 
     def _start_item(self, item: Item, indent: int) -> None:
         self.finish_item()

@@ -8,13 +8,13 @@ from ...text.mojibake import repair
 from ...text.source import Source, Span
 from ..dialects import TEMPLATES, Dialect
 from ..language.conventions import convention_of
-from ..language.headings import core, normalise
-from ..model import MAX_SIZE, NO_HEADER, Checkpoint, Reading, unreadable
+from ..language.headings import normalise, normalize_label
+from ..model import MAX_SIZE, NO_HEADER, Checkpoint, ParseOptions, unreadable
 from ..names import is_autosave_name, is_data_file, name_of
 from .body import read_outline
 from .fields import with_branch, with_date, with_task
 from .header import FrontMatter, read_front_matter
-from .log_entries import Log, read_log
+from .log_entries import RunningLog, read_log
 from .markdown_outline import MAX_NESTING, TooDeep
 from .outline import Outline
 from .references import find_references
@@ -22,12 +22,12 @@ from .steps import current_steps, open_work, says_finished
 
 _ROTATING_NAME = re.compile(r"cp-[\d-]+auto(?:-\d+)?")
 _COMMIT = re.compile(r"(?m)^(?:git[_-])?(?:commit|head|sha): *[\"']?([0-9a-f]{7,64})\b")
-_PLAIN = Reading()
+_PLAIN = ParseOptions()
 _EVIDENT = 5
 """How many of a template's marks show that a file follows it."""
 
 
-def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
+def parse(text: str, path: str, reading: ParseOptions = _PLAIN) -> Checkpoint:
     """Read the text of the checkpoint at `path`, which is relative to the workspace root."""
     if len(text) > MAX_SIZE:
         return unreadable(path, f"it is larger than {MAX_SIZE // 1024**2} MB")
@@ -73,7 +73,7 @@ def parse(text: str, path: str, reading: Reading = _PLAIN) -> Checkpoint:
     return _upgraded(with_branch(with_task(checkpoint, latest, outline), latest))
 
 
-def _by_recency(outline: Outline, log: Log) -> tuple[list[Outline], list[Outline]]:
+def _by_recency(outline: Outline, log: RunningLog) -> tuple[list[Outline], list[Outline]]:
     """The parts that tell of the present, and the older entries. Each list has the most recent first."""
     if log.newest is None:
         rest, *older = outline.split([entry.span for entry in log.older])
@@ -82,7 +82,7 @@ def _by_recency(outline: Outline, log: Log) -> tuple[list[Outline], list[Outline
     return [newest, rest] if log.leads else [rest, newest], older
 
 
-def _dialect(outline: Outline, reading: Reading) -> tuple[Dialect, tuple[str, ...]]:
+def _dialect(outline: Outline, reading: ParseOptions) -> tuple[Dialect, tuple[str, ...]]:
     """The template whose labels the file uses, and the labels that it demands if the file evidently follows it."""
     title = normalise(outline.title.text) if outline.title else ""
     best, best_score = Dialect.HANDOFF, 0
@@ -100,7 +100,7 @@ def _dialect(outline: Outline, reading: Reading) -> tuple[Dialect, tuple[str, ..
 
 @cache
 def _marks(dialect: Dialect) -> frozenset[str]:
-    return frozenset(map(core, TEMPLATES[dialect].marks))
+    return frozenset(map(normalize_label, TEMPLATES[dialect].marks))
 
 
 def _header_span(source: Source, front: FrontMatter) -> Span | None:

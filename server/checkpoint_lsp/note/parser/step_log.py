@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from ..language.headings import core, normalise
+from ..language.headings import normalise, normalize_label
 from ..model import Checkpoint, Item
 from ..roles import Role
 from .markdown_lines import shape
 
 
 @dataclass
-class Step:
+class LoggedStep:
     """One entry of the step log, with its fields by lower-case label."""
 
     number: int
@@ -33,23 +33,23 @@ class Step:
         return max(map(int, re.findall(r"(?i)attempt (\d{1,4})", self.fields.get("status", ""))), default=1)
 
 
-def present_steps(logged: list[Step]) -> list[Step]:
+def present_steps(logged: list[LoggedStep]) -> list[LoggedStep]:
     """The last entry of each step, in the order of their numbers."""
     last_entries = {step.number: step for step in logged}
     return [last_entries[number] for number in sorted(last_entries)]
 
 
-def logged_steps(checkpoint: Checkpoint) -> list[Step]:
-    found: list[Step] = []
+def logged_steps(checkpoint: Checkpoint) -> list[LoggedStep]:
+    found: list[LoggedStep] = []
     label = ""
     for item in checkpoint.items(Role.STEPS):
         number = re.match(r"\W*Step (\d{1,4})\W*", item.text) if item.depth < 0 else None
         if number:
-            found.append(Step(int(number[1]), item._replace(text=item.text[number.end() :]), item.span.end))
+            found.append(LoggedStep(int(number[1]), item._replace(text=item.text[number.end() :]), item.span.end))
         elif found:
             line = shape(item.text.split("\n")[0])
             if line.label and normalise(line.label) and not item.depth:
-                label = core(line.label)
+                label = normalize_label(line.label)
                 found[-1].fields[label] = item.text[line.value :]
             elif label in found[-1].fields:
                 found[-1].fields[label] = f"{found[-1].fields[label]}\n{item.text}".strip()

@@ -9,7 +9,7 @@ import yaml
 
 from ...text.source import Source, Span, well_formed
 from ...text.string_escapes import with_escapes_read
-from ..language.headings import core, role_of
+from ..language.headings import normalize_label, role_of
 from ..language.statuses import is_finished_status
 from ..model import Item
 from ..roles import Role, Synonyms
@@ -34,7 +34,7 @@ def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> N
         outline.sections.append(section)
         if _is_group(value, role):
             continue
-        outline.labels.add(core(key.value))
+        outline.labels.add(normalize_label(key.value))
         section.role, section.inline = role, isinstance(value, yaml.ScalarNode)
         section.items = list(_items(text, value, offset))
         if role:

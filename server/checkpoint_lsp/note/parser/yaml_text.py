@@ -49,16 +49,16 @@ def span_of(node: Any) -> Span:
     return Span(node.start_mark.index, node.end_mark.index)
 
 
-def plain(node: yaml.Node, numbers: frozenset[str] = frozenset(), key: str = "") -> Any:
+def to_data(node: yaml.Node, numbers: frozenset[str] = frozenset(), key: str = "") -> Any:
     """The node as JSON data. Scalars keep their spelling, except those under the keys in `numbers`."""
     if isinstance(node, yaml.SequenceNode):
-        return [plain(child, numbers) for child in node.value]
+        return [to_data(child, numbers) for child in node.value]
     if isinstance(node, yaml.MappingNode):
         mapping: dict[str, Any] = {}
         for name, value in node.value:
             if not isinstance(name.value, str) or name.value in mapping:
                 raise YamlError(span_of(name), "a key is repeated or is not text")
-            mapping[name.value] = None if value.tag.endswith(":null") else plain(value, numbers, name.value)
+            mapping[name.value] = None if value.tag.endswith(":null") else to_data(value, numbers, name.value)
         return {name: value for name, value in mapping.items() if value is not None}
     return int(node.value) if key in numbers and re.fullmatch("[0-9]{1,15}", node.value) else node.value
 

@@ -20,7 +20,7 @@ _LONGEST_SLOT = 16
 Ways = Iterator[list[Edit]]
 
 
-class Placing:
+class Insertions:
     def __init__(self, checkpoint: Checkpoint, synonyms: Synonyms) -> None:
         self._checkpoint, self._source, self._synonyms = checkpoint, checkpoint.source, synonyms
         starts = [*self._source.starts, len(self._source.text)]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ...text.format_time import timestamp
 from ..dialects import DONE_CELL, TEMPLATES, Dialect, Slot, Style, Template
-from ..language.headings import core, is_bare_none
+from ..language.headings import is_bare_none, normalize_label
 from ..parser.escape import code_span, escape_block, escape_cell, escape_inline
 from ..roles import Role, Synonyms
 
@@ -82,7 +82,7 @@ def slot_lines(slot: Slot, texts: list[str], synonyms: Synonyms) -> list[str]:
     if slot.style is not Style.TABLE or not texts:
         return list_lines(texts, synonyms, slot.style)
     head = ["| " + " | ".join(slot.columns) + " |", "|" + "---|" * len(slot.columns)]
-    columns = [core(column) for column in slot.columns]
+    columns = [normalize_label(column) for column in slot.columns]
     return ["", *head, *(table_row(columns, text) for text in texts)]
 
 

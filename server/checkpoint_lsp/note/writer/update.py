@@ -11,12 +11,12 @@ from datetime import datetime
 from ...errors import CheckpointError
 from ...text.source import Edit, apply_edits
 from ..dialects import TEMPLATES, Dialect, Slot, Style, Template
-from ..language.headings import core, says_nothing
+from ..language.headings import normalize_label, says_nothing
 from ..model import Checkpoint, ItemKind, Section
 from ..parser.dated_lines import LABEL, dated_lines, holds_dated_lines
 from ..parser.escape import code_span, escape_inline
 from ..roles import Role, Synonyms
-from .insertion import Placing
+from .insertion import Insertions
 from .render import Draft, field_line, field_values
 
 _LISTS = (Role.PROGRESS, Role.DECISIONS, Role.TRIED, Role.FILES)
@@ -59,12 +59,12 @@ class Update:
         """The same line twice is two lines."""
         count = len(dated_lines(self.checkpoint)) + len(lines)
         sections = [section for section in self._sections(Role.FILES) if holds_dated_lines(section)]
-        ways = self._ways_to_add(sections, _DATED_LINES, lines, core(LABEL))
+        ways = self._ways_to_add(sections, _DATED_LINES, lines, normalize_label(LABEL))
         return self._first_that(ways, LABEL, lambda new: len(dated_lines(new)) == count and self._has_same_step(new))
 
     @property
-    def _placing(self) -> Placing:
-        return Placing(self.checkpoint, self.synonyms)
+    def _placing(self) -> Insertions:
+        return Insertions(self.checkpoint, self.synonyms)
 
     @property
     def _template(self) -> Template:
@@ -155,7 +155,9 @@ class Update:
     def _ways_to_add(self, sections: list[Section], slot: Slot, texts: list[str], key: str) -> Iterator[list[Edit]]:
         """To the template's own section if it is there, else to one of that role, else to a new one."""
         placing = self._placing
-        for section in sorted(sections, key=lambda each: (core(each.label) != core(slot.heading), each.inline)):
+        for section in sorted(
+            sections, key=lambda each: (normalize_label(each.label) != normalize_label(slot.heading), each.inline)
+        ):
             yield from placing.at_end_of(section, slot, texts)
         yield from placing.as_new_section(slot, texts, key)
 
