@@ -61,7 +61,7 @@ def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, sa
     assert [each for each in psutil.wait_procs(left, 1)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
 
 
-@pytest.mark.parametrize(("module", "function"), [("document.parse", "parse"), ("claims.kinds", "judge")])
+@pytest.mark.parametrize(("module", "function"), [("note.parser.parse", "parse"), ("claims.kinds", "judge")])
 def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, function):
     repo.write("memory/checkpoints/older.md", note(next_action="TBD", created="2026-02-01 10:00"))
     repo.write(NOTE, note(progress=f"Logged in with {TOKEN}", created="just now"))
@@ -74,7 +74,7 @@ def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, functi
 def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(repo):
     for day in (3, 9, 1, 5):
         repo.write(f"memory/checkpoints/part-{10 - day}.md", note(f"Day {day}", created=f"2026-03-0{day} 10:00"))
-    catalog = Catalog(replace(repo.workspace, deadline=0), in_haste=True)
+    catalog = Catalog(replace(repo.workspace, deadline=0), stop_at_deadline=True)
     text = restore(catalog).briefing
     assert ([each.name for each in catalog.checkpoints], "may not be the latest" in text) == (["part-1"], True)
     assert "may not be the latest" not in repo.ok("restore")
@@ -90,7 +90,7 @@ def test_a_request_that_runs_out_of_time_says_so_and_is_listed_without_a_snapsho
     repo.write("src/billing.py", "an hour of work")
     command = [COMMAND, "hook", "--host", "claude"]
     if stuck == "reading":
-        command = [sys.executable, "-c", STUCK.format(module="actions.snapshot", function="read_keepable")]
+        command = [sys.executable, "-c", STUCK.format(module="actions.history.snapshot", function="read_keepable")]
     with monkeypatch.context() as patch, repo.workspace.store.lock() if stuck == "lock" else nullcontext():
         if stuck in ("status", "rev-parse"):
             script = f'#!/bin/sh\n[ "$2" = {stuck} ] && exec sleep 60\nexec "{shutil.which("git")}" "$@"\n'

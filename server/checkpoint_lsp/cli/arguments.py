@@ -245,5 +245,5 @@ COMMANDS = {
     # Listed for its help. `__main__` runs it.
     "hook": Subcommand("handle an agent's hook event from standard input", _hook, "", in_workspace=False),
     "lsp": Subcommand("run the language server", _lsp, "..lsp.start:start", in_workspace=False),
-    "mcp": Subcommand("run the MCP server", _mcp, "..agents.mcp_server:serve", in_workspace=False),
+    "mcp": Subcommand("run the MCP server", _mcp, "..agents.mcp.server:serve", in_workspace=False),
 }

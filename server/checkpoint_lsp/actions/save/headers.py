@@ -92,7 +92,7 @@ def editable_header(checkpoint: Checkpoint) -> Header:
 def _baselines(
     workspace: Workspace, checkpoint: Checkpoint, header: Header, keeps: Callable[[Reference], bool]
 ) -> tuple[Baseline, ...]:
-    """A renewed line that shares its file with a kept one gets an entry of its own, or leaves it to its stored baseline."""
+    """A renewed line that shares its file with a kept one gets an entry of its own, or keeps the one in the store."""
     with_old = CheckContext(workspace, replace(checkpoint, header=header))
     kept_references = filter(keeps, checkpoint.references)
     kept_keys = {(target.path, reference.lines) for reference, target in cited_targets(with_old, kept_references)}

@@ -30,7 +30,7 @@ class StoredBaselineIndex:
         return self._find(self._current, reference)
 
     def of_same_words(self, reference: Reference) -> Iterator[StoredBaseline]:
-        """The current stored baselines of lines that differ from this one only in the path or the numbers that they cite."""
+        """The current baselines of lines that differ from this one only in the path or the numbers that they cite."""
         words = redact(reference.context).replace(reference.path, "")
         for key in self._keys_cited_no_more:
             path = re.sub(r":\d+-\d+$", "", key)
