@@ -22,6 +22,7 @@ from checkpoint_lsp.agents.hooks.dispatch import respond
 from checkpoint_lsp.agents.hooks.events import HookEvent
 from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
+from checkpoint_lsp.rules.fixes import edits_of
 from checkpoint_lsp.store.snapshots import get_snapshot
 from checkpoint_lsp.text.source import apply_edits
 from checkpoint_lsp.workspace.workspace import Workspace
@@ -258,9 +259,15 @@ class Project:
             fix = next((f.fixes[0] for f in report.findings if f.fixes and not f.fixes[0].rename_to), None)
             if fix is None:
                 return first
-            text = apply_edits(text, fix.edits())
+            text = apply_edits(text, edits_of(fix, report))
             report = check(workspace, workspace.parse(path, text), on_disk=False)
         raise AssertionError(f"the fixes do not settle: {text!r}")
+
+    def fixed(self, text, rule, path=NOTE):
+        """The text after the preferred fix of a rule's first finding."""
+        report = self.report(text, path)
+        finding = next(each for each in report.findings if each.rule == rule)
+        return apply_edits(text, edits_of(finding.fixes[0], report))
 
     def marked(self, text, rule, path=NOTE):
         """The pieces of the text that a rule marks."""

@@ -9,7 +9,7 @@ import frontmatter
 import pytest
 
 import checkpoint_lsp
-from checkpoint_lsp.claims.model import CheckContext
+from checkpoint_lsp.claims.context import CheckContext
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from . import output
+from . import history_output, output
 from .actions.check.record_baselines import check_and_record
 from .actions.resume.lost_notes import restore_with_lost
 from .actions.save.fields import draft_from_json
@@ -30,7 +30,7 @@ def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """The briefing of the named checkpoint, or of the latest."""
     result, lost = restore_with_lost(Catalog(Workspace.open(Path(folder))), name, BriefingOptions())
-    return output.restored(result) | output.recoverable(lost)
+    return output.restored(result) | history_output.recoverable(lost)
 
 
 def save(

@@ -1,26 +1,21 @@
 """Results as JSON data. The shapes are public: see schemas/output.schema.json."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import Any
 
-from .actions.resume.listing import ListedCheckpoint
-from .actions.resume.restore import Restored
+from .analysis.findings import Finding
 from .briefing.choice import NOTHING, why_found
-from .briefing.model import LastTest, Since, Unsaved
+from .briefing.model import LastTest, ListedCheckpoint, Restored, Since, Unsaved
 from .briefing.since import by_relevance
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .note.commit import Commit
-from .rules.model import Checked, Finding
+from .rules.model import Checked
 from .rules.wording import freshness_of, state_of, subject_of
 from .text.format_time import age
 from .text.redaction import redact
 from .text.source import Source, well_formed
-
-if TYPE_CHECKING:
-    from .actions.resume.lost_notes import LostNote
-    from .store.versions import Version, VersionHistory
 
 Json = dict[str, Any]
 
@@ -57,18 +52,6 @@ def restored(result: Restored | None) -> Json:
         "since": result.checked and since(result.checked, result.since),
         "unsaved": _unsaved(result.unsaved[0]) if result.unsaved else None,
     }
-
-
-def history(found: "VersionHistory") -> Json:
-    dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
-    later = {"has_newer_format": True} if found.has_later_format else {}
-    return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped} | later
-
-
-def recoverable(lost: "list[LostNote]") -> Json:
-    """The key that `list` and `restore` have if a checkpoint is gone and can be had back."""
-    entries = [{"name": each.name, "path": each.path, "version": each.version} for each in lost]
-    return {"recoverable": entries} if entries else {}
 
 
 def since(checked: Checked, facts: Since) -> Json | None:
@@ -140,25 +123,6 @@ def cited_files(checked: Checked) -> list[Json]:
                 "lines": lines.words if lines else None,
             }
     return list(files.values())
-
-
-def _version(version: "Version") -> Json:
-    optional = {
-        key: getattr(version, key) for key in ("branch", "host", "changed", "changed_count", "problem", "work_tree")
-    }
-    return {
-        "id": version.id,
-        "time": _moment(version.time),
-        "event": version.event.value,
-        "path": version.path,
-        "files": version.files,
-        "name": version.name,
-        "summary": version.summary,
-    } | {key: value for key, value in optional.items() if value is not None}
-
-
-def _moment(time: float) -> str:
-    return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
 
 
 def _commit(commit: Commit) -> Json:

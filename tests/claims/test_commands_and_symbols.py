@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NOTE, handoff
 
 RUNNERS = [
@@ -22,7 +21,7 @@ def fixed(repo, rule):
     text = repo.read(HANDOFF)
     (finding,) = [each for each in repo.report(text, HANDOFF).findings if each.rule == rule]
     assert not finding.has_safe_fix
-    return apply_edits(text, finding.fixes[0].edits())
+    return repo.fixed(text, rule, HANDOFF)
 
 
 @pytest.mark.parametrize(("call", "path", "content"), RUNNERS, ids=[each[0] for each in RUNNERS])

@@ -1,11 +1,8 @@
 import subprocess
 
 from checkpoint_lsp.actions.check.check import check, check_while_typing
-from checkpoint_lsp.claims import kinds
-from checkpoint_lsp.claims.branch import BRANCH
-from checkpoint_lsp.claims.model import Claim, ClaimKind, Outcome, Verdict
-from checkpoint_lsp.text.source import Span
-from tests.project import BILLING, HANDOFF, NOTE, handoff, note
+from checkpoint_lsp.claims.model import Outcome
+from tests.project import BILLING, HANDOFF, NOTE, handoff
 
 
 def test_each_outcome_of_a_cited_file(repo):
@@ -24,25 +21,18 @@ def test_each_outcome_of_a_cited_file(repo):
         "src/old.py": Outcome.GONE,
         ".env": Outcome.UNKNOWN,
     }
-    assert [verdict.outcome for verdict in BRANCH.among(checked.verdicts)] == [Outcome.HOLDS]
+    assert [verdict.outcome for verdict in checked.verdicts.branch] == [Outcome.HOLDS]
 
 
-def test_a_new_kind_is_judged_and_follows_its_text_through_typing(folder, monkeypatch):
-    def spot(checkpoint):
-        at = checkpoint.source.text.index("port 80")
-        return [Claim(port, Span(at, at + 7), 80)]
-
-    def judge(subject, claims):
-        judged.extend(claims)
-        return [Verdict(claim, Outcome.CHANGED, 8080) for claim in claims]
-
-    port, judged, workspace = ClaimKind(spot, judge), [], folder.workspace
-    monkeypatch.setattr(kinds, "KINDS", (*kinds.KINDS, port))
-    first = check(workspace, workspace.parse(NOTE, note("Listens on port 80")))
-    typed = check_while_typing(workspace, workspace.parse(NOTE, note("It now listens on port 80")), first)
-    ((claim, outcome, evidence),) = port.among(typed.verdicts)
-    assert (typed.checkpoint.source[claim.span], outcome, evidence) == ("port 80", Outcome.CHANGED, 8080)
-    assert len(judged) == 1
+def test_a_verdict_follows_its_text_through_typing(repo):
+    repo.write(HANDOFF, handoff(state="The rate is `value_3`"))
+    repo.commit()
+    repo.write("src/billing.py", "")
+    workspace = repo.workspace
+    first = check(workspace, workspace.load(HANDOFF))
+    typed = check_while_typing(workspace, workspace.parse(HANDOFF, "A new line\n" + repo.read(HANDOFF)), first)
+    ((claim, outcome, evidence),) = typed.verdicts.symbols
+    assert (typed.checkpoint.source[claim.span], outcome, evidence.path) == ("value_3", Outcome.GONE, "src/billing.py")
 
 
 def test_a_keystroke_keeps_every_verdict_and_runs_no_git(repo, monkeypatch):
@@ -56,7 +46,8 @@ def test_a_keystroke_keeps_every_verdict_and_runs_no_git(repo, monkeypatch):
     workspace = repo.workspace
     first = check(workspace, workspace.load(HANDOFF))
     workspace.index.warm()
-    monkeypatch.delattr(subprocess, "run")
+    workspace = workspace.refreshed(relist=False)
+    monkeypatch.delattr(subprocess, "Popen")
     typed = check_while_typing(workspace, workspace.parse(HANDOFF, "See `lib/new.py`\n" + text), first)
     rules = ["dead-link", "stale-git-state", "maybe-done", "dead-command", "dead-symbol"]
     assert [finding.rule for finding in typed.findings] == rules

@@ -2,8 +2,9 @@
 
 import pytest
 
-from checkpoint_lsp.actions.check.check import check
+from checkpoint_lsp.actions.check.check import check_in
 from checkpoint_lsp.actions.check.record_baselines import new_since, record_written
+from checkpoint_lsp.claims.context import CheckContext
 from tests.project import NOTE, Project, note
 
 CLAIM, OTHER = note("Rounding moved into `src/billing.py`"), note("Orders are placed in `src/orders.py`")
@@ -59,8 +60,9 @@ def test_judging_writes_nothing(repo):
     repo.write(NOTE, CLAIM)
     workspace = repo.workspace
     checkpoint, before = workspace.load(NOTE), stored(repo)
-    (verdict,) = check(workspace, checkpoint).files
-    assert verdict.evidence.first_seen
+    context = CheckContext(workspace, checkpoint)
+    check_in(context)
+    assert [each.key for each in context.first_seen] == ["src/billing.py"]
     assert stored(repo) == before
 
 

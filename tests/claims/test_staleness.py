@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from checkpoint_lsp.claims.file.compare import baseline_of, compare
 from checkpoint_lsp.git import repository
 from checkpoint_lsp.note.model import LineRange
-from checkpoint_lsp.text.source import apply_edits
 from tests.project import BILLING, NOTE, Project, note, posix_only
 
 WHOLE, RANGE = "Rounding moved into `src/billing.py`", "Rounding moved into `src/billing.py:45-60`"
@@ -100,7 +99,7 @@ def test_following_a_committed_rename_keeps_the_change_stale(repo, saved):
     repo.replace("src/money.py", "= 50", "= 0")
     repo.commit()
     text = repo.read(NOTE)
-    repo.write(NOTE, apply_edits(text, repo.report(text).findings[0].fixes[0].edits()))
+    repo.write(NOTE, repo.fixed(text, "dead-link"))
     assert repo.rules() == ["stale-file"]
 
 

@@ -3,7 +3,6 @@ import os
 import pytest
 
 from checkpoint_lsp.actions.save.buffers import check_buffer
-from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NOTE, handoff
 
 STEP, OTHER = "Round each refund to whole cents", "Send the receipt by mail"
@@ -191,7 +190,6 @@ def test_the_fix_ticks_it_and_is_never_applied_unasked(repo, line, ticked):
     repo.work("Round refunds to whole cents")
     assert repo.run("check", "--fix", "--strict").code == 0
     assert repo.read(HANDOFF) == text
-    (finding,) = [each for each in repo.report(text, HANDOFF).findings if each.rule == "maybe-done"]
-    repo.write(HANDOFF, apply_edits(text, finding.fixes[0].edits()))
+    repo.write(HANDOFF, repo.fixed(text, "maybe-done", HANDOFF))
     assert ticked.format(STEP) in repo.read(HANDOFF)
     assert (repo.checked(HANDOFF)["next_action"], repo.findings("maybe-done")) == (OTHER, [])

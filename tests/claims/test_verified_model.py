@@ -13,6 +13,7 @@ import pytest
 
 from checkpoint_lsp.actions.check.check import check
 from checkpoint_lsp.actions.save.buffers import check_buffer
+from checkpoint_lsp.rules.fixes import edits_of
 from checkpoint_lsp.text.source import apply_edits
 from tests.project import HANDOFF, NEXT, NOTE
 
@@ -165,7 +166,9 @@ class World:
         if path := self.some_note():
             checked = check(self.repo.workspace, self.repo.workspace.load(path))
             renamed = [each for each in checked.findings if "was renamed" in each.message and each.fixes]
-            self.repo.write(path, apply_edits(self.repo.read(path), renamed[0].fixes[0].edits() if renamed else []))
+            self.repo.write(
+                path, apply_edits(self.repo.read(path), edits_of(renamed[0].fixes[0], checked) if renamed else [])
+            )
 
     def refresh(self):
         if (path := self.some_note()) and self.repo.run("refresh", path).code == 0:

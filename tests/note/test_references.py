@@ -118,7 +118,7 @@ def test_an_ignored_file_is_found_by_its_bare_name(repo):
 def test_did_you_mean(folder):
     (finding,) = folder.report(note("Rounding is in [billing](../../src/biling.py)")).findings
     assert "Did you mean src/billing.py?" in finding.message
-    assert finding.fixes[0].edits()[0].text == "../../src/billing.py"
+    assert finding.fixes[0].change.text == "../../src/billing.py"
     assert not finding.fixes[0].safe
 
 

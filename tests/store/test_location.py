@@ -9,7 +9,7 @@ import pytest
 
 from checkpoint_lsp.actions.save.work_state import is_opted_in
 from checkpoint_lsp.store import owner
-from checkpoint_lsp.store.digest import digest
+from checkpoint_lsp.text.digest import digest
 from tests.project import NOTE, Project
 
 WORK = ("src/billing.py", b"an hour of work\n")

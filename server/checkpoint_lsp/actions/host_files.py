@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ..fs.read import read_bytes
 from ..git.repository import Git
-from ..store.digest import digest
 from ..store.records import SetUp
 from ..store.store import Store
+from ..text.digest import digest
 from ..workspace.writing import exclude, writable, write_unseen
 
 _LARGEST = 64 * 1024 * 1024
@@ -41,20 +41,20 @@ class SettingsFile(NamedTuple):
         return read_bytes(real.parent, real.name, _LARGEST) if os.path.lexists(real) else None
 
     def is_tracked(self) -> bool:
-        return self._is_listed("--cached")
+        return self._is_listed(with_untracked=False)
 
     def may_hold_a_path(self) -> bool:
         """One of this machine. Not if git tracks the file, or would unless a file of the user's were hidden from it."""
-        return not self._is_listed("--cached", *(("--others", "--exclude-standard") if self.in_project else ()))
+        return not self._is_listed(with_untracked=self.in_project)
 
     def remembered(self) -> SetUp | None:
         return Store(self.base).set_ups.get(digest(self.label))
 
-    def _is_listed(self, *flags: str) -> bool:
-        """In whichever repository holds it. If git cannot say, it may be."""
+    def _is_listed(self, *, with_untracked: bool) -> bool:
+        """Whether the repository that holds the file lists it. If git cannot say, it may."""
         real = self.real
         git = Git(next(folder for folder in real.parents if folder.is_dir()))
-        return bool(git.run("ls-files", *flags, "--", real.relative_to(git.root).as_posix()) or git.problem)
+        return git.tracks(real.relative_to(git.root).as_posix(), or_would=with_untracked) or bool(git.problem)
 
     def _has_foreign_link(self) -> bool:
         git, places = Git(self.base), (Path(self.label), *Path(self.label).parents[:-1])

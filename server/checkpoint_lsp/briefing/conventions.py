@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..claims.parent import PARENT
+from ..analysis.rules.content import unconfirmed_items
 from ..note.model import Checkpoint, Item
 from ..note.parser import team_plan
 from ..note.parser.step_log import logged_steps, present_steps
 from ..note.roles import Role
-from ..rules.content import unconfirmed_items
 from ..rules.model import Checked
 from .budget import Part, one_line_redacted, quote
 
@@ -17,7 +16,7 @@ _MOST_ITEMS = 50
 
 def convention_parts(checked: Checked) -> Iterator[Part]:
     checkpoint = checked.checkpoint
-    parents = [parent for verdict in PARENT.among(checked.verdicts) for parent in verdict.evidence.parents]
+    parents = [parent for verdict in checked.verdicts.parent for parent in verdict.evidence.parents]
     stack = [*reversed(parents), checkpoint]
     yield Part("Ask the user first", [quote(f"- {_question(item)}") for item in unconfirmed_items(checkpoint)[:3]])
     yield Part("Failed step", _failed(checkpoint))

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..note.endings import is_data_file
 from ..note.model import Checkpoint
-from ..note.names import is_data_file
 from ..note.parser.escape import unescape_references
 from ..text.mojibake import repair
 from ..text.redaction import redact, truncate

@@ -168,3 +168,24 @@ class Omitted(NamedTuple):
 class Briefing(NamedTuple):
     text: str
     omitted: tuple[Omitted, ...]
+
+
+class Restored(NamedTuple):
+    checked: Checked | None
+    """None if there is only unsaved work."""
+    when: datetime
+    reason: str
+    briefing: str
+    omitted: tuple[Omitted, ...]
+    since: Since
+    unsaved: tuple[Unsaved, ...] = ()
+    material: BriefingInput | None = None
+    """What the briefing was made from, unless that is the journal alone."""
+
+
+class ListedCheckpoint(NamedTuple):
+    checked: Checked
+    when: datetime
+    number: int | None
+    """None for an archived checkpoint."""
+    is_latest: bool

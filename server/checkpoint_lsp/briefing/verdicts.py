@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..analysis.findings import Finding, Severity
+from ..analysis.rules.structure import missing_next_action
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
 from ..note.language.headings import mentions
 from ..note.model import Checkpoint
 from ..note.roles import STEP_ROLES, Role
 from ..rules.links import dead_link
-from ..rules.model import Checked, Finding, Severity
+from ..rules.model import Checked
 from ..rules.staleness import moved_lines, stale_file, stale_lines
-from ..rules.structure import missing_next_action
 from ..text.source import join_first, plural
 from .budget import one_line_redacted
 

@@ -1,1 +1,1 @@
-"""What a checkpoint asserts about the repository: how each kind of claim is spotted, and how it is judged."""
+"""The judges, which hold each claim of a note against the work tree and git. They write nothing."""

@@ -1,17 +1,12 @@
 """The claim that the work is on a branch. It has moved if the current one lacks that work, and is gone once merged."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from ..note.model import Checkpoint
-from .merges import Merge, is_unmerged, merge_of, tips_of, trunks
-from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
-
-
-class BranchEvidence(NamedTuple):
-    current: str | None
-    """None on a detached HEAD, or without git."""
-    merge: Merge | None = None
+from ..analysis.claims.model import Claim
+from .context import CheckContext
+from .evidence import BranchEvidence, Merge
+from .merges import is_unmerged, merge_of, tips_of, trunks
+from .model import Outcome, Verdict
 
 
 def merge_of_note(context: CheckContext) -> Merge | None:
@@ -24,7 +19,7 @@ def merge_of_note(context: CheckContext) -> Merge | None:
         return merge or _brought_along(context, branch)
     if merge is None or merge.commit is None:
         return None
-    written = checkpoint.created.timestamp() if checkpoint.created else context.past.revisions.of_note.time
+    written = checkpoint.created.timestamp() if checkpoint.created else context.past.origins.of_note.time
     return merge if merge.commit.committed >= (written or 0) else None
 
 
@@ -38,12 +33,8 @@ def _brought_along(context: CheckContext, branch: str) -> Merge | None:
     return Merge(branch, current or "", commits[0]) if commits else None
 
 
-def _extract(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
-    if checkpoint.branch:
-        yield Claim(BRANCH, checkpoint.branch_span or checkpoint.title, checkpoint.branch)
-
-
-def _judge(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, BranchEvidence]]:
+def judge_branch(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, BranchEvidence]]:
+    """Compare the stated branch with the current one, and look for its merge."""
     for claim in claims:
         current, merge = context.workspace.git.branch, merge_of_note(context)
         if merge:
@@ -53,6 +44,3 @@ def _judge(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verd
         else:
             outcome = Outcome.MOVED if current and is_unmerged(context.workspace, claim.asserts) else Outcome.UNKNOWN
         yield Verdict(claim, outcome, BranchEvidence(current, merge))
-
-
-BRANCH: ClaimKind[str, BranchEvidence] = ClaimKind(_extract, _judge)

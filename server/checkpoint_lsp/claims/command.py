@@ -4,48 +4,26 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache
 
+from ..analysis.claims.commands import TASK_NAME, task_runners
+from ..analysis.claims.model import CitedCommand, Claim
 from ..fs.read import read_if_possible
 from ..note.language.absence_phrases import is_said_to_be_gone
-from ..note.model import Checkpoint, ItemKind
-from ..text import resources
-from ..text.source import Span
 from ..workspace.task_files import tasks_in
-from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
-from .patterns import in_lines
-
-MOST_COMMANDS = 100
+from .context import CheckContext
+from .evidence import CommandEvidence
+from .model import Outcome, Verdict
 
 _MOST_FILES = 20
 _ALIKE = 70
-_NAME = r"([A-Za-z_](?:[\w:./-]*\w)?)(?![\w=*<{$]|[:/-][\w*<{$])"
 
 
-class CitedCommand(NamedTuple):
-    runner: str
-    """Its key in schemas/claims.json."""
-    name: str
-    line: str
-
-
-class CommandEvidence(NamedTuple):
-    path: str
-    """The file that defined it."""
-    renamed_to: str | None
-
-
-def _extract(checkpoint: Checkpoint) -> Iterator[Claim[CitedCommand]]:
-    """In prose, "make sure" and "just test" are no commands."""
-    for line, text, (span, runner, is_plain) in in_lines(checkpoint, _calls_in, MOST_COMMANDS):
-        if is_plain or _is_code(checkpoint, line):
-            yield Claim(COMMAND, span.shifted(line.start), CitedCommand(runner, text[span.start : span.end], text))
-
-
-def _judge(
+def judge_commands(
     context: CheckContext, claims: Sequence[Claim[CitedCommand]]
 ) -> Iterator[Verdict[CitedCommand, CommandEvidence | None]]:
+    """Look for each task that was defined when its line was written, and is not now."""
+
     @cache
     def lost_since(runner: str, commit: str) -> dict[str, CommandEvidence]:
         return _lost_tasks(context, runner, commit)
@@ -60,49 +38,17 @@ def _judge(
             yield Verdict(claim, Outcome.UNKNOWN, None)
 
 
-COMMAND: ClaimKind[CitedCommand, CommandEvidence | None] = ClaimKind(_extract, _judge)
-
-
-def _runners() -> dict[str, dict[str, str]]:
-    runners: dict[str, dict[str, str]] = resources.load("claims")["runners"]
-    return runners
-
-
-@cache
-def _runner_words() -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(runner['program'] for runner in _runners().values())}) ")
-
-
-@lru_cache(maxsize=2048)
-def _calls_in(line: str) -> tuple[tuple[Span, str, bool], ...]:
-    """Each task's span and runner, and whether it is plainly a command even outside a code block."""
-    if not _runner_words().search(line):
-        return ()
-    calls = []
-    for key, runner in _runners().items():
-        call = rf"(?<![\w./-])(?:{runner['program']}) +(?:{runner['before']}){_NAME}"
-        for match in re.finditer(call, line):
-            is_plain = line.count("`", 0, match.start()) % 2 == 1 or " run " in match[0]
-            calls.append((Span(*match.span(1)), key, is_plain or re.search("[-:_]", match[1]) is not None))
-    return tuple(calls)
-
-
-def _is_code(checkpoint: Checkpoint, line: Span) -> bool:
-    items = (item for section in checkpoint.sections for item in section.items)
-    return any(item.kind is ItemKind.CODE and line.covers(item.span.start) for item in items)
-
-
 def _lost_tasks(context: CheckContext, runner: str, commit: str) -> dict[str, CommandEvidence]:
     """A task that any of the runner's files still has may have moved there."""
     workspace = context.workspace
-    names, syntax = _runners()[runner]["files"].split(), _runners()[runner]["syntax"]
+    names, syntax = task_runners()[runner]["files"].split(), task_runners()[runner]["syntax"]
     changed = [path for path in context.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
     lost: dict[str, CommandEvidence] = {}
     for path in changed:
         then = tasks_in(context.past.content_at(commit, path), syntax)
         now = tasks_in(read_if_possible(workspace.root, path) or b"", syntax)
         if then and now is not None:
-            new = {name: body for name, body in now.items() if name not in then and re.fullmatch(_NAME, name)}
+            new = {name: body for name, body in now.items() if name not in then and re.fullmatch(TASK_NAME, name)}
             lost |= {name: CommandEvidence(path, _successor(name, then[name], new)) for name in then.keys() - now}
     for path in _files_called(context, names) if lost else ():
         for name in tasks_in(read_if_possible(workspace.root, path) or b"", syntax) or ():

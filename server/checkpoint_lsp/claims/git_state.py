@@ -1,26 +1,21 @@
-"""What a note says of git: that work is uncommitted, unpushed or unmerged, and where HEAD is."""
+"""Judging what a note says of git: that work is uncommitted, unpushed or unmerged, and where HEAD is."""
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import StrEnum, auto
-from functools import lru_cache
-from typing import NamedTuple
 
+from ..analysis.claims.model import Claim, ClaimedState, GitState
+from ..analysis.claims.patterns import pattern
 from ..fs.read import modified
-from ..note.commit import Commit
-from ..note.model import Certainty, Checkpoint, ItemKind
+from ..note.model import Certainty
 from ..text.lazy_regex import lazy_pattern
 from ..text.source import Span
 from .branch import merge_of_note
+from .context import CheckContext
+from .evidence import GitEvidence
 from .merges import is_unmerged, merge_of, merge_of_commit, merge_of_request, tips_of, trunks
-from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
+from .model import Outcome, Verdict
 from .past.interval import Start, interval_since
-from .patterns import in_lines, pattern
 
-MOST_CLAIMS = 30
-
-_CLAUSE_END = lazy_pattern(r"[.!?;]\s|[。；，,]|\s(?:but|and)\s")
-_LONGEST_CLAUSE = 120
 _COMMIT_ID = lazy_pattern(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 _CODE_SPAN = lazy_pattern(r"`([\w./-]+)`")
 _BRANCH_NAME = lazy_pattern(
@@ -28,71 +23,14 @@ _BRANCH_NAME = lazy_pattern(
 )
 
 
-class ClaimedState(StrEnum):
-    """The values name the patterns that spot them."""
-
-    UNCOMMITTED = auto()
-    UNPUSHED = auto()
-    UNMERGED = auto()
-    HEAD_AT = auto()
-
-
-class GitState(NamedTuple):
-    state: ClaimedState
-    words: str
-    line: str
-
-
-class GitEvidence(NamedTuple):
-    commit: Commit | None = None
-    """The one that committed the files that are named, that merged the work, or that HEAD is at."""
-    where: str = ""
-    """The branch that has the work."""
-    commits_later: int = 0
-
-
-def _extract(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
-    for line, text, (span, state) in in_lines(checkpoint, _states_in, MOST_CLAIMS):
-        if not _is_not_meant(checkpoint, span.shifted(line.start)):
-            yield Claim(GIT_STATE, span.shifted(line.start), GitState(state, text[span.start : span.end], text))
-
-
-def _judge(context: CheckContext, claims: Sequence[Claim[GitState]]) -> Iterator[Verdict[GitState, GitEvidence | None]]:
+def judge_git_states(
+    context: CheckContext, claims: Sequence[Claim[GitState]]
+) -> Iterator[Verdict[GitState, GitEvidence | None]]:
+    """Look for what git shows against each stated state."""
     facts = _Facts(context)
     for claim in claims:
         evidence = facts.against(claim) if context.past.has_history else None
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
-
-
-GIT_STATE: ClaimKind[GitState, GitEvidence | None] = ClaimKind(_extract, _judge)
-
-
-@lru_cache(maxsize=2048)
-def _states_in(line: str) -> tuple[tuple[Span, ClaimedState], ...]:
-    """Not what is denied, supposed, ordered for all time or told as history."""
-    if not pattern("about_git").search(line):
-        return ()
-    found = []
-    for state in ClaimedState:
-        for match in pattern(state).finditer(line):
-            span = Span(*match.span(match.lastindex or 0))
-            before, after = _CLAUSE_END.split(line[: span.start])[-1], line[span.end :]
-            if not (pattern("unsaid_before").search(before) or pattern("unsaid_after").match(after)):
-                found.append((span, state))
-                break
-    return () if pattern("lasting").search(line) else tuple(found)
-
-
-def _is_not_meant(checkpoint: Checkpoint, span: Span) -> bool:
-    """It is ticked, in a shell's listing, a label over "None", or the end of a wrapped "if" and the like."""
-    items = [item for section in checkpoint.sections for item in section.items if item.span.covers(span.end - 1)]
-    if any(item.checked or (item.kind is ItemKind.CODE and "$" in item.text) for item in items):
-        return True
-    above = checkpoint.source.text[items[0].span.start : span.start][-_LONGEST_CLAUSE:] if items else ""
-    if pattern("unsaid_before").search(_CLAUSE_END.split(above)[-1]):
-        return True
-    opened = [section for section in checkpoint.sections if section.label_span.covers(span.start)]
-    return any(section.items and not section.items[0].is_filled for section in opened)
 
 
 class _Facts:
@@ -116,7 +54,7 @@ class _Facts:
         if not commits:
             return None
         is_dirty = _any_is_among(names, self._workspace.uncommitted.paths) if names else self._has_uncommitted_work()
-        return None if is_dirty else GitEvidence(commits[-1] if names else None)
+        return None if is_dirty or self._workspace.uncommitted.problem else GitEvidence(commits[-1] if names else None)
 
     def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
         """A remote has the commit that the line was written on, and the work that came with the line."""

@@ -1,22 +1,16 @@
 """Whether a branch's work has been merged. A squash or a rebase records no parent, so their commits are compared."""
 
 import re
-from typing import NamedTuple
 
+from ..git.branches import merge_base, patch_id, was_fast_forwarded
 from ..git.repository import text_of
 from ..note.commit import Commit
 from ..workspace.workspace import Workspace, memoized
+from .evidence import Merge
 
 _USUAL_TRUNKS = ("main", "master", "develop", "trunk")
 
 _MOST_PATCHES = 3
-
-
-class Merge(NamedTuple):
-    branch: str
-    into: str
-    commit: Commit | None = None
-    """There is none for a fast-forward."""
 
 
 def trunks(workspace: Workspace) -> list[str]:
@@ -81,7 +75,7 @@ def _merge_into(workspace: Workspace, merge: Merge, tip: str | None, target: str
     by_name = (each for each in commits if each.is_merge and named.search(each.subject.partition(" into ")[0]))
     if commit := next(by_name, None) or (tip and _merge_that_brought(tip, commits)):
         return merge._replace(commit=commit)
-    return merge if tip and _was_fast_forwarded(workspace, merge.branch) else None
+    return merge if tip and was_fast_forwarded(workspace.git, merge.branch) else None
 
 
 def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
@@ -99,14 +93,6 @@ def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
     return None
 
 
-def _was_fast_forwarded(workspace: Workspace, branch: str) -> bool:
-    """A branch that never had a commit of its own looks the same, so only the reflogs can tell."""
-    git = workspace.git
-    of_head = text_of(git.run("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
-    of_branch = text_of(git.run("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
-    return f"merge {branch}: Fast-forward" in of_head or re.search(r"(?m)^commit\b", of_branch) is not None
-
-
 def _lacks(workspace: Workspace, target: str, tip: str) -> bool:
     own, later = workspace.history.sides(tip, target)
     return bool(own) and _copy_of(workspace, tip, own, later) is None
@@ -122,20 +108,14 @@ def _copy_of(workspace: Workspace, tip: str, own: list[str], later: list[str]) -
     rebased = {commit.identity: commit for commit in candidates}
     if all(commit.identity in rebased for commit in originals):
         return rebased[originals[0].identity]
-    fork = workspace.git.line("merge-base", tip, later[0])
-    results = {(change.path, change.blob) for change in history.difference(fork, tip)}
+    fork = merge_base(workspace.git, tip, later[0])
+    results = history.results_between(fork, tip) if fork else set()
     results = {each for each in results if not workspace.is_bookkeeping(each[0])} or results
-    brought = {(change.path, change.blob): commit for commit in reversed(candidates) for change in commit.changes}
+    written = history.results_of(candidates if results else [])
+    brought = {each: commit for commit in reversed(candidates) for each in written.get(commit.id, ())}
     if results and results <= brought.keys():
         return min((brought[each] for each in results), key=candidates.index)
     paths = {path for path, _ in results}
     alike = [commit for commit in reversed(candidates) if paths and paths <= set(commit.paths)][:_MOST_PATCHES]
-    patch = _patch_id(workspace, fork, tip) if alike and fork else None
-    return next((each for each in alike if patch and _patch_id(workspace, f"{each.id}^", each.id) == patch), None)
-
-
-def _patch_id(workspace: Workspace, old: str, new: str) -> str:
-    """The same for the same change, though other lines of its files differ."""
-    git = workspace.git
-    patch = git.run("diff-tree", "-p", "-U0", "--no-renames", "--no-textconv", "--no-ext-diff", old, new, "--")
-    return text_of(git.run("patch-id", "--stable", stdin=patch or b"") or b"").partition(" ")[0]
+    patch = patch_id(workspace.git, fork, tip) if alike and fork else None
+    return next((each for each in alike if patch and patch_id(workspace.git, f"{each.id}^", each.id) == patch), None)

@@ -2,21 +2,14 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from ..analysis.claims.model import Claim
 from ..note.model import Checkpoint
 from ..workspace.locations import ARCHIVE
 from ..workspace.workspace import Workspace
-from .model import CheckContext, Claim, ClaimKind, Outcome, Verdict
-
-
-class Chain(NamedTuple):
-    parents: tuple[Checkpoint, ...] = ()
-    """The parent, its parent and so on."""
-    missing: str | None = None
-    """The name at which the chain breaks off."""
-    repeated: str | None = None
-    """The name at which it meets itself."""
+from .context import CheckContext
+from .evidence import Chain
+from .model import Outcome, Verdict
 
 
 def chain_of(workspace: Workspace, checkpoint: Checkpoint) -> Chain:
@@ -41,15 +34,8 @@ def _named(workspace: Workspace, name: str, folder: str) -> Checkpoint | None:
     return next((checkpoint for checkpoint in workspace.load_with_archive() if checkpoint.name == name), None)
 
 
-def _extract(checkpoint: Checkpoint) -> Iterator[Claim[str]]:
-    if checkpoint.header.parent:
-        yield Claim(PARENT, checkpoint.title, checkpoint.header.parent)
-
-
-def _judge(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, Chain]]:
+def judge_parent(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, Chain]]:
+    """Follow the chain of parents."""
     for claim in claims:
         chain = chain_of(context.workspace, context.checkpoint)
         yield Verdict(claim, Outcome.GONE if chain.missing or chain.repeated else Outcome.HOLDS, chain)
-
-
-PARENT: ClaimKind[str, Chain] = ClaimKind(_extract, _judge)

@@ -20,6 +20,8 @@ class Subcommand(NamedTuple):
     in_workspace: bool = True
     """Whether the function also gets the current workspace, first."""
     aliases: tuple[str, ...] = ()
+    needs_status: bool = False
+    """Whether `git status` is sure to be wanted, and so starts before the command is imported."""
     needs_caller: bool = False
     """Whether the function also gets `conversation`: the key of the agent's conversation that runs it, if any."""
 
@@ -45,10 +47,10 @@ def build_parser(wanted: str = "") -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"checkpoint-lsp {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        summary, add_arguments, _, _, aliases, _ = COMMANDS[name]
+        summary, aliases = COMMANDS[name].summary, COMMANDS[name].aliases
         added = commands.add_parser(name, help=summary, description=summary, aliases=aliases, allow_abbrev=False)
         added.set_defaults(action=name)
-        add_arguments(added)
+        COMMANDS[name].add_arguments(added)
     return parser
 
 
@@ -212,7 +214,11 @@ COMMANDS = {
     "save": Subcommand("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
     "note": Subcommand("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
     "restore": Subcommand(
-        "print the briefing of a checkpoint", _restore, ".commands.restore:restore", aliases=("resume", "rollback")
+        "print the briefing of a checkpoint",
+        _restore,
+        ".commands.restore:restore",
+        aliases=("resume", "rollback"),
+        needs_status=True,
     ),
     "rewind": Subcommand(
         "put the work files back as they were before an agent's turn", _rewind, ".commands.rewind:rewind"
@@ -232,7 +238,7 @@ COMMANDS = {
         "print the retry prompt for a failed step of the step log", _name_or_latest, ".commands.replay:replay"
     ),
     "autosave": Subcommand("record the facts of this moment", _autosave, ".commands.save:autosave"),
-    "rule": Subcommand("explain a rule, or list them all", _rule, ".commands.rule:rule", in_workspace=False),
+    "rule": Subcommand("explain a rule, or list them all", _rule, ".commands.rule:explain_rule", in_workspace=False),
     "init": Subcommand("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
     "doctor": Subcommand("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
     "forget": Subcommand("delete all that is stored of the conversations", _forget, ".commands.forget:forget"),

@@ -1,6 +1,7 @@
 """Findings as GitHub workflow commands."""
 
-from ..rules.model import Checked, Severity
+from ..analysis.findings import Severity
+from ..rules.model import Checked
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 

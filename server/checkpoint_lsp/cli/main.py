@@ -47,7 +47,7 @@ def _run(command: Subcommand, options: dict[str, Any], arguments: list[str]) -> 
     """Only the command that runs is imported, and that while git lists the files."""
     if not command.in_workspace:
         return _load(command.function)(**options)
-    listing = start_listing(Path.cwd())
+    listing = start_listing(Path.cwd(), with_status=command.needs_status)
     from ..workspace.workspace import Workspace
 
     if command.needs_caller:

@@ -4,10 +4,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..actions.resume.listing import ListedCheckpoint
 from ..briefing.choice import why_found
+from ..briefing.model import ListedCheckpoint
 from ..claims.model import Outcome
-from ..claims.parent import PARENT
 from ..note.model import Checkpoint
 from ..rules.model import Checked, Status
 from ..text.format_time import age
@@ -66,7 +65,7 @@ def _about(checkpoint: Checkpoint) -> str:
 def _stack(checked: Checked) -> str:
     """The name, then those of its parents."""
     names, remark = [checked.checkpoint.name], ""
-    for _, outcome, chain in PARENT.among(checked.verdicts):
+    for _, outcome, chain in checked.verdicts.parent:
         names += [parent.name for parent in chain.parents]
         if chain.missing:
             names.append(chain.missing)

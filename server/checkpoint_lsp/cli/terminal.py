@@ -7,7 +7,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ..rules.model import Checked, Finding, Severity
+from ..analysis.findings import Finding, Severity
+from ..rules.model import Checked
 from ..text.redaction import redact, sanitize
 from ..text.source import Source, Span, plural, printable
 

@@ -4,11 +4,10 @@ import math
 import os
 import stat
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..errors import Unreadable
-from .write import scan
 
 MAX_CITED = 8 * 1024 * 1024
 
@@ -56,6 +55,25 @@ def modified(root: Path, path: str) -> float:
         return os.stat(os.path.join(root, path)).st_mtime
     except OSError:
         return 0.0
+
+
+def scan(folder: Path) -> list[os.DirEntry[str]]:
+    """Return a folder's entries, or none if it cannot be listed."""
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except (OSError, ValueError):
+        return []
+
+
+def true_case(folder: Path, parts: Iterable[str]) -> list[str]:
+    """Return the parts of a path below a folder, in the case that the disk has them in. macOS opens any."""
+    listed = []
+    for part in parts:
+        names = [entry.name for entry in scan(folder)]
+        listed.append(part if part in names else next((name for name in names if name.lower() == part.lower()), part))
+        folder /= listed[-1]
+    return listed
 
 
 def walk(root: Path, folders: list[str], skip: Callable[[str], bool], most: float = math.inf) -> tuple[list[str], bool]:

@@ -1,11 +1,11 @@
-"""Listing a folder, and writing a file so that it is never left halfway, on any system."""
+"""Writing a file so that it is never left halfway, on any system."""
 
 import os
 import stat
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,24 +15,6 @@ OWNER_ONLY = 0o600
 
 _PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.5) if sys.platform == "win32" else ()
 _FAR_PAST_THE_END = 2**30
-
-
-def scan(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return list(entries)
-    except (OSError, ValueError):
-        return []
-
-
-def true_case(folder: Path, parts: Iterable[str]) -> list[str]:
-    """The parts of a path below a folder, in the case that the disk has them in. macOS opens any."""
-    listed = []
-    for part in parts:
-        names = [entry.name for entry in scan(folder)]
-        listed.append(part if part in names else next((name for name in names if name.lower() == part.lower()), part))
-        folder /= listed[-1]
-    return listed
 
 
 def with_retries(change: Callable[..., object], *arguments: object) -> None:

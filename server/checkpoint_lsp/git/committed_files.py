@@ -41,17 +41,6 @@ def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> di
     return files
 
 
-def changed_between(git: Git, old: str | None, new: str | None) -> list[str] | None:
-    """The paths that differ between two commits, where None stands for no files. None if git cannot say."""
-    if old == new:
-        return []
-    if old and new:
-        output = git.run("diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", old, new, "--")
-    else:
-        output = git.run("ls-tree", "-r", "-z", "--name-only", old or new or "")
-    return None if output is None else split(output)
-
-
 def hidden_from_status(git: Git, paths: list[str]) -> set[str]:
     """Those that git is told not to look at: outside a sparse checkout, `skip-worktree` or `assume-unchanged`."""
     entries = [entry for batch in batches(paths) for entry in split(git.run("ls-files", "-z", "-v", "--", *batch))]

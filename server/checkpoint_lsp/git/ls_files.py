@@ -4,87 +4,72 @@ This module imports little, so that a new process can start git first and load t
 """
 
 import math
-import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from ..fs.root import marked_root
-from .repository import Git, text_of
-from .status import uncommitted
+from .background import BackgroundQuery
+from .repository import Git, split, text_of
+from .status import WorkStatus
 
 AFTER_FINDING = 0.5
 """The seconds before a deadline that are kept for checking the note, and not spent on looking for it."""
 
-_TRACKED, _UNTRACKED, _CHANGED = "--cached", "--others", "--modified"
-
 
 class Listing:
-    """Each list is a string of `/path\\0` entries after a `\\0`, or None without git."""
+    """The tracked and the untracked files. Each list is a string of `/path\\0` entries after a `\\0`."""
 
     def __init__(self, git: Git, deadline: float = math.inf) -> None:
         self.git, self._deadline = git, deadline
         self.is_late = False
         """Whether a list was given up on."""
-        self._lists: dict[str, str] = {}
-        self._threads: dict[str, threading.Thread] = {}
-        self._lock = threading.Lock()
-        self._changed: list[str] = []
+        self._tracked = BackgroundQuery(partial(_list, git, "--cached"))
+        self._untracked = BackgroundQuery(partial(_list, git, "--others"))
+        self.status = WorkStatus(git, self._untracked, deadline)
 
     def start(self) -> None:
-        with self._lock:
-            for flag in (_UNTRACKED, _TRACKED):
-                if flag not in self._threads:
-                    self._threads[flag] = threading.Thread(target=self._list, args=(flag,), daemon=True)
-                    self._threads[flag].start()
+        self._untracked.start()
+        self._tracked.start()
 
     def tracked(self) -> str | None:
-        return self._wait_for(_TRACKED)
+        """Wait for the list of tracked files. None without git, or if it is late."""
+        return self._wait_for(self._tracked)
 
     def untracked(self) -> str | None:
-        return self._wait_for(_UNTRACKED)
-
-    def start_comparing(self) -> None:
-        """Only a briefing is sure to want the changed files."""
-        with self._lock:
-            if _CHANGED not in self._threads:
-                self._threads[_CHANGED] = threading.Thread(target=self._compare, daemon=True)
-                self._threads[_CHANGED].start()
+        """Wait for the list of files that are neither tracked nor ignored. None without git, or if it is late."""
+        return self._wait_for(self._untracked)
 
     def has_time(self) -> bool:
-        """To go on listing."""
+        """Whether there is time to go on listing."""
         self.is_late = self.is_late or time.monotonic() >= self._deadline - AFTER_FINDING
         return not self.is_late
 
-    def changed(self) -> list[str]:
-        """The tracked files that differ from HEAD, as far as that is known within the time."""
-        self.start_comparing()
-        _join(self._threads[_CHANGED], self._deadline)
-        return self._changed
-
-    def _compare(self) -> None:
-        self._changed = uncommitted(self.git, with_untracked=False).paths
-
-    def _wait_for(self, flag: str) -> str | None:
+    def _wait_for(self, query: BackgroundQuery[str | None]) -> str | None:
         self.start()
-        _join(self._threads[flag], self._deadline - AFTER_FINDING)
-        self.is_late = self.is_late or self._threads[flag].is_alive()
-        return self._lists.get(flag)
-
-    def _list(self, flag: str) -> None:
-        listed = self.git.run("ls-files", "-z", "--exclude-standard", flag)
-        if listed is not None:
-            self._lists[flag] = text_of((b"\0" + listed).replace(b"\0", b"\0/")[:-1])
+        self.is_late |= not query.wait(self._deadline - AFTER_FINDING)
+        return query.result
 
 
-def start_listing(folder: Path, deadline: float = math.inf) -> Listing | None:
-    """For the workspace that holds a folder, if a config or git marks its root."""
+def start_listing(folder: Path, deadline: float = math.inf, *, with_status: bool = False) -> Listing | None:
+    """Start listing the workspace that holds a folder, if a config or git marks its root."""
     root = marked_root(folder)
     if root is None:
         return None
     listing = Listing(Git(root, deadline=deadline), deadline)
+    if with_status:
+        listing.status.start()
     listing.start()
     return listing
 
 
-def _join(thread: threading.Thread, deadline: float) -> None:
-    thread.join(None if deadline == math.inf else max(deadline - time.monotonic(), 0))
+def outside_sparse_checkout(git: Git) -> list[str]:
+    """List the tracked files that a sparse checkout leaves out."""
+    if git.folder is None or not (git.folder / "info" / "sparse-checkout").exists():
+        return []
+    return [entry[2:] for entry in split(git.run("ls-files", "-z", "-t")) if entry.startswith("S ")]
+
+
+def _list(git: Git, flag: str) -> str | None:
+    listed = git.run("ls-files", "-z", "--exclude-standard", flag)
+    return None if listed is None else text_of((b"\0" + listed).replace(b"\0", b"\0/")[:-1])

@@ -153,7 +153,11 @@ class Git:
         return text_of(self.run(*arguments) or b"").strip() or None
 
     def run_cached(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        """For a question about fixed commits."""
+        """Run a query about fixed commits, or give its earlier output. That is empty if git fails."""
+        return self.run_cached_or_none(*arguments, stdin=stdin) or b""
+
+    def run_cached_or_none(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
+        """Run a query as `run_cached` does, for a caller that must tell a failure from no output."""
         key = (*arguments, text_of(stdin))
         output = self.cache.get(key)
         if output is None:
@@ -161,7 +165,7 @@ class Git:
             if output is not None:
                 self._make_room()
                 self.cache[key] = output
-        return output or b""
+        return output
 
     def with_attribute(self, paths: list[str], *attributes: str) -> set[str]:
         """Those of the paths for which one of these is set."""
@@ -239,8 +243,10 @@ class Git:
             arrivals[next(parts)] = old
         return None if output is None else arrivals
 
-    def tracks(self, path: str) -> bool:
-        return bool(self.run("ls-files", "--cached", "--", path))
+    def tracks(self, path: str, *, or_would: bool = False) -> bool:
+        """Whether git tracks a file. With `or_would`, an untracked file counts unless it is ignored."""
+        untracked = ("--others", "--exclude-standard") if or_would else ()
+        return bool(self.run("ls-files", "--cached", *untracked, "--", path))
 
     def _blobs(self, files: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[bytes, int]] | None:
         """The name and size of each committed file that exists and is not too large."""
@@ -278,8 +284,13 @@ def batches(paths: list[str]) -> Iterator[list[str]]:
     return (paths[start : start + _PATHS_AT_ONCE] for start in range(0, len(paths), _PATHS_AT_ONCE))
 
 
-def text_of(output: bytes) -> str:
-    return output.decode("utf-8", "surrogateescape")
+def as_lines(names: Iterable[str]) -> bytes:
+    """Encode names for git's standard input."""
+    return "".join(f"{name}\n" for name in names).encode()
+
+
+def text_of(output: bytes | memoryview) -> str:
+    return str(output, "utf-8", "surrogateescape")
 
 
 def split(output: bytes | None) -> list[str]:

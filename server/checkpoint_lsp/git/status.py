@@ -4,16 +4,19 @@ import hashlib
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ..fs.content import share_of_lines
 from ..fs.git_folders import is_work_tree
 from ..fs.read import read_if_possible
+from .background import BackgroundQuery
 from .repository import Git, batches, split, text_of
 
 PASSED_THROUGH = 0.5
 """A filter evidently leaves a file as it is if more than this share of its lines are those of its blob."""
 
+_FAILED = "git status failed"
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize \d+\n")
 _INDEX_ENTRY = re.compile(r"([^\0]+)\0 +ctime: .*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n")
 _LARGEST_HASHED = 64 * 1024 * 1024
@@ -25,20 +28,63 @@ class Uncommitted(NamedTuple):
     """Files that were touched but kept their size. Only their filter could tell whether they have changed."""
     nested: tuple[str, ...] = ()
     """The untracked folders that were not looked into, such as other repositories. Each ends with a slash."""
-    is_complete: bool = True
-    """False if git gave no answer, so that a file may have changed although it is not listed."""
+    problem: str | None = None
+    """Why the list is not complete, so that a file may have changed although it is not listed."""
     untracked: frozenset[str] = frozenset()
     """Those of the paths that git does not know."""
 
+    @property
+    def is_complete(self) -> bool:
+        return self.problem is None
 
-def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
-    """In submodules too. Their untracked files always count, since no other list has them."""
+
+class WorkStatus:
+    """The uncommitted work of one workspace snapshot, for which `git status` runs at most once.
+
+    The untracked files come from the snapshot's list of files, since finding them is the slower half.
+    """
+
+    def __init__(self, git: Git, untracked: BackgroundQuery[str | None], deadline: float) -> None:
+        self._git, self._untracked, self._deadline = git, untracked, deadline
+        self._changed = BackgroundQuery(partial(read_status, git, with_untracked=False))
+
+    def start(self) -> None:
+        self._changed.start()
+
+    @property
+    def problem(self) -> str | None:
+        """Why git could not say which files have changed, if it has been asked."""
+        return self._changed.result.problem if self._changed.result and self._git.top else None
+
+    def changed(self) -> list[str]:
+        """List the tracked files that differ from HEAD, as far as that is known by the deadline."""
+        return self._of_tracked().paths
+
+    def uncommitted(self) -> Uncommitted:
+        """List the changed and the untracked files."""
+        self._untracked.start()
+        found = self._of_tracked()
+        self._untracked.wait(self._deadline)
+        if self._untracked.result is None:
+            return found._replace(problem=found.problem or self._git.problem or _FAILED)
+        entries = [entry[1:] for entry in self._untracked.result.split("\0") if entry]
+        files = [entry for entry in entries if not entry.endswith("/")]
+        nested = (*(entry for entry in entries if entry.endswith("/")), *found.nested)
+        return found._replace(paths=list(dict.fromkeys(found.paths + files)), nested=nested, untracked=frozenset(files))
+
+    def _of_tracked(self) -> Uncommitted:
+        self._changed.wait(self._deadline)
+        return self._changed.result or Uncommitted([], [], problem="the time ran out")
+
+
+def read_status(git: Git, *, with_untracked: bool = True) -> Uncommitted:
+    """Run `git status`, in submodules too. Their untracked files always count, since no other list has them."""
     config = without_filters(git)
     untracked = f"--untracked-files={'all' if with_untracked else 'no'}"
     # Git would look into a submodule with that one's own filters switched on.
     flags = ("--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules=dirty")
     output = git.run("status", *flags, "--", ".", config=config)
-    entries, is_complete = split(output), output is not None
+    entries, problem = split(output), _FAILED if output is None else None
     nested = [entry[3:].removeprefix(git.prefix) for entry in entries if entry.endswith("/")]
     states = {entry[3:].removeprefix(git.prefix): entry[:2] for entry in entries if not entry.endswith("/")}
     unstaged = [path for path, state in states.items() if state == " M"]
@@ -47,17 +93,17 @@ def uncommitted(git: Git, *, with_untracked: bool = True) -> Uncommitted:
     doubtful = [path for path, answer in has_changed.items() if answer is None]
     for folder in git.submodules:
         if is_work_tree(git.root / folder):
-            inner = uncommitted(git.of_submodule(folder))
+            inner = read_status(git.of_submodule(folder))
             paths += [f"{folder}/{path}" for path in inner.paths]
             doubtful += [f"{folder}/{path}" for path in inner.doubtful]
             nested += [f"{folder}/{path}" for path in inner.nested]
-            is_complete &= inner.is_complete
+            problem = problem or inner.problem
     new = frozenset(path for path, state in states.items() if state == "??")
-    return Uncommitted(paths, doubtful, tuple(nested), is_complete and not git.problem, new)
+    return Uncommitted(paths, doubtful, tuple(nested), git.problem or problem, new)
 
 
 def without_filters(git: Git) -> dict[str, str]:
-    """The settings that switch them off."""
+    """Return the settings that switch the repository's filters off."""
     keys = split(git.run("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
     filters = {key.rpartition(".")[0] for key in keys}
     return {f"{name}.{key}": "" for name in filters for key in ("clean", "smudge", "process", "required")}
@@ -75,7 +121,7 @@ def _behind_filters(git: Git, paths: list[str]) -> dict[str, bool | None]:
 
 
 def _has_changed(git: Git, path: str, noted_time: int, noted_size: int) -> bool | None:
-    """By the time and size that the index has noted of the checkout. A file that was only touched keeps its size."""
+    """Compare a file with the time and size that the index has of it. A file that was only touched keeps its size."""
     with suppress(OSError):
         status = os.lstat(git.root / path)
         if noted_size != status.st_size % 2**32:

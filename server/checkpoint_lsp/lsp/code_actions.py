@@ -8,8 +8,9 @@ from lsprotocol import types
 
 from ..actions.check.changed_files import has_changed
 from ..actions.check.check import check
-from ..rules.engine import safe_edits
-from ..rules.model import Checked, Finding, Fix
+from ..analysis.findings import Finding, Fix
+from ..rules.fixes import edits_of, safe_edits
+from ..rules.model import Checked
 from ..rules.repoint import rename_edits
 from ..rules.staleness import branch_merged, stale_file, stale_lines
 from ..text.source import Edit
@@ -38,7 +39,7 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> Sequence[
     actions = [action for finding in here[:50] for action in _fixes(folder, uri, checked, finding)]
     # A found note gets no "fix all", which an editor may run at every save.
     if not checked.checkpoint.found and any(finding.has_safe_fix for finding in checked.findings):
-        edit = _text_edit(folder, uri, checked, safe_edits(checked.findings))
+        edit = _text_edit(folder, uri, checked, safe_edits(checked))
         actions.append(types.CodeAction("Checkpoint: Fix all safe problems", _FIX_ALL, edit=edit))
     draft = folder.documents.draft_at(uri)
     for each in draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked):
@@ -111,7 +112,7 @@ def _remedies(folder: Folder, uri: str, checked: Checked, finding: Finding) -> I
 
 def _fix_edit(folder: Folder, uri: str, checked: Checked, fix: Fix) -> types.WorkspaceEdit | None:
     if fix.rename_to is None:
-        return _text_edit(folder, uri, checked, list(fix.edits()))
+        return _text_edit(folder, uri, checked, edits_of(fix, checked))
     old, new = folder.root / checked.checkpoint.path, folder.root / fix.rename_to
     if not folder.client.renames_files or (new.exists() and not (old.exists() and new.samefile(old))):
         return None

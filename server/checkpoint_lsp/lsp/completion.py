@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from ..actions.check.check import now
-from ..fs.read import inside
-from ..fs.write import scan
+from ..clock import now
+from ..fs.read import inside, scan
 from ..note.dialects import TEMPLATES, Dialect
 from ..note.language.headings import normalize_label
 from ..note.model import Checkpoint

@@ -8,8 +8,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from ..analysis.findings import Finding, Severity
 from ..note.model import LineRange
-from ..rules.model import Finding, Severity
 from ..text.source import Edit, Source, Span
 
 SOURCE = "checkpoint"

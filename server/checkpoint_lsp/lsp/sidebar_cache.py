@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..actions.check.check import check_text, now, with_files_compared
+from ..actions.check.check import check_text, with_files_compared
 from ..actions.check.record_baselines import check_and_record
-from ..actions.resume.listing import ListedCheckpoint, overview
+from ..actions.resume.listing import overview
 from ..actions.resume.unsaved_work import JournalSummary
 from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
-from ..briefing.model import Unsaved
+from ..briefing.model import ListedCheckpoint, Unsaved
+from ..clock import now
 from ..fs.read import modified
 from ..note.model import Checkpoint
 from ..rules.model import Checked

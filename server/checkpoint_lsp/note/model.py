@@ -1,6 +1,6 @@
 """The one model that every dialect is read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
@@ -324,6 +324,8 @@ class Checkpoint:
     unreadable: str | None = None
     header_problem: Problem | None = None
     date_problem: Problem | None = None
+    file_digest: str | None = field(default=None, compare=False)
+    """Set if it was loaded from its file. It covers the bytes and the parse options, and keys the cached analysis."""
 
     def of_role(self, *roles: Role) -> list[Section]:
         return [section for section in self.sections if section.role in roles]

@@ -37,8 +37,3 @@ def is_kebab(name: str) -> bool:
     if composed != composed.lower():
         return False
     return re.fullmatch(r"[^\W_]+(?:(?:-|(?<=\d)\.(?=\d))[^\W_]+)*", composed) is not None
-
-
-def is_data_file(path: str) -> bool:
-    """Whether a note at this path is YAML or JSON, and not prose."""
-    return path.lower().endswith((".yaml", ".yml", ".json"))

@@ -1,1 +1,1 @@
-"""A checkpoint with its verdicts, to findings with fixes. Pure."""
+"""The rules that word verdicts as findings with fixes, and the result of a whole check. Pure."""

@@ -1,15 +1,16 @@
 """Rules about references that lead nowhere."""
 
 from collections.abc import Iterator
-from functools import partial
 
+from ..analysis.findings import Finding, Fix, FollowRename, Severity
+from ..analysis.rule import rule
 from ..claims.file.evidence import FileEvidence
 from ..claims.model import Outcome
 from ..note.model import Reference
 from ..text.redaction import truncate
 from ..text.source import plural
-from .model import Checked, Finding, Fix, Severity, fix_with, rule
-from .repoint import path_edit, rename_edits
+from .model import Checked
+from .repoint import path_edit
 from .wording import since
 
 
@@ -62,7 +63,7 @@ def dead_lines(checked: Checked) -> Iterator[Finding]:
 def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -> Finding:
     name = truncate(reference.path)
     if new_path := evidence.renamed_to:
-        fix = Fix(f"Change to {new_path}", partial(rename_edits, checked, {evidence.path: new_path}))
+        fix = Fix(f"Change to {new_path}", FollowRename(evidence.path, new_path))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))
     if evidence.target.existed:
         when = since(evidence.basis) if evidence.basis.provenance else "since this was saved"
@@ -71,5 +72,5 @@ def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -
         message = f"{name} does not exist. Did you mean {evidence.similar[0]}?"
     else:
         message = f"{name} does not exist. Correct the path, or say that it was deleted."
-    fixes = [fix_with(f"Change to {path}", path_edit(checked.checkpoint, reference, path)) for path in evidence.similar]
+    fixes = [Fix(f"Change to {path}", path_edit(checked.checkpoint, reference, path)) for path in evidence.similar]
     return Finding(reference.span, message, tuple(fixes))

@@ -1,24 +1,13 @@
-"""What a rule is given, and what it gives back."""
+"""The result of checking one checkpoint."""
 
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
-from functools import cached_property
-from typing import NamedTuple
 
+from ..analysis.findings import Finding, Severity
+from ..claims.evidence import NO_VERDICTS, Verdicts
 from ..claims.file.evidence import FileVerdict
-from ..claims.file.judge import FILE
-from ..claims.kinds import Verdicts
-from ..note.commit import Commit
-from ..note.model import Checkpoint, LineRange
-from ..text.source import Edit, Span
-
-
-class Severity(StrEnum):
-    ERROR = auto()
-    WARNING = auto()
-    INFO = auto()
+from ..note.model import Checkpoint
 
 
 class Status(StrEnum):
@@ -29,49 +18,13 @@ class Status(StrEnum):
     DONE = auto()
 
 
-class Fix(NamedTuple):
-    title: str
-    edits: Callable[[], Sequence[Edit]] = tuple
-    """Worked out only when the fix is wanted."""
-    safe: bool = False
-    rename_to: str | None = None
-
-
-class RelatedLocation(NamedTuple):
-    path: str
-    lines: LineRange
-    label: str
-
-
-class Finding(NamedTuple):
-    """A rule gives the first six fields, and the engine adds the rest."""
-
-    span: Span
-    message: str
-    fixes: tuple[Fix, ...] = ()
-    related: RelatedLocation | None = None
-    mark: str = ""
-    """What a briefing puts beside the line. A cited file's mark comes from its verdict."""
-    commit: Commit | None = None
-    """The one that is its evidence."""
-    rule: str = ""
-    severity: Severity = Severity.WARNING
-    about_staleness: bool = False
-    is_about_code: bool = False
-    """Whether it holds a claim against the code, and not the words against our rules."""
-
-    @property
-    def has_safe_fix(self) -> bool:
-        return any(fix.safe for fix in self.fixes)
-
-
 @dataclass(frozen=True)
 class Checked:
-    """A checkpoint, its verdicts and its findings. Rules get it before there are any findings."""
+    """A checkpoint, its verdicts and its findings. The rules about verdicts get it before there are any findings."""
 
     checkpoint: Checkpoint
     now: datetime
-    verdicts: Verdicts = ()
+    verdicts: Verdicts = NO_VERDICTS
     """Empty where the words alone were checked."""
     findings: tuple[Finding, ...] = ()
     failures: tuple[str, ...] = ()
@@ -79,9 +32,9 @@ class Checked:
     gap: str | None = None
     """Why some of its claims were not judged, if any were not."""
 
-    @cached_property
-    def files(self) -> list[FileVerdict]:
-        return FILE.among(self.verdicts)
+    @property
+    def files(self) -> tuple[FileVerdict, ...]:
+        return self.verdicts.files
 
     @property
     def errors(self) -> list[Finding]:
@@ -106,25 +59,3 @@ class Checked:
     @property
     def why_unchecked(self) -> str | None:
         return self.gap or ("a rule failed" if self.failures else None)
-
-
-Check = Callable[[Checked], Iterable[Finding]]
-
-
-class Rule(NamedTuple):
-    name: str
-    severity: Severity
-    check: Check
-    """Its docstring is the rule's page. The tests run the examples in it."""
-    about_staleness: bool = False
-    is_about_code: bool = False
-
-
-def rule(
-    name: str, severity: Severity, *, about_staleness: bool = False, is_about_code: bool = False
-) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, check, about_staleness, about_staleness or is_about_code)
-
-
-def fix_with(title: str, edit: Edit) -> Fix:
-    return Fix(title, lambda: [edit])

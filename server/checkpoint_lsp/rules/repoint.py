@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..claims.file.evidence import FileEvidence, has_drifted
-from ..note.model import Checkpoint, Reference
+from ..claims.file.evidence import has_drifted
+from ..note.model import Baseline, Checkpoint, LineRange, Reference
 from ..note.parser.header import range_edits, write_header
 from ..text.source import Edit
 from .model import Checked
@@ -51,16 +51,15 @@ def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
     return [*edits, write_header(checkpoint.source, header)]
 
 
-def shift_edits(checked: Checked, moved: FileEvidence) -> list[Edit]:
+def shift_edits(checked: Checked, baseline: Baseline, place: LineRange) -> list[Edit]:
     """Renumber every mention of a range that has moved, and its entry in the header."""
-    assert moved.baseline and moved.place
     source = checked.checkpoint.source
-    edits = range_edits(source, moved.baseline, moved.place)
+    edits = range_edits(source, baseline, place)
     for claim, _, evidence in checked.files:
         span = claim.asserts.lines_span
-        if span and evidence.baseline == moved.baseline:
-            written = re.sub(r"^\d+", str(moved.place.first), source[span])
-            edits.append(Edit(span, re.sub(r"(?<=\D)\d+$", str(moved.place.last), written)))
+        if span and evidence.baseline == baseline:
+            written = re.sub(r"^\d+", str(place.first), source[span])
+            edits.append(Edit(span, re.sub(r"(?<=\D)\d+$", str(place.last), written)))
     return edits
 
 

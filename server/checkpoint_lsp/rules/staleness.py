@@ -2,14 +2,13 @@
 
 import shlex
 from collections.abc import Iterator
-from functools import partial
 
-from ..claims.branch import BRANCH
+from ..analysis.findings import Finding, Fix, FollowMove, RelatedLocation, Severity
+from ..analysis.rule import rule
 from ..claims.file.evidence import FileEvidence, FileVerdict
 from ..claims.model import Outcome
 from ..note.model import LineRange
-from .model import Checked, Finding, Fix, RelatedLocation, Severity, rule
-from .repoint import shift_edits
+from .model import Checked
 from .wording import commit_in_words, since, since_and_how_much
 
 _ADVICE = "Check that the claim still holds, then refresh."
@@ -52,8 +51,8 @@ def moved_lines(checked: Checked) -> Iterator[Finding]:
     }
     for claim, _, evidence in _with_outcome(checked, Outcome.MOVED):
         old, new = claim.asserts.lines, evidence.place
-        if old and new:
-            fix = Fix(f"Change to {new.words}", partial(shift_edits, checked, evidence), safe=True)
+        if old and new and evidence.baseline:
+            fix = Fix(f"Change to {new.words}", FollowMove(evidence.baseline, new), safe=True)
             message = f"{evidence.path} {old.words} moved to {new.words} {since(evidence.basis)}. Update the numbers."
             fixes = () if (evidence.path, new) in staying else (fix,)
             yield Finding(claim.span, message, fixes, _place(evidence, "The lines are here now"))
@@ -66,7 +65,7 @@ def branch_mismatch(checked: Checked) -> Iterator[Finding]:
     Switch branch before resuming. It is not reported on a detached HEAD, for a branch that no longer exists, or once
     its work has arrived by a squash or a rebase.
     """
-    for claim, outcome, evidence in BRANCH.among(checked.verdicts):
+    for claim, outcome, evidence in checked.verdicts.branch:
         if outcome is Outcome.MOVED and not checked.checkpoint.is_done:
             where = f"This was written on branch {claim.asserts}, but you are on {evidence.current}."
             yield Finding(claim.span, f"{where} Switch before resuming.")
@@ -78,7 +77,7 @@ def branch_merged(checked: Checked) -> Iterator[Finding]:
 
     If no step is left, close it with `checkpoint done`.
     """
-    for claim, _, (_, merge) in BRANCH.among(checked.verdicts):
+    for claim, _, (_, merge) in checked.verdicts.branch:
         if merge:
             by = f", by {commit_in_words(merge.commit)}" if merge.commit else ""
             merged = f"The work of branch {merge.branch} has been merged into {merge.into}{by}."

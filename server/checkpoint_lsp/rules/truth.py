@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from ..claims.command import COMMAND
-from ..claims.git_state import GIT_STATE, ClaimedState, GitEvidence, GitState
-from ..claims.step.judge import STEP, DoneSign, StepEvidence
-from ..claims.symbol import SYMBOL
+from ..analysis.claims.model import ClaimedState, GitState
+from ..analysis.findings import Finding, Fix, Severity
+from ..analysis.rule import rule
+from ..claims.evidence import DoneSign, GitEvidence, StepEvidence
+from ..note.endings import is_data_file
 from ..note.model import Checkpoint
 from ..text.redaction import truncate
 from ..text.source import Edit, Span, plural
-from .model import Checked, Finding, Fix, Severity, fix_with, rule
+from .model import Checked
 from .wording import commit_in_words
 
 _EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
@@ -31,7 +32,7 @@ def maybe_done(checked: Checked) -> Iterator[Finding]:
     later note that ticks it, or a merge. It is a suspicion, so the next action stays as it is. The fix ticks the
     step, and `check --fix` never applies it. [What goes false](truth.md) has the details.
     """
-    for claim, _, evidence in STEP.among(checked.verdicts):
+    for claim, _, evidence in checked.verdicts.steps:
         if evidence:
             verdict = "may be resolved" if claim.asserts.is_blocker else "may be done"
             mark = f"{verdict}: {evidence.commit.id[:7] if evidence.commit else evidence.name}"
@@ -46,7 +47,7 @@ def stale_git_state(checked: Checked) -> Iterator[Finding]:
     Correct the line or take it out. Nothing is fetched, so a remote is known as of the last fetch or push. There is
     no fix, since the rest of the sentence may depend on it.
     """
-    for claim, _, evidence in GIT_STATE.among(checked.verdicts):
+    for claim, _, evidence in checked.verdicts.git_states:
         if evidence:
             message = _contradiction(claim.asserts, evidence)
             yield Finding(claim.span, message, mark=_GIT_MARKS[claim.asserts.state], commit=evidence.commit)
@@ -59,7 +60,7 @@ def dead_command(checked: Checked) -> Iterator[Finding]:
     The fix offers a new task with the same body or a similar name. It is a guess, so `check --fix` does not apply
     it. A command that the repository never defined is not reported.
     """
-    for claim, _, evidence in COMMAND.among(checked.verdicts):
+    for claim, _, evidence in checked.verdicts.commands:
         if evidence:
             name = claim.asserts.name
             yield _gone(checked, claim.span, name, f"{evidence.path} no longer defines {name}.", evidence.renamed_to)
@@ -72,7 +73,7 @@ def dead_symbol(checked: Checked) -> Iterator[Finding]:
     A name that has moved to another file, that the repository never had, or that the line calls removed is not
     reported. If the line that defined it has only changed its name, the fix offers the new one.
     """
-    for claim, _, evidence in SYMBOL.among(checked.verdicts):
+    for claim, _, evidence in checked.verdicts.symbols:
         if evidence:
             name = claim.asserts.name
             message = f"{name} was in {evidence.path} when this line was written, and is nowhere in the code now."
@@ -83,7 +84,7 @@ def _gone(checked: Checked, span: Span, name: str, message: str, new_name: str |
     if new_name is None:
         return Finding(span, message, mark=f"{name} is gone")
     renamed = re.sub(rf"\b{re.escape(name)}\b", new_name, checked.checkpoint.source[span])
-    fix = fix_with(f"Change to {new_name}", Edit(span, renamed))
+    fix = Fix(f"Change to {new_name}", Edit(span, renamed))
     return Finding(span, f"{message} It seems to be {new_name} now.", (fix,), mark=f"{name} may be {new_name} now")
 
 
@@ -117,7 +118,7 @@ def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
 def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:
     """In its box, in a new box if it is a list's item, or else with a mark."""
     source = checkpoint.source
-    if checkpoint.path.lower().endswith((".yaml", ".yml", ".json")):
+    if is_data_file(checkpoint.path):
         return ()
     start = source.starts[source.position(step.start)[0]]
     before = source.text[start : step.start]
@@ -125,4 +126,4 @@ def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:
         edit = Edit(Span(*box.span()).shifted(start), "[x]")
     else:
         edit = Edit(Span(step.start, step.start), "[x] " if _BULLET.fullmatch(before) else "✅ ")
-    return (fix_with("Tick it as done", edit),)
+    return (Fix("Tick it as done", edit),)

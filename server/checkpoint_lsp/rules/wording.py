@@ -3,13 +3,14 @@
 from datetime import datetime
 from enum import StrEnum, auto
 
+from ..analysis.findings import Finding, Severity
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
 from ..claims.model import Outcome
 from ..note.commit import Commit
 from ..text.format_time import age
 from ..text.redaction import truncate
 from ..text.source import join_first, plural
-from .model import Checked, Finding, Severity
+from .model import Checked
 
 
 class Freshness(StrEnum):
@@ -112,7 +113,8 @@ def evidence_of(finding: Finding, now: datetime) -> list[str]:
     commit = finding.commit
     if commit is None:
         return [truncate(finding.mark), finding.message]
-    paths = [truncate(path) for path in commit.paths]
+    paths = commit.paths
+    paths[:_MOST_PATHS] = map(truncate, paths[:_MOST_PATHS])
     touched = [f"It changed {join_first(paths, _MOST_PATHS)}."] if paths else []
     return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 

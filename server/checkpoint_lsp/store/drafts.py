@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..fs.write import scan
-from .digest import digest
+from ..fs.read import scan
+from ..text.digest import digest
 from .owner import Owner
 from .records import Json
 from .store import Store, Table

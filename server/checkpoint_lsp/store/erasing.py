@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Callable, Iterable
 
 from ..errors import CheckpointError
-from ..fs.write import scan
+from ..fs.read import scan
+from ..text.digest import digest
 from . import cache
-from .digest import digest
 from .snapshots import blobs_in
 from .store import Store
 from .versions import Version, VersionHistory

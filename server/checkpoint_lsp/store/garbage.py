@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from ..fs.write import scan
+from ..fs.read import scan
 from ..notices import notify
 from ..text.source import plural
 from . import cache

@@ -13,7 +13,8 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from ..fs.write import append, scan
+from ..fs.read import scan
+from ..fs.write import append
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from ..fs.git_folders import common_folder, find_top, git_folder, linked_tops
-from ..fs.write import scan, true_case
-from .digest import digest
+from ..fs.read import scan, true_case
+from ..text.digest import digest
 from .owner import Owner
 from .user import user_folder
 

@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..fs.write import OWNER_ONLY, scan
-from .digest import digest
+from ..fs.read import scan
+from ..fs.write import OWNER_ONLY
+from ..text.digest import digest
 from .user import user_folder
 
 _SAME_EVENT = 30

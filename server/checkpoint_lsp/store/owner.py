@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..fs.git_folders import common_folder, find_top, first_line, git_folder, is_linked
-from ..fs.write import OWNER_ONLY, scan, write_atomically
-from .digest import digest
+from ..fs.read import scan
+from ..fs.write import OWNER_ONLY, write_atomically
+from ..text.digest import digest
 
 FILE = "owner.json"
 FORMAT = 1

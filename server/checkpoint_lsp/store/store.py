@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from ..errors import CheckpointError
-from ..fs.write import OWNER_ONLY, scan, write_atomically
-from .digest import digest
+from ..fs.read import scan
+from ..fs.write import OWNER_ONLY, write_atomically
+from ..text.digest import digest
 from .journal import Journals
 from .location import BLOB_FOLDERS, claim, find_store, is_gone, related_stores, store_folders
 from .owner import Owner
@@ -120,6 +121,12 @@ class Store:
     def set_state(self, state: WorkspaceState) -> None:
         with suppress(OSError):  # it may be lost without harm
             self._state.put("state", state)
+
+    def note_record(self, path: str) -> "NoteRecord":
+        """Return what was seen of a note's lines, which is empty if nothing was."""
+        from .baselines import NoteRecord
+
+        return self.note_records.get(digest(path)) or NoteRecord(path)
 
     def put_blob(self, content: bytes, *, durable: bool = False) -> str:
         name = digest(content)

@@ -8,17 +8,16 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from ..errors import Unreadable
-from ..fs.read import read_if_possible, walk
+from ..fs.read import read_if_possible, scan, walk
 from ..fs.root import is_in_inner_workspace
-from ..fs.write import scan
 from ..note.detect.by_path import PathHint, hint_of_path
+from ..note.endings import has_note_ending
 from ..note.language.conventions import convention_of
 from ..note.model import MAX_SIZE, Checkpoint, Found
 from ..store.cache import cached
-from ..store.digest import digest
 from ..text import resources
+from ..text.digest import digest
 from . import globs
-from .index import DOCUMENT_ENDINGS
 from .locations import WORKING_NOTES
 from .workspace import Workspace
 
@@ -76,7 +75,7 @@ def _lists_of_paths(workspace: Workspace) -> Iterator[list[str]]:
         return folder.partition("/")[0].lower() not in homes or folder.count("/") > _DEEPEST_WALKED
 
     on_disk, _ = walk(workspace.root, [""], is_skipped, _MOST_WALKED)
-    yield sorted(path for path in on_disk if path.endswith(DOCUMENT_ENDINGS))
+    yield sorted(path for path in on_disk if has_note_ending(path))
     yield from workspace.index.documents()
 
 

@@ -1,16 +1,15 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ..fs.git_folders import is_work_tree
-from ..fs.read import walk
-from ..fs.write import scan
+from ..fs.read import scan, walk
 from ..git.ignore import IgnoreRules
-from ..git.ls_files import Listing
-from ..git.repository import split
+from ..git.ls_files import Listing, outside_sparse_checkout
+from ..git.path_lists import paths_ending_with
+from ..note.endings import NOTE_ENDINGS, is_markdown_file
 from ..text.resources import words
 
 MAX_WALKED = 100_000
@@ -18,9 +17,7 @@ MAX_WALKED = 100_000
 MAX_HIDDEN = 10_000
 """Entries searched in ignored folders, nested repositories and submodules."""
 
-DOCUMENT_ENDINGS = (".md", ".MD", ".markdown", ".txt", ".yaml", ".yml", ".json")
 
-_DOCUMENT_END = re.compile(rf"\.(?:{'|'.join(ending[1:] for ending in DOCUMENT_ENDINGS)})\0")
 _CHUNK = 50_000
 _MARKS = 2**21
 NEVER_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-packages"}
@@ -95,15 +92,14 @@ class FileIndex:
         """The files of a type that notes have: the tracked ones, which come sooner, then the others."""
         for number, part in enumerate(self._parts()):
             if number not in self._documents:
-                ends = [match.end() - 1 for match in _DOCUMENT_END.finditer(part)]
-                self._documents[number] = [part[part.rfind("\0", 0, end) + 2 : end] for end in ends]
+                self._documents[number] = [path[1:] for path in paths_ending_with(part, NOTE_ENDINGS)]
             yield self._documents[number]
 
     def markdown_with(self, words: Iterable[str]) -> list[str]:
         """The Markdown files whose path holds one of the lower-case words."""
         found = []
         for documents in self.documents():
-            paths = [path for path in documents if path.endswith(".md")]
+            paths = list(filter(is_markdown_file, documents))
             lowered = "\0".join(paths).lower()
             for word in words:
                 if word in lowered:
@@ -142,10 +138,8 @@ class FileIndex:
 
     @cached_property
     def _sparse(self) -> str:
-        git = self.listing.git
-        if git.folder is None or not (git.folder / "info" / "sparse-checkout").exists():
-            return ""
-        return _join(entry[2:] for entry in split(git.run("ls-files", "-z", "-t")) if entry.startswith("S "))
+        paths = outside_sparse_checkout(self.listing.git)
+        return _join(paths) if paths else ""
 
     @cached_property
     def _hidden(self) -> str:

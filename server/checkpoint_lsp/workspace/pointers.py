@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from ..errors import Unreadable
 from ..note.detect.by_path import has_keyword
+from ..note.endings import PROSE_ENDINGS
 from ..text.encoding import decode
 
-_PATH = r"(?<![\w./-])([@/]?)((?:[\w.-]+/)*[\w.-]+\.(?:md|markdown|txt))(?![A-Za-z])|`([^`]+\.(?:md|txt))`"
+_ENDING = f"(?i:{'|'.join(map(re.escape, PROSE_ENDINGS))})"
+_PATH = rf"(?<![\w./-])([@/]?)((?:[\w.-]+/)*[\w.-]+{_ENDING})(?![A-Za-z])|`([^`]+{_ENDING})`"
 _ANY_PATH, _ASCII_PATH = re.compile(_PATH), re.compile(_PATH, re.ASCII)
 """Chinese and Japanese set no space before a path, so both readings are tried."""
 _LONGEST_LINE = 1000

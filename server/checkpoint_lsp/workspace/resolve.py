@@ -6,46 +6,14 @@ import re
 import stat
 import unicodedata
 from collections.abc import Iterable, Mapping
-from enum import StrEnum, auto
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from ..fs.read import inside
-from ..fs.write import true_case
+from ..fs.read import inside, true_case
 from ..note.model import Baseline, Certainty, Checkpoint, Reference
+from ..note.target import Presence, Target, Unseen
 from . import globs
 from .workspace import Workspace, memoized_read
-
-
-class Presence(StrEnum):
-    FILE = auto()
-    FOLDER = auto()
-    MISSING = auto()
-    UNCHECKED = auto()
-    """It is ignored, outside the workspace, or ambiguous."""
-
-
-class Unseen(StrEnum):
-    """Why a reference means files that cannot be compared."""
-
-    AMBIGUOUS = auto()
-    PATTERN = auto()
-    LEFT_OUT = auto()
-    OUT_OF_REACH = auto()
-
-
-class Target(NamedTuple):
-    """What a reference leads to."""
-
-    presence: Presence
-    path: str = ""
-    anchored: bool = False
-    """Whether a missing path's first folder exists."""
-    existed: bool = False
-    """Whether a baseline shows that a missing file was there."""
-    unseen: Unseen | None = None
-
 
 _UNCHECKED = Target(Presence.UNCHECKED)
 _OUT_OF_REACH = Target(Presence.UNCHECKED, unseen=Unseen.OUT_OF_REACH)

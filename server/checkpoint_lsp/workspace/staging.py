@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..fs.write import TEMPORARY, scan, temporary_name
+from ..fs.read import scan
+from ..fs.write import TEMPORARY, temporary_name
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ..fs.git_folders import is_work_tree
 from ..fs.read import walk
-from ..git.status import Uncommitted, uncommitted
+from ..git.status import Uncommitted, read_status
 from ..store.user import user_folder
 from .index import NEVER_WALKED, is_never_walked
 from .workspace import Workspace
@@ -18,8 +18,11 @@ _FEW_FILES = 100
 
 
 def work_files(workspace: Workspace) -> Uncommitted:
-    """List them now, without the ignored ones. Nor is the private store among them, should it lie in the work tree."""
-    found = _without_packages(uncommitted(workspace.git)) if workspace.git.top else _all_files(workspace)
+    """List the files for a snapshot, without the ignored ones and without the private store.
+
+    This runs git anew, in one call: files are restored and removed by this list, so it must be of one moment.
+    """
+    found = _without_packages(read_status(workspace.git)) if workspace.git.top else _all_files(workspace)
     private = workspace.relative(user_folder() / "any")
     paths = [path for path in found.paths if not (private and path.startswith(private.removesuffix("any")))]
     return found._replace(paths=paths)
@@ -44,5 +47,5 @@ def _all_files(workspace: Workspace) -> Uncommitted:
         return is_foreign
 
     paths, is_complete = walk(workspace.root, [""], is_skipped, MAX_WITHOUT_GIT)
-    is_complete &= len(paths) <= MAX_WITHOUT_GIT
-    return Uncommitted([path for path in paths if not ignore.covers(path)], [], tuple(nested), is_complete)
+    problem = None if is_complete and len(paths) <= MAX_WITHOUT_GIT else "the folder has too many files"
+    return Uncommitted([path for path in paths if not ignore.covers(path)], [], tuple(nested), problem)

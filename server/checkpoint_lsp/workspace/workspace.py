@@ -15,10 +15,12 @@ from ..fs.write import TEMPORARY
 from ..git.log import CommitLog
 from ..git.ls_files import AFTER_FINDING, Listing
 from ..git.repository import Git
-from ..git.status import Uncommitted, uncommitted
+from ..git.status import Uncommitted, WorkStatus
+from ..note.endings import is_markdown_file
 from ..note.model import MAX_SIZE, Checkpoint, ParseOptions, unreadable
 from ..store.cache import cached
 from ..store.store import Store
+from ..text.digest import digest
 from ..text.encoding import Decoded, decode
 from . import globs
 from .config import Config, load_config
@@ -35,6 +37,7 @@ class Workspace:
     config: Config
     git: Git
     index: FileIndex
+    status: WorkStatus
     store: Store
     deadline: float = math.inf
     """The monotonic time after which finding and comparing are cut short. Only hooks have one."""
@@ -53,7 +56,7 @@ class Workspace:
         """The workspace with that root. What is wrong in its config has the default, and is `config.problem`."""
         git, store = Git(root, deadline=deadline), Store(root)
         index = FileIndex(listing or Listing(git, deadline))
-        return Workspace(root, load_config(root, store), git, index, store, deadline)
+        return Workspace(root, load_config(root, store), git, index, index.listing.status, store, deadline)
 
     def with_valid_config(self) -> "Workspace":
         """Itself. Raises UsageError if its config has a mistake."""
@@ -66,10 +69,10 @@ class Workspace:
         return replace(self, current_folder=folder)
 
     def refreshed(self, *, relist: bool = True) -> "Workspace":
-        """A new look, for a process that lives on."""
-        git = Git(self.root, self.git.cache)
-        index, store = (FileIndex(Listing(git)), Store(self.root)) if relist else (self.index, self.store)
-        return replace(self, git=git, index=index, store=store, cache_reads=False)
+        """Take a new snapshot, in a process that lives on. Without `relist`, it keeps the list of file names."""
+        listing = Listing(Git(self.root, self.git.cache))
+        index, store = (FileIndex(listing), Store(self.root)) if relist else (self.index, self.store)
+        return replace(self, git=listing.git, index=index, status=listing.status, store=store, cache_reads=False)
 
     def for_checking(self, paths: Iterable[str]) -> "Workspace":
         """A still look, for which git has been asked about all of these notes at once."""
@@ -83,8 +86,8 @@ class Workspace:
 
     @cached_property
     def uncommitted(self) -> Uncommitted:
-        """For judging. A command that writes asks anew."""
-        return uncommitted(self.git)
+        """The changed and the untracked files."""
+        return self.status.uncommitted()
 
     @cached_property
     def answers(self) -> dict[object, Any]:
@@ -119,7 +122,7 @@ class Workspace:
         is_ours = (
             path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/")) or path.endswith(TEMPORARY)
         )
-        return is_ours or (path.lower().endswith(".md") and self.is_checkpoint(path))
+        return is_ours or (is_markdown_file(path) and self.is_checkpoint(path))
 
     def is_ignored(self, path: str) -> bool:
         """By git, for which a tracked file is not ignored whatever the patterns say."""
@@ -143,10 +146,11 @@ class Workspace:
         return decode(read_bytes(self.root, path, MAX_SIZE))
 
     def load(self, path: str) -> Checkpoint:
-        """The checkpoint as its file has it."""
+        """Return the checkpoint as its file has it."""
         try:
             content = read_bytes(self.root, path, MAX_SIZE)
-            return cached(self.store, path, (content, self._reading(path)), lambda: self.parse_bytes(path, content))
+            key = digest(content + repr(self._parse_options(path)).encode())
+            return cached(self.store, path, key, lambda: replace(self.parse_bytes(path, content), file_digest=key))
         except Unreadable as error:
             return unreadable(path, str(error))
 
@@ -158,9 +162,9 @@ class Workspace:
     def parse(self, path: str, text: str) -> Checkpoint:
         from ..note.parser.parse import parse  # which most runs do without, thanks to the cache
 
-        return parse(text, path, self._reading(path))
+        return parse(text, path, self._parse_options(path))
 
-    def _reading(self, path: str) -> ParseOptions:
+    def _parse_options(self, path: str) -> ParseOptions:
         package, dialect = locate(self.root, self.config, path) or ("", None)
         for template in self.config.templates:
             if globs.matches(path.removeprefix(package), template.locations):

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from ...briefing.diff import ChangedFile, lines_of
+from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
 from ...claims.file.evidence import Cause, FileVerdict, has_drifted
-from ...claims.model import CheckContext, Outcome
+from ...claims.model import Outcome
 from ...fs.content import read_content
 from ...git.line_diff import differences
 from ...rules.model import Checked
 from ...rules.wording import state_of
-from ...store.digest import digest
+from ...text.digest import digest
 from ...text.redaction import redact
 from ...workspace.secret_files import is_secret_like
 from ...workspace.workspace import Workspace

@@ -1,60 +1,69 @@
-"""Checking one checkpoint: judge its claims, then run the rules. Nothing is written."""
+"""Checking one checkpoint: analyse its text, judge its claims, and run the rules. No baseline is stored."""
 
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import datetime
+from functools import partial
 
-from ...claims import kinds
-from ...claims.file.judge import FILE
-from ...claims.model import CheckContext
+from ...analysis.analyze import Analysis, analyze
+from ...claims.context import CheckContext
+from ...claims.evidence import NO_VERDICTS, Verdicts
+from ...claims.file.judge import judge_files
+from ...claims.judge import judge, reuse_verdicts, why_not_all_judged
+from ...clock import now
 from ...note.model import Checkpoint
 from ...rules.engine import with_findings
 from ...rules.model import Checked
 from ...rules.wording import Freshness, freshness_of
+from ...store.cache import cached
 from ...workspace.workspace import Workspace
-
-
-def now() -> datetime:
-    return datetime.now().astimezone()
 
 
 def check(workspace: Workspace, checkpoint: Checkpoint, *, on_disk: bool = True) -> Checked:
     """Check the text, and every claim in it as things are at this moment."""
-    context = CheckContext(workspace, checkpoint, on_disk)
-    verdicts = kinds.judge(context)
-    return _with_rules(workspace, checkpoint, verdicts, kinds.why_not_all_judged(context, verdicts))
+    return check_in(CheckContext(workspace, checkpoint, on_disk))
+
+
+def check_in(context: CheckContext) -> Checked:
+    """Check as `check` does, for a caller that goes on to use what the judges have left in the context."""
+    analysis = _analysis_of(context.workspace, context.checkpoint)
+    verdicts = judge(context, analysis.claims)
+    return _with_rules(context, analysis, verdicts, why_not_all_judged(context, analysis.claims))
 
 
 def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
     """Check the words alone."""
-    return _with_rules(workspace, checkpoint, ())
+    return _with_rules(CheckContext(workspace, checkpoint), _analysis_of(workspace, checkpoint), NO_VERDICTS)
 
 
 def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Checked) -> Checked:
-    """Check edited text with the last verdicts: no git, no hashing."""
-    checkpoint = replace(checkpoint, found=last.checkpoint.found)
-    context = CheckContext(workspace, checkpoint, on_disk=False)
-    return _with_rules(workspace, checkpoint, kinds.reuse(context, last.verdicts), last.gap)
+    """Check edited text with the last verdicts, which runs no git and reads no file."""
+    context = CheckContext(workspace, replace(checkpoint, found=last.checkpoint.found), on_disk=False)
+    analysis = analyze(context.checkpoint)
+    return _with_rules(context, analysis, reuse_verdicts(context, analysis.claims, last.verdicts), last.gap)
 
 
 def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[str]) -> Checked:
-    """The last check, with only these files looked at anew. It is the very same if it cites none of them."""
-    again = [each for each in last.files if each.evidence.path in paths or each.evidence.renamed_to in paths]
-    if not again:
+    """Return the last check with only these files compared anew. It is the same object if it cites none of them."""
+    spans = {each.claim.span for each in last.files if each.evidence.path in paths or each.evidence.renamed_to in paths}
+    if not spans:
         return last
-    spans = {verdict.claim.span for verdict in again}
+    context = CheckContext(workspace, last.checkpoint)
     kept = [each for each in last.files if each.claim.span not in spans]
-    claims = [each.claim for each in last.files if each.claim.span in spans]
-    files = sorted(
-        [*kept, *FILE.judge(CheckContext(workspace, last.checkpoint), claims)], key=lambda each: each.claim.span
-    )
-    others = [verdict for verdict in last.verdicts if verdict.claim.kind is not FILE]
-    checked = _with_rules(workspace, last.checkpoint, (*files, *others), last.gap)
+    renewed = judge_files(context, [each.claim.asserts for each in last.files if each.claim.span in spans])
+    verdicts = last.verdicts._replace(files=tuple(sorted([*kept, *renewed], key=lambda each: each.claim.span)))
+    checked = _with_rules(context, _analysis_of(workspace, last.checkpoint), verdicts, last.gap)
     # Some doubts are only looked into when all of a checkpoint's files hold.
     return check(workspace, last.checkpoint) if freshness_of(checked)[0] is Freshness.VERIFIED else checked
 
 
-def _with_rules(
-    workspace: Workspace, checkpoint: Checkpoint, verdicts: kinds.Verdicts, gap: str | None = None
-) -> Checked:
-    return with_findings(Checked(checkpoint, now(), verdicts, gap=gap), dict(workspace.config.severity_overrides))
+def _analysis_of(workspace: Workspace, checkpoint: Checkpoint) -> Analysis:
+    """Analyse a note. The result for a file's own text is cached, and that for a buffer or a draft never is."""
+    if checkpoint.file_digest is None:
+        return analyze(checkpoint)
+    inputs = (checkpoint.file_digest, checkpoint.is_autosave)
+    return cached(workspace.store, f":analysis:{checkpoint.path}", inputs, partial(analyze, checkpoint))
+
+
+def _with_rules(context: CheckContext, analysis: Analysis, verdicts: Verdicts, gap: str | None = None) -> Checked:
+    checked = Checked(context.checkpoint, now(), verdicts, gap=gap)
+    return with_findings(checked, analysis, dict(context.workspace.config.severity_overrides))

@@ -7,20 +7,21 @@ editor or a hook witnessed shows that a line was dropped, and so lets the same l
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from ...analysis.line_identity import digests_of_claims, find_line
+from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
-from ...claims.file.identity import find_line
 from ...claims.file.judge import cited_targets, needs_baseline
-from ...claims.file.stored_baselines import StoredBaselineIndex, note_record
-from ...claims.kinds import digests_of_claims, doubted_lines
-from ...claims.model import CheckContext, Outcome
-from ...claims.past.revisions import LONGEST_TRACED, seen_text
+from ...claims.file.stored_baselines import StoredBaselineIndex
+from ...claims.judge import doubted_lines
+from ...claims.model import Outcome
+from ...claims.past.line_origin import LONGEST_TRACED, seen_text
 from ...fs.content import read_content
 from ...note.model import Checkpoint, DoubtedLine, Reference
 from ...rules.model import Checked
 from ...store.baselines import NoteRecord, SeenText, StoredBaseline
-from ...store.digest import digest
+from ...text.digest import digest
 from ...workspace.workspace import Workspace
-from .check import check
+from .check import check_in
 
 WasWritten = Callable[[Reference], bool]
 """Says which references the edit that has just happened wrote."""
@@ -30,16 +31,17 @@ _MOST_TEXTS = 8
 
 
 def check_and_record(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
-    checked = check(workspace, checkpoint)
-    record(workspace, checked)
+    """Check a note's file, and store what the check was the first to see."""
+    context = CheckContext(workspace, checkpoint)
+    checked = check_in(context)
+    _record(context, checked)
     return checked
 
 
-def record(workspace: Workspace, checked: Checked) -> None:
+def _record(context: CheckContext, checked: Checked) -> None:
     """Add the baselines of the lines that this check was the first to see, its doubts, and an uncommitted text."""
-    new = [verdict.evidence.first_seen for verdict in checked.files if verdict.evidence.first_seen]
-    context = CheckContext(workspace, checked.checkpoint)
-    text, doubted = context.past.revisions.unrecorded, doubted_lines(context, checked.verdicts)
+    workspace, new = context.workspace, context.first_seen
+    text, doubted = context.past.origins.unrecorded, doubted_lines(context, checked.verdicts)
     if not (new or text or doubted):
         return
 
@@ -147,7 +149,7 @@ def _keep_copies(workspace: Workspace, baselines: list[StoredBaseline]) -> None:
 def _update(workspace: Workspace, path: str, change: Callable[[NoteRecord], NoteRecord]) -> None:
     """This has a lock of its own, since a check may run under the store's. A read-only store only costs certainty."""
     store = workspace.store
-    stored = note_record(store, path)
+    stored = store.note_record(path)
     if change(stored) != stored:
         with suppress(OSError), store.lock("sightings.lock"):
-            store.note_records.put(digest(path), change(note_record(store, path)))
+            store.note_records.put(digest(path), change(store.note_record(path)))

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ...fs.content import normalise
 from ...fs.read import read_if_possible
-from ...store.digest import digest
+from ...text.digest import digest
 from ...workspace.discovery import is_note
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.secret_files import is_secret_like

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...errors import Unreadable
-from ...fs.read import modified, read_bytes, read_if_possible
-from ...fs.write import OWNER_ONLY, scan
-from ...store.digest import digest
+from ...fs.read import modified, read_bytes, read_if_possible, scan
+from ...fs.write import OWNER_ONLY
 from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapshot
 from ...store.store import R, Store, Table
 from ...store.versions import Stage, Version, VersionEvent
+from ...text.digest import digest
 from ...workspace.workspace import Workspace
 from .write import summary_of
 

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...claims.past.revisions import wording_of
+from ...analysis.line_identity import wording_of
 from ...errors import UsageError
-from ...fs.read import read_if_possible
-from ...fs.write import scan
+from ...fs.read import read_if_possible, scan
 from ...store.drafts import FILE_NAME
 from ...store.erasing import blobs_of, erase_blobs, erase_derived, history_to_rewrite
 from ...store.store import Store

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from ...errors import CheckpointError
+from ...note.endings import without_markdown_ending
 from ...note.names import name_of
 from ...store.garbage import expiry_time
 from ...store.journal import EntryKind
@@ -89,7 +90,7 @@ def versions_of(workspace: Workspace, history: VersionHistory, wanted: str) -> l
     for path in workspace.readings_of(wanted.replace("\\", "/")):
         if at_path := [version for version in history.versions if version.path == path]:
             return at_path
-    name = wanted.removesuffix(".md")
+    name = without_markdown_ending(wanted)
     if name == VersionEvent.AUTOSAVE:
         return [each for each in history.versions if each.event is VersionEvent.AUTOSAVE or each.name == name]
     if called := [version for version in history.versions if version.name == name]:
@@ -114,7 +115,7 @@ def version_of(
     return version
 
 
-def text_of(workspace: Workspace, version: Version) -> tuple[str, bytes]:
+def stored_text(workspace: Workspace, version: Version) -> tuple[str, bytes]:
     """Its path and its bytes."""
     if version.path is None:
         command, flag = ("rewind", "") if version.event in BY_HOOKS else ("restore --from", " --files")

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from ...clock import now
 from ...errors import CheckpointError, Unreadable, describe
 from ...fs.read import read_bytes
 from ...fs.write import mode_of
@@ -17,7 +18,6 @@ from ...text.redaction import truncate
 from ...text.source import join_first, plural
 from ...workspace.atomic_replace import FileState, HalfDone, Swap, clear_staged, swap
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..select.catalog import Catalog
 from .new_files import MAX_OVERWRITTEN
 from .query import read_history

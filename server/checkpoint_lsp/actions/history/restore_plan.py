@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...errors import CheckpointError, UnsavedChanges
 from ...fs.read import read_if_possible, walk
 from ...fs.write import mode_of
-from ...git.committed_files import CommittedFile, changed_between, committed_files, hidden_from_status
+from ...git.committed_files import CommittedFile, committed_files, hidden_from_status
+from ...git.log import paths_between
 from ...git.status import Uncommitted
 from ...notices import notify
 from ...store.snapshots import Skipped, Snapshot, SnapshotFile, get_snapshot
@@ -21,7 +22,7 @@ from ...workspace.workspace import Workspace
 from ...workspace.writing import writable
 from .new_files import MAX_OVERWRITTEN, NewFiles
 
-Target = FileState | Skipped | None
+PlannedState = FileState | Skipped | None
 """What a file is to become, or why it is left alone. None stands for no file."""
 
 
@@ -62,7 +63,9 @@ def plan(workspace: Workspace, source: RestoreSource, unsaved: Collection[str] =
     snapshot = get_snapshot(workspace.store, source.snapshot)
     if snapshot is None:
         raise CheckpointError("The snapshot is no longer in the store, so nothing is restored.")
-    targets: dict[str, Target] = {path: _kept_state(workspace, path, kept) for path, kept in snapshot.files.items()}
+    targets: dict[str, PlannedState] = {
+        path: _kept_state(workspace, path, kept) for path, kept in snapshot.files.items()
+    }
     present = _present_work(workspace, source, snapshot)
     if present:
         targets |= _not_copied(workspace, source, snapshot, present.paths, targets)
@@ -129,20 +132,20 @@ def _never_kept(workspace: Workspace, snapshot: Snapshot) -> list[tuple[str, Ski
 
 
 def _not_copied(
-    workspace: Workspace, source: RestoreSource, snapshot: Snapshot, present: list[str], kept: dict[str, Target]
-) -> dict[str, Target]:
+    workspace: Workspace, source: RestoreSource, snapshot: Snapshot, present: list[str], kept: dict[str, PlannedState]
+) -> dict[str, PlannedState]:
     """The files of which the snapshot has no copy, because they were committed or absent, and that differ now."""
     git = workspace.git
     uncommitted = _unnamed(snapshot, present)
     deleted = [path for path, why in snapshot.skipped.items() if why is Skipped.DELETED and _exists(workspace, path)]
-    by_commits = changed_between(git, snapshot.commit, git.head) if snapshot.commit or snapshot.names_all else None
+    by_commits = paths_between(git, snapshot.commit, git.head) if snapshot.commit or snapshot.names_all else None
     if by_commits is None:
         return dict.fromkeys(
             [*uncommitted, *deleted], Skipped.NO_COMMIT if git.head or snapshot.commit else Skipped.CREATED
         )
     only_committed = _unnamed(snapshot, by_commits) - uncommitted
     only_committed -= hidden_from_status(git, sorted(only_committed))
-    targets: dict[str, Target] = {}
+    targets: dict[str, PlannedState] = {}
     if source.event is not VersionEvent.REWIND and source.is_of_other_branch(workspace):  # its commits are no damage
         targets, only_committed = dict.fromkeys(only_committed, Skipped.COMMITTED), set()
     paths = sorted(uncommitted | only_committed)
@@ -168,7 +171,7 @@ def _present_work(workspace: Workspace, source: RestoreSource, snapshot: Snapsho
         return None
     present = work_files(workspace)
     if not present.is_complete:
-        why = workspace.git.problem or ("git status failed" if workspace.git.top else "the folder has too many files")
+        why = present.problem
         if source.event is VersionEvent.REWIND:
             raise CheckpointError(f"Nothing is rewound, because the changed files cannot be listed: {why}.")
         notify(f"Only the snapshot's own copies are restored, because the changed files cannot be listed: {why}.")

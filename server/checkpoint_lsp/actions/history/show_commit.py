@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...errors import CheckpointError
+from ...git.log import changes_between
 from ...note.commit import Commit
 from ...workspace.secret_files import is_secret_like
 from ...workspace.workspace import Workspace
@@ -24,7 +25,7 @@ def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[File
     if commit is None:
         raise CheckpointError(f"This repository has no commit {name}.")
     parent = commit.parents[0] if commit.parents else None
-    changes = workspace.history.difference(parent, commit.id) if commit.is_merge else commit.changes
+    changes = (changes_between(workspace.git, parent, commit.id) or []) if commit.is_merge else commit.changes
     paths = [change.path for change in changes[:_MOST_FILES]]
     git.prefetch_blobs((each, path) for each in filter(None, (parent, commit.id)) for path in paths)
 

@@ -40,7 +40,7 @@ def take_snapshot(
     for line in left_out(snapshot.skipped):
         notify(line)
     if workspace.git.top and not changed.is_complete:
-        notify(f"The snapshot has only the cited files, since {workspace.git.problem or 'git status failed'}.")
+        notify(f"The snapshot has only the cited files, since {changed.problem}.")
     return name
 
 

@@ -1,8 +1,9 @@
 """Which work files differ between two snapshots of the whole work tree."""
 
-from ...git.committed_files import changed_between, committed_files
-from ...store.digest import digest
+from ...git.committed_files import committed_files
+from ...git.log import paths_between
 from ...store.snapshots import Skipped, Snapshot
+from ...text.digest import digest
 from ...workspace.workspace import Workspace
 from .snapshot import MAX_FILE
 
@@ -11,7 +12,7 @@ _ABSENT, _UNKNOWN = "absent", "unknown"
 
 def differing(workspace: Workspace, old: Snapshot | None, new: Snapshot | None) -> list[str] | None:
     """Give the sorted paths, or None if that cannot be told. A file that both have left out does not count."""
-    by_commits = changed_between(workspace.git, old.commit, new.commit) if old and new else None
+    by_commits = paths_between(workspace.git, old.commit, new.commit) if old and new else None
     if old is None or new is None or by_commits is None:
         return None
     then, now = _states(old), _states(new)

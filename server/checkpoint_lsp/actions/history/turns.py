@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ...errors import CheckpointError
 from ...git.status import Uncommitted
 from ...notices import notify
-from ...store.digest import digest
 from ...store.snapshots import Skipped, Snapshot, get_snapshot, put_snapshot
 from ...store.versions import BY_HOOKS, FILE_RESTORES, Version, VersionEvent
+from ...text.digest import digest
 from ...text.redaction import truncate
 from ...workspace.work_files import MAX_WITHOUT_GIT, work_files
 from ...workspace.workspace import Workspace
@@ -57,9 +57,9 @@ def why_no_snapshots(workspace: Workspace) -> str | None:
 def keep_moment(workspace: Workspace, moment: SnapshotReason) -> None:
     """Take the snapshot unless the history has it. What could not be kept is notified."""
     changed = _present_work(workspace)
-    if not changed.is_complete:
+    if changed.problem:
         if workspace.git.top:
-            record_failure(workspace, moment, workspace.git.problem or "git status failed")
+            record_failure(workspace, moment, changed.problem)
         elif _is_first_failure(workspace):
             record_failure(workspace, moment, f"a folder without git may have {MAX_WITHOUT_GIT:,} files at most")
         return

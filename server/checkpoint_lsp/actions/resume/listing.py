@@ -1,23 +1,14 @@
 """What `list` shows."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
-from typing import NamedTuple
 
+from ...briefing.model import ListedCheckpoint
 from ...note.model import Checkpoint
 from ...rules.model import Checked
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import check_and_record
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest
-
-
-class ListedCheckpoint(NamedTuple):
-    checked: Checked
-    when: datetime
-    number: int | None
-    """None for an archived checkpoint."""
-    is_latest: bool
 
 
 def overview(

@@ -6,18 +6,18 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ...briefing.model import BriefingOptions
+from ...briefing.model import BriefingOptions, Restored
+from ...clock import now
 from ...errors import CheckpointError
 from ...fs.read import read_if_possible
-from ...store.digest import digest
 from ...store.versions import AUTOMATIC, Version, VersionEvent
+from ...text.digest import digest
 from ...text.format_time import age
 from ...workspace.locations import ARCHIVE, WORKING_NOTES
 from ...workspace.workspace import Workspace
-from ..check.check import now
-from ..history.query import read_history, text_of
+from ..history.query import read_history, stored_text
 from ..select.catalog import Catalog
-from .restore import Restored, restore
+from .restore import restore
 
 _MOST_NAMED = 5
 _ON_PURPOSE = (VersionEvent.DELETE, VersionEvent.DONE)
@@ -91,7 +91,7 @@ def _is_missing(workspace: Workspace, path: str, version: Version) -> bool:
 def _is_authored(workspace: Workspace, version: Version) -> bool:
     """Whether its text can be read and is no autosave. This loads the parser, so it is asked last."""
     with suppress(CheckpointError):
-        return not workspace.parse_bytes(*text_of(workspace, version)).is_autosave
+        return not workspace.parse_bytes(*stored_text(workspace, version)).is_autosave
     return False
 
 

@@ -1,20 +1,25 @@
 """Restoring context: choosing a checkpoint, checking it, and briefing. Nothing in the work tree changes."""
 
 import posixpath
-from datetime import datetime
-from typing import NamedTuple
 
 from ...briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
-from ...briefing.model import Briefing, BriefingInput, BriefingOptions, Candidate, Choice, Omitted, Since, Unsaved, Why
+from ...briefing.model import (
+    Briefing,
+    BriefingInput,
+    BriefingOptions,
+    Candidate,
+    Choice,
+    Restored,
+    Why,
+)
 from ...briefing.resume import briefing
 from ...briefing.unsaved import is_taken_up, journal_briefing
+from ...clock import now
 from ...note.language.conventions import convention_of
 from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated_lines
-from ...rules.model import Checked
 from ...workspace import globs
 from ...workspace.locations import WORKING_NOTES
-from ..check.check import now
 from ..check.record_baselines import check_and_record
 from ..save.autosaved_lines import loose_lines
 from ..select.catalog import Catalog
@@ -28,23 +33,10 @@ _ROUNDING = 1e-5
 """A datetime holds a file's time only to the microsecond."""
 
 
-class Restored(NamedTuple):
-    checked: Checked | None
-    """None if there is only unsaved work."""
-    when: datetime
-    reason: str
-    briefing: str
-    omitted: tuple[Omitted, ...]
-    since: Since
-    unsaved: tuple[Unsaved, ...] = ()
-    material: BriefingInput | None = None
-    """What the briefing was made from, unless that is the journal alone."""
-
-
 def restore(
     catalog: Catalog, name: str | None = None, conversation: str | None = None, delivery: BriefingOptions = _USUAL
 ) -> Restored | None:
-    catalog.workspace.index.listing.start_comparing()
+    catalog.workspace.status.start()
     choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
     return restore_chosen(catalog, choice, conversation, delivery)
 

@@ -4,15 +4,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...briefing.choice import why_chosen
-from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Why
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Restored, Why
 from ...briefing.resume import briefing
 from ...errors import CheckpointError, Unreadable
 from ...note.model import Checkpoint
 from ...store.versions import Version
 from ...workspace.workspace import Workspace
 from ..check.check import check
-from ..history.query import text_of, version_of
-from .restore import Restored
+from ..history.query import stored_text, version_of
 from .since import since
 
 
@@ -30,7 +29,7 @@ def restore_version(workspace: Workspace, version_id: str, name: str | None, *, 
 def _checkpoint_of(workspace: Workspace, version: Version) -> Checkpoint:
     """A text without a header counts from when it was written, not from the file that has taken its place."""
     try:
-        checkpoint = workspace.parse_bytes(*text_of(workspace, version))
+        checkpoint = workspace.parse_bytes(*stored_text(workspace, version))
     except Unreadable as error:
         raise CheckpointError(f"Version {version.id} cannot be read: {error}.") from error
     if checkpoint.header.created:

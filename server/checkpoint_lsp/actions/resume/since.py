@@ -8,10 +8,11 @@ from ...briefing.model import Elsewhere, Gap, LastTest, Operation, Since, Upstre
 from ...claims.past.note_history import NoteHistory
 from ...conversations.test_runs import is_test
 from ...errors import CheckpointError
-from ...fs.git_folders import is_work_tree
+from ...fs.git_folders import is_work_tree, linked_tops
 from ...fs.read import modified
+from ...git.branches import ahead_and_behind, upstream_name
 from ...git.operations import conflicted_files, operation_in_progress
-from ...git.repository import Git, text_of
+from ...git.repository import Git
 from ...note.commit import Commit
 from ...note.model import Checkpoint
 from ...store.journal import EntryKind, EntryState
@@ -54,7 +55,7 @@ def at_present(workspace: Workspace) -> Since:
     git = workspace.git
     if git.top is None:
         return Since(last_test=_last_test(workspace))
-    commits, paths = _last_commits(workspace, _COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
+    commits, paths = workspace.history.latest(_COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
     facts = Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace))
     return facts._replace(branch=git.branch, operation=_operation(git))
 
@@ -63,13 +64,13 @@ def at_present(workspace: Workspace) -> Since:
 def uncommitted_work(workspace: Workspace) -> list[str]:
     if workspace.git.top is None:
         return []
-    changed = [*workspace.index.listing.changed(), *workspace.index.untracked]
+    changed = [*workspace.status.changed(), *workspace.index.untracked]
     return workspace.without_bookkeeping(list(dict.fromkeys(changed)))
 
 
 def commits_after(workspace: Workspace, moment: float) -> list[Commit]:
-    """Newest first, and from that same second on."""
-    return _last_commits(workspace, _MOST_RECENT_COMMITS, f"--max-age={int(moment)}")
+    """Read the commits from that second on, newest first."""
+    return workspace.history.latest(_MOST_RECENT_COMMITS, since=moment)
 
 
 def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
@@ -90,11 +91,6 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
     return sorted(found, key=lambda each: each.time, reverse=True)
 
 
-def _last_commits(workspace: Workspace, most: int, *limits: str) -> list[Commit]:
-    names = workspace.git.line("rev-list", f"--max-count={most}", *limits, "HEAD", "--")
-    return workspace.history.read((names or "").split())
-
-
 def _last_test(workspace: Workspace) -> LastTest | None:
     runs = [each for entries in journals_of(workspace).values() for each in entries if each.kind is EntryKind.RUN]
     runs.sort(key=lambda run: run.time)
@@ -108,19 +104,15 @@ def _operation(git: Git) -> Operation | None:
 
 
 def _upstream(git: Git) -> Upstream | None:
-    counts = git.line("rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
-    if counts is None:
-        return None
-    ahead, behind = map(int, counts.split())
-    name = git.line("rev-parse", "--abbrev-ref", "@{upstream}") if ahead or behind else None
-    return Upstream(well_formed(name or ""), ahead, behind)
+    counts = ahead_and_behind(git)
+    return counts and Upstream(upstream_name(git) if any(counts) else "", *counts)
 
 
 def _other_roots(git: Git) -> list[Path]:
-    """Those that were used last."""
-    if git.common_folder is None or not (git.common_folder / "worktrees").is_dir():
+    """Return the workspace's folder in each of the other work trees that were used last."""
+    common = git.common_folder
+    if common is None:
         return []
-    lines = text_of(git.run("worktree", "list", "--porcelain") or b"").split("\n")
-    tops = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
+    tops = [*([common.parent] if common.name == ".git" else []), *sorted(linked_tops(common))]
     roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
     return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]

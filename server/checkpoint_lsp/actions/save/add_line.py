@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from ...clock import now
 from ...errors import CheckpointError, UnsavedChanges, UsageError
-from ...git.status import uncommitted
 from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated
 from ...rules.model import Checked
@@ -11,7 +11,6 @@ from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..check.record_baselines import WasWritten, added_to, record_before_write, record_written
 from ..history.transaction import transaction
 from ..history.write import write_text
@@ -61,7 +60,7 @@ def _add(workspace: Workspace, old: Checkpoint, line: str) -> WasWritten:
     record_before_write(workspace, old)
     new = updating(workspace, old).with_dated_lines([line]).checkpoint
     is_written = added_to(old)
-    renewed = stamped(workspace, new, header, uncommitted(workspace.git), lambda each: not is_written(each))
+    renewed = stamped(workspace, new, header, workspace.uncommitted, lambda each: not is_written(each))
     text = with_header(new, replace(header, files=renewed.files)) if old.has_header else new.source.text
     content = new.encoding.encode(text)
     write_text(

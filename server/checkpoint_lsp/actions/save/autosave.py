@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ...conversations.append import last_failed_command
 from ...conversations.triggers import TIMED, is_trigger
 from ...fs.read import modified
-from ...git.status import Uncommitted, uncommitted
+from ...git.status import Uncommitted
 from ...note.model import NO_DESK, EditorState, Header
 from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft
-from ...store.digest import digest
+from ...text.digest import digest
 from ...text.redaction import redact
 from ...text.source import plural
 from ...workspace.workspace import Workspace
@@ -94,11 +94,13 @@ def write_facts(workspace: Workspace, occasion: AutosaveRequest) -> str | None:
 def _changed_files(catalog: Catalog) -> Uncommitted:
     workspace = catalog.workspace
     if workspace.git.top:
-        return uncommitted(workspace.git)
+        return workspace.uncommitted
     authored = [checkpoint for checkpoint in catalog.checkpoints if not (checkpoint.is_autosave or checkpoint.found)]
     since = modified(workspace.root, authored[-1].path) if authored else time.time() - 86400
     files = [path for path in workspace.index.untracked if not path.endswith("/")]
-    return Uncommitted([path for path in files if modified(workspace.root, path) > since], [], is_complete=False)
+    return Uncommitted(
+        [path for path in files if modified(workspace.root, path) > since], [], problem="there is no git repository"
+    )
 
 
 def _draft(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from ...clock import now
 from ...fs.read import read_if_possible
 from ...fs.write import mode_of, with_retries
 from ...git.status import Uncommitted
@@ -16,13 +17,12 @@ from ...note.parser.dated_lines import dated_lines
 from ...note.parser.escape import escape_inline
 from ...note.roles import STEP_ROLES, Role
 from ...note.writer.render import Draft, render
-from ...store.digest import digest
 from ...store.versions import VersionEvent
+from ...text.digest import digest
 from ...text.format_time import timestamp
 from ...text.source import plural
 from ...workspace.workspace import Workspace
 from ...workspace.writing import hide_from_git, writable, write_file
-from ..check.check import now
 from ..history.write import NotKept, remove_text, write_text
 from ..select.catalog import Catalog
 from . import timeline

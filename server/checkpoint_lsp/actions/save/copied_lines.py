@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from ...claims.context import CheckContext
 from ...claims.file.evidence import FileVerdict
 from ...claims.file.judge import cited_targets
-from ...claims.model import CheckContext, Outcome
+from ...claims.model import Outcome
 from ...note.model import Baseline, Checkpoint, Reference
+from ...note.target import Presence
 from ...text.redaction import redact
-from ...workspace.resolve import Presence
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import check_and_record
 from .write_checkpoint import Written

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from ...errors import CheckpointError, UsageError
 from ...note.dialects import Dialect
+from ...note.endings import without_markdown_ending
 from ...note.model import Checkpoint
 from ...workspace.config import AGENTS_CONFIG
 from ...workspace.locations import ARCHIVE
@@ -54,7 +55,7 @@ def path_to_update(
         )
     if checkpoint and not checkpoint.path.startswith(ARCHIVE + "/"):
         return checkpoint.path
-    name = name.removesuffix(".md")
+    name = without_markdown_ending(name)
     if name_problem(name):
         return None
     return existing_path(workspace, name, dialect, default_path(workspace, name, dialect, moment))

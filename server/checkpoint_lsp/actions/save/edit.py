@@ -1,26 +1,26 @@
 """Changes to an existing checkpoint. Each is given as edits, for a file or for an editor's buffer."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from ...claims.context import CheckContext
 from ...claims.file.evidence import Cause, FileVerdict, has_drifted
 from ...claims.file.judge import cited_targets
-from ...claims.model import CheckContext, Outcome
+from ...claims.model import Outcome
+from ...clock import now
 from ...errors import ChangedMeanwhile, CheckpointError
-from ...git.status import uncommitted
 from ...note.model import Checkpoint, Reference
 from ...note.parser.header import write_header
-from ...rules.engine import safe_edits
+from ...rules.fixes import safe_edits
 from ...rules.model import Checked
 from ...rules.repoint import path_edits, shift_edits
-from ...store.digest import digest
 from ...store.snapshots import get_snapshot
 from ...store.versions import VersionEvent
+from ...text.digest import digest
 from ...text.source import Edit, apply_edits, edit_between
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..check.record_baselines import record_renumbered, standing_doubts
 from ..history.transaction import transaction
 from ..history.write import NotKept, keep_text, list_text, write_text
@@ -63,7 +63,7 @@ def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, ev
 
 def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
     """Apply the safe fixes to the file. Gives the new check and how many findings were mended."""
-    edits = safe_edits(checked.findings)
+    edits = safe_edits(checked)
     if not edits:
         return checked, 0
     fixed = change_file(workspace, checked, lambda *_: edits, VersionEvent.FIX)
@@ -75,7 +75,7 @@ def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
     """Accept the present state of the cited files. It stays the checkpoint of the branch that it was written on."""
     old, checkpoint = checked.checkpoint, _following(workspace, checked, checked.files)
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git))
+    header = stamped(workspace, checkpoint, header, workspace.uncommitted)
     if get_snapshot(workspace.store, old.header.snapshot):
         accepted = {baseline.path for baseline in header.files} | _old_names(checked.files)
         header = replace(header, snapshot=snapshot_after_refresh(workspace, old.header, header, accepted))
@@ -94,7 +94,7 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
         return renewed.isdisjoint(each.path_span.start for each in (reference, reference.whole) if each)
 
     old = editable_header(checkpoint)
-    new = stamped(workspace, checkpoint, old, uncommitted(workspace.git), keeps)
+    new = stamped(workspace, checkpoint, old, workspace.uncommitted, keeps)
     snapshot = snapshot_after_refresh(workspace, old, new, {*paths, *_old_names(accepted)})
     text = with_header(checkpoint, replace(old, files=new.files, snapshot=snapshot))
     return edit_between(checked.checkpoint.source.text, text)
@@ -113,7 +113,7 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     header = replace(old, files=(*pinned, *old.files))
     if not (old.created or checkpoint.created):
         header = replace(header, created=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, uncommitted(workspace.git), partial(_is_among, kept))
+    header = stamped(workspace, checkpoint, header, workspace.uncommitted, partial(_is_among, kept))
     if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
     header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
@@ -121,15 +121,16 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     return [write_header(checkpoint.source, header)]
 
 
-def _following(workspace: Workspace, checked: Checked, verdicts: list[FileVerdict]) -> Checkpoint:
+def _following(workspace: Workspace, checked: Checked, verdicts: Sequence[FileVerdict]) -> Checkpoint:
     """The checkpoint once it cites these files where they are now, and their ranges too."""
-    moved = {evidence for _, outcome, evidence in verdicts if outcome is Outcome.MOVED}
+    moved = {(each.baseline, each.place) for _, outcome, each in verdicts if outcome is Outcome.MOVED}
     renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
-    edits = {edit for evidence in moved for edit in shift_edits(checked, evidence)} | set(path_edits(checked, renamed))
+    edits = {edit for old, new in moved if old and new for edit in shift_edits(checked, old, new)}
+    edits.update(path_edits(checked, renamed))
     return workspace.parse(checked.checkpoint.path, apply_edits(checked.checkpoint.source.text, edits))
 
 
-def _old_names(verdicts: list[FileVerdict]) -> set[str]:
+def _old_names(verdicts: Sequence[FileVerdict]) -> set[str]:
     return {each.evidence.path for each in verdicts if each.evidence.renamed_to}
 
 

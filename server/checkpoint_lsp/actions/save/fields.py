@@ -4,21 +4,21 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from ...analysis.findings import Severity
 from ...claims.merges import trunks
+from ...clock import now
 from ...errors import UsageError
 from ...fs.content import count_lines, read_content
-from ...git.status import uncommitted
 from ...note.dialects import Dialect
 from ...note.names import is_autosave_name, is_forbidden, kebab
 from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
-from ...rules.model import Severity
 from ...text import resources
 from ...text.redaction import redact, redact_command, truncate
 from ...text.source import one_line
 from ...workspace.workspace import Workspace
-from ..check.check import check_text, now
+from ..check.check import check_text
 from ..resume.unsaved_work import JournalSummary
 from ..select.catalog import Catalog
 
@@ -87,7 +87,7 @@ def name_from_task(task: str) -> str:
 
 def changed_paths(workspace: Workspace) -> list[str]:
     """The uncommitted files that a checkpoint could cite."""
-    changed = workspace.without_bookkeeping(uncommitted(workspace.git).paths)
+    changed = workspace.without_bookkeeping(workspace.uncommitted.paths)
     return [path for path in changed if (workspace.root / path).exists()][:_MOST_FILES]
 
 

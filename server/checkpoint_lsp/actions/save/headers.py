@@ -7,18 +7,19 @@ from functools import cache, partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING, TypeVar
 
+from ...analysis.line_identity import claim_digest
+from ...claims.context import CheckContext
 from ...claims.file.compare import baseline_of
-from ...claims.file.identity import claim_digest
 from ...claims.file.judge import cited_targets
-from ...claims.model import CheckContext
 from ...errors import CheckpointError
 from ...fs.content import normalise, read_content
 from ...git.status import Uncommitted
+from ...note.endings import is_prose_file
 from ...note.model import NO_HEADER, Baseline, Checkpoint, Header, Reference
 from ...note.parser.header import write_header
+from ...note.target import Presence
 from ...store.snapshots import Skipped, Snapshot, copy_from_related, get_snapshot, put_snapshot
 from ...text.source import apply_edits
-from ...workspace.resolve import Presence
 from ...workspace.secret_files import is_secret_like
 from ...workspace.workspace import Workspace
 from ..history.snapshot import take_snapshot
@@ -80,7 +81,7 @@ def updating(workspace: Workspace, checkpoint: Checkpoint) -> "Update":
 
 def editable_header(checkpoint: Checkpoint) -> Header:
     path = checkpoint.path
-    if not path.lower().endswith((".md", ".markdown", ".mdx", ".txt")):
+    if not is_prose_file(path):
         raise CheckpointError(f"{path} is not a Markdown file, so it gets no header.")
     if checkpoint.unreadable:
         raise CheckpointError(f"{path} cannot be read: {checkpoint.unreadable}.")

@@ -3,22 +3,22 @@
 from dataclasses import replace
 
 from ...claims.parent import chain_of
+from ...clock import now
 from ...errors import CheckpointError, UnsavedChanges
 from ...fs.read import read_if_possible
 from ...fs.write import mode_of
 from ...note.model import Checkpoint
 from ...note.names import kebab
-from ...store.digest import digest
 from ...store.garbage import KEPT_DAYS
 from ...store.versions import Version, VersionEvent, VersionHistory
+from ...text.digest import digest
 from ...text.redaction import truncate
 from ...text.source import join_first
 from ...workspace.discovery import is_note
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
 from ...workspace.writing import unused_path, write_file
-from ..check.check import now
-from ..history.query import read_log, text_of, version_of, versions_of
+from ..history.query import read_log, stored_text, version_of, versions_of
 from ..history.transaction import transaction
 from ..history.write import remove_text, write_text
 from ..select.catalog import Catalog
@@ -65,7 +65,7 @@ def undelete(
             version = _last_replaced(workspace, history, name)
         else:
             version = version_of(workspace, version_id, name, history)
-        path, content = text_of(workspace, version)
+        path, content = stored_text(workspace, version)
         if path in unsaved:
             raise UnsavedChanges(path)
         if read_if_possible(workspace.root, path) == content:

@@ -5,19 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...clock import now
 from ...errors import CheckpointError, NeedsConsent
 from ...fs.read import modified
 from ...note.dialects import Dialect
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
-from ...store.digest import digest
 from ...store.drafts import DraftRecord, Drafts
+from ...text.digest import digest
 from ...text.encoding import decode
 from ...text.source import Source
 from ...workspace.locations import ARCHIVE, WORKING_NOTES
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest
 from ..select.write_target import is_of_this_branch, possible_targets

@@ -5,20 +5,21 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from ...analysis.line_identity import digest_of_lines
 from ...claims.parent import chain_of
-from ...claims.past.note_history import digest_of_lines
+from ...clock import now
 from ...errors import CheckpointError, Unreadable, UsageError, describe
 from ...note.dialects import Dialect
+from ...note.endings import without_markdown_ending
 from ...note.model import NO_DESK, NO_HEADER, Checkpoint, EditorState
 from ...note.names import name_of
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
 from ...rules.model import Checked
-from ...store.digest import digest
 from ...store.versions import VersionEvent
+from ...text.digest import digest
 from ...text.source import plural
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..check.record_baselines import added_to, record_before_write, record_written, standing_doubts
 from ..history.transaction import transaction
 from ..history.write import NotKept
@@ -102,7 +103,7 @@ def save(
 
 def _save(workspace: Workspace, wanted: _PendingSave, force: bool) -> tuple[Written, tuple[str, ...]]:
     """The checkpoint, with the fields that were left out filled in, and remarks on where those came from."""
-    given = replace(wanted.draft, name=wanted.draft.name.removesuffix(".md"))
+    given = replace(wanted.draft, name=without_markdown_ending(wanted.draft.name))
     from_notes, remarks = filled(workspace, given)
     draft = with_unsaved_work(workspace, from_notes)
     if fields := newly_filled(from_notes, draft):

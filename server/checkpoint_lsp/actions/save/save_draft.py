@@ -4,25 +4,28 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...analysis.findings import Finding, Severity
+from ...analysis.rules.names import forbidden_name
+from ...analysis.rules.structure import missing_section
+from ...clock import now
 from ...errors import CheckpointError, NeedsConsent
 from ...git.line_merge import merged
 from ...note.dialects import Dialect
+from ...note.endings import without_markdown_ending
 from ...note.language.headings import normalise
 from ...note.model import NO_HEADER, Checkpoint, EditorState, Reference
 from ...note.names import name_of
 from ...note.parser.escape import escape_inline
 from ...note.roles import Role
 from ...note.writer.render import Draft
-from ...rules.model import Checked, Finding, Severity
-from ...rules.names import forbidden_name
+from ...rules.model import Checked
 from ...rules.staleness import moved_lines, stale_file, stale_lines
-from ...rules.structure import missing_section
 from ...store.drafts import DraftRecord, Drafts
 from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
-from ..check.check import check, check_while_typing, now
+from ..check.check import check, check_while_typing
 from ..check.record_baselines import WasWritten, added_to, record_before_write, record_written, standing_doubts
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
@@ -169,7 +172,7 @@ def _is_only_listed(reference: Reference) -> bool:
 def _stated_name(text: str) -> tuple[str, Dialect]:
     for dialect, pattern in _NAMES.items():
         if stated := pattern.search(text):
-            return stated[1].removesuffix(".md"), dialect
+            return without_markdown_ending(stated[1]), dialect
     return "", Dialect.NAMED
 
 

@@ -7,12 +7,12 @@ from ...errors import CheckpointError, NeedsConsent, UnsavedChanges
 from ...fs.read import read_if_possible
 from ...note.model import Checkpoint
 from ...note.names import name_of
-from ...store.digest import digest
 from ...store.garbage import expiry_time
 from ...store.versions import Version, VersionEvent
+from ...text.digest import digest
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
-from ..history.query import read_history, read_log, text_of, version_of
+from ..history.query import read_history, read_log, stored_text, version_of
 from ..history.transaction import transaction
 from ..history.write import remove_text, write_text
 from ..select.catalog import Catalog
@@ -76,7 +76,7 @@ def unarchive(workspace: Workspace, path: str) -> str:
 
 def _text_before(workspace: Workspace, version: Version) -> tuple[str, bytes]:
     if version.event in _REMOVALS or version.path is None:
-        return text_of(workspace, version)
+        return stored_text(workspace, version)
     content = workspace.store.blob(version.previous)
     if content is None:
         raise CheckpointError(f"The history has no text from before version {version.id}.")

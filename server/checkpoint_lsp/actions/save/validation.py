@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+from ...analysis.findings import Finding
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft
-from ...rules.model import Checked, Finding
+from ...rules.model import Checked
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import check_text

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from ...store.digest import digest
+from ...text.digest import digest
 from ...workspace.workspace import Workspace
 
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...clock import now
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...text.format_time import age
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.workspace import Workspace
-from ..check.check import now
 from ..select.catalog import Catalog
 from ..select.latest import is_recent
 from .fields import LISTS, MOST_ITEMS, newly_filled

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...errors import UnsavedChanges
-from ...git.status import uncommitted
 from ...note.dialects import Dialect
 from ...note.model import Checkpoint, EditorState, Header
 from ...store.versions import VersionEvent
@@ -34,7 +33,7 @@ def write_checkpoint(workspace: Workspace, written: Written, desk: EditorState, 
         raise UnsavedChanges(path)
     if desk.editors:
         header = replace(header, editors=desk.editors, layout=desk.layout)
-    changed = uncommitted(workspace.git)
+    changed = workspace.uncommitted
     header = stamped(workspace, checkpoint, header, changed, lambda reference: not written.is_written(reference))
     content = checkpoint.encoding.encode(with_header(checkpoint, header))
     write_text(workspace, path, content, written.event, loses_words=written.loses_words)

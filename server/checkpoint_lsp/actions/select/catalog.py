@@ -8,10 +8,12 @@ from datetime import datetime, time, timedelta
 from functools import cached_property, partial
 from pathlib import Path
 
+from ...clock import now
 from ...errors import CheckpointError, UsageError
 from ...fs.content import normalise, read_content
 from ...fs.read import modified, read_if_possible
 from ...git.ls_files import AFTER_FINDING
+from ...note.endings import has_note_ending, without_markdown_ending
 from ...note.model import MAX_SIZE, Checkpoint
 from ...note.names import name_of
 from ...text.redaction import truncate
@@ -19,7 +21,6 @@ from ...text.source import plural
 from ...workspace.discovery import found_notes
 from ...workspace.locations import archived, at_root, in_packages_of
 from ...workspace.workspace import Workspace
-from ..check.check import now
 
 _MORE_FOR_FINDING = 0.3
 """Seconds, so that very many checkpoints do not hide a newer note that has to be found."""
@@ -103,7 +104,7 @@ class Catalog:
             return self.checkpoints[int(wanted) - 1]
         if path := self._as_path(wanted):
             return self.workspace.load(path)
-        name = wanted.removesuffix(".md")
+        name = without_markdown_ending(wanted)
         located = [checkpoint for checkpoint in self.checkpoints if not checkpoint.found]
         found = _called(located, name) or _called(self.archived, name)[-1:] or _called(self.checkpoints, name)
         if len(found) > 1:
@@ -142,9 +143,7 @@ class Catalog:
         return committed is not None and normalise(committed) == read_content(self.workspace.root, path)
 
     def _as_path(self, wanted: str) -> str | None:
-        if "/" not in wanted.replace("\\", "/") and not wanted.lower().endswith(
-            (".md", ".txt", ".yaml", ".yml", ".json")
-        ):
+        if "/" not in wanted.replace("\\", "/") and not has_note_ending(wanted):
             return None
         paths = self.workspace.readings_of(wanted)
         return next((path for path in paths if os.path.isfile(self.workspace.root / path)), None)

@@ -4,13 +4,14 @@ from datetime import datetime, timedelta
 
 from ...briefing.model import Candidate, Choice, Flaw, Why
 from ...claims.merges import is_unmerged
+from ...clock import now
 from ...errors import CheckpointError
 from ...note.detect.by_path import has_keyword
 from ...note.model import Checkpoint, NoteSign
 from ...rules.model import Status
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.workspace import Workspace
-from ..check.check import check_text, now
+from ..check.check import check_text
 from .catalog import Catalog
 from .conversations import works_from
 

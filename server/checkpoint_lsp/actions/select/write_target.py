@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from ...claims.branch import merge_of_note
+from ...claims.context import CheckContext
 from ...claims.merges import merge_of_commit, tips_of, trunks
-from ...claims.model import CheckContext
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
 from ...text.redaction import truncate

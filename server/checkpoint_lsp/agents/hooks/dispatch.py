@@ -64,9 +64,11 @@ def _respond_in_workspaces(
     """The rest of the package is imported here, while git lists the files."""
     from ...git.ls_files import start_listing
 
-    listings = {root: start_listing(root, deadline) for root, observed in wanted.items() if observed.wants_briefing}
-    for listing in filter(None, listings.values()):
-        listing.start_comparing()
+    listings = {
+        root: start_listing(root, deadline, with_status=True)
+        for root, observed in wanted.items()
+        if observed.wants_briefing
+    }
 
     from ...text.redaction import redact
     from ...workspace.workspace import Workspace

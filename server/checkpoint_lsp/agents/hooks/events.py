@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ...conversations.shell import LONGEST, calls_in, may_write
+from ...note.endings import NOTE_ENDINGS
 from ..hosts.base import EventKind, Host
 from ..hosts.payload import Payload, as_object, first_text, first_value, texts_at
 
@@ -13,7 +14,7 @@ SetFallback = Callable[[Callable[[], str]], None]
 """Takes what a hook is to say if nothing better is ready in time."""
 
 CONTEXT_THRESHOLDS = (85, 70)
-TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", "handoff.json")
+TEXT_ENDINGS = (*(ending for ending in NOTE_ENDINGS if ending != ".json"), "handoff.json")
 """Of the files that could be checkpoints."""
 
 _EDITING_WORDS = ("write", "edit", "create", "replace", "patch")

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from ...actions.check.check import now
 from ...actions.resume.restore import restore_chosen
 from ...actions.select.catalog import Catalog
 from ...actions.select.conversations import remember_briefed
@@ -15,6 +14,7 @@ from ...briefing.budget import one_line_redacted
 from ...briefing.cautions import about_config
 from ...briefing.fallback import NO_NOTE_YET, unchecked_note
 from ...briefing.model import BriefingOptions
+from ...clock import now
 from ...conversations.append import drop_old_journals
 from ...errors import Unreadable
 from ...store.store import key_of

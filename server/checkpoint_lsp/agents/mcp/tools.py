@@ -8,10 +8,10 @@ from mcp.server.mcpserver import Resolve
 from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
-from ... import output
+from ... import history_output, output
 from ...actions.check.changed_files import changed_files
 from ...actions.check.record_baselines import check_and_record
-from ...actions.resume.listing import ListedCheckpoint, overview
+from ...actions.resume.listing import overview
 from ...actions.resume.lost_notes import about_lost, lost_notes, restore_with_lost
 from ...actions.resume.restore import why_nothing
 from ...actions.save import edit, lifecycle
@@ -25,7 +25,7 @@ from ...briefing.choice import why_found
 from ...briefing.confirmation import confirmation, noted
 from ...briefing.diff import diff_text
 from ...briefing.findings import finding_lines
-from ...briefing.model import BriefingOptions
+from ...briefing.model import BriefingOptions, ListedCheckpoint
 from ...errors import CheckpointError, describe
 from ...notices import collecting_notices
 from ...rules.model import Checked
@@ -53,7 +53,7 @@ def checkpoint_restore(
     catalog = Catalog(look())
     result, lost = restore_with_lost(catalog, _text(name), BriefingOptions(full))
     lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
-    return _result("\n".join(lines), output.restored(result) | output.recoverable(lost))
+    return _result("\n".join(lines), output.restored(result) | history_output.recoverable(lost))
 
 
 def checkpoint_save(
@@ -138,7 +138,7 @@ def checkpoint_list(look: Look) -> CallToolResult:
     catalog = Catalog(look())
     entries, lost = list(overview(catalog)), lost_notes(catalog)
     lines = [*(map(_entry_line, entries) if entries else [_NONE]), *about_lost(lost)]
-    return _result("\n".join(lines), output.listing(map(output.entry, entries)) | output.recoverable(lost))
+    return _result("\n".join(lines), output.listing(map(output.entry, entries)) | history_output.recoverable(lost))
 
 
 def checkpoint_diff(look: Look, name: Name = None) -> CallToolResult:

@@ -8,6 +8,7 @@ from typing import Any
 import pyromark
 
 from ...claims.file.evidence import FileVerdict, present_lines
+from ...note.endings import is_data_file
 from ...note.model import Checkpoint
 from ...rules.model import Checked
 from ...rules.wording import state_of
@@ -37,7 +38,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+")
 def note_nodes(checked: Checked) -> list[Node]:
     """HTML in it is shown as it was typed, and an image by its description."""
     text, builder = _visible(checked.checkpoint), _Builder(checked)
-    if checked.checkpoint.path.lower().endswith((".yaml", ".yml", ".json")):
+    if is_data_file(checked.checkpoint.path):
         builder.open(element("pre"))
         builder.add_text(text, Span(0, len(text)), text)
         return builder.finished()

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from ...analysis.findings import Finding, Severity
 from ...note.commit import Commit
-from ...rules.model import Checked, Finding, Severity
+from ...rules.model import Checked
 from ...rules.wording import Standing, standing_of, subject_of
 from ...text.format_time import age
 from ...text.redaction import sanitize

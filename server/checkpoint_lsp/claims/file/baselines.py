@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ...analysis.line_identity import claim_digest, paragraph_of
 from ...fs.content import normalise, read_content
 from ...fs.read import MAX_CITED, modified
 from ...git.blame import Origin
 from ...note.model import Baseline, LineRange, Reference
+from ...note.target import Presence, Target
 from ...store.baselines import StoredBaseline
-from ...store.digest import digest
 from ...store.snapshots import Snapshot, get_snapshot
+from ...text.digest import digest
 from ...text.redaction import redact
-from ...workspace.resolve import Presence, Target
 from ...workspace.secret_files import is_secret_like
 from ...workspace.workspace import Workspace, memoized_read
-from ..model import CheckContext, Outcome
+from ..context import CheckContext
+from ..model import Outcome
 from .committed import Committed
 from .compare import baseline_of, compare
 from .evidence import Basis, Cause, Doubt, Provenance
-from .identity import claim_digest, paragraph_of
-from .origins import Origins
-from .stored_baselines import StoredBaselineIndex, note_record
+from .stored_baselines import StoredBaselineIndex
 
 _CLOCK_SLACK = 1.0
 _LARGEST_COPY = MAX_CITED // 8
@@ -32,7 +32,7 @@ class Baselines:
     def __init__(self, context: CheckContext) -> None:
         self.workspace, self.checkpoint, self._on_disk = context.workspace, context.checkpoint, context.on_disk
         self.git = self.workspace.git
-        self.origins = Origins(self.git, self.checkpoint)
+        self.origins = context.past.origins
         self._committed = Committed(context)
         self._saved: dict[tuple[str, LineRange | None], list[Baseline]] = {}
         for baseline in self.checkpoint.header.files:
@@ -49,7 +49,7 @@ class Baselines:
         """Fetch at once the committed files that `choose` will want."""
         wanted = []
         for reference, target in cited:
-            if not self._in_header(reference, target) and (origin := self.origins.of(reference)):
+            if not self._in_header(reference, target) and (origin := self.origins.of_reference(reference)):
                 wanted.append((origin, target.path))
         self._committed.prepare(wanted)
 
@@ -60,7 +60,7 @@ class Baselines:
         stored = self._stored.find(reference)
         if stored and stored.witnessed:
             return self._from_stored(stored, reference), None
-        if origin := self.origins.of(reference):
+        if origin := self.origins.of_reference(reference):
             return self._from_commit(origin, reference, target, stored)
         if self.git.problem:
             return Basis(doubt=Doubt(Cause.GIT_FAILED, self.git.problem)), None
@@ -79,7 +79,7 @@ class Baselines:
             # A watcher may have seen the new line a moment before its writer reported it.
             if earlier.witnessed or earlier.time != self._written:
                 return None
-        if self.origins.of(reference) or self.git.problem:
+        if self.origins.of_reference(reference) or self.git.problem:
             return None
         stored = self._from_work_tree(reference, target, witnessed=True)
         for earlier in self._stored.of_same_words(reference):
@@ -110,7 +110,7 @@ class Baselines:
 
     @cached_property
     def _stored(self) -> StoredBaselineIndex:
-        return StoredBaselineIndex(note_record(self.workspace.store, self.checkpoint.path), self.checkpoint)
+        return StoredBaselineIndex(self.workspace.store.note_record(self.checkpoint.path), self.checkpoint)
 
     @cached_property
     def _written(self) -> float:

@@ -5,12 +5,12 @@ from functools import cached_property
 from ...fs.content import normalise, share_of_lines
 from ...fs.read import modified
 from ...git.blame import Origin
+from ...git.earlier_changes import EarlierChanges, earlier_changes
 from ...git.status import PASSED_THROUGH
 from ...note.model import Baseline, Reference
-from ...store.digest import digest
-from ..model import CheckContext
+from ...text.digest import digest
+from ..context import CheckContext
 from .compare import baseline_of
-from .earlier_changes import EarlierChanges, earlier_changes
 from .evidence import Basis, Cause, Doubt, Provenance
 
 _CONVERSIONS = ("filter", "ident", "working-tree-encoding")

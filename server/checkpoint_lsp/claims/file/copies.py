@@ -3,16 +3,17 @@
 from functools import cached_property
 from itertools import chain
 
+from ...analysis.line_identity import is_same_paragraph, paragraph_of
+from ...git.branches import commits_outside_head
 from ...note.model import Checkpoint, Reference
 from ...workspace.discovery import found_notes
 from ...workspace.workspace import Workspace, memoized
-from ..model import CheckContext
+from ..context import CheckContext
+from ..past.line_origin import LineOrigins
 from .baselines import Baselines
 from .committed import Committed
 from .compare import baseline_of
 from .evidence import Cause, FileEvidence, Provenance
-from .identity import is_same_paragraph, paragraph_of
-from .origins import Origins
 
 _MOST_COMPARED = 3
 _MOST_COMMITS = 10
@@ -33,16 +34,15 @@ class Copies:
         return Cause.OUT_OF_TIME if self._workspace.seconds_left <= 0 else None
 
     @cached_property
-    def _other_histories(self) -> list[Origins]:
-        """Those of the commits that touch the note and that HEAD lacks, on any branch or in a reflog."""
-        git = self._workspace.git
-        tips = git.line("rev-list", "--all", "--reflog", "--not", "HEAD", "--", self._checkpoint.path) or ""
-        return [Origins(git, self._checkpoint, tip) for tip in tips.split()[:_MOST_COMMITS]]
+    def _other_histories(self) -> list[LineOrigins]:
+        """The note's lines as seen from each commit that touches it and that HEAD lacks."""
+        tips = commits_outside_head(self._workspace.git, self._checkpoint.path)
+        return [LineOrigins(self._workspace, self._checkpoint, tip) for tip in tips[:_MOST_COMMITS]]
 
     def _differs_in_other_commit(self, reference: Reference, evidence: FileEvidence) -> bool:
         here = self._committed.content(evidence.basis.commit, evidence.path)
         for origins in self._other_histories:
-            origin = origins.of(reference)
+            origin = origins.of_reference(reference)
             then = self._committed.content(origin.commit, evidence.path) if origin else None
             if then and here and len({baseline_of("", each, reference.lines).hash for each in (then, here)}) > 1:
                 return True

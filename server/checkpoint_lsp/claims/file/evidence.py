@@ -4,8 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ...note.model import Baseline, LineRange, Reference
-from ...store.baselines import StoredBaseline
-from ...workspace.resolve import Presence, Target, Unseen
+from ...note.target import Presence, Target, Unseen
 from ..model import Outcome, Verdict
 
 
@@ -87,8 +86,6 @@ class FileEvidence(NamedTuple):
     """Where the cited lines are now, or where the first change is."""
     renamed_to: str | None = None
     similar: tuple[str, ...] = ()
-    first_seen: StoredBaseline | None = None
-    """The baseline of a line that had none. `actions.record` stores it."""
 
     @property
     def path(self) -> str:

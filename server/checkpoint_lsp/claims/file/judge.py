@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from ...analysis.claims.model import Claim
 from ...errors import Unreadable
 from ...fs.content import count_lines, split_lines
 from ...fs.read import read_bytes
 from ...git.line_diff import differences
-from ...note.model import Certainty, Checkpoint, LineRange, Reference
+from ...note.model import Certainty, LineRange, Reference
+from ...note.target import Presence, Target
 from ...text.source import Hunk
-from ...workspace.resolve import Presence, Resolver, Target
-from ..model import CheckContext, Claim, ClaimKind, Outcome, Verdict
+from ...workspace.resolve import Resolver
+from ..context import CheckContext
+from ..model import Outcome, Verdict
 from ..past.interval import Start, changes_since, interval_since
 from .baselines import Baselines
 from .compare import compare
@@ -41,13 +44,12 @@ def needs_baseline(target: Target) -> bool:
     return target.presence in (Presence.FILE, Presence.MISSING)
 
 
-def _extract(checkpoint: Checkpoint) -> list[Claim[Reference]]:
-    return [Claim(FILE, reference.span, reference) for reference in checkpoint.references]
+def judge_files(context: CheckContext, references: Iterable[Reference]) -> list[FileVerdict]:
+    """Compare each cited file with its baseline.
 
-
-def _judge(context: CheckContext, claims: Sequence[Claim[Reference]]) -> list[FileVerdict]:
-    """Looking through other notes and commits is dear, so it is done only before verifying or renumbering."""
-    verdicts = list(_verdicts(context, claims))
+    Looking through other notes and commits is slow, so it is done only before verifying or renumbering.
+    """
+    verdicts = list(_verdicts(context, references))
     is_verified = not any(each.outcome in (Outcome.CHANGED, Outcome.GONE) or each.evidence.doubt for each in verdicts)
     copies = Copies(context)
     for number, (claim, outcome, evidence) in enumerate(verdicts):
@@ -65,28 +67,29 @@ def _doubted(verdict: FileVerdict, cause: Cause) -> FileVerdict:
     return Verdict(claim, Outcome.UNKNOWN if outcome is Outcome.HOLDS else outcome, evidence)
 
 
-def _verdicts(context: CheckContext, claims: Sequence[Claim[Reference]]) -> Iterator[FileVerdict]:
-    cited = cited_targets(context, (claim.asserts for claim in claims))
+def _verdicts(context: CheckContext, references: Iterable[Reference]) -> Iterator[FileVerdict]:
+    cited = cited_targets(context, references)
     baselines = Baselines(context)
     reason_to_skip = _skipping(context)
     baselines.prepare(pair for pair in cited if needs_baseline(pair[1]) and not reason_to_skip(pair[0]))
     judged: dict[object, _Judgement] = {}
     for reference, target in cited:
-        claim = Claim(FILE, reference.span, reference)
+        claim = Claim(reference.span, reference)
         if not needs_baseline(target):
-            yield Verdict(claim, *_at_a_glance(reference, target))
+            yield Verdict(claim, *_without_reading(reference, target))
             continue
         if cause := reason_to_skip(reference):
-            outcome, evidence = _at_a_glance(reference, target)
+            outcome, evidence = _without_reading(reference, target)
             yield Verdict(claim, outcome, evidence._replace(doubt=Doubt(cause)) if evidence.is_file else evidence)
             continue
         basis, first_seen = baselines.choose(reference, target)
+        if first_seen:
+            context.first_seen.append(first_seen)
         key = (target, reference.key, reference.certainty, basis)
         if key not in judged:
             judge = _judge_present if target.presence is Presence.FILE else _judge_missing
             judged[key] = judge(baselines, reference, target, basis)
-        outcome, evidence = judged[key]
-        verdict = Verdict(claim, outcome, evidence._replace(first_seen=first_seen) if first_seen else evidence)
+        verdict = Verdict(claim, *judged[key])
         yield _doubted(verdict, Cause.NAMESAKE_GONE) if _may_mean_another(baselines, verdict) else verdict
 
 
@@ -120,19 +123,16 @@ def _skipping(context: CheckContext) -> Callable[[Reference], Cause | None]:
     return reason
 
 
-def _reuse(
-    context: CheckContext, claims: Sequence[Claim[Reference]], earlier: Sequence[FileVerdict]
-) -> Iterator[FileVerdict]:
-    """A reference on an edited line takes the verdict of another to the same lines. A new one is only looked up."""
+def reuse_file_verdicts(context: CheckContext, earlier: Sequence[FileVerdict]) -> Iterator[FileVerdict]:
+    """Give each reference the earlier verdict on the same file and lines. A new reference is only looked up."""
     known: dict[object, dict[str, FileVerdict]] = {}
     for verdict in earlier:
         known.setdefault(_cites(verdict.claim.asserts), {})[verdict.claim.asserts.context] = verdict
     resolver, last = Resolver(context.workspace, context.checkpoint), None
-    for claim in claims:
-        reference = claim.asserts
+    for reference in context.checkpoint.references:
         if reference.whole and _cites(reference.whole) in known:
             reference = reference.whole
-            claim = Claim(FILE, reference.span, reference)
+        claim = Claim(reference.span, reference)
         if claim == last:
             continue  # another piece of the same name
         last = claim
@@ -140,14 +140,11 @@ def _reuse(
             verdict = by_context.get(reference.context) or next(iter(by_context.values()))
             yield Verdict(claim, verdict.outcome, verdict.evidence)
         else:
-            yield Verdict(claim, *_at_a_glance(reference, resolver.resolve(reference)))
+            yield Verdict(claim, *_without_reading(reference, resolver.resolve(reference)))
 
 
-FILE: ClaimKind[Reference, FileEvidence] = ClaimKind(_extract, _judge, _reuse)
-
-
-def _at_a_glance(reference: Reference, target: Target) -> _Judgement:
-    """What can be said without reading the file."""
+def _without_reading(reference: Reference, target: Target) -> _Judgement:
+    """Judge a reference only by whether its file exists."""
     evidence = FileEvidence(target, doubt=Doubt(Cause(target.unseen)) if target.unseen else None)
     if target.presence is Presence.FOLDER:
         return Outcome.HOLDS, evidence
@@ -213,7 +210,7 @@ def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
     if commit == workspace.git.head or workspace.history.resolve(commit) is None:
         return 0
     interval = interval_since(workspace, Start(commit), baselines.checkpoint.path)
-    return sum(path in each.paths for each in interval.commits) if interval.is_whole else 0
+    return sum(bool(each.status_of(path)) for each in interval.commits) if interval.is_whole else 0
 
 
 def _touches(stretch: Hunk, cited: LineRange | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from ...note.model import Baseline
-from ...store.digest import digest
+from ...text.digest import digest
 
 _MOST_HASHED = 64 * 1024 * 1024
 """Bytes, in search of a passage of which only the hash is known."""

@@ -4,7 +4,7 @@ import posixpath
 from functools import lru_cache
 
 from ...fs.content import share_of_lines
-from ...fs.write import scan
+from ...fs.read import scan
 from ...note.model import Baseline
 from ...workspace.index import FileIndex
 from ...workspace.workspace import Workspace

@@ -4,18 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ...analysis.line_identity import is_same_context, is_same_paragraph, paragraph_of
 from ...note.model import Checkpoint, Reference
 from ...store.baselines import NoteRecord, StoredBaseline
-from ...store.digest import digest
-from ...store.store import Store
 from ...text.redaction import redact
-from .identity import is_same_context, is_same_paragraph, paragraph_of
 
 _Table = dict[str, dict[str, StoredBaseline]]
-
-
-def note_record(store: Store, path: str) -> NoteRecord:
-    return store.note_records.get(digest(path)) or NoteRecord(path)
 
 
 class StoredBaselineIndex:

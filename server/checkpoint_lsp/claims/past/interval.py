@@ -1,12 +1,13 @@
 """The commits that were made after something was written."""
 
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
-from ...git.log import CommitLog
+from ...git.log import CommitLog, changes_between
 from ...note.commit import Commit, FileChange
 from ...note.detect.by_path import PathHint, hint_of_path
+from ...note.endings import has_note_ending, is_markdown_file
 from ...workspace.discovery import is_note
-from ...workspace.index import DOCUMENT_ENDINGS
 from ...workspace.workspace import Workspace, memoized
 
 _END_OF_SECOND = 0.999
@@ -32,8 +33,8 @@ class Interval(NamedTuple):
     """Whether all of its commits were read."""
     is_cut_off: bool = False
     """Whether it may reach further back than a shallow clone does."""
-    touched: tuple[str, ...] = ()
-    """The paths in the commits that were read, those that only touch notes too."""
+    all_read: tuple[Commit, ...] = ()
+    """The commits that were read, with merges and those that only touch notes."""
 
 
 @memoized
@@ -46,7 +47,7 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     left, right = history.sides(base, head)
     read = history.read_ends(right)
     if time is None:
-        earlier = _rewritten(read, history.read_ends(left))
+        earlier = _rewritten(history, read, history.read_ends(left))
     else:
         earlier = [
             commit for commit in read if commit.id != start.introducing_commit and _was_made_by(history, commit, time)
@@ -55,16 +56,15 @@ def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
     old = {commit.id for commit in earlier}
     new = [commit for commit in read if commit.id not in old]
     work = [commit for commit in new if _is_work(workspace, commit, note)]
-    touched = tuple(path for commit in new for path in commit.paths)
     unread = len(right) - history.count_merges(right) - sum(not commit.is_merge for commit in read)
     is_cut_off = not workspace.git.shallow_commits.isdisjoint(right)
-    return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off, touched)
+    return Interval(base, tuple(work), len(work) + unread, len(right) == len(read), is_cut_off, tuple(new))
 
 
 @memoized
 def changes_since(workspace: Workspace, commit: str) -> list[FileChange]:
-    """Between it and HEAD."""
-    return workspace.history.difference(commit, workspace.git.head) if workspace.git.head else []
+    """List the files that differ between a commit and HEAD."""
+    return (changes_between(workspace.git, commit, workspace.git.head) if workspace.git.head else None) or []
 
 
 def is_about_work(workspace: Workspace, path: str, note: str) -> bool:
@@ -77,7 +77,7 @@ def _is_for_notes(workspace: Workspace, path: str) -> bool:
     """Of a file that has gone, only the name can tell."""
     if workspace.is_bookkeeping(path):
         return True
-    if not path.endswith(DOCUMENT_ENDINGS):
+    if not has_note_ending(path):
         return False
     hint = hint_of_path(path)
     if not (workspace.root / path).exists():
@@ -88,8 +88,8 @@ def _is_for_notes(workspace: Workspace, path: str) -> bool:
 def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:
     if commit.is_merge or commit.is_elsewhere:
         return False
-    likeliest_first = sorted(commit.paths, key=lambda path: path.endswith(DOCUMENT_ENDINGS))
-    return not likeliest_first or any(is_about_work(workspace, path, note) for path in likeliest_first)
+    likeliest_first = chain(filterfalse(has_note_ending, commit.each_path()), commit.each_path())
+    return not commit.files or any(is_about_work(workspace, path, note) for path in likeliest_first)
 
 
 def _base_and_time(history: CommitLog, start: Start, head: str) -> tuple[str | None, float | None]:
@@ -112,13 +112,17 @@ def _was_made_by(history: CommitLog, commit: Commit, time: float) -> bool:
     return commit.authored < int(time) <= commit.committed
 
 
-def _rewritten(commits: list[Commit], originals: list[Commit]) -> list[Commit]:
-    """Those that a rebase, an amend or a squash made from the originals."""
-    identities = {commit.identity for commit in originals}
-    results = {(change.path, change.blob) for commit in originals for change in commit.changes}
+def _rewritten(history: CommitLog, commits: list[Commit], originals: list[Commit]) -> list[Commit]:
+    """Return the commits that a rebase, an amend or a squash made from the originals."""
+    if not (commits and originals):
+        return []
+    identities, written = {commit.identity for commit in originals}, history.results_of([*commits, *originals])
+    results = {each for commit in originals for each in written[commit.id]}
 
     def brings_nothing_new(commit: Commit) -> bool:
-        changes = [change for change in commit.changes if not change.path.endswith(".md")] or commit.changes
-        return bool(changes) and all((change.path, change.blob) in results for change in changes)
+        changes = {(path, blob) for path, blob in written[commit.id] if not is_markdown_file(path)} or written[
+            commit.id
+        ]
+        return bool(changes) and changes <= results
 
     return [commit for commit in commits if commit.identity in identities or brings_nothing_new(commit)]

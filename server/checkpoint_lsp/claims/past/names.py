@@ -2,27 +2,18 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 
 from ...fs.read import read_if_possible
-from ...git.repository import Git, batches, text_of
-from ...text.source import Span
-from ..model import CheckContext
+from ...git.grep import Searched, find_words
+from ...git.repository import Git, text_of
+from ...note.endings import PROSE_ENDINGS
+from ..context import CheckContext
 from .interval import changes_since
 
 MOST_FILES = 300
 
 _LEAST_AROUND = 5
-_CODE_SPAN = re.compile(r"(?<!`)`(?:\w+(?:\.|::|#))*([A-Za-z_]\w{3,79})(\([^`]{0,80}\))?`")
-_UNLIKE_A_WORD = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|^_|[A-Z]{2}[a-z]")
-_NOT_CODE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".log", ".jsonl", ".lock", ".map", ".min.js")
-
-
-@lru_cache(maxsize=2048)
-def symbols_in(line: str) -> tuple[tuple[Span, str], ...]:
-    """Each code span that is a name and no plain word, with the name's last part."""
-    found = [match for match in _CODE_SPAN.finditer(line) if match[2] or _UNLIKE_A_WORD.search(match[1])]
-    return tuple((Span(match.start() + 1, match.end() - 1), match[1]) for match in found if match[1].isascii())
+_NOT_CODE = (*PROSE_ENDINGS, ".rst", ".log", ".jsonl", ".lock", ".map", ".min.js")
 
 
 def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict[str, str]:
@@ -31,9 +22,9 @@ def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict
     if names and len(paths) >= MOST_FILES:
         context.past.search_gap = "more files have changed than are searched for its names"
     then = _in_files_then(context, names, commit, paths) or {}
-    now = _search(context, then, ["--untracked"], paths)
+    now = _search(context, then, Searched.WORK_TREE, paths)
     suspects = {name: path for name, path in then.items() if now is not None and name not in now}
-    elsewhere = _search(context, suspects, ["--untracked"], ["."])
+    elsewhere = _search(context, suspects, Searched.WORK_TREE, ["."])
     if elsewhere is None:
         return {}
     if context.workspace.git.submodules or context.workspace.index.is_sparse:
@@ -57,14 +48,14 @@ def appeared(context: CheckContext, names: Collection[str], commit: str) -> set[
     """Those that the files which have changed since the commit did not have, and have now."""
     added = [change.path for change in changes_since(context.workspace, commit) if change.status == "A"]
     paths = _code(context, [*context.past.paths_changed_since(commit), *added, *context.workspace.index.untracked])
-    now = _search(context, names, ["--untracked"], paths) or {}
+    now = _search(context, names, Searched.WORK_TREE, paths) or {}
     then = _in_files_then(context, now, commit, paths)
     return set() if then is None else now.keys() - then.keys()
 
 
 def _search_what_is_left_out(context: CheckContext, names: dict[str, str]) -> dict[str, str]:
-    found = _search(context, names, ["--cached", "--recurse-submodules"], ["."])
-    edited = context.workspace.index.listing.changed()
+    found = _search(context, names, Searched.INDEX, ["."])
+    edited = context.workspace.status.changed()
     return names if found is None else {name: path for name, path in found.items() if path not in edited}
 
 
@@ -73,7 +64,7 @@ def _in_files_then(
 ) -> dict[str, str] | None:
     """A file that was uncommitted at save is in the checkpoint's snapshot."""
     saved = {path: content for path in paths if (content := context.past.saved_content(path)) is not None}
-    found = _search(context, names, [commit], [path for path in paths if path not in saved])
+    found = _search(context, names, commit, [path for path in paths if path not in saved])
     if found is None:
         return None
     for path, content in saved.items():
@@ -82,28 +73,26 @@ def _in_files_then(
     return found
 
 
-def _search(context: CheckContext, names: Collection[str], where: list[str], paths: list[str]) -> dict[str, str] | None:
-    """A file of code for each name that one has. None if git could not search them all."""
+def _search(
+    context: CheckContext, names: Collection[str], where: Searched | str, paths: list[str]
+) -> dict[str, str] | None:
+    """Return a file of code for each name that one has. None if git could not search them all."""
     workspace, found = context.workspace, dict[str, str]()
-    git = Git(workspace.root, deadline=workspace.deadline)  # so that a slow search does not end all other questions
-    wanted = "".join(f"{name}\n" for name in names).encode()
-    for batch in batches(paths) if names else ():
-        flags = ("-z", "--text", "-F", "-w", "-o", "--no-color", "--no-line-number", "--no-column", "--no-full-name")
-        output = git.run("grep", *flags, "-f", "-", *where, "--", *batch, stdin=wanted, may_find_nothing=True)
-        if output is None:
-            context.past.search_gap = "git could not search the code"
-            return None
-        for place, name in re.findall(r"([^\0]+)\0(.+)\n", text_of(output)):
-            path = place.removeprefix(f"{where[0]}:")
-            if name not in found and _code(context, [path]) and not _is_binary(context, where[0], path):
-                found[name] = path
+    git = Git(workspace.root, deadline=workspace.deadline)  # so that a slow search does not end all other queries
+    matches = find_words(git, names, where, paths)
+    if matches is None:
+        context.past.search_gap = "git could not search the code"
+        return None
+    for path, name in matches:
+        if name not in found and _code(context, [path]) and not _is_binary(context, where, path):
+            found[name] = path
     return found
 
 
-def _is_binary(context: CheckContext, where: str, path: str) -> bool:
+def _is_binary(context: CheckContext, where: Searched | str, path: str) -> bool:
     """Whether the content is. Git's own `-I` also skips the text files that are marked `-diff`."""
     workspace = context.workspace
-    content = read_if_possible(workspace.root, path) if where.startswith("--") else workspace.git.content(where, path)
+    content = workspace.git.content(where, path) if isinstance(where, str) else read_if_possible(workspace.root, path)
     return b"\0" in (content or b"")
 
 

@@ -2,16 +2,15 @@
 
 from functools import cached_property
 
+from ...analysis.line_identity import digest_of_lines, lines_at
 from ...fs.read import modified, read_if_possible
 from ...note.model import Checkpoint, DoubtedLine
-from ...store.digest import digest
 from ...store.snapshots import get_snapshot
-from ...text.redaction import redact
+from ...text.digest import digest
 from ...text.source import Span
 from ...workspace.workspace import Workspace
-from ..file.stored_baselines import note_record
 from .interval import Interval, Start, changes_since, interval_since, is_about_work
-from .revisions import Revisions, wording_of
+from .line_origin import LineOrigins
 
 
 class NoteHistory:
@@ -19,7 +18,7 @@ class NoteHistory:
 
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self._workspace, self._checkpoint = workspace, checkpoint
-        self.revisions = Revisions(workspace, checkpoint)
+        self.origins = LineOrigins(workspace, checkpoint)
         self.search_gap: str | None = None
         """Why a search for names in the code was not complete, if one was not."""
         self._starts: dict[range, Start] = {}
@@ -34,7 +33,7 @@ class NoteHistory:
 
     @cached_property
     def since_note(self) -> Interval:
-        return self._since(self.revisions.of_note)
+        return self._since(self.origins.of_note)
 
     def start_of(self, span: Span) -> Start:
         """Of the lines that the span touches."""
@@ -44,7 +43,7 @@ class NoteHistory:
                 time = None if doubted.introducing_commit else float(doubted.time)
                 self._starts[lines] = Start(doubted.base, doubted.introducing_commit, time)
             else:
-                self._starts[lines] = self.revisions.of_text(_lines_at(self._checkpoint, span))
+                self._starts[lines] = self.origins.of_text(lines_at(self._checkpoint, span))
         return self._starts[lines]
 
     def earlier_doubt(self, span: Span) -> DoubtedLine | None:
@@ -77,7 +76,7 @@ class NoteHistory:
     def paths_changed_since(self, commit: str) -> list[str]:
         """The files of that commit that may be different now, in the work tree."""
         committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]
-        edited = self._workspace.index.listing.changed()
+        edited = self._workspace.status.changed()
         saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
         return list(dict.fromkeys([*edited, *saved, *committed]))
 
@@ -103,7 +102,7 @@ class NoteHistory:
 
     @cached_property
     def _doubted(self) -> dict[str, DoubtedLine]:
-        header, stored = self._checkpoint.header, note_record(self._workspace.store, self._checkpoint.path)
+        header, stored = self._checkpoint.header, self._workspace.store.note_record(self._checkpoint.path)
         seen_here = stored.doubted if stored.doubted_in == self._checkpoint.last_save else ()
         return {line.words: line for line in (*seen_here, *header.doubted)}
 
@@ -122,13 +121,3 @@ class NoteHistory:
 
     def _since(self, start: Start) -> Interval:
         return interval_since(self._workspace, start, self._checkpoint.path)
-
-
-def digest_of_lines(checkpoint: Checkpoint, span: Span) -> str:
-    """What stands for the lines that a span touches, for as long as their words stay."""
-    return digest(wording_of(redact(_lines_at(checkpoint, span))))[:8]
-
-
-def _lines_at(checkpoint: Checkpoint, span: Span) -> str:
-    lines = checkpoint.source.lines_of(span)
-    return "\n".join(checkpoint.source.lines[lines.start : lines.stop])

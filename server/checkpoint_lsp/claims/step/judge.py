@@ -1,64 +1,37 @@
 """Looking for signs that open work has been done. A sign is a suspicion: the outcome is `changed` or `unknown`."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from enum import StrEnum, auto
 from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
+from ...analysis.claims.model import Claim, OpenStep
+from ...analysis.claims.patterns import pattern
+from ...analysis.claims.symbols import symbols_in
 from ...fs.read import modified
 from ...note.commit import Commit
 from ...note.language.absence_phrases import label_plans
-from ...note.model import Certainty, Checkpoint, Reference
-from ...note.roles import Role
+from ...note.model import Certainty, Reference
+from ...note.target import Presence
 from ...text.source import Span
-from ...workspace.resolve import Presence, Resolver
+from ...workspace.resolve import Resolver
 from ..branch import merge_of_note
+from ..context import CheckContext
+from ..evidence import DoneSign, StepEvidence
 from ..merges import merge_of_request
-from ..model import CheckContext, Claim, ClaimKind, Outcome, Verdict
-from ..past.names import appeared, symbols_in
-from ..patterns import pattern
+from ..model import Outcome, Verdict
+from ..past.names import appeared
 from .later_notes import finished_later
-from .subjects import OpenStep, Timing, closeness, is_same_step, names_to_build
-
-MOST_STEPS = 200
+from .subjects import Timing, closeness, is_same_step, names_to_build
 
 
-class DoneSign(StrEnum):
-    COMMIT = auto()
-    NEW_FILE = auto()
-    REMOVED_FILE = auto()
-    NEW_SYMBOL = auto()
-    LATER_NOTE = auto()
-    MERGE = auto()
-
-
-class StepEvidence(NamedTuple):
-    sign: DoneSign
-    commit: Commit | None = None
-    name: str = ""
-    """The file, symbol, note or branch."""
-
-
-def _extract(checkpoint: Checkpoint) -> Iterator[Claim[OpenStep]]:
-    blockers = {item.span for item in checkpoint.items(Role.BLOCKERS)}
-    for item in checkpoint.open_work[:MOST_STEPS]:
-        above = bisect_right(checkpoint.sections, item.span.start, key=lambda section: section.span.start)
-        heading = checkpoint.sections[above - 1].label if above else ""
-        yield Claim(STEP, item.span, OpenStep(item.text, item.span in blockers and item.checked is None, heading))
-
-
-def _judge(
+def judge_steps(
     context: CheckContext, claims: Sequence[Claim[OpenStep]]
 ) -> Iterator[Verdict[OpenStep, StepEvidence | None]]:
+    """Look for a sign that each step has been done."""
     search = _Search(context, claims)
     for claim in claims:
         evidence = search.sign_of(claim) if context.past.has_history else None
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
-
-
-STEP: ClaimKind[OpenStep, StepEvidence | None] = ClaimKind(_extract, _judge)
 
 
 class _Search:
@@ -83,7 +56,7 @@ class _Search:
         unseen = {commit.id for commit in self._past.since_review(claim.span).commits}
 
         def score(commit: Commit) -> float:
-            timing = Timing.WITH_NOTE if self._checkpoint.path in commit.paths else Timing.LATER
+            timing = Timing.WITH_NOTE if commit.status_of(self._checkpoint.path) else Timing.LATER
             return closeness(claim.asserts, commit, timing if commit.id in unseen else Timing.BEFORE_LAST_CHANGE)
 
         best = max(commits, key=score, default=None)
@@ -108,8 +81,8 @@ class _Search:
         """The step is to build something like `RefundForm`, and a later commit adds a file of that name."""
         names = names_to_build(claim.asserts)
         for commit in self._past.since(claim.span).commits if names else ():
-            added = [change.path for change in commit.changes if change.status == "A"]
-            for path in () if self._checkpoint.path in commit.paths else added:
+            changes = () if commit.status_of(self._checkpoint.path) else commit.changes
+            for path in (change.path for change in changes if change.status == "A"):
                 if PurePosixPath(path).stem in names and commit in self._past.since_review(claim.span).commits:
                     return StepEvidence(DoneSign.NEW_FILE, commit, path)
         return None
@@ -178,7 +151,7 @@ class _Search:
 
     def _commit_that(self, status: str, path: str, span: Span) -> Commit | None:
         for commit in self._past.since(span).commits:
-            if any(change.path == path and change.status == status for change in commit.changes):
+            if commit.status_of(path) == status:
                 return commit
         return None
 

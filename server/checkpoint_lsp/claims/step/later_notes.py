@@ -4,12 +4,14 @@ import posixpath
 from itertools import filterfalse, islice
 
 from ...fs.read import modified
+from ...git.path_lists import paths_ending_with
+from ...note.endings import MARKDOWN_ENDINGS, is_markdown_file
 from ...note.language.done_markers import is_ticked
 from ...note.model import Checkpoint
 from ...note.roles import STEP_ROLES, Role
 from ...text.source import Span
 from ...workspace.workspace import Workspace, memoized
-from ..model import CheckContext
+from ..context import CheckContext
 
 _MOST_NOTES = 10
 _MOST_LOOKED_AT = 30
@@ -34,9 +36,10 @@ def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
 def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
     """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
     workspace, own = context.workspace, context.checkpoint
-    committed, written = context.past.since_review(span).touched, context.past.reviewed_at(span)
+    commits, written = context.past.since_review(span).all_read, context.past.reviewed_at(span)
+    committed = [path for commit in commits for path in _markdown_files_in(workspace, commit.id)]
     loose = [path for time, path in _loose_documents(workspace) if time > written]
-    paths = [path for path in dict.fromkeys([*loose, *committed]) if path.endswith(".md") and path != own.path]
+    paths = [path for path in dict.fromkeys([*loose, *committed]) if is_markdown_file(path) and path != own.path]
     paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
     notes = [
         _load(workspace, path)
@@ -45,6 +48,13 @@ def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
     stated = own.created.timestamp() if own.created else 0
     earliest = min(stated, int(written)) if context.past.earlier_doubt(span) else stated
     return [note for note in notes if not (note.created and note.created.timestamp() < earliest)]
+
+
+@memoized
+def _markdown_files_in(workspace: Workspace, commit: str) -> list[str]:
+    return [
+        path for each in workspace.history.read([commit]) for path in paths_ending_with(each.files, MARKDOWN_ENDINGS)
+    ]
 
 
 @memoized

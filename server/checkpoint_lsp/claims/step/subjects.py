@@ -3,12 +3,13 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
 
+from ...analysis.claims.model import OpenStep
+from ...analysis.claims.patterns import pattern
 from ...note.commit import Commit
+from ...note.endings import PROSE_ENDINGS
 from ...text import resources
 from ...text.lazy_regex import lazy_pattern
-from ..patterns import pattern
 from .terms import Terms, terms_of, words_sharing
 
 _HALF, _MOST, _NEARLY_ALL = 0.5, 0.6, 0.75
@@ -20,7 +21,7 @@ _LONGEST_SUBJECT = 600
 _REQUEST = lazy_pattern(r" \(#\d+\)$")
 _COMPOUND = lazy_pattern(r"(?<![\w./-])[A-Za-z][a-z]+(?:[A-Z][a-z]+|_[a-z]+)+(?![\w/-]|\.\w)", re.ASCII)
 _OPENING = 40
-_PROSE = (".md", ".mdx", ".txt", ".rst")
+_PROSE = (*PROSE_ENDINGS, ".rst")
 
 
 class Timing(Enum):
@@ -33,13 +34,6 @@ class Timing(Enum):
 
 _LEAST_SHARE = {Timing.LATER: _HALF, Timing.WITH_NOTE: _MOST, Timing.BEFORE_LAST_CHANGE: _NEARLY_ALL}
 """Of a step's distinctive words."""
-
-
-class OpenStep(NamedTuple):
-    text: str
-    is_blocker: bool
-    heading: str = ""
-    """The one that it stands under."""
 
 
 def closeness(step: OpenStep, commit: Commit, timing: Timing) -> float:
@@ -119,7 +113,7 @@ def _is_same_sort_of_work(step: OpenStep, commit: Commit, subject: str) -> bool:
         return False
     of_step = frozenset() if step.is_blocker else _activities(step.text)
     of_commit = set(_activities(subject))
-    is_only_prose = bool(commit.changes) and all(path.lower().endswith(_PROSE) for path in commit.paths)
+    is_only_prose = bool(commit.files) and all(path.lower().endswith(_PROSE) for path in commit.each_path())
     if is_only_prose and not pattern("changing_code").match(subject):
         of_commit.add("documenting")
     if step.is_blocker:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ... import output
 from ...actions.check.record_baselines import check_and_record
 from ...actions.save import edit
+from ...analysis.findings import Severity
 from ...errors import UsageError
 from ...note.model import Checkpoint
-from ...rules.model import Checked, Severity
+from ...rules.model import Checked
 from ...workspace.discovery import found_notes
 from ...workspace.locations import root_for
 from ...workspace.workspace import Workspace

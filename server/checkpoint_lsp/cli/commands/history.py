@@ -1,6 +1,6 @@
 """`checkpoint history`."""
 
-from ... import output
+from ... import history_output
 from ...actions.history.query import listed
 from ...workspace.workspace import Workspace
 from ..streams import print_json
@@ -9,7 +9,7 @@ from ..streams import print_json
 def history(workspace: Workspace, name: str | None, format: str, whole: bool) -> None:
     found = listed(workspace, name)
     if format == "json":
-        print_json(output.history(found), indent=None)  # indenting thousands of versions is slow
+        print_json(history_output.history(found), indent=None)  # indenting thousands of versions is slow
         return
     from ..history_table import print_history
 

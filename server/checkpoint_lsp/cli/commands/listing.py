@@ -1,6 +1,6 @@
 """`checkpoint list`."""
 
-from ... import output
+from ... import history_output, output
 from ...actions.resume.listing import archive_overview, overview
 from ...actions.resume.lost_notes import about_lost, lost_notes
 from ...actions.select.catalog import Catalog
@@ -17,7 +17,7 @@ def list_checkpoints(workspace: Workspace, format: str, with_archive: bool) -> N
         entries += archive_overview(catalog)
     lost = lost_notes(catalog)
     if format == "json":
-        print_json(output.listing(map(output.entry, entries)) | output.recoverable(lost))
+        print_json(output.listing(map(output.entry, entries)) | history_output.recoverable(lost))
         return
     print_table(entries)
     if lost:

@@ -1,10 +1,10 @@
 """`checkpoint restore`."""
 
-from ... import output
+from ... import history_output, output
 from ...actions.resume import restore as restoring
 from ...actions.resume.lost_notes import LostNote, about_lost, restore_with_lost
 from ...actions.select.catalog import Catalog
-from ...briefing.model import BriefingOptions
+from ...briefing.model import BriefingOptions, Restored
 from ...errors import CheckpointError, UsageError
 from ...workspace.workspace import Workspace
 from ..streams import print_json, say
@@ -42,7 +42,7 @@ def restore(
             print_json(output.restored(None) | {"reason": str(error)})
         raise
     if format == "json":
-        print_json(output.restored(result) | output.recoverable(lost))
+        print_json(output.restored(result) | history_output.recoverable(lost))
     elif result is None:
         raise CheckpointError("\n".join([restoring.why_nothing(catalog), *about_lost(lost)]) + ("" if lost else _SAVE))
     else:
@@ -52,7 +52,7 @@ def restore(
 
 def _briefing(
     catalog: Catalog, name: str | None, version: str | None, *, full: bool
-) -> tuple[restoring.Restored | None, list[LostNote]]:
+) -> tuple[Restored | None, list[LostNote]]:
     if version is None:
         return restore_with_lost(catalog, name, BriefingOptions(full))
     from ...actions.resume.restore_version import restore_version

@@ -6,7 +6,7 @@ from ...rules.reference import explanation, summary
 from ..streams import say
 
 
-def rule(name: str | None) -> None:
+def explain_rule(name: str | None) -> None:
     if name is None:
         say("\n".join(f"{each.name:24} {each.severity:8} {summary(each.name)}" for each in RULES.values()))
     elif name in RULES:

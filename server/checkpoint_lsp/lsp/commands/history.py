@@ -4,14 +4,14 @@ import asyncio
 from datetime import UTC, datetime
 from functools import partial
 
-from ... import output
-from ...actions.check.check import now
+from ... import history_output
 from ...actions.history import restore_files as restoring
-from ...actions.history.query import listed, newest_first, text_of, version_of
+from ...actions.history.query import listed, newest_first, stored_text, version_of
 from ...actions.history.restore_plan import RestorePlan
 from ...actions.history.rewind import plan_rewind
 from ...actions.save import lifecycle
 from ...actions.save import undo as undoing
+from ...clock import now
 from ...errors import CheckpointError
 from ...output import Json
 from ...store.snapshots import WHY_SKIPPED
@@ -48,7 +48,7 @@ async def history(request: Request) -> Json:
     """With `undo`, only the latest versions that can be undone."""
     found = await asyncio.to_thread(newest_first if request.get("undo") else listed, request.workspace, request.wanted)
     found = _undoable(found) if request.get("undo") else found
-    listing = output.history(found)
+    listing = history_output.history(found)
     for entry, version in zip(listing["versions"], found.versions, strict=True):
         entry |= {"title": _TITLES[version.event], "age": _age(version), "can_undo": undoing.can_undo(version)}
     return listing
@@ -57,7 +57,7 @@ async def history(request: Request) -> Json:
 async def show_version(request: Request) -> Json:
     """Its text and the present one. The headers are left out, unless nothing else differs."""
     version = await asyncio.to_thread(version_of, request.workspace, request.require("from"))
-    old = request.workspace.parse_bytes(*text_of(request.workspace, version))
+    old = request.workspace.parse_bytes(*stored_text(request.workspace, version))
     new = await asyncio.to_thread(request.workspace.load, old.path)
     text, present = (old.source.text, new.source.text) if old.body == new.body else (old.body, new.body)
     await request.show("version.md", text)

@@ -6,10 +6,7 @@ from contextlib import suppress
 
 from ... import output
 from ...actions.check.changed_files import has_changed, has_pending_files
-from ...actions.check.check import now
-from ...actions.resume.listing import ListedCheckpoint
 from ...actions.resume.listing import overview as entries_of
-from ...actions.resume.restore import Restored
 from ...actions.resume.restore import restore as restore_one
 from ...actions.resume.restore_version import restore_version
 from ...actions.resume.since import at_present
@@ -17,9 +14,10 @@ from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
-from ...briefing.model import Unsaved
+from ...briefing.model import ListedCheckpoint, Restored, Unsaved
 from ...briefing.page.parts import journal_page, note_page
 from ...briefing.replay import retry_prompt
+from ...clock import now
 from ...fs.read import inside
 from ...note.model import NO_HEADER
 from ...output import Json

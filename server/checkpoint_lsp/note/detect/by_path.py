@@ -5,11 +5,11 @@ from enum import IntEnum, auto
 from functools import cache, lru_cache
 
 from ...text import resources
+from ..endings import is_markdown_file, is_prose_file
 from ..language.conventions import match_convention
 from ..language.headings import normalise, spaced
 from ..names import name_of, split_humps
 
-_PROSE = (".md", ".markdown", ".txt")
 _DATED = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
 _NEAR = 1
 """How many folders down a Markdown file with no telling name is still glanced at."""
@@ -32,7 +32,7 @@ def hint_of_path(path: str) -> PathHint:
     *folders, file = path.split("/")
     if match := match_convention(path):
         return PathHint.NEVER if any(map(_is_closed, match.above)) else PathHint.CONVENTION
-    if not file.lower().endswith(_PROSE) or any(map(_is_closed, folders)) or _is_instructions(file):
+    if not is_prose_file(file) or any(map(_is_closed, folders)) or _is_instructions(file):
         return PathHint.NEVER
     name, parent = name_of(path), folders[-1] if folders else ""
     hint = hint_of_title(name)
@@ -47,7 +47,7 @@ def hint_of_path(path: str) -> PathHint:
     if any(has_keyword(folder, "handoff") for folder in folders) or has_keyword(parent, "hint"):
         return PathHint.WEAK
     is_near = len(folders) <= _NEAR or (len(folders) == _NEAR + 1 and folders[0].startswith("."))
-    return PathHint.NEARBY if is_dated(name) or (is_near and not file.lower().endswith(".txt")) else PathHint.NONE
+    return PathHint.NEARBY if is_dated(name) or (is_near and is_markdown_file(file)) else PathHint.NONE
 
 
 def hint_of_title(title: str) -> PathHint:

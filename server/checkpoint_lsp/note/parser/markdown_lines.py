@@ -66,7 +66,7 @@ class Inline(NamedTuple):
 _BLANK = Line(LineKind.BLANK)
 
 
-def scan(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
+def scan_lines(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
     """Each line from number `first` on: its number, its text with comments blanked, and its shape."""
     fence, in_comment = "", False
     last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source)

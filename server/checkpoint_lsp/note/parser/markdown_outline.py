@@ -69,7 +69,7 @@ def read_markdown(source: Source, first_line: int, synonyms: Synonyms, outline: 
     unlabelled = OpenSection(None, "", Span(start, start), start)
     position = len(outline.sections)
     reader = _Reader(synonyms, outline, unlabelled)
-    for number, text, line in markdown_lines.scan(source, first_line):
+    for number, text, line in markdown_lines.scan_lines(source, first_line):
         reader.take(source.starts[number], text, line)
         if written := source.lines[number].rstrip():
             reader.written_end = source.starts[number] + len(written)

@@ -7,10 +7,11 @@ from functools import cache
 from ...text.mojibake import repair
 from ...text.source import Source, Span
 from ..dialects import TEMPLATES, Dialect
+from ..endings import is_data_file
 from ..language.conventions import convention_of
 from ..language.headings import normalise, normalize_label
 from ..model import MAX_SIZE, NO_HEADER, Checkpoint, ParseOptions, unreadable
-from ..names import is_autosave_name, is_data_file, name_of
+from ..names import is_autosave_name, name_of
 from .body import read_outline
 from .fields import with_branch, with_date, with_task
 from .header import FrontMatter, read_front_matter

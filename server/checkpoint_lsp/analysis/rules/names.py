@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from posixpath import dirname
 
-from ..note.model import Checkpoint
-from ..note.names import is_forbidden, is_kebab, kebab, name_of
-from .model import Checked, Finding, Fix, Severity, rule
+from ...note.model import Checkpoint
+from ...note.names import is_forbidden, is_kebab, kebab, name_of
+from ..findings import Finding, Fix, Severity
+from ..rule import rule
 
 
 @rule("forbidden-name", Severity.ERROR)
-def forbidden_name(checked: Checked) -> Iterator[Finding]:
+def forbidden_name(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The name is `task`, `work`, `save`, `untitled` or `backup`, in any case, with or without a number.
 
     Such a name says nothing in a list of checkpoints. Name the work: `refund-rounding`, not `task-2`. The fix
     renames the file after its task.
     """
-    checkpoint = checked.checkpoint
     name = name_of(checkpoint.path)
     if _applies(checkpoint) and is_forbidden(name):
         message = f'"{name}" does not say what the work is. Name it after the task, like build-login-page.'
@@ -23,13 +23,12 @@ def forbidden_name(checked: Checked) -> Iterator[Finding]:
 
 
 @rule("name-style", Severity.WARNING)
-def name_style(checked: Checked) -> Iterator[Finding]:
+def name_style(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The name is not lower-case words joined by hyphens.
 
     Names get typed in commands, and file systems disagree about case. Write `refund-rounding`, not
     `Refund_Rounding`. The fix renames the file.
     """
-    checkpoint = checked.checkpoint
     name = name_of(checkpoint.path)
     if _applies(checkpoint) and not is_forbidden(name) and not is_kebab(name):
         message = f'"{name}" is not kebab-case. Use lower-case words and hyphens, like {kebab(name) or "fix-login"}.'

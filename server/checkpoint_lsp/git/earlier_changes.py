@@ -5,8 +5,8 @@ A note may lie uncommitted for weeks. So its commit shows what the author saw on
 
 from typing import NamedTuple
 
-from ...git.blame import Origin
-from ...git.repository import Git, batches, split, text_of
+from .blame import Origin
+from .repository import Git, batches, split, text_of
 
 _MOST_COMMITS = 200
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TypeVar
 
-from ..note.model import Checkpoint
-from ..text import resources
-from ..text.source import Span
+from ...note.model import Checkpoint
+from ...text import resources
+from ...text.source import Span
 
 T = TypeVar("T")
 

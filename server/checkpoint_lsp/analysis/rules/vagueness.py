@@ -11,7 +11,7 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import groupby
 
-from ..text import resources
+from ...text import resources
 
 _LONGEST = 600
 _TOKEN = re.compile(r"`[^`]+`|\"[^\"]+\"|[^\x00-\x7f]+|[\w#~/.][\w./:#@=%+\\()\[\]-]*(?<![.:(\[-])|[,;:]", re.ASCII)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..note.dialects import DONE_CELL, Dialect
-from ..note.model import Checkpoint, Item, ItemKind
-from ..note.roles import Role
-from ..text import resources
-from .model import Checked, Finding, Severity, rule
+from ...note.dialects import DONE_CELL, Dialect
+from ...note.model import Checkpoint, Item, ItemKind
+from ...note.roles import Role
+from ...text import resources
+from ..findings import Finding, Severity
+from ..rule import rule
 from .vagueness import is_vague
 
 _UNCONFIRMED = re.compile(r"\bUNCONFIRMED\b(?! if)")
@@ -15,7 +16,7 @@ _STATEMENTS = (ItemKind.TEXT, ItemKind.ROW)
 
 
 @rule("vague-next-action", Severity.WARNING)
-def vague_next_action(checked: Checked) -> Iterator[Finding]:
+def vague_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The first step cannot be started without asking what it means.
 
     Say what to run or change, and where. A path alone is not enough, and a clear step needs none. English and
@@ -31,7 +32,6 @@ def vague_next_action(checked: Checked) -> Iterator[Finding]:
         ## Next Action
         Reject refunds that exceed the captured amount
     """
-    checkpoint = checked.checkpoint
     step = checkpoint.first_step
     if not step or checkpoint.is_done or checkpoint.is_autosave or any(item.kind is ItemKind.CODE for item in step):
         return
@@ -45,7 +45,7 @@ def vague_next_action(checked: Checked) -> Iterator[Finding]:
 
 
 @rule("vague-progress", Severity.WARNING)
-def vague_progress(checked: Checked) -> Iterator[Finding]:
+def vague_progress(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A progress line reports effort, not a result that could be checked.
 
     Say what is different now.
@@ -61,7 +61,6 @@ def vague_progress(checked: Checked) -> Iterator[Finding]:
         - Refunds now round per line item
     """
     message = 'This cannot be checked. Say what is different now, like "Login rejects expired tokens; 12 tests pass".'
-    checkpoint = checked.checkpoint
     for section in checkpoint.of_role(Role.PROGRESS):
         if section.inline and checkpoint.dialect is Dialect.HANDOFF:
             continue
@@ -70,7 +69,7 @@ def vague_progress(checked: Checked) -> Iterator[Finding]:
 
 
 @rule("vague-blocker", Severity.WARNING)
-def vague_blocker(checked: Checked) -> Iterator[Finding]:
+def vague_blocker(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A blocker does not say what is in the way.
 
     Give the error, the file, or the decision that is awaited. "None" is fine.
@@ -88,13 +87,13 @@ def vague_blocker(checked: Checked) -> Iterator[Finding]:
     message = (
         'This does not say what is in the way. Give the error or who must decide, like "CI fails: port 5432 in use".'
     )
-    for section in checked.checkpoint.of_role(Role.BLOCKERS):
-        for item in _vague(section.items, checked.checkpoint):
+    for section in checkpoint.of_role(Role.BLOCKERS):
+        for item in _vague(section.items, checkpoint):
             yield Finding(item.span, message)
 
 
 @rule("decision-without-reason", Severity.INFO)
-def decision_without_reason(checked: Checked) -> Iterator[Finding]:
+def decision_without_reason(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A short decision gives no reason, so the next agent may undo it.
 
     Add why. English and Chinese are judged.
@@ -109,14 +108,14 @@ def decision_without_reason(checked: Checked) -> Iterator[Finding]:
         ## Key Decisions
         - Use the decimal module because floats lose cents
     """
-    for section in checked.checkpoint.of_role(Role.DECISIONS):
+    for section in checkpoint.of_role(Role.DECISIONS):
         for item in _standing_alone(section.items):
             if item.is_filled and len(item.text) < 80 and _lacks_reason(item.text):
                 yield Finding(item.span, 'This decision gives no reason. Add "because ...", so that it is not undone.')
 
 
 @rule("unconfirmed", Severity.INFO)
-def unconfirmed(checked: Checked) -> Iterator[Finding]:
+def unconfirmed(checkpoint: Checkpoint) -> Iterator[Finding]:
     """An item is marked `UNCONFIRMED`.
 
     The briefing turns up to three of them into questions. Confirm the item, then remove the mark.
@@ -131,7 +130,7 @@ def unconfirmed(checked: Checked) -> Iterator[Finding]:
         ## Open Questions (UNCONFIRMED if needed)
         - None
     """
-    for item in unconfirmed_items(checked.checkpoint):
+    for item in unconfirmed_items(checkpoint):
         yield Finding(item.span, "This is unconfirmed. Ask before relying on it, then remove the mark.")
 
 

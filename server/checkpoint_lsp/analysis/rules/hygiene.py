@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ..note.dialects import Dialect
-from ..text.redaction import REDACTED
-from ..text.secrets import find_secrets
-from ..text.source import Edit
-from .model import Checked, Finding, Severity, fix_with, rule
+from ...note.dialects import Dialect
+from ...note.model import Checkpoint
+from ...text.redaction import REDACTED
+from ...text.secrets import find_secrets
+from ...text.source import Edit
+from ..findings import Finding, Fix, Severity
+from ..rule import rule
 
 _TURN = re.compile(
     r"[\s>*#_-]{0,8}(?:\[?[\d: -]{4,20}\]? )?(?:(user|human|me|用户)|assistant|claude|ai|chatgpt|copilot|"
@@ -18,7 +20,7 @@ _MANY_TURNS = 6
 
 
 @rule("secret", Severity.ERROR)
-def secret(checked: Checked) -> Iterator[Finding]:
+def secret(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The text holds a token of a well-known shape, a private key, or a password in a URL.
 
     Checkpoints get committed and sent to models. Say where the secret is kept instead, and replace it if the file
@@ -32,23 +34,23 @@ def secret(checked: Checked) -> Iterator[Finding]:
 
         Connect with postgres://app:$DB_PASSWORD@db.internal/shop
     """
-    for span, kind in find_secrets(checked.checkpoint.source.text):
-        fix = fix_with("Redact the secret", Edit(span, REDACTED))
+    for span, kind in find_secrets(checkpoint.source.text):
+        fix = Fix("Redact the secret", Edit(span, REDACTED))
         yield Finding(span, f"This looks like {kind}. Remove it, and replace it if this file has been shared.", (fix,))
 
 
 @rule("merge-conflict", Severity.ERROR)
-def merge_conflict(checked: Checked) -> Iterator[Finding]:
+def merge_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The file holds git's conflict markers, and so two versions of the truth.
 
     Keep one side. Markers quoted in a code block are not reported.
     """
-    source, opened, fenced = checked.checkpoint.source, None, False
+    source, opened, fenced = checkpoint.source, None, False
     if "<<<<<<<" not in source.text:
         return
     for number, line in enumerate(source.lines):
         if line.lstrip().startswith(("```", "~~~")) and opened is None:
-            opens_the_body = checked.checkpoint.dialect is Dialect.TIMELINE and line.endswith(("yaml", "yml"))
+            opens_the_body = checkpoint.dialect is Dialect.TIMELINE and line.endswith(("yaml", "yml"))
             fenced = not fenced and not opens_the_body
         elif line.startswith("<<<<<<<") and not fenced:
             opened = number
@@ -58,7 +60,7 @@ def merge_conflict(checked: Checked) -> Iterator[Finding]:
 
 
 @rule("transcript-dump", Severity.WARNING)
-def transcript_dump(checked: Checked) -> Iterator[Finding]:
+def transcript_dump(checkpoint: Checkpoint) -> Iterator[Finding]:
     """Six or more turns of a chat were pasted in.
 
     A transcript buries the state and fills the next context. Keep the outcome: what was done, decided and is next.
@@ -76,7 +78,7 @@ def transcript_dump(checked: Checked) -> Iterator[Finding]:
 
         The total was off because it was rounded twice.
     """
-    source = checked.checkpoint.source
+    source = checkpoint.source
     turns = [(n, match) for n, line in enumerate(source.lines) if (match := _TURN.match(line))]
     by_user = sum(bool(match[1]) for _, match in turns)
     if len(turns) >= _MANY_TURNS and 2 <= by_user <= len(turns) - 2:

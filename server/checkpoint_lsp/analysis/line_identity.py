@@ -1,14 +1,20 @@
-"""Recognising a claim in another version of its checkpoint, so that mending a typo or re-wrapping does not renew it."""
+"""Recognising a line in another version of its note, so that fixing a typo or re-wrapping does not make it new."""
 
 import re
 from collections.abc import Sequence
 
-from ...note.model import Checkpoint, Reference
-from ...store.digest import digest
+from ..note.model import Checkpoint, Reference
+from ..note.parser.header import without_header
+from ..text.digest import digest
+from ..text.lazy_regex import lazy_pattern
+from ..text.redaction import redact
+from ..text.source import Span, common_ends
+from .claims.extract import extract_claims
 
 _TICKED = re.compile(r"\[[xX]\]|✅")
 _OPENS_BLOCK = re.compile(r"[\s>]*(?:$|[-*+•] |\d{1,3}[.)] |#|\||```|~~~)")
 _NOT_LETTERS = re.compile(r"[\s\d>]+")
+_NOT_WORDING = lazy_pattern(r"(?m)^[\s>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
 _TYPO = 4
 """In letters."""
 _LONG_CONTEXT = 160
@@ -61,6 +67,39 @@ def find_line(checkpoint: Checkpoint, reference: Reference, lines: Sequence[str]
             if is_same_paragraph(paragraph, _paragraph_at(lines, number, match.start())):
                 return number
     return None
+
+
+def wording_of(text: str) -> str:
+    """Return the letters and digits, which wrapping, renumbering, ticking and emphasis leave as they are."""
+    return _NOT_WORDING.sub("", text).casefold()
+
+
+def wording_of_note(text: str) -> str:
+    """Return the wording of a whole note, without its header and its secrets."""
+    return wording_of(redact(without_header(text)))
+
+
+def differs_by_a_typo(old: str, new: str) -> bool:
+    """Whether two wordings are the same but for a few letters in one place."""
+    head, tail = common_ends(old, new) if old != new else (len(old), 0)
+    changed = [text[head : len(text) - tail] for text in (old, new)]
+    return all(len(text) <= _TYPO and not any(map(str.isdigit, text)) for text in changed)
+
+
+def digest_of_lines(checkpoint: Checkpoint, span: Span) -> str:
+    """Return a short hash of the lines that a span touches, which stays the same while their words do."""
+    return digest(wording_of(redact(lines_at(checkpoint, span))))[:8]
+
+
+def lines_at(checkpoint: Checkpoint, span: Span) -> str:
+    """Return the whole lines that a span touches."""
+    lines = checkpoint.source.lines_of(span)
+    return "\n".join(checkpoint.source.lines[lines.start : lines.stop])
+
+
+def digests_of_claims(checkpoint: Checkpoint) -> set[str]:
+    """Return the `digest_of_lines` of each claim that the history could speak against."""
+    return {digest_of_lines(checkpoint, claim.span) for claim in extract_claims(checkpoint).about_history}
 
 
 def _is_near(text: str, other: str, allowed: int) -> bool:

@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from ..note.dialects import Dialect
-from ..note.model import Checkpoint
-from ..note.parser import team_plan
-from ..note.roles import Role
-from ..text.redaction import truncate
-from .model import Checked, Finding, Severity, rule
+from ...note.dialects import Dialect
+from ...note.model import Checkpoint
+from ...note.parser import team_plan
+from ...note.roles import Role
+from ...text.redaction import truncate
+from ..findings import Finding, Severity
+from ..rule import rule
 
 _TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
 
 
 @rule("plan-conflict", Severity.WARNING)
-def plan_conflict(checked: Checked) -> Iterator[Finding]:
+def plan_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A `team` plan contradicts itself.
 
     A task depends on an id that the file does not list, dependencies form a circle, two owners' file partitions
@@ -37,7 +38,6 @@ def plan_conflict(checked: Checked) -> Iterator[Finding]:
         | Refund endpoint | PAY-1 | |
         | Refund form | PAY-2 | PAY-1 |
     """
-    checkpoint = checked.checkpoint
     has_plan = checkpoint.of_role(Role.PARTITIONS, Role.COSTS) or "remaining work" in checkpoint.labels
     if checkpoint.dialect is Dialect.TEAM or has_plan:
         yield from _dependencies(checkpoint)
@@ -46,7 +46,7 @@ def plan_conflict(checked: Checked) -> Iterator[Finding]:
 
 
 @rule("open-decision", Severity.INFO)
-def open_decision(checked: Checked) -> Iterator[Finding]:
+def open_decision(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A fork point or an approval is waiting for someone.
 
     The briefing lists it. Once it is settled, write `Decision: ...` under the fork point, or remove the approval's row.
@@ -62,7 +62,6 @@ def open_decision(checked: Checked) -> Iterator[Finding]:
         - A column on orders, or a table of its own
         - Decision: a table, because an order can have several refunds
     """
-    checkpoint = checked.checkpoint
     if not checkpoint.is_done:
         for item in team_plan.open_forks(checkpoint):
             yield Finding(item.span, 'This fork point is open. Get a decision, and note it here as "Decision: ...".')

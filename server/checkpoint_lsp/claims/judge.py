@@ -1,0 +1,71 @@
+"""Judging every kind of claim."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from ..analysis.claims.extract import has_reached_a_limit
+from ..analysis.claims.model import Claim, Claims
+from ..note.model import DoubtedLine
+from .branch import judge_branch
+from .command import judge_commands
+from .context import CheckContext
+from .evidence import Verdicts
+from .file.judge import judge_files, reuse_file_verdicts
+from .git_state import judge_git_states
+from .model import Outcome, Verdict
+from .parent import judge_parent
+from .step.judge import judge_steps
+from .symbol import judge_symbols
+
+A = TypeVar("A")
+E = TypeVar("E")
+
+
+def judge(context: CheckContext, claims: Claims) -> Verdicts:
+    """Hold every claim against the repository. The slowest kinds are last, so that a late hook goes without those."""
+    return Verdicts(
+        files=tuple(judge_files(context, context.checkpoint.references)),
+        branch=tuple(judge_branch(context, claims.branch)),
+        parent=tuple(judge_parent(context, claims.parent)),
+        steps=tuple(judge_steps(context, claims.steps)),
+        git_states=tuple(judge_git_states(context, claims.git_states)),
+        commands=tuple(judge_commands(context, claims.commands)),
+        symbols=tuple(judge_symbols(context, claims.symbols)),
+    )
+
+
+def reuse_verdicts(context: CheckContext, claims: Claims, earlier: Verdicts) -> Verdicts:
+    """Give an edited text the verdicts on the text before it, with no git and no file's content."""
+    return Verdicts(
+        files=tuple(reuse_file_verdicts(context, earlier.files)),
+        branch=_reuse_unchanged(claims.branch, earlier.branch),
+        parent=_reuse_unchanged(claims.parent, earlier.parent),
+        steps=_reuse_unchanged(claims.steps, earlier.steps),
+        git_states=_reuse_unchanged(claims.git_states, earlier.git_states),
+        commands=_reuse_unchanged(claims.commands, earlier.commands),
+        symbols=_reuse_unchanged(claims.symbols, earlier.symbols),
+    )
+
+
+def why_not_all_judged(context: CheckContext, claims: Claims) -> str | None:
+    """Say what kept `judge` from holding every claim against the repository, if anything did."""
+    workspace, git = context.workspace, context.workspace.git
+    if workspace.seconds_left <= 0 or workspace.index.listing.is_late:
+        return "the time ran out"
+    if gap := git.problem or workspace.status.problem or context.past.search_gap:
+        return gap
+    if git.shallow_commits and context.checkpoint.first_commit != git.head:
+        return "this shallow clone lacks part of the history"
+    return "it has more claims than are judged" if has_reached_a_limit(claims) else None
+
+
+def doubted_lines(context: CheckContext, verdicts: Verdicts) -> tuple[DoubtedLine, ...]:
+    """Return the lines that the history speaks against, each with when it was written."""
+    against = [verdict for verdict in verdicts.about_history if verdict.outcome is not Outcome.UNKNOWN]
+    return tuple(dict.fromkeys(context.past.as_doubted(verdict.claim.span) for verdict in against))
+
+
+def _reuse_unchanged(claims: Sequence[Claim[A]], earlier: Sequence[Verdict[A, E]]) -> tuple[Verdict[A, E], ...]:
+    """Give each claim the verdict on one that asserted the same. A new claim waits for the full check."""
+    known = {verdict.claim.asserts: verdict for verdict in earlier}
+    return tuple(known[claim.asserts]._replace(claim=claim) for claim in claims if claim.asserts in known)

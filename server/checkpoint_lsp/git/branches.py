@@ -1,0 +1,43 @@
+"""Queries about branches: their upstream, their reflogs, and where their work has gone."""
+
+import re
+
+from ..text.source import well_formed
+from .repository import Git, text_of
+
+
+def ahead_and_behind(git: Git) -> tuple[int, int] | None:
+    """Count the commits that only HEAD has, and those that only its upstream has. None if it has no upstream."""
+    counts = git.line("rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
+    if counts is None:
+        return None
+    ahead, behind = map(int, counts.split())
+    return ahead, behind
+
+
+def upstream_name(git: Git) -> str:
+    """Return the short name of the current branch's upstream."""
+    return well_formed(git.line("rev-parse", "--abbrev-ref", "@{upstream}") or "")
+
+
+def merge_base(git: Git, one: str, other: str) -> str | None:
+    """Return the commit at which two histories parted."""
+    return git.line("merge-base", one, other)
+
+
+def commits_outside_head(git: Git, path: str) -> list[str]:
+    """List the commits that touch a file and that HEAD lacks, on any branch or in a reflog."""
+    return (git.line("rev-list", "--all", "--reflog", "--not", "HEAD", "--", path) or "").split()
+
+
+def was_fast_forwarded(git: Git, branch: str) -> bool:
+    """Whether the reflogs show that a branch had commits. One that never had any looks the same in the history."""
+    of_head = text_of(git.run("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
+    of_branch = text_of(git.run("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
+    return f"merge {branch}: Fast-forward" in of_head or re.search(r"(?m)^commit\b", of_branch) is not None
+
+
+def patch_id(git: Git, old: str, new: str) -> str:
+    """Return a hash that is the same for the same change, though other lines of its files differ."""
+    patch = git.run("diff-tree", "-p", "-U0", "--no-renames", "--no-textconv", "--no-ext-diff", old, new, "--")
+    return text_of(git.run("patch-id", "--stable", stdin=patch or b"") or b"").partition(" ")[0]
