@@ -61,7 +61,9 @@ def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, sa
     assert [each for each in psutil.wait_procs(left, 1)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
 
 
-@pytest.mark.parametrize(("module", "function"), [("note.parser.parse", "parse"), ("claims.file.judge", "cited_targets")])
+@pytest.mark.parametrize(
+    ("module", "function"), [("note.parser.parse", "parse"), ("claims.file.judge", "cited_targets")]
+)
 def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, function):
     repo.write("memory/checkpoints/older.md", note(next_action="TBD", created="2026-02-01 10:00"))
     repo.write(NOTE, note(progress=f"Logged in with {TOKEN}", created="just now"))

@@ -23,7 +23,10 @@ def stale(repo):
 
 
 def stored(project):
-    return Project(project.workspace.store.folder).tree()
+    """What the store holds, apart from its cache."""
+    return {
+        path: each for path, each in Project(project.workspace.store.folder).tree().items() if "parsed/" not in path
+    }
 
 
 def witness(project, text):

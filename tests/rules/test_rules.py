@@ -148,7 +148,7 @@ def test_silencing_in_place(folder):
 
 
 def test_one_failing_rule_leaves_the_others(folder, monkeypatch):
-    monkeypatch.setitem(RULES, "placeholder", RULES["placeholder"]._replace(check=lambda *_: 1 / 0))
+    monkeypatch.setattr("checkpoint_lsp.analysis.rules.structure.is_placeholder", lambda _: 1 / 0)
     folder.write(NOTE, note("See src/gone.py"))
     result = folder.run("check")
     assert "dead-link" in result.out
