@@ -23,6 +23,8 @@ FORMAT_3 = TOP / "tests/frozen/format-3"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
 DRAFT_1 = TOP / "tests/frozen/draft-1"
 DOUBTS_1 = TOP / "tests/frozen/doubts-1"
+REMOVED_SERVER_COMMANDS = {"draft", "validate"}
+"""docs/changelog.md says what takes their place."""
 
 
 def thawed(sample, tmp_path):
@@ -277,7 +279,7 @@ def test_public_names_stay():
     commands = build_parser()._subparsers._group_actions[0].choices
     assert set(names["rules"]) <= set(RULES)
     assert set(names["python"]) <= set(checkpoint_lsp.__all__)
-    assert set(names["server_commands"]) <= set(COMMANDS)
+    assert set(names["server_commands"]) - set(COMMANDS) == REMOVED_SERVER_COMMANDS
     assert set(names["editor_commands"]) <= {command["command"] for command in extension["commands"]}
     assert set(names["editor_settings"]) <= set(extension["configuration"]["properties"])
     for command, flags in names["commands"].items():

@@ -7,6 +7,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from checkpoint_lsp.lsp.convert import path_of
 from tests.lsp.editor import Editor, edited, editor_for, until
 from tests.project import BILLING, NEXT, NOTE, TOP, Project, automatic, note, validate
 
@@ -106,19 +107,10 @@ async def test_commands(repo):
     repo.write("SESSION-STATE.md", "Task: Round refunds")
     repo.write("src/billing.py", "changed")
     async with editor_for(repo) as editor:
-        draft = await editor.command(
-            "draft", problems=[{"uri": editor.uri("src/billing.py"), "line": 1, "message": "Undefined name"}]
-        )
-        assert (draft["name"], draft["task"], draft["files"]) == (
-            "refund-rounding",
-            "Round refunds",
-            ["src/billing.py"],
-        )
-        assert draft["suggested_blockers"] == ["Error in `src/billing.py:1`: Undefined name"]
-        assert (await editor.command("validate", field="name", value="task"))["severity"] == "error"
-        assert await editor.command("validate", field="next_action", value=NEXT) is None
         cursor = {"uri": editor.uri("src/orders.py"), "line": 2, "column": 5}
-        await editor.command("save", name="refund-rounding", next_action=NEXT, files=draft["files"], editors=[cursor])
+        await editor.command(
+            "save", name="refund-rounding", next_action=NEXT, files=["src/billing.py"], editors=[cursor]
+        )
         assert (await editor.command("restore"))["editors"] == [cursor | {"path": "src/orders.py"}]
         repo.write("src/billing.py", "again")
         (row,) = validate("output", await editor.command("list"))["checkpoints"]
@@ -256,10 +248,11 @@ async def test_editor_positions_that_the_disk_lacks_are_not_cited(repo):
         for path, line in (("src/orders.py", 3), ("src/billing.py", 99), ("src/empty.py", 1), ("src/deleted.py", 1))
     ]
     async with editor_for(repo) as editor:
-        draft = await editor.command("draft", problems=[place | {"message": "Expected )"} for place in places[:3]])
+        draft = await editor.command("openDraft", problems=[place | {"message": "Expected )"} for place in places[:3]])
         await editor.command("activity", command="npm test", exit_code=1, editors=places)
     cited = ["src/orders.py:2", "src/billing.py:80", "src/empty.py"]
-    assert draft["suggested_blockers"] == [f"Error in `{place}`: Expected )" for place in cited]
+    blockers = "".join(f"- Error in `{place}`: Expected )\n" for place in cited)
+    assert blockers in path_of(draft["uri"]).read_text("utf-8")
     autosave = "memory/checkpoints/autosave.md"
     assert repo.read(autosave).endswith("".join(f"- Open in the editor: `{place}`\n" for place in cited))
     assert repo.rules(autosave) == []

@@ -22,8 +22,6 @@ COMMANDS = {
     "save": "saving:save",
     "note": "saving:note",
     "targets": "saving:targets",
-    "draft": "saving:suggest_fields",
-    "validate": "saving:validate",
     "autosave": "saving:autosave",
     "activity": "saving:activity",
     "openDraft": "drafting:open_draft",

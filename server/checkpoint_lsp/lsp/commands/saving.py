@@ -1,7 +1,6 @@
 """Saving from fields or in place, adding a line, and autosaving."""
 
 import asyncio
-from dataclasses import asdict
 
 from ... import output
 from ...actions.save import edit, fields
@@ -10,13 +9,11 @@ from ...actions.save.autosave import withdraw_failure
 from ...actions.save.open_draft import edited_draft
 from ...actions.save.save import save as save_one
 from ...actions.save.work_state import is_opted_in
-from ...actions.save.working_notes import filled
 from ...actions.select.write_target import possible_targets
 from ...briefing.confirmation import confirmation, noted
 from ...conversations.append import last_failed_command, remember_terminal_run
 from ...conversations.test_runs import is_test
 from ...conversations.triggers import Trigger
-from ...note.writer.render import Draft
 from ...output import Json
 from ...rules.model import Checked
 from ...store.versions import VersionEvent
@@ -63,30 +60,9 @@ async def saved(request: Request, checked: Checked, message: str) -> Json:
     return {"uri": request.folder.uri_of(path), "checkpoint": output.checkpoint(checked), **told}
 
 
-async def suggest_fields(request: Request) -> Json:
-    """What a form for saving can be filled with."""
-
-    def suggest() -> Json:
-        workspace = request.workspace
-        known = fields.with_unsaved_work(workspace, filled(workspace, Draft()).draft)
-        return {key: value for key, value in asdict(known).items() if key in _DRAFT_KEYS} | {
-            "name": fields.suggested_name(workspace, known.task),
-            "files": fields.changed_paths(workspace),
-            "suggested_blockers": suggested_blockers(request),
-        }
-
-    return await asyncio.to_thread(suggest)
-
-
 def suggested_blockers(request: Request) -> list[str]:
     failed = request.get("failed_command") or last_failed_command(request.workspace.store)
     return fields.suggested_blockers(request.workspace, request.problems(), failed)
-
-
-async def validate(request: Request) -> Json | None:
-    """The gravest problem with one field of a form, or null."""
-    problem = fields.judge_field(request.workspace, request.require("field"), request.get("value") or "")
-    return {"severity": problem[0].value, "message": problem[1]} if problem else None
 
 
 async def autosave(request: Request) -> None:
