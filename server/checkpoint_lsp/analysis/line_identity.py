@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..note.list_markers import LIST_MARKER
 from ..note.model import Checkpoint, Reference
 from ..note.parser.header import without_header
 from ..text.digest import digest
@@ -12,9 +13,9 @@ from ..text.source import Span, common_ends
 from .claims.extract import extract_claims
 
 _TICKED = re.compile(r"\[[xX]\]|✅")
-_OPENS_BLOCK = re.compile(r"[\s>]*(?:$|[-*+•] |\d{1,3}[.)] |#|\||```|~~~)")
+_OPENS_BLOCK = re.compile(rf"[\s>]*(?:$|{LIST_MARKER} |#|\||```|~~~)")
 _NOT_LETTERS = re.compile(r"[\s\d>]+")
-_NOT_WORDING = lazy_pattern(r"(?m)^[\s>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
+_NOT_WORDING = lazy_pattern(rf"(?m)^[\s>]*(?:{LIST_MARKER}\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
 _TYPO = 4
 """In letters."""
 _LONG_CONTEXT = 160

@@ -8,6 +8,7 @@ import re
 
 from ...text.lazy_regex import lazy_pattern
 from ..language.headings import role_of_label
+from ..list_markers import CJK_NUMBER, NUMBER
 from ..roles import Synonyms
 from .markdown_lines import LineKind, inline, shape
 
@@ -98,7 +99,7 @@ def _guard_start(line: str, synonyms: Synonyms) -> str:
             return line
         if re.search("[:：]", line[: seen.value]):
             return _guard_start(re.sub("[:：]", _reference, line, count=1), synonyms)
-    if re.match(r"\d{1,3}[.)、]", line):
+    if re.match(f"{NUMBER}|{CJK_NUMBER}", line):
         return re.sub("[.)、]", _reference, line, count=1)
     if _GUARDED.match("\\" + line):
         return "\\" + line

@@ -16,10 +16,11 @@ import pyromark
 
 from ...text.lazy_regex import lazy_pattern
 from ...text.source import Source, Span
+from ..list_markers import CJK_NUMBER, LIST_MARKER
 
 _FENCE = lazy_pattern(r"[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\w*)")
 _MARKERS = lazy_pattern(
-    r"([ \t>\u00a0\u3000]*+)((?:[-*+•]|\d{1,3}[.)])(?:\s++|$)|\d{1,3}、)?"
+    rf"([ \t>\u00a0\u3000]*+)({LIST_MARKER}(?:\s++|$)|{CJK_NUMBER})?"
     r"(?:\[([ xX→~/-]|->|pending|in[_ ]progress|completed?)\](?:\s++|$))?"
 )
 _HEADING = lazy_pattern(r"(#{1,6})(?:\s+|$|(?<=##)|(?=[^\x00-\x7f]))")

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from ...text.source import Edit
 from ..dialects import Slot
+from ..list_markers import BULLET, NUMBER
 from ..model import Checkpoint, Item, ItemKind, Section
 from ..parser.escape import escape_block, escape_inline
 from ..parser.header import read_front_matter
@@ -13,7 +14,7 @@ from ..parser.yaml_text import quote
 from ..roles import Synonyms
 from .render import list_lines, slot_lines, table_row
 
-_MARKER = re.compile(r"([ \t>]*)(?:(\d{1,3})([.)])|([-*+•]))([ \t]+)(\[ \] )?")
+_MARKER = re.compile(rf"([ \t>]*)(?:({NUMBER})|({BULLET}))([ \t]+)(\[ \] )?")
 _LONGEST_SLOT = 16
 """A longer "None" has a remark in it, which is someone's words."""
 
@@ -189,8 +190,8 @@ class Insertions:
         match = _MARKER.match(self._before(item.span.start)) if item.is_listed else None
         if match is None:
             return ""
-        indent, number, ending, bullet, gap, box = match.groups("")
-        return indent + (bullet or f"{max(int(number) + step, 0)}{ending}") + gap + (box if with_box else "")
+        indent, number, bullet, gap, box = match.groups("")
+        return indent + (bullet or f"{max(int(number[:-1]) + step, 0)}{number[-1]}") + gap + (box if with_box else "")
 
     def _listed(self, texts: list[str], markers: list[str]) -> list[str]:
         lines = []
