@@ -6,9 +6,11 @@ from contextlib import suppress
 from ..store.journal import EntryKind, EntryState, JournalEntry
 from ..store.store import Store
 from ..store.user import Capture, capture
-from .test_runs import checks_in, outcome, settles
+from .test_runs import checks_in, outcome, still_failing
 
 _EDITOR = "editor"
+_TERMINAL = "terminal"
+"""The journal of the last failed terminal command that is no test or build."""
 _LONGEST = {
     EntryKind.REQUEST: 2000,
     EntryKind.TODO: 300,
@@ -20,7 +22,7 @@ _LONGEST = {
 _MOST_AT_ONCE = 200
 _REDACTED_BEYOND = 2000
 """A secret that the limit cuts in two must still be recognised."""
-_FAILURE_STANDS = 86400
+_FAILURE_SECONDS = 86400
 
 
 def record(store: Store, key: str, host: str, entries: list[JournalEntry]) -> float:
@@ -34,33 +36,56 @@ def record(store: Store, key: str, host: str, entries: list[JournalEntry]) -> fl
     return moment
 
 
-def last_failed_command(store: Store) -> str | None:
-    return None if capture() is Capture.OFF else store.state().failed_command
-
-
-def remember_run(store: Store, run: JournalEntry) -> bool:
-    """Keep the last failed command, which autosaves name, until it is settled. Says whether this run settles it."""
-    state, command = store.state(), _fit_text(run)
-    if run.state is EntryState.FAILED and capture() is not Capture.OFF:
-        store.set_state(state._replace(failed_command=command, failed_at=time.time()))
-    elif run.state is EntryState.PASSED and state.failed_command:
-        is_moot = state.failed_at < time.time() - _FAILURE_STANDS or not checks_in(state.failed_command)
-        if is_moot or settles(command, state.failed_command):
-            store.set_state(state._replace(failed_command=None, failed_at=0))
-            return True
-    return False
-
-
 def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
-    """For the editor's terminal, of which any failed command counts and no output is seen."""
-    checks = checks_in(command)
-    run = JournalEntry(
-        EntryKind.RUN,
-        command,
-        outcome(command, code, "") if checks else EntryState.FAILED if code else EntryState.UNKNOWN,
-    )
-    record(store, _EDITOR, _EDITOR, [run] if checks else [])
-    return remember_run(store, run)
+    """Record a command of the editor's terminal, and return whether it settles the last failure.
+
+    No output is seen. Any failed command counts, but of those that are no test or build only the last is kept.
+    """
+    if not checks_in(command):
+        if code:
+            with suppress(OSError):
+                store.journals.remove(_TERMINAL)
+            record(store, _TERMINAL, _EDITOR, [JournalEntry(EntryKind.RUN, command, EntryState.FAILED)])
+        return False
+    run = JournalEntry(EntryKind.RUN, command, outcome(command, code, ""))
+    is_settled = settles_last_failure(store, run)
+    record(store, _EDITOR, _EDITOR, [run])
+    return is_settled
+
+
+def last_failed_command(store: Store) -> str | None:
+    """Return the newest command in the journals that failed and has not passed since."""
+    return _last_failure(_recent_runs(store))
+
+
+def settles_last_failure(store: Store, run: JournalEntry) -> bool:
+    """Whether a run that is about to be recorded withdraws the last failed command."""
+    if run.state is not EntryState.PASSED:
+        return False
+    runs = _recent_runs(store)
+    failed = _last_failure(runs)
+    return failed is not None and failed != _last_failure([*runs, _fit(run, time.time(), "")])
+
+
+def _recent_runs(store: Store) -> list[JournalEntry]:
+    """Return the runs of every journal that may hold the last failure, oldest first."""
+    runs = list[JournalEntry]()
+    for key, written in store.journals.last_written().items() if capture() is not Capture.OFF else ():
+        if written < _last_pass(runs) - _FAILURE_SECONDS:
+            break
+        runs += store.journals.runs(key)
+    return sorted(runs, key=lambda run: run.time)
+
+
+def _last_failure(runs: list[JournalEntry]) -> str | None:
+    """Return the newest failed command. Any pass withdraws one that is a day older, or that is no test or build."""
+    passed = _last_pass(runs)
+    failing = still_failing(run for run in runs if run.time > passed - _FAILURE_SECONDS)
+    return next((run.text for run in reversed(failing) if run.time > passed or checks_in(run.text)), None)
+
+
+def _last_pass(runs: list[JournalEntry]) -> float:
+    return max((run.time for run in runs if run.state is EntryState.PASSED), default=0)
 
 
 def without_words(entries: list[JournalEntry]) -> list[JournalEntry]:
@@ -71,7 +96,7 @@ def without_words(entries: list[JournalEntry]) -> list[JournalEntry]:
 
 def drop_words(store: Store, key: str) -> None:
     """Of a conversation that has ended and changed nothing, only the runs stay."""
-    runs = [entry for entry in store.journals.read(key) if entry.kind is EntryKind.RUN]
+    runs = store.journals.runs(key)
     with suppress(OSError):
         store.journals.remove(key)
         if runs:

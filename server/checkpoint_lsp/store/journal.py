@@ -35,7 +35,7 @@ class EntryKind(StrEnum):
     SHELL = auto()
     """A command that may have changed files. Only its time is kept."""
     RUN = auto()
-    """A test or a build."""
+    """A test or a build, or a command that failed in the editor's terminal."""
     TODO = auto()
     NEW_LIST = auto()
     """The to-dos before it no longer count."""
@@ -104,6 +104,10 @@ class Journals:
         """Oldest first."""
         return _entries(self._files().get(key, ()))
 
+    def runs(self, key: str) -> list[JournalEntry]:
+        """Return a conversation's runs, oldest first, without parsing its other entries."""
+        return _entries(self._files().get(key, ()), f'"kind":"{EntryKind.RUN}"')
+
     def read_all(self) -> dict[str, list[JournalEntry]]:
         """From the newest on, as far as a briefing has time for."""
         files, read, count = self._files(), {}, 0
@@ -166,11 +170,11 @@ def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
     return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
 
 
-def _entries(files: Iterable[Path]) -> list[JournalEntry]:
+def _entries(files: Iterable[Path], containing: str = "") -> list[JournalEntry]:
     lines: list[str] = []
     for file in files:
         with suppress(OSError):
-            lines += file.read_text("utf-8", "replace").split("\n")
+            lines += [line for line in file.read_text("utf-8", "replace").split("\n") if containing in line]
     entries, expired = map(JournalEntry.from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
     return sorted((entry for entry in entries if entry and entry.time > expired), key=lambda entry: entry.time)
 

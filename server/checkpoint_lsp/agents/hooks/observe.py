@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...conversations.append import record, remember_run
+from ...conversations.append import record, settles_last_failure
 from ...conversations.test_runs import checks_in, is_test
 from ...conversations.triggers import FILES_IN_A_REFACTOR, LONG_SECONDS, Trigger, is_closing, trigger_before
 from ...store import marks
@@ -44,16 +44,17 @@ def observe(event: HookEvent, root: Path, store: Store) -> Observed:
     key, started = key_of(event.conversation), _start_of_command(event)
     journal = journal_of(event)
     entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
+    runs = [entry for entry in entries if entry.kind is EntryKind.RUN]
+    settles_failure = any(settles_last_failure(store, run) for run in runs)
     moment = record(store, journal, event.host.name, entries)
     for arguments in event.our_writes if key and event.kind is EventKind.BEFORE_TOOL else ():
         marks.record_caller(arguments, key or "")
-    runs = [entry for entry in entries if entry.kind is EntryKind.RUN]
     conversation = (store.conversations.get(key) if key else None) or Conversation()
     return Observed(
         trigger=_trigger(event, runs) or _trigger_by_last_run(event, store, journal),
         wants_briefing=event.kind is EventKind.START or (conversation.compacted and _takes_briefing(event)),
         touched_texts=_touched_texts(event, root, started, conversation.path) if started else (),
-        settles_failure=any(remember_run(store, run) for run in runs),
+        settles_failure=settles_failure,
         has_more_to_do=_has_more_to_do(event, conversation),
         time=moment,
     )
