@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ..note.model import Baseline, DoubtedLine
-from .records import Json, without_nulls
+from ..text.resources import without_nulls
+from .records import Json, from_json, to_json
 
 
 class StoredBaseline(NamedTuple):
@@ -27,7 +28,7 @@ class StoredBaseline(NamedTuple):
     def to_json(self) -> Json:
         entry = {"key": self.key, "claim": self.context, "time": self.time, "witnessed": self.witnessed}
         optional = {"blob": self.blob, "paragraph": self.paragraph, "commit": self.commit}
-        return without_nulls(entry | {"baseline": self.baseline.to_json()} | optional)
+        return {**entry, "baseline": self.baseline.to_json(), **without_nulls(optional)}
 
     @staticmethod
     def from_json(entry: Json) -> "StoredBaseline":
@@ -59,17 +60,22 @@ class NoteRecord(NamedTuple):
     """The `last_save` of the text in which they were doubted. A later save has the doubts in its header."""
 
     def to_json(self) -> Json:
-        current, dropped = [each.to_json() for each in self.current], [each.to_json() for each in self.dropped]
-        texts = [without_nulls(each._asdict()) for each in self.texts]
-        doubts = {"doubted": [each.to_json() for each in self.doubted], "doubted_in": self.doubted_in}
-        return without_nulls({"path": self.path, "notes": current, "dropped": dropped, "texts": texts, **doubts})
+        return {
+            "path": self.path,
+            "notes": [each.to_json() for each in self.current],
+            "dropped": [each.to_json() for each in self.dropped],
+            "texts": [to_json(each) for each in self.texts],
+            "doubted": [each.to_json() for each in self.doubted],
+            **without_nulls({"doubted_in": self.doubted_in}),
+        }
 
     @staticmethod
     def from_json(entry: Json) -> "NoteRecord":
-        current, dropped = (
-            map(StoredBaseline.from_json, entry["notes"]),
-            map(StoredBaseline.from_json, entry.get("dropped", ())),
+        return NoteRecord(
+            entry["path"],
+            tuple(map(StoredBaseline.from_json, entry["notes"])),
+            tuple(map(StoredBaseline.from_json, entry.get("dropped", ()))),
+            tuple(from_json(SeenText, each) for each in entry.get("texts", ())),
+            tuple(map(DoubtedLine.from_json, entry.get("doubted", ()))),
+            entry.get("doubted_in"),
         )
-        texts = [SeenText(each["time"], each["wording"], each.get("saved")) for each in entry.get("texts", ())]
-        doubted = tuple(map(DoubtedLine.from_json, entry.get("doubted", ())))
-        return NoteRecord(entry["path"], tuple(current), tuple(dropped), tuple(texts), doubted, entry.get("doubted_in"))

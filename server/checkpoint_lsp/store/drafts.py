@@ -4,13 +4,14 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ..fs.read import scan
 from ..text.digest import digest
 from .owner import Owner
-from .records import Json
+from .records import from_json
 from .store import Store, Table
 
 FILE_NAME = "CHECKPOINT_DRAFT.md"
@@ -30,17 +31,11 @@ class DraftRecord(NamedTuple):
     """The digest of the draft before anyone had edited it."""
     discarded: str | None = None
 
-    def to_json(self) -> Json:
-        return self._asdict()
-
-    @staticmethod
-    def from_json(entry: Json) -> "DraftRecord":
-        return DraftRecord(**{key: entry[key] for key in DraftRecord._fields if key in entry})
-
 
 class Drafts:
     def __init__(self, store: Store) -> None:
-        self._store, self._records = store, Table(store, _FOLDER, DraftRecord)
+        self._store = store
+        self._records = Table(store, _FOLDER, partial(from_json, DraftRecord), DraftRecord._asdict)
 
     def file(self, branch: str | None) -> Path:
         return self._records.folder / _key(branch) / FILE_NAME
@@ -94,7 +89,7 @@ def record_of(file: Path, open_roots: Iterable[Path]) -> DraftRecord | None:
     """
     if file.name == FILE_NAME:
         with suppress(OSError, ValueError, LookupError, TypeError):
-            record = DraftRecord.from_json(json.loads(file.parent.with_suffix(".json").read_bytes()))
+            record = from_json(DraftRecord, json.loads(file.parent.with_suffix(".json").read_bytes()))
             owner = Owner.of_store(file.parents[2])
             for root in (*open_roots, Path(owner.root if owner else record.root)):
                 own = Drafts(Store(root)).file(record.branch)

@@ -32,7 +32,7 @@ def blobs_of(store: Store, versions: Iterable[Version]) -> set[str]:
 
 def erase_blobs(store: Store, names: Iterable[str]) -> None:
     for name in names:
-        for folder in store.blob_folders:
+        for folder in (store.blob_folder, store.old_blob_folder):
             (folder / name).unlink(missing_ok=True)
 
 

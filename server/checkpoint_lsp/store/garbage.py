@@ -76,8 +76,7 @@ class _Space:
 
     def __init__(self, store: Store) -> None:
         self._store, self.used = store, 0
-        self._files = {entry.path: entry for folder in store.blob_folders for entry in scan(folder)}
-        self._sizes = {entry.name: entry.stat().st_size for entry in self._files.values()}
+        self._sizes = {entry.name: entry.stat().st_size for entry in scan(store.blob_folder)}
         self._room = MAX_STORE if sum(self._sizes.values()) <= MAX_STORE else MAX_STORE * _FILLED
         self._blobs, self._snapshots = set[str](), set[str]()
 
@@ -98,11 +97,10 @@ class _Space:
         return True
 
     def free_the_rest(self) -> None:
-        for name in self._store.format_1.snapshots.all().keys() - self._snapshots:
-            self._store.format_1.snapshots.remove(name)
-        for path, entry in self._files.items():
-            if entry.name not in self._blobs:
-                os.unlink(path)
+        for name in self._store.old_snapshots.all().keys() - self._snapshots:
+            self._store.old_snapshots.remove(name)
+        for name in self._sizes.keys() - self._blobs:
+            os.unlink(self._store.blob_folder / name)
 
 
 def _fitting(
@@ -143,8 +141,7 @@ def _dropped(history: VersionHistory, now_dropped: list[Version]) -> Dropped | N
 
 
 def _drop_records(store: Store, exists: Callable[[str], bool], expired: float) -> None:
-    tables = (store.conversations.folder, store.format_1.trash.folder, store.format_1.undo.folder)
-    for folder in (*tables, store.folder / cache.FOLDER, store.folder / "views"):
+    for folder in (store.conversations.folder, store.folder / cache.FOLDER, store.folder / "views"):
         for file in _untouched_since(folder, expired):
             os.unlink(file)
     Drafts(store).forget_discarded(expired)

@@ -14,7 +14,7 @@ from ..text.digest import digest
 from .owner import Owner
 from .user import user_folder
 
-BLOB_FOLDERS = ("content", "blobs")
+BLOB_FOLDER = "content"
 
 _NOT_COPIED = ("lock", "parsed", "views", ".*")
 
@@ -88,7 +88,7 @@ def _copied(source: Path, target: Path, here: Owner) -> Path:
     import tempfile
 
     def copy(old: str, new: str) -> None:
-        if Path(old).parent.name in BLOB_FOLDERS:  # they never change, so both stores can share them
+        if Path(old).parent.name == BLOB_FOLDER:  # they never change, so both stores can share them
             with suppress(OSError):
                 return os.link(old, new)
         shutil.copy2(old, new)

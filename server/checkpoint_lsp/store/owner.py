@@ -14,6 +14,7 @@ from ..fs.git_folders import common_folder, find_top, first_line, git_folder, is
 from ..fs.read import scan
 from ..fs.write import OWNER_ONLY, write_atomically
 from ..text.digest import digest
+from .records import from_json
 
 FILE = "owner.json"
 FORMAT = 1
@@ -58,8 +59,7 @@ class Owner(NamedTuple):
         """Read a store's record. A store from before format 3 has none."""
         try:
             record = json.loads((folder / FILE).read_bytes())
-            owner = Owner(**{key: record[key] for key in Owner._fields if key in record})
-            return owner._replace(root=str(owner.root), entries=dict(owner.entries), repository=list(owner.repository))
+            return from_json(Owner, record, root=str, entries=dict, repository=list)
         except (OSError, ValueError, TypeError):
             return None
 

@@ -1,12 +1,31 @@
-"""The small stored shapes. See schemas/state.schema.json."""
+"""The store's small records, and their conversion to and from JSON. See schemas/state.schema.json."""
 
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 Json = dict[str, Any]
 
+_Record = TypeVar("_Record", bound=NamedTuple)
+
+
+def to_json(record: NamedTuple) -> Json:
+    """Return the fields of a flat record that are not None."""
+    return {key: value for key, value in record._asdict().items() if value is not None}
+
+
+def from_json(record_type: type[_Record], entry: Json, **converters: Callable[[Any], object]) -> _Record:
+    """Build a flat record, passing each field that has a converter through it.
+
+    An unknown key is ignored. A missing key gets the field's default, or else raises TypeError.
+    """
+    fields = {key: entry[key] for key in record_type._fields if key in entry}
+    fields |= {key: convert(fields[key]) for key, convert in converters.items() if key in fields}
+    build: Callable[..., _Record] = record_type
+    return build(**fields)
+
 
 class OldSnapshot(NamedTuple):
-    """Format 1: work files at one moment. Headers name it, so it is read where it is."""
+    """A snapshot of format 1. Headers refer to it by its file's name, so the migration leaves it in place."""
 
     time: float
     branch: str | None
@@ -15,47 +34,6 @@ class OldSnapshot(NamedTuple):
     executable: list[str]
     baselines: list[str]
     """The files' blobs with LF line ends. Empty if it was taken for an undo."""
-
-    def to_json(self) -> Json:
-        return self._asdict()
-
-    @staticmethod
-    def from_json(entry: Json) -> "OldSnapshot":
-        return OldSnapshot(entry["time"], entry["branch"], entry["files"], entry["executable"], entry["baselines"])
-
-
-class Discarded(NamedTuple):
-    """Format 1: a checkpoint's text from before it was deleted or overwritten."""
-
-    path: str
-    name: str
-    time: float
-    blob: str
-    snapshot: str | None
-
-    def to_json(self) -> Json:
-        return self._asdict()
-
-    @staticmethod
-    def from_json(entry: Json) -> "Discarded":
-        return Discarded(entry["path"], entry["name"], entry["time"], entry["blob"], entry["snapshot"])
-
-
-class Undo(NamedTuple):
-    """Format 1: the last restore of files."""
-
-    snapshot: str
-    """The files as they were before it."""
-    restored: str
-    """What was written over them."""
-    stage: Literal["restoring", "undoing", "finished"]
-
-    def to_json(self) -> Json:
-        return self._asdict()
-
-    @staticmethod
-    def from_json(entry: Json) -> "Undo":
-        return Undo(entry["snapshot"], entry["restored"], entry["stage"])
 
 
 class Conversation(NamedTuple):
@@ -74,19 +52,6 @@ class Conversation(NamedTuple):
     def own_paths(self) -> tuple[str, ...]:
         return (*self.earlier, self.path) if self.own and self.path else self.earlier
 
-    def to_json(self) -> Json:
-        return without_nulls(self._asdict())
-
-    @staticmethod
-    def from_json(entry: Json) -> "Conversation":
-        return Conversation(
-            entry.get("path"),
-            entry.get("own", False),
-            entry.get("reminded", 0),
-            entry.get("compacted", False),
-            tuple(entry.get("earlier", ())),
-        )
-
 
 class SetUp(NamedTuple):
     """What `init --remove` needs to know of a file, beyond what stands in it."""
@@ -98,12 +63,11 @@ class SetUp(NamedTuple):
     """Whether `init` made the file and told git to overlook it."""
 
     def to_json(self) -> Json:
-        return without_nulls(self._asdict() | {"original": None if self.original is None else self.original.hex()})
+        return to_json(self) | ({} if self.original is None else {"original": self.original.hex()})
 
     @staticmethod
     def from_json(entry: Json) -> "SetUp":
-        original = bytes.fromhex(entry["original"]) if "original" in entry else None
-        return SetUp(entry.get("remnant"), original, entry["hidden"])
+        return from_json(SetUp, entry, original=bytes.fromhex)._replace(hidden=entry["hidden"])
 
 
 class WorkspaceState(NamedTuple):
@@ -120,14 +84,3 @@ class WorkspaceState(NamedTuple):
     tidied: float = 0
     size: int = 0
     """Of the blobs, in bytes: what the last tidying left, and what has been added since."""
-
-    def to_json(self) -> Json:
-        return without_nulls(self._asdict())
-
-    @staticmethod
-    def from_json(entry: Json) -> "WorkspaceState":
-        return WorkspaceState(**{key: entry[key] for key in WorkspaceState._fields if key in entry})
-
-
-def without_nulls(entry: Json) -> Json:
-    return {key: value for key, value in entry.items() if value is not None}

@@ -8,7 +8,7 @@ from math import isqrt
 from types import MappingProxyType
 from typing import NamedTuple
 
-from .records import Json, without_nulls
+from .records import Json, to_json
 from .store import Store
 from .versions import FORMAT
 
@@ -85,7 +85,7 @@ class Snapshot(NamedTuple):
 
 def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> str:
     """Its list of files is cut into parts by path, so that a snapshot shares most of them with the one before."""
-    entries = {path: without_nulls(kept._asdict()) for path, kept in snapshot.files.items()}
+    entries = {path: to_json(kept) for path, kept in snapshot.files.items()}
     entries |= {path: {"skipped": why} for path, why in snapshot.skipped.items()}
     parts: list[Json] = [{} for _ in range(isqrt(len(entries)))]
     for path, entry in entries.items():
@@ -101,7 +101,7 @@ def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> 
 
 def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
     """None if it is not there whole. The name may come from any header."""
-    if old := store.format_1.snapshots.get(name or ""):
+    if old := store.old_snapshots.get(name or ""):
         files = {
             path: SnapshotFile(blob, executable=path in old.executable or None) for path, blob in old.files.items()
         }
@@ -118,7 +118,7 @@ def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
 
 def blobs_in(store: Store, name: str, known: set[str]) -> Iterator[str]:
     """The blobs that a snapshot is made of. The files of a part that is `known` are left out."""
-    if old := store.format_1.snapshots.get(name):
+    if old := store.old_snapshots.get(name):
         yield from filter(None, old.files.values())
         return
     try:

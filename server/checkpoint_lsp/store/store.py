@@ -6,20 +6,20 @@ A hook opens it on most tool calls, so the parts that are slow to import load on
 import json
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ..errors import CheckpointError
 from ..fs.read import scan
 from ..fs.write import OWNER_ONLY, write_atomically
 from ..text.digest import digest
 from .journal import Journals
-from .location import BLOB_FOLDERS, claim, find_store, is_gone, related_stores, store_folders
+from .location import BLOB_FOLDER, claim, find_store, is_gone, related_stores, store_folders
 from .owner import Owner
-from .records import Conversation, Discarded, Json, OldSnapshot, SetUp, Undo, WorkspaceState
+from .records import Conversation, Json, OldSnapshot, SetUp, WorkspaceState, from_json, to_json
 
 if TYPE_CHECKING:
     from .baselines import NoteRecord
@@ -32,14 +32,7 @@ _LOCK_SECONDS = 30
 _FAST = 1
 
 
-class _Record(Protocol):
-    def to_json(self) -> Json: ...
-
-    @classmethod
-    def from_json(cls, entry: Json, /) -> Self: ...
-
-
-R = TypeVar("R", bound=_Record)
+R = TypeVar("R", bound=NamedTuple)
 
 
 def key_of(host_id: str) -> str | None:
@@ -50,15 +43,13 @@ def key_of(host_id: str) -> str | None:
 class Store:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.conversations = Table(self, "conversations", Conversation)
-        self.set_ups = Table(self, "set-ups", SetUp)
+        self.conversations = Table(self, "conversations", partial(from_json, Conversation, earlier=tuple))
+        self.set_ups = Table(self, "set-ups", SetUp.from_json, SetUp.to_json)
         """By the digest of the file's path."""
-        self.format_1 = Format1(
-            Table(self, "snapshots", OldSnapshot), Table(self, "trash", Discarded), Table(self, "undo", Undo)
-        )
+        self.old_snapshots = Table(self, "snapshots", partial(from_json, OldSnapshot))
         self.added = 0
         """The bytes of the blobs written through this object that the state's `size` does not count yet."""
-        self._state = Table(self, "workspace", WorkspaceState)
+        self._state = Table(self, "workspace", partial(from_json, WorkspaceState))
         self._needs_record = True
 
     @staticmethod
@@ -98,7 +89,7 @@ class Store:
         """By the digest of the checkpoint's path."""
         from .baselines import NoteRecord
 
-        return Table(self, "notes", NoteRecord)
+        return Table(self, "notes", NoteRecord.from_json, NoteRecord.to_json)
 
     @property
     def journals(self) -> Journals:
@@ -111,9 +102,13 @@ class Store:
         return VersionLog(self.folder / "history.jsonl")
 
     @property
-    def blob_folders(self) -> tuple[Path, Path]:
-        """Ours, compressed, and that of format 1. The first release removes from its own whatever it does not know."""
-        return self.folder / BLOB_FOLDERS[0], self.folder / BLOB_FOLDERS[1]
+    def blob_folder(self) -> Path:
+        return self.folder / BLOB_FOLDER
+
+    @property
+    def old_blob_folder(self) -> Path:
+        """The uncompressed blobs of format 1. They are read here until the store is migrated, which takes a write."""
+        return self.folder / "blobs"
 
     def state(self) -> WorkspaceState:
         return self._state.get("state") or WorkspaceState()
@@ -130,9 +125,9 @@ class Store:
 
     def put_blob(self, content: bytes, *, durable: bool = False) -> str:
         name = digest(content)
-        if _unpacked(self.blob_folders[0] / name) != content:
+        if _unpacked(self.blob_folder / name) != content:
             packed = zlib.compress(content, _FAST)
-            self.write_file(f"{self.blob_folders[0].name}/{name}", packed, durable=durable)
+            self.write_file(f"{BLOB_FOLDER}/{name}", packed, durable=durable)
             self.added += len(packed)
         return name
 
@@ -146,15 +141,14 @@ class Store:
     def own_blob(self, name: str | None) -> bytes | None:
         if not name:
             return None
-        ours, old = (folder / name for folder in self.blob_folders)
-        content = _unpacked(ours)
+        content = _unpacked(self.blob_folder / name)
         if content is None:
             with suppress(OSError):
-                content = old.read_bytes()
+                content = (self.old_blob_folder / name).read_bytes()
         return content if content is not None and digest(content) == name else None
 
     def copy_blobs(self, names: Iterable[str | None]) -> None:
-        """Store anew those that can be read, so that they outlive the related store or the old folder that has them."""
+        """Copy the readable blobs into this store, so that they outlive the related store that has them."""
         for name in names:
             if (content := self.blob(name)) is not None:
                 self.put_blob(content, durable=True)
@@ -194,8 +188,10 @@ class Store:
 class Table(Generic[R]):
     """A folder with one JSON file for each record. A damaged record counts as absent."""
 
-    def __init__(self, store: Store, name: str, shape: type[R]) -> None:
-        self._store, self._name, self._shape = store, name, shape
+    def __init__(
+        self, store: Store, name: str, decode: Callable[[Json], R], encode: Callable[[R], Json] = to_json
+    ) -> None:
+        self._store, self._name, self._decode, self._encode = store, name, decode, encode
 
     @property
     def folder(self) -> Path:
@@ -204,7 +200,7 @@ class Table(Generic[R]):
     def get(self, key: str) -> R | None:
         try:
             entry = json.loads((self.folder / f"{key}.json").read_bytes())
-            return self._shape.from_json(entry) if entry["format"] == FORMAT else None
+            return self._decode(entry) if entry["format"] == FORMAT else None
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
@@ -213,19 +209,11 @@ class Table(Generic[R]):
         return {key: record for key in keys if (record := self.get(key)) is not None}
 
     def put(self, key: str, record: R) -> None:
-        content = json.dumps({"format": FORMAT, **record.to_json()}).encode()
+        content = json.dumps({"format": FORMAT, **self._encode(record)}).encode()
         self._store.write_file(f"{self._name}/{key}.json", content)
 
     def remove(self, key: str) -> None:
         (self.folder / f"{key}.json").unlink(missing_ok=True)
-
-
-class Format1(NamedTuple):
-    """What the first release kept where there is now a log."""
-
-    snapshots: Table[OldSnapshot]
-    trash: Table[Discarded]
-    undo: Table[Undo]
 
 
 def _unpacked(file: Path) -> bytes | None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ..fs.write import OWNER_ONLY, naming, write_atomically
 from ..notices import notify
-from .records import Json, without_nulls
+from .records import Json, from_json, to_json
 
 FORMAT = 3
 LATER_FORMAT = (
@@ -107,20 +107,6 @@ class Version(NamedTuple):
     def last_wanted(self) -> float:
         return max(self.time, self.replaced or 0)
 
-    def to_json(self) -> Json:
-        return without_nulls(self._asdict())
-
-    @staticmethod
-    def from_json(entry: Json) -> "Version":
-        known = {key: value for key, value in entry.items() if key in _FIELDS}
-        known["time"], known["event"] = float(entry["time"]), VersionEvent(entry["event"])
-        if "stage" in entry:
-            known["stage"] = Stage(entry["stage"])
-        return Version(**known)
-
-
-_FIELDS = frozenset(Version._fields)
-
 
 class Dropped(NamedTuple):
     """What the store's size limit has removed before its time."""
@@ -158,7 +144,7 @@ class VersionLog:
                 elif "dropped" in entry:
                     dropped = Dropped(int(entry["dropped"]), float(entry["until"]))
                 else:
-                    version = Version.from_json(entry)
+                    version = _version_from(entry)
                     versions.pop(version.id, None)
                     versions[version.id] = version
             except (ValueError, KeyError, TypeError):
@@ -190,14 +176,14 @@ class VersionLog:
             with open(self.file, "a+b", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
                 stream.seek(max(stream.tell() - 1, 0))
                 is_torn = stream.read() not in (b"", b"\n")
-                stream.write((b"\n" if is_torn else b"") + _lines(version.to_json() for version in versions))
+                stream.write((b"\n" if is_torn else b"") + _lines(map(to_json, versions)))
                 stream.flush()
                 os.fsync(stream.fileno())
         except OSError as error:
             raise naming(self.file, error) from error
 
     def rewrite(self, history: VersionHistory) -> None:
-        entries = [version.to_json() for version in history.versions]
+        entries = [to_json(version) for version in history.versions]
         if history.dropped:
             entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})
         write_atomically(self.file, _lines(entries), mode=OWNER_ONLY)
@@ -209,7 +195,7 @@ class VersionLog:
             return None
         try:
             entry = json.loads(content[content.rfind(b"\n", 0, at) + 1 : content.index(b"\n", at)])
-            return Version.from_json(entry) if entry["format"] <= FORMAT else None
+            return _version_from(entry) if entry["format"] <= FORMAT else None
         except (ValueError, KeyError, TypeError):
             return None
 
@@ -219,6 +205,10 @@ class VersionLog:
             return self.file.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             return b""
+
+
+def _version_from(entry: Json) -> Version:
+    return from_json(Version, entry, time=float, event=VersionEvent, stage=Stage)
 
 
 def _lines(entries: Iterable[Json]) -> bytes:

@@ -1,17 +1,22 @@
-"""Listing in the history what the first release stored: deleted checkpoints, snapshots, the undo record and baselines.
+"""Migrating a store of format 1: its deleted checkpoints, snapshots, undo record and baselines become versions.
 
-Its records stay until they expire, since an editor may still run that release beside this one. What it adds to them
-is taken in later. Ids follow from the records, so a migration that was killed can be run again.
+The blobs are copied first, then the versions are listed, and only then is anything removed. Ids are derived from the
+records, so a migration that was killed can be run again.
 """
 
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from ...errors import Unreadable
 from ...fs.read import modified, read_bytes, read_if_possible, scan
 from ...fs.write import OWNER_ONLY
+from ...store.records import from_json
 from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapshot
 from ...store.store import R, Store, Table
 from ...store.versions import Stage, Version, VersionEvent
@@ -20,7 +25,11 @@ from ...workspace.workspace import Workspace
 from .write import summary_of
 
 _MARK = "migrated"
-"""An empty file, as old as the last migration."""
+"""An empty file, written once the versions are listed. Some releases left the old records in place after that.
+
+Records older than it are not listed again, since their versions may have been purged.
+"""
+_TRASH, _UNDO = "trash", "undo"
 _UNDO_STAGES = {
     "finished": (VersionEvent.RESTORE, Stage.FINISHED),
     "restoring": (VersionEvent.RESTORE, Stage.STARTED),
@@ -28,41 +37,65 @@ _UNDO_STAGES = {
 }
 
 
-def is_due(store: Store) -> bool:
-    old_blobs = store.blob_folders[1]
-    changed = max(modified(store.folder, table.folder.name) for table in store.format_1)
-    return old_blobs.is_dir() and changed >= modified(store.folder, _MARK)
+class _TrashRecord(NamedTuple):
+    """A checkpoint's text from before it was deleted or overwritten."""
+
+    path: str
+    name: str
+    time: float
+    blob: str
+    snapshot: str | None
+
+
+class Undo(NamedTuple):
+    """The record of the last file restore. Its `repr`, with the class name, is part of its version's id."""
+
+    snapshot: str
+    """The files as they were before the restore."""
+    restored: str
+    """The snapshot that was written over them."""
+    stage: str
+
+
+def needs_migration(store: Store) -> bool:
+    return store.old_blob_folder.is_dir()
 
 
 def migrate(workspace: Workspace) -> None:
     """The caller holds the lock. A store that cannot be written is left for later."""
     store = workspace.store
-    if not is_due(store):
+    if not needs_migration(store):
         return
     with suppress(OSError):
+        for entry in scan(store.old_blob_folder):
+            if entry.is_file():
+                store.put_blob(Path(entry).read_bytes(), durable=True)
         since = modified(store.folder, _MARK)
         versions = [*_deleted(store, since), *_undo(store, since)]
         listed = store.log.read().versions
         versions += _saved(workspace, since, {each.snapshot for each in (*versions, *listed)})
         versions += [] if since else _baselines(workspace)
         known = {version.id for version in listed}
-        new = [_with_content(store, version) for version in versions if version.id not in known]
+        new = [_with_file_count(store, version) for version in versions if version.id not in known]
         store.log.append(*sorted(new, key=lambda version: version.time))
         _make_private(store)
         store.write_file(_MARK, b"", durable=True)
+        for folder in (store.folder / _TRASH, store.folder / _UNDO, store.old_blob_folder):
+            if folder.exists():
+                shutil.rmtree(folder)
 
 
 def _deleted(store: Store, since: float) -> Iterator[Version]:
     """Format 1 does not say whether a text was deleted or overwritten."""
-    for key, old in _records(store.format_1.trash, since):
+    for key, old in _records(Table(store, _TRASH, partial(from_json, _TrashRecord)), since):
         if store.blob(old.blob) is not None:
             text = Version(_id(key, old.time), old.time, VersionEvent.DELETE, old.name, old.path, old.blob)
             yield text._replace(snapshot=old.snapshot, replaced=time.time())
 
 
 def _undo(store: Store, since: float) -> Iterator[Version]:
-    for _, undo in _records(store.format_1.undo, since):
-        if (before := store.format_1.snapshots.get(undo.snapshot)) and undo.stage in _UNDO_STAGES:
+    for _, undo in _records(Table(store, _UNDO, partial(from_json, Undo)), since):
+        if (before := store.old_snapshots.get(undo.snapshot)) and undo.stage in _UNDO_STAGES:
             event, stage = _UNDO_STAGES[undo.stage]
             files = Version(_id(undo, before.time), before.time, event, snapshot=undo.snapshot, replaced=time.time())
             yield files._replace(target=undo.restored, stage=stage, summary="the files before it")
@@ -70,7 +103,7 @@ def _undo(store: Store, since: float) -> Iterator[Version]:
 
 def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Iterator[Version]:
     """Each snapshot with the checkpoints that name it, or alone if none here does."""
-    store, snapshots = workspace.store, dict(_records(workspace.store.format_1.snapshots, since))
+    store, snapshots = workspace.store, dict(_records(workspace.store.old_snapshots, since))
     for checkpoint in workspace.load_with_archive():
         name, path = checkpoint.header.snapshot, checkpoint.path
         if name and name in snapshots:
@@ -104,10 +137,9 @@ def _baselines(workspace: Workspace) -> Iterator[Version]:
             yield cited._replace(summary=f"the files that {record.path} cites", replaced=time.time())
 
 
-def _with_content(store: Store, version: Version) -> Version:
-    """Its blobs are copied out of the other release's reach."""
+def _with_file_count(store: Store, version: Version) -> Version:
+    """Return the version with its snapshot's number of files, or without a snapshot if that is gone."""
     snapshot = get_snapshot(store, version.snapshot)
-    store.copy_blobs([version.text, *(kept.blob for kept in (snapshot.files.values() if snapshot else ()))])
     return version._replace(files=snapshot.file_count) if snapshot else version._replace(snapshot=None)
 
 

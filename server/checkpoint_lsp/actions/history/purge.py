@@ -55,7 +55,7 @@ def plan_by_text(workspace: Workspace, text: str) -> Purge:
     read_history(workspace)  # which migrates an old store
     versions, blobs, files, holds = dict[str, Version](), {}, list[Path](), _finder(text)
     for store in _stores(workspace):
-        names = {entry.name for folder in store.blob_folders for entry in scan(folder)}
+        names = {entry.name for folder in (store.blob_folder, store.old_blob_folder) for entry in scan(folder)}
         blobs[store] = {name for name in names if holds(store.own_blob(name) or b"")}
         listed = store.log.read().versions
         versions |= {each.id: each for each in listed if text in each.summary or blobs[store] & blobs_of(store, [each])}

@@ -25,7 +25,7 @@ _LONGEST_OPENING = 80
 
 def read_history(workspace: Workspace) -> VersionHistory:
     """Read this work tree's versions. Whoever holds the lock calls `read_log`."""
-    if migration.is_due(workspace.store):
+    if migration.needs_migration(workspace.store):
         with workspace.store.lock():
             migration.migrate(workspace)
     return read_log(workspace)

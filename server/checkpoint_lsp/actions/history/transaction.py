@@ -18,7 +18,7 @@ from ...store.store import Store
 from ...store.versions import BY_HOOKS, Version
 from ...workspace.locations import location_folders
 from ...workspace.workspace import Workspace
-from .migration import migrate
+from .migration import migrate, needs_migration
 
 _NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
 
@@ -56,11 +56,12 @@ def _tidy(workspace: Workspace) -> None:
     store = workspace.store
     store.set_state(store.state()._replace(tidied=time.time(), size=0))
     drop_old_journals()
-    with suppress(OSError):
-        history = store.log.read()
-        needed = _needed(workspace, history.versions)
-        size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
-        store.set_state(store.state()._replace(size=size))
+    if not needs_migration(store):  # after a failed migration, content that no version lists yet is no garbage
+        with suppress(OSError):
+            history = store.log.read()
+            needed = _needed(workspace, history.versions)
+            size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
+            store.set_state(store.state()._replace(size=size))
     for orphan, owner in store.orphans.items():
         with suppress(OSError):
             _tidy_orphan(workspace, orphan, owner)
@@ -96,7 +97,7 @@ def _needed(workspace: Workspace, versions: list[Version]) -> set[str]:
     here += [workspace.load(path) for path in paths - {each.path for each in here} if (workspace.root / path).exists()]
     needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
     every = {name for version in versions for name in (version.snapshot, version.header_snapshot) if name}
-    every |= workspace.store.format_1.snapshots.all().keys()
+    every |= workspace.store.old_snapshots.all().keys()
     if every <= needed:
         return needed
     places = {posixpath.dirname(path) or path for path in paths} | location_folders(workspace.root, workspace.config)
