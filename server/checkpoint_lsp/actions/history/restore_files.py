@@ -22,6 +22,7 @@ from ..select.catalog import Catalog
 from .new_files import MAX_OVERWRITTEN
 from .query import read_history
 from .restore_plan import RestorePlan, RestoreSource, plan, refuse_obstacles
+from .revert import plan_revert
 from .transaction import transaction
 from .turns import end_open_turn
 
@@ -38,7 +39,7 @@ def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collecti
 
 
 def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> RestorePlan:
-    return plan(workspace, source_of(version, VersionEvent.RESTORE), unsaved)
+    return plan_revert(workspace, version, VersionEvent.RESTORE, unsaved)
 
 
 def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePlan:
@@ -46,21 +47,9 @@ def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePla
     last = read_history(workspace).last_restore
     if last is None:
         raise CheckpointError("There is no file restore or rewind to undo.")
-    goes_on = last.event is VersionEvent.UNDO and last.stage is Stage.STARTED
-    source = source_of(last, VersionEvent.UNDO)
-    return plan(workspace, source._replace(snapshot=last.target or "") if goes_on else source, unsaved)
-
-
-def source_of(version: Version, event: VersionEvent) -> RestoreSource:
-    """Describe a version as the source of a restore, a rewind or an undo."""
-    if version.snapshot is None:
-        why = f", because {version.problem}" if version.problem else ""
-        raise CheckpointError(f"Version {version.id} holds no work files{why}.")
-    source = RestoreSource(
-        version.snapshot, event, version.name, version.path, version.time, version.branch, version.id
-    )
-    elsewhere = [f"It is from {version.work_tree}, a work tree that is gone."] if version.work_tree else []
-    return source._replace(title=_title(version), remarks=tuple(elsewhere))
+    if last.event is VersionEvent.UNDO and last.stage is Stage.STARTED:
+        last = last._replace(snapshot=last.target or "")
+    return plan_revert(workspace, last, VersionEvent.UNDO, unsaved)
 
 
 def introduction(workspace: Workspace, wanted: RestorePlan) -> list[str]:
@@ -82,17 +71,6 @@ def outcome(done: RestorePlan) -> str:
     removed = sum(state is None for state in done.files.values())
     counts = {"wrote": len(done.files) - removed, "removed": removed}
     return " and ".join(f"{verb} {plural(count, 'file')}" for verb, count in counts.items() if count).capitalize() + "."
-
-
-def _title(version: Version) -> str:
-    if version.event is VersionEvent.TURN:
-        request = f' "{version.summary}"' if version.summary else ""
-        return f"before turn {version.id}{request}, asked of {version.host}"
-    if version.event is VersionEvent.COMMAND:
-        return f"before {version.summary or 'a command'} (version {version.id}), run by {version.host}"
-    if version.stage:
-        return f"before the {version.event} (version {version.id}), run"
-    return f"version {version.id}{f' of {version.name}' if version.name else ''}, kept"
 
 
 def apply_plan(workspace: Workspace, wanted: RestorePlan) -> Version | None:

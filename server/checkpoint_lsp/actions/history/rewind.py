@@ -7,8 +7,8 @@ from ...store.versions import Stage, Version, VersionEvent
 from ...text.source import join_first, plural
 from ...workspace.workspace import Workspace
 from .query import described, read_history, version_of
-from .restore_files import source_of
-from .restore_plan import RestorePlan, plan
+from .restore_plan import RestorePlan
+from .revert import plan_revert
 from .turns import why_no_snapshots
 
 
@@ -19,11 +19,11 @@ def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collectio
     turns = list(turns_to_undo([each for each in versions if not each.work_tree]))
     if version_id is not None:
         version = version_of(workspace, version_id, history=history._replace(versions=versions))
-        return _with_remarks(workspace, plan(workspace, source_of(version, VersionEvent.REWIND), unsaved), turns)
+        return _with_remarks(workspace, plan_revert(workspace, version, VersionEvent.REWIND, unsaved), turns)
     last = history.last_restore
     unfinished = last.rewound_to if last and last.stage is Stage.STARTED else None  # it was killed
     for turn in filter(lambda turn: turn.snapshot, turns):
-        found = plan(workspace, source_of(turn, VersionEvent.REWIND), unsaved)
+        found = plan_revert(workspace, turn, VersionEvent.REWIND, unsaved)
         if found.differs or turn.id == unfinished:
             return _with_remarks(workspace, found, turns)
     raise CheckpointError(_why_nothing(workspace, turns, versions))

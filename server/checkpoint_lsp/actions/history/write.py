@@ -42,7 +42,7 @@ def write_text(
     previous = None
     try:
         if exists:
-            previous = keep_text(workspace, path)
+            previous = keep_text(workspace, path).text
     except NotKept:
         if loses_words:
             raise
@@ -74,7 +74,7 @@ def remove_text(workspace: Workspace, path: str, event: VersionEvent | None = No
     with_retries(os.unlink, workspace.root / path)
 
 
-def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> str:
+def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> Version:
     """The file is about to be replaced. Without an event, a version that has this text lives on from now.
 
     Gives the text's blob.
@@ -84,10 +84,11 @@ def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None
         text = store.put_blob(read_bytes(workspace.root, path), durable=True)
         known = None if event else store.log.last_with(path, text)
         version = known or _version(workspace, workspace.load(path), text, event or VersionEvent.EDIT)
-        store.log.append(version._replace(replaced=time.time(), mode=mode_of(workspace.root / path)))
+        version = version._replace(replaced=time.time(), mode=mode_of(workspace.root / path))
+        store.log.append(version)
     except (OSError, Unreadable) as error:
         raise NotKept(path, error) from error
-    return text
+    return version
 
 
 def summary_of(checkpoint: Checkpoint) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...claims.parent import chain_of
 from ...clock import now
-from ...errors import CheckpointError, UnsavedChanges
+from ...errors import CheckpointError
 from ...fs.read import read_if_possible
 from ...fs.write import mode_of
 from ...note.model import Checkpoint
@@ -18,9 +18,10 @@ from ...workspace.discovery import is_note
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
 from ...workspace.writing import unused_path, write_file
-from ..history.query import read_log, stored_text, version_of, versions_of
+from ..history.query import read_log, version_of, versions_of
+from ..history.revert import revert
 from ..history.transaction import transaction
-from ..history.write import remove_text, write_text
+from ..history.write import remove_text
 from ..select.catalog import Catalog
 from .autosaved_lines import holders_of_loose_lines
 from .headers import editable_header, with_header
@@ -65,14 +66,9 @@ def undelete(
             version = _last_replaced(workspace, history, name)
         else:
             version = version_of(workspace, version_id, name, history)
-        path, content = stored_text(workspace, version)
-        if path in unsaved:
-            raise UnsavedChanges(path)
-        if read_if_possible(workspace.root, path) == content:
-            return f"{path} already has that text."
-        mode = None if (workspace.root / path).exists() else version.mode
-        write_text(workspace, path, content, VersionEvent.UNDELETE, mode=mode)
-    return f"Brought back {path}."
+        if not revert(workspace, version, unsaved):
+            return f"{version.path} already has that text."
+    return f"Brought back {version.path}."
 
 
 def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:

@@ -3,18 +3,17 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ...errors import CheckpointError, NeedsConsent, UnsavedChanges
-from ...fs.read import read_if_possible
+from ...errors import CheckpointError
 from ...note.model import Checkpoint
 from ...note.names import name_of
 from ...store.garbage import expiry_time
 from ...store.versions import Version, VersionEvent
-from ...text.digest import digest
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
-from ..history.query import read_history, read_log, stored_text, version_of
+from ..history.query import read_history, read_log, version_of
+from ..history.revert import revert
 from ..history.transaction import transaction
-from ..history.write import remove_text, write_text
+from ..history.write import keep_text, remove_text
 from ..select.catalog import Catalog
 from .headers import editable_header, with_header
 
@@ -41,22 +40,15 @@ def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *
     """Without `force`, nothing that was written since is replaced."""
     with transaction(workspace):
         version = version_of(workspace, version_id, history=read_log(workspace))
-        path, content = _text_before(workspace, version)
-        if path in unsaved:
-            raise UnsavedChanges(path)
-        present = read_if_possible(workspace.root, path)
-        if present == content:
-            return f"{path} already has that text."
-        if not (force or present is None or digest(present) == version.text):
-            question = f"{path} has been written since. Undo that too? Its present text stays in the history."
-            raise NeedsConsent(question, "Undo")
-        write_text(workspace, path, content, VersionEvent.UNDELETE, mode=version.mode if present is None else None)
-        if version.event is VersionEvent.DONE:
-            _remove_from_archive(workspace, workspace.load(path), unsaved)
-    return f"Brought back {path}." if version.event in _REMOVALS else f"{path} is as it was before."
+        before = _version_before(workspace, version)
+        if not revert(workspace, before, unsaved, expected=None if force else version.text):
+            return f"{version.path} already has that text."
+        if version.event is VersionEvent.DONE and version.path:
+            _remove_from_archive(workspace, workspace.load(version.path), unsaved)
+    return f"Brought back {version.path}." if version.event in _REMOVALS else f"{version.path} is as it was before."
 
 
-def unarchive(workspace: Workspace, path: str) -> str:
+def unarchive(workspace: Workspace, path: str, unsaved: Collection[str] = ()) -> str:
     """To where it came from, if the history knows that."""
     if not path.startswith(ARCHIVE + "/"):
         raise CheckpointError(f"{path} is not in the archive.")
@@ -69,18 +61,20 @@ def unarchive(workspace: Workspace, path: str) -> str:
         if (workspace.root / home).exists():
             raise CheckpointError(f"{archived.name} stays archived, because there is another {home} now.")
         header = replace(header, name=None if name_of(home) == archived.name else archived.name)
-        write_text(workspace, home, archived.encoding.encode(with_header(archived, header)), VersionEvent.UNDELETE)
+        kept = keep_text(workspace, path)
+        reopened = workspace.store.put_blob(archived.encoding.encode(with_header(archived, header)), durable=True)
+        revert(workspace, kept._replace(path=home, text=reopened), unsaved)
         remove_text(workspace, path)
     return f"Brought back {home}."
 
 
-def _text_before(workspace: Workspace, version: Version) -> tuple[str, bytes]:
+def _version_before(workspace: Workspace, version: Version) -> Version:
+    """Return the version with the text that its command replaced or removed."""
     if version.event in _REMOVALS or version.path is None:
-        return stored_text(workspace, version)
-    content = workspace.store.blob(version.previous)
-    if content is None:
+        return version
+    if workspace.store.blob(version.previous) is None:
         raise CheckpointError(f"The history has no text from before version {version.id}.")
-    return version.path, content
+    return version._replace(text=version.previous)
 
 
 def _remove_from_archive(workspace: Workspace, live: Checkpoint, unsaved: Collection[str]) -> None:
