@@ -1,10 +1,11 @@
 import json
+import os
 
 import pytest
 
-from checkpoint_lsp.actions.save import autosave_files
+from checkpoint_lsp.actions.save import autosave_files, save_text
 from checkpoint_lsp.conversations import append
-from tests.project import NEXT, NOTE, automatic, note
+from tests.project import NEXT, NOTE, automatic, note, posix_only
 
 AUTOSAVE, LOG = "memory/checkpoints/autosave.md", "memory/checkpoints/autosave-log.md"
 
@@ -50,6 +51,28 @@ def test_it_saves_only_when_something_changed_and_the_log_is_bounded(repo, monke
         repo.ok("autosave", "--reason", f"round {size}")
         repo.ok("autosave", "--reason", "again")
     assert [line.split(": ")[1][:7] for line in repo.read(LOG).splitlines()[2:]] == ["round 2", "round 3", "round 4"]
+
+
+@posix_only
+def test_a_change_that_keeps_the_size_and_the_modification_time_is_autosaved(repo):
+    for content in ("first", "other"):
+        os.utime(repo.write("src/orders.py", content), (1e9, 1e9))
+        repo.ok("autosave")
+    assert ("src/orders.py", b"other") in repo.kept()
+
+
+def test_an_edit_during_a_save_is_autosaved(repo, monkeypatch):
+    write_text = save_text.write_text
+
+    def edit_and_write(*arguments, **options):
+        repo.write("src/orders.py", "after the snapshot")
+        write_text(*arguments, **options)
+
+    repo.write("src/orders.py", "saved")
+    monkeypatch.setattr(save_text, "write_text", edit_and_write)
+    repo.save()
+    repo.ok("autosave", "--reason", "interval")
+    assert ("src/orders.py", b"after the snapshot") in repo.kept()
 
 
 def test_an_autosave_written_by_hand_is_not_lost(folder):

@@ -1,33 +1,50 @@
 """Lines that a save copies from another note. The save does not vouch for them, so they keep their baselines."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ...claims.context import CheckContext
 from ...claims.file.evidence import FileVerdict
 from ...claims.file.judge import cited_targets
 from ...claims.model import Outcome
-from ...note.model import Baseline, Checkpoint, Reference
+from ...errors import CheckpointError
+from ...note.model import Baseline, Checkpoint, Header, Reference
 from ...note.target import Presence
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
-from ..check.record_baselines import check_and_record
-from .write_checkpoint import Written
+from ..check.record_baselines import WasWritten, check_and_record
+from .autosaved_lines import LooseLines
+from .headers import updating
 
 
-def with_copied_lines(
-    workspace: Workspace, written: Written, sources: list[Checkpoint], given: Collection[str] = ()
-) -> Written:
-    """Keep the age of the new lines that one of the sources has, unless they are among the `given` texts."""
-    checkpoint = written.checkpoint
+def with_noted_lines(workspace: Workspace, checkpoint: Checkpoint, noted: list[LooseLines]) -> Checkpoint:
+    """Add the lines that were noted into autosaves. If the text has no place for them, return it as it is."""
+    if lines := [line for each in noted for line in each.lines]:
+        with suppress(CheckpointError):
+            return updating(workspace, checkpoint).with_dated_lines(lines).checkpoint
+    return checkpoint
+
+
+def keep_copied_baselines(
+    workspace: Workspace,
+    checkpoint: Checkpoint,
+    header: Header,
+    is_written: WasWritten,
+    sources: Sequence[Checkpoint],
+    given: Collection[str],
+) -> tuple[Header, WasWritten]:
+    """Return the header with the copied lines' old baselines, and `is_written` without those lines.
+
+    A new line counts as copied if one of the sources has it and it is not among the `given` texts.
+    """
     texts = {redact(text) for source in sources for text in _texts(source)} - set(given)
     spans = [item.span for section in checkpoint.sections for item in section.items if item.text in texts]
 
     def is_copied(reference: Reference) -> bool:
         return any(span.covers(reference.span.start) for span in spans)
 
-    header = written.header
-    references = [each for each in checkpoint.references if is_copied(each) and written.is_written(each)]
+    references = [each for each in checkpoint.references if is_copied(each) and is_written(each)]
     verdicts = [each for source in sources for each in check_and_record(workspace, source).files] if references else []
     for reference, target in cited_targets(CheckContext(workspace, checkpoint), references):
         if target.presence is Presence.FILE:
@@ -35,7 +52,7 @@ def with_copied_lines(
     for source in sources:
         if header.updated is None and checkpoint.next_action in texts and source.next_action == checkpoint.next_action:
             header = replace(header, base=CheckContext(workspace, source).past.since(source.steps[0].span).base)
-    return written._replace(header=header, is_written=lambda each: written.is_written(each) and not is_copied(each))
+    return header, lambda each: is_written(each) and not is_copied(each)
 
 
 def _texts(source: Checkpoint) -> list[str]:

@@ -16,6 +16,9 @@ from ..select.write_target import only_target
 from . import timeline
 from .fields import name_problem
 
+ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
+"""The dialects that keep a single file, which every save updates."""
+
 
 def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str:
     if dialect is Dialect.TIMELINE:

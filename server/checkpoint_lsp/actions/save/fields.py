@@ -4,21 +4,18 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ...analysis.findings import Severity
 from ...claims.merges import trunks
 from ...clock import now
 from ...errors import UsageError
 from ...fs.content import count_lines, read_content
-from ...note.dialects import Dialect
 from ...note.names import is_autosave_name, is_forbidden, kebab
 from ...note.parser.escape import code_span
 from ...note.roles import Role
-from ...note.writer.render import Draft, render
+from ...note.writer.render import Draft
 from ...text import resources
 from ...text.redaction import redact, redact_command, truncate
 from ...text.source import one_line
 from ...workspace.workspace import Workspace
-from ..check.check import check_text
 from ..resume.unsaved_work import JournalSummary
 from ..select.catalog import Catalog
 
@@ -29,13 +26,6 @@ MOST_ITEMS = 20
 _MOST_FILES = 50
 _LONGEST_TASK = 300
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
-_FIELD_RULES = {
-    "name": ("forbidden-name", "name-style"),
-    "task": ("secret", "placeholder"),
-    "progress": ("secret", "placeholder", "vague-progress"),
-    "blockers": ("secret", "placeholder", "vague-blocker"),
-    "next_action": ("secret", "missing-next-action", "vague-next-action"),
-}
 
 
 def draft_from_json(fields: Any) -> Draft:
@@ -126,22 +116,6 @@ def suggested_blockers(
 
 def failure_blocker(command: str) -> str:
     return f"{FAILED_COMMAND}: {code_span(one_line(redact_command(command), 300))}"
-
-
-def judge_field(workspace: Workspace, field: str, value: str) -> tuple[Severity, str] | None:
-    """The gravest problem with one field, for a form that validates as the user types."""
-    if field not in _FIELD_RULES:
-        raise UsageError(f"`field` must be one of {', '.join(_FIELD_RULES)}.")
-    if field == "name" and (problem := name_problem(value)):
-        return Severity.ERROR, problem
-    if field == "task" and not value.strip():
-        return Severity.ERROR, "Give the task, in one line."
-    fields: dict[str, Any] = {field: (value,) if field in LISTS else value}
-    draft = replace(Draft("draft"), **fields)
-    checkpoint = workspace.parse(f"memory/checkpoints/{draft.name}.md", render(draft, Dialect.NAMED, now()))
-    found = [finding for finding in check_text(workspace, checkpoint).findings if finding.rule in _FIELD_RULES[field]]
-    gravest = min(found, key=lambda finding: finding.severity is not Severity.ERROR, default=None)
-    return (gravest.severity, gravest.message) if gravest else None
 
 
 def _if_usable(name: str) -> str:

@@ -23,9 +23,9 @@ from ..select.latest import choose_latest
 from ..select.write_target import is_of_this_branch, possible_targets
 from . import fields
 from .autosaved_lines import loose_lines
-from .destination import default_path
+from .copied_lines import with_noted_lines
+from .destination import ONE_FILE, default_path
 from .headers import editable_header, updating
-from .save import ONE_FILE
 from .working_notes import filled
 
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
@@ -52,7 +52,9 @@ def open_draft(workspace: Workspace, wish: DraftOptions, buffers: Buffers, *, fo
         if not force:
             raise NeedsConsent("This branch has a draft that is not saved yet. Discard it?", "Discard")
         discard_draft(workspace, edited, buffers)
-    text, continued = _first_text(workspace, wish)
+    catalog = Catalog(workspace)
+    prefilled, continued = _prefilled(catalog, wish)
+    text = with_noted_lines(workspace, prefilled, loose_lines(catalog)).source.text
     path, base = (continued.path, with_lf(continued.body)) if continued else (None, "")
     record = DraftRecord(str(workspace.root), workspace.git.branch, path, base, digest(text))
     stored.put(record, text)
@@ -98,9 +100,9 @@ def with_lf(text: str) -> str:
     return "\n".join(Source(text.removeprefix("\ufeff")).lines)
 
 
-def _first_text(workspace: Workspace, wish: DraftOptions) -> tuple[str, Checkpoint | None]:
+def _prefilled(catalog: Catalog, wish: DraftOptions) -> tuple[Checkpoint, Checkpoint | None]:
     """The text, and the checkpoint that it will be saved into."""
-    catalog, dialect = Catalog(workspace), Dialect(workspace.config.dialect)
+    workspace, dialect = catalog.workspace, Dialect(catalog.workspace.config.dialect)
     start = None if wish.is_new else _starting_point(catalog, wish)
     continued = start if start and _can_continue(workspace, start) else None
     if continued is None and dialect in ONE_FILE:
@@ -109,7 +111,7 @@ def _first_text(workspace: Workspace, wish: DraftOptions) -> tuple[str, Checkpoi
         editable_header(continued)
     if continued and continued.body.strip():
         news = _news(workspace, wish, catalog.saved_at(continued))
-        return _with_loose_lines(catalog, _added_to(workspace, continued, news)), continued
+        return _added_to(workspace, continued, news), continued
     draft = _news(workspace, wish, 0)
     if start and not start.is_autosave:
         draft = _taking_up(draft, start)
@@ -117,15 +119,7 @@ def _first_text(workspace: Workspace, wish: DraftOptions) -> tuple[str, Checkpoi
     name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
     draft = fields.redacted(replace(draft, name=name))
     text = render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True)
-    return _with_loose_lines(catalog, workspace.parse(continued.path if continued else "draft.md", text)), continued
-
-
-def _with_loose_lines(catalog: Catalog, checkpoint: Checkpoint) -> str:
-    """Its text, with the lines that were noted on this branch while it had no checkpoint."""
-    if lines := [line for each in loose_lines(catalog) for line in each.lines]:
-        with suppress(CheckpointError):
-            checkpoint = updating(catalog.workspace, checkpoint).with_dated_lines(lines).checkpoint
-    return checkpoint.source.text
+    return workspace.parse(continued.path if continued else "draft.md", text), continued
 
 
 def _starting_point(catalog: Catalog, wish: DraftOptions) -> Checkpoint | None:

@@ -14,31 +14,27 @@ from ...note.dialects import Dialect
 from ...note.endings import without_markdown_ending
 from ...note.language.headings import normalise
 from ...note.model import NO_HEADER, Checkpoint, EditorState, Reference
-from ...note.names import name_of
 from ...note.parser.escape import escape_inline
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...rules.model import Checked
 from ...rules.staleness import moved_lines, stale_file, stale_lines
 from ...store.drafts import DraftRecord, Drafts
-from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import check, check_while_typing
-from ..check.record_baselines import WasWritten, added_to, record_before_write, record_written, standing_doubts
+from ..check.record_baselines import WasWritten, added_to
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
 from .autosaved_lines import loose_lines
-from .copied_lines import with_copied_lines
-from .destination import default_path, existing_path
+from .destination import ONE_FILE, default_path, existing_path
 from .fields import name_from_task, name_problem
 from .headers import editable_header, updating
 from .open_draft import with_lf
-from .save import ONE_FILE
+from .save_text import PendingSave, as_new, as_update, save_text
 from .validation import refuse_if_incomplete, refuse_if_worse
 from .working_notes import working_notes
-from .write_checkpoint import Written, write_checkpoint
 
 _NAMES = {
     Dialect.NAMED: re.compile(r"(?m)\A\s*# Checkpoint:[ \t]*(.*?)[ \t]*$"),
@@ -98,32 +94,30 @@ def save_draft(
         where, old = destination(workspace, record, text), _continued(workspace, record)
         text = _redacted(text, record.base)
         if old and where.name is None:
-            written = _as_update(workspace, old, _with_later_edits(workspace, record, old, text, force=force))
+            pending = _prepare_update(workspace, old, _with_later_edits(workspace, record, old, text, force=force))
         else:
-            written = _as_new(workspace, where, old, text, force=force)
+            pending = _prepare_new(workspace, where, old, text, force=force)
         autosaves = [each.autosave for each in loose_lines(Catalog(workspace, with_found=False))]
-        written = with_copied_lines(workspace, written, [*working_notes(workspace), *autosaves])
-        if old:
-            doubted = standing_doubts(workspace, record_before_write(workspace, old), written.checkpoint)
-            written = written._replace(header=replace(written.header, doubted=doubted))
-        write_checkpoint(workspace, written, desk, unsaved)
+        pending = pending._replace(copied_from=[*working_notes(workspace), *autosaves])
+        checked = save_text(workspace, pending, desk, unsaved)
         Drafts(workspace.store).remove(record.branch)
-        return record_written(workspace, workspace.load(written.checkpoint.path), written.is_written)
+        return checked
 
 
-def _as_update(workspace: Workspace, old: Checkpoint, text: str) -> Written:
-    header, moment = editable_header(old), now()
+def _prepare_update(workspace: Workspace, old: Checkpoint, text: str) -> PendingSave:
+    editable_header(old)
+    moment = now()
     new = replace(workspace.parse(old.path, text.replace("\n", old.source.newline)), encoding=old.encoding)
     added = set(new.source.lines) - set(old.source.lines)
     refuse_if_worse(workspace, Draft(context=tuple(added)), old, new)
     if new.dialect in ONE_FILE and new.of_role(Role.CREATED):
         new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
-    stamp = moment.isoformat(timespec="seconds")
-    header = replace(header, created=header.created or stamp, updated=stamp, base=None, refreshed=None)
-    return Written(new, header, _vouched_for(old), VersionEvent.UPDATE)
+    return as_update(new, old, moment, _vouched_for(old))
 
 
-def _as_new(workspace: Workspace, where: Destination, old: Checkpoint | None, text: str, *, force: bool) -> Written:
+def _prepare_new(
+    workspace: Workspace, where: Destination, old: Checkpoint | None, text: str, *, force: bool
+) -> PendingSave:
     """Lines that it takes over from `old` keep their baselines."""
     path, name, dialect = where
     refuse_if_incomplete(workspace, Draft(task=workspace.parse(path, text).task, context=(text,)), text, path)
@@ -138,9 +132,7 @@ def _as_new(workspace: Workspace, where: Destination, old: Checkpoint | None, te
     new, moment = workspace.parse(path, text), now()
     if new.of_role(Role.CREATED):
         new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
-    header = replace(NO_HEADER, files=old.header.files, snapshot=old.header.snapshot) if old else NO_HEADER
-    header = replace(header, name=None if name == name_of(path) else name, created=moment.isoformat(timespec="seconds"))
-    return Written(new, header, _vouched_for(old))
+    return as_new(new, name, moment, _vouched_for(old), old)
 
 
 def _with_later_edits(workspace: Workspace, record: DraftRecord, old: Checkpoint, text: str, *, force: bool) -> str:

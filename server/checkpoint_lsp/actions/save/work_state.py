@@ -20,17 +20,20 @@ def set_opted_in(workspace: Workspace, opted_in: bool) -> None:
 
 
 def work_digest(workspace: Workspace, changed: list[str]) -> str:
-    """Changes whenever the commit, the branch or an uncommitted file does."""
+    """Return a digest of HEAD, the branch, and each uncommitted file's path, size, mtime and ctime.
+
+    The ctime shows a write that puts back the old mtime, as `cp -p` does. No file is read, since hooks ask this often.
+    """
     parts: list[object] = [workspace.git.head, workspace.git.branch]
     for path in workspace.without_bookkeeping(changed):
         parts.append(path)
         with suppress(OSError):
             status = os.lstat(workspace.root / path)
-            parts += [status.st_size, status.st_mtime_ns]
+            parts += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     return digest(repr(parts))
 
 
-def remember_saved_work(workspace: Workspace, path: str, changed: list[str]) -> None:
+def remember_saved_work(workspace: Workspace, path: str, work: str) -> None:
     """A save opts the workspace in to autosave, which then waits for further work."""
-    store, work = workspace.store, work_digest(workspace, changed)
+    store = workspace.store
     store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path, saved_at=time.time()))

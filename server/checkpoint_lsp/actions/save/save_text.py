@@ -1,0 +1,94 @@
+"""The end of every save: giving a checkpoint's new text its header, writing it, and checking it.
+
+The text comes from fields (`save_fields`) or from the editor's draft (`save_draft`).
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ...analysis.line_identity import digest_of_lines
+from ...errors import UnsavedChanges
+from ...note.dialects import Dialect
+from ...note.model import NO_HEADER, Checkpoint, EditorState, Header
+from ...note.names import name_of
+from ...rules.model import Checked
+from ...store.versions import VersionEvent
+from ...workspace.workspace import Workspace
+from ..check.record_baselines import WasWritten, record_before_write, record_written, standing_doubts
+from ..history.write import write_text
+from . import timeline
+from .copied_lines import keep_copied_baselines
+from .headers import editable_header, stamped, with_header
+from .work_state import remember_saved_work, work_digest
+
+
+class PendingSave(NamedTuple):
+    """A checkpoint's new text, and what its header has to record about it."""
+
+    checkpoint: Checkpoint
+    header: Header
+    is_written: WasWritten
+    """Which references get a new baseline."""
+    old: Checkpoint | None = None
+    """The checkpoint that the text was made from. The lines that stay keep their baselines and doubts."""
+    event: VersionEvent = VersionEvent.SAVE
+    loses_words: bool = True
+    restated_step: str = ""
+    """A next action that this save gives again, which ends any doubt about it."""
+    copied_from: Sequence[Checkpoint] = ()
+    """Other notes that lines may have been copied from. Such lines keep their baselines too."""
+    given: Collection[str] = ()
+    """The texts that the user gave, which never count as copied."""
+
+    def with_header_fields(self, **fields: Any) -> "PendingSave":
+        return self._replace(header=replace(self.header, **fields))
+
+
+def as_new(
+    new: Checkpoint, name: str | None, time: datetime, is_written: WasWritten, old: Checkpoint | None = None
+) -> PendingSave:
+    """Prepare to save a text as a new checkpoint, which may take over lines from `old`."""
+    header = replace(NO_HEADER, files=old.header.files, snapshot=old.header.snapshot) if old else NO_HEADER
+    header = replace(
+        header, name=None if name == name_of(new.path) else name, created=time.isoformat(timespec="seconds")
+    )
+    return PendingSave(new, header, is_written, old)
+
+
+def as_update(new: Checkpoint, old: Checkpoint, time: datetime, is_written: WasWritten) -> PendingSave:
+    """Prepare to save a text in place of the one that a checkpoint has."""
+    header, stamp = editable_header(old), time.isoformat(timespec="seconds")
+    header = replace(header, created=header.created or stamp, updated=stamp, base=None, refreshed=None)
+    return PendingSave(new, header, is_written, old, VersionEvent.UPDATE)
+
+
+def save_text(
+    workspace: Workspace, pending: PendingSave, editor_state: EditorState, unsaved: frozenset[str]
+) -> Checked:
+    """Write the checkpoint with its header and snapshot, and return its check. The caller is in a `transaction`."""
+    checkpoint, path = pending.checkpoint, pending.checkpoint.path
+    if path in unsaved:
+        raise UnsavedChanges(path)
+    header, is_written = keep_copied_baselines(
+        workspace, checkpoint, pending.header, pending.is_written, pending.copied_from, pending.given
+    )
+    if pending.old:
+        doubts = standing_doubts(workspace, record_before_write(workspace, pending.old), checkpoint)
+        restated = {
+            digest_of_lines(checkpoint, step.span) for step in checkpoint.steps if step.text == pending.restated_step
+        }
+        header = replace(header, doubted=tuple(line for line in doubts if line.words not in restated))
+    if editor_state.editors:
+        header = replace(header, editors=editor_state.editors, layout=editor_state.layout)
+    changed = workspace.uncommitted
+    work = work_digest(workspace, changed.paths)  # before the snapshot, so that an edit in between counts as unsaved
+    header = stamped(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
+    content = checkpoint.encoding.encode(with_header(checkpoint, header))
+    write_text(workspace, path, content, pending.event, loses_words=pending.loses_words)
+    if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):
+        timeline.unhide_named(workspace)
+        timeline.write_current(workspace, checkpoint)
+    remember_saved_work(workspace, path, work)
+    return record_written(workspace, workspace.load(path), is_written)
