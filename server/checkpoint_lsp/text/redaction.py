@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from .lazy_regex import lazy_pattern
-from .likely_secrets import by_label, by_place, by_randomness
-from .secrets import MARKERS, find_secrets
+from .secrets import by_label, by_place, by_randomness, find_secrets, well_known
 from .source import Edit, Span, apply_edits, one_line, printable
 
 REDACTED = "[redacted]"
@@ -56,7 +55,7 @@ def _has_marker(text: str) -> bool:
 
 @cache
 def _any_marker() -> re.Pattern[str]:
-    markers = {*map(str.lower, MARKERS), *by_label.MARKERS, *by_place.MARKERS}
+    markers = {*map(str.lower, well_known.MARKERS), *by_label.MARKERS, *by_place.MARKERS}
     return re.compile("|".join(map(re.escape, sorted(markers))))
 
 

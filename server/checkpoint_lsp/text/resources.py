@@ -1,8 +1,10 @@
 """The data files and JSON Schemas of `schemas/`."""
 
 import json
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +25,26 @@ def load(name: str) -> Any:
     return json.loads((FOLDER / f"{name}.json").read_bytes())
 
 
+def entry(file: str, *keys: str) -> Any:
+    """Return the value under a path of keys in a data file."""
+    return reduce(getitem, keys, load(file))
+
+
 @cache
 def words(kind: str) -> frozenset[str]:
     """One of the lists in paths.json."""
     return frozenset(load("paths")[kind].split())
+
+
+@cache
+def pattern(file: str, *keys: str) -> re.Pattern[str]:
+    """Compile the regular expression under those keys of a data file, ignoring case.
+
+    A list holds alternatives, as one for each language. `<end>` stands for the entry `end` beside it.
+    """
+    group, found = entry(file, *keys[:-1]), entry(file, *keys)
+    expression = found if isinstance(found, str) else "|".join(found)
+    return re.compile(expression.replace("<end>", group.get("end", "")), re.IGNORECASE)
 
 
 def without_nulls(given: Any) -> Any:

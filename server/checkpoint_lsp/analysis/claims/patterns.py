@@ -1,8 +1,7 @@
 """The patterns in schemas/claims.json, and the lines in which claims are looked for."""
 
-import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import partial
 from typing import TypeVar
 
 from ...note.model import Checkpoint
@@ -13,11 +12,8 @@ T = TypeVar("T")
 
 _LONGEST_LINE = 1000
 
-
-@cache
-def pattern(name: str) -> re.Pattern[str]:
-    """A pattern is a list of alternatives, as one for each language."""
-    return re.compile("|".join(resources.load("claims")["patterns"][name]), re.IGNORECASE)
+pattern = partial(resources.pattern, "claims", "patterns")
+"""Returns the compiled pattern of that name."""
 
 
 def in_lines(checkpoint: Checkpoint, find: Callable[[str], Iterable[T]], most: int) -> list[tuple[Span, str, T]]:

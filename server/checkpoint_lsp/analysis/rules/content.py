@@ -146,7 +146,7 @@ def _lacks_reason(text: str) -> bool:
         r"(?i)\b(?:us(?:e|ing)|chose|the|with|over|not|keep|decided|picked)\b", text
     )
     is_chinese = re.search("选择|使用|采用|决定", text)
-    return bool(is_english or is_chinese) and not re.search(resources.load("wording")["reasons"], text, re.IGNORECASE)
+    return bool(is_english or is_chinese) and not resources.pattern("wording", "reasons").search(text)
 
 
 def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:

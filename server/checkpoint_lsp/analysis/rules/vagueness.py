@@ -59,8 +59,8 @@ def is_vague(line: str, *, strict: bool = False) -> bool:
     if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
-    if re.search(idioms := resources.load("wording")["idioms"], plain.lower()):  # five times as quick as ignoring case
-        plain = re.sub(idioms, " some ", plain, flags=re.IGNORECASE)
+    if re.search(resources.load("wording")["idioms"], plain.lower()):  # five times as quick as ignoring case
+        plain = resources.pattern("wording", "idioms").sub(" some ", plain)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
     if not kinds or Word.COMMAND in kinds or _is_command(line):
         return False

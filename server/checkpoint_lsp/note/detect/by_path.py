@@ -2,12 +2,12 @@
 
 import re
 from enum import IntEnum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ...text import resources
 from ..endings import is_markdown_file, is_prose_file
 from ..language.conventions import match_convention
-from ..language.headings import normalise, spaced
+from ..language.headings import keywords_in, normalise
 from ..names import name_of, split_humps
 
 _DATED = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
@@ -67,18 +67,13 @@ def is_dated(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def has_keyword(text: str, kind: str) -> bool:
     """Whether the text holds one of the words of that kind in notes.json."""
-    return _pattern(kind).search(_words_of(text)) is not None
+    return keywords_in("notes", "words", kind).occur_in(_words_of(text))
 
 
 @lru_cache(maxsize=1024)
 def _words_of(text: str) -> str:
     """No phrase runs across a colon."""
-    return f" {normalise(split_humps(text[:300]).replace(': ', ' x '))} "
-
-
-@cache
-def _pattern(kind: str) -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(spaced(word)) for word in resources.load("notes")["words"][kind].split("|")))
+    return normalise(split_humps(text[:300]).replace(": ", " x "))
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ does not; nor does "Removed the lock, so `a.py` hangs". The words are in schemas
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 
 from ...text import resources
 from ...text.lazy_regex import lazy_pattern
@@ -15,6 +15,7 @@ from ..model import Checkpoint
 REACH = 160
 """How many characters around a path are looked at."""
 
+_cue = partial(resources.pattern, "paths", "cues")
 _HTTP_VERB = lazy_pattern(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\W{1,3}$")
 _OTHER_PATHS = lazy_pattern(r"(?:[^\s、，,]*[/.][^\s、，,]+(?: ?\([^()]*\))?[\s、，,]*)+")
 
@@ -75,9 +76,3 @@ def _after_last(cue: str, prose: str) -> str | None:
     """The words between the last such cue and the path."""
     matches = list(_cue(cue).finditer(prose))
     return prose[matches[-1].end() :] if matches else None
-
-
-@cache
-def _cue(name: str) -> re.Pattern[str]:
-    cues = resources.load("paths")["cues"]
-    return re.compile(cues[name].replace("<end>", cues["end"]), re.IGNORECASE)

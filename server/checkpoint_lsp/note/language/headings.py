@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ...text import resources
 from ...text.lazy_regex import lazy_pattern
@@ -35,6 +36,32 @@ def normalize_label(label: str) -> str:
     return normalise(_ASIDE.sub(" ", _ORDINAL.sub("", label[:_LONGEST_LABEL])))
 
 
+class Keywords(NamedTuple):
+    """A list of words and phrases, to be searched for in the result of `normalise`."""
+
+    padded: tuple[str, ...]
+    """Each with the spaces that must stand around it."""
+
+    def occur_in(self, words: str) -> bool:
+        return any(map(f" {words} ".__contains__, self.padded))
+
+    def occur_at_start_of(self, words: str) -> bool:
+        return f"{words} ".startswith(tuple(map(str.lstrip, self.padded)))
+
+
+@cache
+def keywords_in(file: str, *keys: str) -> Keywords:
+    """Return the list under those keys of a data file. Its entries are separated by `|`."""
+    return Keywords(tuple(map(_padded, resources.entry(file, *keys).split("|"))))
+
+
+def _padded(keyword: str) -> str:
+    """Return the keyword with the spaces that must stand around it. One that ends with `*` is a prefix."""
+    if "\u3040" <= keyword[0] <= "\u9fff":  # Japanese and Chinese put no spaces between words
+        return normalise(keyword)
+    return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
+
+
 @lru_cache(maxsize=4096)
 def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
     """The role of a label inside a line, a table's column or a YAML key."""
@@ -42,7 +69,7 @@ def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
     whole = normalize_label(label)
     if role := names.get(whole) or names.get(normalize_label(split_humps(label))):
         return role
-    return Role.NEXT if len(whole.split()) <= 5 and _opens_with_next(_padded(whole)) else None
+    return Role.NEXT if len(whole.split()) <= 5 and _opens_with_next(_without_lookalikes(whole)) else None
 
 
 @lru_cache(maxsize=4096)
@@ -52,8 +79,8 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
     names, whole = _names(synonyms), normalize_label(label)
     if whole in names:
         return names[whole]
-    padded = _padded(whole)
-    if _opens_with_next(padded):
+    words = _without_lookalikes(whole)
+    if _opens_with_next(words):
         return Role.NEXT
     asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
     parts = [names.get(normalize_label(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
@@ -62,7 +89,7 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
             return role
     if parts[0] and parts[0] not in (Role.TASK, Role.PHASE):  # "Task 3: ..." is one of many
         return parts[0]
-    return _by_keyword(padded) or _misspelt(whole, names)
+    return _role_by_keyword(words) or _misspelt(whole, names)
 
 
 def role_of_label(label: str, synonyms: Synonyms, *, alone: bool) -> Role | None:
@@ -74,29 +101,24 @@ def phrases(kind: str) -> frozenset[str]:
     return frozenset(map(normalise, resources.load("sections")[kind].split("|")))
 
 
+@lru_cache(maxsize=4096)
 def mentions(label: str, kind: str) -> bool:
     """Whether a label holds one of the words that `words` in sections.json lists under that kind."""
-    return _holds_word(normalise(label[:_LONGEST_LABEL]), kind)
-
-
-@lru_cache(maxsize=4096)
-def _holds_word(words: str, kind: str) -> bool:
-    padded = f" {words} "
-    return any(word in padded for word in _words(kind))
+    return keywords_in("sections", "words", kind).occur_in(normalise(label[:_LONGEST_LABEL]))
 
 
 def warns(text: str) -> bool:
     """Whether a passage forbids something, or says that something is broken or unsure."""
-    return re.search(resources.load("wording")["warnings"], text[:1000], re.IGNORECASE) is not None
+    return resources.pattern("wording", "warnings").search(text[:1000]) is not None
 
 
 @lru_cache(maxsize=256)
 def is_generic(title: str) -> bool:
     """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
-    rest = f" {normalize_label(title)} "
-    for word in sorted(_words("generic"), key=len, reverse=True):
+    rest, generic = f" {normalize_label(title)} ", keywords_in("sections", "words", "generic").padded
+    for word in sorted(generic, key=len, reverse=True):
         rest = rest.replace(word, " ")
-    return all(len(word) < 2 or word in month_names() or f" {word} " in _words("generic") for word in rest.split())
+    return all(len(word) < 2 or word in month_names() or f" {word} " in generic for word in rest.split())
 
 
 @cache
@@ -132,26 +154,23 @@ def _without_tickets(label: str) -> str:
     return _TICKET.sub("ticket", label[:_LONGEST_LABEL])
 
 
-def _padded(label: str) -> str:
-    """A normalised label between spaces, without the phrases that only look like a section's name."""
-    padded = f" {label} "
+def _without_lookalikes(words: str) -> str:
+    """Return a normalised label with `_` for each phrase that only looks like a section's name."""
+    padded = f" {words} "
     for phrase in phrases("not_sections"):
         padded = padded.replace(f" {phrase} ", " _ ")
-    return padded
+    return padded[1:-1]
 
 
-def _opens_with_next(padded: str) -> bool:
-    openings = [" " + keyword.lstrip() for keyword in _keywords()[Role.NEXT]]
-    return padded.startswith((" next ", *openings))
+def _opens_with_next(words: str) -> bool:
+    return words.partition(" ")[0] == "next" or keywords_in("sections", "keywords", Role.NEXT).occur_at_start_of(words)
 
 
-def _by_keyword(padded: str) -> Role | None:
-    if len(padded.split()) > 10:
+def _role_by_keyword(words: str) -> Role | None:
+    if len(words.split()) > 10:
         return None
-    for role, keywords in _keywords().items():
-        if any(keyword in padded for keyword in keywords):
-            return role
-    return None
+    roles = map(Role, resources.entry("sections", "keywords"))
+    return next((role for role in roles if keywords_in("sections", "keywords", role).occur_in(words)), None)
 
 
 @lru_cache(maxsize=16)
@@ -161,24 +180,6 @@ def _names(synonyms: Synonyms) -> dict[str, Role]:
         spellings = "|".join(languages.values()).split("|")
         names |= dict.fromkeys(map(normalise, spellings), Role(role))
     return names | {normalize_label(name): role for name, role in synonyms if normalize_label(name)}
-
-
-@cache
-def _keywords() -> dict[Role, list[str]]:
-    lists = resources.load("sections")["keywords"]
-    return {Role(role): list(map(spaced, words.split("|"))) for role, words in lists.items()}
-
-
-@cache
-def _words(kind: str) -> list[str]:
-    return list(map(spaced, resources.load("sections")["words"][kind].split("|")))
-
-
-def spaced(keyword: str) -> str:
-    """The keyword with the spaces that must stand around it. One that ends with `*` may go on."""
-    if "\u3040" <= keyword[0] <= "\u9fff":  # Japanese and Chinese have none
-        return normalise(keyword)
-    return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
 
 
 def _misspelt(label: str, names: dict[str, Role]) -> Role | None:

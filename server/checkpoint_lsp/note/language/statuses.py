@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from ...text.lazy_regex import lazy_pattern
-from .headings import mentions, month_names, normalise, phrases, spaced
+from .headings import keywords_in, mentions, month_names, normalise, phrases
 
 TICKS = "✅✔✓☑"
 
@@ -27,7 +27,10 @@ _LONGEST = 300
 @lru_cache(maxsize=2048)
 def is_finished_status(status: str) -> bool:
     """Whether it says "done", or shows a tick, and says nothing else but when and in which commit."""
-    if len(status) > _LONGEST or not (any(tick in status for tick in TICKS) or _opens_with_finished_word(status)):
+    if len(status) > _LONGEST:
+        return False
+    has_tick = any(tick in status for tick in TICKS)
+    if not (has_tick or keywords_in("sections", "finished").occur_at_start_of(normalise(status))):
         return False
     if "?" in status or "？" in status or _OPEN_SIGNS.search(status) or _has_partial_share(status):
         return False
@@ -53,18 +56,12 @@ def is_unfinished(status: str) -> bool:
 
 
 def has_finished_word(text: str) -> bool:
-    padded = f" {normalise(text[:_LONGEST])} "
-    return any(word in padded for word in _finished_words())
+    return keywords_in("sections", "finished").occur_in(normalise(text[:_LONGEST]))
 
 
 def is_over(label: str) -> bool:
     """Whether a label is that of finished or earlier work, as "Done last week" is and "Half done" is not."""
     return mentions(label, "over") and not (mentions(label, "not_yet") or _has_partial_share(label))
-
-
-def _opens_with_finished_word(status: str) -> bool:
-    words = f" {normalise(status)} "
-    return any(words.startswith(f" {word.lstrip()}") for word in _finished_words())
 
 
 def _has_partial_share(text: str) -> bool:
@@ -87,8 +84,3 @@ def _has_digit(text: str) -> bool:
 @cache
 def _records() -> re.Pattern[str]:
     return re.compile(_WHEN_AND_WHERE.format(months="|".join(sorted(month_names(), key=len, reverse=True))))
-
-
-@cache
-def _finished_words() -> list[str]:
-    return list(map(spaced, phrases("finished")))

@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from ..lazy_regex import lazy_pattern
 from ..source import Span
-from .values import QUOTED, is_code, is_hexadecimal, is_stand_in, looks_random
+from .placeholders import is_placeholder_value
+from .values import QUOTED, is_code, is_hexadecimal, looks_random
 
 _FOREIGN_PASSWORDS = (
     "密码", "密碼", "口令", "パスワード", "비밀번호", "пароль", "contraseña", "mot de passe", "kennwort", "senha",
@@ -157,7 +158,12 @@ def _is_secret(kind: _Kind, value: str, *, stands_alone: bool, is_literal: bool 
     """`stands_alone` says that it is the whole value of a field or a variable, and not a word in a sentence."""
     if kind is _Kind.PIN:
         return value.isdigit() and len(value) >= 4
-    if len(value) < 4 or is_stand_in(value) or _ORDINARY.fullmatch(value) or (is_code(value) and not is_literal):
+    if (
+        len(value) < 4
+        or is_placeholder_value(value)
+        or _ORDINARY.fullmatch(value)
+        or (is_code(value) and not is_literal)
+    ):
         return False
     if kind is _Kind.PASSWORD:
         return stands_alone or not _WORDS.fullmatch(value) or (len(value) >= 10 and looks_random(value))

@@ -21,11 +21,6 @@ _MOST_ORDERLY = 0.52
 _HEX = lazy_pattern(
     r"(?i)(?:0x)?(?=[a-f-]*\d)(?=[\d-]*[a-f])(?:[0-9a-f]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 )
-_STAND_IN = lazy_pattern(
-    r"\$+(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d|[({].*|env:\w+)\W*|%\w+%|[<(].*|\{.*|\[[^\d]*\]?|\[redacted\].*|[\W_]*|"
-    r"(?i:.*(?:xxx|\*\*\*|\.\.\.|…)\W*|your[-_ ].*|.*[-_](?:here|example|placeholder)|change[-_]?me|redacted|"
-    r"true|false|none|null|test|dummy|pass|password|secret|token|postgres)\W*"
-)
 _CODE = lazy_pattern(
     r"[&*!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[][\w\"'.$@)\]].*|[(\[]|<\w+[>,]\W*)|"
     r"[a-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_$]+)+!?|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|"
@@ -51,11 +46,6 @@ def is_word(text: str) -> bool:
 def is_hexadecimal(value: str) -> bool:
     """Whether it is 16 or more hexadecimal digits, or a UUID."""
     return _HEX.fullmatch(value) is not None
-
-
-def is_stand_in(value: str) -> bool:
-    """Whether it only shows where a secret would go, as `$TOKEN`, `<key>` and `changeme` do."""
-    return _STAND_IN.fullmatch(value) is not None
 
 
 def is_code(value: str) -> bool:

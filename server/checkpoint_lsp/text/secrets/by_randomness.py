@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ..lazy_regex import lazy_pattern
 from ..source import Span
-from .values import is_hexadecimal, is_stand_in, is_word, looks_random
+from .placeholders import is_placeholder_value
+from .values import is_hexadecimal, is_word, looks_random
 
 _MIXED_RUN = lazy_pattern("(?![A-Z]?[a-z]{7})(?![0-9]{8})[A-Za-z0-9]{8}")
 _TOKEN = lazy_pattern(r"(?:(?<=\\[nrt])|(?<![\w+/.~\\-]))[\w+/.~-]{20,}+=*", re.ASCII)
@@ -59,7 +60,7 @@ def _in_address(address: str) -> Iterator[Span]:
 
 
 def _is_token(value: str) -> bool:
-    if _IDENTIFIER.match(value) or is_stand_in(value) or is_hexadecimal(value):
+    if _IDENTIFIER.match(value) or is_placeholder_value(value) or is_hexadecimal(value):
         return False
     if _PREFIXED_HEX.fullmatch(value):
         return True
