@@ -84,7 +84,8 @@ class Reference(NamedTuple):
 
     def shifted(self, by: int) -> "Reference":
         path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces = self
-        span, path_span = span.shifted(by), path_span.shifted(by)
+        moved = span.shifted(by)
+        span, path_span = moved, moved if path_span == span else path_span.shifted(by)  # one object less to unpickle
         lines_span = lines_span.shifted(by) if lines_span else None
         whole = whole.shifted(by) if whole else None
         return Reference(

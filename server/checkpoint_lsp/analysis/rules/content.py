@@ -164,5 +164,5 @@ def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:
             continue
         if following and (following.depth > item.depth or following.kind is ItemKind.CODE):
             continue
-        if all(value in ("", item.text, DONE_CELL) for _, value in item.cells):
+        if not item.cells or all(value in ("", item.text, DONE_CELL) for _, value in item.cells):
             yield item

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...note.dialects import Dialect
 from ...note.model import Checkpoint
@@ -16,6 +17,7 @@ _TURN = re.compile(
     r"助手)[*_]{0,2} ?[:：]",
     re.IGNORECASE,
 )
+_match_turn = lru_cache(maxsize=2048)(_TURN.match)
 _MANY_TURNS = 6
 
 
@@ -79,7 +81,7 @@ def transcript_dump(checkpoint: Checkpoint) -> Iterator[Finding]:
         The total was off because it was rounded twice.
     """
     source = checkpoint.source
-    turns = [(n, match) for n, line in enumerate(source.lines) if (match := _TURN.match(line))]
+    turns = [(n, match) for n, match in enumerate(map(_match_turn, source.lines)) if match]
     by_user = sum(bool(match[1]) for _, match in turns)
     if len(turns) >= _MANY_TURNS and 2 <= by_user <= len(turns) - 2:
         span = source.line_span(turns[0][0])

@@ -31,6 +31,7 @@ def normalise(label: str) -> str:
     return " ".join(_WORD.findall(text))
 
 
+@lru_cache(maxsize=2048)
 def normalize_label(label: str) -> str:
     """The normalised label without its asides in brackets."""
     return normalise(_ASIDE.sub(" ", _ORDINAL.sub("", label[:_LONGEST_LABEL])))
@@ -112,7 +113,6 @@ def warns(text: str) -> bool:
     return resources.pattern("wording", "warnings").search(text[:1000]) is not None
 
 
-@lru_cache(maxsize=256)
 def is_generic(title: str) -> bool:
     """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
     rest, generic = f" {normalize_label(title)} ", keywords_in("sections", "words", "generic").padded

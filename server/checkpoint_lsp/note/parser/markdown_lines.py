@@ -70,9 +70,10 @@ _BLANK = Line(LineKind.BLANK)
 def scan_lines(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
     """Each line from number `first` on: its number, its text with comments blanked, and its shape."""
     fence, in_comment = "", False
-    last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source)
+    has_fences = "```" in source.text or "~~~" in source.text
+    last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source) if has_fences else set()
     for number, (text, below) in enumerate(pairwise([*source.lines[first:], ""]), first):
-        marker = None if in_comment else _fence_marker(text)
+        marker = _fence_marker(text) if has_fences and not in_comment else None
         if marker and not fence:
             wraps_file = marker[2] in ("markdown", "md") and number <= first + 2
             if number in closed and not wraps_file:
@@ -173,8 +174,6 @@ def _fence_marker(text: str) -> re.Match[str] | None:
 def _closed_fences(source: Source) -> set[int]:
     """The lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
     closed, longest = set[int](), {"`": 0, "~": 0}
-    if "```" not in source.text and "~~~" not in source.text:
-        return closed
     for number in reversed(range(len(source.lines))):
         if marker := _fence_marker(source.lines[number]):
             character, size = marker[1][0], len(marker[1])

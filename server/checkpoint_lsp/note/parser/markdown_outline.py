@@ -105,7 +105,7 @@ class _Reader:
         return self.scopes[-1].depth == 0
 
     def take(self, offset: int, text: str, line: Line) -> None:
-        if line.kind not in _TABLE_LINES:
+        if self.columns is not None and line.kind not in _TABLE_LINES:
             self.columns = None
         handler = _HANDLERS.get(line.kind)
         if handler is None:
@@ -289,12 +289,13 @@ class _Reader:
             self._start_item(_item(offset, text, line.value, line.indent), line.indent)
 
     def _start_text(self, offset: int, text: str, line: Line) -> None:
-        self.finish_item()
-        if line.start < len(text):
-            is_bare_label = line.value == len(text) and bool(line.label) and not line.bullet
-            kind = ItemKind.LEAD if is_bare_label or text.endswith((":", "：", ":**")) else ItemKind.TEXT
-            item = _item(offset, text, line.start, line.indent, kind)
-            self._start_item(item._replace(checked=line.checked, is_listed=line.bullet), line.indent)
+        if line.start >= len(text):
+            self.finish_item()
+            return
+        is_bare_label = not line.bullet and line.value == len(text) and bool(line.label)
+        kind = ItemKind.LEAD if is_bare_label or text.endswith((":", "：", ":**")) else ItemKind.TEXT
+        body, span = _text_from(offset, text, line.start)
+        self._start_item(Item(body, span, line.indent, kind, line.checked, (), line.bullet), line.indent)
 
     def _may_open(self, role: Role | None, line: Line, alone: bool) -> bool:
         """Inside a list, "Task: ..." or "Files: ..." is just one of its items."""
@@ -379,6 +380,11 @@ _HANDLERS = {
 
 
 def _item(offset: int, text: str, start: int, depth: int, kind: ItemKind = ItemKind.TEXT) -> Item:
-    left = offset + len(text) - len(text[start:].lstrip())
-    body = text[start:].strip()
-    return Item(unescape(body), Span(left, left + len(body)), depth, kind)
+    return Item(*_text_from(offset, text, start), depth, kind)
+
+
+def _text_from(offset: int, line: str, start: int) -> tuple[str, Span]:
+    """Return the unescaped text of a line from a column on, and its span without the white space around it."""
+    rest = line[start:].lstrip()
+    left, body = offset + len(line) - len(rest), rest.rstrip()
+    return unescape(body), Span(left, left + len(body))

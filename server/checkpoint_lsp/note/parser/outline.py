@@ -57,7 +57,9 @@ class Outline:
     def reword(self, change: Callable[[str], str]) -> None:
         """Change the text of every item. Their spans stay."""
         for section in self.sections:
-            section.items = [item._replace(text=change(item.text)) for item in section.items]
+            section.items = [
+                item if (new := change(item.text)) == item.text else item._replace(text=new) for item in section.items
+            ]
 
     def fields(self, role: Role) -> list[Item]:
         """The values of a one-line field, those of the file's top level first."""

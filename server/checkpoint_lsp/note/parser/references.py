@@ -74,11 +74,10 @@ def _as_written(reference: Reference, offsets: tuple[int, ...]) -> Reference:
 
 def _excused_everywhere(references: list[Reference]) -> tuple[Reference, ...]:
     """What is said to be absent once is absent wherever else it is mentioned, by its path or the end of it."""
-    absent = set()
-    for reference in references:
-        if reference.certainty is Certainty.EXCUSED:
-            parts = reference.path.split("/")
-            absent |= {"/".join(parts[first:]) for first in range(len(parts))}
+    excused = [reference.path.split("/") for reference in references if reference.certainty is Certainty.EXCUSED]
+    absent = {"/".join(parts[first:]) for parts in excused for first in range(len(parts))}
+    if not absent:
+        return tuple(references)
     return tuple(
         reference._replace(certainty=Certainty.EXCUSED)
         if reference.path in absent and reference.may_be_dead

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from ...text.source import Span
@@ -59,7 +60,7 @@ def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, 
                 items += _open_items(section.items)
             else:
                 items += [
-                    item for item in section.items if _NOT_STARTED.search(_with_cells(item)) and not is_ticked(item)
+                    item for item in section.items if _says_not_started(item.text, item.cells) and not is_ticked(item)
                 ]
         items += [item for item in part.unticked if item.is_filled]
     by_start = {item.span.start: item for item in items if item.kind is not ItemKind.CODE}
@@ -145,8 +146,9 @@ def _step_sections(outline: Outline) -> list[OpenSection]:
     return sorted(_newest_first(sections), key=rank)
 
 
-def _with_cells(item: Item) -> str:
-    return "|".join([item.text[:300], *(value for _, value in item.cells)])
+@lru_cache(maxsize=2048)
+def _says_not_started(text: str, cells: tuple[tuple[str, str], ...]) -> bool:
+    return _NOT_STARTED.search("|".join([text[:300], *(value for _, value in cells)])) is not None
 
 
 def _is_aside(section: OpenSection) -> bool:

@@ -14,7 +14,7 @@ class SecretPattern(NamedTuple):
     """Its last group is the secret. With no group, the whole match is."""
 
     def find(self, text: str, marker_text: str) -> Iterator[tuple[Span, str]]:
-        """Yield each secret's span and value. `marker_text` is the text in the same case as the markers."""
+        """Yield each secret's span and value. The markers are searched for in `marker_text`."""
         if any(map(marker_text.__contains__, self.markers)):
             for match in re.finditer(self.expression, text):
                 group = match.lastindex or 0

@@ -1,7 +1,7 @@
 """What a value looks like: random, a stand-in for a secret, or a piece of code."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 from ..lazy_regex import lazy_pattern
@@ -28,7 +28,6 @@ _CODE = lazy_pattern(
 )
 
 
-@lru_cache(maxsize=1024)
 def looks_random(text: str) -> bool:
     """Whether few of its neighbouring characters go together as those of words, names and numbers do."""
     parts = re.findall("[A-Za-z0-9]+", text)
