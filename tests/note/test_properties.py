@@ -58,7 +58,7 @@ def test_save_then_read_is_the_identity(dialect, task, step, progress, blockers,
 @given(task=values, step=values, progress=lists, blockers=lists, line=values)
 def test_what_an_update_writes_reads_back(dialect, task, step, progress, blockers, line):
     read, now = (
-        partial(parse, path="a.md", reading=ParseOptions(dialect=Dialect(dialect))),
+        partial(parse, path="a.md", options=ParseOptions(dialect=Dialect(dialect))),
         datetime(2026, 3, 1, tzinfo=UTC),
     )
     draft = Draft("a", task, step, progress, blockers)

@@ -29,6 +29,8 @@ class FollowMove(NamedTuple):
 
 
 class Fix(NamedTuple):
+    """A change that resolves a finding."""
+
     title: str
     change: Edit | FollowRename | FollowMove | None = None
     """`rules.fixes.edits_of` turns it into edits. The last two touch many places, so that is done only on demand."""
@@ -38,13 +40,15 @@ class Fix(NamedTuple):
 
 
 class RelatedLocation(NamedTuple):
+    """Lines of another file that a finding is about."""
+
     path: str
     lines: LineRange
     label: str
 
 
 class Finding(NamedTuple):
-    """A rule gives the first six fields, and the engine adds the rest."""
+    """A problem in a note. A rule gives the first six fields, and `run_rules` adds the rest."""
 
     span: Span
     message: str
@@ -53,7 +57,7 @@ class Finding(NamedTuple):
     mark: str = ""
     """What a briefing puts beside the line. A cited file's mark comes from its verdict."""
     commit: Commit | None = None
-    """The one that is its evidence."""
+    """The commit that is its evidence."""
     rule: str = ""
     severity: Severity = Severity.WARNING
     about_staleness: bool = False

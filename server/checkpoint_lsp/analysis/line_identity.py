@@ -17,36 +17,37 @@ _OPENS_BLOCK = re.compile(rf"[\s>]*(?:$|{LIST_MARKER} |#|\||```|~~~)")
 _NOT_LETTERS = re.compile(r"[\s\d>]+")
 _NOT_WORDING = lazy_pattern(rf"(?m)^[\s>]*(?:{LIST_MARKER}\s+)?(?:\[[ xX]\])?|[^\w\n]|_|\n")
 _TYPO = 4
-"""In letters."""
+"""How many letters a typo may change."""
 _LONG_CONTEXT = 160
 """A context that is longer may be only a part of its line."""
 _REACH = 120
-"""In letters, on either side of a path."""
+"""How many letters on either side of a path identify its paragraph."""
 _MOST_WRAPPED = 30
 
 
 def is_same_context(context: str, other: str) -> bool:
-    """Equal but for a few letters, line numbers and spacing. Ticking a box makes a new claim."""
+    """Whether two lines are equal but for a few letters, line numbers and spacing. Ticking a box makes them differ."""
     return _is_near(context, other, max(_TYPO, len(_NOT_LETTERS.sub("", context)) // 8))
 
 
 def is_same_paragraph(paragraph: str, other: str) -> bool:
+    """Whether two results of `paragraph_of` differ by no more than a typo."""
     return _is_near(paragraph, other, _TYPO)
 
 
 def paragraph_of(checkpoint: Checkpoint, reference: Reference) -> str:
-    """The letters around its path, which are the same however the lines are wrapped."""
+    """Return the letters around a reference's path, which are the same however the lines are wrapped."""
     line, column = checkpoint.source.position(reference.path_span.start)
     return _paragraph_at(checkpoint.source.lines, line, column)
 
 
 def claim_digest(checkpoint: Checkpoint, reference: Reference) -> str:
-    """What tells a header's entry for this line from another line's for the same file."""
+    """Return the hash that distinguishes a header's entry for this line from another line's for the same file."""
     return digest(paragraph_of(checkpoint, reference))[:8]
 
 
 def find_line(checkpoint: Checkpoint, reference: Reference, lines: Sequence[str]) -> int | None:
-    """The number, from 0, of the line that makes this claim about the same file and range."""
+    """Return the number, from 0, of the line that makes this claim about the same file and range."""
     path, context = checkpoint.source[reference.path_span], reference.context
     citing = {number: line.strip() for number, line in enumerate(lines) if path in line}
     if reference.lines_span:
@@ -125,4 +126,5 @@ def _paragraph_at(lines: Sequence[str], number: int, column: int) -> str:
 
 
 def _continues(above: str, line: str) -> bool:
+    """Whether a line is the wrapped rest of the one above it."""
     return bool(above.strip(" \t\r>")) and not above.startswith("#") and not _OPENS_BLOCK.match(line)

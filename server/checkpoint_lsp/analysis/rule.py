@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class Rule(NamedTuple, Generic[T]):
+    """A named check, with its default severity."""
+
     name: str
     severity: Severity
     check: Callable[[T], Iterable[Finding]]
@@ -53,11 +55,12 @@ def run_rules(rules: Iterable[Rule[T]], given: T, checkpoint: Checkpoint) -> tup
                 RuleFailure(each.name, f"The rule {each.name} failed on {checkpoint.path}: {describe(error)}")
             )
         else:
-            findings += [_completed(finding, each) for finding in found]
+            findings += [_with_rule(finding, each) for finding in found]
     return findings, failures
 
 
-def _completed(finding: Finding, by: Rule[T]) -> Finding:
+def _with_rule(finding: Finding, by: Rule[T]) -> Finding:
+    """Return the finding with its rule's fields filled in, and its message made safe to show."""
     return finding._replace(
         rule=by.name,
         severity=by.severity,

@@ -10,15 +10,18 @@ _EVERY_LINE = None
 
 
 class Silences:
+    """The rules that a note's comments turn off, and on which lines."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         self._silenced: set[tuple[int | None, str]] = set()
         for match in _COMMENT.finditer(source.text):
-            line = _EVERY_LINE if match[1] else _line_meant(source, match.start())
+            line = _EVERY_LINE if match[1] else _target_line(source, match.start())
             for rule in match[2].replace(",", " ").split() or [_EVERY_RULE]:
                 self._silenced.add((line, rule))
 
     def cover(self, rule: str, span: Span) -> bool:
+        """Whether a comment silences this rule's finding at that span."""
         if not self._silenced:
             return False
         line = self._source.position(span.start)[0]
@@ -26,8 +29,8 @@ class Silences:
         return not self._silenced.isdisjoint(ways)
 
 
-def _line_meant(source: Source, offset: int) -> int:
-    """A comment on a line of its own covers the next one with text."""
+def _target_line(source: Source, offset: int) -> int:
+    """Return the line that a comment applies to: its own, or the next one with text if it stands alone."""
     line, column = source.position(offset)
     if source.lines[line][:column].strip(" \t#"):
         return line

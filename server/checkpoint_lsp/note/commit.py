@@ -10,6 +10,8 @@ _LAST_SECOND = 2**34
 
 
 class FileChange(NamedTuple):
+    """What a commit did to one file."""
+
     path: str
     status: str
     """Git's letter: A for added, D for deleted, M for modified."""
@@ -58,7 +60,7 @@ class Commit(NamedTuple):
 
     @property
     def identity(self) -> tuple[int, str]:
-        """What a rebase keeps."""
+        """Its author date and subject, which a rebase keeps."""
         return self.authored, self.subject
 
 

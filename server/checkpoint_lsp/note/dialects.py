@@ -11,6 +11,8 @@ DONE_CELL = "✅ Done"
 
 
 class Dialect(StrEnum):
+    """The kind of template that a note follows."""
+
     NAMED = auto()
     TIMELINE = auto()
     TEAM = auto()
@@ -19,6 +21,8 @@ class Dialect(StrEnum):
 
 
 class Style(StrEnum):
+    """How a section's texts are laid out."""
+
     BULLETS = auto()
     NUMBERED = auto()
     PARAGRAPH = auto()
@@ -40,6 +44,8 @@ class Slot(NamedTuple):
 
 
 class Template(NamedTuple):
+    """Where a dialect's notes are kept, and how they are laid out."""
+
     locations: tuple[str, ...]
     title: str | None
     fields: dict[Role, str]

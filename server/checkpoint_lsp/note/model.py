@@ -16,7 +16,7 @@ from .roles import STEP_ROLES, Role, Synonyms
 MAX_SIZE = 1024 * 1024
 
 _LONGEST_STEP = 8
-"""In items."""
+"""How many items the first step may have."""
 
 
 class Certainty(StrEnum):
@@ -33,6 +33,8 @@ class Certainty(StrEnum):
 
 
 class ItemKind(StrEnum):
+    """What an item is in its section."""
+
     TEXT = auto()
     LEAD = auto()
     """It introduces what follows: a subheading, or a line that ends with a colon."""
@@ -41,6 +43,8 @@ class ItemKind(StrEnum):
 
 
 class LineRange(NamedTuple):
+    """Lines of a cited file. They count from 1, and `last` is included."""
+
     first: int
     last: int
 
@@ -49,6 +53,7 @@ class LineRange(NamedTuple):
 
     @property
     def words(self) -> str:
+        """The range in words, such as "lines 3-5"."""
         return f"line {self.first}" if self.first == self.last else f"lines {self}"
 
 
@@ -65,7 +70,7 @@ class Reference(NamedTuple):
     lines: LineRange | None = None
     lines_span: Span | None = None
     wider: tuple[str, ...] = ()
-    """Other readings, which take in the words before it: a name may hold spaces."""
+    """Other possible paths, which take in the words before it: a name may hold spaces."""
     context: str = ""
     """The text around it, by which it is recognised in other versions of the checkpoint."""
     is_link: bool = False
@@ -80,9 +85,11 @@ class Reference(NamedTuple):
 
     @property
     def key(self) -> str:
+        """The path with its range, such as `a.py:3-5`."""
         return f"{self.path}:{self.lines}" if self.lines else self.path
 
     def shifted(self, by: int) -> "Reference":
+        """Return the reference with all its spans moved."""
         path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces = self
         moved = span.shifted(by)
         span, path_span = moved, moved if path_span == span else path_span.shifted(by)  # one object less to unpickle
@@ -107,6 +114,7 @@ class Item(NamedTuple):
 
     @property
     def is_filled(self) -> bool:
+        """Whether it says something, and is neither "None" nor a placeholder."""
         return not says_nothing(self.text) and not is_placeholder(self.text)
 
 
@@ -131,15 +139,15 @@ class Section(NamedTuple):
 
 
 class LogEntry(NamedTuple):
-    """One entry of a running log, or another part of a note that tells of the past."""
+    """One entry of a running log, or another part of a note that is about the past."""
 
     title: str
     span: Span
-    moment: datetime | None = None
+    time: datetime | None = None
 
 
 class NoteSign(StrEnum):
-    """What shows that a file at no location is a note."""
+    """What shows that a file outside the configured locations is a note."""
 
     CONVENTION = auto()
     PLAN = auto()
@@ -152,6 +160,8 @@ class NoteSign(StrEnum):
 
 
 class Found(NamedTuple):
+    """Why a file outside the configured locations counts as a note."""
+
     sign: NoteSign
     source: str = ""
     """The convention's name, or the path of the file that points to it."""
@@ -242,7 +252,7 @@ class DoubtedLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Header:
-    """See schemas/header.schema.json."""
+    """Our key in a note's front matter. See schemas/header.schema.json."""
 
     name: str | None = None
     created: str | None = None
@@ -258,7 +268,7 @@ class Header:
     done: str | None = None
     refreshed: str | None = None
     step: str | None = None
-    """Stands for the next action that a command wrote, as against one that a person did."""
+    """A digest of the next action that a command wrote, to distinguish it from one that a person did."""
     layout: str | None = None
     """How the editors' groups are split, as JSON."""
     editors: tuple[Editor, ...] = ()
@@ -272,6 +282,8 @@ NO_HEADER = Header()
 
 
 class Problem(NamedTuple):
+    """Something that is wrong at a span of the note."""
+
     span: Span
     message: str
 
@@ -287,6 +299,8 @@ class ParseOptions(NamedTuple):
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A parsed note, in whichever dialect."""
+
     path: str
     name: str
     source: Source
@@ -299,7 +313,7 @@ class Checkpoint:
     branch: str | None = None
     branch_span: Span | None = None
     stated_commit: str | None = None
-    """The one that another tool's front matter says it was written on."""
+    """The commit that another tool's front matter says it was written on."""
     header: Header = NO_HEADER
     has_header: bool = False
     header_span: Span | None = None
@@ -317,9 +331,9 @@ class Checkpoint:
     newest_entry: LogEntry | None = None
     """Set if it is a running log."""
     older_entries: tuple[LogEntry, ...] = ()
-    """What its newest entry has overtaken, the most recent first."""
+    """The entries and sections that are about the past, the most recent first."""
     found: Found | None = None
-    """None if it is at a location, or was named by its path."""
+    """None if it is at a configured location, or was named by its path."""
     is_done: bool = False
     is_autosave: bool = False
     unreadable: str | None = None
@@ -329,16 +343,19 @@ class Checkpoint:
     """Set if it was loaded from its file. It covers the bytes and the parse options, and keys the cached analysis."""
 
     def of_role(self, *roles: Role) -> list[Section]:
+        """Return the sections that have any of the roles."""
         return [section for section in self.sections if section.role in roles]
 
     def items(self, role: Role) -> list[Item]:
+        """Return the items of all the sections with that role."""
         return [item for section in self.of_role(role) for item in section.items]
 
     def texts(self, role: Role) -> list[str]:
-        """What a role's sections say, without "None" and unfilled slots."""
+        """Return what a role's sections say, without "None" and placeholders."""
         return [item.text for item in self.items(role) if item.is_filled]
 
     def is_in_future(self, now: datetime) -> bool:
+        """Whether its date is more than a day ahead."""
         return self.created is not None and self.created > now + timedelta(days=1)
 
     @property
@@ -352,7 +369,7 @@ class Checkpoint:
 
     @property
     def last_save(self) -> str | None:
-        """The time and the commit of its last save or update, which together tell that one from any other."""
+        """The time and the commit of its last save or update, which together distinguish it from any other."""
         time = self.header.updated or self.header.created
         return time and f"{time} {self.first_commit or ''}".strip()
 
@@ -384,8 +401,10 @@ class Checkpoint:
 
     @property
     def step_sections(self) -> list[Section]:
+        """The sections that hold work to do, in the order of `STEP_ROLES`."""
         return [section for role in STEP_ROLES for section in self.of_role(role)]
 
 
 def unreadable(path: str, reason: str) -> Checkpoint:
+    """Return an empty checkpoint for a file that cannot be read."""
     return Checkpoint(path, name_of(path), Source(""), unreadable=reason)

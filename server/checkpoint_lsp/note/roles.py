@@ -5,7 +5,10 @@ from typing import Any
 
 
 class Role(StrEnum):
-    """The values are the keys of `names` in schemas/sections.json, and of `sections` in a config."""
+    """What a section is for.
+
+    The values are the keys of `names` in schemas/sections.json, and of a config's `sections`.
+    """
 
     NEXT = auto()
     RESUME = auto()
@@ -41,5 +44,5 @@ Synonyms = tuple[tuple[str, Role], ...]
 
 
 def synonyms_in(entry: dict[str, Any]) -> Synonyms:
-    """From the `sections` of a config, a template or a convention."""
+    """Return the section names in the `sections` of a config, a template or a convention."""
     return tuple((name, Role(role)) for role, names in entry.get("sections", {}).items() for name in names)

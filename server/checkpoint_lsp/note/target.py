@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Presence(StrEnum):
+    """What is at a reference's path."""
+
     FILE = auto()
     FOLDER = auto()
     MISSING = auto()

@@ -14,12 +14,17 @@ _LEAST_CONFIDENCE = 0.015
 
 
 class Encoding(NamedTuple):
+    """How a file's text is written as bytes."""
+
     codec: str = "utf-8"
     mark: bytes = b""
     """A byte-order mark that the codec does not write by itself."""
 
     def encode(self, text: str) -> bytes:
-        """What the codec cannot hold becomes a character reference, which Markdown reads back."""
+        """Return the text as bytes.
+
+        What the codec cannot hold becomes a character reference, which Markdown reads back.
+        """
         errors = "surrogateescape" if self.codec.startswith("utf-8") else "xmlcharrefreplace"
         return self.mark + text.encode(self.codec, errors)
 
@@ -30,12 +35,17 @@ class Encoding(NamedTuple):
 
 
 class Decoded(NamedTuple):
+    """A file's text, and how to write it back."""
+
     text: str
     encoding: Encoding
 
 
 def decode(data: bytes) -> Decoded:
-    """The text of a file, and how to write it back. Raises Unreadable."""
+    """Return the text of a file, and how to write it back. Raises Unreadable.
+
+    chardet alone chooses the codec, and no other is tried. The rest adapts its input and checks its answer.
+    """
     import chardet
 
     found = chardet.detect(

@@ -9,11 +9,11 @@ class _Lazy:
         self._source = source, flags
 
     def __getattr__(self, name: str) -> Any:
-        """It is asked once for each name, so later calls cost nothing more."""
+        """Fetch an attribute of the compiled pattern, and keep it so that later uses cost nothing more."""
         setattr(self, name, found := getattr(re.compile(*self._source), name))
         return found
 
 
 def lazy_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
-    """Call its methods: the functions of `re` do not take it."""
+    """Return a pattern that is compiled on first use. Call its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[str]", _Lazy(source, flags))

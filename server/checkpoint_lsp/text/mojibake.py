@@ -8,6 +8,7 @@ _MISREAD = re.compile("[âðï‚\uf8ffÔü][^\x00-\x7f]{2,}")
 
 
 def repair(text: str) -> str:
+    """Return the text with each wrongly decoded symbol restored."""
     return text if text.isascii() else _MISREAD.sub(_repair_run, text)
 
 

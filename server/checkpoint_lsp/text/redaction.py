@@ -1,4 +1,4 @@
-"""Keeping secrets out of what is shown or written. Every way out calls this module."""
+"""Keeping secrets out of what is shown or written. All output goes through this module."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,19 +17,22 @@ _BLANKS = lazy_pattern(r"[\xa0\u2000-\u200a\u202f\u3000]|\x1b\[[\d;]{0,20}m")
 
 
 def redact(text: str, *, keep_length: bool = False) -> str:
-    """Line ends stay, so that line numbers do."""
+    """Return the text with its secrets hidden.
+
+    Line ends stay, so that line numbers do. With `keep_length`, each character of a secret becomes `*`.
+    """
     if len(text) <= _SHORT and not _has_marker(text):
         return str(text)
-    return _hidden(text, _secrets_in(text, is_command=False), keep_length)
+    return _hide(text, _secrets_in(text, is_command=False), keep_length)
 
 
 def redact_command(command: str) -> str:
-    """For a text that is known to be a command line."""
-    return _hidden(command, _secrets_in(command, is_command=True), False)
+    """Return a command line with its secrets hidden, also those that would be too unsure in prose."""
+    return _hide(command, _secrets_in(command, is_command=True), False)
 
 
 def redact_data(value: Any) -> Any:
-    """Each string in JSON data."""
+    """Return JSON data with each string redacted."""
     if isinstance(value, str):
         return redact(value)
     if isinstance(value, dict):
@@ -38,19 +41,22 @@ def redact_data(value: Any) -> Any:
 
 
 def sanitize(text: str) -> str:
-    """Text that is fit for a terminal or an agent."""
+    """Return the text without secrets or control characters, fit for a terminal or an agent."""
     return printable(redact(text))
 
 
 def truncate(text: str, limit: int = 200) -> str:
-    """On one line. It is redacted first, since half a secret has no shape."""
+    """Return the text on one line of at most `limit` characters.
+
+    It is redacted first, since half a secret has no shape.
+    """
     return one_line(redact(text), limit)
 
 
 @lru_cache(maxsize=256)
 def _has_marker(text: str) -> bool:
-    """A long list has many thousand short strings, most of them repeated. This clears them quickly."""
-    return _any_marker().search(_with_plain_spaces(text).lower()) is not None or by_randomness.may_hold_one(text)
+    """Whether a short text could hold a secret. A long list has many thousand such strings, most of them repeated."""
+    return _any_marker().search(_with_plain_spaces(text).lower()) is not None or by_randomness.may_hold_token(text)
 
 
 @cache
@@ -68,11 +74,12 @@ def _secrets_in(text: str, *, is_command: bool) -> Iterator[Span]:
 
 
 def _with_plain_spaces(text: str) -> str:
-    """A text of the same length, so that spans in it hold for the original."""
+    """Return the text with spaces for other blanks. Its length stays, so that spans in it hold for the original."""
     return _BLANKS.sub(lambda blank: " " * len(blank[0]), text)
 
 
-def _hidden(text: str, spans: Iterable[Span], keep_length: bool) -> str:
+def _hide(text: str, spans: Iterable[Span], keep_length: bool) -> str:
+    """Return the text with the spans hidden. Those that overlap are joined."""
     edits: list[Edit] = []
     for span in sorted(spans):
         if edits and span.start < edits[-1].span.end:

@@ -13,6 +13,8 @@ FOLDER = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.p
 
 
 class Violation(NamedTuple):
+    """Where and how a value breaks a schema."""
+
     keys: tuple[str, ...]
     problem: str
 
@@ -22,6 +24,7 @@ class Violation(NamedTuple):
 
 @cache
 def load(name: str) -> Any:
+    """Return the content of `schemas/NAME.json`."""
     return json.loads((FOLDER / f"{name}.json").read_bytes())
 
 
@@ -32,7 +35,7 @@ def entry(file: str, *keys: str) -> Any:
 
 @cache
 def words(kind: str) -> frozenset[str]:
-    """One of the lists in paths.json."""
+    """Return one of the word lists in paths.json."""
     return frozenset(load("paths")[kind].split())
 
 
@@ -48,12 +51,12 @@ def pattern(file: str, *keys: str) -> re.Pattern[str]:
 
 
 def without_nulls(given: Any) -> Any:
-    """A key that is null counts as left out. Anything but an object is left for the schema to refuse."""
+    """Return an object without its null keys. Anything but an object is left for the schema to refuse."""
     return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 def violation(schema: str, value: object) -> Violation | None:
-    """The first way in which `value` breaks the schema."""
+    """Return the first way in which `value` breaks the schema."""
     import fastjsonschema
 
     try:

@@ -12,6 +12,8 @@ _SURROGATE = r"[\ud800-\udfff]"
 
 
 class Span(NamedTuple):
+    """A part of a text. The end is exclusive."""
+
     start: int
     end: int
 
@@ -23,6 +25,8 @@ class Span(NamedTuple):
 
 
 class Edit(NamedTuple):
+    """New text for a span."""
+
     span: Span
     text: str
 
@@ -45,7 +49,7 @@ class Source:
             parts = _LINE_END.split(text)
             self.lines, self.newline = parts[::2], parts[1]
             self.starts = [0, *accumulate(map(len, parts))][::2]
-        else:  # the usual case, which needs no regular expression and is five times as quick
+        else:  # the usual case, which needs no regular expression and is several times as quick
             self.lines, self.newline = text.split("\n"), "\n"
             self.starts = [0, *accumulate([len(line) + 1 for line in self.lines[:-1]])]
 
@@ -53,33 +57,36 @@ class Source:
         return self.text[span.start : span.end]
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Line and column, both from 0."""
+        """Return the line and the column of an offset, both from 0."""
         line = bisect_right(self.starts, offset) - 1
         return line, min(offset - self.starts[line], len(self.lines[line]))
 
     def line_number(self, offset: int) -> int:
-        """As people count, from 1."""
+        """Return the line of an offset as people count, from 1."""
         return bisect_right(self.starts, offset)
 
     def line_span(self, line: int) -> Span:
+        """Return the span of a line, without its line end."""
         return Span(self.starts[line], self.starts[line] + len(self.lines[line]))
 
     def lines_of(self, span: Span) -> range:
-        """The lines that the span touches, from 0."""
+        """Return the lines that the span touches, from 0."""
         return range(self.position(span.start)[0], self.position(span.end - 1)[0] + 1)
 
     def lines_in(self, spans: Iterable[Span]) -> set[int]:
+        """Return the lines that any of the spans touches, from 0."""
         return {line for span in spans for line in self.lines_of(span)}
 
     def line_end(self, offset: int) -> int:
+        """Return the offset at which the line around an offset ends."""
         return self.line_span(self.position(offset)[0]).end
 
     def edit(self, start: int, end: int, text: str) -> Edit:
-        """An edit whose LF line ends become those of this text."""
+        """Return an edit whose LF line ends become those of this text."""
         return Edit(Span(start, end), text.replace("\n", self.newline))
 
     def append(self, block: str) -> Edit:
-        """An edit that adds a block at the end, after a blank line."""
+        """Return an edit that adds a block at the end, after a blank line."""
         end = len(self.text)
         if self.text:
             block = ("\n" if self.text[-1] in "\r\n" else "\n\n") + block
@@ -96,7 +103,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def edit_between(old: str, new: str) -> list[Edit]:
-    """One edit of whole lines that turns `old` into `new`, or none."""
+    """Return one edit of whole lines that turns `old` into `new`, or none if they are equal."""
     a, b = (re.findall(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+", text) for text in (old, new))
     head, tail = common_ends(a, b)
     start, kept = len("".join(a[:head])), len("".join(a[len(a) - tail :]))
@@ -104,37 +111,40 @@ def edit_between(old: str, new: str) -> list[Edit]:
 
 
 def common_ends(a: Sequence[object], b: Sequence[object]) -> tuple[int, int]:
-    """How many items two sequences share at the start, and then at the end."""
+    """Return how many items two sequences share at the start, and then at the end."""
     most = min(len(a), len(b))
     head = next((n for n in range(most) if a[n] != b[n]), most)
     return head, next((n for n in range(most - head) if a[-1 - n] != b[-1 - n]), most - head)
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal or fail to encode. Its length is kept."""
+    """Return the text without characters that could steer a terminal or fail to encode. Its length is kept."""
     return re.sub(CONTROL, "\ufffd", text)
 
 
 def well_formed(text: str) -> str:
-    """Text that every format can hold. A byte that was not UTF-8, as in a file's name, is spelt like `\\xe9`."""
+    r"""Return text that every format can hold. A byte that was not UTF-8, as in a file's name, is spelt like `\xe9`."""
     return re.sub(_SURROGATE, lambda match: f"\\x{ord(match[0]) & 0xFF:02x}", text)
 
 
 def one_line(text: str, limit: int = 200) -> str:
+    """Return the text printable and on one line, cut with an ellipsis to `limit` characters."""
     line = printable(" ".join(text.split()))
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 def within_bytes(text: str, limit: int) -> str:
-    """Cut short with an ellipsis, if it is longer than that in UTF-8."""
+    """Return the text cut with an ellipsis to `limit` bytes of UTF-8."""
     encoded = text.encode("utf-8", "replace")
     return encoded.decode() if len(encoded) <= limit else encoded[: limit - 3].decode("utf-8", "ignore") + "…"
 
 
 def plural(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "2 files"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def join_first(names: Sequence[str], most: int = 5) -> str:
+    """Return the first names with commas between them, and a count of the rest."""
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

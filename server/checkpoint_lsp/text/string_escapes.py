@@ -9,7 +9,7 @@ _ESCAPE = lazy_pattern(r'\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]
 
 
 def with_escapes_read(written: str) -> tuple[str, tuple[int, ...]]:
-    """The text on one line, and where each of its characters, and its end, stands in the written form."""
+    """Return the unescaped text on one line, and the offset in `written` of each of its characters and of its end."""
     parts, offsets, done = [], list[int](), 0
     for escape in _ESCAPE.finditer(written):
         parts += [written[done : escape.start()], _character(escape)]
@@ -19,7 +19,7 @@ def with_escapes_read(written: str) -> tuple[str, tuple[int, ...]]:
 
 
 def with_letters_shown(text: str) -> str:
-    r"""The text of a JSON or YAML file with each `\u00e9` as its character. The other escapes stay."""
+    r"""Return the text of a JSON or YAML file with each `\u00e9` as its character. The other escapes stay."""
     return _ESCAPE.sub(lambda escape: _character(escape) if escape[0][1] in "u/" else escape[0], text)
 
 

@@ -34,7 +34,7 @@ def _runner_words() -> re.Pattern[str]:
 
 @lru_cache(maxsize=2048)
 def _calls_in(line: str) -> tuple[tuple[Span, str, bool], ...]:
-    """Each task's span and runner, and whether it is plainly a command even outside a code block."""
+    """Return each task's span and runner, and whether it is plainly a command even outside a code block."""
     if not _runner_words().search(line):
         return ()
     calls = []

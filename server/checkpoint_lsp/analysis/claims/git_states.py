@@ -23,7 +23,7 @@ def git_state_claims(checkpoint: Checkpoint) -> Iterator[Claim[GitState]]:
 
 @lru_cache(maxsize=2048)
 def _states_in(line: str) -> tuple[tuple[Span, ClaimedState], ...]:
-    """Return the states in a line, but not what is denied, supposed, ordered for all time or told as history."""
+    """Return the states in a line, but not those that are denied, supposed, a standing order or in the past."""
     if not pattern("about_git").search(line):
         return ()
     found = []

@@ -10,19 +10,23 @@ A = TypeVar("A")
 
 
 class Claim(NamedTuple, Generic[A]):
+    """Something that a note asserts, and where it does."""
+
     span: Span
     asserts: A
 
 
 class OpenStep(NamedTuple):
+    """A step that is still to do, or a blocker that still stands."""
+
     text: str
     is_blocker: bool
     heading: str = ""
-    """The one that it stands under."""
+    """The heading that it stands under."""
 
 
 class ClaimedState(StrEnum):
-    """The values name the patterns that find them."""
+    """What a note can say of git. The values name the patterns that find them."""
 
     UNCOMMITTED = auto()
     UNPUSHED = auto()
@@ -31,12 +35,16 @@ class ClaimedState(StrEnum):
 
 
 class GitState(NamedTuple):
+    """A statement about git, with its own words and its whole line."""
+
     state: ClaimedState
     words: str
     line: str
 
 
 class CitedCommand(NamedTuple):
+    """A make target, an npm script or the like, with the line that names it."""
+
     runner: str
     """Its key in schemas/claims.json."""
     name: str
@@ -44,6 +52,8 @@ class CitedCommand(NamedTuple):
 
 
 class Symbol(NamedTuple):
+    """A name from the code, with the line that names it."""
+
     name: str
     line: str
 

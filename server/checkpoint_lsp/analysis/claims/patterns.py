@@ -1,4 +1,4 @@
-"""The patterns in schemas/claims.json, and the lines in which claims are looked for."""
+"""The patterns in schemas/claims.json, and the lines in which claims are searched for."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -17,9 +17,9 @@ pattern = partial(resources.pattern, "claims", "patterns")
 
 
 def in_lines(checkpoint: Checkpoint, find: Callable[[str], Iterable[T]], most: int) -> list[tuple[Span, str, T]]:
-    """The first things that `find` gives, each with its line. Our header and a log's older entries are passed over.
+    """Return about `most` results of `find`, each with its line's span and text.
 
-    It runs at every keystroke, so `find` should remember its answers.
+    Our header and a log's older entries are skipped. This runs at every keystroke, so `find` should cache its results.
     """
     source, found = checkpoint.source, list[tuple[Span, str, T]]()
     past = [entry.span for entry in checkpoint.older_entries] + [checkpoint.header_span or Span(0, 0)]

@@ -109,7 +109,7 @@ def decision_without_reason(checkpoint: Checkpoint) -> Iterator[Finding]:
         - Use the decimal module because floats lose cents
     """
     for section in checkpoint.of_role(Role.DECISIONS):
-        for item in _standing_alone(section.items):
+        for item in _unexplained_items(section.items):
             if item.is_filled and len(item.text) < 80 and _lacks_reason(item.text):
                 yield Finding(item.span, 'This decision gives no reason. Add "because ...", so that it is not undone.')
 
@@ -135,6 +135,7 @@ def unconfirmed(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 
 def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
+    """Return the items that are marked `UNCONFIRMED`, unless the work is done."""
     if checkpoint.is_done or "UNCONFIRMED" not in checkpoint.source.text:
         return []
     known = [section for section in checkpoint.sections if section.role]
@@ -151,13 +152,13 @@ def _lacks_reason(text: str) -> bool:
 
 def _vague(items: Sequence[Item], checkpoint: Checkpoint) -> Iterator[Item]:
     strict = checkpoint.dialect is Dialect.NAMED or checkpoint.has_header
-    for item in _standing_alone(items):
+    for item in _unexplained_items(items):
         if item.checked is not False and is_vague(item.text, strict=strict) and item.is_filled:
             yield item
 
 
-def _standing_alone(items: Sequence[Item]) -> Iterator[Item]:
-    """Items that no parent, child or other cell explains."""
+def _unexplained_items(items: Sequence[Item]) -> Iterator[Item]:
+    """Yield the items that no parent, child or other cell explains."""
     top = min((item.depth for item in items), default=0)
     for item, following in zip(items, [*items[1:], None], strict=False):
         if item.depth != top or item.kind not in _STATEMENTS:

@@ -73,10 +73,11 @@ def _dependencies(checkpoint: Checkpoint) -> Iterator[Finding]:
     tasks, known = team_plan.tasks(checkpoint), set(team_plan.issue_ids(checkpoint))
     known |= {task.id for task in tasks if task.id}
     for task in tasks:
-        for need in task.needs:
-            if need not in known:
+        for dependency in task.needs:
+            if dependency not in known:
                 yield Finding(
-                    task.item.span, f"This depends on {need}, which the plan does not list. Add it or correct the id."
+                    task.item.span,
+                    f"This depends on {dependency}, which the plan does not list. Add it or correct the id.",
                 )
     by_id = {task.id: task for task in tasks if task.id and task.role is not Role.PROGRESS}
     try:

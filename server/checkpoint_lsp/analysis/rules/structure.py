@@ -99,6 +99,7 @@ def placeholder(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 
 def _add(checkpoint: Checkpoint, label: str, role: Role | None) -> tuple[Fix, ...]:
+    """Return the fix that adds an empty section, or none for a YAML note."""
     template = TEMPLATES[checkpoint.dialect]
     if template.yaml_keys:
         return ()
@@ -112,7 +113,7 @@ def _add(checkpoint: Checkpoint, label: str, role: Role | None) -> tuple[Fix, ..
 
 
 def _insert_heading(checkpoint: Checkpoint, template: Template, heading: str, role: Role | None) -> Edit:
-    """Above the first heading that the template puts later, or else at the end."""
+    """Return the edit that adds a heading above the first one that the template puts later, or else at the end."""
     source, order = checkpoint.source, [slot.role for slot in template.slots]
     later = order[order.index(role) + 1 :] if role and role in order else []
     for section in checkpoint.of_role(*later):

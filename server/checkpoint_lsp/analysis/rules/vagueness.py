@@ -33,8 +33,8 @@ _ENDINGS = (
 )
 
 
-class Word(StrEnum):
-    """The first four are found by their shape, and the rest are the lists in schemas/wording.json."""
+class WordKind(StrEnum):
+    """A kind of word. The first four are found by their shape, and the rest are the lists in schemas/wording.json."""
 
     CONCRETE = auto()
     NAME = auto()
@@ -50,46 +50,49 @@ class Word(StrEnum):
     ACTION_VERBS = auto()
 
 
-_SUBJECT_WORDS = (Word.CONCRETE, Word.NAME)
+_SUBJECT_WORDS = (WordKind.CONCRETE, WordKind.NAME)
 
 
 @lru_cache(maxsize=2048)
 def is_vague(line: str, *, strict: bool = False) -> bool:
-    """Without `strict`, only filler makes a line vague: in a free-form list, a bare topic may be an inventory."""
+    """Whether a line has too little substance to be checked or started on.
+
+    Without `strict`, only filler makes a line vague: in a free-form list, a bare topic may be an inventory.
+    """
     if len(line) > _LONGEST or _is_other_language(line):
         return False
     plain = _EFFORT.sub(" some ", _LABEL.sub("", line))
     if re.search(resources.load("wording")["idioms"], plain.lower()):  # five times as quick as ignoring case
         plain = resources.pattern("wording", "idioms").sub(" some ", plain)
     kinds = [kind for token in _TOKEN.findall(plain) for kind in _kinds(token)]
-    if not kinds or Word.COMMAND in kinds or _is_command(line):
+    if not kinds or WordKind.COMMAND in kinds or _is_command(line):
         return False
-    has_filler = Word.HEDGES in kinds or Word.IDLE_VERBS in kinds
+    has_filler = WordKind.HEDGES in kinds or WordKind.IDLE_VERBS in kinds
     return (strict or has_filler) and _lacks_substance(kinds, plain)
 
 
-def _lacks_substance(kinds: list[Word], line: str) -> bool:
+def _lacks_substance(kinds: list[WordKind], line: str) -> bool:
     count = Counter(kinds)
-    filler = count[Word.HEDGES] + count[Word.IDLE_VERBS]
-    generic = count[Word.GENERIC] + count[Word.VERDICTS]
+    filler = count[WordKind.HEDGES] + count[WordKind.IDLE_VERBS]
+    generic = count[WordKind.GENERIC] + count[WordKind.VERDICTS]
     subjects = [len(list(run)) for is_subject, run in groupby(kinds, _SUBJECT_WORDS.__contains__) if is_subject]
     if not subjects:
-        return filler + generic + count[Word.PLAIN_VERBS] > 0 and not count[Word.FIGURE]
-    opens_concretely = next(kind for kind in kinds if kind is not Word.GRAMMAR) is Word.CONCRETE
-    weight = sum(min(size + 1, 4) / 2 for size in subjects) + count[Word.FIGURE] * 1.5
+        return filler + generic + count[WordKind.PLAIN_VERBS] > 0 and not count[WordKind.FIGURE]
+    opens_concretely = next(kind for kind in kinds if kind is not WordKind.GRAMMAR) is WordKind.CONCRETE
+    weight = sum(min(size + 1, 4) / 2 for size in subjects) + count[WordKind.FIGURE] * 1.5
     if opens_concretely and re.match(r"\W*\w+ (?:the|an?) ", line):
         weight += 1  # a verb of its own
     if filler:
         needed = 2 + (filler - 1) / 2 + max(generic - 1, 0) / 3
         return weight < (needed + 0.5 if len(subjects) == 1 else needed)
-    if weight == 1 and not count[Word.ACTION_VERBS] and not opens_concretely:
+    if weight == 1 and not count[WordKind.ACTION_VERBS] and not opens_concretely:
         return True
-    return weight < count[Word.VERDICTS] * 1.25 + (0 if count[Word.NAME] else count[Word.GENERIC] / 4)
+    return weight < count[WordKind.VERDICTS] * 1.25 + (0 if count[WordKind.NAME] else count[WordKind.GENERIC] / 4)
 
 
 def _is_command(line: str) -> bool:
-    """A well-known program, a script, a slash command or a make target."""
-    is_known = _lexicon("en").get(line.split()[0].strip("`")) is Word.COMMANDS
+    """Whether the line starts with a well-known program, a script, a slash command or a make target."""
+    is_known = _lexicon("en").get(line.split()[0].strip("`")) is WordKind.COMMANDS
     return is_known or bool(re.match(r"`?(?:\./|/[\w:-]+(?:`|\s|$)|make \S+$)", line))
 
 
@@ -104,50 +107,57 @@ def _is_other_language(line: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _kinds(token: str) -> list[Word]:
+def _kinds(token: str) -> list[WordKind]:
     if not token[0].isascii():
         kinds = []
         for is_han, run in groupby(token, _is_han):
-            kinds += _chinese_kinds("".join(run)) if is_han else [Word.GRAMMAR]
+            kinds += _chinese_kinds("".join(run)) if is_han else [WordKind.GRAMMAR]
         return kinds
     if token in ",;:":
-        return [Word.GRAMMAR]
+        return [WordKind.GRAMMAR]
     words = token.strip("`").split()
     if token[0] in '`"' and len(words) > 1:  # a command, or a quoted message
-        return [Word.COMMAND]
+        return [WordKind.COMMAND]
     if re.fullmatch(r"[#v~]?\d[\w.%:-]*|(?=.*\d)[0-9a-f]{7,40}", token):
-        return [Word.FIGURE]
+        return [WordKind.FIGURE]
     if not re.fullmatch(r"[A-Za-z-]+\)?", token):
-        return [Word.NAME]
+        return [WordKind.NAME]
     parts = [_english_kind(part) for part in token.lower().rstrip(")").split("-") if part]
-    return [Word.CONCRETE] if Word.CONCRETE in parts else parts[-1:]
+    return [WordKind.CONCRETE] if WordKind.CONCRETE in parts else parts[-1:]
 
 
-def _english_kind(word: str) -> Word:
+def _english_kind(word: str) -> WordKind:
+    """Return a word's kind, by looking up each form that it could be an inflection of.
+
+    The stems in `claims/step/terms.py` are too coarse for this: they would make "worker" the filler "work".
+    """
     stems = [word] + [
         word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old) and len(word) > len(old) + 1
     ]
     stems += [stem[:-1] for stem in stems[1:] if stem[-1] == stem[-2]]
-    kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), Word.CONCRETE)
-    if kind is Word.CONCRETE and word.endswith(("ility", "ness", "ful", "fully", "ively", "ably", "ibly")):
-        return Word.GENERIC  # qualities and manners
-    return Word.CONCRETE if kind is Word.COMMANDS else kind
+    kind = next((_lexicon("en")[stem] for stem in stems if stem in _lexicon("en")), WordKind.CONCRETE)
+    if kind is WordKind.CONCRETE and word.endswith(("ility", "ness", "ful", "fully", "ively", "ably", "ibly")):
+        return WordKind.GENERIC  # qualities and manners
+    return WordKind.CONCRETE if kind is WordKind.COMMANDS else kind
 
 
-def _chinese_kinds(run: str) -> list[Word]:
-    """Known words by longest match; every two characters between them count as one concrete word."""
-    lexicon, kinds, at, unknown = _lexicon("zh"), list[Word](), 0, 0
+def _chinese_kinds(run: str) -> list[WordKind]:
+    """Return the kinds of the known words, by longest match.
+
+    Every two characters between them count as one concrete word.
+    """
+    lexicon, kinds, at, unknown = _lexicon("zh"), list[WordKind](), 0, 0
     while at < len(run):
         known = next((run[at : at + size] for size in (4, 3, 2, 1) if run[at : at + size] in lexicon), None)
         if known:
-            kinds += [*[Word.CONCRETE] * (unknown // 2), lexicon[known]]
+            kinds += [*[WordKind.CONCRETE] * (unknown // 2), lexicon[known]]
             at, unknown = at + len(known), 0
         else:
             at, unknown = at + 1, unknown + 1
-    return kinds + [Word.CONCRETE] * (unknown // 2)
+    return kinds + [WordKind.CONCRETE] * (unknown // 2)
 
 
 @cache
-def _lexicon(language: str) -> dict[str, Word]:
+def _lexicon(language: str) -> dict[str, WordKind]:
     lists = resources.load("wording")[language]
-    return {word: Word(kind) for kind in reversed(lists) for word in lists[kind].split()}
+    return {word: WordKind(kind) for kind in reversed(lists) for word in lists[kind].split()}

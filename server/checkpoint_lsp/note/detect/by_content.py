@@ -1,4 +1,4 @@
-"""Whether a text is a note: it tells the present state of unfinished work, and what comes next."""
+"""Whether a text is a note: it gives the present state of unfinished work, and what comes next."""
 
 import posixpath
 import re
@@ -13,18 +13,23 @@ from .by_path import PathHint, has_keyword, hint_of_title, is_dated
 
 _STATE_ROLES = (Role.PROGRESS, Role.NOW, Role.STATUS, Role.STATE, Role.BLOCKERS, Role.TRIED)
 _HEADING = re.compile(r"(?m)^(?:#{1,4} |\*\*)(.{1,120})")
-_SLOT_IN_TITLE = re.compile(r"#.*(?:(?:\[[^\d\]]{4,}\]|<[^\d>]+>|\{\{.*\}\})\W*$|Y{4}.MM)")
+_PLACEHOLDER_IN_TITLE = re.compile(r"#.*(?:(?:\[[^\d\]]{4,}\]|<[^\d>]+>|\{\{.*\}\})\W*$|Y{4}.MM)")
 _FURTHER_READING = re.compile(r"(?i)\W*(?:\[|(?:learn|explore|see|check out|read (?:the|more|about|our))\b)")
 
 
-class _Tells(NamedTuple):
+class _NoteParts(NamedTuple):
+    """Which parts of a note a text has: a next step, a present state and a date."""
+
     next: bool
     state: bool
     date: bool
 
 
 def is_worth_parsing(text: str) -> bool:
-    """For a file whose name says nothing: its title is that of a note, or a heading speaks to the next session."""
+    """Whether its title is that of a note, or a heading addresses the next session.
+
+    This is for a file whose name gives no hint.
+    """
     headings = _HEADING.findall(text)
     if not headings:
         return False
@@ -35,7 +40,7 @@ def is_worth_parsing(text: str) -> bool:
 
 
 def sign_of(checkpoint: Checkpoint, hint: PathHint, *, is_pointed_to: bool) -> NoteSign | None:
-    """What shows the file to be a note, if it is one. The weaker its path's hint, the more its text must tell."""
+    """Return what shows the file to be a note, or None. The weaker its path's hint, the more its text must show."""
     if checkpoint.unreadable or _is_template(checkpoint):
         return None
     if convention := convention_of(checkpoint.path):
@@ -44,7 +49,7 @@ def sign_of(checkpoint: Checkpoint, hint: PathHint, *, is_pointed_to: bool) -> N
     if title is PathHint.NEVER:
         return None
     if PathHint.HANDOFF in (hint, title):
-        sign = NoteSign.NAME if _bears_out_name(checkpoint, hint) else None
+        sign = NoteSign.NAME if _confirms_name(checkpoint, hint) else None
     elif _reads_as_note(checkpoint, hint, is_pointed_to):
         sign = NoteSign.NAME if has_keyword(name_of(checkpoint.path), "session") else NoteSign.CONTENT
     else:
@@ -52,34 +57,39 @@ def sign_of(checkpoint: Checkpoint, hint: PathHint, *, is_pointed_to: bool) -> N
     return NoteSign.POINTER if sign and is_pointed_to else sign
 
 
-def _bears_out_name(checkpoint: Checkpoint, hint: PathHint) -> bool:
-    """A guide to writing hand-offs has their name too, but no date."""
-    name, tells = name_of(checkpoint.path), _tells(checkpoint)
+def _confirms_name(checkpoint: Checkpoint, hint: PathHint) -> bool:
+    """Whether the content confirms a hand-off's name. A guide to writing hand-offs has that name too, but no date."""
+    name, parts = name_of(checkpoint.path), _parts_of(checkpoint)
     if _names_another_kind(name) and not has_keyword(posixpath.dirname(checkpoint.path), "handoff"):
-        return all(tells)
+        return all(parts)
     if hint >= PathHint.WEAK and hint_of_title(name) >= PathHint.WEAK:
-        return tells.next or tells.state
-    return sum(tells) >= 2
+        return parts.next or parts.state
+    return sum(parts) >= 2
 
 
 def _reads_as_note(checkpoint: Checkpoint, hint: PathHint, is_pointed_to: bool) -> bool:
-    """A list of things to do is enough only under a name such as `STATUS.md`: any document may have one."""
-    name, title, tells = name_of(checkpoint.path), checkpoint.source[checkpoint.title], _tells(checkpoint)
-    if not tells.next or _names_another_kind(name) or _names_another_kind(title):
+    """Whether the content alone shows a note.
+
+    A list of things to do is enough only under a name such as `STATUS.md`: any document may have one.
+    """
+    name, title, parts = name_of(checkpoint.path), checkpoint.source[checkpoint.title], _parts_of(checkpoint)
+    if not parts.next or _names_another_kind(name) or _names_another_kind(title):
         return False
     if hint is PathHint.WEAK and (_is_about_state(name) or is_dated(name)):
-        return tells.state or tells.date or is_generic(name)
-    leads_on = checkpoint.of_role(Role.NEXT, Role.RESUME) if hint is PathHint.WEAK else checkpoint.of_role(Role.NEXT)
-    return bool(leads_on) and tells.state and (hint is PathHint.WEAK or is_pointed_to or tells.date)
+        return parts.state or parts.date or is_generic(name)
+    next_sections = (
+        checkpoint.of_role(Role.NEXT, Role.RESUME) if hint is PathHint.WEAK else checkpoint.of_role(Role.NEXT)
+    )
+    return bool(next_sections) and parts.state and (hint is PathHint.WEAK or is_pointed_to or parts.date)
 
 
 def _names_another_kind(name: str) -> bool:
-    """Such as a guide or a report. "Status report" does not, nor does "Workflow engine status"."""
+    """Whether it names a guide, a report or the like. "Status report" does not, nor does "Workflow engine status"."""
     return has_keyword(name, "other") and not _is_about_state(name)
 
 
 def _is_about_state(name: str) -> bool:
-    """As "Import status" is, and "Status page" is not."""
+    """Whether it names a state of work, as "Import status" does and "Status page" does not."""
     return has_keyword(name if is_generic(name) else "".join(normalise(name).split()[-1:]), "state")
 
 
@@ -92,37 +102,37 @@ def _by_convention(checkpoint: Checkpoint, convention: Convention) -> NoteSign |
 
 
 def _is_template(checkpoint: Checkpoint) -> bool:
-    """Its title has a slot, or its steps are slots, or a third of its lines are."""
+    """Whether its title has a placeholder, or its steps are placeholders, or a third of its lines are."""
     source = checkpoint.source
-    if _SLOT_IN_TITLE.match(source.lines[source.position(checkpoint.title.start)[0]][:200]):
+    if _PLACEHOLDER_IN_TITLE.match(source.lines[source.position(checkpoint.title.start)[0]][:200]):
         return True
     steps = [item for section in checkpoint.step_sections for item in section.items]
-    if not checkpoint.steps and any(_is_slot(item.text) for item in steps):
+    if not checkpoint.steps and any(_ends_in_placeholder(item.text) for item in steps):
         return True
     items = [item for section in checkpoint.sections for item in section.items if item.kind is ItemKind.TEXT]
-    return 3 * sum(_is_slot(item.text) for item in items) > len(items)
+    return 3 * sum(_ends_in_placeholder(item.text) for item in items) > len(items)
 
 
-def _is_slot(text: str) -> bool:
+def _ends_in_placeholder(text: str) -> bool:
     return text.endswith(("]", ">", "}", "】")) and is_placeholder(text.rpartition(": ")[2])
 
 
-def _tells(checkpoint: Checkpoint) -> _Tells:
-    """A template that it holds for its own entries tells nothing."""
+def _parts_of(checkpoint: Checkpoint) -> _NoteParts:
+    """Return which parts of a note it has. A template that it holds for its own entries does not count."""
     source = checkpoint.source
-    blank = source.lines_in(
+    template_lines = source.lines_in(
         section.span for section in checkpoint.sections if hint_of_title(section.label) is PathHint.NEVER
     )
 
     def is_real(offset: int) -> bool:
-        return source.position(offset)[0] not in blank
+        return source.position(offset)[0] not in template_lines
 
     sections = [section for section in checkpoint.sections if _is_filled(section) and is_real(section.span.start)]
     steps = [step for step in checkpoint.steps[:2] if is_real(step.span.start)]
     has_steps = bool(steps) or any(section.role in STEP_ROLES for section in sections)
     is_reading_list = bool(steps) and all(_FURTHER_READING.match(step.text) for step in steps)
     has_state = any(section.role in _STATE_ROLES or _names_the_state(section) for section in sections)
-    return _Tells(has_steps and not is_reading_list, has_state, checkpoint.created is not None)
+    return _NoteParts(has_steps and not is_reading_list, has_state, checkpoint.created is not None)
 
 
 def _names_the_state(section: Section) -> bool:

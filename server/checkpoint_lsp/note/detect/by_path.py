@@ -12,27 +12,28 @@ from ..names import name_of, split_humps
 
 _DATED = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
 _NEAR = 1
-"""How many folders down a Markdown file with no telling name is still glanced at."""
+"""How many folders down a Markdown file with an ordinary name has its headings searched."""
 
 
 class PathHint(IntEnum):
-    """The weakest first."""
+    """How strongly a path or a title suggests a note, the weakest first."""
 
     NEVER = auto()
     """A template, a README, or a file that is vendored or archived."""
     NONE = auto()
     NEARBY = auto()
-    """Only its title or a heading could tell."""
+    """Only its title or a heading could show that it is a note."""
     WEAK = auto()
     HANDOFF = auto()
     CONVENTION = auto()
 
 
 def hint_of_path(path: str) -> PathHint:
+    """Return how strongly a path suggests a note."""
     *folders, file = path.split("/")
     if match := match_convention(path):
-        return PathHint.NEVER if any(map(_is_closed, match.above)) else PathHint.CONVENTION
-    if not is_prose_file(file) or any(map(_is_closed, folders)) or _is_instructions(file):
+        return PathHint.NEVER if any(map(_is_excluded, match.above)) else PathHint.CONVENTION
+    if not is_prose_file(file) or any(map(_is_excluded, folders)) or _is_instructions(file):
         return PathHint.NEVER
     name, parent = name_of(path), folders[-1] if folders else ""
     hint = hint_of_title(name)
@@ -51,7 +52,10 @@ def hint_of_path(path: str) -> PathHint:
 
 
 def hint_of_title(title: str) -> PathHint:
-    """A word such as "template" counts only at either end. Elsewhere it may be what the work is about."""
+    """Return how strongly a title or a file's name suggests a note.
+
+    A word such as "template" counts only at either end. Elsewhere it may be what the work is about.
+    """
     words = _words_of(title).split()
     if any(has_keyword(word, "never") for word in (*words[:1], *words[-1:], "".join(words))):
         return PathHint.NEVER
@@ -61,6 +65,7 @@ def hint_of_title(title: str) -> PathHint:
 
 
 def is_dated(name: str) -> bool:
+    """Whether the name holds a date such as `2026-03-01` or `20260301`."""
     return _DATED.search(name) is not None
 
 
@@ -72,16 +77,18 @@ def has_keyword(text: str, kind: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _words_of(text: str) -> str:
-    """No phrase runs across a colon."""
+    """Return the normalised words, with a filler for each colon so that no phrase runs across one."""
     return normalise(split_humps(text[:300]).replace(": ", " x "))
 
 
 @lru_cache(maxsize=4096)
-def _is_closed(folder: str) -> bool:
+def _is_excluded(folder: str) -> bool:
+    """Whether no file under this folder is a note."""
     return folder.lower() in resources.load("notes")["never_in"].split() or has_keyword(folder, "never_under")
 
 
 def _is_instructions(file: str) -> bool:
+    """Whether it is an agent's rule file, such as `AGENTS.md`."""
     return any(
         rule_file.rpartition("/")[2].lower() == file.lower() for rule_file in resources.load("notes")["rule_files"]
     )

@@ -38,8 +38,10 @@ _OFFSET = re.compile(r"(?:^ ?|(?:GMT|UTC) ?)([-+−])(\d{1,2})(?::?(\d\d))?(?![\
 _VERSION = re.compile(r"(?i)(?:\bv|\bversion )\d{1,2}\.[\d.]+|(?<![\d.])(?:\d\.\d\d?|\d\d\.\d)\.\d\d(?!\d)")
 
 
-class Dated(NamedTuple):
-    moment: datetime | None = None
+class ParsedDate(NamedTuple):
+    """A date, or why it cannot be used, or a date with a warning."""
+
+    time: datetime | None = None
     problem: str | None = None
 
 
@@ -47,28 +49,28 @@ class _Ambiguous(Exception):
     pass
 
 
-def parse_date(text: str) -> Dated:
-    """The date in a field that is meant to hold one. Both fields are None when there is none."""
+def parse_date(text: str) -> ParsedDate:
+    """Return the date in a field that is meant to hold one. Both fields are None when there is none."""
     text = unicodedata.normalize("NFKC", text[:120])
     try:
         found = _day(text)
         if found is None:
-            return Dated()
-        moment, rest = _with_time(*found)
-        return _with_zone(moment, rest)
+            return ParsedDate()
+        time, rest = _with_time(*found)
+        return _with_zone(time, rest)
     except _Ambiguous:
-        return Dated(problem="is ambiguous: the day or the month may come first")
+        return ParsedDate(problem="is ambiguous: the day or the month may come first")
     except (ValueError, OverflowError, OSError):
-        return Dated(problem="is not a date that exists")
+        return ParsedDate(problem="is not a date that exists")
 
 
 def date_in_title(title: str) -> datetime | None:
-    """A title need not hold a date, so what could be a version number is taken for one."""
-    return parse_date(_VERSION.sub(" ", title[:120])).moment
+    """Return the date in a title, if any. What could be a version number is taken for one."""
+    return parse_date(_VERSION.sub(" ", title[:120])).time
 
 
 def _day(text: str) -> tuple[datetime, str] | None:
-    """The day, and the text in which to look for the time."""
+    """Return the day, and the text in which to search for the time."""
     if match := _YEAR_FIRST.search(text):
         year, month, day = (int(part) for part in match.groups() if part)
         return datetime(year, month, day), text[match.end() :]
@@ -88,7 +90,7 @@ def _year_last(match: re.Match[str]) -> datetime:
 
 
 def _worded_day(text: str) -> datetime | None:
-    """A month's name or its usual short form, with the day and the year right beside it."""
+    """Return the date of a month's name or its usual short form, with the day and the year right beside it."""
     english, every = _months()
     for pattern, months in ((_WORDED_IN_ENGLISH, english), *((pattern, every) for pattern in _WORDED)):
         for match in re.finditer(pattern, text):
@@ -99,7 +101,7 @@ def _worded_day(text: str) -> datetime | None:
 
 @cache
 def _months() -> tuple[dict[str, int], dict[str, int]]:
-    """Each month's number by its names: in English, and in every language."""
+    """Return each month's number by its names: in English, and in every language."""
     by_language = {
         language: {normalise(name): number for number, names in enumerate(months, 1) for name in names.split()}
         for language, months in resources.load("months")["names"].items()
@@ -108,7 +110,7 @@ def _months() -> tuple[dict[str, int], dict[str, int]]:
 
 
 def _with_time(day: datetime, text: str) -> tuple[datetime, str]:
-    """The moment, and the text in which to look for the zone."""
+    """Return the day with its time, and the text in which to search for the zone."""
     if match := _COMPACT_TIME.match(text):
         hour, minute, second = int(match[1]), int(match[2]), int(match[3] or 0)
         if hour < 24 and minute < 60:
@@ -122,15 +124,15 @@ def _with_time(day: datetime, text: str) -> tuple[datetime, str]:
     return day, text
 
 
-def _with_zone(moment: datetime, text: str) -> Dated:
+def _with_zone(time: datetime, text: str) -> ParsedDate:
     if offset := _OFFSET.search(text):
         shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return Dated(moment.replace(tzinfo=timezone(shift if offset[1] == "+" else -shift)))
+        return ParsedDate(time.replace(tzinfo=timezone(shift if offset[1] == "+" else -shift)))
     names = re.findall(r"(?<![A-Za-z])[A-Z]{1,4}\b", text)
     for name in names:
         if name in _ZONES:
-            return Dated(moment.replace(tzinfo=timezone(timedelta(hours=_ZONES[name]))))
+            return ParsedDate(time.replace(tzinfo=timezone(timedelta(hours=_ZONES[name]))))
     for name in names:
         if name in _SHARED_ZONE_NAMES:
-            return Dated(moment.astimezone(), f"is ambiguous: several time zones are called {name}")
-    return Dated(moment.astimezone())
+            return ParsedDate(time.astimezone(), f"is ambiguous: several time zones are called {name}")
+    return ParsedDate(time.astimezone())

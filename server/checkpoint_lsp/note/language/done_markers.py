@@ -86,7 +86,7 @@ def _before_the_mark(ending: str) -> str:
 
 
 def _endings(text: str) -> set[str]:
-    """The end of its first line, and of its last."""
+    """Return the end of its first line, and of its last."""
     return {text.partition("\n")[0][-_LONGEST_ENDING:], text[-_LONGEST_ENDING:]}
 
 

@@ -11,7 +11,7 @@ from ...text.mojibake import repair
 from ..names import split_humps
 from ..roles import STEP_ROLES, Role, Synonyms
 
-_ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
+ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
 _SEPARATOR = lazy_pattern(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
 _WORD = lazy_pattern(r"[^\W\d_]+")
 _LATIN_ACCENT = lazy_pattern(r"(?<=[a-z])[\u0300-\u036f]+")
@@ -19,11 +19,11 @@ _ORDINAL = lazy_pattern(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七
 _TICKET = lazy_pattern(r"\b[A-Z]{2,}-\d+|^next-(?!step|action|task|session|up)")
 """TODO-12 names a task, and next-themes a package. Neither is a section."""
 _FRENCH_SUMMARY = lazy_pattern("(?i)résumé")  # which would be "resume" without its accents
-_LONGEST_LABEL = 120
+LONGEST_LABEL = 120
 
 
 def normalise(label: str) -> str:
-    """Lower-case words without emoji, numbering, punctuation or Latin accents."""
+    """Return the lower-case words, without emoji, numbering, punctuation or Latin accents."""
     text = label.lower()
     if not text.isascii():
         text = "".join(c for c in repair(label) if unicodedata.category(c) != "So" and c != "ℹ")
@@ -33,8 +33,8 @@ def normalise(label: str) -> str:
 
 @lru_cache(maxsize=2048)
 def normalize_label(label: str) -> str:
-    """The normalised label without its asides in brackets."""
-    return normalise(_ASIDE.sub(" ", _ORDINAL.sub("", label[:_LONGEST_LABEL])))
+    """Return the normalised label without its asides in brackets."""
+    return normalise(ASIDE.sub(" ", _ORDINAL.sub("", label[:LONGEST_LABEL])))
 
 
 class Keywords(NamedTuple):
@@ -65,7 +65,7 @@ def _padded(keyword: str) -> str:
 
 @lru_cache(maxsize=4096)
 def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
-    """The role of a label inside a line, a table's column or a YAML key."""
+    """Return the role of a label inside a line, a table's column or a YAML key."""
     label, names = _without_tickets(label), _names(synonyms)
     whole = normalize_label(label)
     if role := names.get(whole) or names.get(normalize_label(split_humps(label))):
@@ -75,7 +75,7 @@ def role_of(label: str, synonyms: Synonyms = ()) -> Role | None:
 
 @lru_cache(maxsize=4096)
 def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
-    """A label that has a line to itself is read more freely."""
+    """Return the role of a label that has a line to itself. It is read more freely than one inside a line."""
     label = _FRENCH_SUMMARY.sub("summary", _without_tickets(label))
     names, whole = _names(synonyms), normalize_label(label)
     if whole in names:
@@ -83,8 +83,8 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
     words = _without_lookalikes(whole)
     if _opens_with_next(words):
         return Role.NEXT
-    asides = [names.get(normalise(aside)) for aside in _ASIDE.findall(label)]
-    parts = [names.get(normalize_label(part)) for part in _SEPARATOR.split(_ASIDE.sub(" ", label))]
+    asides = [names.get(normalise(aside)) for aside in ASIDE.findall(label)]
+    parts = [names.get(normalize_label(part)) for part in _SEPARATOR.split(ASIDE.sub(" ", label))]
     for role in STEP_ROLES:
         if role in parts + asides:
             return role
@@ -94,18 +94,20 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
 
 
 def role_of_label(label: str, synonyms: Synonyms, *, alone: bool) -> Role | None:
+    """Return the role of a label. `alone` says that it has a line to itself."""
     return role_of_heading(label, synonyms) if alone else role_of(label, synonyms)
 
 
 @cache
 def phrases(kind: str) -> frozenset[str]:
+    """Return one of the lists in sections.json, normalised."""
     return frozenset(map(normalise, resources.load("sections")[kind].split("|")))
 
 
 @lru_cache(maxsize=4096)
 def mentions(label: str, kind: str) -> bool:
     """Whether a label holds one of the words that `words` in sections.json lists under that kind."""
-    return keywords_in("sections", "words", kind).occur_in(normalise(label[:_LONGEST_LABEL]))
+    return keywords_in("sections", "words", kind).occur_in(normalise(label[:LONGEST_LABEL]))
 
 
 def warns(text: str) -> bool:
@@ -123,13 +125,14 @@ def is_generic(title: str) -> bool:
 
 @cache
 def month_names() -> frozenset[str]:
+    """Return the months' names and short forms in every language."""
     return frozenset(" ".join(name for names in resources.load("months")["names"].values() for name in names).split())
 
 
 @lru_cache(maxsize=4096)
 def says_nothing(text: str) -> bool:
     """Whether the text is empty, or "None" with at most a remark after it."""
-    opening = re.split(r"[.;(（。，—–]| - ", text[:_LONGEST_LABEL], maxsplit=1)[0]
+    opening = re.split(r"[.;(（。，—–]| - ", text[:LONGEST_LABEL], maxsplit=1)[0]
     return not any(c.isalnum() for c in text) or normalise(opening) in phrases("nothing")
 
 
@@ -141,7 +144,7 @@ def is_bare_none(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_placeholder(text: str) -> bool:
     """Whether the text is a slot that nobody filled in."""
-    if len(text) > _LONGEST_LABEL:
+    if len(text) > LONGEST_LABEL:
         return False
     bare = text.strip("*_` ")
     slot = re.fullmatch(
@@ -151,7 +154,7 @@ def is_placeholder(text: str) -> bool:
 
 
 def _without_tickets(label: str) -> str:
-    return _TICKET.sub("ticket", label[:_LONGEST_LABEL])
+    return _TICKET.sub("ticket", label[:LONGEST_LABEL])
 
 
 def _without_lookalikes(words: str) -> str:
@@ -175,6 +178,7 @@ def _role_by_keyword(words: str) -> Role | None:
 
 @lru_cache(maxsize=16)
 def _names(synonyms: Synonyms) -> dict[str, Role]:
+    """Return the role of each normalised section name. The synonyms override ours."""
     names: dict[str, Role] = {}
     for role, languages in reversed(resources.load("sections")["names"].items()):
         spellings = "|".join(languages.values()).split("|")
@@ -183,6 +187,7 @@ def _names(synonyms: Synonyms) -> dict[str, Role]:
 
 
 def _misspelt(label: str, names: dict[str, Role]) -> Role | None:
+    """Return the role of the known name from which the label differs by a typo."""
     if len(label) < 7:
         return None
     letters = set(label)

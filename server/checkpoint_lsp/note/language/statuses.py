@@ -56,6 +56,7 @@ def is_unfinished(status: str) -> bool:
 
 
 def has_finished_word(text: str) -> bool:
+    """Whether the text holds a word such as "done"."""
     return keywords_in("sections", "finished").occur_in(normalise(text[:_LONGEST]))
 
 

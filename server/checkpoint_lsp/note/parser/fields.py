@@ -11,7 +11,7 @@ from ..language.headings import is_generic
 from ..model import Checkpoint, Item, ItemKind, LogEntry, Problem
 from ..roles import Role
 from .header import KEY
-from .markdown_lines import shape
+from .markdown_lines import parse_line
 from .outline import Outline
 
 _BRANCH = re.compile(r"\**`([^`\s]+)`|\**(\w[^\s*,;()]*?)[*_.]*(?:$|\s*[(,;@—–]|\s+-\s)")
@@ -20,38 +20,39 @@ _NOT_A_DATE = "cannot be read as a date"
 
 
 def with_task(checkpoint: Checkpoint, present: Outline, whole: Outline) -> Checkpoint:
-    """The stated task, or else the best stand-in. `present` leaves out a log's older entries."""
+    """Set the stated task, or else the best substitute. `present` leaves out a log's older entries."""
     stated = sorted(present.fields(Role.TASK), key=lambda item: not _is_under_title(checkpoint, item))
     for item in stated + present.fields(Role.SUMMARY):
         if item.kind is not ItemKind.ROW and (checkpoint.has_header or _names_work(item)):
             return replace(checkpoint, task=item.text)
     if present.title and _names_work(present.title) and not is_generic(present.title.text):
         return replace(checkpoint, task=present.title.text)
-    stand_ins = [*whole.fields(Role.TASK), *present.fields(Role.PHASE), *present.fields(Role.NOW)]
+    substitutes = [*whole.fields(Role.TASK), *present.fields(Role.PHASE), *present.fields(Role.NOW)]
     if checkpoint.newest_entry is None:  # a log's opening is about the log
-        stand_ins += _opening_paragraph(present)
-    return replace(checkpoint, task=next((item.text for item in stand_ins if _names_work(item)), ""))
+        substitutes += _opening_paragraph(present)
+    return replace(checkpoint, task=next((item.text for item in substitutes if _names_work(item)), ""))
 
 
 def with_date(checkpoint: Checkpoint, outline: Outline, newest: LogEntry | None) -> Checkpoint:
-    """The latest of the header's date, the text's and the newest entry's. Else one in the title or the name."""
+    """Set the latest of the header's date, the text's and the newest entry's. Else use one in the title or the name."""
     created, span, problem = _stated_date(checkpoint, outline)
     if stated := checkpoint.header.updated or checkpoint.header.created:
-        saved, wrong = parse_date(stated)
+        saved, fault = parse_date(stated)
         key = "updated" if checkpoint.header.updated else "created"
         where = _in_header(checkpoint, key)
         if saved is None:
-            problem = Problem(where, f"The header's `{key}` {wrong or _NOT_A_DATE}")
+            problem = Problem(where, f"The header's `{key}` {fault or _NOT_A_DATE}")
         elif created is None or created < saved + timedelta(minutes=1):
             created, span = saved, where
     if created is None and problem is None:
         created = _date_in_title_or_name(outline.title.text if outline.title else "", checkpoint.name)
-    if newest and newest.moment and (created is None or newest.moment > created):
-        created, span = newest.moment, None
+    if newest and newest.time and (created is None or newest.time > created):
+        created, span = newest.time, None
     return replace(checkpoint, created=created, created_span=span, date_problem=problem)
 
 
 def with_branch(checkpoint: Checkpoint, outline: Outline) -> Checkpoint:
+    """Set the header's branch, or else the one that the text states."""
     if checkpoint.header.branch:
         return replace(checkpoint, branch=checkpoint.header.branch, branch_span=_in_header(checkpoint, "branch"))
     for item in outline.fields(Role.BRANCH):
@@ -62,7 +63,10 @@ def with_branch(checkpoint: Checkpoint, outline: Outline) -> Checkpoint:
 
 
 def _is_under_title(checkpoint: Checkpoint, task: Item) -> bool:
-    """An update writes it there when the old task is in another tool's front matter, which is never touched."""
+    """Whether the task's field is right under the title.
+
+    An update writes it there when the old task is in another tool's front matter, which is never touched.
+    """
     source = checkpoint.source
     line, title = source.position(task.span.start)[0], source.position(checkpoint.title.start)[0]
     return source.lines[line].startswith("**Task:** ") and title <= line <= title + 2
@@ -73,14 +77,14 @@ def _names_work(item: Item) -> bool:
 
 
 def _opening_paragraph(outline: Outline) -> list[Item]:
-    """Prose that stands under no heading but the title."""
+    """Return the prose that stands under no heading but the title."""
     opening = [section for section in outline.sections if not section.label or outline.is_title(section)]
     items = [item for section in opening for item in section.items if item.kind is ItemKind.TEXT]
-    return [item for item in items[:1] if not item.is_listed and not shape(item.text.partition("\n")[0]).label]
+    return [item for item in items[:1] if not item.is_listed and not parse_line(item.text.partition("\n")[0]).label]
 
 
 def _date_in_title_or_name(title: str, name: str) -> datetime | None:
-    """On the same day, the name may add the hour."""
+    """Return the title's date, or else the name's. On the same day, the name may add the hour."""
     titled, named = date_in_title(title), date_in_title(name)
     if titled and named and titled.date() == named.date():
         return max(titled, named)
@@ -88,20 +92,21 @@ def _date_in_title_or_name(title: str, name: str) -> datetime | None:
 
 
 def _stated_date(checkpoint: Checkpoint, outline: Outline) -> tuple[datetime | None, Span | None, Problem | None]:
-    """The latest date in the text's fields, where it stands, and the first problem with any."""
+    """Return the latest date in the text's fields, where it stands, and the first problem with any."""
     latest, span, problem = None, None, None
     for item in outline.fields(Role.CREATED):
-        moment, wrong = parse_date(item.text)
-        if moment is None and latest is None and checkpoint.required and item.is_filled:
-            wrong = wrong or _NOT_A_DATE
-        if wrong and problem is None:
-            problem = Problem(item.span, f'"{truncate(item.text, 60)}" {wrong}')
-        if moment and (latest is None or moment > latest):
-            latest, span = moment, item.span
+        time, fault = parse_date(item.text)
+        if time is None and latest is None and checkpoint.required and item.is_filled:
+            fault = fault or _NOT_A_DATE
+        if fault and problem is None:
+            problem = Problem(item.span, f'"{truncate(item.text, 60)}" {fault}')
+        if time and (latest is None or time > latest):
+            latest, span = time, item.span
     return latest, span, problem
 
 
 def _in_header(checkpoint: Checkpoint, key: str) -> Span:
+    """Return the span of a key's line in our header, or else the title's."""
     text = checkpoint.source.text
     match = re.compile(rf"\b{key} *:[^\r\n]*").search(text, max(text.find(KEY), 0))
     return Span(*match.span()) if match else checkpoint.title

@@ -1,4 +1,8 @@
-"""Front matter, and our own `checkpoint_lsp` key in it. Other tools' keys are never touched."""
+"""Front matter, and our own `checkpoint_lsp` key in it. Other tools' keys are never touched.
+
+The fences are found here and not by python-frontmatter, which trims the text, changes its line ends and gives no
+offsets. Findings and edits need exact spans, and a missing closing fence must be reported.
+"""
 
 import re
 from dataclasses import fields
@@ -19,15 +23,19 @@ _TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors",
 
 
 class FrontMatter(NamedTuple):
+    """Where a note's front matter is, and our header in it."""
+
     span: Span | None = None
     """What stands between the fences."""
     ours: Span | None = None
+    """Our key, with its value."""
     body_line: int = 0
     header: Header | None = None
     problem: Problem | None = None
 
 
 def read_front_matter(source: Source) -> FrontMatter:
+    """Find the front matter, and read our key in it."""
     opening = _opening_fence(source)
     if opening is None:
         return FrontMatter()
@@ -52,7 +60,7 @@ def read_front_matter(source: Source) -> FrontMatter:
 
 
 def write_header(source: Source, header: Header) -> Edit:
-    """The edit that adds or replaces our key."""
+    """Return the edit that adds or replaces our key."""
     front, block = read_front_matter(source), _render(header)
     if front.ours:
         return source.edit(*front.ours, block)
@@ -62,12 +70,12 @@ def write_header(source: Source, header: Header) -> Edit:
 
 
 def without_header(text: str) -> str:
-    """Its fences stay."""
+    """Return the text without our key. The fences stay."""
     return _OURS.sub("", text, count=1) if KEY in text else text
 
 
 def range_edits(source: Source, baseline: Baseline, lines: LineRange) -> list[Edit]:
-    """The edit that moves one entry to other lines, leaving the rest of the header for other fixes."""
+    """Return the edit that moves one entry to other lines, leaving the rest of the header for other fixes."""
     import yaml
 
     from .yaml_text import compose, span_of
@@ -85,7 +93,7 @@ def range_edits(source: Source, baseline: Baseline, lines: LineRange) -> list[Ed
 
 
 def _opening_fence(source: Source) -> int | None:
-    """The number of the line that opens the front matter. A ruler near the top is none."""
+    """Return the number of the line that opens the front matter. A ruler near the top is none."""
     top = [line.lstrip("\ufeff").rstrip() for line in source.lines[:4]]
     if "---" not in top or top.index("---") + 1 == len(source.lines):
         return None
@@ -112,9 +120,9 @@ def _read_header(block: str) -> Header | Problem:
     value = document.get(KEY) if isinstance(document, dict) else None
     if isinstance(value, dict) and isinstance(value.get("format"), int) and value["format"] > FORMAT:
         return Problem(key, f"format {value['format']} needs a newer release of Checkpoint")
-    if wrong := resources.violation("header", value):
-        named = re.search(rf"\b{re.escape(wrong.keys[0])}(?= *:)", block) if wrong.keys else None
-        return Problem(Span(*named.span()) if named else key, str(wrong))
+    if violation := resources.violation("header", value):
+        named = re.search(rf"\b{re.escape(violation.keys[0])}(?= *:)", block) if violation.keys else None
+        return Problem(Span(*named.span()) if named else key, str(violation))
     assert isinstance(value, dict)
     return _from_json(value)
 
@@ -132,7 +140,6 @@ def _from_json(value: dict[str, Any]) -> Header:
 
 def _render(header: Header) -> str:
     import yaml
-    from frontmatter.default_handlers import YAMLHandler
 
     class Dumper(yaml.SafeDumper):
         """Quotes every value, keeps each list entry on one line, and writes no aliases."""
@@ -154,4 +161,4 @@ def _render(header: Header) -> str:
     # A name that is not UTF-8 cannot be written so that it reads back as the same file.
     value["files"] = [baseline.to_json() for baseline in header.files if well_formed(baseline.path) == baseline.path]
     present: dict[str, object] = {KEY: {name: item for name, item in value.items() if item}}
-    return YAMLHandler().export(present, Dumper=Dumper, sort_keys=False, width=10**6)
+    return yaml.dump(present, Dumper=Dumper, allow_unicode=True, sort_keys=False, width=10**6).strip()

@@ -46,7 +46,7 @@ class LineKind(StrEnum):
 
 
 class Line(NamedTuple):
-    """A line's shape. Offsets count from its start."""
+    """A line's kind and parts. Offsets count from its start."""
 
     kind: LineKind
     indent: int = 0
@@ -60,6 +60,8 @@ class Line(NamedTuple):
 
 
 class Inline(NamedTuple):
+    """A line's code spans, and its links with their targets."""
+
     code: tuple[Span, ...] = ()
     links: tuple[tuple[Span, str], ...] = ()
 
@@ -68,7 +70,7 @@ _BLANK = Line(LineKind.BLANK)
 
 
 def scan_lines(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
-    """Each line from number `first` on: its number, its text with comments blanked, and its shape."""
+    """Yield each line from number `first` on: its number, its text with comments blanked, and its parts."""
     fence, in_comment = "", False
     has_fences = "```" in source.text or "~~~" in source.text
     last_comment_end, closed = source.text.rfind("-->"), _closed_fences(source) if has_fences else set()
@@ -83,16 +85,17 @@ def scan_lines(source: Source, first: int) -> Iterator[tuple[int, str, Line]]:
             fence = ""
             yield number, "", _BLANK
         elif fence:
-            yield number, text, shape(text)._replace(kind=LineKind.CODE) if text.strip() else _BLANK
+            yield number, text, parse_line(text)._replace(kind=LineKind.CODE) if text.strip() else _BLANK
         else:
             if in_comment or "<!--" in text:
                 text, in_comment = _blank_comments(text, in_comment, last_comment_end - source.starts[number])
             text = text.rstrip()
-            yield number, text, _underlined(text, below) if _UNDERLINE.fullmatch(below) else shape(text)
+            yield number, text, _underlined(text, below) if _UNDERLINE.fullmatch(below) else parse_line(text)
 
 
 @lru_cache(maxsize=2048)
-def shape(text: str) -> Line:
+def parse_line(text: str) -> Line:
+    """Return a line's kind and parts, going by that line alone."""
     markers = _MARKERS.match(text)
     assert markers  # every part of the pattern is optional
     indent, start, is_bullet = len(markers[1].expandtabs(4)), markers.end(), bool(markers[2])
@@ -109,7 +112,7 @@ def shape(text: str) -> Line:
 
 
 def cells(text: str, start: int) -> list[Span]:
-    """The cells of a table row, without their padding."""
+    """Return the cells of a table row, without their padding."""
     spans = []
     for cell in _CELL.finditer(text, start + 1):
         if cell[0]:
@@ -120,7 +123,7 @@ def cells(text: str, start: int) -> list[Span]:
 
 
 def inline(text: str) -> Inline:
-    """The code spans, with their backticks, and the links of one line."""
+    """Return the code spans, with their backticks, and the links of one line."""
     if "`" not in text and "](" not in text:
         return Inline()
     # One byte for each character makes the parser's offsets ours; the prefix keeps it from seeing a block.
@@ -139,7 +142,7 @@ def inline(text: str) -> Inline:
 
 
 def _block(text: str, indent: int, start: int) -> Line | None:
-    """The shape of a heading, a table row or a tag."""
+    """Return the parts of a heading, a table row or a tag, or else None."""
     if heading := _HEADING.match(text, start):
         label = text[heading.end() :].rstrip("# ")
         inner = _LABEL.match(text, heading.end())
@@ -156,8 +159,8 @@ def _block(text: str, indent: int, start: int) -> Line | None:
 
 
 def _underlined(text: str, underline: str) -> Line:
-    """The shape of a line that the one below it may make a heading."""
-    line = shape(text)
+    """Return the parts of a line that the one below it may make a heading."""
+    line = parse_line(text)
     if line.kind is not LineKind.TEXT:
         return line
     title = text[line.start :].strip()
@@ -172,7 +175,7 @@ def _fence_marker(text: str) -> re.Match[str] | None:
 
 
 def _closed_fences(source: Source) -> set[int]:
-    """The lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
+    """Return the lines with a fence that a later line can close. Any other must not swallow the rest of the file."""
     closed, longest = set[int](), {"`": 0, "~": 0}
     for number in reversed(range(len(source.lines))):
         if marker := _fence_marker(source.lines[number]):
@@ -185,6 +188,7 @@ def _closed_fences(source: Source) -> set[int]:
 
 
 def _blank_comments(text: str, in_comment: bool, last_end: int) -> tuple[str, bool]:
+    """Return the line with spaces for its comments, and whether one is still open at its end."""
     searchable = list(text)
     for span in () if in_comment else inline(text.replace("<!--", "<?--")).code:
         searchable[span.start : span.end] = " " * (span.end - span.start)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from ...text.source import Source, Span
-from ..language.absence_phrases import label_excuses
+from ..language.absence_phrases import label_excuses_absence
 from ..language.done_markers import is_ticked
 from ..language.headings import normalize_label, role_of, role_of_label
 from ..language.statuses import is_unfinished
@@ -20,14 +20,14 @@ MAX_NESTING = 100
 
 _LISTS = (*STEP_ROLES, Role.NOW, Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.QUESTIONS)
 _FIELDS = (Role.TASK, Role.SUMMARY, Role.CREATED, Role.BRANCH, Role.STATUS, Role.PHASE, Role.ISSUES)
-_SEALED = (Role.STEPS, Role.FORK, Role.APPROVALS, Role.COSTS, Role.PARTITIONS)
+_WITH_OWN_LABELS = (Role.STEPS, Role.FORK, Role.APPROVALS, Role.COSTS, Role.PARTITIONS)
 """Roles with labels of their own inside, such as a step's "Status"."""
 _SENTENCE = re.compile(r"[A-Z][a-z]+(?: \w+){3}")
 _TEXT_COLUMNS = ("task", "action", "item", "description", "question")
 
 
 class TooDeep(Exception):
-    pass
+    """The note is nested more than `MAX_NESTING` levels deep."""
 
 
 class _Opener(StrEnum):
@@ -43,8 +43,8 @@ _INDENTED = (_Opener.LABEL, _Opener.BULLET)
 
 
 @dataclass
-class _Scope:
-    """The stretch of lines that one heading, tag, label or bullet governs."""
+class _LabelScope:
+    """The lines that one heading, tag, label or bullet governs."""
 
     opener: _Opener
     rank: int
@@ -60,7 +60,7 @@ class _Scope:
     holder: OpenSection | None = None
     """Where its items go: the nearest section with a role, or else the nearest."""
     depth: int = 0
-    """That of a section opened inside it."""
+    """The depth of a section that is opened inside it."""
 
 
 def read_markdown(source: Source, first_line: int, synonyms: Synonyms, outline: Outline) -> None:
@@ -68,9 +68,9 @@ def read_markdown(source: Source, first_line: int, synonyms: Synonyms, outline: 
     start = source.starts[min(first_line, len(source.starts) - 1)]
     unlabelled = OpenSection(None, "", Span(start, start), start)
     position = len(outline.sections)
-    reader = _Reader(synonyms, outline, unlabelled)
+    reader = _MarkdownReader(synonyms, outline, unlabelled)
     for number, text, line in markdown_lines.scan_lines(source, first_line):
-        reader.take(source.starts[number], text, line)
+        reader.read_line(source.starts[number], text, line)
         if written := source.lines[number].rstrip():
             reader.written_end = source.starts[number] + len(written)
             if reader.is_under_no_label and line.kind is not LineKind.CLOSING_TAG:
@@ -81,10 +81,12 @@ def read_markdown(source: Source, first_line: int, synonyms: Synonyms, outline: 
         outline.sections.insert(position, unlabelled)
 
 
-class _Reader:
+class _MarkdownReader:
+    """Builds an outline line by line, with a stack of the scopes that are open."""
+
     def __init__(self, synonyms: Synonyms, outline: Outline, unlabelled: OpenSection) -> None:
         self.synonyms, self.outline = synonyms, outline
-        self.scopes = [_Scope(_Opener.ROOT, -1, holder=unlabelled)]
+        self.scopes = [_LabelScope(_Opener.ROOT, -1, holder=unlabelled)]
         self.written_end = 0
         """Where the text before this line ends, and with it any section that this line leaves."""
         self.columns: list[str] | None = None
@@ -104,7 +106,7 @@ class _Reader:
     def is_under_no_label(self) -> bool:
         return self.scopes[-1].depth == 0
 
-    def take(self, offset: int, text: str, line: Line) -> None:
+    def read_line(self, offset: int, text: str, line: Line) -> None:
         if self.columns is not None and line.kind not in _TABLE_LINES:
             self.columns = None
         handler = _HANDLERS.get(line.kind)
@@ -148,7 +150,7 @@ class _Reader:
         label_end = line.value if field else len(text)
         label = text[line.start : label_end]
         self.outline.labels.add(normalize_label(label))
-        scope = _Scope(_Opener.HEADING, line.level, excused=not is_title and label_excuses(line.label))
+        scope = _LabelScope(_Opener.HEADING, line.level, excused=not is_title and label_excuses_absence(line.label))
         if not self._enter(scope, role, label, Span(offset, offset + label_end)):
             self._open_unknown(line.label, Span(offset, offset + len(text)))
             if self.holder.role and not is_title:
@@ -159,11 +161,11 @@ class _Reader:
         self.finish_item()
 
     @staticmethod
-    def _ends_at_heading(scope: _Scope, level: int) -> bool:
+    def _ends_at_heading(scope: _LabelScope, level: int) -> bool:
         return scope.opener in _INDENTED or (scope.opener is _Opener.HEADING and scope.rank >= level)
 
     def _field_in_heading(self, text: str, line: Line) -> Role | None:
-        """The role of a heading that holds its own value, as `## Task: Round refunds` does."""
+        """Return the role of a heading that holds its own value, as `## Task: Round refunds` does."""
         front = text[line.start : line.value]
         if line.value == len(text) or any(c.isdigit() for c in front):
             return None
@@ -171,7 +173,10 @@ class _Reader:
         return role if role in _FIELDS or role is Role.NEXT else None
 
     def _role_of(self, label: str, *, alone: bool) -> Role | None:
-        """Among steps, a label such as "50% done" belongs to a step, and opens no list of finished work."""
+        """Return a label's role.
+
+        Among steps, one such as "50% done" belongs to a step, and opens no list of finished work.
+        """
         role = role_of_label(label, self.synonyms, alone=alone)
         return None if role is Role.PROGRESS and self.holder.role in STEP_ROLES and is_unfinished(label) else role
 
@@ -186,7 +191,7 @@ class _Reader:
             self._leave_one()
         self.outline.labels.add(normalize_label(line.label))
         span = Span(offset, offset + line.value)
-        if not self._enter(_Scope(_Opener.TAG, 0, tag=line.label), role, line.label, span):
+        if not self._enter(_LabelScope(_Opener.TAG, 0, tag=line.label), role, line.label, span):
             self._open_unknown(line.label, span)
         body = text.removesuffix(f"</{line.label}>")
         if body[line.value :].strip():
@@ -230,8 +235,8 @@ class _Reader:
             self._body_row(columns, cells, Span(offset + line.start, offset + len(text)))
 
     def _key_of_row(self, cells: list[Item], *, is_head: bool) -> Role | None:
-        """The role of a row that is a key and its value."""
-        if len(cells) != 2 or self.holder.role in (*_LISTS, *_SEALED):
+        """Return the role of a row that is a key and its value."""
+        if len(cells) != 2 or self.holder.role in (*_LISTS, *_WITH_OWN_LABELS):
             return None
         role = role_of(cells[0].text, self.synonyms)
         if is_head and not (role in STEP_ROLES and len(cells[1].text.split()) > 2):
@@ -258,13 +263,14 @@ class _Reader:
         if line.label and line.checked is None:
             role = self._role_of(line.label, alone=line.value == len(text))
             self.outline.labels.add(normalize_label(line.label))
-        if self.item and not role and self._wraps(line):
+        if self.item and not role and self._continues_item(line):
             self.item_lines.append(unescape(text[line.start :]))
             self.item = self.item._replace(span=Span(self.item.span.start, offset + len(text)), kind=ItemKind.TEXT)
         else:
             self._new_block(offset, text, line, role)
 
-    def _wraps(self, line: Line) -> bool:
+    def _continues_item(self, line: Line) -> bool:
+        """Whether the line continues the present item."""
         if line.bullet or line.checked is not None:
             return False
         return not line.label or line.indent > self.item_indent
@@ -275,9 +281,9 @@ class _Reader:
         self._leave_labels(line, role)
         if not self._may_open(role, line, alone):
             role = None
-        scope = _Scope(_Opener.BULLET if line.bullet else _Opener.LABEL, line.indent)
+        scope = _LabelScope(_Opener.BULLET if line.bullet else _Opener.LABEL, line.indent)
         if line.label:
-            scope.takes_siblings, scope.excused = alone, label_excuses(line.label)
+            scope.takes_siblings, scope.excused = alone, label_excuses_absence(line.label)
         span = Span(offset, offset + line.value)
         if not self._enter(scope, role, line.label, span):
             scope.is_plain_bullet = line.bullet and not line.label
@@ -298,7 +304,10 @@ class _Reader:
         self._start_item(Item(body, span, line.indent, kind, line.checked, (), line.bullet), line.indent)
 
     def _may_open(self, role: Role | None, line: Line, alone: bool) -> bool:
-        """Inside a list, "Task: ..." or "Files: ..." is just one of its items."""
+        """Whether a label may open a section here.
+
+        Inside a list, "Task: ..." or "Files: ..." is just one of its items.
+        """
         around = self.holder.role
         if around not in _LISTS or role in _LISTS:
             return True
@@ -321,7 +330,7 @@ class _Reader:
                 return
             self._leave_one()
 
-    def _ends(self, scope: _Scope, line: Line, role: Role | None) -> bool:
+    def _ends(self, scope: _LabelScope, line: Line, role: Role | None) -> bool:
         """Whether a line at a label's own indentation starts something else."""
         if scope.opener is _Opener.BULLET:
             return bool(line.label) or not line.bullet
@@ -329,8 +338,8 @@ class _Reader:
             return False
         return role is not None or (scope.used and (self.after_blank or bool(line.label)))
 
-    def _enter(self, scope: _Scope, role: Role | None, label: str, span: Span) -> bool:
-        """Open a scope, and a section if the label has a role here. Says whether it has."""
+    def _enter(self, scope: _LabelScope, role: Role | None, label: str, span: Span) -> bool:
+        """Open a scope, and a section if the label has a role here. Return whether it has."""
         self.finish_item()
         if len(self.scopes) > MAX_NESTING:
             raise TooDeep
@@ -338,7 +347,7 @@ class _Reader:
         scope.holder, scope.depth = outer.holder, outer.depth
         scope.excused |= outer.excused
         self.scopes.append(scope)
-        if role is None or (self.holder.role in _SEALED and role is not Role.FORK):
+        if role is None or (self.holder.role in _WITH_OWN_LABELS and role is not Role.FORK):
             return False
         scope.own = scope.holder = self._add_section(role, label, span)
         scope.depth += 1
@@ -358,7 +367,7 @@ class _Reader:
         return section
 
     def _add_field(self, role: Role, label: str, span: Span, value: Item) -> None:
-        """A section that is one value, in a table or a code block."""
+        """Add a section that is one value, in a table or a code block."""
         section = self._add_section(role, label, span)
         section.items, section.inline, section.end = [value], True, value.span.end
         self.outline.labels.add(normalize_label(label))
@@ -370,12 +379,12 @@ class _Reader:
 
 _TABLE_LINES = (LineKind.ROW, LineKind.RULER)
 _HANDLERS = {
-    LineKind.TEXT: _Reader._text,
-    LineKind.HEADING: _Reader._heading,
-    LineKind.ROW: _Reader._row,
-    LineKind.CODE: _Reader._code,
-    LineKind.OPENING_TAG: _Reader._opening_tag,
-    LineKind.CLOSING_TAG: _Reader._closing_tag,
+    LineKind.TEXT: _MarkdownReader._text,
+    LineKind.HEADING: _MarkdownReader._heading,
+    LineKind.ROW: _MarkdownReader._row,
+    LineKind.CODE: _MarkdownReader._code,
+    LineKind.OPENING_TAG: _MarkdownReader._opening_tag,
+    LineKind.CLOSING_TAG: _MarkdownReader._closing_tag,
 }
 
 

@@ -11,7 +11,7 @@ from ..roles import Role
 
 
 class Passage(NamedTuple):
-    """A line in which to look for references."""
+    """A line in which to search for references."""
 
     offset: int
     text: str
@@ -48,13 +48,15 @@ class OpenSection:
 
 @dataclass
 class Outline:
+    """The sections, lines and labels of a note, or of a part of one."""
+
     sections: list[OpenSection] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)
     unticked: list[Item] = field(default_factory=list)
     title: Item | None = None
 
-    def reword(self, change: Callable[[str], str]) -> None:
+    def map_texts(self, change: Callable[[str], str]) -> None:
         """Change the text of every item. Their spans stay."""
         for section in self.sections:
             section.items = [
@@ -62,7 +64,7 @@ class Outline:
             ]
 
     def fields(self, role: Role) -> list[Item]:
-        """The values of a one-line field, those of the file's top level first."""
+        """Return the values of a one-line field, those of the file's top level first."""
         sections = [section for section in self.sections if section.role is role and section.items]
         if role is not Role.BRANCH:
             sections = [section for section in sections if section.inside in _AROUND_FIELDS]
@@ -73,12 +75,12 @@ class Outline:
         return self.title is not None and section.label_span.covers(self.title.span.start)
 
     def end_of_heading_around(self, offset: int) -> int:
-        """Where the innermost section that began before the offset ends, or else the text."""
+        """Return where the innermost section that began before the offset ends, or else where the text does."""
         around = [each.end for each in self.sections if each.label and each.span.start < offset < each.end]
         return around[-1] if around else max(section.end for section in self.sections)
 
     def split(self, spans: Sequence[Span]) -> list["Outline"]:
-        """What stands in none of the spans, then what stands in each. They must not overlap."""
+        """Return what stands in none of the spans, then what stands in each. They must not overlap."""
         if not spans:
             return [self]
         parts = [Outline() for _ in range(len(spans) + 1)]

@@ -23,30 +23,30 @@ from .steps import current_steps, open_work, says_finished
 
 _ROTATING_NAME = re.compile(r"cp-[\d-]+auto(?:-\d+)?")
 _COMMIT = re.compile(r"(?m)^(?:git[_-])?(?:commit|head|sha): *[\"']?([0-9a-f]{7,64})\b")
-_PLAIN = ParseOptions()
-_EVIDENT = 5
+_DEFAULT_OPTIONS = ParseOptions()
+_ENOUGH_MARKS = 5
 """How many of a template's marks show that a file follows it."""
 
 
-def parse(text: str, path: str, reading: ParseOptions = _PLAIN) -> Checkpoint:
+def parse(text: str, path: str, options: ParseOptions = _DEFAULT_OPTIONS) -> Checkpoint:
     """Read the text of the checkpoint at `path`, which is relative to the workspace root."""
     if len(text) > MAX_SIZE:
         return unreadable(path, f"it is larger than {MAX_SIZE // 1024**2} MB")
     if convention := convention_of(path):
-        reading = reading._replace(synonyms=convention.synonyms + reading.synonyms)
+        options = options._replace(synonyms=convention.synonyms + options.synonyms)
     source = Source(text)
     front = read_front_matter(source)
     try:
-        outline, yaml_problem = read_outline(source, front, reading, is_data=is_data_file(path))
+        outline, yaml_problem = read_outline(source, front, options, is_data=is_data_file(path))
     except TooDeep:
         return unreadable(path, f"it is nested more than {MAX_NESTING} levels deep")
     if front.header is None and not text.isascii():
-        outline.reword(repair)
+        outline.map_texts(repair)
     header, stem = front.header or NO_HEADER, name_of(path)
-    dialect, required = _dialect(outline, reading)
+    dialect, required = _dialect(outline, options)
     log = read_log(source, outline)
     present, older = _by_recency(outline, log)
-    steps = current_steps(present, older, reading.synonyms)
+    steps = current_steps(present, older, options.synonyms)
     checkpoint = Checkpoint(
         path=path,
         name=header.name or stem,
@@ -59,7 +59,7 @@ def parse(text: str, path: str, reading: ParseOptions = _PLAIN) -> Checkpoint:
         header_span=_header_span(source, front),
         sections=tuple(section.finished() for section in outline.sections),
         labels=frozenset(outline.labels),
-        required=reading.required or required,
+        required=options.required or required,
         references=find_references(outline.passages),
         steps=steps,
         open_work=open_work(present, steps),
@@ -75,7 +75,7 @@ def parse(text: str, path: str, reading: ParseOptions = _PLAIN) -> Checkpoint:
 
 
 def _by_recency(outline: Outline, log: RunningLog) -> tuple[list[Outline], list[Outline]]:
-    """The parts that tell of the present, and the older entries. Each list has the most recent first."""
+    """Return the parts that are about the present, and the older entries. Each list has the most recent first."""
     if log.newest is None:
         rest, *older = outline.split([entry.span for entry in log.older])
         return [rest], older
@@ -83,20 +83,23 @@ def _by_recency(outline: Outline, log: RunningLog) -> tuple[list[Outline], list[
     return [newest, rest] if log.leads else [rest, newest], older
 
 
-def _dialect(outline: Outline, reading: ParseOptions) -> tuple[Dialect, tuple[str, ...]]:
-    """The template whose labels the file uses, and the labels that it demands if the file evidently follows it."""
+def _dialect(outline: Outline, options: ParseOptions) -> tuple[Dialect, tuple[str, ...]]:
+    """Return the template whose labels the file uses, and the labels that it demands.
+
+    It demands none unless the file evidently follows it.
+    """
     title = normalise(outline.title.text) if outline.title else ""
     best, best_score = Dialect.HANDOFF, 0
     for dialect, template in TEMPLATES.items():
         score = len(_marks(dialect) & outline.labels)
         if template.title and title.startswith(normalise(template.title.replace("{name}", ""))):
             score += 1
-        needed = _EVIDENT
-        if dialect is reading.dialect:  # at its own location
-            score, needed = score + 2, _EVIDENT - 1
+        needed = _ENOUGH_MARKS
+        if dialect is options.dialect:  # at its own location
+            score, needed = score + 2, _ENOUGH_MARKS - 1
         if template.marks and score >= needed and score > best_score:
             best, best_score = dialect, score
-    return best, TEMPLATES[best].required if best_score >= _EVIDENT else ()
+    return best, TEMPLATES[best].required if best_score >= _ENOUGH_MARKS else ()
 
 
 @cache
@@ -119,7 +122,7 @@ def _stated_commit(source: Source, front: FrontMatter) -> str | None:
 
 
 def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:
-    """The title, or else the first line with text."""
+    """Return the title, or else the first line with text."""
     if outline.title:
         return outline.title.span
     for number in range(front.body_line, len(source.lines)):
@@ -129,7 +132,10 @@ def _title(source: Source, front: FrontMatter, outline: Outline) -> Span:
 
 
 def _upgraded(checkpoint: Checkpoint) -> Checkpoint:
-    """The first release's autosaves have no `carried_from`, and name their next action's source only in the text."""
+    """Fill in `carried_from` for an autosave of the first release.
+
+    Those name the source of their next action only in the text.
+    """
     if not checkpoint.header.autosave or checkpoint.header.carried_from:
         return checkpoint
     label = re.match(r"Carried forward from (.+?): ", checkpoint.next_action or "")

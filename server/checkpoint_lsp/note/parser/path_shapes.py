@@ -13,7 +13,7 @@ _NAME_PATTERN = re.compile(r"^\.|^_(?:test|spec)\.|XX|YYYY|NNN|[-_][NX]\.|[()*\[
 
 
 def certainty_of(path: str, in_code: bool) -> Certainty | None:
-    """How sure it is that `path` means a file here; None where it cannot."""
+    """Return how sure it is that `path` means a file here, or None if it cannot."""
     if _NO_PATH.search(path) or not any(c.isalpha() for c in path):
         return None
     *folders, name = path.split("/")
@@ -32,12 +32,13 @@ def certainty_of(path: str, in_code: bool) -> Certainty | None:
 
 
 def is_known_name(name: str) -> bool:
+    """Whether it is a well-known file's name, or has a known extension."""
     stem, extension = _split(name)
     return name in words("names") or (bool(stem) and extension.lower() in words("extensions"))
 
 
 def _split(name: str) -> tuple[str, str]:
-    """The stem and the extension, which is the first one in `a.{c,h}`."""
+    """Return the stem and the extension, which is the first one in `a.{c,h}`."""
     stem, _, extension = name.rstrip("}").rpartition(".")
     return stem, extension.lstrip("{").split(",")[0]
 
@@ -52,7 +53,7 @@ def _of_bare_name(name: str, in_code: bool) -> Certainty | None:
 
 
 def _is_doubtful(path: str, folders: list[str]) -> bool:
-    """A pattern, a stand-in, build output, or alternatives such as `a.js/b.js`."""
+    """Whether it is a pattern, a made-up example, build output, or alternatives such as `a.js/b.js`."""
     if _MADE_UP_PATH.search(path):
         return True
     if not ABSOLUTE.match(path) and not words("generated_folders").isdisjoint(folders):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..language.headings import normalise, normalize_label
 from ..model import Checkpoint, Item
 from ..roles import Role
-from .markdown_lines import shape
+from .markdown_lines import parse_line
 
 
 @dataclass
@@ -24,7 +24,7 @@ class LoggedStep:
 
     @property
     def completed(self) -> bool:
-        """The last word decides: "Failed, retried, completed" is completed."""
+        """Whether its status ends in success, as "Failed, retried, completed" does."""
         verdicts = re.findall(r"(?i)fail|❌|\bcomplete|\bdone|\bpassed|✅", self.fields.get("status", ""))
         return bool(verdicts) and verdicts[-1].lower() not in ("fail", "❌")
 
@@ -34,12 +34,13 @@ class LoggedStep:
 
 
 def present_steps(logged: list[LoggedStep]) -> list[LoggedStep]:
-    """The last entry of each step, in the order of their numbers."""
+    """Return the last entry of each step, in the order of their numbers."""
     last_entries = {step.number: step for step in logged}
     return [last_entries[number] for number in sorted(last_entries)]
 
 
 def logged_steps(checkpoint: Checkpoint) -> list[LoggedStep]:
+    """Return the entries of the step log, in the author's order."""
     found: list[LoggedStep] = []
     label = ""
     for item in checkpoint.items(Role.STEPS):
@@ -47,7 +48,7 @@ def logged_steps(checkpoint: Checkpoint) -> list[LoggedStep]:
         if number:
             found.append(LoggedStep(int(number[1]), item._replace(text=item.text[number.end() :]), item.span.end))
         elif found:
-            line = shape(item.text.split("\n")[0])
+            line = parse_line(item.text.split("\n")[0])
             if line.label and normalise(line.label) and not item.depth:
                 label = normalize_label(line.label)
                 found[-1].fields[label] = item.text[line.value :]

@@ -15,7 +15,7 @@ from ..model import Item, ItemKind
 from ..roles import STEP_ROLES, Role, Synonyms
 from .outline import OpenSection, Outline
 
-_Placed = TypeVar("_Placed", Item, OpenSection)
+_Spanned = TypeVar("_Spanned", Item, OpenSection)
 
 _LABEL_IN_SENTENCE = re.compile(r"[.。;；!] ?\**([^\W\d][^.。;:：]{1,24}?)\** ?[:：]\** *(?=\S)")
 _OPEN_CELL = re.compile(r"(?i)\|[^\w|]{0,8}(?:not started|in progress|pending|to ?do|blocked)\b")
@@ -30,12 +30,15 @@ _OPEN_WORK = (*STEP_ROLES, Role.BLOCKERS)
 _NOT_STARTED = re.compile(
     r"(?i)(?:^|[|:(—–-])\W{0,8}(?:not (?:yet )?(?:started|implemented)|pending|未开始|未着手)\W{0,4}(?:$|[|(—–-])"
 )
-_BURIED = 3
-"""The depth from which a step section is about its own corner of the note."""
+_NESTED_DEPTH = 3
+"""The depth from which a step section is only about the part of the note that it is in."""
 
 
 def current_steps(present: Sequence[Outline], older: Sequence[Outline], synonyms: Synonyms) -> tuple[Item, ...]:
-    """Those of the most recent part that speaks of what comes next. An older entry must not revive finished work."""
+    """Return the steps of the most recent part that says what comes next.
+
+    An older entry must not revive finished work.
+    """
     for part in present:
         if steps := _named_steps(part, synonyms):
             return steps
@@ -52,7 +55,10 @@ def current_steps(present: Sequence[Outline], older: Sequence[Outline], synonyms
 
 
 def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, ...]:
-    """Of a log's older entries, only the steps that still stand in for the newest one's."""
+    """Return the open steps, blockers, empty boxes and items that are "not started", in the author's order.
+
+    Of a log's older entries, only what is among `steps` counts.
+    """
     items = list(steps)
     for part in present:
         for section in part.sections:
@@ -68,6 +74,7 @@ def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, 
 
 
 def names_a_step(outline: Outline) -> bool:
+    """Whether it has a section of steps, or a sentence that gives the next one."""
     return bool(_step_sections(outline) or _step_in_sentence(outline, ()))
 
 
@@ -87,7 +94,7 @@ def says_finished(outline: Outline) -> bool:
 
 
 def _named_steps(outline: Outline, synonyms: Synonyms) -> tuple[Item, ...]:
-    """The open items of the best section that has any."""
+    """Return the open items of the best section that has any."""
     sections = _step_sections(outline)
     in_order = sorted(sections, key=_start)
     for section in sections:
@@ -98,7 +105,7 @@ def _named_steps(outline: Outline, synonyms: Synonyms) -> tuple[Item, ...]:
 
 
 def _own_and_inner(section: OpenSection, in_order: list[OpenSection]) -> list[Item]:
-    """A subheading such as "Priorities" opens a section of its own, whose steps may come first."""
+    """Return a section's items, after those of any subheading such as "Priorities" that stands above them."""
     first = section.items[0].span.start if section.items else section.end
     inner = [each for each in _within(Span(section.label_span.end, first), in_order) if not is_struck_out(each.label)]
     return [item for each in inner for item in each.items] + section.items
@@ -112,7 +119,10 @@ def _only_reports(steps: Sequence[Item]) -> bool:
 
 
 def _with_introduction(steps: tuple[Item, ...]) -> tuple[Item, ...]:
-    """A paragraph above a list may be the step, or only introduce the list. So it is taken with the first item."""
+    """Mark a paragraph above a list as its lead, so that it is taken with the first item.
+
+    The paragraph may be the step, or only introduce the list.
+    """
     at = next((number for number, step in enumerate(steps) if step.kind is not ItemKind.LEAD), len(steps))
     if at + 1 >= len(steps) or steps[at].is_listed or steps[at].kind is not ItemKind.TEXT:
         return steps
@@ -122,7 +132,7 @@ def _with_introduction(steps: tuple[Item, ...]) -> tuple[Item, ...]:
 
 
 def _implied_steps(outline: Outline) -> tuple[Item, ...]:
-    """Where no section holds steps: the unticked boxes, or else the items of the first phase that is open."""
+    """Return the unticked boxes, or else the items of the first open phase, if no section holds steps."""
     if _step_sections(outline):
         return ()
     if boxes := tuple(item for item in outline.unticked if item.is_filled):
@@ -135,11 +145,11 @@ def _implied_steps(outline: Outline) -> tuple[Item, ...]:
 
 
 def _step_sections(outline: Outline) -> list[OpenSection]:
-    """The best first. "Notes for the next agent", or a title, holds the steps only if nothing else does."""
+    """Return the sections of steps, the best first. "Notes for the next agent", or a title, comes last."""
 
     def rank(section: OpenSection) -> tuple[bool, int]:
         assert section.role
-        is_last_resort = _is_aside(section) or section.depth >= _BURIED or outline.is_title(section)
+        is_last_resort = _is_aside(section) or section.depth >= _NESTED_DEPTH or outline.is_title(section)
         return is_last_resort, STEP_ROLES.index(section.role)
 
     sections = [section for section in outline.sections if section.role in STEP_ROLES]
@@ -156,18 +166,18 @@ def _is_aside(section: OpenSection) -> bool:
 
 
 def _newest_first(sections: list[OpenSection]) -> list[OpenSection]:
-    """If each has a date in its label."""
+    """Sort the sections by the dates in their labels, if each has one."""
     if len(sections) < 2 or not all("20" in section.label for section in sections):
         return sections
-    dated = [(moment, section) for section in sections if (moment := date_in_title(section.label))]
+    dated = [(time, section) for section in sections if (time := date_in_title(section.label))]
     if len(dated) < len(sections):
         return sections
     return [section for _, section in sorted(dated, key=lambda pair: pair[0], reverse=True)]
 
 
 def _open_items(items: Sequence[Item], *, under_ticked: bool = False) -> Iterator[Item]:
-    """Under a ticked item, only what has an empty box of its own is still open."""
-    for item, under in _families(items):
+    """Yield the items that are not finished. Under a ticked item, only what has an empty box of its own is open."""
+    for item, under in _with_children(items):
         is_done = is_ticked(item) or any(map(states_finished, under[:8]))
         if is_done or (under_ticked and item.checked is None) or item.text.startswith(_OPTIONAL_BOX):
             yield from _open_items(under, under_ticked=True)
@@ -179,8 +189,8 @@ def _open_items(items: Sequence[Item], *, under_ticked: bool = False) -> Iterato
         yield from open_under
 
 
-def _families(items: Sequence[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:
-    """Each outermost item with those under it. A label on a line of its own also has the list below it."""
+def _with_children(items: Sequence[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:
+    """Yield each outermost item with those under it. A label on a line of its own also has the list below it."""
     start = 0
     while start < len(items):
         head, end = items[start], start + 1
@@ -194,7 +204,7 @@ def _families(items: Sequence[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:
 
 
 def _phases(outline: Outline) -> list[OpenSection]:
-    """Sections such as "Phase 2" or "Task 3: Load"."""
+    """Return sections such as "Phase 2" or "Task 3: Load"."""
     return [
         section
         for section in outline.sections
@@ -205,7 +215,7 @@ def _phases(outline: Outline) -> list[OpenSection]:
 
 
 def _statuses(outline: Outline) -> list[Item]:
-    """The note's own, and its phases'."""
+    """Return the note's own statuses, and its phases'."""
     sections = [each for each in outline.sections if each.role is Role.STATUS and each.inside is Role.PHASE]
     return sorted(
         outline.fields(Role.STATUS) + [item for section in sections for item in section.items[:1]], key=_start
@@ -216,17 +226,17 @@ def _is_finished_phase(phase: OpenSection, statuses: list[Item]) -> bool:
     return is_finished_status(statuses[0].text) if statuses else is_ticked(Item(phase.label, phase.label_span))
 
 
-def _within(span: Span, in_order: list[_Placed]) -> list[_Placed]:
+def _within(span: Span, in_order: list[_Spanned]) -> list[_Spanned]:
     first, end = (bisect_left(in_order, offset, key=_start) for offset in span)
     return in_order[first:end]
 
 
-def _start(placed: Item | OpenSection) -> int:
-    return placed.span.start
+def _start(spanned: Item | OpenSection) -> int:
+    return spanned.span.start
 
 
 def _step_in_sentence(outline: Outline, synonyms: Synonyms) -> Item | None:
-    """As in "The parser is done. Next step: ..."."""
+    """Return a step that is labelled inside a line, as in "The parser is done. Next step: ..."."""
     for passage in outline.passages:
         if passage.code:
             continue

@@ -11,6 +11,8 @@ ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-[A-Z0-9]{1,8}\b")
 
 
 class Task(NamedTuple):
+    """A task of the plan, with its issue's id and the ids that it depends on."""
+
     item: Item
     role: Role
     id: str | None
@@ -18,16 +20,18 @@ class Task(NamedTuple):
 
 
 def cell(item: Item, *columns: str) -> str:
+    """Return a row's value in the first of its columns that has one of these names, or else ""."""
     return next((value for column, value in item.cells if column in columns), "")
 
 
 def whole_row(item: Item) -> str:
-    """Its text, with what its other cells add."""
+    """Return a row's text, with what its other cells add."""
     details = [f"{column}: {value}" for column, value in item.cells if value and value not in item.text]
     return f"{item.text} ({', '.join(details)})" if details else item.text
 
 
 def tasks(checkpoint: Checkpoint) -> list[Task]:
+    """Return the completed, present and remaining tasks."""
     found = []
     for role in (Role.PROGRESS, Role.NOW, Role.REMAINING):
         for item in checkpoint.items(role):
@@ -38,7 +42,7 @@ def tasks(checkpoint: Checkpoint) -> list[Task]:
 
 
 def unblocked(checkpoint: Checkpoint) -> list[Task]:
-    """Remaining work whose dependencies are all completed."""
+    """Return the remaining tasks whose dependencies are all completed."""
     every = tasks(checkpoint)
     done = {task.id for task in every if task.role is Role.PROGRESS}
     return [
@@ -47,19 +51,20 @@ def unblocked(checkpoint: Checkpoint) -> list[Task]:
 
 
 def issue_ids(checkpoint: Checkpoint) -> list[str]:
+    """Return the ids in the section of issues and in the tasks' tables, each once."""
     listed = [found for item in checkpoint.items(Role.ISSUES) for found in ISSUE_ID.findall(item.text)]
     return list(dict.fromkeys(listed + [task.id for task in tasks(checkpoint) if task.id and task.item.cells]))
 
 
 def approvals(checkpoint: Checkpoint) -> list[Item]:
-    """The rows of the table of pending approvals, or with no table the questions."""
+    """Return the rows of the table of pending approvals, or with no table the questions."""
     filled = [item for item in checkpoint.items(Role.APPROVALS) if item.is_filled]
     rows = [item for item in filled if item.kind is ItemKind.ROW]
     return rows or [item for item in filled if item.text.endswith("?")]
 
 
 def open_forks(checkpoint: Checkpoint) -> list[Item]:
-    """The fork points that record no choice."""
+    """Return the fork points that record no choice."""
     decided = re.compile(r"(?i)\W*(?:decision|decided|chosen|resolved|resolution|outcome)\W*:\W*(?!pending|tbd)\w")
     return [
         Item(section.label, section.label_span)
@@ -69,7 +74,7 @@ def open_forks(checkpoint: Checkpoint) -> list[Item]:
 
 
 def partitions(checkpoint: Checkpoint) -> list[tuple[Item, str, list[str]]]:
-    """Each owner's line, name and paths."""
+    """Return each owner's line, name and paths."""
     found = []
     for item in checkpoint.items(Role.PARTITIONS):
         owner, _, listed = item.text.replace(" | ", ":", 1).partition(":")

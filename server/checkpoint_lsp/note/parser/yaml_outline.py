@@ -43,7 +43,7 @@ def read_yaml(text: str, offset: int, synonyms: Synonyms, outline: Outline) -> N
 
 
 def _compose(text: str) -> yaml.Node | None:
-    """The node tree of YAML, or of JSON, whose strings are read as JSON has them."""
+    """Return the node tree of YAML, or of JSON, whose strings are read as JSON has them."""
     if not text.lstrip().startswith("{"):
         return compose(text)
     root = compose(_JSON_ONLY.sub(lambda match: " " * len(match[0]), text))
@@ -56,7 +56,7 @@ def _compose(text: str) -> yaml.Node | None:
 
 
 def _keys(node: yaml.Node | None, synonyms: Synonyms, depth: int = 0) -> Iterator[tuple[yaml.Node, yaml.Node, int]]:
-    """The keys at every depth, down to those that name a section."""
+    """Yield the keys at every depth, down to those that name a section."""
     if not isinstance(node, yaml.MappingNode):
         return
     for key, value in node.value:
@@ -72,7 +72,10 @@ def _is_group(value: yaml.Node, role: Role | None) -> bool:
 
 
 def _end(text: str, value: yaml.Node) -> int:
-    """Where the last scalar ends, or the comment beside it. A block's own end lies past the lines that follow it."""
+    """Return where the last scalar ends, or the comment beside it.
+
+    A block's own end lies past the lines that follow it.
+    """
     last = [value, *_scalars(value)][-1]
     start, end = span_of(last)
     end = start + len(text[start:end].rstrip())
@@ -91,7 +94,7 @@ def _items(text: str, node: yaml.Node, offset: int) -> Iterator[Item]:
 
 
 def _task(node: yaml.Node, span: Span) -> Item | None:
-    """A mapping with a text and a status, as the to-do lists of plans and hand-offs have."""
+    """Return the item for a mapping with a text and a status, as the to-do lists of plans and hand-offs have."""
     pairs = node.value if isinstance(node, yaml.MappingNode) else []
     values = {
         key.value: value.value for key, value in pairs if isinstance(key.value, str) and isinstance(value.value, str)

@@ -16,6 +16,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufef
 
 
 class YamlError(Exception):
+    """YAML that cannot be used, with the place of the problem."""
+
     def __init__(self, span: Span, message: str) -> None:
         super().__init__(message)
         self.problem = Problem(span, message)
@@ -26,7 +28,7 @@ class NotYaml(YamlError):
 
 
 def compose(text: str) -> yaml.Node | None:
-    """The node tree. Aliases and deep nesting are refused before anything is built."""
+    """Return the node tree. Aliases and deep nesting are refused before anything is built."""
     text = _UNPRINTABLE.sub("\ufffd", text)
     try:
         depth = 0
@@ -46,11 +48,12 @@ def compose(text: str) -> yaml.Node | None:
 
 
 def span_of(node: Any) -> Span:
+    """Return the span of a node or an event."""
     return Span(node.start_mark.index, node.end_mark.index)
 
 
 def to_data(node: yaml.Node, numbers: frozenset[str] = frozenset(), key: str = "") -> Any:
-    """The node as JSON data. Scalars keep their spelling, except those under the keys in `numbers`."""
+    """Return the node as JSON data. Scalars keep their spelling, except those under the keys in `numbers`."""
     if isinstance(node, yaml.SequenceNode):
         return [to_data(child, numbers) for child in node.value]
     if isinstance(node, yaml.MappingNode):
@@ -64,6 +67,6 @@ def to_data(node: yaml.Node, numbers: frozenset[str] = frozenset(), key: str = "
 
 
 def quote(text: str) -> str:
-    """A double-quoted scalar on one line."""
+    """Return a double-quoted scalar on one line."""
     quoted = json.dumps(text, ensure_ascii=False).replace("<!--", "\\u003c!--")
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)

@@ -27,6 +27,7 @@ class Draft:
     """Facts to list beside the files."""
 
     def texts(self, role: Role) -> list[str]:
+        """Return its texts for the section with that role, without blank ones."""
         by_role = {
             Role.TASK: (self.task,),
             Role.NEXT: (self.next_action,),
@@ -48,7 +49,7 @@ def render(
     *,
     as_form: bool = False,
 ) -> str:
-    """A form also has the optional sections that are empty."""
+    """Return the text of a new note. `as_form` also writes the optional sections that are empty."""
     template = TEMPLATES[dialect]
     if template.title is None:
         return _render_yaml(draft, template.yaml_keys, now)
@@ -63,6 +64,7 @@ def render(
 
 
 def field_values(draft: Draft, now: datetime, branch: str | None) -> dict[Role, str]:
+    """Return the escaped values of the one-line fields: the date, the task and the branch."""
     values = {Role.CREATED: timestamp(now), Role.TASK: escape_inline(draft.task.strip())}
     if branch:
         values[Role.BRANCH] = escape_inline(code_span(branch))
@@ -70,15 +72,17 @@ def field_values(draft: Draft, now: datetime, branch: str | None) -> dict[Role, 
 
 
 def field_line(template: Template, role: Role, value: str) -> str:
+    """Return a one-line field in the template's style."""
     return template.field_style.format(label=template.fields[role], value=value)
 
 
 def section_text(slot: Slot, texts: list[str], synonyms: Synonyms) -> str:
+    """Return a section's heading and texts."""
     return "\n".join([slot.heading, *slot_lines(slot, texts, synonyms)])
 
 
 def slot_lines(slot: Slot, texts: list[str], synonyms: Synonyms) -> list[str]:
-    """The texts in the slot's own style."""
+    """Return the texts in the slot's own style."""
     if slot.style is not Style.TABLE or not texts:
         return list_lines(texts, synonyms, slot.style)
     head = ["| " + " | ".join(slot.columns) + " |", "|" + "---|" * len(slot.columns)]
@@ -87,6 +91,7 @@ def slot_lines(slot: Slot, texts: list[str], synonyms: Synonyms) -> list[str]:
 
 
 def list_lines(texts: list[str], synonyms: Synonyms, style: Style = Style.BULLETS, indent: str = "") -> list[str]:
+    """Return the lines of a list of the texts, escaped."""
     lines = []
     for number, text in enumerate(texts, 1):
         first, *rest = escape_block(text, synonyms)
@@ -101,6 +106,7 @@ def list_lines(texts: list[str], synonyms: Synonyms, style: Style = Style.BULLET
 
 
 def table_row(columns: list[str], text: str) -> str:
+    """Return a row with the text in its column for tasks, or else in the first."""
     cells = [DONE_CELL if column == "status" else "" for column in columns]
     cells[columns.index("task") if "task" in columns else 0] = escape_cell(text)
     return "| " + " | ".join(cells) + " |"

@@ -25,7 +25,7 @@ _DATED_LINES = Slot(Role.FILES, f"## {LABEL}", Style.BULLETS, (), True)
 
 @dataclass(frozen=True)
 class Update:
-    """A checkpoint on its way. Each method gives the next state."""
+    """A checkpoint that is being edited. Each method returns a new `Update`."""
 
     checkpoint: Checkpoint
     parse: Callable[[str], Checkpoint]
@@ -34,21 +34,21 @@ class Update:
     """The template that new sections follow."""
 
     def with_draft(self, draft: Draft, *, step_is_ours: bool, replaces_blockers: bool = False) -> "Update":
-        """`step_is_ours` says that a command wrote the present next action."""
+        """Merge a draft into the note. `step_is_ours` says that a command wrote the present next action."""
         update = self
         for task in draft.texts(Role.TASK):
             update = update._with_task(task)
         for step in draft.texts(Role.NEXT):
             update = update._with_step(step, step_is_ours)
         for role in _LISTS:
-            update = update._adding(self._template.slot(role), draft.texts(role))
+            update = update._with_texts(self._template.slot(role), draft.texts(role))
         blockers = draft.texts(Role.BLOCKERS)
         if blockers and (replaces_blockers or any(says_nothing(each) for each in draft.blockers if each.strip())):
             update = update._without_blockers(blockers)
-        return update._adding(self._template.slot(Role.BLOCKERS), blockers)
+        return update._with_texts(self._template.slot(Role.BLOCKERS), blockers)
 
     def with_stamp(self, now: datetime, branch: str | None) -> "Update":
-        """The template's fields for the last update and the branch."""
+        """Set the template's fields for the last update and the branch."""
         update = self
         for role, value in field_values(Draft(), now, branch).items():
             if role is not Role.TASK and role in self._template.fields:
@@ -56,14 +56,14 @@ class Update:
         return update
 
     def with_dated_lines(self, lines: list[str]) -> "Update":
-        """The same line twice is two lines."""
+        """Append lines to the "Notes" section, also any that is there already."""
         count = len(dated_lines(self.checkpoint)) + len(lines)
         sections = [section for section in self._sections(Role.FILES) if holds_dated_lines(section)]
         ways = self._ways_to_add(sections, _DATED_LINES, lines, normalize_label(LABEL))
-        return self._first_that(ways, LABEL, lambda new: len(dated_lines(new)) == count and self._has_same_step(new))
+        return self._apply_first(ways, LABEL, lambda new: len(dated_lines(new)) == count and self._has_same_step(new))
 
     @property
-    def _placing(self) -> Insertions:
+    def _insertions(self) -> Insertions:
         return Insertions(self.checkpoint, self.synonyms)
 
     @property
@@ -71,106 +71,113 @@ class Update:
         return TEMPLATES[self.dialect if TEMPLATES[self.dialect].slots else Dialect.NAMED]
 
     def _sections(self, *roles: Role) -> list[Section]:
-        """Those that may be written to: not another tool's front matter, a log's older entry, or the whole note."""
-        checkpoint, placing = self.checkpoint, self._placing
+        """Return the writable sections: not another tool's front matter, a log's older entry, or the whole note."""
+        checkpoint, insertions = self.checkpoint, self._insertions
         closed = [entry.span for entry in checkpoint.older_entries]
         return [
             section
             for section in checkpoint.of_role(*roles)
-            if section.span.start >= placing.body_start
+            if section.span.start >= insertions.body_start
             and not any(span.covers(section.span.start) for span in closed)
-            and not (section.label_span.covers(checkpoint.title.start) and placing.has_title)
+            and not (section.label_span.covers(checkpoint.title.start) and insertions.has_title)
         ]
 
     def _with_task(self, task: str) -> "Update":
         if self.checkpoint.task == task:
             return self
-        return self._first_that(
+        return self._apply_first(
             self._ways_to_task(task), "the task", lambda new: new.task == task and self._has_same_step(new)
         )
 
     def _ways_to_task(self, task: str) -> Iterator[list[Edit]]:
-        placing, sections = self._placing, self._sections(Role.TASK)
+        insertions, sections = self._insertions, self._sections(Role.TASK)
         for section in sections:
             for item in section.items[:1]:
                 if item.text == self.checkpoint.task or not item.is_filled:
-                    yield from placing.instead_of(section, item, task)
+                    yield from insertions.instead_of(section, item, task)
         for section in sections:
             if not section.items:
-                yield from placing.at_end_of(section, TEMPLATES[Dialect.LEDGER].slot(Role.TASK), [task])
+                yield from insertions.at_end_of(section, TEMPLATES[Dialect.LEDGER].slot(Role.TASK), [task])
         template = self._template if Role.TASK in self._template.fields else TEMPLATES[Dialect.NAMED]
-        yield from placing.near_top(field_line(template, Role.TASK, escape_inline(task)))
+        yield from insertions.near_top(field_line(template, Role.TASK, escape_inline(task)))
 
     def _with_field(self, role: Role, value: str) -> "Update":
         section = next((each for each in self._sections(role) if each.inside is None and each.items), None)
         if section:
-            return self._edited([self._placing.as_value_of(section, value)])
-        return self._edited(next(self._placing.near_top(field_line(self._template, role, value))))
+            return self._edited([self._insertions.as_value_of(section, value)])
+        return self._edited(next(self._insertions.near_top(field_line(self._template, role, value))))
 
     def _with_step(self, step: str, is_ours: bool) -> "Update":
         if self.checkpoint.next_action == step:
             return self
-        return self._first_that(
+        return self._apply_first(
             self._ways_to_step(step, is_ours), "the next action", lambda new: new.next_action == step
         )
 
     def _ways_to_step(self, step: str, is_ours: bool) -> Iterator[list[Edit]]:
-        """A plan that someone wrote is kept whole, and the step goes ahead of it."""
-        placing, steps, slot = self._placing, self.checkpoint.steps, self._template.slot(Role.NEXT)
+        """Yield the ways to set the next action.
+
+        A plan that someone wrote is kept whole, and the step goes ahead of it.
+        """
+        insertions, steps, slot = self._insertions, self.checkpoint.steps, self._template.slot(Role.NEXT)
         sections = self._sections(Role.NEXT, Role.RESUME)
         for section in sections:
             if not any(item in section.items for item in steps[:1]):
                 continue
             if is_ours or (len(steps) == 1 and steps[0].checked is None and steps[0].kind is ItemKind.TEXT):
-                yield from placing.instead_of(section, steps[0], step)
-            yield from placing.ahead_of(section, steps, step)
-        idle = [section for section in sections if not any(item in steps for item in section.items)]
-        yield from self._ways_to_add(idle, slot, [step], TEMPLATES[Dialect.TIMELINE].yaml_keys[Role.NEXT])
-        yield from placing.as_first_section(TEMPLATES[Dialect.NAMED].slot(Role.NEXT), [step], sections)
+                yield from insertions.instead_of(section, steps[0], step)
+            yield from insertions.ahead_of(section, steps, step)
+        without_steps = [section for section in sections if not any(item in steps for item in section.items)]
+        yield from self._ways_to_add(without_steps, slot, [step], TEMPLATES[Dialect.TIMELINE].yaml_keys[Role.NEXT])
+        yield from insertions.as_first_section(TEMPLATES[Dialect.NAMED].slot(Role.NEXT), [step], sections)
 
-    def _adding(self, slot: Slot, texts: list[str]) -> "Update":
-        """What the file says already is not said twice."""
-        known = _said(self.checkpoint, slot.role)
+    def _with_texts(self, slot: Slot, texts: list[str]) -> "Update":
+        """Add the texts that the file does not have yet."""
+        known = _texts_of(self.checkpoint, slot.role)
         if slot.role is Role.FILES:  # a timeline's paths have no backticks
             known |= set(map(code_span, known))
         new = [text for text in dict.fromkeys(texts) if text not in known]
         if not new:
             return self
-        sections = [each for each in self._sections(slot.role) if self._takes_more(each)]
+        sections = [each for each in self._sections(slot.role) if self._may_append_to(each)]
         ways = self._ways_to_add(sections, slot, new, TEMPLATES[Dialect.TIMELINE].yaml_keys[slot.role])
 
         def has_them(updated: Checkpoint) -> bool:
-            return set(new) <= _said(updated, slot.role) and self._has_same_step(updated)
+            return set(new) <= _texts_of(updated, slot.role) and self._has_same_step(updated)
 
-        return self._first_that(ways, f"the {slot.role}", has_them)
+        return self._apply_first(ways, f"the {slot.role}", has_them)
 
-    def _takes_more(self, section: Section) -> bool:
-        """A label that is buried, or stands within another section's text, is about its own corner of the note."""
-        if self._placing.is_yaml(section) or section.inside is Role.STATE:
+    def _may_append_to(self, section: Section) -> bool:
+        """Whether texts may be appended to the section.
+
+        A label that is deeply nested, or stands within another section's text, is only about that part of the note.
+        """
+        if self._insertions.is_yaml(section) or section.inside is Role.STATE:
             return True
         if section.role is Role.FILES and section.depth > 1:
             return False
         return section.depth <= (1 if section.inline else 2) and not holds_dated_lines(section)
 
     def _ways_to_add(self, sections: list[Section], slot: Slot, texts: list[str], key: str) -> Iterator[list[Edit]]:
-        """To the template's own section if it is there, else to one of that role, else to a new one."""
-        placing = self._placing
+        """Yield the ways to add texts: to the template's own section, else to one of that role, else to a new one."""
+        insertions = self._insertions
         for section in sorted(
             sections, key=lambda each: (normalize_label(each.label) != normalize_label(slot.heading), each.inline)
         ):
-            yield from placing.at_end_of(section, slot, texts)
-        yield from placing.as_new_section(slot, texts, key)
+            yield from insertions.at_end_of(section, slot, texts)
+        yield from insertions.as_new_section(slot, texts, key)
 
     def _without_blockers(self, wanted: list[str]) -> "Update":
         edits = [
-            self._placing.without(section, item)
+            self._insertions.without(section, item)
             for section in self._sections(Role.BLOCKERS)
             for item in section.items
             if item.kind is ItemKind.TEXT and item.text not in wanted
         ]
-        return self._first_that([edits], "the blockers", self._has_same_step) if edits else self
+        return self._apply_first([edits], "the blockers", self._has_same_step) if edits else self
 
-    def _first_that(self, ways: Iterable[list[Edit]], what: str, is_right: Callable[[Checkpoint], bool]) -> "Update":
+    def _apply_first(self, ways: Iterable[list[Edit]], what: str, is_right: Callable[[Checkpoint], bool]) -> "Update":
+        """Apply the first edits after which the note reads correctly. Raises CheckpointError if there are none."""
         old = self.checkpoint
         for edits in ways:
             update = self._edited(edits)
@@ -189,6 +196,7 @@ class Update:
         return new.next_action == self.checkpoint.next_action
 
 
-def _said(checkpoint: Checkpoint, role: Role) -> set[str]:
+def _texts_of(checkpoint: Checkpoint, role: Role) -> set[str]:
+    """Return the texts of a role's items and of their cells."""
     items = checkpoint.items(role)
     return {item.text for item in items} | {value for item in items for _, value in item.cells}

@@ -1,4 +1,4 @@
-"""Values that a label gives away, as in `DB_PASSWORD: X`, `**API key:** X` or a table's column of passwords."""
+"""Secrets that are recognised by their label, as in `DB_PASSWORD: X` or a table's column of passwords."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _NAME = (
     rf"{'|'.join(_FOREIGN_CREDENTIALS)})|"
     rf"(?P<key>{_WORD_START}(?:key|auth)|(?<=[?&])sig)|(?P<pin>(?-i:\bPIN|_PIN))"
 )
-"""Its groups are named after the members of `_Kind`."""
+"""Its groups are named after the members of `_LabelKind`."""
 _AFTER_NAME = (
     r"(?P<suffix>(?:[_.-][A-Za-z\d]{1,12}){1,2}(?=[\"'`* ]{0,3}[:=])|\d{1,2}|"
     r"(?: ?[(（][^()（）]{1,30}[)）]| (?:for|of|on) [\w .@`-]{1,30}?)(?=[*`]{0,3}(?:[:：]| is )))?"
@@ -80,7 +80,7 @@ _TABLE = lazy_pattern(r"(?m)^([ \t>]*\|.*)\n[ \t>]*\|[ \t:|-]+\r?\n((?:[ \t>]*\|
 _CELL = lazy_pattern(r"\|[ \t*`]*([^|\n]{0,300}?)[ \t*`]{0,80}(?=\|)")
 
 
-class _Kind(Enum):
+class _LabelKind(Enum):
     PASSWORD = auto()
     """Almost any value is one."""
     CREDENTIAL = auto()
@@ -91,6 +91,7 @@ class _Kind(Enum):
 
 
 def secrets_by_label(text: str, *, is_command: bool) -> Iterator[Span]:
+    """Yield the span of each value whose label shows that it is a secret."""
     start = 0
     for line in text.split("\n"):
         if any(map(line.lower().__contains__, _WORD_PARTS)) or "PIN" in line or "PAT" in line:
@@ -107,7 +108,7 @@ def secrets_by_label(text: str, *, is_command: bool) -> Iterator[Span]:
 def _in_line(line: str, is_command: bool) -> Iterator[Span]:
     position = 0
     while match := _LABELLED.search(line, position):
-        kind, position = next(kind for kind in _Kind if match[kind.name.lower()]), match.start() + 1
+        kind, position = next(kind for kind in _LabelKind if match[kind.name.lower()]), match.start() + 1
         before = line[max(match.start() - 60, 0) : match.start()]
         if not (_NO_SECRET_AFTER.search(match["suffix"] or "") or _NO_SECRET_BEFORE.search(before)):
             span = _value_span(match)
@@ -117,46 +118,49 @@ def _in_line(line: str, is_command: bool) -> Iterator[Span]:
                 yield Span(span.start, position)
     for match in _LOGIN.finditer(line):
         value = match[1].rstrip(".,;)*")
-        if "/" not in value and _is_secret(_Kind.PASSWORD, value, stands_alone=False):
+        if "/" not in value and _is_secret(_LabelKind.PASSWORD, value, stands_alone=False):
             yield Span(match.start(1), match.start(1) + len(value))
 
 
 def _value_span(match: re.Match[str]) -> Span:
-    """Without the punctuation that ends a sentence, a tag, or a parameter of an address or a connection string."""
+    """Return the value's span, without the punctuation that ends a sentence, a tag or a parameter of a URL or DSN."""
     if match["bare"] is None:
         return Span(*match.span("quoted" if match["quoted"] else "ticked"))
     value = re.split(r"</|\\[nr\"']|[;&](?=[\w ]{1,30}=|&)", match["bare"], maxsplit=1)[0].rstrip(".,;:)]}*|\\")
     return Span(match.start("bare"), match.start("bare") + len(value))
 
 
-def _is_labelled_secret(match: re.Match[str], kind: _Kind, span: Span, before: str, is_command: bool) -> bool:
+def _is_labelled_secret(match: re.Match[str], kind: _LabelKind, span: Span, before: str, is_command: bool) -> bool:
     line, name, separator = match.string, match[kind.name.lower()], match["separator"]
     value, is_assigned = line[span.start : span.end], separator.strip() in (":", "：", "=", ":=", "=>", ">")
-    if name.lower() == "pass" and kind is _Kind.CREDENTIAL:  # as in "PASS: test_v2" and "first pass"
+    if name.lower() == "pass" and kind is _LabelKind.CREDENTIAL:  # as in "PASS: test_v2" and "first pass"
         if not (is_command or re.search(r"(?i)\b(?:user\w*|login)\b", before)):
-            return is_assigned and not value.isidentifier() and _is_secret(_Kind.KEY, value, stands_alone=False)
-        kind = _Kind.PASSWORD
+            return is_assigned and not value.isidentifier() and _is_secret(_LabelKind.KEY, value, stands_alone=False)
+        kind = _LabelKind.PASSWORD
     if not is_assigned or match["suffix"]:
         is_weak = not separator.strip() and match["bare"] is not None and name.isascii()
-        if kind is _Kind.PASSWORD and not is_weak:
+        if kind is _LabelKind.PASSWORD and not is_weak:
             return _is_secret(kind, value, stands_alone=False) and not re.fullmatch(r"[a-z_]+|.* .*", value)
-        return _is_secret(kind if is_assigned or kind is _Kind.PIN else _weaker(kind), value, stands_alone=False)
+        return _is_secret(kind if is_assigned or kind is _LabelKind.PIN else _weaker(kind), value, stands_alone=False)
     is_variable = is_command or (separator == "=" and (name.isupper() or before.endswith(("?", "&", ";"))))
     is_field = _FIELD_START.search(before) and _LINE_END.fullmatch(line, span.end + (match["bare"] is None))
     is_literal = match["quoted"] is not None and not value.startswith((" ", ",", ")"))
-    if kind is _Kind.CREDENTIAL and name.lower() == "secret" and name.isupper():
-        kind = _Kind.PASSWORD
+    if kind is _LabelKind.CREDENTIAL and name.lower() == "secret" and name.isupper():
+        kind = _LabelKind.PASSWORD
     return _is_secret(kind, value, stands_alone=bool(is_variable or is_field or is_literal), is_literal=is_literal)
 
 
-def _weaker(kind: _Kind) -> _Kind:
-    """In a sentence, a label says less of the word after it."""
-    return _Kind.CREDENTIAL if kind is _Kind.PASSWORD else _Kind.KEY
+def _weaker(kind: _LabelKind) -> _LabelKind:
+    """Return the next weaker kind, since in a sentence a label says less about the word after it."""
+    return _LabelKind.CREDENTIAL if kind is _LabelKind.PASSWORD else _LabelKind.KEY
 
 
-def _is_secret(kind: _Kind, value: str, *, stands_alone: bool, is_literal: bool = False) -> bool:
-    """`stands_alone` says that it is the whole value of a field or a variable, and not a word in a sentence."""
-    if kind is _Kind.PIN:
+def _is_secret(kind: _LabelKind, value: str, *, stands_alone: bool, is_literal: bool = False) -> bool:
+    """Whether a value is a secret, given its label's kind.
+
+    `stands_alone` says that it is the whole value of a field or a variable, and not a word in a sentence.
+    """
+    if kind is _LabelKind.PIN:
         return value.isdigit() and len(value) >= 4
     if (
         len(value) < 4
@@ -165,27 +169,28 @@ def _is_secret(kind: _Kind, value: str, *, stands_alone: bool, is_literal: bool 
         or (is_code(value) and not is_literal)
     ):
         return False
-    if kind is _Kind.PASSWORD:
+    if kind is _LabelKind.PASSWORD:
         return stands_alone or not _WORDS.fullmatch(value) or (len(value) >= 10 and looks_random(value))
     if " " in value or value.isdigit():
         return False
     if is_hexadecimal(value):
-        return kind is _Kind.CREDENTIAL or len(value) >= 32
-    if kind is _Kind.KEY:
+        return kind is _LabelKind.CREDENTIAL or len(value) >= 32
+    if kind is _LabelKind.KEY:
         return len(value) >= 16 and looks_random(value) and not _SETTING.fullmatch(value)
     is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
     return (is_mixed and len(value) >= 8) or (len(value) >= 12 and looks_random(value))
 
 
-def _kind_of_name(name: str) -> _Kind | None:
-    """For a name that ends in a word such as "password"."""
+def _kind_of_name(name: str) -> _LabelKind | None:
+    """Return the kind of a name that ends in a word such as "password", or else None."""
     last = next((match for match in _ANY_NAME.finditer(name) if match.end() == len(name)), None)
     if last is None or name.lower() == "pass" or _NO_SECRET_BEFORE.search(name[: last.start()]):
         return None
-    return next(kind for kind in _Kind if last[kind.name.lower()])
+    return next(kind for kind in _LabelKind if last[kind.name.lower()])
 
 
 def _in_columns(text: str) -> Iterator[Span]:
+    """Yield the cells of tables whose column's title names a secret."""
     for table in _TABLE.finditer(text):
         kinds, start = [_kind_of_name(cell) for cell in _CELL.findall(table[1])], table.start(2)
         for row in table[2].split("\n") if any(kinds) else ():

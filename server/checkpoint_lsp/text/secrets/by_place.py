@@ -1,4 +1,4 @@
-"""Values that their place gives away: in a command's arguments, an HTTP header, an address or a private key."""
+"""Secrets that are recognised by their place: in a command's arguments, an HTTP header, a URL or a private key."""
 
 from collections.abc import Iterator
 

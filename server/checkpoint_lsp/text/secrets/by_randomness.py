@@ -1,4 +1,4 @@
-"""Tokens that give themselves away by looking random, whichever service issued them."""
+"""Tokens that are recognised by their randomness, whichever service issued them."""
 
 import re
 from collections.abc import Iterator
@@ -33,15 +33,16 @@ _FILE_OR_PATH = lazy_pattern(
 )
 
 
-def may_hold_one(text: str) -> bool:
-    """A quick test, which words, numbers and most paths fail."""
+def may_hold_token(text: str) -> bool:
+    """Whether the text could hold a random token. This is a quick test, which words, numbers and most paths fail."""
     return len(text) >= _SHORTEST and _MIXED_RUN.search(text) is not None
 
 
 def secrets_by_randomness(text: str) -> Iterator[Span]:
+    """Yield the span of each random token that is not an id, a digest or a path."""
     for token in _TOKEN.finditer(text):
         value, start = token[0].rstrip("."), token.start()
-        if not may_hold_one(value):
+        if not may_hold_token(value):
             continue
         before = text[max(start - _REACH, 0) : start]
         if value.startswith("//") and before.endswith(":"):
@@ -51,7 +52,10 @@ def secrets_by_randomness(text: str) -> Iterator[Span]:
 
 
 def _in_address(address: str) -> Iterator[Span]:
-    """An address's path is mostly ids. Only that of a webhook, or of an API with the key after its version, is not."""
+    """Yield the key at the end of a URL's path.
+
+    A path is mostly ids, so this is done only for a webhook, or an API with the key after its version.
+    """
     last = address.rfind("/") + 1
     opening = _BEFORE_KEY_IN_ADDRESS.search(address)
     value = address[last:]
@@ -71,5 +75,5 @@ def _is_token(value: str) -> bool:
 
 
 def _is_word_or_number(part: str) -> bool:
-    """A commit id counts as a number, also with the `g` that `git describe` puts before it."""
+    """Whether it is a word, a number or a commit id, also with the `g` that `git describe` puts before one."""
     return part.isdigit() or is_word(part) or re.fullmatch("g?[0-9a-f]{7,}", part) is not None

@@ -8,6 +8,8 @@ from ..source import Span
 
 
 class SecretPattern(NamedTuple):
+    """How one kind of secret is found."""
+
     markers: tuple[str, ...]
     """A text must hold one of these before the expression is compiled or run."""
     expression: str

@@ -1,4 +1,4 @@
-"""What a value looks like: random, a stand-in for a secret, or a piece of code."""
+"""Tests of a value: whether it is random, a word, hexadecimal or code."""
 
 import re
 from functools import cache
