@@ -7,11 +7,11 @@ from typing import Any
 from .analysis.findings import Finding
 from .briefing.choice import NOTHING, why_found
 from .briefing.model import LastTest, ListedCheckpoint, Restored, Since, Unsaved
-from .briefing.since import by_relevance
+from .briefing.relevance import by_relevance
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .note.commit import Commit
-from .rules.model import Checked
+from .rules.model import Checked, status_of
 from .rules.wording import freshness_of, state_of, subject_of
 from .text.format_time import age
 from .text.redaction import redact
@@ -19,8 +19,8 @@ from .text.source import Source, well_formed
 
 Json = dict[str, Any]
 
-_MOST_COMMITS = 100
-_MOST_UNCOMMITTED = 500
+_MAX_COMMITS = 100
+_MAX_UNCOMMITTED = 500
 
 
 def listing(rows: Iterable[Json]) -> Json:
@@ -28,11 +28,13 @@ def listing(rows: Iterable[Json]) -> Json:
 
 
 def entry(listed: ListedCheckpoint) -> Json:
+    """Return one row of `listing`."""
     row = checkpoint(listed.checked, listed.when) | {"latest": listed.is_latest}
     return row if listed.number is None else row | {"number": listed.number}
 
 
 def restored(result: Restored | None) -> Json:
+    """Return the result of `restore`. None means that there was nothing to restore."""
     nothing: Json = {
         "checkpoint": None,
         "reason": NOTHING,
@@ -55,14 +57,16 @@ def restored(result: Restored | None) -> Json:
 
 
 def since(checked: Checked, facts: Since) -> Json | None:
+    """Return what has happened since the note, or None if the history is not known."""
     if facts.commit_count is None:
         return None
-    chosen = sorted(by_relevance(checked, facts.commits)[:_MOST_COMMITS], key=facts.commits.index)
-    test = facts.last_test
+    chosen, test = list(facts.commits), facts.last_test
+    if len(chosen) > _MAX_COMMITS:
+        chosen = sorted(by_relevance(checked, chosen)[:_MAX_COMMITS], key=facts.commits.index)
     return {
         "commits": [_commit(commit) for commit in chosen],
         "commit_count": facts.commit_count,
-        "uncommitted": list(facts.uncommitted[:_MOST_UNCOMMITTED]),
+        "uncommitted": list(facts.uncommitted[:_MAX_UNCOMMITTED]),
         "ahead": facts.upstream.ahead if facts.upstream else None,
         "behind": facts.upstream.behind if facts.upstream else None,
         "last_test": _test(test) if test else None,
@@ -70,6 +74,7 @@ def since(checked: Checked, facts: Since) -> Json | None:
 
 
 def checkpoint(checked: Checked, when: datetime | None = None) -> Json:
+    """Return a checked checkpoint with its findings. Its age counts from `when`, or else from its stated date."""
     found = checked.checkpoint
     freshness, why = freshness_of(checked)
     when = when or found.created
@@ -79,7 +84,7 @@ def checkpoint(checked: Checked, when: datetime | None = None) -> Json:
         "origin": "found" if found.found else "located",
         "origin_reason": _text(f"found {why_found(found.found)}") if found.found else None,
         "dialect": found.dialect.value,
-        "status": checked.status.value,
+        "status": status_of(checked).value,
         "freshness": freshness.value,
         "freshness_reason": why,
         "task": _text(found.task),
@@ -108,7 +113,7 @@ def finding(source: Source, found: Finding) -> Json:
 
 
 def cited_files(checked: Checked) -> list[Json]:
-    """Each cited file and range once, with its state."""
+    """Return each cited file and range once, with its state."""
     files: dict[object, Json] = {}
     for verdict in checked.files:
         key = (verdict.evidence.path, verdict.claim.asserts.lines)

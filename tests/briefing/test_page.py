@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -8,12 +9,12 @@ from checkpoint_lsp.actions.check.check import check
 from checkpoint_lsp.actions.resume.restore import restore
 from checkpoint_lsp.actions.select.catalog import Catalog
 from checkpoint_lsp.briefing.page.note import note_nodes
-from checkpoint_lsp.briefing.page.parts import note_page
+from checkpoint_lsp.briefing.page.printer import briefing_page
 from tests.project import BILLING, HANDOFF, TOKEN, handoff
 
 
 def page(project, name=None):
-    return {"tag": "main", "children": note_page(restore(Catalog(project.workspace), name).material)}
+    return {"tag": "main", "children": briefing_page(restore(Catalog(project.workspace), name).parts)}
 
 
 def elements(node, tag=None):
@@ -84,6 +85,21 @@ def test_our_header_is_left_out_and_commits_and_warnings_lead_somewhere(repo):
     assert ("checkpoint_lsp" in text(whole), text(elements(whole, "h1")[0])) == (False, "refund-rounding[stale]")
     assert {"commit": repo.git("rev-parse", "HEAD").strip()} in links
     assert {"path": "memory/checkpoints/refund-rounding.md", "line": line} in links
+
+
+@pytest.mark.parametrize("has_note", [True, False])
+def test_the_page_has_the_sections_of_the_text(repo, has_note):
+    if has_note:
+        repo.save("earlier")
+        repo.save()
+        repo.write("SESSION-STATE.md", "The user now wants half-even rounding.\n")
+        repo.touch("SESSION-STATE.md", 5)
+    repo.turn()
+    repo.hook("PostToolUse", tool_name="Write", tool_input={"file_path": str(repo.write("src/billing.py", "x\n"))})
+    titles = re.findall(r"(?m)^## (.*)", repo.run("restore").out)
+    assert "Unsaved work" in titles
+    assert ("Other live checkpoints" in titles) == has_note
+    assert [text(each) for each in elements(page(repo), "h2")] == titles
 
 
 def test_a_yaml_note_is_shown_as_it_is(repo):

@@ -1,1 +1,5 @@
-"""A checked checkpoint and what is known around it, to the text that a reader gets. Pure."""
+"""What a reader is told about a checked checkpoint. Pure.
+
+Actions gather the facts (`model`). `build` turns them into typed `parts`, which `text_printer` prints for an agent and
+`page` prints for the editor. The other texts here, such as a diff or a save's confirmation, are plain strings.
+"""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..note.language.done_markers import is_ticked
 from ..note.language.headings import mentions, warns
 from ..note.language.statuses import is_over
+from ..note.list_markers import BULLET, CJK_NUMBER, NUMBER
 from ..note.model import Checkpoint, ItemKind, Section
 from ..note.parser.dated_lines import dated_lines
 from ..note.parser.step_log import logged_steps, present_steps
@@ -15,7 +16,7 @@ from ..note.roles import STEP_ROLES, Role
 from ..text.lazy_regex import lazy_pattern
 from ..text.source import Span
 
-_STARTS_BLOCK = lazy_pattern(r"> ?[-*+] |[-*+•] |\d{1,3}[.)、]|\|")
+_STARTS_BLOCK = lazy_pattern(rf"(?:> ?)?{BULLET} |{NUMBER}|{CJK_NUMBER}|\|")
 _OPENS_WITH_WARNING = lazy_pattern(
     r"(?i)[-*+>\d.) ]*(?:[⚠🚨⛔❗]|(?:warning|caution|important|never|do not|don.t)\b|注意|禁止|주의)"
 )
@@ -26,7 +27,7 @@ _LARGE = 700
 
 
 class Priority(IntEnum):
-    """The most needed first."""
+    """How much the next agent needs a block. The lowest value is kept first."""
 
     FIRST_STEP = auto()
     VITAL = auto()
@@ -55,50 +56,52 @@ _BY_ROLE = {
 
 
 class Block(NamedTuple):
+    """Lines of a note that are kept or left out together."""
+
     lines: range
     """Counted from 0, with the blank lines and rulers after it."""
     title: str
     """The label of its section."""
-    need: Priority
+    priority: Priority
     heading: int | None
-    """The number of the earlier piece under which it stands."""
+    """The number of the earlier block under which it stands."""
     age: int
     """0, or in a log the place of its entry among the older ones."""
     opens_chapter: bool
     """Whether it is one of the outermost headings."""
 
 
-class _Place(NamedTuple):
+class _Surroundings(NamedTuple):
     """What the sections around a line say of it."""
 
     title: str = ""
-    need: Priority = Priority.STATE
+    priority: Priority = Priority.STATE
     heading_line: int | None = None
     is_lesson: bool = False
     lists_files: bool = False
 
 
 def blocks_of(checkpoint: Checkpoint, shown: list[int]) -> list[Block]:
-    """`shown` are the numbers of the lines that may be quoted."""
-    note = _Note(checkpoint)
-    pieces: list[Block] = []
+    """Cut a note into blocks. `shown` are the numbers of the lines that may be quoted."""
+    index = _LineIndex(checkpoint)
+    blocks: list[Block] = []
     numbers: dict[int | None, int] = {}
-    for lines in note.blocks(shown):
+    for lines in index.blocks(shown):
         first = lines.start
-        heading = numbers.get(note.above.get(first, note.places[first].heading_line))
-        numbers[first] = len(pieces)
-        title = note.places[first].title or "the opening"
-        age, opens_chapter = note.ages.get(first, 0), first in note.above and note.depths[first] < 2
-        pieces.append(Block(lines, title, note.need(lines), heading, age, opens_chapter))
-    return pieces
+        heading = numbers.get(index.above.get(first, index.surroundings[first].heading_line))
+        numbers[first] = len(blocks)
+        title = index.surroundings[first].title or "the opening"
+        age, opens_chapter = index.ages.get(first, 0), first in index.above and index.depths[first] < 2
+        blocks.append(Block(lines, title, index.priority(lines), heading, age, opens_chapter))
+    return blocks
 
 
-class _Note:
+class _LineIndex:
     """What is known of each line, by its number."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._source = source = checkpoint.source
-        self.places = [_Place()] * len(source.lines)
+        self.surroundings = [_Surroundings()] * len(source.lines)
         self.above: dict[int, int | None] = {}
         """For each heading, the one above it."""
         self.depths: dict[int, int] = {}
@@ -117,7 +120,7 @@ class _Note:
         self._citing = {self._line(reference.span) for reference in checkpoint.references}
 
     def blocks(self, shown: list[int]) -> Iterator[range]:
-        """A heading, a paragraph, a table's row, a listing, or a list's item with those under it."""
+        """Yield the lines of each heading, paragraph, table row, listing, or list item with those under it."""
         written = [number for number in shown if self._source.lines[number].strip("-=*_ \t")]
         starts = shown[:1]
         for previous, number in pairwise(written):
@@ -126,45 +129,49 @@ class _Note:
         for start, end in zip(starts, [*starts[1:], len(self._source.lines)], strict=False):
             yield range(start, end)
 
-    def need(self, lines: range) -> Priority:
-        first, place = lines.start, self.places[lines.start]
+    def priority(self, lines: range) -> Priority:
+        first, around = lines.start, self.surroundings[lines.start]
         if not self._first.isdisjoint(lines):
             return Priority.FIRST_STEP
         is_warning = not self._is_code(first) and warns("\n".join(self._source.lines[first : lines.stop]))
         if first in self.ages:
-            if place.is_lesson:
+            if around.is_lesson:
                 return Priority.OLD_LESSON
-            return Priority.OLD_WARNS if is_warning or place.need is Priority.VITAL else Priority.OLD
+            return Priority.OLD_WARNS if is_warning or around.priority is Priority.VITAL else Priority.OLD
         if not self._open.isdisjoint(lines) or (is_warning and _OPENS_WITH_WARNING.match(self._source.lines[first])):
             return Priority.VITAL
-        need = self._need_in_section(first)
-        return min(need, Priority.WARNS) if is_warning else need
+        priority = self._priority_in_section(first)
+        return min(priority, Priority.WARNS) if is_warning else priority
 
-    def _need_in_section(self, first: int) -> Priority:
-        place = self.places[first]
+    def _priority_in_section(self, first: int) -> Priority:
+        around = self.surroundings[first]
         if self._is_code(first):
-            return place.need if place.need is Priority.VITAL else Priority.CODE
-        if first in self._ticked and not place.is_lesson:
+            return around.priority if around.priority is Priority.VITAL else Priority.CODE
+        if first in self._ticked and not around.is_lesson:
             return Priority.FINISHED
-        return Priority.FILE_LIST if place.lists_files and first in self._citing else place.need
+        return Priority.FILE_LIST if around.lists_files and first in self._citing else around.priority
 
     def _enter(self, section: Section, *, is_title: bool) -> None:
-        """Sections come outermost first, so each finds the one around it in `places`."""
+        """Record a section's lines. Sections come outermost first, so each finds the one around it there."""
         lines = self._source.lines_of(section.span)
         if not section.label or not lines:
             return
-        outer = self.places[lines.start]
+        outer = self.surroundings[lines.start]
         is_lesson = outer.is_lesson or section.role in _LESSONS or (not is_title and mentions(section.label, "warning"))
-        need = Priority.VITAL if is_lesson else _need_of(section, outer.need if outer.title else Priority.OTHER)
-        place = _Place(section.label, need, lines.start, is_lesson, outer.lists_files or section.role is Role.FILES)
+        priority = (
+            Priority.VITAL if is_lesson else _priority_of(section, outer.priority if outer.title else Priority.OTHER)
+        )
+        around = _Surroundings(
+            section.label, priority, lines.start, is_lesson, outer.lists_files or section.role is Role.FILES
+        )
         if is_title:
-            place = _Place(heading_line=lines.start)
+            around = _Surroundings(heading_line=lines.start)
         elif section.inline:
-            place = place._replace(title=outer.title or section.label, heading_line=outer.heading_line)
+            around = around._replace(title=outer.title or section.label, heading_line=outer.heading_line)
         if not section.inline:
             self.above.setdefault(lines.start, outer.heading_line)
         self.depths.setdefault(lines.start, section.depth)
-        self.places[lines.start : lines.stop] = [place] * len(lines)
+        self.surroundings[lines.start : lines.stop] = [around] * len(lines)
 
     def _starts_block(self, number: int, previous: int, start: int) -> bool:
         text = self._source.lines[number]
@@ -184,7 +191,7 @@ class _Note:
         return self._source.position(span.start)[0]
 
 
-def _need_of(section: Section, inherited: Priority) -> Priority:
+def _priority_of(section: Section, inherited: Priority) -> Priority:
     if section.role in _BY_ROLE:
         return _BY_ROLE[section.role]
     if is_over(section.label) and inherited is not Priority.VITAL:

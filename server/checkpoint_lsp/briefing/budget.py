@@ -1,6 +1,6 @@
 """Fitting a briefing's lines into a number of bytes, with untrusted text quoted and redacted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..text.redaction import redact, truncate
@@ -8,51 +8,61 @@ from ..text.source import printable
 
 MAX_BYTES = 8000
 
-_LONGEST_REMARK = 500
+_MAX_SENTENCE = 500
 
 
-class Part(NamedTuple):
+class RankedLine(NamedTuple):
+    rank: int
+    text: str
+    """It may span several lines, which are then kept or dropped together."""
+
+
+class TextSection(NamedTuple):
     title: str
-    lines: list[str]
-    lines_per_turn: int = 1
-    order: Sequence[int] = ()
-    """Each line's place among those that fit, if that is not the order in which they are taken."""
-
-    @property
-    def whole(self) -> list[str]:
-        return ["", f"## {self.title}", *self.lines] if self.lines else []
+    lines: Sequence[RankedLine]
+    lines_per_turn: int
 
 
-def fit(parts: list[Part], room: int) -> list[Part]:
-    """Let the parts take lines in turn until the room is used up."""
-    taken = [0] * len(parts)
-    for _ in range(max((len(part.lines) for part in parts), default=0)):
-        for number, part in enumerate(parts):
-            for line in part.lines[taken[number] : taken[number] + part.lines_per_turn]:
-                frame = [] if taken[number] else ["", f"## {part.title}", _more(len(part.lines))]
-                cost = size([line, *frame])
+def fit(sections: Sequence[TextSection], room: int) -> list[list[str]]:
+    """Return the lines of each section that fit, under its title.
+
+    The sections take lines in turn, the lowest ranks first, until the room is used up. Kept lines keep their order.
+    """
+    queues = [sorted(enumerate(section.lines), key=lambda each: each[1].rank) for section in sections]
+    taken = [0] * len(sections)
+    for _ in range(max(map(len, queues), default=0)):
+        for number, (section, queue) in enumerate(zip(sections, queues, strict=True)):
+            for _, line in queue[taken[number] : taken[number] + section.lines_per_turn]:
+                frame = [] if taken[number] else titled(section.title, [_more(len(queue))])
+                cost = size([line.text, *frame])
                 if cost > room:
                     break
                 room -= cost
                 taken[number] += 1
     fitted = []
-    for part, count in zip(parts, taken, strict=True):
-        more = [_more(len(part.lines) - count)] if 0 < count < len(part.lines) else []
-        placed = sorted(zip(part.order or range(count), part.lines[:count], strict=False))
-        fitted.append(Part(part.title, [line for _, line in placed] + more))
+    for section, queue, count in zip(sections, queues, taken, strict=True):
+        more = [_more(len(queue) - count)] if 0 < count < len(queue) else []
+        fitted.append(titled(section.title, [line.text for _, line in sorted(queue[:count])] + more))
     return fitted
 
 
+def titled(title: str, lines: Sequence[str]) -> list[str]:
+    """Return the lines under a heading, or nothing if there are none."""
+    return ["", f"## {title}", *lines] if lines else []
+
+
 def quote(text: str) -> str:
+    """Return untrusted text redacted, with `>` before each line."""
     return "\n".join(f"> {printable(line)}".rstrip() for line in redact(text).splitlines() or [""])
 
 
 def one_line_redacted(text: str) -> str:
-    """One of our own sentences, which may hold a name or a path from the note."""
-    return truncate(text, _LONGEST_REMARK)
+    """Return a sentence of ours on one line and redacted, since it may hold a name or a path from the note."""
+    return truncate(text, _MAX_SENTENCE)
 
 
-def size(lines: list[str]) -> int:
+def size(lines: Iterable[str]) -> int:
+    """Return the bytes that the lines take, with their line ends."""
     return sum(len(line.encode()) + 1 for line in lines)
 
 

@@ -1,32 +1,44 @@
 """What a reader must know before trusting a briefing. These lines stand at its top, and are never left out."""
 
+from collections.abc import Iterator
+
 from ..note.model import Checkpoint
 from ..text.redaction import truncate
 from ..text.source import join_first
-from .model import Since
+from .model import BriefingInput, Since
+from .parts import Caution
 
-_MOST_CONFLICTS = 3
-
-
-def about_git(since: Since) -> list[str]:
-    """That a rebase, a merge or the like is in progress."""
-    if since.operation is None:
-        return []
-    subcommand, conflicts = since.operation
-    names = join_first([truncate(path, 80) for path in conflicts], _MOST_CONFLICTS)
-    state = f"A `git {subcommand}` is in progress{f', with conflicts in {names}' if conflicts else ''}."
-    return [f"{state} The files and commits are in an interim state; `git status` says how to finish or abort it."]
+_MAX_CONFLICTS = 3
 
 
-def about_encoding(checkpoint: Checkpoint) -> list[str]:
-    """That the note's encoding had to be guessed."""
-    if not checkpoint.encoding.is_guess:
-        return []
-    return [
-        f"The note is not UTF-8, and was read as {checkpoint.encoding.codec}. If it looks garbled, save it as UTF-8."
-    ]
+def about_choice(facts: BriefingInput) -> Iterator[Caution]:
+    """Warn that this may be the wrong note."""
+    if facts.belongs_to_another:
+        yield Caution("It is another conversation's checkpoint, so it may be about other work.")
+    if facts.is_cut_short:
+        yield Caution(
+            "There was no time to read every note here, so it may not be the latest. `checkpoint restore` reads all."
+        )
+
+
+def about_git(since: Since) -> Iterator[Caution]:
+    """Warn that a rebase, a merge or the like is in progress."""
+    if since.operation:
+        subcommand, conflicts = since.operation
+        names = join_first([truncate(path, 80) for path in conflicts], _MAX_CONFLICTS)
+        state = f"A `git {subcommand}` is in progress{f', with conflicts in {names}' if conflicts else ''}."
+        yield Caution(
+            f"{state} The files and commits are in an interim state; `git status` says how to finish or abort it."
+        )
+
+
+def about_encoding(checkpoint: Checkpoint) -> Iterator[Caution]:
+    """Warn that the note's encoding had to be guessed."""
+    if checkpoint.encoding.is_guess:
+        codec = checkpoint.encoding.codec
+        yield Caution(f"The note is not UTF-8, and was read as {codec}. If it looks garbled, save it as UTF-8.")
 
 
 def about_config(problem: str) -> str:
-    """For a hook, which goes on in spite of a mistake in the config."""
+    """Return the line with which a hook says that it goes on in spite of a mistake in the config."""
     return f"Tell the user that Checkpoint uses defaults in place of a wrong setting: {truncate(problem, 400)}"

@@ -37,10 +37,12 @@ _FLAWS = {
 
 
 def why_chosen(choice: Choice) -> str:
+    """Return a sentence that says why this checkpoint was chosen."""
     return _REASONS[choice.why].format(flaws=", ".join(_flaws(choice.chosen)))
 
 
 def why_passed_over(candidate: Candidate, choice: Choice) -> str:
+    """Return a few words that say why a newer checkpoint was not chosen."""
     if candidate.flaws:
         return _flaws(candidate)[0]
     is_by_conversation = choice.why in (Why.CONVERSATIONS_OWN, Why.BRIEFED_WITH)
@@ -48,11 +50,12 @@ def why_passed_over(candidate: Candidate, choice: Choice) -> str:
 
 
 def why_found(found: Found) -> str:
-    """Ends the sentence "It was found ..."."""
+    """Return the end of the sentence "It was found ..."."""
     return _SIGNS[found.sign].format(source=found.source)
 
 
 def in_another_work_tree(elsewhere: Elsewhere, now: datetime) -> str:
+    """Return a sentence about a newer checkpoint in another work tree."""
     checkpoint, root, time = elsewhere
     branch = f" on {checkpoint.branch}" if checkpoint.branch else ""
     return one_line_redacted(

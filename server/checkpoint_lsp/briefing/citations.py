@@ -1,4 +1,4 @@
-"""The other way round: from lines of code to what a checkpoint says of them."""
+"""What a checkpoint says of each range of code that it cites, for showing beside that code."""
 
 from typing import NamedTuple
 
@@ -8,33 +8,36 @@ from ..rules.model import Checked
 from ..rules.wording import state_of
 from ..text.redaction import truncate
 
-_MOST = 500
+_MAX_CITATIONS = 500
 
 
 class Citation(NamedTuple):
+    """A cited range, and the line of the note that cites it."""
+
     path: str
     first: int
     last: int
     state: str
     note_line: int
     said: str
+    """The text of that line."""
     hover: str
     """Markdown, in which nothing of the note is live."""
 
 
 def citations(checked: Checked) -> list[Citation]:
-    """The cited ranges, where they are now. A file that is cited whole has no line to mark."""
+    """Return the cited ranges, where they are now. A file that is cited whole has no line to mark."""
     checkpoint, found = checked.checkpoint, []
-    past = checkpoint.source.lines_in(entry.span for entry in checkpoint.older_entries)
+    older = checkpoint.source.lines_in(entry.span for entry in checkpoint.older_entries)
     for verdict in checked.files:
         lines, at = present_lines(verdict), checkpoint.source.position(verdict.claim.span.start)[0]
-        if lines and verdict.evidence.is_file and not verdict.evidence.is_past_end and at not in past:
+        if lines and verdict.evidence.is_file and not verdict.evidence.is_past_end and at not in older:
             said, (state, detail) = truncate(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), state_of(verdict)
-            hover = f"**Checkpoint {literal(truncate(checkpoint.name))}**\n\n> {_inert(said)}\n\n{literal(detail)}"
+            hover = f"**Checkpoint {literal(truncate(checkpoint.name))}**\n\n> {_escaped(said)}\n\n{literal(detail)}"
             found.append(Citation(verdict.evidence.path, lines.first, lines.last, state, at + 1, said, hover))
-    return found[:_MOST]
+    return found[:_MAX_CITATIONS]
 
 
-def _inert(text: str) -> str:
-    """Backticks would only be noise once they are escaped."""
+def _escaped(text: str) -> str:
+    """Escape text for Markdown, without its backticks, which would only be noise."""
     return literal(text.replace("`", ""))

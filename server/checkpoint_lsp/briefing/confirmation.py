@@ -1,4 +1,4 @@
-"""What a save answers, so that its author can see what the next agent will be told."""
+"""What a save answers, so that its author can see what the next agent will read."""
 
 from collections.abc import Iterable
 
@@ -9,17 +9,19 @@ from .budget import one_line_redacted
 
 
 def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
+    """Return the answer to a save: the name, the task, the next action and any remarks."""
     facts = {"Name": checkpoint.name, "Task": checkpoint.task, "Next action": checkpoint.next_action or "none"}
     lines = [f"Saved {checkpoint.path}.", *(f"{label}: {one_line_redacted(text)}" for label, text in facts.items())]
     return "\n".join([*lines, *map(one_line_redacted, remarks), *_if_redacted(checkpoint.source.text)])
 
 
 def saved_as_written(checkpoint: Checkpoint) -> str:
-    """For someone who has just had the whole text before them."""
+    """Return the short answer to a save, for someone who has just seen the whole text."""
     return "\n".join([f"Saved {checkpoint.path}.", *_if_redacted(checkpoint.source.text)])
 
 
 def noted(checkpoint: Checkpoint) -> str:
+    """Return the answer to `checkpoint note`."""
     newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
     until = ["This branch has no checkpoint, so the next save will take the line."] if checkpoint.is_autosave else []
     return "\n".join([f"Noted in {checkpoint.path}.", *until, *_if_redacted(newest)])

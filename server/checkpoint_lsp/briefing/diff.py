@@ -1,4 +1,9 @@
-"""What has changed in the cited files, as a unified diff."""
+"""What has changed in the cited files, as a unified diff.
+
+The lines are compared by `git.line_diff`, and only laid out here. `git diff` cannot print this: both sides are redacted
+in memory, and would have to be written to temporary files. `difflib.unified_diff` is 70 times slower on 5,000 lines of
+which half differ, and grows faster than the file. Neither can keep only the changes that touch a cited range.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,19 +16,21 @@ from ..rules.wording import freshness_of, since_and_how_much
 from ..text.redaction import sanitize
 from ..text.source import Hunk, Source
 
-_MOST_LINES = 20_000
+_MAX_LINES = 20_000
 """Of one file's diff."""
 _CONTEXT = 3
 
 
 class ChangedFile(NamedTuple):
+    """A cited file or range that has changed, with the file's text then and now."""
+
     verdict: FileVerdict
     old: str | None
     """The whole file at the checkpoint, if it is still to be had and is text."""
     new: str
     """Both are redacted whole, since a hunk may hold too little of a secret to know it by."""
-    stretches: Sequence[Hunk] = ()
-    """Between the `lines_of` the two."""
+    hunks: Sequence[Hunk] = ()
+    """The differences between `lines_of(old)` and `lines_of(new)`."""
 
     @property
     def path(self) -> str:
@@ -31,6 +38,7 @@ class ChangedFile(NamedTuple):
 
     @property
     def summary(self) -> str:
+        """What happened to it, in one line."""
         claim, outcome, evidence = self.verdict
         if evidence.renamed_to:
             return f"{evidence.path} was renamed to {evidence.renamed_to}"
@@ -43,7 +51,7 @@ class ChangedFile(NamedTuple):
 
 
 def diff_text(checked: Checked, files: list[ChangedFile]) -> str:
-    """For a cited range, only the hunks that touch it."""
+    """Return each file's summary and diff. For a cited range, only the changes that touch it are shown."""
     if files:
         text = "\n\n".join("\n".join([f"# {file.summary}", *_diff(file)]) for file in files)
     else:
@@ -60,33 +68,33 @@ def _diff(file: ChangedFile) -> list[str]:
     old, new, cited = lines_of(file.old), lines_of(file.new), file.verdict.claim.asserts.lines
     if old == new and file.verdict.outcome is Outcome.CHANGED:
         return ["(Only a secret or the last line end has changed.)"]
-    hunks = [hunk for hunk in _hunks(file.stretches) if cited is None or _touches(hunk, cited)]
-    lines = [line for hunk in hunks for line in _hunk_lines(hunk, old, new)]
-    if len(lines) > _MOST_LINES:
+    groups = [group for group in _grouped(file.hunks) if cited is None or _touches(group, cited)]
+    lines = [line for group in groups for line in _group_lines(group, old, new)]
+    if len(lines) > _MAX_LINES:
         return ["(The change is too long to show here.)"]
     return [f"--- a/{file.path}", f"+++ b/{file.path}", *lines] if lines else []
 
 
-def _hunks(stretches: Sequence[Hunk]) -> list[list[Hunk]]:
-    """Stretches whose contexts meet go together."""
-    hunks: list[list[Hunk]] = []
-    for stretch in stretches:
-        if not hunks or stretch.old_start - hunks[-1][-1].old_end > 2 * _CONTEXT:
-            hunks.append([])
-        hunks[-1].append(stretch)
-    return hunks
+def _grouped(hunks: Sequence[Hunk]) -> list[list[Hunk]]:
+    """Group the hunks whose contexts meet, and that so share one `@@` line."""
+    groups: list[list[Hunk]] = []
+    for hunk in hunks:
+        if not groups or hunk.old_start - groups[-1][-1].old_end > 2 * _CONTEXT:
+            groups.append([])
+        groups[-1].append(hunk)
+    return groups
 
 
-def _touches(hunk: list[Hunk], cited: LineRange) -> bool:
-    return hunk[0].old_start - _CONTEXT < cited.last and hunk[-1].old_end + _CONTEXT >= cited.first
+def _touches(group: list[Hunk], cited: LineRange) -> bool:
+    return group[0].old_start - _CONTEXT < cited.last and group[-1].old_end + _CONTEXT >= cited.first
 
 
-def _hunk_lines(hunk: list[Hunk], old: list[str], new: list[str]) -> Iterator[str]:
-    first, last = hunk[0], hunk[-1]
+def _group_lines(group: list[Hunk], old: list[str], new: list[str]) -> Iterator[str]:
+    first, last = group[0], group[-1]
     before, after = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
     at = first.old_start - before
     yield f"@@ -{_side(at, last.old_end + after)} +{_side(first.new_start - before, last.new_end + after)} @@"
-    for old_start, old_end, new_start, new_end in hunk:
+    for old_start, old_end, new_start, new_end in group:
         yield from (f" {line}" for line in old[at:old_start])
         yield from (f"-{line}" for line in old[old_start:old_end])
         yield from (f"+{line}" for line in new[new_start:new_end])
@@ -99,4 +107,5 @@ def _side(start: int, end: int) -> str:
 
 
 def lines_of(text: str) -> list[str]:
+    """Split a text into lines, with no empty one for its last line end."""
     return Source(text.removesuffix("\n")).lines if text else []

@@ -1,4 +1,4 @@
-"""What a briefing is made from."""
+"""The facts that actions gather for a briefing or a list. What is made of them is in `parts`."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -6,8 +6,9 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ..note.commit import Commit
-from ..note.model import Checkpoint, LineRange
+from ..note.model import Checkpoint
 from ..rules.model import Checked
+from .parts import Briefing, Omitted
 
 
 class Why(StrEnum):
@@ -34,11 +35,15 @@ class Flaw(StrEnum):
 
 
 class Candidate(NamedTuple):
+    """A checkpoint that might be chosen."""
+
     checkpoint: Checkpoint
     flaws: tuple[Flaw, ...] = ()
 
 
 class Choice(NamedTuple):
+    """The checkpoint that was chosen, why, and its neighbours in time."""
+
     chosen: Candidate
     why: Why
     passed_over: tuple[Candidate, ...] = ()
@@ -47,7 +52,7 @@ class Choice(NamedTuple):
     """The nearest of the older live ones."""
 
 
-class Gap(StrEnum):
+class HistoryGap(StrEnum):
     """Why the history is not all known."""
 
     NO_GIT = auto()
@@ -58,6 +63,8 @@ class Gap(StrEnum):
 
 
 class Upstream(NamedTuple):
+    """The branch that this one tracks, and the commits by which they differ."""
+
     name: str
     ahead: int
     behind: int
@@ -78,6 +85,8 @@ class Operation(NamedTuple):
 
 
 class Since(NamedTuple):
+    """What has happened in the repository since a checkpoint, and its present state."""
+
     commits: tuple[Commit, ...] = ()
     """Newest first. Of very many, only the first and the last."""
     commit_count: int | None = None
@@ -85,7 +94,7 @@ class Since(NamedTuple):
     uncommitted: tuple[str, ...] = ()
     upstream: Upstream | None = None
     last_test: LastTest | None = None
-    gap: Gap | None = None
+    gap: HistoryGap | None = None
     problem: str | None = None
     """What went wrong with git."""
     branch: str | None = None
@@ -106,7 +115,7 @@ class Unsaved(NamedTuple):
     done: tuple[str, ...]
     files: tuple[str, ...]
     failed: tuple[str, ...]
-    """These two are newest first."""
+    """Commands. They and `files` are newest first."""
     message: str
     summary: str
     is_mid_turn: bool
@@ -121,6 +130,8 @@ class Elsewhere(NamedTuple):
 
 
 class BriefingInput(NamedTuple):
+    """All the facts for the briefing of one note."""
+
     checked: Checked
     choice: Choice
     autosave: Checkpoint | None
@@ -129,23 +140,21 @@ class BriefingInput(NamedTuple):
     """When each of these checkpoints was saved, by path."""
     since: Since
     elsewhere: tuple[Elsewhere, ...] = ()
-    """Those that are newer."""
+    """Newer checkpoints in other work trees."""
     working_notes: tuple[Checkpoint, ...] = ()
-    """Those that are newer than the checkpoint."""
+    """The working notes that are newer than the checkpoint."""
     companions: tuple[Checkpoint, ...] = ()
-    """What its convention keeps beside it."""
+    """The files that the note's convention keeps beside it."""
     unsaved: tuple[Unsaved, ...] = ()
-    is_anothers: bool = False
-    """Whether another conversation works from it, and the one that is briefed does not."""
+    belongs_to_another: bool = False
+    """Whether the briefed conversation was compacted, and only some other conversation works from the note."""
     is_cut_short: bool = False
     """Whether the search for notes ran out of time."""
 
-    @property
-    def beside(self) -> tuple[Checkpoint, ...]:
-        return self.working_notes + self.companions
-
 
 class BriefingOptions(NamedTuple):
+    """What the caller asks of a briefing."""
+
     full: bool = False
     """Whether there is no budget."""
     after_compaction: bool = False
@@ -153,28 +162,14 @@ class BriefingOptions(NamedTuple):
     """The bytes of the budget that the caller needs for lines of its own."""
 
 
-class Omitted(NamedTuple):
-    """A part of the note that the briefing leaves out."""
-
-    title: str
-    line: int
-    end_line: int
-
-    @property
-    def lines(self) -> LineRange:
-        return LineRange(self.line, self.end_line)
-
-
-class Briefing(NamedTuple):
-    text: str
-    omitted: tuple[Omitted, ...]
-
-
 class Restored(NamedTuple):
+    """The result of a restore: the briefing, as parts and as text, and the facts that its JSON gives."""
+
     checked: Checked | None
     """None if there is only unsaved work."""
     when: datetime
     reason: str
+    parts: Briefing
     briefing: str
     omitted: tuple[Omitted, ...]
     since: Since
@@ -184,6 +179,8 @@ class Restored(NamedTuple):
 
 
 class ListedCheckpoint(NamedTuple):
+    """One row of a list of checkpoints."""
+
     checked: Checked
     when: datetime
     number: int | None

@@ -8,11 +8,12 @@ from ..rules.model import Checked
 from ..text.redaction import sanitize
 
 _TOO_MANY = 3
-_OUTCOME = ("status", "error", "duration", "linear", "issue", "cached context")
-"""How the labels of a step's other fields start."""
+_OUTCOME_LABELS = ("status", "error", "duration", "linear", "issue", "cached context")
+"""How the labels start of the fields that are no part of a step's spec."""
 
 
 def retry_prompt(checked: Checked) -> str:
+    """Return the prompt for retrying the first failed step. Raises CheckpointError if none has failed."""
     path, logged = checked.checkpoint.path, logged_steps(checked.checkpoint)
     steps = present_steps(logged)
     failed = [step for step in steps if step.failed]
@@ -50,9 +51,11 @@ def _warnings(checked: Checked, earlier: list[LoggedStep], failed: list[LoggedSt
 
 
 def _original_spec(checkpoint: Checkpoint, attempts: list[LoggedStep], issue: str) -> list[str]:
-    """What its entries say besides the outcome, and its row in the plan."""
+    """Return what the step's entries say besides the outcome, and its row in the plan."""
     fields = {label: value for step in reversed(attempts) for label, value in step.fields.items()}
-    spec = [f"{label.capitalize()}: {value}" for label, value in fields.items() if not label.startswith(_OUTCOME)]
+    spec = [
+        f"{label.capitalize()}: {value}" for label, value in fields.items() if not label.startswith(_OUTCOME_LABELS)
+    ]
     spec += [
         team_plan.whole_row(task.item)
         for task in team_plan.tasks(checkpoint)

@@ -1,7 +1,7 @@
 """Findings in a briefing: one warning for each cause, and a mark beside each line."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..analysis.findings import Finding, Severity
@@ -17,51 +17,55 @@ from ..rules.staleness import moved_lines, stale_file, stale_lines
 from ..text.source import join_first, plural
 from .budget import one_line_redacted
 
-_MOST_CAUSES = 5
+_MAX_CAUSES = 5
 """For each rule."""
 _MARKED = (Outcome.CHANGED, Outcome.MOVED, Outcome.GONE)
 _SUMMARIES = {
     stale_file.name: "{files} changed: {paths}. The lines that cite them may still be true.",
-    stale_lines.name: "The cited lines of {files} changed: {paths}. What is said of them may still be true.",
+    stale_lines.name: "The cited lines of {files} changed: {paths}. What is by_line of them may still be true.",
     moved_lines.name: "The cited lines of {files} moved: {paths}.",
     dead_link.name: "{files} cannot be found: {paths}.",
 }
 
 
 class Mark(NamedTuple):
+    """A short verdict that stands beside a line of the note."""
+
     text: str
     explanation: str = ""
     is_warning: bool = False
 
 
-def warnings(checked: Checked) -> list[str]:
+def warnings(checked: Checked, findings: Sequence[Finding]) -> list[str]:
+    """Return a line for each cause among the findings, rule by rule."""
     by_rule: dict[str, list[Finding]] = {}
-    for finding in urgent_findings(checked):
+    for finding in findings:
         by_rule.setdefault(finding.rule, []).append(finding)
-    return [line for findings in by_rule.values() for line in _of_one_rule(checked, findings)]
+    return [line for each in by_rule.values() for line in _of_one_rule(checked, each)]
 
 
 def urgent_findings(checked: Checked) -> list[Finding]:
-    """Errors first, then what has gone stale."""
+    """Return the findings that a briefing warns of: errors first, then what has gone stale."""
     return sorted(_urgent(checked), key=lambda each: (each.severity is not Severity.ERROR, not each.about_staleness))
 
 
 def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
-    """Findings that have a mark each have their own evidence. The first is told in full, the others by their marks."""
+    """Return one rule's warnings. Each mark is a cause: the first is given in full, the others by their marks."""
     by_mark: dict[str, list[Finding]] = {}
     for finding in findings:
         by_mark.setdefault(finding.mark, []).append(finding)
     first, *others = by_mark.values()
     brief = [
         one_line_redacted(f"{cause[0].rule}, {_lines(checked, cause)}: {cause[0].mark}")
-        for cause in others[:_MOST_CAUSES]
+        for cause in others[:_MAX_CAUSES]
     ]
-    if rest := [finding for cause in others[_MOST_CAUSES:] for finding in cause]:
+    if rest := [finding for cause in others[_MAX_CAUSES:] for finding in cause]:
         brief.append(f"{rest[0].rule}, {_lines(checked, rest)}: see `checkpoint check`")
-    return [f"- {line}" for line in (_warning(checked, first), *brief)]
+    return [_warning(checked, first), *brief]
 
 
 def marks(checked: Checked) -> dict[int, str]:
+    """Return the text to append to each marked line of the note, by its number from 0."""
     return {
         line: f" [{one_line_redacted('; '.join(mark.text for mark in each))}]"
         for line, each in marks_by_line(checked).items()
@@ -69,7 +73,7 @@ def marks(checked: Checked) -> dict[int, str]:
 
 
 def marks_by_line(checked: Checked) -> dict[int, list[Mark]]:
-    """Lines count from 0. A path is named only where its line cites several."""
+    """Return each line's marks, by its number from 0. A path is named only where its line cites several."""
     source = checked.checkpoint.source
     reported = {finding.span: finding for finding in checked.findings if finding.is_about_code and not finding.mark}
     cited = Counter(source.position(verdict.claim.span.start)[0] for verdict in checked.files)
@@ -78,16 +82,16 @@ def marks_by_line(checked: Checked) -> dict[int, list[Mark]]:
         if verdict.claim.span in reported and verdict.outcome in _MARKED:
             is_one_of_several = cited[source.position(verdict.claim.span.start)[0]] > 1
             found.append((_mark(verdict, is_one_of_several), reported[verdict.claim.span]))
-    said: dict[int, dict[str, Mark]] = {}
+    by_line: dict[int, dict[str, Mark]] = {}
     for text, finding in found:
         mark = Mark(text, finding.message, finding.severity is not Severity.INFO)
-        said.setdefault(source.position(finding.span.start)[0], {}).setdefault(text, mark)
-    older = {line: [Mark("older entry")] for line in _overtaken_headings(checked.checkpoint)}
-    return older | {line: list(each.values()) for line, each in said.items()}
+        by_line.setdefault(source.position(finding.span.start)[0], {}).setdefault(text, mark)
+    older = {line: [Mark("older entry")] for line in _superseded_headings(checked.checkpoint)}
+    return older | {line: list(each.values()) for line, each in by_line.items()}
 
 
-def _overtaken_headings(checkpoint: Checkpoint) -> Iterator[int]:
-    """The lines that open an older entry's steps and troubles, which could be taken for the present ones."""
+def _superseded_headings(checkpoint: Checkpoint) -> Iterator[int]:
+    """Yield the lines that open an older entry's steps and blockers, which could be taken for the present ones."""
     if checkpoint.newest_entry is None:
         return
     old = checkpoint.source.lines_in(entry.span for entry in checkpoint.older_entries)
@@ -100,7 +104,7 @@ def _overtaken_headings(checkpoint: Checkpoint) -> Iterator[int]:
 
 
 def _urgent(checked: Checked) -> list[Finding]:
-    """A found note was not written to our rules, so its style is no news."""
+    """Select what to warn of. A found note was not written to our rules, so its style is left out."""
     if checked.checkpoint.found:
         errors = [finding for finding in checked.errors if finding.rule != missing_next_action.name]
         return list(dict.fromkeys([*errors, *checked.marked]))

@@ -8,7 +8,7 @@ from ..briefing.choice import why_found
 from ..briefing.model import ListedCheckpoint
 from ..claims.model import Outcome
 from ..note.model import Checkpoint
-from ..rules.model import Checked, Status
+from ..rules.model import Checked, Status, status_of
 from ..text.format_time import age
 from ..text.redaction import truncate
 from ..text.source import one_line, printable
@@ -32,12 +32,12 @@ def print_table(entries: list[ListedCheckpoint]) -> None:
     for title in ("#", "NAME", "AGE", "STATUS", "TASK"):
         table.add_column(title, no_wrap=title not in ("NAME", "TASK"), overflow="fold")
     for entry in entries:
-        checked = entry.checked
+        checked, status = entry.checked, status_of(entry.checked)
         table.add_row(
             f"{entry.number or '-'}{'*' if entry.is_latest else ''}",
             Text(_stack(checked)),
             age(entry.when, checked.now),
-            Text(checked.status, _STATUS_STYLES[checked.status]),
+            Text(status, _STATUS_STYLES[status]),
             Text(truncate(_about(checked.checkpoint), 60)),
         )
     for segments in console.render_lines(table, pad=False):
@@ -63,7 +63,7 @@ def _about(checkpoint: Checkpoint) -> str:
 
 
 def _stack(checked: Checked) -> str:
-    """The name, then those of its parents."""
+    """Return the checkpoint's name, then those of its parents."""
     names, remark = [checked.checkpoint.name], ""
     for _, outcome, chain in checked.verdicts.parent:
         names += [parent.name for parent in chain.parents]

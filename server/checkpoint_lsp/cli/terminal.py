@@ -21,7 +21,7 @@ NONE_FOUND = "No checkpoints found. `checkpoint save` makes one."
 
 
 def print_findings(*checks: Checked) -> None:
-    """Each finding with its line, the span marked. Secrets are masked."""
+    """Print each finding with its line, and mark the span. Secrets are masked."""
     console = new_console()
     for checked in checks:
         if checked.findings:
@@ -31,6 +31,7 @@ def print_findings(*checks: Checked) -> None:
 
 
 def summary(checks: list[Checked], fixed: int) -> str:
+    """Return the last line of `check`: the counts of findings, and of fixes made or available."""
     if not checks:
         return NONE_FOUND
     findings = [finding for checked in checks for finding in checked.findings]
@@ -46,7 +47,7 @@ def summary(checks: list[Checked], fixed: int) -> str:
 
 
 def print_diff(text: str) -> None:
-    """Without colour it is printed as it is, since rich would turn its tabs into spaces."""
+    """Print a diff in colour on a terminal. Elsewhere rich is left out, since it would turn tabs into spaces."""
     console = new_console()
     if not console.is_terminal:
         print(printable(text))
@@ -56,7 +57,7 @@ def print_diff(text: str) -> None:
 
 
 def new_console() -> Console:
-    """A pipe has no width to fit."""
+    """Return a console that reads no markup, and that does not wrap what goes into a pipe."""
     return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _UNLIMITED)
 
 
@@ -80,7 +81,7 @@ def _finding(path: str, source: Source, finding: Finding) -> Text:
 
 
 def _excerpt(source: Source, span: Span) -> tuple[str, str, str]:
-    """The span's first line before it, in it and after it, cut to a width."""
+    """Return the text before, in and after the span on its first line, cut to a width."""
     (line, start), (end_line, end) = map(source.position, span)
     text = printable(source.lines[line]).replace("\t", " ")
     end = min(end if end_line == line else len(text), start + _EXCERPT)

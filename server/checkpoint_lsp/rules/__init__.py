@@ -1,1 +1,1 @@
-"""The rules that word verdicts as findings with fixes, and the result of a whole check. Pure."""
+"""The rules that turn verdicts into findings with fixes, and the result of a whole check. Pure."""

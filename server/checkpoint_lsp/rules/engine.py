@@ -7,19 +7,19 @@ from ..analysis.analyze import Analysis
 from ..analysis.findings import Severity
 from ..analysis.rule import rules_in, run_rules
 from ..analysis.rules import content, hygiene, names, plans, readability, structure
-from . import dates, links, parents, staleness, truth
+from . import contradictions, dates, links, parents, staleness
 from .model import Checked
 
 RULES = {
     each.name: each
     for each in rules_in(
-        readability, dates, structure, parents, names, content, hygiene, plans, links, staleness, truth
+        readability, dates, structure, parents, names, content, hygiene, plans, links, staleness, contradictions
     )
 }
 """Every rule, in the order of the manual. Findings with the same span have this order too."""
 
 _ORDER = {name: number for number, name in enumerate(RULES)}
-_ABOUT_VERDICTS = rules_in(dates, parents, links, staleness, truth)
+_ABOUT_VERDICTS = rules_in(dates, parents, links, staleness, contradictions)
 
 
 def with_findings(checked: Checked, analysis: Analysis, severity_overrides: Mapping[str, str]) -> Checked:

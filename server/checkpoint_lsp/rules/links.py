@@ -11,7 +11,7 @@ from ..text.redaction import truncate
 from ..text.source import plural
 from .model import Checked
 from .repoint import path_edit
-from .wording import since
+from .wording import since_baseline
 
 
 @rule("dead-link", Severity.WARNING, about_staleness=True)
@@ -66,7 +66,7 @@ def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -
         fix = Fix(f"Change to {new_path}", FollowRename(evidence.path, new_path))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))
     if evidence.target.existed:
-        when = since(evidence.basis) if evidence.basis.provenance else "since this was saved"
+        when = since_baseline(evidence.basis) if evidence.basis.provenance else "since this was saved"
         message = f"{name} is gone {when}. Check the claim, then refresh."
     elif evidence.similar:
         message = f"{name} does not exist. Did you mean {evidence.similar[0]}?"

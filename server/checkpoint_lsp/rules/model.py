@@ -11,6 +11,8 @@ from ..note.model import Checkpoint
 
 
 class Status(StrEnum):
+    """What the findings say of a checkpoint."""
+
     VALID = auto()
     STALE = auto()
     UNCHECKED = auto()
@@ -25,7 +27,7 @@ class Checked:
     checkpoint: Checkpoint
     now: datetime
     verdicts: Verdicts = NO_VERDICTS
-    """Empty where the words alone were checked."""
+    """Empty where the text alone were checked."""
     findings: tuple[Finding, ...] = ()
     failures: tuple[str, ...] = ()
     """A line for each rule that crashed. The others have run."""
@@ -42,20 +44,25 @@ class Checked:
 
     @property
     def marked(self) -> list[Finding]:
-        """What is shown unasked. A found note is the user's own document, so its style is left alone."""
+        """The findings that are shown unasked. A found note is the user's own document, so its style is left alone."""
         return [finding for finding in self.findings if finding.is_about_code or not self.checkpoint.found]
 
     @property
     def status(self) -> Status:
-        if self.checkpoint.is_done:
-            return Status.DONE
-        if self.errors:
-            return Status.INCOMPLETE
-        is_stale = any(finding.about_staleness and finding.severity is Severity.WARNING for finding in self.findings)
-        if is_stale:
-            return Status.STALE
-        return Status.UNCHECKED if self.why_unchecked else Status.VALID
+        return status_of(self)
 
     @property
     def why_unchecked(self) -> str | None:
+        """Why the check is not complete, or None if it is."""
         return self.gap or ("a rule failed" if self.failures else None)
+
+
+def status_of(checked: Checked) -> Status:
+    """Sum up the findings."""
+    if checked.checkpoint.is_done:
+        return Status.DONE
+    if checked.errors:
+        return Status.INCOMPLETE
+    if any(finding.about_staleness and finding.severity is Severity.WARNING for finding in checked.findings):
+        return Status.STALE
+    return Status.UNCHECKED if checked.why_unchecked else Status.VALID

@@ -13,7 +13,7 @@ from .model import Checked
 
 
 def path_edit(checkpoint: Checkpoint, reference: Reference, path: str) -> Edit:
-    """Write `path` as the reference's place demands: a link's target is relative to the checkpoint."""
+    """Return the edit that points a reference at `path`. A link's target is made relative to the checkpoint."""
     if reference.is_link:
         rooted = reference.path.startswith("/")
         path = f"/{path}" if rooted else posixpath.relpath(f"/{path}", f"/{posixpath.dirname(checkpoint.path)}")
@@ -22,7 +22,7 @@ def path_edit(checkpoint: Checkpoint, reference: Reference, path: str) -> Edit:
 
 
 def path_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
-    """Follow renamed files and folders in the text alone."""
+    """Return the edits that follow renamed files and folders, in the text alone."""
     edits = {}
     for claim, _, evidence in checked.files:
         reference, new_path = claim.asserts, _renamed(evidence.path, renames)
@@ -32,7 +32,7 @@ def path_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
 
 
 def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
-    """Follow renamed files and folders. A file that has also changed keeps its old baseline, in the header."""
+    """Return the edits that follow renames, in the header too. A file that has also changed keeps its old baseline."""
     checkpoint = checked.checkpoint
     edits, baselines = path_edits(checked, renames), list(checkpoint.header.files)
     for verdict in checked.files:
@@ -52,7 +52,7 @@ def rename_edits(checked: Checked, renames: Mapping[str, str]) -> list[Edit]:
 
 
 def shift_edits(checked: Checked, baseline: Baseline, place: LineRange) -> list[Edit]:
-    """Renumber every mention of a range that has moved, and its entry in the header."""
+    """Return the edits that renumber every mention of a range that has moved, and its entry in the header."""
     source = checked.checkpoint.source
     edits = range_edits(source, baseline, place)
     for claim, _, evidence in checked.files:

@@ -1,4 +1,4 @@
-"""Rules about claims that the code has moved away from."""
+"""Rules about cited files and branches that have changed since the note."""
 
 import shlex
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from ..claims.file.evidence import FileEvidence, FileVerdict
 from ..claims.model import Outcome
 from ..note.model import LineRange
 from .model import Checked
-from .wording import commit_in_words, since, since_and_how_much
+from .wording import commit_in_words, since_and_how_much, since_baseline
 
 _ADVICE = "Check that the claim still holds, then refresh."
 
@@ -53,7 +53,8 @@ def moved_lines(checked: Checked) -> Iterator[Finding]:
         old, new = claim.asserts.lines, evidence.place
         if old and new and evidence.baseline:
             fix = Fix(f"Change to {new.words}", FollowMove(evidence.baseline, new), safe=True)
-            message = f"{evidence.path} {old.words} moved to {new.words} {since(evidence.basis)}. Update the numbers."
+            when = since_baseline(evidence.basis)
+            message = f"{evidence.path} {old.words} moved to {new.words} {when}. Update the numbers."
             fixes = () if (evidence.path, new) in staying else (fix,)
             yield Finding(claim.span, message, fixes, _place(evidence, "The lines are here now"))
 
@@ -88,7 +89,7 @@ def branch_merged(checked: Checked) -> Iterator[Finding]:
 
 
 def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:
-    """Lines past the end of a file are left to `dead-lines`."""
+    """Return the verdicts to report. Lines past the end of a file are left to `dead-lines`."""
     if checked.checkpoint.is_done:
         return []
     return [verdict for verdict in checked.files if verdict.outcome is outcome and not verdict.evidence.is_past_end]

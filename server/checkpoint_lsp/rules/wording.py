@@ -1,7 +1,9 @@
-"""Evidence, in words."""
+"""The phrases in which findings and briefings give their evidence."""
 
 from datetime import datetime
 from enum import StrEnum, auto
+from itertools import islice
+from typing import Literal
 
 from ..analysis.findings import Finding, Severity
 from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
@@ -9,11 +11,13 @@ from ..claims.model import Outcome
 from ..note.commit import Commit
 from ..text.format_time import age
 from ..text.redaction import truncate
-from ..text.source import join_first, plural
+from ..text.source import plural
 from .model import Checked
 
 
 class Freshness(StrEnum):
+    """Whether the cited files are as they were."""
+
     VERIFIED = auto()
     CHANGED = auto()
     UNKNOWN = auto()
@@ -29,8 +33,10 @@ class Standing(StrEnum):
     DONE = auto()
 
 
-_LONGEST_SUBJECT = 100
-_MOST_PATHS = 6
+CitedFileState = Literal["unchanged", "moved", "changed", "renamed", "missing", "folder", "unverified"]
+
+_MAX_SUBJECT = 100
+_MAX_PATHS = 6
 _SINCE = {
     Provenance.SAVED: "since this was saved",
     Provenance.REFRESHED: "since this was refreshed",
@@ -66,20 +72,23 @@ _CAUSES = {
 
 
 def freshness_of(checked: Checked) -> tuple[Freshness, str]:
-    """The verdicts on its files summed up, and why. Silencing a rule does not make a file fresh."""
+    """Sum up the verdicts on the cited files, and say why. Silencing a rule does not make a file fresh."""
     if any(verdict.outcome in (Outcome.CHANGED, Outcome.GONE) for verdict in checked.files):
         return Freshness.CHANGED, "some cited files have changed or gone"
     for claim, outcome, evidence in checked.files:
         if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
             name = evidence.path if evidence.is_file else truncate(claim.asserts.path)
-            return Freshness.UNKNOWN, f"{name}: {_why_unknown(evidence.doubt)}"
+            return Freshness.UNKNOWN, f"{name}: {why_unknown(evidence.doubt)}"
     if not any(verdict.evidence.is_file for verdict in checked.files):
         return Freshness.UNKNOWN, "it cites no file to check"
     return Freshness.VERIFIED, "every cited file matches its baseline"
 
 
 def standing_of(checked: Checked) -> tuple[Standing, str]:
-    """With a sentence. It is verified only if its files were compared and nothing speaks against any of its lines."""
+    """Return the standing, and a sentence that says why.
+
+    A note is verified only if its files were compared and nothing speaks against any of its lines.
+    """
     freshness, why = freshness_of(checked)
     if checked.checkpoint.is_done:
         return Standing.DONE, "The work is done."
@@ -100,8 +109,8 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
 
 
 def subject_of(commit: Commit) -> str:
-    """It is anybody's text."""
-    return truncate(commit.subject, _LONGEST_SUBJECT)
+    """Return a commit's subject, redacted and shortened."""
+    return truncate(commit.subject, _MAX_SUBJECT)
 
 
 def commit_in_words(commit: Commit) -> str:
@@ -109,33 +118,37 @@ def commit_in_words(commit: Commit) -> str:
 
 
 def evidence_of(finding: Finding, now: datetime) -> list[str]:
-    """A title and paragraphs. An editor shows the message beside them, so a commit is told in full instead."""
+    """Return a title and paragraphs for a finding's hover.
+
+    An editor shows the message beside them, so where a commit is the evidence they describe that instead.
+    """
     commit = finding.commit
     if commit is None:
         return [truncate(finding.mark), finding.message]
-    paths = commit.paths
-    paths[:_MOST_PATHS] = map(truncate, paths[:_MOST_PATHS])
-    touched = [f"It changed {join_first(paths, _MOST_PATHS)}."] if paths else []
+    paths = [truncate(path) for path in islice(commit.each_path(), _MAX_PATHS)]
+    others = commit.files.count("\0") // 2 - len(paths)
+    touched = [f"It changed {', '.join(paths)}{f' and {others} more' if others else ''}."] if paths else []
     return [f"Commit {commit.id[:7]}, {age(commit.time, now)}", subject_of(commit), *touched]
 
 
-def since(basis: Basis) -> str:
-    """Ends the sentence "It changed ..."."""
+def since_baseline(basis: Basis) -> str:
+    """Return the end of the sentence "It changed ..."."""
     assert basis.provenance
     return _SINCE[basis.provenance].format(commit=basis.commit)
 
 
 def since_and_how_much(evidence: FileEvidence) -> str:
+    """Return the end of the sentence "It changed ...", with the counts of lines and commits."""
     change, sizes = evidence.change, []
     if change and (change.added or change.removed):
         sizes.append(f"+{change.added} -{change.removed}")
     if change and change.commits:
         sizes.append(plural(change.commits, "commit"))
-    return f"{since(evidence.basis)} ({', '.join(sizes)})" if sizes else since(evidence.basis)
+    return f"{since_baseline(evidence.basis)} ({', '.join(sizes)})" if sizes else since_baseline(evidence.basis)
 
 
-def state_of(verdict: FileVerdict) -> tuple[str, str]:
-    """One word, and a sentence."""
+def state_of(verdict: FileVerdict) -> tuple[CitedFileState, str]:
+    """Return a cited file's state, and a sentence that explains it."""
     _, outcome, evidence = verdict
     if evidence.renamed_to:
         return "renamed", f"It is now {evidence.renamed_to}."
@@ -150,11 +163,12 @@ def state_of(verdict: FileVerdict) -> tuple[str, str]:
     if outcome is Outcome.MOVED and evidence.place:
         return "moved", f"The cited text is unchanged, at {evidence.place.words} now."
     if outcome is Outcome.HOLDS:
-        return "unchanged", f"It has not changed {since(evidence.basis)}."
-    return "unverified", f"It exists, but {_why_unknown(evidence.doubt)}."
+        return "unchanged", f"It has not changed {since_baseline(evidence.basis)}."
+    return "unverified", f"It exists, but {why_unknown(evidence.doubt)}."
 
 
-def _why_unknown(doubt: Doubt | None) -> str:
+def why_unknown(doubt: Doubt | None) -> str:
+    """Return the reason why a file could not be compared, as a clause."""
     if doubt is None:
         return "it has not been compared yet"
     return doubt.error or _CAUSES[doubt.cause]

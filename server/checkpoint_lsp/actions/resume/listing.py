@@ -14,7 +14,7 @@ from ..select.latest import choose_latest
 def overview(
     catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record
 ) -> Iterator[ListedCheckpoint]:
-    """Oldest first. Each is checked when it is reached."""
+    """Yield the live checkpoints, oldest first. Each is checked when it is reached."""
     choice = choose_latest(catalog)
     latest = choice.chosen.checkpoint if choice else None
     workspace = catalog.workspace.for_checking(checkpoint.path for checkpoint in catalog.checkpoints)
@@ -23,5 +23,6 @@ def overview(
 
 
 def archive_overview(catalog: Catalog) -> Iterator[ListedCheckpoint]:
+    """Yield the archived checkpoints, each checked when it is reached."""
     for checkpoint in catalog.archived:
         yield ListedCheckpoint(check_and_record(catalog.workspace, checkpoint), catalog.when(checkpoint), None, False)

@@ -19,11 +19,13 @@ from ..history.query import read_history, stored_text
 from ..select.catalog import Catalog
 from .restore import restore
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 _ON_PURPOSE = (VersionEvent.DELETE, VersionEvent.DONE)
 
 
 class LostNote(NamedTuple):
+    """A checkpoint whose file is gone, and the last version of it in the history."""
+
     name: str
     path: str
     version: str
@@ -33,7 +35,7 @@ class LostNote(NamedTuple):
 
 
 def lost_notes(catalog: Catalog) -> list[LostNote]:
-    """List them, newest first. One that was renamed, or that another branch has, is not lost."""
+    """Return the lost checkpoints, newest first. One that was renamed, or that another branch has, is not lost."""
     workspace = catalog.workspace
     last = {version.path: version for version in read_history(workspace).versions if version.path and version.text}
     missing = [version for path, version in last.items() if _is_missing(workspace, path or "", version)]
@@ -52,25 +54,25 @@ def lost_notes(catalog: Catalog) -> list[LostNote]:
 
 
 def about_lost(lost: list[LostNote]) -> list[str]:
-    """A line for each, with the command that brings it back."""
+    """Return a line for each lost checkpoint, with the command that brings it back."""
     lines = []
-    for note in lost[:_MOST_NAMED]:
+    for note in lost[:_MAX_NAMED]:
         what = f"went with the work tree {note.work_tree}" if note.work_tree else "is no longer in the work tree"
         lines.append(
             f"{note.path}, kept {age(note.time, now())}, {what}. "
             f"`checkpoint undelete {shlex.quote(note.name)}` brings it back."
         )
-    if len(lost) > _MOST_NAMED:
-        lines.append(f"`checkpoint history` lists {len(lost) - _MOST_NAMED} more that are gone.")
+    if len(lost) > _MAX_NAMED:
+        lines.append(f"`checkpoint history` lists {len(lost) - _MAX_NAMED} more that are gone.")
     return lines
 
 
 def restore_with_lost(
-    catalog: Catalog, name: str | None, delivery: BriefingOptions
+    catalog: Catalog, name: str | None, options: BriefingOptions
 ) -> tuple[Restored | None, list[LostNote]]:
     """Restore, and list the lost checkpoints that might have been chosen instead."""
     try:
-        restored = restore(catalog, name, delivery=delivery)
+        restored = restore(catalog, name, options=options)
     except CheckpointError as error:
         wanted = [name, *catalog.workspace.readings_of(name)] if name else []
         if lost := [note for note in lost_notes(catalog) if note.name in wanted or note.path in wanted]:
@@ -96,7 +98,7 @@ def _is_authored(workspace: Workspace, version: Version) -> bool:
 
 
 def _on_other_branches(workspace: Workspace, paths: list[str]) -> set[str]:
-    """Those that are committed on a local branch, and that only switching branches has taken away."""
+    """Return the paths that are committed on a local branch, and that only switching branches has taken away."""
     git = workspace.git
     tips = {tip for name, tip in git.refs.items() if name.startswith("refs/heads/")} if paths and git.head else set()
     git.prefetch_blobs((tip, path) for tip in tips for path in paths)

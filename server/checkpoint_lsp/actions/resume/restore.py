@@ -2,18 +2,12 @@
 
 import posixpath
 
+from ...briefing.build import journal_briefing, note_briefing
 from ...briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
-from ...briefing.model import (
-    Briefing,
-    BriefingInput,
-    BriefingOptions,
-    Candidate,
-    Choice,
-    Restored,
-    Why,
-)
-from ...briefing.resume import briefing
-from ...briefing.unsaved import is_taken_up, journal_briefing
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Restored, Why
+from ...briefing.parts import Briefing
+from ...briefing.text_printer import briefing_text
+from ...briefing.unsaved import may_continue
 from ...clock import now
 from ...note.language.conventions import convention_of
 from ...note.model import Checkpoint
@@ -28,52 +22,57 @@ from ..select.latest import choose_latest
 from .since import at_present, newer_elsewhere, since
 from .unsaved_work import JournalSummary
 
-_USUAL = BriefingOptions()
+_DEFAULTS = BriefingOptions()
 _ROUNDING = 1e-5
 """A datetime holds a file's time only to the microsecond."""
 
 
 def restore(
-    catalog: Catalog, name: str | None = None, conversation: str | None = None, delivery: BriefingOptions = _USUAL
+    catalog: Catalog, name: str | None = None, conversation: str | None = None, options: BriefingOptions = _DEFAULTS
 ) -> Restored | None:
+    """Brief on the named checkpoint, or else on the latest. Return None if there is nothing to restore."""
     catalog.workspace.status.start()
     choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
-    return restore_chosen(catalog, choice, conversation, delivery)
+    return restore_chosen(catalog, choice, conversation, options)
 
 
 def restore_chosen(
-    catalog: Catalog, choice: Choice | None, conversation: str | None, delivery: BriefingOptions
+    catalog: Catalog, choice: Choice | None, conversation: str | None, options: BriefingOptions
 ) -> Restored | None:
+    """Brief on the chosen checkpoint, or on unsaved work where there is none, or only an autosave of bare facts."""
     workspace, note = catalog.workspace, choice.chosen.checkpoint if choice else None
-    unsaved = tuple(JournalSummary(catalog, note).unsaved(conversation, with_all_of_own=delivery.after_compaction))
-    has_lead = bool(unsaved) and is_taken_up(unsaved[0], delivery)
+    unsaved = tuple(JournalSummary(catalog, note).unsaved(conversation, with_all_of_own=options.after_compaction))
+    has_work = bool(unsaved) and may_continue(unsaved[0], options)
     if choice is None or note is None:
-        if not has_lead:
+        if not has_work:
             return None
-        facts = at_present(workspace)
-        text = journal_briefing(unsaved, facts, [], now(), delivery)
-        return Restored(None, unsaved[0].time, ONLY_UNSAVED, text, (), facts, unsaved)
-    material = _material(catalog, choice, conversation, delivery)
-    material = material._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
-    holds_only_facts = note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR
-    if has_lead and holds_only_facts:
+        present = at_present(workspace)
+        parts = journal_briefing(unsaved, present, [], now(), options)
+        return Restored(None, unsaved[0].time, ONLY_UNSAVED, parts, *briefing_text(parts, options), present, unsaved)
+    facts = _gather(catalog, choice, conversation, options)._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
+    if has_work and note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR:
         noted = [line.text for line in dated_lines(note)]
-        text, omitted = Briefing(journal_briefing(unsaved, at_present(workspace), noted, now(), delivery), ())
-    else:
-        text, omitted = briefing(material, delivery)
-    when = material.times[note.path]
-    return Restored(material.checked, when, why_chosen(choice), text, omitted, material.since, unsaved, material)
+        return restored_from(facts, journal_briefing(unsaved, at_present(workspace), noted, now(), options), options)
+    return restored_from(facts, note_briefing(facts, options), options)
+
+
+def restored_from(facts: BriefingInput, parts: Briefing, options: BriefingOptions) -> Restored:
+    """Print the briefing, and return it with the facts about its checkpoint."""
+    when, (text, omitted) = facts.times[facts.checked.checkpoint.path], briefing_text(parts, options)
+    return Restored(
+        facts.checked, when, why_chosen(facts.choice), parts, text, omitted, facts.since, facts.unsaved, facts
+    )
 
 
 def why_nothing(catalog: Catalog) -> str:
-    """A new work tree lacks the checkpoints that were never committed."""
+    """Say that there is no checkpoint, and whether another work tree has one, which may never have been committed."""
     return " ".join([NOTHING, *(in_another_work_tree(each, now()) for each in newer_elsewhere(catalog, None)[:1])])
 
 
-def _material(catalog: Catalog, choice: Choice, conversation: str | None, delivery: BriefingOptions) -> BriefingInput:
+def _gather(catalog: Catalog, choice: Choice, conversation: str | None, options: BriefingOptions) -> BriefingInput:
     workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
     checked = check_and_record(workspace, checkpoint)
-    autosave = _autosave(catalog, checkpoint, conversation if delivery.after_compaction else None)
+    autosave = _autosave(catalog, checkpoint, conversation if options.after_compaction else None)
     notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)
     passed_over = [candidate.checkpoint for candidate in choice.passed_over]
     times = {
@@ -82,11 +81,11 @@ def _material(catalog: Catalog, choice: Choice, conversation: str | None, delive
         if each
     }
     happened, elsewhere = since(workspace, checkpoint), tuple(newer_elsewhere(catalog, checkpoint))
-    is_anothers = (
-        delivery.after_compaction and choice.why is not Why.CONVERSATIONS_OWN and is_taken(workspace, checkpoint.path)
+    belongs_to_another = (
+        options.after_compaction and choice.why is not Why.CONVERSATIONS_OWN and is_taken(workspace, checkpoint.path)
     )
     return BriefingInput(
-        checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), is_anothers
+        checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), belongs_to_another
     )
 
 
@@ -110,7 +109,10 @@ def _readable(catalog: Catalog, paths: list[str]) -> list[Checkpoint]:
 
 
 def _autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None) -> Checkpoint | None:
-    """The newest that is newer, or that has lines which nobody has saved. After compaction, none of another's."""
+    """Return the newest autosave that is newer than the checkpoint, or that has lines which nobody has saved.
+
+    With a `conversation`, the autosaves of other conversations are passed over.
+    """
     paths = [other.path for other in catalog.checkpoints]
     if checkpoint.path not in paths:
         return None

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ...briefing.choice import why_chosen
+from ...briefing.build import note_briefing
 from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Restored, Why
-from ...briefing.resume import briefing
 from ...errors import CheckpointError, Unreadable
 from ...note.model import Checkpoint
 from ...store.versions import Version
 from ...workspace.workspace import Workspace
 from ..check.check import check
 from ..history.query import stored_text, version_of
+from .restore import restored_from
 from .since import since
 
 
@@ -20,14 +20,13 @@ def restore_version(workspace: Workspace, version_id: str, name: str | None, *, 
     checkpoint = _checkpoint_of(workspace, version)
     checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
     when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
-    happened = since(workspace, checkpoint)
-    material = BriefingInput(checked, choice, None, {checkpoint.path: when}, happened)
-    text, omitted = briefing(material, BriefingOptions(full))
-    return Restored(checked, when, why_chosen(choice), text, omitted, happened, material=material)
+    facts = BriefingInput(checked, choice, None, {checkpoint.path: when}, since(workspace, checkpoint))
+    options = BriefingOptions(full)
+    return restored_from(facts, note_briefing(facts, options), options)
 
 
 def _checkpoint_of(workspace: Workspace, version: Version) -> Checkpoint:
-    """A text without a header counts from when it was written, not from the file that has taken its place."""
+    """Parse a version's text. One with no header is dated by when it was written, not by the file now in its place."""
     try:
         checkpoint = workspace.parse_bytes(*stored_text(workspace, version))
     except Unreadable as error:

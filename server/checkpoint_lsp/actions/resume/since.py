@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from ...briefing.model import Elsewhere, Gap, LastTest, Operation, Since, Upstream
+from ...briefing.model import Elsewhere, HistoryGap, LastTest, Operation, Since, Upstream
 from ...claims.past.note_history import NoteHistory
 from ...conversations.test_runs import is_test
 from ...errors import CheckpointError
@@ -13,7 +13,6 @@ from ...fs.read import modified
 from ...git.branches import ahead_and_behind, upstream_name
 from ...git.operations import conflicted_files, operation_in_progress
 from ...git.repository import Git
-from ...note.commit import Commit
 from ...note.model import Checkpoint
 from ...store.journal import EntryKind, EntryState
 from ...text.source import well_formed
@@ -22,36 +21,35 @@ from ..select.catalog import Catalog
 from ..select.conversations import journals_of
 
 _COMMITS_WITHOUT_NOTE = 5
-_MOST_RECENT_COMMITS = 100
-_MOST_WORK_TREES = 5
+_MAX_WORK_TREES = 5
 _SECONDS_FOR_A_WORK_TREE = 0.3
 
 
 def since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
-    """What has happened in the repository since the checkpoint, and what git is in the middle of."""
+    """Return what has happened in the repository since the checkpoint, and what git is in the middle of."""
     return _history_since(workspace, checkpoint)._replace(operation=_operation(workspace.git))
 
 
 def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
     git, past, last_test = workspace.git, NoteHistory(workspace, checkpoint), _last_test(workspace)
     if git.top is None:
-        return Since(last_test=last_test, gap=Gap.NO_GIT)
+        return Since(last_test=last_test, gap=HistoryGap.NO_GIT)
     if workspace.seconds_left <= 0:
-        return Since(last_test=last_test, gap=Gap.OUT_OF_TIME)
+        return Since(last_test=last_test, gap=HistoryGap.OUT_OF_TIME)
     interval, upstream = past.since_note, _upstream(git)
     if git.problem:
-        why = Gap.GIT_FAILED if workspace.seconds_left > 0 else Gap.OUT_OF_TIME
+        why = HistoryGap.GIT_FAILED if workspace.seconds_left > 0 else HistoryGap.OUT_OF_TIME
         return Since(last_test=last_test, gap=why, problem=git.problem)
     paths = [path for path in uncommitted_work(workspace) if path != checkpoint.path]
     commits, count = ((), None) if interval.is_cut_off else (interval.commits, interval.commit_count)
-    gap = Gap.SHALLOW if git.shallow_commits else None
+    gap = HistoryGap.SHALLOW if git.shallow_commits else None
     if workspace.seconds_left <= 0 or workspace.index.listing.is_late:
-        gap = gap or Gap.STATUS_LATE
+        gap = gap or HistoryGap.STATUS_LATE
     return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
 
 
 def at_present(workspace: Workspace) -> Since:
-    """The same facts where there is no note to count from, with the last few commits."""
+    """Return the repository's state and its last few commits, for when there is no note to count from."""
     git = workspace.git
     if git.top is None:
         return Since(last_test=_last_test(workspace))
@@ -62,19 +60,15 @@ def at_present(workspace: Workspace) -> Since:
 
 @memoized
 def uncommitted_work(workspace: Workspace) -> list[str]:
+    """Return the changed and untracked files, without our own."""
     if workspace.git.top is None:
         return []
     changed = [*workspace.status.changed(), *workspace.index.untracked]
     return workspace.without_bookkeeping(list(dict.fromkeys(changed)))
 
 
-def commits_after(workspace: Workspace, moment: float) -> list[Commit]:
-    """Read the commits from that second on, newest first."""
-    return workspace.history.latest(_MOST_RECENT_COMMITS, since=moment)
-
-
 def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhere]:
-    """The newest live checkpoint of each other work tree, if it is newer than this one's and no copy of one here."""
+    """Return each other work tree's newest live checkpoint, if it is newer than `chosen` and no copy of one here."""
     found = []
     here = {checkpoint.source.text for checkpoint in catalog.checkpoints}
     for root in _other_roots(catalog.workspace.git):
@@ -115,4 +109,4 @@ def _other_roots(git: Git) -> list[Path]:
         return []
     tops = [*([common.parent] if common.name == ".git" else []), *sorted(linked_tops(common))]
     roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
-    return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MOST_WORK_TREES]
+    return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MAX_WORK_TREES]

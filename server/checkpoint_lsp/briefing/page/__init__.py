@@ -1,1 +1,1 @@
-"""The briefing for a person: a tree of elements with no budget, in which a note's words are only ever text."""
+"""The editor's page: a tree of elements with no budget, in which a note's words are only ever text."""

@@ -13,10 +13,11 @@ from ...note.model import Checkpoint
 from ...rules.model import Checked
 from ...rules.wording import state_of
 from ...text.mojibake import repair
-from ...text.redaction import redact
+from ...text.redaction import redact, sanitize
 from ...text.source import Span, printable
+from ..parts import Tone
 from ..verdicts import marks_by_line
-from .nodes import Element, Node, Tone, badge, element, to_file
+from .nodes import Element, Node, badge, element, file_link
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -31,13 +32,13 @@ _BLOCKS = {
 _INLINES = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _HOLDS_LINES = frozenset({*_BLOCKS.values(), "h3", "h4", "h5"})
 _TONES: dict[str, Tone] = {"unchanged": "good", "moved": "info", "changed": "warning", "unverified": "quiet"}
-_DEEPEST = 40
+_MAX_DEPTH = 40
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+")
 
 
 def note_nodes(checked: Checked) -> list[Node]:
-    """HTML in it is shown as it was typed, and an image by its description."""
-    text, builder = _visible(checked.checkpoint), _Builder(checked)
+    """Return the note's elements. HTML in it is shown as it was typed, and an image by its description."""
+    text, builder = _visible(checked.checkpoint), _TreeBuilder(checked)
     if is_data_file(checked.checkpoint.path):
         builder.open(element("pre"))
         builder.add_text(text, Span(0, len(text)), text)
@@ -59,7 +60,7 @@ def note_nodes(checked: Checked) -> list[Node]:
     return builder.finished()
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, checked: Checked) -> None:
         self._checked, self._source = checked, checked.checkpoint.source
         self._files = sorted(
@@ -71,7 +72,7 @@ class _Builder:
         """For each line, the block that its text is in, and how many children that had by then."""
 
     def open(self, opened: Element) -> None:
-        if len(self._open) > _DEEPEST:
+        if len(self._open) > _MAX_DEPTH:
             self._too_deep += 1
             return
         self.add(opened, None)
@@ -91,7 +92,7 @@ class _Builder:
                 self._line_ends[line] = (block, len(block["children"]))
 
     def add_text(self, text: str, span: Span, written: str) -> None:
-        """Text that differs from what is written, as an escape does, has no places of its own."""
+        """Add text and link its files. Text that differs from the source, as an escape does, gets no links."""
         if text != written:
             self.add(printable(text), span if text.strip() else None)
             return
@@ -102,11 +103,12 @@ class _Builder:
                 self.add("\n", None)
 
     def link_in(self, span: Span) -> FileVerdict | None:
+        """Return the first cited file in the span, unless a link is open already."""
         is_in_link = any(each["tag"] == "a" for each in self._open)
         return None if is_in_link else next(self._files_in(span), None)
 
     def finished(self) -> list[Node]:
-        """From the last line up, so that the places of the others stay right."""
+        """Insert the badges and return the tree. It goes from the last line up, so that the other places stay right."""
         badges, ends = _badges(self._checked), sorted(self._line_ends)
         for line in sorted(badges, reverse=True):
             if line in self._line_ends or (ends and line > ends[0]):
@@ -120,17 +122,17 @@ class _Builder:
         for verdict in self._files_in(whole) if self.link_in(whole) else ():
             first, last = verdict.claim.span.shifted(-start)
             if first >= done:
-                self.add(_as_read(line[done:first]), None)
+                self.add(_readable(line[done:first]), None)
                 self.add(_linked(verdict, printable(line[first:last])), None)
                 done = last
-        self.add(_as_read(line[done:]), whole if line else None)
+        self.add(_readable(line[done:]), whole if line else None)
 
     def _files_in(self, span: Span) -> Iterator[FileVerdict]:
         yield from self._files[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
 
 
 def _visible(checkpoint: Checkpoint) -> str:
-    """Every character keeps its place: secrets become dots, and our own header blank lines."""
+    """Return the text with secrets as dots and our own header as blank lines. Every character keeps its offset."""
     text = checkpoint.source.text
     hidden = redact(text, keep_length=True)
     if hidden != text:
@@ -141,7 +143,7 @@ def _visible(checkpoint: Checkpoint) -> str:
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, Span]]:
-    """pyromark counts bytes, and we count characters."""
+    """Yield pyromark's events, with its byte offsets turned into character offsets."""
     starts = [at for at, byte in enumerate(text.encode()) if byte & 0xC0 != 0x80]
     events: Any = pyromark.events_with_range(text, options=_OPTIONS)
     for event, where in events:
@@ -153,7 +155,10 @@ def _kind_and_value(event: Any) -> tuple[str, Any]:
 
 
 def _opened(tag: Any, cited: FileVerdict | None) -> Element:
-    """The page's own headings take the first two levels. A link leads to a cited file or to the web, or nowhere."""
+    """Return the element for a start tag.
+
+    The page's own headings take the first two levels. A link leads to a cited file or to the web, or nowhere.
+    """
     kind, value = _kind_and_value(tag)
     if kind == "Heading":
         return element(f"h{min(int(value['level'][1]) + 2, 5)}")
@@ -172,15 +177,15 @@ def _linked(verdict: FileVerdict | None, node: Node) -> Node:
 
 def _link_to(verdict: FileVerdict) -> Element:
     lines = present_lines(verdict)
-    return to_file(verdict.evidence.path, lines.first if lines else None) | {"title": state_of(verdict)[1]}
+    return file_link(verdict.evidence.path, lines.first if lines else None) | {"title": sanitize(state_of(verdict)[1])}
 
 
-def _as_read(text: str) -> str:
+def _readable(text: str) -> str:
     return printable(repair(text))
 
 
 def _badges(checked: Checked) -> dict[int, list[Node]]:
-    """A line gets the agent's marks. One that has none says whether its files were compared."""
+    """Return each line's badges: its marks in the text, or else whether its files were compared."""
     source = checked.checkpoint.source
     badges: dict[int, list[Node]] = {
         line: [badge(mark.text, "warning" if mark.is_warning else "info", mark.explanation) for mark in marks]

@@ -8,6 +8,7 @@ from ..analysis.findings import Finding, Fix, Severity
 from ..analysis.rule import rule
 from ..claims.evidence import DoneSign, GitEvidence, StepEvidence
 from ..note.endings import is_data_file
+from ..note.list_markers import LIST_MARKER
 from ..note.model import Checkpoint
 from ..text.redaction import truncate
 from ..text.source import Edit, Span, plural
@@ -15,7 +16,7 @@ from .model import Checked
 from .wording import commit_in_words
 
 _EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
-_BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
+_BULLET = re.compile(rf"[\s>]*{LIST_MARKER}\s+")
 _GIT_MARKS = {
     ClaimedState.UNCOMMITTED: "committed since",
     ClaimedState.UNPUSHED: "pushed since",
@@ -116,7 +117,7 @@ def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
 
 
 def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:
-    """In its box, in a new box if it is a list's item, or else with a mark."""
+    """Return the fix that ticks a step: in its box, in a new box if it is a list's item, or else with a mark."""
     source = checkpoint.source
     if is_data_file(checkpoint.path):
         return ()

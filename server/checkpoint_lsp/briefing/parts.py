@@ -1,0 +1,174 @@
+"""The typed parts that a briefing is built from, and that both printers read.
+
+Parts hold raw text. Each printer quotes and redacts it, so a new section needs no code in either.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from ..analysis.findings import Finding
+from ..note.commit import Commit
+from ..note.model import Checkpoint, LineRange
+from ..rules.model import Checked
+
+Tone = Literal["quiet", "good", "info", "warning", "error"]
+"""How the page colours something. The text has no tones."""
+
+
+class Sentence(NamedTuple):
+    """A line of our own, which may hold a name or a path of the user's."""
+
+    text: str
+    tone: Tone | None = None
+
+
+class Caution(NamedTuple):
+    """A sentence that must be read before the briefing is trusted."""
+
+    text: str
+
+
+class ListItem(NamedTuple):
+    """A sentence in a list."""
+
+    text: str
+
+
+class Label(NamedTuple):
+    """Our words that introduce the next part."""
+
+    text: str
+
+
+class Quote(NamedTuple):
+    """Text from a note or a conversation."""
+
+    text: str
+    is_item: bool = False
+    max_bytes: int | None = None
+    """Where the text printer cuts it, quote marks included. With a limit, blank lines are dropped too."""
+    tone: Tone | None = None
+
+
+class QuotedCommand(NamedTuple):
+    text: str
+
+
+class QuotedTodo(NamedTuple):
+    text: str
+    is_done: bool
+
+
+class FileList(NamedTuple):
+    label: str
+    paths: Sequence[str]
+    max_named: int | None
+    """How many the text printer names. None for all."""
+
+
+class CommitList(NamedTuple):
+    label: str
+    commits: Sequence[Commit]
+    """Newest first."""
+    by_relevance: Sequence[Commit]
+    """Those that the text may show, in the order in which they get room."""
+    total: int = 0
+    """How many the label counts, if it does."""
+
+
+class FindingList(NamedTuple):
+    checked: Checked
+    findings: Sequence[Finding]
+
+
+class Group(NamedTuple):
+    """Parts that the text printer keeps or drops together."""
+
+    rank: int
+    """Within a section, lower ranks get room first. A part outside any group has rank 0."""
+    parts: "Sequence[Part]"
+
+
+SimplePart = Sentence | Caution | ListItem | Label | Quote | QuotedCommand | QuotedTodo
+Part = SimplePart | FileList | CommitList | FindingList | Group
+
+
+class BriefingSection(NamedTuple):
+    """A title and its parts. One with no parts is left out."""
+
+    title: str
+    parts: Sequence[Part]
+    lines_per_turn: int = 1
+    """Its share of the text's budget: see `budget.fit`."""
+    if_empty: str = ""
+    """What the page says instead of leaving it out."""
+
+
+class TaskAndAction(NamedTuple):
+    """The task and the next action. They are the note's, unless the journal's replace them."""
+
+    task: Sequence[Part]
+    action: Sequence[Part]
+    journal_task: Sequence[Part] = ()
+    journal_action: Sequence[Part] = ()
+    condition: Sequence[Sentence] = ()
+    """What must hold for `action` to apply."""
+    doubts: Sequence[Part] = ()
+    """The evidence that `action` has been done, and then what to do instead."""
+    action_line: int | None = None
+    """The line at which `action` starts in the note."""
+
+    @property
+    def sections(self) -> list[BriefingSection]:
+        return [
+            BriefingSection("Task", self.journal_task or self.task),
+            BriefingSection("Next action", self.journal_action or [*self.condition, *self.action, *self.doubts]),
+        ]
+
+
+class RelatedNote(NamedTuple):
+    """Working notes, or a convention's second file, to be read with the note."""
+
+    title: str
+    checkpoint: Checkpoint
+    is_working_note: bool
+
+
+class MainNote(NamedTuple):
+    """The note that a briefing is about."""
+
+    checked: Checked
+    saved: str
+    """Such as "Saved 3 days ago"."""
+    why_found: str
+    """A sentence, or nothing for a note in a known location."""
+    why_chosen: str
+    is_from_history: bool
+    related: Sequence[RelatedNote]
+
+
+class Briefing(NamedTuple):
+    """A whole briefing, before it is printed."""
+
+    title: str
+    opening: Sequence[Part]
+    """The lines under the title, which are never left out."""
+    task_and_action: TaskAndAction
+    before_note: Sequence[BriefingSection]
+    note: MainNote | None
+    """None if the briefing is made from the journal alone."""
+    now: datetime
+    after_note: Sequence[BriefingSection] = ()
+
+
+class Omitted(NamedTuple):
+    """A range of the note's lines that the text leaves out."""
+
+    title: str
+    line: int
+    end_line: int
+
+    @property
+    def lines(self) -> LineRange:
+        return LineRange(self.line, self.end_line)
