@@ -43,3 +43,23 @@ def test_a_hook_with_no_work_opens_no_workspace(repo):
     _, modules = imported(repo, HOOK, payload)
     assert "checkpoint_lsp.agents.hooks.main" in modules
     assert "checkpoint_lsp.workspace.workspace" not in modules
+
+
+def loaded_around(project, tool, **arguments):
+    """The modules that the hooks before and after a tool load."""
+    call = {"session_id": "a", "tool_name": tool, "tool_input": arguments}
+    return [imported(project, HOOK, {"hook_event_name": name, **call})[1] for name in ("PreToolUse", "PostToolUse")]
+
+
+def test_a_word_in_an_argument_costs_a_hook_nothing(repo):
+    repo.save()
+    plain = loaded_around(repo, "Bash", command="ls models/")
+    assert not any("checkpoint_lsp.agents.hooks.dispatch" in modules for modules in plain)
+    for command in ("ls checkpoints/", "grep -rn migrate src"):
+        assert loaded_around(repo, "Bash", command=command) == plain
+
+
+@pytest.mark.parametrize(("path", "is_opened"), [("README.md", False), ("ci.yml", False), ("HANDOFF.md", True)])
+def test_a_write_opens_a_workspace_only_for_a_possible_note(repo, path, is_opened):
+    loaded = loaded_around(repo, "Write", file_path=str(repo.write(path, "text")))
+    assert ["checkpoint_lsp.workspace.workspace" in modules for modules in loaded] == [is_opened, is_opened]

@@ -8,6 +8,7 @@ from .fs.subprocesses import end_all_and_exit
 
 
 def main() -> None:
+    """Run a hook or the command line, and exit."""
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 (Windows: never run a workspace's git.exe)
     gc.set_threshold(500_000)  # more objects than the longest import makes, which leaves little garbage
     arguments = sys.argv[1:]

@@ -1,4 +1,4 @@
-"""Reading shell commands: tests, their outcomes, and what makes an autosave due."""
+"""Reading shell commands: tests and their outcomes."""
 
 import pytest
 from hypothesis import given
@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from checkpoint_lsp.conversations.shell import may_write
 from checkpoint_lsp.conversations.test_runs import checks_in, is_test, outcome, settles
-from checkpoint_lsp.conversations.triggers import trigger_before
 
 
 @pytest.mark.parametrize(
@@ -51,6 +50,8 @@ def test_these_only_mention_one(command):
         ("pytest", None, "", "unknown"),
         ("go test ./...", None, "--- FAIL: TestRefund\nFAIL", "failed"),
         ("pytest &", 0, "", "unknown"),
+        ('pytest && echo "$(date)"', 0, "", "passed"),
+        ('echo "$(pytest)"', 0, "", "unknown"),
     ],
 )
 def test_outcomes(command, code, output, state):
@@ -71,23 +72,6 @@ def test_outcomes(command, code, output, state):
 )
 def test_a_pass_settles_only_what_it_ran(passed, failed, is_settled):
     assert settles(passed, failed) == is_settled
-
-
-@pytest.mark.parametrize(
-    ("trigger", "commands"),
-    [
-        (
-            "before_risky_change",
-            ["rm src/a.py", "find . -name '*.tmp' -delete", "alembic upgrade head", "rails db:migrate"],
-        ),
-        ("before_risky_change", ["git checkout a.py", "git -C . reset --hard", "git push -f", "git branch -D old"]),
-        ("before_refactor", ["git mv a b", "sed -i s/a/b/ src/*.py", "ruff check --fix ."]),
-        ("long_command", ["npm ci", "cargo build", "sleep 45"]),
-        (None, ["ls migrations", "docker run --rm x", "sed -n 1p a", "sleep 2", "git status", "git push"]),
-    ],
-)
-def test_triggers(trigger, commands):
-    assert {command: trigger_before(command) for command in commands} == dict.fromkeys(commands, trigger)
 
 
 @given(

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -33,30 +34,44 @@ def _usual_limit(_isolated, monkeypatch):
     monkeypatch.delenv("CHECKPOINT_HOOK_SECONDS")
 
 
-def told(output):
+def context_of(output):
     return json.loads(output)["hookSpecificOutput"]["additionalContext"]
 
 
-@posix_only
+LEFT_OUT = {
+    "history": "no time to read the history",
+    "status": "no time to list all uncommitted files",
+    "notes": "no time to read every note",
+    "everything": "was not checked against the code",
+}
+
+
 @pytest.mark.parametrize(
-    ("slow", "says"),
+    ("hanging", "left_out"),
     [
-        ("blame", "no time to read the history"),
-        ("status", "no time to list all uncommitted files"),
-        ("ls-files", "no time to read every note"),
-        ("", "no time to read the history"),
+        ("no-such-command", []),
+        ("blame", ["history"]),
+        ("status", ["status"]),
+        ("ls-files", ["status", "notes"]),
+        ("", ["history", "notes"]),
     ],
 )
-def test_a_git_that_hangs_costs_only_its_own_answers(repo, monkeypatch, slow, says):
+def test_a_git_that_hangs_costs_only_its_own_answers(repo, hanging, left_out):
     repo.write(HANDOFF, handoff(state="Rounding is in `src/billing.py`"))
     repo.commit()
-    waiting = repo.root.with_name("waiting")
-    script = f'case "$2" in {slow}*) sleep 60 & echo $! >>"{waiting}"; wait;; esac\nexec "{shutil.which("git")}" "$@"\n'
-    repo.write("../bin/git", f"#!/bin/sh\n{script}").chmod(0o755)
+    command = [sys.executable, Path(__file__).with_name("simulated_time.py"), hanging]
+    text = context_of(subprocess.run(command, cwd=repo.root, input=START, capture_output=True, check=True).stdout)
+    assert (NEXT in text, [part for part, words in LEFT_OUT.items() if words in text]) == (True, left_out)
+
+
+@posix_only
+def test_a_git_that_hangs_is_not_left_behind(repo, monkeypatch):
+    repo.write(HANDOFF, handoff())
+    waiting = repo.write("../waiting")
+    repo.write("../bin/git", f'#!/bin/sh\nsleep 60 & echo $! >>"{waiting}"; wait\n').chmod(0o755)
     monkeypatch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
-    text = told(repo.spawn("hook", "--host", "claude", stdin=START).out)
-    assert NEXT in text
-    assert says in text or "was not checked against the code" in text  # on a very busy machine
+    assert NEXT in context_of(repo.spawn("hook", "--host", "claude", stdin=START).out)
+    assert waiting.read_text("ascii")
     left = [each for each in psutil.process_iter(["status"]) if str(each.pid) in waiting.read_text("ascii").split()]
     assert [each for each in psutil.wait_procs(left, 1)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
 
@@ -69,11 +84,11 @@ def test_a_step_that_never_ends_gives_the_note_as_it_stands(repo, module, functi
     repo.write(NOTE, note(progress=f"Logged in with {TOKEN}", created="just now"))
     script = STUCK.format(module=module, function=function)
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, input=START, capture_output=True, check=True)
-    text = told(done.stdout)
+    text = context_of(done.stdout)
     assert ("was not checked against the code" in text, f"> {NEXT}" in text, TOKEN in text) == (True, True, False)
 
 
-def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_owned_up_to(repo):
+def test_with_no_time_the_likeliest_of_many_is_read_and_the_rest_is_said_to_be_left_out(repo):
     for day in (3, 9, 1, 5):
         repo.write(f"memory/checkpoints/part-{10 - day}.md", note(f"Day {day}", created=f"2026-03-0{day} 10:00"))
     catalog = Catalog(replace(repo.workspace, deadline=0), stop_at_deadline=True)
@@ -99,6 +114,6 @@ def test_a_request_that_runs_out_of_time_says_so_and_is_listed_without_a_snapsho
             repo.write("../bin/git", script).chmod(0o755)
             patch.setenv("PATH", f"{repo.root.with_name('bin')}{os.pathsep}{os.environ['PATH']}")
         done = subprocess.run(command, cwd=repo.root, input=REQUEST, capture_output=True, check=True)
-    assert "took no snapshot" in told(done.stdout)
+    assert "took no snapshot" in context_of(done.stdout)
     assert [(each["event"], "problem" in each) for each in repo.versions()] == [("turn", True)]
     assert ("no snapshot: " in repo.ok("history"), "no snapshot" in repo.run("rewind").err) == (True, True)

@@ -80,3 +80,12 @@ def test_a_program_that_a_repository_names_is_not_run(claude):
     project.replace(".mcp.json", '"command": "checkpoint"', f'"command": "{program}"')
     project.commit()
     assert (health(project), project.exists("ran")) == ({"hooks": "unchecked", "mcp": "unchecked"}, False)
+
+
+@posix_only
+@pytest.mark.parametrize("answer", ["Welcome", '{"jsonrpc": "2.0", "id": 1, "result": {}}'])
+def test_a_server_that_talks_nonsense_is_broken_without_a_traceback(repo, answer):
+    command = repo.write("../bin/checkpoint", f"#!/bin/sh\nread -r request; echo '{answer}'\n")
+    command.chmod(0o755)
+    result = repo.spawn("init", "--agent", "claude", "--command", str(command))
+    assert (result.code, "it lists no tools" in result.out, "Traceback" in result.err) == (1, True, False)

@@ -16,6 +16,8 @@ _LARGEST = 64 * 1024 * 1024
 
 
 class SettingsFile(NamedTuple):
+    """One of a host's files, in a project or in the home folder."""
+
     base: Path
     """A project's root, or the home folder."""
     named: Path
@@ -24,19 +26,20 @@ class SettingsFile(NamedTuple):
 
     @property
     def label(self) -> str:
+        """The path as the user is shown it."""
         if not self.named.is_relative_to(self.base):
             return str(self.named)
         return ("" if self.in_project else "~/") + self.named.relative_to(self.base).as_posix()
 
     @property
     def real(self) -> Path:
-        """A link that came with a repository must not lead out of it. The user's own may."""
+        """The path behind any links. One that came with a repository must not lead out of it. The user's own may."""
         if self.in_project and self._has_foreign_link():
             return writable(self.base, self.label)
         return Path(os.path.realpath(self.named))
 
     def read(self) -> bytes | None:
-        """Raises Unreadable."""
+        """Return the content, or None if there is no file. Raises Unreadable."""
         real = self.real
         return read_bytes(real.parent, real.name, _LARGEST) if os.path.lexists(real) else None
 
@@ -44,10 +47,14 @@ class SettingsFile(NamedTuple):
         return self._is_listed(with_untracked=False)
 
     def may_hold_a_path(self) -> bool:
-        """One of this machine. Not if git tracks the file, or would unless a file of the user's were hidden from it."""
+        """Whether a path of this machine may go into it.
+
+        Not if git tracks the file, or would unless a file of the user's were hidden from it.
+        """
         return not self._is_listed(with_untracked=self.in_project)
 
     def remembered(self) -> SetUp | None:
+        """Return what `init` stored about the file."""
         return Store(self.base).set_ups.get(digest(self.label))
 
     def _is_listed(self, *, with_untracked: bool) -> bool:
@@ -63,35 +70,37 @@ class SettingsFile(NamedTuple):
 
 
 class SettingsChange(NamedTuple):
+    """A planned write or removal of a settings file."""
+
     file: SettingsFile
     old: bytes | None
     new: bytes | None
     """None is no file."""
     set_up: SetUp | None
-    """What to remember of it. None once we are out of it."""
+    """What to remember of it. None once our entries are removed."""
     was_hidden: bool
 
 
 def apply_change(change: SettingsChange) -> None:
-    """What is needed to undo the change is stored first."""
+    """Write or remove the file, after storing what is needed to undo that."""
     file, real = change.file, change.file.real
     table, key = Store(file.base).set_ups, digest(file.label)
     if change.set_up:
         with suppress(OSError):
             table.put(key, change.set_up)
     if change.set_up and change.set_up.hidden:
-        _tell_git(file, hide=True)
+        _set_excluded(file, hide=True)
     if change.new is None:
         _remove(real, file.base)
     else:
         write_unseen(real, change.new)
     if change.was_hidden and not (change.set_up and change.set_up.hidden):
-        _tell_git(file, hide=False)
+        _set_excluded(file, hide=False)
     if not change.set_up and file.remembered():
         table.remove(key)
 
 
-def _tell_git(file: SettingsFile, *, hide: bool) -> None:
+def _set_excluded(file: SettingsFile, *, hide: bool) -> None:
     if file.in_project and file.real.is_relative_to(file.base):
         paths = [file.real.relative_to(file.base).as_posix()]
         exclude(Git(file.base), add=paths if hide else (), remove=() if hide else paths)

@@ -26,14 +26,14 @@ _FAILURE_SECONDS = 86400
 
 
 def record(store: Store, key: str, host: str, entries: list[JournalEntry]) -> float:
-    """Append the entries, and give the time under which they stand."""
-    choice, moment = capture(), time.time()
+    """Append the entries as far as the user allows, and return the time that they are given."""
+    choice, now = capture(), time.time()
     if choice is Capture.FACTS:
         entries = without_words(entries)
     if entries and choice is not Capture.OFF:
         with suppress(OSError):
-            store.journals.append(key, [_fit(entry, moment, host) for entry in entries[:_MOST_AT_ONCE]])
-    return moment
+            store.journals.append(key, [_as_stored(entry, now, host) for entry in entries[:_MOST_AT_ONCE]])
+    return now
 
 
 def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
@@ -64,7 +64,7 @@ def settles_last_failure(store: Store, run: JournalEntry) -> bool:
         return False
     runs = _recent_runs(store)
     failed = _last_failure(runs)
-    return failed is not None and failed != _last_failure([*runs, _fit(run, time.time(), "")])
+    return failed is not None and failed != _last_failure([*runs, _as_stored(run, time.time(), "")])
 
 
 def _recent_runs(store: Store) -> list[JournalEntry]:
@@ -89,13 +89,13 @@ def _last_pass(runs: list[JournalEntry]) -> float:
 
 
 def without_words(entries: list[JournalEntry]) -> list[JournalEntry]:
-    """That a turn began or ended is a fact."""
+    """Return the entries as facts alone. That a turn began or ended is a fact."""
     facts = [entry for entry in entries if entry.kind not in (EntryKind.TODO, EntryKind.NEW_LIST, EntryKind.SUMMARY)]
     return [entry._replace(text="") if entry.kind in (EntryKind.REQUEST, EntryKind.REPLY) else entry for entry in facts]
 
 
 def drop_words(store: Store, key: str) -> None:
-    """Of a conversation that has ended and changed nothing, only the runs stay."""
+    """Remove all but the runs from a journal, for a conversation that has ended and changed nothing."""
     runs = store.journals.runs(key)
     with suppress(OSError):
         store.journals.remove(key)
@@ -104,18 +104,19 @@ def drop_words(store: Store, key: str) -> None:
 
 
 def drop_old_journals() -> None:
-    """In every work tree, since the user may never come back to one."""
+    """Remove expired journals in every work tree, since the user may never come back to one."""
     for store in Store.every():
         with suppress(OSError):
             store.journals.drop_old()
 
 
-def _fit(entry: JournalEntry, moment: float, host: str) -> JournalEntry:
+def _as_stored(entry: JournalEntry, now: float, host: str) -> JournalEntry:
+    """Return the entry as it is stored: redacted, clipped, and with its time and host."""
     name = entry.id.encode("utf-8", "replace")[:80].decode("utf-8", "ignore")
-    return entry._replace(text=_fit_text(entry), id=name, seconds=round(entry.seconds, 3), time=moment, host=host)
+    return entry._replace(text=_stored_text(entry), id=name, seconds=round(entry.seconds, 3), time=now, host=host)
 
 
-def _fit_text(entry: JournalEntry) -> str:
+def _stored_text(entry: JournalEntry) -> str:
     if not entry.text or entry.kind not in _LONGEST:
         return entry.text
     from ..text.redaction import redact, redact_command

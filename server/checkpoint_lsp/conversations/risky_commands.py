@@ -4,9 +4,9 @@ Whatever is not known to be harmless counts: a needless snapshot costs little, a
 """
 
 import os
-from typing import NamedTuple
+from itertools import pairwise
 
-from .shell import LONGEST, Call, calls_in, only_reads, word_set
+from .shell import LONGEST, Call, calls_in, git_subcommand, only_reads, word_set
 from .test_runs import is_check
 
 _HARMLESS_PROGRAMS = word_set("mkdir touch : for md set-location write-output write-host whoami uname printenv")
@@ -23,76 +23,63 @@ _HARMLESS_ACTIONS = {
     "lfs": ("status", "ls-files"),
 }
 _NEW_BRANCH = (("checkout", "-b"), ("switch", "-c"))
-_GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
+_FLAGS_THAT_DROP_COMMITS = {"push": ("-f", "--force", "+"), "branch": ("-D",)}
 _MOST_WORDS = 50
 
 
-class GitCall(NamedTuple):
-    subcommand: str
-    arguments: tuple[str, ...]
-    folders: tuple[str, ...]
-    """The values of `-C` and `--work-tree`, each relative to the one before."""
-
-    @property
-    def may_discard(self) -> bool:
-        if not self.subcommand or self.subcommand in _HARMLESS_IN_GIT or "--help" in self.arguments:
-            return False
-        if len(self.arguments) == 2 and (self.subcommand, self.arguments[0]) in _NEW_BRANCH:
-            return False
-        return "".join(self.arguments[:1]) not in _HARMLESS_ACTIONS.get(self.subcommand, ())
-
-    @property
-    def may_drop_commits(self) -> bool:
-        """It harms no work file, but is worth an autosave."""
-        flags = {"push": ("-f", "--force", "+"), "branch": ("-D",)}.get(self.subcommand, ())
-        return any(word.startswith(flags) for word in self.arguments)
-
-
-def git_call(call: Call) -> GitCall | None:
-    """Read git's own options and its subcommand, also where a program such as `xargs` starts it."""
-    if "git" not in call.words or (call.words[0] != "git" and only_reads(call._replace(redirects=False))):
-        return None
-    words, folders = iter(call.words[call.words.index("git") + 1 :]), list[str]()
-    for word in words:
-        if not word.startswith("-"):
-            return GitCall(word, tuple(words), tuple(folders))
-        option, _, value = word.partition("=")
-        value = next(words, "") if word in _GIT_OPTIONS_WITH_VALUE else value
-        if option in ("-C", "--work-tree"):
-            folders.append(value)
-    return GitCall("", (), tuple(folders))
-
-
 def risky_program(line: str) -> str | None:
-    """Name the first program of the line that may discard work, such as `rm` or `git reset`."""
-    risky = [call for call in calls_in(line) if _may_discard(call)]
+    """Return the first program of the line that may discard work, such as `rm` or `git reset`."""
+    risky = [call for call in calls_in(line) if may_discard(call)]
     if not risky:
         return "a long command" if len(line) > LONGEST else None
-    git = next(filter(None, map(git_call, risky)), None)
-    return f"git {git.subcommand}" if git and git.may_discard else risky[0].words[0]
+    in_git = next((words for words in map(git_subcommand, risky) if _git_may_discard(words)), None)
+    return f"git {in_git[0]}" if in_git else risky[0].words[0]
 
 
 def folders_at_risk(line: str, start: str) -> list[str]:
-    """The folders in which its risky programs run, and those that they name. Some may be in other work trees."""
+    """Return the folders in which its risky programs run, and those that they name. Some may be in other work trees."""
     folders, current = [], start
     for call in calls_in(line):
         if call.words[0] in ("cd", "pushd", "set-location"):
             current = _joined(current, *call.words[1:][-1:])
-        elif _may_discard(call):
-            git = git_call(call)
-            place = _joined(current, *git.folders) if git else current
-            named = [_joined(place, word) for word in call.words[1:_MOST_WORDS] if not word.startswith("-")]
+        elif may_discard(call):
+            place = _joined(current, *_git_folders(call))
+            words = (*call.words[1:_MOST_WORDS], *call.outputs)
+            named = [_joined(place, word) for word in words if not word.startswith("-")]
             folders += [place, *(each if os.path.isdir(each) else os.path.dirname(each) for each in named)]
     return [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)]
 
 
-def _may_discard(call: Call) -> bool:
+def may_discard(call: Call) -> bool:
+    """Whether a call may discard uncommitted work."""
     program = call.words[0]
-    if call.redirects or (program == "gh" and "checkout" in call.words):
+    if call.outputs or (program == "gh" and call.words[1:3] == ("pr", "checkout")):
         return True
-    if program == "git" and (git := git_call(call)):
-        return git.may_discard
+    if program == "git":
+        return _git_may_discard(git_subcommand(call))
     return not (program in _HARMLESS_PROGRAMS or only_reads(call) or is_check(call))
+
+
+def may_drop_commits(call: Call) -> bool:
+    """Whether it is a forced push or deletes a branch, which harms no work file but is worth an autosave."""
+    words = git_subcommand(call)
+    return any(word.startswith(_FLAGS_THAT_DROP_COMMITS.get(words[0], ())) for word in words)
+
+
+def _git_may_discard(words: tuple[str, ...]) -> bool:
+    """Whether a subcommand of git, with its arguments, may discard work."""
+    if not words or words[0] in _HARMLESS_IN_GIT or "--help" in words:
+        return False
+    if len(words) == 3 and words[:2] in _NEW_BRANCH:
+        return False
+    return "".join(words[1:2]) not in _HARMLESS_ACTIONS.get(words[0], ())
+
+
+def _git_folders(call: Call) -> list[str]:
+    """Return the values of git's `-C` and `--work-tree`, each relative to the one before."""
+    options = call.words[: -len(git_subcommand(call))]
+    words = [part for word in options for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    return [value for option, value in pairwise(words) if option in ("-C", "--work-tree")]
 
 
 def _joined(start: str, *paths: str) -> str:

@@ -1,110 +1,200 @@
-"""Reading a shell command line into the programs that it runs. It is never run. Hooks load this on most tool calls."""
+"""The one reader of shell lines: which programs a line runs, with which arguments. It is never run.
 
-import re
+Hooks load this on most tool calls.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
+
+from .shell_syntax import DEEPEST, SUBSTITUTED, Scanner, SimpleCommand
 
 
 def word_set(words: str) -> frozenset[str]:
+    """Return the words of a text that lists them with spaces between."""
     return frozenset(words.split())
 
 
 LONGEST = 4000
+"""The characters of a line that are read."""
+OUR_PROGRAM = "checkpoint"
+SHELLS = word_set("sh bash zsh dash ksh fish")
+INTERPRETERS = word_set("python node php ruby perl tsx ts-node")
 
-_HERE_DOCUMENT = r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?(?:^\s*\1$|\Z)"
-_TOKEN = r"""\#[^\n]*|\d?>&\d|&?\d?>>?|<+|&&|\|\||\|&|[;|&\n()]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;|&()<>])+"""
-_JOINTS = ("&&", "||", "|&", ";", "|", "&", "\n", "(", ")")
-_WRAPPERS = word_set(
-    "sudo env time timeout nice nohup exec command xvfb-run npx bunx uvx if then else do while until ! {"
-)
-_RUNNERS = word_set("uv poetry pipenv pdm hatch pixi rye conda bundle pnpm yarn npm")
-"""With `run`, `exec` or `dlx` these start another program, except that npm's `run` starts a script."""
-_FLAGS_WITH_VALUE = ("--with", "--project", "--directory", "--python", "--extra", "--group", "--package", "-n", "-e")
+_ALIASES = {"checkpoint-lsp": OUR_PROGRAM, "checkpoint_lsp": OUR_PROGRAM, "py": "python"}
+_KEYWORDS = word_set("if then elif else do while until ! { try catch finally foreach-object %")
+_UV = "--with --from --project --directory --python -p --extra --group --package --env-file --index"
+_WRAPPERS = {
+    **dict.fromkeys(("nohup", "exec", "command", "builtin", "stdbuf", "bunx", "pnpx", "bundle exec"), ""),
+    **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "hatch run", "rye run", "yarn exec", "yarn dlx"), ""),
+    **dict.fromkeys(("uvx", "uv run", "uv tool run"), _UV),
+    **dict.fromkeys(("npx", "npm exec", "pnpm exec", "pnpm dlx"), "-p --package -w --workspace"),
+    **dict.fromkeys(("sudo", "doas"), "-u -g -D --user --group"),
+    **dict.fromkeys(("nice", "watch", "xvfb-run"), "-n -s"),
+    **dict.fromkeys(("conda run", "pixi run"), "-n -p -e --name --environment"),
+    "env": "-u -C",
+    "time": "-f -o",
+    "timeout": "-s -k",
+    "pipx run": "--spec --python",
+    "xargs": "-n -I -P -L -d -a",
+}
+"""What starts another program, each with those of its flags that take a value."""
+_SCRIPT_FLAGS = {"pwsh": ("-c", "-command"), "powershell": ("-c", "-command"), "cmd": ("/c",)}
+_FIND_ACTIONS = ("-exec", "-execdir")
+_GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 _READERS = word_set(
     "ls cat head tail less grep egrep rg ag fd wc echo printf pwd cd pushd popd which type stat file du df diff tree "
-    "sort uniq cut tr nl jq date sleep true false test [ ps export set fi done } gh checkpoint dir get-content get- "
-    "childitem select-string"
+    "sort uniq cut tr nl jq date sleep true false test [ [[ ps export set fi done } gh checkpoint dir basename dirname "
+    "nproc command get-content get-childitem gci select-string select-object test-path"
 )
 
 
 class Call(NamedTuple):
+    """One program that a line runs."""
+
     words: tuple[str, ...]
-    """The program's bare name and its arguments, without wrappers such as `uv run`."""
+    """The program's bare name and its arguments."""
+    path: str = ""
+    """The program as it is written."""
+    wrappers: tuple[str, ...] = ()
+    """The words before it, such as `uv run`."""
+    outputs: tuple[str, ...] = ()
+    """The files that its output is redirected to."""
+    stdin: str = ""
+    """Its here-document."""
     then: str = ""
     """The operator that follows."""
-    redirects: bool = False
-    """Whether its output goes into a file."""
 
 
-def calls_in(line: str) -> list[Call]:
-    calls, words, redirects, operator = list[Call](), list[str](), False, ""
-    text = re.sub(_HERE_DOCUMENT, r"\2", line[:LONGEST]) if "<<" in line else line[:LONGEST]
-    for token in [*re.findall(_TOKEN, text.replace("\\\n", " ").strip()), ""]:
-        if token in _JOINTS or not token:
-            calls += _calls(words, token, redirects) or _joined(calls, token)
-            words, redirects, operator = [], False, ""
-        elif operator:
-            redirects |= ">" in operator and token.lower() not in ("/dev/null", "$null", "nul")
-            operator = ""
-        elif token[-1] in "<>":
-            operator = token
-        elif token[0] != "#" and ">&" not in token[:3]:
-            words.append(token[1:-1] if token[0] == token[-1] and token[0] in "'\"" else token)
-    return calls
+@lru_cache(maxsize=8)
+def calls_in(line: str) -> tuple[Call, ...]:
+    """Return the programs that a line runs, also behind wrappers, in substitutions and in a script for `bash -c`."""
+    return tuple(_calls_in(line[:LONGEST], 0, is_cut=len(line) > LONGEST))
+
+
+def calls_of(words: Sequence[str]) -> list[Call]:
+    """Return the programs that these words run, for a command that is given as another's arguments."""
+    command = SimpleCommand()
+    command.words += words
+    return _calls(command, 0)
+
+
+def operands(arguments: Sequence[str], switches: Container[str]) -> Iterator[int]:
+    """Yield the places of the arguments that are no flag and no flag's value. `switches` are the flags without one."""
+    is_value = False
+    for at, word in enumerate(arguments):
+        if not (is_value or word.startswith("-")):
+            yield at
+        is_flag = not is_value and word.startswith("--" if len(word) > 2 else "-") and word != "--"
+        is_value = is_flag and "=" not in word and word not in switches
+
+
+def git_subcommand(call: Call) -> tuple[str, ...]:
+    """Return the words of a call of git from its subcommand on. They are empty for any other program."""
+    at = _past_flags(call.words, 1, _GIT_OPTIONS_WITH_VALUE)
+    return call.words[at:] if call.words[0] == "git" else ()
 
 
 def may_write(line: str) -> bool:
-    """Whether it may edit files. What git checks out, and what we save, is nobody's edit."""
+    """Whether a line may edit files. What git checks out, and what we save, is nobody's edit."""
     return len(line) > LONGEST or not all(map(only_reads, calls_in(line)))
 
 
-def _joined(calls: list[Call], operator: str) -> list[Call]:
-    """The last call again, if an operator follows the bracket that closed it."""
-    return [calls.pop()._replace(then=operator)] if calls and calls[-1].then == ")" else []
-
-
-def _calls(words: list[str], then: str, redirects: bool) -> list[Call]:
-    """One, or those of the script that a shell is given."""
-    words = _unwrapped(words)
-    if not words:
-        return []
-    program = _name(words[0])
-    if program in ("sh", "bash", "zsh") and len(words) > 2 and words[1] in ("-c", "-lc"):
-        inner = calls_in(" ".join(words[2:]))
-        return inner[:-1] + [call._replace(then=then, redirects=call.redirects or redirects) for call in inner[-1:]]
-    return [Call((program, *words[1:]), then, redirects)]
-
-
-def _unwrapped(words: list[str]) -> list[str]:
-    while words and (count := _wrapper_length(_name(words[0]), words)):
-        words = words[count:]
-        while words and (words[0].startswith("-") or words[0][:1].isdigit()):
-            words = words[2 if words[0] in _FLAGS_WITH_VALUE else 1 :]
-    return words
-
-
-def _wrapper_length(program: str, words: list[str]) -> int:
-    second = words[1] if len(words) > 1 else ""
-    if program in _WRAPPERS or ("=" in words[0] and words[0].partition("=")[0].isidentifier()):
-        return 1
-    if program.rstrip("0123456789.") in ("python", "py", "coverage") and "-m" in words[1:4]:
-        return words.index("-m") + 1
-    is_script = second == "run" and program in ("npm", "pnpm", "yarn")
-    return 2 if program in _RUNNERS and second in ("run", "exec", "dlx") and not is_script else 0
-
-
-def _name(word: str) -> str:
-    name = word.replace("\\", "/").rpartition("/")[2].lower()
-    return name.removesuffix(".exe").removesuffix(".cmd").removesuffix(".bat")
-
-
 def only_reads(call: Call) -> bool:
-    program, *arguments = call.words
-    if call.redirects:
+    """Whether a call is known to edit no file."""
+    program = call.words[0]
+    if call.outputs:
         return False
     if program == "git":
-        return {"apply", "mv", "rm"}.isdisjoint(arguments[:3])
+        return git_subcommand(call)[:1] not in (("apply",), ("mv",), ("rm",))
     if program == "sed":
-        return not any(word.startswith("-") and "i" in word[:4] for word in arguments)
+        return not edits_in_place(call)
     if program == "find":
-        return {"-delete", "-exec", "-execdir"}.isdisjoint(arguments)
+        return {"-delete", *_FIND_ACTIONS}.isdisjoint(call.words)
     return program in _READERS
+
+
+def edits_in_place(call: Call) -> bool:
+    """Whether it is `sed -i` or `perl -i`, however the flags are grouped."""
+    flags = [word[1:].lstrip("0123456789Ealnprsuwz") for word in call.words if word.startswith("-")]
+    return call.words[0] in ("sed", "perl") and any(flag.startswith(("i", "-in-place")) for flag in flags)
+
+
+def _calls_in(script: str, depth: int, *, is_cut: bool = False) -> list[Call]:
+    return [call for command in Scanner(script, depth, is_cut=is_cut).commands() for call in _calls(command, depth)]
+
+
+def _calls(command: SimpleCommand, depth: int) -> list[Call]:
+    """Return a command's one call, or those of the script that it gives to a shell."""
+    at = 0
+    while at < len(command.words) and (end := _past_wrapper(command.words, at)) > at:
+        at = end
+    if at >= len(command.words) and not command.outputs:
+        return []
+    path, *arguments = command.words[at:] or [":"]
+    wrappers, outputs = tuple(command.words[:at]), tuple(command.outputs)
+    call = Call((_name(path), *arguments), path, wrappers, outputs, command.stdin, command.then)
+    if depth >= DEEPEST:
+        return [call]
+    if call.words[0] == "find":
+        return [*_run_by_find(arguments, depth), call]
+    inner = _calls_in(script, depth + 1) if (script := _script(call)) else []
+    if not inner:
+        return [call]
+    last = inner.pop()
+    return [*inner, last._replace(wrappers=wrappers + last.wrappers, outputs=last.outputs + outputs, then=call.then)]
+
+
+def _past_wrapper(words: list[str], at: int) -> int:
+    """Return where the wrapper, keyword or assignment at this place ends, which is `at` if there is none."""
+    program, following = _name(words[at]), words[at + 1 : at + 3]
+    variable, equals, _ = words[at].partition("=")
+    is_variable = variable.removeprefix("$").removeprefix("env:").isidentifier()
+    if words[at].lower() in _KEYWORDS or (is_variable and equals):
+        return at + 1
+    if is_variable and variable.startswith("$") and following[:1] == ["="]:
+        return at + 2
+    if program == "command" and following[:1] in (["-v"], ["-V"]):
+        return at
+    if program in ("python", "coverage"):
+        start = at + 1 + (program == "coverage")
+        flags = words[start : _past_flags(words, start, ("-X", "-W", "--source"))]
+        return start + flags.index("-m") + 1 if "-m" in flags else at
+    for count in (2, 1, 0):
+        if (valued := _WRAPPERS.get(" ".join([program, *following[:count]]))) is not None and count <= len(following):
+            return _past_flags(words, at + count + 1, valued.split()) + (program == "timeout")
+    return at
+
+
+def _past_flags(words: Sequence[str], at: int, with_value: Container[str]) -> int:
+    while at < len(words) and words[at].startswith("-"):
+        at += 2 if words[at] in with_value else 1
+    return at
+
+
+def _name(path: str) -> str:
+    """Return a program's name in lower case, without its folder, its version or a Windows ending."""
+    name = path.replace("\\", "/").rpartition("/")[2].lower().lstrip("{").partition("@")[0].partition("==")[0]
+    name = name.removesuffix(".exe").removesuffix(".cmd").removesuffix(".bat")
+    return "python" if name.rstrip("0123456789.") == "python" else _ALIASES.get(name, name)
+
+
+def _script(call: Call) -> str:
+    """Return the line that a shell is given to run, if the call is such a shell."""
+    program, *arguments = call.words
+    if program in SHELLS:
+        at = _past_flags(arguments, 0, ("-o", "-eo", "-euo", "-euxo"))
+        has_script = any("c" in flag and flag[1] != "-" for flag in arguments[:at] if flag.startswith("-"))
+        return "".join(arguments[at : at + 1]) if has_script else "" if arguments[at:] else call.stdin
+    flags = (at for at, word in enumerate(arguments) if word.lower() in _SCRIPT_FLAGS.get(program, ()))
+    return " ".join(arguments if program == "eval" else arguments[next(flags, len(arguments)) + 1 :])
+
+
+def _run_by_find(arguments: list[str], depth: int) -> Iterator[Call]:
+    for at, word in enumerate(arguments):
+        if word in _FIND_ACTIONS:
+            command = SimpleCommand()
+            command.words += takewhile(lambda each: each not in (";", "+", *_FIND_ACTIONS), arguments[at + 1 :])
+            command.then = SUBSTITUTED
+            yield from _calls(command, depth + 1)

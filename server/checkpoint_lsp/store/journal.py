@@ -30,6 +30,8 @@ _ROOM_FOR_EDITS = 48 * 1024
 
 
 class EntryKind(StrEnum):
+    """What an entry records."""
+
     REQUEST = auto()
     EDIT = auto()
     SHELL = auto()
@@ -48,7 +50,7 @@ class EntryKind(StrEnum):
 
 
 class EntryState(StrEnum):
-    """Of a run, or of a to-do."""
+    """The state of a run, or of a to-do."""
 
     PASSED = auto()
     FAILED = auto()
@@ -60,6 +62,8 @@ class EntryState(StrEnum):
 
 
 class JournalEntry(NamedTuple):
+    """One line of a journal."""
+
     kind: EntryKind
     text: str = ""
     """Words, a path or a command. It is empty for words that the user does not want kept."""
@@ -72,12 +76,14 @@ class JournalEntry(NamedTuple):
     host: str = ""
 
     def to_line(self) -> bytes:
+        """Return the entry as JSON, after a line break."""
         fields = {key: value for key, value in self._asdict().items() if value}
         line = json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, separators=(",", ":"))
         return b"\n" + line.encode("utf-8", "backslashreplace")
 
     @staticmethod
     def from_line(line: str) -> "JournalEntry | None":
+        """Parse a line, or return None if it is torn or of another format."""
         try:
             entry = _DECODER.raw_decode(line)[0]
             state = EntryState(entry["state"]) if "state" in entry else None
@@ -91,17 +97,20 @@ class JournalEntry(NamedTuple):
 
 
 class Journals:
+    """The journals of one work tree, each by its conversation's key."""
+
     def __init__(self, store_folder: Path, create_store: Callable[[], None]) -> None:
         self.folder, self._create_store = store_folder / _FOLDER, create_store
 
     def append(self, key: str, entries: Iterable[JournalEntry]) -> None:
+        """Add entries, and shorten a journal that has grown too large. Raises OSError."""
         self._create_store()
         self.folder.mkdir(mode=0o700, exist_ok=True)
         if self._write(key, entries) > MAX_SIZE:
             self._shorten(key)
 
     def read(self, key: str) -> list[JournalEntry]:
-        """Oldest first."""
+        """Return a conversation's entries, oldest first."""
         return _entries(self._files().get(key, ()))
 
     def runs(self, key: str) -> list[JournalEntry]:
@@ -109,7 +118,7 @@ class Journals:
         return _entries(self._files().get(key, ()), f'"kind":"{EntryKind.RUN}"')
 
     def read_all(self) -> dict[str, list[JournalEntry]]:
-        """From the newest on, as far as a briefing has time for."""
+        """Return the journals from the newest on, as many as a briefing has time for."""
         files, read, count = self._files(), {}, 0
         for key in _last_written(files):
             if count < _MOST_ENTRIES_READ:
@@ -118,7 +127,7 @@ class Journals:
         return read
 
     def last_written(self) -> dict[str, float]:
-        """Each conversation's key with that time, the newest first."""
+        """Return each conversation's key with the time of its last write, the newest first."""
         return _last_written(self._files())
 
     def remove(self, key: str) -> None:
@@ -126,6 +135,7 @@ class Journals:
             file.unlink(missing_ok=True)
 
     def drop_old(self) -> None:
+        """Remove the journals that have expired or are too many."""
         for number, (key, written) in enumerate(self.last_written().items()):
             if number >= MOST_CONVERSATIONS or written < time.time() - KEPT_SECONDS:
                 self.remove(key)
@@ -137,11 +147,11 @@ class Journals:
         return files
 
     def _write(self, key: str, entries: Iterable[JournalEntry]) -> int:
-        """Gives the file's size."""
+        """Append to the file, and return its size."""
         return append(self.folder / f"{key}.jsonl", b"".join(entry.to_line() for entry in entries) + b"\n")
 
     def _shorten(self, key: str) -> None:
-        """The file moves aside first, so that what other hooks add meanwhile goes into the new one."""
+        """Keep the essential entries. The file moves aside first, so that other hooks append to the new one."""
         aside = self.folder / f"{key}.{os.getpid()}.jsonl"
         with suppress(OSError):  # another hook is doing the same
             os.replace(self.folder / f"{key}.jsonl", aside)
@@ -150,7 +160,7 @@ class Journals:
 
 
 def todo_list(entries: Iterable[JournalEntry]) -> list[JournalEntry]:
-    """The list as it stood in the end. An entry that only changes a to-do's state has no text."""
+    """Return the final to-do list. An entry that only changes a to-do's state has no text."""
     todos: dict[str, JournalEntry] = {}
     for entry in entries:
         if entry.kind is EntryKind.NEW_LIST:
@@ -180,7 +190,7 @@ def _entries(files: Iterable[Path], containing: str = "") -> list[JournalEntry]:
 
 
 def _essential(entries: list[JournalEntry]) -> list[JournalEntry]:
-    """The first request, the present to-dos, and the newest entries of each other kind, without repeats."""
+    """Return the first request, the present to-dos, and the newest entries of each other kind, without repeats."""
     todos = todo_list(entries)
     end_of_list = max((todo.time for todo in todos), default=0)
     others = [entry for entry in entries if entry.kind not in (EntryKind.TODO, EntryKind.NEW_LIST)]

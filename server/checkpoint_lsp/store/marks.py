@@ -21,10 +21,10 @@ _LONGEST_APPROVAL = 1800
 
 
 def is_first_to_see(event: object, set_up: object) -> bool:
-    """Of several set-ups that report one event, one gets True. An event that the same one repeats is a new one."""
+    """Whether no other set-up has just reported this event. One that the same set-up repeats is a new event."""
     ours = digest(repr(set_up))
     with suppress(OSError):
-        file = _fresh("events", _SAME_EVENT) / digest(repr(event))
+        file = _pruned_folder("events", _SAME_EVENT) / digest(repr(event))
         try:
             with open(file, "x", encoding="utf-8", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
                 stream.write(ours)
@@ -36,12 +36,13 @@ def is_first_to_see(event: object, set_up: object) -> bool:
 
 
 def record_start(command: object) -> None:
+    """Record that a shell command starts now."""
     with suppress(OSError):
-        (_fresh("commands", _LONGEST_COMMAND) / digest(repr(command))).touch(OWNER_ONLY)
+        (_pruned_folder("commands", _LONGEST_COMMAND) / digest(repr(command))).touch(OWNER_ONLY)
 
 
 def take_start(command: object) -> float | None:
-    """When it started, by the clock that files' times go by."""
+    """Return and forget when a command started, by the clock that files' times go by."""
     file = _folder("commands") / digest(repr(command))
     with suppress(OSError):
         started = file.stat().st_mtime
@@ -51,15 +52,15 @@ def take_start(command: object) -> float | None:
 
 
 def record_caller(arguments: Iterable[str], conversation: str) -> None:
-    """A conversation is about to call us with these arguments. Only their digest is stored."""
+    """Record that a conversation is about to call us with these arguments. Only their digest is stored."""
     with suppress(OSError):
-        file = _fresh("calls", _LONGEST_APPROVAL) / _call_name(arguments)
+        file = _pruned_folder("calls", _LONGEST_APPROVAL) / _call_name(arguments)
         with open(file, "w", encoding="utf-8", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
             stream.write(conversation)
 
 
 def take_caller(arguments: Iterable[str]) -> str | None:
-    """The conversation whose hook has announced the call with these arguments, if one has."""
+    """Return and forget the conversation whose hook has announced the call with these arguments, if one has."""
     file = _folder("calls") / _call_name(arguments)
     with suppress(OSError):
         conversation, age = file.read_text("utf-8"), time.time() - file.stat().st_mtime
@@ -70,17 +71,19 @@ def take_caller(arguments: Iterable[str]) -> str | None:
 
 
 def _call_name(arguments: Iterable[str]) -> str:
-    """The same however the words are quoted or ordered."""
+    """Return a digest that is the same however the words are quoted or ordered."""
     return digest(" ".join(sorted(re.findall(r"\w+", " ".join(arguments)))))
 
 
 def record_fired(*set_up: object) -> None:
+    """Record that a host has just used this set-up, for `doctor`."""
     with suppress(OSError):
         _folder("fired").mkdir(mode=0o700, parents=True, exist_ok=True)
         (_folder("fired") / digest(repr(set_up))).touch(OWNER_ONLY)
 
 
 def last_fired(*set_up: object) -> float | None:
+    """Return when a host last used this set-up."""
     with suppress(OSError):
         return (_folder("fired") / digest(repr(set_up))).stat().st_mtime
     return None
@@ -90,8 +93,8 @@ def _folder(name: str) -> Path:
     return user_folder() / "marks" / name
 
 
-def _fresh(name: str, seconds: float) -> Path:
-    """The folder, without its older files."""
+def _pruned_folder(name: str, seconds: float) -> Path:
+    """Return the folder, after removing its files that are older than these seconds."""
     folder = _folder(name)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for file in scan(folder):

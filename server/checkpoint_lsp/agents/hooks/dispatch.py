@@ -1,4 +1,4 @@
-"""Noting an event in the journal of each workspace that it concerns, and opening one only if more is to be done."""
+"""Recording an event in the journal of each workspace that it concerns, and opening one only if more is to be done."""
 
 import sys
 from pathlib import Path
@@ -6,38 +6,54 @@ from pathlib import Path
 from ...fs.root import is_submodule_of, marked_root
 from ...store import marks
 from ...store.store import Store
-from ..hosts.base import EventKind, Host
+from ..hosts.base import Host
 from .events import HookEvent, SetFallback
-from .observe import Observed, observe
-from .on_turn import keep_work
+from .observe import observe
+from .on_turn import MOST_ROOTS, keep_work
+from .work import Work, work_for
 
-_MOST_ROOTS = 8
 
+def respond(
+    event: HookEvent,
+    configured: Host,
+    via: str | None,
+    deadline: float,
+    set_fallback: SetFallback,
+    work: Work | None = None,
+) -> str:
+    """Do an event's work in each workspace that it concerns, and return the text for the agent.
 
-def respond(event: HookEvent, configured: Host, via: str | None, deadline: float, set_fallback: SetFallback) -> str:
-    """`configured` and `via` say which set-up has called. After `deadline`, the answer is made from what is known."""
-    roots = _roots(event)
+    `configured` and `via` say which set-up has called. After `deadline`, the answer is made from what is known.
+    """
+    work, roots = work or work_for(event), _roots(event)
     for root in roots:
         marks.record_fired(*set_up_key(event.host, via, root))
     if _has_own_hooks(event.host, configured, roots):
         return ""
     if not marks.is_first_to_see((event.identity, roots), (sys.argv[0], configured.name, via)):
         return ""
-    seen = {root: observe(event, root, Store(root)) for root in roots}
-    wanted = {root: observed for root, observed in seen.items() if observed.needs_workspace}
-    about_snapshots = keep_work(event, {root: observed.time for root, observed in seen.items()}, deadline, set_fallback)
-    replies = [about_snapshots, _respond_in_workspaces(event, wanted, deadline, set_fallback) if wanted else ""]
+    times, remaining = {}, {}
+    for root in roots:
+        times[root], here = observe(event, work, root, Store(root))
+        if here.threatened or here.written or here.touched:
+            from .note_filter import without_other_files
+
+            here = without_other_files(here, event)
+        if here.needs_workspace:
+            remaining[root] = here
+    about_snapshots = keep_work(event, work.at_risk, times, deadline, set_fallback)
+    replies = [about_snapshots, _respond_in_workspaces(event, remaining, deadline, set_fallback) if remaining else ""]
     return "\n\n".join(filter(None, replies))
 
 
 def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:
-    """Under this it is noted when a set-up last fired."""
+    """Return the key under which a set-up's last event is recorded."""
     return host.name, via if via in ("user", "plugin") else str(root)
 
 
 def _roots(event: HookEvent) -> list[Path]:
     project, roots = event.host.project(), []
-    for folder in map(Path, event.host.open_folders(event.payload)[:_MOST_ROOTS]):
+    for folder in map(Path, event.host.open_folders(event.payload)[:MOST_ROOTS]):
         start = Path(project) if project and is_submodule_of(folder, Path(project)) else folder
         roots.append(marked_root(start) or _guessed_root(start))
     return list(dict.fromkeys(roots))
@@ -59,15 +75,13 @@ def _has_own_hooks(host: Host, configured: Host, roots: list[Path]) -> bool:
 
 
 def _respond_in_workspaces(
-    event: HookEvent, wanted: dict[Path, Observed], deadline: float, set_fallback: SetFallback
+    event: HookEvent, remaining: dict[Path, Work], deadline: float, set_fallback: SetFallback
 ) -> str:
-    """The rest of the package is imported here, while git lists the files."""
+    """Do the work that needs a workspace. The rest of the package is imported here, while git lists the files."""
     from ...git.ls_files import start_listing
 
     listings = {
-        root: start_listing(root, deadline, with_status=True)
-        for root, observed in wanted.items()
-        if observed.wants_briefing
+        root: start_listing(root, deadline, with_status=True) for root, work in remaining.items() if work.briefing
     }
 
     from ...text.redaction import redact
@@ -81,8 +95,8 @@ def _respond_in_workspaces(
         from .on_start import brief
 
         replies.append(brief(list(map(opened, listings)), event, set_fallback))
-    if event.kind is not EventKind.START:
+    if others := {root: work for root, work in remaining.items() if work._replace(briefing=False).needs_workspace}:
         from .on_event import respond
 
-        replies += [respond(opened(root), event, observed) for root, observed in wanted.items()]
+        replies += [respond(opened(root), event, work) for root, work in others.items()]
     return redact("\n\n".join(filter(None, replies)))

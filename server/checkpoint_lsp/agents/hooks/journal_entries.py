@@ -1,6 +1,5 @@
 """An event as entries of the journal."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,11 +7,11 @@ from ...conversations.test_runs import checks_in, only_checks, outcome
 from ...fs.read import relative
 from ...store.journal import EntryKind, EntryState, JournalEntry, todo_list
 from ...store.user import Capture, capture
-from ..hosts.base import Ending, EventKind, Todos
+from ..hosts.base import CommandResult, EventKind, Todos
 from ..hosts.payload import first_text
 from .events import HookEvent
 
-Earlier = Callable[[], list[JournalEntry]]
+ReadJournal = Callable[[], list[JournalEntry]]
 """Reads the conversation's journal, which few events need."""
 
 _STATES = {
@@ -24,21 +23,21 @@ _STATES = {
 """The hosts' words for a to-do's state."""
 
 
-def entries_of(event: HookEvent, root: Path, seconds: float, earlier: Earlier) -> list[JournalEntry]:
-    """`seconds` is how long its shell command took."""
+def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJournal) -> list[JournalEntry]:
+    """Return an event's entries. `seconds` is how long its shell command took."""
     match event.kind:
         case EventKind.PROMPT:
             return (
                 [JournalEntry(EntryKind.REQUEST, event.prompt)]
                 if event.prompt.strip()
-                else _finished_job(event, earlier)
+                else _finished_job(event, read_journal)
             )
-        case EventKind.BEFORE_TOOL if event.is_ours and _is_save(event):
+        case EventKind.BEFORE_TOOL if any(call.action == "save" for call in event.our_calls):
             return [JournalEntry(EntryKind.SAVING)]
         case EventKind.AFTER_TOOL | EventKind.TOOL_FAILED if event.command:
             return _shell_command(event, seconds)
         case EventKind.AFTER_TOOL:
-            return _edits(event, root) + _todos(event, earlier) + _finished_job(event, earlier)
+            return _edits(event, root) + _todos(event, read_journal) + _finished_job(event, read_journal)
         case EventKind.REPLY:
             return [
                 JournalEntry(EntryKind.REPLY, event.host.message(event.payload) if capture() is Capture.WORDS else "")
@@ -46,10 +45,6 @@ def entries_of(event: HookEvent, root: Path, seconds: float, earlier: Earlier) -
         case EventKind.COMPACTED:
             return _summary(event)
     return []
-
-
-def _is_save(event: HookEvent) -> bool:
-    return event.tool.endswith("checkpoint_save") or bool(re.search(r"checkpoint\S* +save\b", event.command))
 
 
 def _edits(event: HookEvent, root: Path) -> list[JournalEntry]:
@@ -63,26 +58,30 @@ def _shell_command(event: HookEvent, seconds: float) -> list[JournalEntry]:
     entries = [] if only_checks(event.command) else [JournalEntry(EntryKind.SHELL, seconds=seconds)]
     if not checks_in(event.command) or event.payload.get("is_interrupt"):
         return entries
-    ending = event.host.ending(event.payload)
-    run = _run(event.command, ending)._replace(seconds=seconds)
-    was_denied = event.kind is EventKind.TOOL_FAILED and ending.code is None and run.state is EntryState.UNKNOWN
+    result = event.host.command_result(event.payload)
+    run = _run(event.command, result)._replace(seconds=seconds)
+    was_denied = event.kind is EventKind.TOOL_FAILED and result.code is None and run.state is EntryState.UNKNOWN
     return [] if was_denied else [*entries, run]
 
 
-def _run(command: str, ending: Ending) -> JournalEntry:
-    return JournalEntry(EntryKind.RUN, command, outcome(command, ending.code, ending.output), ending.job)
+def _run(command: str, result: CommandResult) -> JournalEntry:
+    return JournalEntry(EntryKind.RUN, command, outcome(command, result.code, result.output), result.job)
 
 
-def _finished_job(event: HookEvent, earlier: Earlier) -> list[JournalEntry]:
-    """A host may give the same id to a later command, so only a run that is still open counts."""
-    ending = event.host.finished_job(event.payload)
-    runs = [entry for entry in earlier() if entry.kind is EntryKind.RUN and entry.id == ending.job] if ending else []
-    return [_run(runs[-1].text, ending)] if ending and runs and runs[-1].state is EntryState.UNKNOWN else []
+def _finished_job(event: HookEvent, read_journal: ReadJournal) -> list[JournalEntry]:
+    """Return the outcome of a background run. A host may reuse an id, so only a run without an outcome counts."""
+    result = event.host.finished_job(event.payload)
+    runs = (
+        [entry for entry in read_journal() if entry.kind is EntryKind.RUN and entry.id == result.job] if result else []
+    )
+    return [_run(runs[-1].text, result)] if result and runs and runs[-1].state is EntryState.UNKNOWN else []
 
 
-def _todos(event: HookEvent, earlier: Earlier) -> list[JournalEntry]:
+def _todos(event: HookEvent, read_journal: ReadJournal) -> list[JournalEntry]:
     def known() -> Todos:
-        return Todos([(todo.id, todo.text, _STATES[todo.state or EntryState.OPEN][0]) for todo in todo_list(earlier())])
+        return Todos(
+            [(todo.id, todo.text, _STATES[todo.state or EntryState.OPEN][0]) for todo in todo_list(read_journal())]
+        )
 
     todos = event.host.todos(event.payload, known)
     if todos is None:
@@ -93,6 +92,6 @@ def _todos(event: HookEvent, earlier: Earlier) -> list[JournalEntry]:
 
 
 def _summary(event: HookEvent) -> list[JournalEntry]:
-    """The model's reasoning may stand before it."""
+    """Return a compaction's summary, without the model's reasoning before it."""
     text = first_text(event.payload, ("compact_summary",)).rpartition("<summary>")[2].partition("</summary>")[0]
     return [JournalEntry(EntryKind.SUMMARY, text)] if text.strip() else []

@@ -11,18 +11,19 @@ import time
 from collections.abc import Callable
 
 from ..hosts import HOSTS, caller
-from ..hosts.base import EventKind
-from .events import CONTEXT_THRESHOLDS, HookEvent
+from .events import HookEvent
+from .work import work_for
 
 _SECONDS = 3
 _TO_WRAP_UP = _TO_GIVE_UP = 0.6
-"""The work stops so that its answer can be worded. If that is not ready either, the last answer so far is given."""
+"""The seconds kept for writing the answer after the work stops, and for giving the fallback if that is late too."""
 
 _Answer = Callable[[], object]
-"""It is put into words only if it turns out to be the last."""
+"""Makes an answer. Only the last one is called."""
 
 
 def main(arguments: list[str]) -> None:
+    """Read an event from standard input, and print the best answer that is ready in time."""
     answers: list[_Answer] = []
     seconds = _seconds() - _TO_GIVE_UP
     deadline = time.monotonic() + seconds - _TO_WRAP_UP
@@ -35,6 +36,7 @@ def main(arguments: list[str]) -> None:
 
 
 def is_disabled() -> bool:
+    """Whether the environment switches hooks off."""
     return os.environ.get("CHECKPOINT_DISABLE", "").lower() not in ("", "0", "false")
 
 
@@ -52,30 +54,15 @@ def _answer(arguments: list[str], answers: list[_Answer], deadline: float) -> No
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         event = HookEvent(caller(configured, payload), payload)
 
-        def offer(words: Callable[[], str]) -> None:
-            answers.append(lambda: event.host.reply(event.name, words()))
+        def set_answer(text: Callable[[], str]) -> None:
+            answers.append(lambda: event.host.reply(event.name, text()))
 
-        offer(lambda: "")
-        if not is_disabled() and not _is_idle(event):
+        set_answer(lambda: "")
+        if not is_disabled() and any(work := work_for(event)):
             from .dispatch import respond
 
-            text = respond(event, configured, via, deadline, offer)
-            offer(lambda: text)
+            reply = respond(event, configured, via, deadline, set_answer, work)
+            set_answer(lambda: reply)
     except Exception as error:
         message = f"checkpoint hook: {type(error).__name__}: {error}"
         os.write(2, message.encode("unicode_escape") + b"\n")
-
-
-def _is_idle(event: HookEvent) -> bool:
-    """Whether it is an unknown event, or a tool that only reads."""
-    if event.kind is not EventKind.BEFORE_TOOL and not event.is_after_tool:
-        return event.kind is None
-    if event.is_ours or event.edited_paths or event.deleted_paths or event.command_may_write:
-        return False
-    if event.kind is EventKind.BEFORE_TOOL:
-        from ...conversations.risky_commands import risky_program
-        from ...conversations.triggers import trigger_before
-
-        return not (event.threatened_paths or risky_program(event.command) or trigger_before(event.command))
-    may_be_told = not event.host.starts_after_compaction or event.context_percent >= min(CONTEXT_THRESHOLDS)
-    return bool(event.command) and not may_be_told

@@ -1,4 +1,4 @@
-"""What an event means for one workspace: its entries in the journal, and whether anything else is due.
+"""Recording an event in one workspace's store, and adding the work that follows from what is stored there.
 
 Most events end here, so this runs no git and reads no note.
 """
@@ -7,66 +7,51 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from ...conversations.append import record, settles_last_failure
 from ...conversations.test_runs import checks_in, is_test
-from ...conversations.triggers import FILES_IN_A_REFACTOR, LONG_SECONDS, Trigger, is_closing, trigger_before
+from ...conversations.triggers import LONG_SECONDS, Trigger
 from ...store import marks
 from ...store.journal import EntryKind, EntryState, JournalEntry
 from ...store.records import Conversation
 from ...store.store import Store, key_of
 from ...workspace.usual_places import files_at_usual_places
 from ..hosts.base import EventKind
-from .events import CONTEXT_THRESHOLDS, HookEvent
+from .events import HookEvent
 from .journal_entries import entries_of
+from .work import Work
 
 _UNANNOUNCED_SECONDS = 2
 """What a command counts as having taken if no hook saw it start."""
 
 
-class Observed(NamedTuple):
-    trigger: Trigger | None = None
-    wants_briefing: bool = False
-    touched_texts: tuple[str, ...] = ()
-    """Files that changed while a shell command ran, and that could be checkpoints."""
-    settles_failure: bool = False
-    has_more_to_do: bool = False
-    time: float = 0
-    """That of its entries in the journal."""
-
-    @property
-    def needs_workspace(self) -> bool:
-        return any(self._replace(time=0))
-
-
-def observe(event: HookEvent, root: Path, store: Store) -> Observed:
-    key, started = key_of(event.conversation), _start_of_command(event)
-    journal = journal_of(event)
+def observe(event: HookEvent, work: Work, root: Path, store: Store) -> tuple[float, Work]:
+    """Record an event. Return the time of its entries, and its work as the workspace's store completes it."""
+    key, journal, started = key_of(event.conversation), journal_of(event), _start_of_command(event)
     entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
     runs = [entry for entry in entries if entry.kind is EntryKind.RUN]
     settles_failure = any(settles_last_failure(store, run) for run in runs)
-    moment = record(store, journal, event.host.name, entries)
-    for arguments in event.our_writes if key and event.kind is EventKind.BEFORE_TOOL else ():
-        marks.record_caller(arguments, key or "")
+    recorded_at = record(store, journal, event.host.name, entries)
+    for call in event.our_calls:
+        if key and event.kind is EventKind.BEFORE_TOOL and call.action != "restore":
+            marks.record_caller(call.arguments, key)
     conversation = (store.conversations.get(key) if key else None) or Conversation()
-    return Observed(
-        trigger=_trigger(event, runs) or _trigger_by_last_run(event, store, journal),
-        wants_briefing=event.kind is EventKind.START or (conversation.compacted and _takes_briefing(event)),
-        touched_texts=_touched_texts(event, root, started, conversation.path) if started else (),
+    return recorded_at, work._replace(
+        trigger=work.trigger or _trigger_by_runs(event, runs, store),
+        briefing=work.briefing or (conversation.compacted and _takes_briefing(event)),
+        reminder=work.reminder if key and work.reminder > conversation.reminded else 0,
+        touched=_touched_files(event, root, started, conversation.path) if started else (),
         settles_failure=settles_failure,
-        has_more_to_do=_has_more_to_do(event, conversation),
-        time=moment,
     )
 
 
 def journal_of(event: HookEvent) -> str:
-    """A host that names no conversation has one journal."""
+    """Return the key of the event's journal. A host that names no conversation has one journal."""
     return key_of(event.conversation) or event.host.name
 
 
 def _start_of_command(event: HookEvent) -> float | None:
-    """Notes it before a command that may write, and gives it afterwards."""
+    """Record the time before a command that may write, and return it afterwards."""
     if not event.command_may_write:
         return None
     command = (event.conversation, event.command)
@@ -81,48 +66,20 @@ def _takes_briefing(event: HookEvent) -> bool:
     return is_passed_on and event.kind in (EventKind.PROMPT, EventKind.AFTER_TOOL)
 
 
-def _has_more_to_do(event: HookEvent, conversation: Conversation) -> bool:
-    if event.kind is EventKind.BEFORE_TOOL:
-        return bool(event.threatened_paths)
-    is_reminder_due = any(event.context_percent >= each > conversation.reminded for each in CONTEXT_THRESHOLDS)
-    return is_reminder_due or (event.kind is EventKind.AFTER_TOOL and bool(event.is_ours or event.written_paths))
-
-
-def _trigger(event: HookEvent, runs: list[JournalEntry]) -> Trigger | None:
+def _trigger_by_runs(event: HookEvent, runs: list[JournalEntry], store: Store) -> str:
+    """Return the trigger of a test that has just failed, or of a check that is about to run and was slow before."""
     if any(run.state is EntryState.FAILED and is_test(run.text) for run in runs):
         return Trigger.ON_TEST_FAILURE
-    match event.kind:
-        case EventKind.BEFORE_TOOL:
-            return _trigger_before_tool(event)
-        case EventKind.PROMPT if is_closing(event.prompt):
-            return Trigger.CLOSING_PHRASE
-        case EventKind.COMPACT:
-            return Trigger.BEFORE_COMPACTION
-        case EventKind.END:
-            return Trigger.SESSION_END
-        case EventKind.REPLY if event.host.ends_with_reply:
-            return Trigger.SESSION_END
-    return None
-
-
-def _trigger_before_tool(event: HookEvent) -> Trigger | None:
-    if event.deleted_paths:
-        return Trigger.BEFORE_RISKY_CHANGE
-    if len(set(event.edited_paths)) >= FILES_IN_A_REFACTOR:
-        return Trigger.BEFORE_REFACTOR
-    if not event.command:
-        return None
-    return trigger_before(event.command) or (Trigger.LONG_COMMAND if event.seconds_allowed > LONG_SECONDS else None)
-
-
-def _trigger_by_last_run(event: HookEvent, store: Store, journal: str) -> Trigger | None:
     checks = checks_in(event.command) if event.kind is EventKind.BEFORE_TOOL else ()
-    slow = [each for each in store.journals.read(journal) if each.seconds > LONG_SECONDS] if checks else []
-    return Trigger.LONG_COMMAND if any(checks_in(each.text) == checks for each in slow) else None
+    slow = [run for run in store.journals.runs(journal_of(event)) if run.seconds > LONG_SECONDS] if checks else []
+    return Trigger.LONG_COMMAND if any(checks_in(run.text) == checks for run in slow) else ""
 
 
-def _touched_texts(event: HookEvent, root: Path, started: float, own_note: str | None) -> tuple[str, ...]:
-    """Of those that the command names, that lie at a built-in location, or that the conversation works from."""
+def _touched_files(event: HookEvent, root: Path, started: float, own_note: str | None) -> tuple[str, ...]:
+    """Return the possible notes that changed while a command ran.
+
+    They are among those that it names, that lie at a built-in location, or that the conversation works from.
+    """
     named = list(map(event.place_of, event.named_paths))
     touched = []
     for file in [*named, *files_at_usual_places(root), *([os.path.join(root, own_note)] if own_note else [])]:

@@ -1,4 +1,4 @@
-"""What a conversation is told when it starts, or goes on after compaction."""
+"""The briefing that a conversation gets when it starts, or goes on after compaction."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,39 +32,41 @@ class _DatedBriefing(NamedTuple):
 
 
 def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallback) -> str:
-    """The briefing of the root with the newest work, after a line on any mistake in a config."""
+    """Return the briefing of the root with the newest work, after a line on any mistake in a config."""
     problems = (each.config.problem for each in workspaces)
     notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
-    delivery = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
-    offers = list[_DatedBriefing]()
+    options = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
+    briefings = list[_DatedBriefing]()
 
     def with_notice(words: Callable[[], str]) -> None:
         set_fallback(lambda: notice + words())
 
     for workspace in workspaces:
         catalog = Catalog(workspace, stop_at_deadline=True)
-        if offer := _offer(catalog, key_of(event.conversation), delivery, _ignore if offers else with_notice):
-            offers.append(offer)
-            with_notice(lambda: redact(max(offers).text))
+        if briefing := _briefing_of(
+            catalog, key_of(event.conversation), options, _ignore if briefings else with_notice
+        ):
+            briefings.append(briefing)
+            with_notice(lambda: redact(max(briefings).text))
     drop_old_journals()
-    return (notice + (max(offers).text if offers else "")).strip()
+    return (notice + (max(briefings).text if briefings else "")).strip()
 
 
 def _ignore(words: Callable[[], str]) -> None:
-    """A whole briefing is ready, which beats a stand-in."""
+    """Set no fallback, since another root's whole briefing is ready."""
 
 
-def _unparsed(catalog: Catalog) -> str:
+def _unparsed_note(catalog: Catalog) -> str:
     for path in catalog.at_root[:1]:
         with suppress(Unreadable):
             return unchecked_note(path, catalog.workspace.read(path).text)
     return NO_NOTE_YET
 
 
-def _offer(
-    catalog: Catalog, conversation: str | None, delivery: BriefingOptions, set_fallback: SetFallback
+def _briefing_of(
+    catalog: Catalog, conversation: str | None, options: BriefingOptions, set_fallback: SetFallback
 ) -> _DatedBriefing | None:
-    set_fallback(partial(_unparsed, catalog))
+    set_fallback(partial(_unparsed_note, catalog))
     choice, old = choose_latest(catalog, conversation), None
     if choice and not is_recent(when := catalog.when(choice.chosen.checkpoint)):
         saved = f"An old checkpoint, {choice.chosen.checkpoint.path}, was saved {age(when, now())}."
@@ -74,7 +76,7 @@ def _offer(
         set_fallback(partial(unchecked_note, note.path, note.source.text, note.next_action))
     elif catalog.is_cut_short:
         old = old or _DatedBriefing(datetime.fromtimestamp(0, UTC), NO_NOTE_YET)
-    result = restore_chosen(catalog, choice, conversation, delivery)
+    result = restore_chosen(catalog, choice, conversation, options)
     if conversation:
         remember_briefed(catalog.workspace, conversation, choice.chosen.checkpoint if choice else None)
     if result is None:

@@ -4,43 +4,45 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...conversations.risky_commands import folders_at_risk, risky_program
+from ...conversations.risky_commands import folders_at_risk
 from ...fs.root import marked_root
 from ...notices import collecting_notices
 from ...store.user import Capture, capture
-from ...store.versions import VersionEvent as HistoryEvent
+from ...store.versions import VersionEvent
 from ..hosts.base import EventKind
 from ..hosts.payload import first_text
 from .events import HookEvent, SetFallback
 from .observe import journal_of
 
-_MOST_ROOTS = 8
+MOST_ROOTS = 8
+
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
 """The arguments by which the hosts' shell tools take a folder."""
 _TELL_THE_USER = "Tell the user this in one sentence, and go on with the request."
 
 
-def keep_work(event: HookEvent, times: dict[Path, float], deadline: float, set_fallback: SetFallback) -> str:
-    """Take the snapshots that the event calls for, and give what the agent is to be told of those that fall short.
+def keep_work(
+    event: HookEvent, at_risk: str, times: dict[Path, float], deadline: float, set_fallback: SetFallback
+) -> str:
+    """Take the snapshots that the event calls for, and return a message about those that are incomplete.
 
     `times` has each workspace's root with the time of the event in its journal.
     """
-    summary = _at_risk(event)
-    if not (event.starts_turn or summary or event.kind is EventKind.REPLY):
+    if not (event.starts_turn or at_risk or event.kind is EventKind.REPLY):
         return ""
     from ...actions.history import turns
     from ...text.redaction import sanitize
     from ...workspace.workspace import Workspace
 
-    roots = dict.fromkeys([*times, *(_other_roots(event) if summary else ())])
-    opened = [Workspace.at(root, deadline=deadline) for root in list(roots)[:_MOST_ROOTS]]
+    roots = dict.fromkeys([*times, *(_other_roots(event) if at_risk else ())])
+    opened = [Workspace.at(root, deadline=deadline) for root in list(roots)[:MOST_ROOTS]]
     workspaces = [each for each in opened if not turns.why_no_snapshots(each)]
     if event.kind is EventKind.REPLY:
         for workspace in workspaces:
             turns.end_turn(workspace, journal_of(event))
         return ""
-    kind = HistoryEvent.TURN if event.starts_turn else HistoryEvent.COMMAND
-    summary = "" if capture() is Capture.OFF else summary
+    kind = VersionEvent.TURN if event.starts_turn else VersionEvent.COMMAND
+    summary = "" if capture() is Capture.OFF else at_risk
 
     def for_each(act: Callable[[Workspace, turns.SnapshotReason], None]) -> str:
         with collecting_notices() as notices:
@@ -50,19 +52,12 @@ def keep_work(event: HookEvent, times: dict[Path, float], deadline: float, set_f
         return sanitize("\n".join([*notices, _TELL_THE_USER])) if notices and event.starts_turn else ""
 
     set_fallback(partial(for_each, partial(turns.record_failure, why=turns.OUT_OF_TIME)))
-    told = for_each(turns.keep_moment)
-    set_fallback(lambda: told)
-    return told
-
-
-def _at_risk(event: HookEvent) -> str:
-    """Name what is about to run, if that may discard work."""
-    if event.kind is not EventKind.BEFORE_TOOL:
-        return ""
-    return "a deletion" if event.deleted_paths else risky_program(event.command) or ""
+    message = for_each(turns.keep_moment)
+    set_fallback(lambda: message)
+    return message
 
 
 def _other_roots(event: HookEvent) -> list[Path]:
-    """The other workspaces that the command reaches, as with `git -C` or `git worktree remove`."""
+    """Return the other workspaces that the command reaches, as with `git -C` or `git worktree remove`."""
     start = event.place_of(first_text(event.input, _FOLDER_KEYS))
     return list(filter(None, map(marked_root, map(Path, folders_at_risk(event.command, start)))))

@@ -33,7 +33,7 @@ _MOST_NOTES = 5
 
 
 def before_change(opened: Workspace, event: HookEvent, threatened: str) -> None:
-    """Keep the note's text. In a shell command the path may be a pattern."""
+    """Keep the text of a note that is about to change. In a shell command the path may be a pattern."""
     files = [Path(event.place_of(threatened))]
     if event.command and "*" in threatened:
         files = [Path(event.folder, each) for each in glob.glob(threatened, root_dir=event.folder)]
@@ -44,26 +44,26 @@ def before_change(opened: Workspace, event: HookEvent, threatened: str) -> None:
 
 
 def on_write(opened: Workspace, event: HookEvent, conversation: str | None, written: str) -> str:
-    """Before the write, take the old lines' baselines. After it, take the new ones' and give the findings."""
-    file = Path(event.folder, written)
+    """Record the old lines' baselines before a write, and the new ones' after it. Return the findings."""
+    file = Path(event.place_of(written))
     workspace = Workspace.at(root_for(file, opened.root))
     path = workspace.relative(file)
-    if event.kind is EventKind.TOOL_FAILED or not (path and file.exists() and is_note(workspace, path)):
+    if not (path and file.exists() and is_note(workspace, path)):
         return ""
     checkpoint = with_origin(workspace, workspace.load(path))
     if event.kind is EventKind.BEFORE_TOOL:
         record_before_write(workspace, checkpoint)
         return ""
-    checked = record_written(workspace, checkpoint, _witness(event, checkpoint))
+    checked = record_written(workspace, checkpoint, _written_by(event, checkpoint))
     collect_garbage_daily(workspace)
-    note_saved(workspace, event, path)
+    record_saved(workspace, event, path)
     if not checkpoint.found:  # an agent updates status files and plans beside the note that it works from
         remember_own(workspace, conversation, checkpoint)
-    return _points_to_mend(checked) if checked.marked else ""
+    return _findings_message(checked) if checked.marked else ""
 
 
 def after_command(opened: Workspace, event: HookEvent, conversation: str | None, touched: tuple[str, ...]) -> list[str]:
-    """The findings of the notes that changed while a shell command ran. Only one that it names counts as its write."""
+    """Return the findings of the notes that changed while a command ran. Only one that it names counts as its write."""
     written, named = (set(map(event.place_of, each)) for each in (event.written_paths, event.named_paths))
     if event.kind is EventKind.TOOL_FAILED:
         written = named = set()
@@ -76,15 +76,17 @@ def after_command(opened: Workspace, event: HookEvent, conversation: str | None,
         if file in named:
             replies.append(on_write(opened, event, conversation, file))
         elif (checked := check_and_record(workspace, with_origin(workspace, workspace.load(path)))).marked:
-            replies.append(_points_to_mend(checked))
+            replies.append(_findings_message(checked))
     return replies
 
 
-def note_saved(workspace: Workspace, event: HookEvent, path: str) -> None:
+def record_saved(workspace: Workspace, event: HookEvent, path: str) -> None:
+    """Record in the journal that the conversation has written this note."""
     record(workspace.store, journal_of(event), event.host.name, [JournalEntry(EntryKind.SAVED, path)])
 
 
-def _witness(event: HookEvent, checkpoint: Checkpoint) -> WasWritten:
+def _written_by(event: HookEvent, checkpoint: Checkpoint) -> WasWritten:
+    """Return the test of whether this event wrote a reference."""
     texts = event.written_texts
     if texts is None:
         return lambda _: True
@@ -97,7 +99,7 @@ def _witness(event: HookEvent, checkpoint: Checkpoint) -> WasWritten:
     return was_written
 
 
-def _points_to_mend(checked: Checked) -> str:
+def _findings_message(checked: Checked) -> str:
     lines = finding_lines(replace(checked, findings=tuple(checked.marked)))
     if len(lines) > _MOST_FINDINGS:
         lines[_MOST_FINDINGS:] = [f"- and {len(lines) - _MOST_FINDINGS} more; `checkpoint check` lists them"]

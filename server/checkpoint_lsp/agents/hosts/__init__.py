@@ -16,5 +16,5 @@ HOSTS: dict[str, Host] = {
 
 
 def caller(configured: Host, payload: Payload) -> Host:
-    """The host that sent a payload. Some also run the hooks that were set up for another."""
+    """Return the host that sent a payload. Some also run the hooks that were set up for another."""
     return next((host for host in HOSTS.values() if host.has_sent(payload, configured)), configured)

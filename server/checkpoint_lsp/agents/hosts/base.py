@@ -10,6 +10,8 @@ from .payload import Payload, as_object, first_text, first_value, texts_at
 
 
 class EventKind(Enum):
+    """What a hook's event means, whatever the host calls it."""
+
     START = auto()
     PROMPT = auto()
     BEFORE_TOOL = auto()
@@ -36,25 +38,27 @@ _KINDS = {
 
 
 class McpFile(NamedTuple):
+    """A file that lists a host's MCP servers, with the key of that list and our server's arguments."""
+
     path: str
     key: str = "mcpServers"
     arguments: tuple[str, ...] = ()
 
 
-class Files(NamedTuple):
+class HostFiles(NamedTuple):
     """What `init` writes, from a project's root or from the home folder."""
 
     hooks: str | None = None
     mcp: tuple[McpFile, ...] = ()
     texts: tuple[tuple[str, str], ...] = ()
-    """Whole files, each with the name of its text in `agents/`."""
+    """Whole files, each with the name of its text in `agents/setup/`."""
     local_hooks: str | None = None
-    """One that is not committed, for a command that is a path of this machine."""
+    """A hooks file that is not committed, for a command that is a path of this machine."""
     afterwards: str = ""
     """What is left for the user to do."""
 
 
-class Ending(NamedTuple):
+class CommandResult(NamedTuple):
     """How a shell command ended."""
 
     code: int | None
@@ -64,27 +68,31 @@ class Ending(NamedTuple):
 
 
 class Todos(NamedTuple):
+    """A conversation's to-do list, or changes to it."""
+
     items: list[tuple[str, str, str]]
     """Id, text, and the host's word for its status. A text or status that is empty stays as it was."""
     is_whole: bool = True
 
 
 class Host:
+    """A coding agent's program: its files, its behaviour, and how its payloads are read."""
+
     name: str
     title: str
 
     # What `init` writes.
-    signs: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
     """Paths in a project that show that the host is in use."""
-    in_project: Files
-    for_user: Files
+    in_project: HostFiles
+    for_user: HostFiles
     home: str
     """Its folder in the user's."""
     home_variable = ""
     """The variable that puts that folder elsewhere."""
     hooks_version: int | None = None
     script: str | None = None
-    """For a host that loads a script where the others read a list of hooks: the name of its text in `agents/`."""
+    """For a host that loads a script where the others read a list of hooks: the name of its text in `agents/setup/`."""
     plugins_file: str | None = None
     """The user's file that lists the installed plugins."""
 
@@ -119,14 +127,14 @@ class Host:
     new_text_keys: tuple[str, ...] = ("new_string",)
 
     def user_file(self, path: str) -> str:
-        """Where one of `for_user` is."""
+        """Return where a path of `for_user` is on this machine."""
         moved = os.environ.get(self.home_variable) if self.home_variable else None
         if moved and f"{path}/".startswith(f"{self.home}/"):
             return os.path.abspath(moved + path.removeprefix(self.home))
         return os.path.join(os.path.expanduser("~"), path)
 
     def hook_entries(self, line: str) -> Payload:
-        """What to list under each event in its hooks file."""
+        """Return what to list under each event in its hooks file."""
         return {}
 
     def has_sent(self, payload: Payload, configured: "Host") -> bool:
@@ -138,36 +146,39 @@ class Host:
         return False
 
     def kind_of(self, payload: Payload) -> EventKind | None:
+        """Return what the payload's event means, or None if it is of no use."""
         return (_KINDS | dict(self.own_events)).get(first_text(payload, self.event_keys).lower())
 
     def tool(self, payload: Payload) -> str:
+        """Return the name of the payload's tool."""
         return first_text(payload, self.tool_keys)
 
     def folder(self, payload: Payload) -> str:
-        """The one that the tool's relative paths start from."""
+        """Return the folder that the tool's relative paths start from."""
         return first_text(payload, ("cwd",)) or self.project() or os.getcwd()
 
     def project(self) -> str | None:
-        """The folder in which the conversation started, where the host tells."""
+        """Return the folder in which the conversation started, where the host tells."""
         return os.environ.get("CLAUDE_PROJECT_DIR")
 
     def open_folders(self, payload: Payload) -> list[str]:
-        """All that an event concerns."""
+        """Return all the folders that an event concerns."""
         return [self.folder(payload)]
 
     def context_percent(self, payload: Payload) -> float:
-        """How full the context is, or 0 where the host does not tell."""
+        """Return how full the context is, or 0 where the host does not tell."""
         return 0
 
     def request(self, payload: Payload) -> str:
-        """The user's own words."""
+        """Return the user's own words in a prompt."""
         return first_text(payload, ("prompt",))
 
     def message(self, payload: Payload) -> str:
+        """Return the agent's last message of a turn."""
         return first_text(payload, self.message_keys)
 
     def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
-        """What a tool call did to the to-do list."""
+        """Return what a tool call did to the to-do list. `known` gives the list so far."""
         arguments = as_object(first_value(payload, self.input_keys))
         listed = first_value(arguments, ("todos", "plan", "todoList"))
         if self.tool(payload).lower() not in self.todo_tools or not isinstance(listed, list):
@@ -179,19 +190,20 @@ class Host:
         return Todos(items, is_whole=arguments.get("merge") is not True)
 
     def output(self, payload: Payload) -> str:
+        """Return what the tool printed."""
         result = first_value(payload, self.result_keys)
         return result if isinstance(result, str) else "\n".join(texts_at(as_object(result), self.output_keys))
 
-    def ending(self, payload: Payload) -> Ending:
-        """Of the shell command in the payload."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how the payload's shell command ended."""
         output = self.output(payload)
         code = re.match(r"(?i)[^\n]{0,40}?\bexit(?:ed with)? code:? (-?\d{1,10})\b", output)
-        return Ending(int(code[1]) if code else None, output)
+        return CommandResult(int(code[1]) if code else None, output)
 
-    def finished_job(self, payload: Payload) -> Ending | None:
-        """Of a command that an earlier tool call left running."""
+    def finished_job(self, payload: Payload) -> CommandResult | None:
+        """Return the result of a command that an earlier tool call left running."""
         return None
 
     def reply(self, event_name: str, text: str) -> Payload | None:
-        """The answer that adds text to the model's context. It never holds a decision."""
+        """Return the answer that adds text to the model's context. It never holds a decision."""
         return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}} if text else None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from . import hook_commands
-from .base import Ending, EventKind, Files, Host, McpFile, Todos
+from .base import CommandResult, EventKind, Host, HostFiles, McpFile, Todos
 from .payload import Payload, as_object, first_text, transcript_backwards
 
 _SHELL_AND_EDITS = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit"
@@ -28,15 +28,15 @@ _NOTICE = "<task-notification>"
 
 class Claude(Host):
     name, title = "claude", "Claude Code"
-    signs = (".claude", "CLAUDE.md")
-    in_project = Files(
+    markers = (".claude", "CLAUDE.md")
+    in_project = HostFiles(
         ".claude/settings.json",
         (McpFile(".mcp.json"),),
         _SKILL,
         ".claude/settings.local.json",
         "Claude Code asks you to approve the MCP server at its next start.",
     )
-    for_user = Files(".claude/settings.json", (McpFile(".claude.json"),), _SKILL)
+    for_user = HostFiles(".claude/settings.json", (McpFile(".claude.json"),), _SKILL)
     home, home_variable = ".claude", "CLAUDE_CONFIG_DIR"
     plugins_file = ".claude/settings.json"
 
@@ -47,7 +47,7 @@ class Claude(Host):
         return super().user_file(f"{self.home}/{path}" if is_moved_too else path)
 
     def hook_entries(self, line: str) -> Payload:
-        """Cursor and Copilot run these too."""
+        """Return entries that also work in Cursor and Copilot, which run them too."""
         entries: Payload = {}
         for event, matcher in _MATCHERS.items():
             guarded = hook_commands.for_cursor_too(line, before_tool=event == "PreToolUse")
@@ -56,7 +56,7 @@ class Claude(Host):
         return entries
 
     def context_percent(self, payload: Payload) -> float:
-        """The window's size is never guessed."""
+        """Return the stated share, or count it from the transcript. The window's size is never guessed."""
         window = as_object(payload.get("context_window"))
         stated, size = window.get("used_percentage"), window.get("context_window_size")
         if isinstance(stated, int | float):
@@ -78,22 +78,22 @@ class Claude(Host):
         name = arguments.get("taskId") or as_object(created).get("id") or subject
         return Todos([(str(name), subject, status)], is_whole=False)
 
-    def ending(self, payload: Payload) -> Ending:
-        """A command that failed has an event of its own."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how a command ended. One that failed has an event of its own."""
         if self.kind_of(payload) is EventKind.TOOL_FAILED:
-            return super().ending(payload)
+            return super().command_result(payload)
         result = as_object(payload.get("tool_response"))
         job = first_text(result, ("backgroundTaskId",))
-        return Ending(None if job or result.get("interrupted") else 0, self.output(payload), job)
+        return CommandResult(None if job or result.get("interrupted") else 0, self.output(payload), job)
 
-    def finished_job(self, payload: Payload) -> Ending | None:
+    def finished_job(self, payload: Payload) -> CommandResult | None:
         notice = super().request(payload)[:4000]
         job, code = re.search(r"<task-id>(\w+)<", notice), re.search(r"exit code (\d{1,10})\)?</summary>", notice)
-        return Ending(int(code[1]), job=job[1]) if notice.startswith(_NOTICE) and job and code else None
+        return CommandResult(int(code[1]), job=job[1]) if notice.startswith(_NOTICE) and job and code else None
 
 
 def _tokens_used(payload: Payload) -> int:
-    """From the last reply's usage figures. Nothing else of the transcript is looked at."""
+    """Return the last reply's input tokens. Nothing else of the transcript is read."""
     for entry in transcript_backwards(payload, '"usage"', "compact_boundary"):
         if entry.get("subtype") == "compact_boundary":
             return 0

@@ -3,7 +3,7 @@
 import os
 
 from . import hook_commands
-from .base import Ending, Files, Host, McpFile
+from .base import CommandResult, Host, HostFiles, McpFile
 from .claude import Claude
 from .payload import Payload, as_object, first_text, transcript_backwards
 
@@ -20,8 +20,8 @@ _MATCHERS = {
 
 class Codex(Host):
     name, title = "codex", "Codex"
-    signs = (".codex",)
-    in_project = for_user = Files(
+    markers = (".codex",)
+    in_project = for_user = HostFiles(
         ".codex/hooks.json",
         (McpFile(".codex/config.toml", "mcp_servers"),),
         ((".agents/skills/checkpoint/SKILL.md", "skill.md"),),
@@ -49,19 +49,19 @@ class Codex(Host):
         }
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:
-        """It runs the plugin's hooks, which are written for Claude Code, and sets one more variable for them."""
+        """Whether Codex is running the plugin's hooks, which are Claude Code's. It sets one more variable for them."""
         is_its_log = os.path.basename(first_text(payload, ("transcript_path",))).startswith("rollout-")
         is_its_plugin = "PLUGIN_ROOT" in os.environ and "CLAUDE_PROJECT_DIR" not in os.environ
         return isinstance(configured, Claude) and (is_its_log or is_its_plugin)
 
     def project(self) -> None:
-        """Its folder never changes."""
+        """Return None: its working folder never changes."""
 
-    def ending(self, payload: Payload) -> Ending:
-        """The exit code is in its log, and not in the payload."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how a command ended. The exit code is in its log, and not in the payload."""
         call = first_text(payload, ("tool_use_id",))
         for entry in transcript_backwards(payload, call) if call else ():
             item = as_object(as_object(entry.get("payload")).get("item"))
             if item.get("id") == call and isinstance(code := item.get("exit_code"), int):
-                return Ending(code, self.output(payload))
-        return super().ending(payload)
+                return CommandResult(code, self.output(payload))
+        return super().command_result(payload)

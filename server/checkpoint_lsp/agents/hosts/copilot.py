@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from . import hook_commands
-from .base import Ending, Files, Host, McpFile, Todos
+from .base import CommandResult, Host, HostFiles, McpFile, Todos
 from .claude import Claude
 from .payload import Payload, as_object, first_text, first_value, transcript_backwards
 
@@ -22,16 +22,16 @@ _MOST_SQL_STEPS = 1_000_000
 
 class Copilot(Host):
     name, title = "copilot", "Copilot"
-    signs = (
+    markers = (
         ".github/copilot-instructions.md", ".github/hooks", ".github/instructions", ".github/prompts",
         ".github/mcp.json", ".vscode/mcp.json",
     )  # fmt: skip
-    in_project = Files(
+    in_project = HostFiles(
         ".github/hooks/checkpoint.json",
         (McpFile(".vscode/mcp.json", "servers"), McpFile(".github/mcp.json")),
         ((".github/skills/checkpoint/SKILL.md", "skill.md"),),
     )
-    for_user = Files(
+    for_user = HostFiles(
         ".copilot/hooks/checkpoint.json",
         (McpFile(".copilot/mcp-config.json"),),
         ((".copilot/skills/checkpoint/SKILL.md", "skill.md"),),
@@ -58,7 +58,7 @@ class Copilot(Host):
     new_text_keys = (*Host.new_text_keys, "newString", "new_str", "code")
 
     def hook_entries(self, line: str) -> Payload:
-        """VS Code's local harness reads `command`, and the others the line for their shell."""
+        """Return entries with `command` for VS Code's local harness, and a line for each shell for the others."""
         handler = {
             "type": "command",
             "command": hook_commands.in_any_shell(line),
@@ -72,7 +72,7 @@ class Copilot(Host):
         return isinstance(configured, Claude) and "timestamp" in payload
 
     def message(self, payload: Payload) -> str:
-        """It is in its log, and not in the payload."""
+        """Return the agent's last message, from the log if the payload lacks it."""
         entries = transcript_backwards(payload, '"assistant.message"')
         last = next((entry for entry in entries if entry.get("type") == "assistant.message"), {})
         return super().message(payload) or first_text(as_object(last.get("data")), ("content",))
@@ -83,29 +83,29 @@ class Copilot(Host):
             return _after_query(known(), query)
         return super().todos(payload, known)
 
-    def ending(self, payload: Payload) -> Ending:
-        """It adds a last line in angle brackets."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how a command ended, from the last line that Copilot adds to its output."""
         output = self.output(payload)
         before, _, last = output.rstrip().rpartition("\n")
         if code := re.fullmatch(r"<.*exit code (-?\d{1,10})>|Command exited with code (-?\d{1,10})", last):
-            return Ending(int(code[1] or code[2]), before)
+            return CommandResult(int(code[1] or code[2]), before)
         running = re.match(r"<command .{0,60}?shellId: ([\w-]+)", last)
-        return Ending(None, job=running[1]) if running else super().ending(payload)
+        return CommandResult(None, job=running[1]) if running else super().command_result(payload)
 
-    def finished_job(self, payload: Payload) -> Ending | None:
+    def finished_job(self, payload: Payload) -> CommandResult | None:
         if self.tool(payload) not in ("read_bash", "read_powershell"):
             return None
-        ending, job = self.ending(payload), as_object(first_value(payload, self.input_keys)).get("shellId")
-        return None if ending.code is None else ending._replace(job=str(job))
+        result, job = self.command_result(payload), as_object(first_value(payload, self.input_keys)).get("shellId")
+        return None if result.code is None else result._replace(job=str(job))
 
     def reply(self, event_name: str, text: str) -> Payload | None:
-        """Each harness reads one of the two forms."""
+        """Return the answer in two forms, since each harness reads one of them."""
         nested = super().reply(event_name, text)
         return nested and {"additionalContext": text, **nested}
 
 
 def _after_query(known: Todos, query: str) -> Todos | None:
-    """It keeps to-dos in a table, so the query is played on a copy in memory, from which it can reach no file."""
+    """Return the to-dos after a query of their table. It runs on a copy in memory, from which it can reach no file."""
     import sqlite3
 
     with closing(sqlite3.connect(":memory:")) as table:

@@ -3,7 +3,7 @@
 import os
 
 from . import hook_commands
-from .base import Ending, EventKind, Files, Host, McpFile
+from .base import CommandResult, EventKind, Host, HostFiles, McpFile
 from .payload import Payload, as_object, first_text, first_value
 
 _MATCHERS = {
@@ -24,9 +24,9 @@ _SKILL = (".cursor/skills/checkpoint/SKILL.md", "skill.md")
 
 class Cursor(Host):
     name, title = "cursor", "Cursor"
-    signs = (".cursor", ".cursorrules")
-    in_project = Files(".cursor/hooks.json", _MCP, ((".cursor/rules/checkpoint.mdc", "rule.mdc"), _SKILL))
-    for_user = Files(".cursor/hooks.json", _MCP, (_SKILL,))
+    markers = (".cursor", ".cursorrules")
+    in_project = HostFiles(".cursor/hooks.json", _MCP, ((".cursor/rules/checkpoint.mdc", "rule.mdc"), _SKILL))
+    for_user = HostFiles(".cursor/hooks.json", _MCP, (_SKILL,))
     home = ".cursor"
     hooks_version = 1
 
@@ -68,7 +68,7 @@ class Cursor(Host):
         return self.open_folders(payload)[0]
 
     def open_folders(self, payload: Payload) -> list[str]:
-        """A tool works in one of the workspace's roots, and any other event concerns them all."""
+        """Return the one root that a tool works in, or all the workspace's roots for any other event."""
         listed = payload.get("workspace_roots")
         roots = [_local(root) for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
         file = _local(first_text(as_object(payload.get("tool_input", payload)), self.path_keys))
@@ -80,25 +80,25 @@ class Cursor(Host):
         stated = payload.get("context_usage_percent")
         return stated if isinstance(stated, int | float) else 0
 
-    def ending(self, payload: Payload) -> Ending:
-        """A tool's result is JSON in a string."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how a command ended. A tool's result is JSON in a string."""
         result = as_object(first_value(payload, self.result_keys))
         if isinstance(code := first_value(result, ("exitCode", "exit_code")), int):
-            return Ending(code, self.output({"output": result}))
-        return super().ending({"output": result} if result else payload)
+            return CommandResult(code, self.output({"output": result}))
+        return super().command_result({"output": result} if result else payload)
 
     def reply(self, event_name: str, text: str) -> Payload:
-        """There is always one, since it may take silence for a refusal."""
+        """Return an answer even without text, since Cursor may take silence for a refusal."""
         if event_name.lower() == "beforesubmitprompt":
             return {"continue": True}
         return {"additional_context": text} if text and event_name.lower() in ("sessionstart", "posttooluse") else {}
 
 
 def _comparable(path: str) -> str:
-    """On Windows a drive's letter comes in either case."""
+    """Normalise a path for comparing. On Windows a drive's letter comes in either case."""
     return os.path.normcase(path).replace("\\", "/")
 
 
 def _local(path: str) -> str:
-    """On Windows it writes /c:/..."""
+    """Return a path without the slash that Cursor writes before a Windows drive."""
     return path[1:] if path[:1] == "/" and path[2:3] == ":" else path

@@ -4,7 +4,7 @@ import os
 import re
 
 from . import hook_commands
-from .base import Ending, EventKind, Files, Host, McpFile
+from .base import CommandResult, EventKind, Host, HostFiles, McpFile
 from .payload import Payload
 
 _SHELL_AND_EDITS = "run_shell_command|write_file|replace"
@@ -21,8 +21,8 @@ _MATCHERS = {
 
 class Gemini(Host):
     name, title = "gemini", "Gemini CLI"
-    signs = (".gemini", "GEMINI.md")
-    in_project = for_user = Files(
+    markers = (".gemini", "GEMINI.md")
+    in_project = for_user = HostFiles(
         ".gemini/settings.json",
         (McpFile(".gemini/settings.json"),),
         ((".gemini/skills/checkpoint/SKILL.md", "skill.md"),),
@@ -54,19 +54,19 @@ class Gemini(Host):
         return {event: hook_commands.grouped(timed, matcher) for event, matcher in _MATCHERS.items()}
 
     def kind_of(self, payload: Payload) -> EventKind | None:
-        """It announces an automatic compaction before every request, whether or not one follows."""
+        """Return the event's kind. An automatic compaction has none, since one is announced before every request."""
         kind = super().kind_of(payload)
         return None if kind is EventKind.COMPACT and payload.get("trigger") != "manual" else kind
 
     def request(self, payload: Payload) -> str:
-        """In a one-shot run it puts the briefing before the prompt."""
+        """Return the prompt without the briefing, which a one-shot run puts before it."""
         return super().request(payload).rpartition("</hook_context>")[2]
 
-    def ending(self, payload: Payload) -> Ending:
-        """Its last lines give an exit code only if that is not 0."""
+    def command_result(self, payload: Payload) -> CommandResult:
+        """Return how a command ended. The last lines give an exit code only if that is not 0."""
         output, found, _ = self.output(payload).rpartition("\nProcess Group PGID:")
         last_lines = (output if found else self.output(payload))[-400:]
         if code := re.search(r"(?m)^Exit Code: (-?\d{1,10})$", last_lines):
-            return Ending(int(code[1]), output)
+            return CommandResult(int(code[1]), output)
         has_ended_well = found and not re.search(r"(?m)^(?:Signal|Error|Background PIDs):", last_lines)
-        return Ending(0, output) if has_ended_well else Ending(None, self.output(payload))
+        return CommandResult(0, output) if has_ended_well else CommandResult(None, self.output(payload))

@@ -1,7 +1,9 @@
 """The shell lines that call us. A committed one must be harmless where we are not installed, in any host's shell."""
 
 import re
+from collections.abc import Iterator
 
+from ...conversations.shell import calls_in, only_reads
 from .payload import Payload
 
 PORTABLE = "checkpoint"
@@ -9,8 +11,6 @@ TIMEOUT = 10
 
 _NOWHERE = "${NUL-/dev/null}"
 """To sh this is a default value, and to PowerShell an empty variable. Both discard what is sent there."""
-_QUOTED = r"""(?P<opening>[\w./:-]?)(?:"(?P<escaped>(?:\\.|[^"\\])*)"|'(?P<literal>[^']*)')"""
-_CALL = rf"(?P<call>(?P<program>{_QUOTED}|[\w./:-]+) hook --host (?P<host>\w+)(?: --via \w+)?)"
 _ONLY_POWERSHELL = "3>${NUL-/}"
 """To PowerShell this discards warnings. sh cannot write to `/`, and so skips the command."""
 _EARLIER_GUARDS = ("", " || true", f" >{_NOWHERE} 2>&1; echo '{{}}'")
@@ -18,11 +18,12 @@ _EARLIER_GUARDS = ("", " || true", f" >{_NOWHERE} 2>&1; echo '{{}}'")
 
 
 def call(command: str, host: str, via: str | None) -> str:
+    """Return the bare call of the hook, which the functions below guard for each shell."""
     return f"{_as_word(command)} hook --host {host}" + (f" --via {via}" if via else "")
 
 
 def _as_word(command: str) -> str:
-    """To PowerShell, a line that opens with a quote is a string and no call. So the first character stays outside."""
+    """Quote a path from its second character: to PowerShell, a line that opens with a quote is only a string."""
     plain = re.match(r"[\w./:-]*", command)
     if plain and plain[0] == command:
         return command
@@ -36,12 +37,12 @@ def _in_quotes(text: str) -> str:
 
 
 def in_any_shell(line: str) -> str:
-    """Windows PowerShell knows no `||`."""
+    """Guard a call so that it is silent and exits 0, in sh and in Windows PowerShell, which knows no `||`."""
     return f"{line} 2>{_NOWHERE}; exit 0"
 
 
 def for_cursor_too(line: str, *, before_tool: bool = False) -> str:
-    """The line in a form that gets the payload however Cursor passes it, and that is silent without the command.
+    """Guard a call so that it gets the payload however Cursor passes it, and is silent without the command.
 
     On Windows, Cursor pipes the payload into the line's first command. Its command line elsewhere appends it as a
     here-document, which only the last command gets. So the call stands twice: PowerShell runs the first and leaves
@@ -54,31 +55,41 @@ def for_cursor_too(line: str, *, before_tool: bool = False) -> str:
 
 
 def in_posix_shell(line: str) -> str:
+    """Guard a call for sh alone."""
     return f"{line} 2>/dev/null || true"
 
 
 def in_powershell(line: str) -> str:
+    """Guard a call for PowerShell alone."""
     return f"try {{ & {line} }} catch {{}}; exit 0"
 
 
 def is_ours(line: str) -> bool:
-    """Whether it calls our hook, also with words of the user's before it, such as `uv run`."""
+    """Whether a line ends in a call of our hook, also with words of the user's before it, such as `uv run`."""
+    endings = (*_EARLIER_GUARDS, in_any_shell(""), in_posix_shell(""), " 2>/dev/null", " >/dev/null 2>&1")
     return any(
-        (match := re.search(_CALL + re.escape(ending) + "$", line)) and (ending or PORTABLE in match["program"])
-        for ending in (*_EARLIER_GUARDS, in_any_shell(""), in_posix_shell(""), " 2>/dev/null", " >/dev/null 2>&1")
-        if line.endswith(ending)
+        line.endswith(arguments + ending) and (ending or PORTABLE in program)
+        for program, arguments in _hook_calls(line)
+        for ending in endings
     )
 
 
 def program_in(line: str) -> str | None:
-    """The command that a line calls, if `init` could have written all of it."""
-    match = re.match(_CALL, line)
-    if match is None or line not in _forms(match["call"]):
-        return None
-    command = match["program"]
-    if match["opening"] is not None:
-        command = match["opening"] + (match["literal"] or re.sub(r'\\(["$`])', r"\1", match["escaped"] or ""))
-    return command if match["program"] in (_as_word(command), _in_quotes(command)) else None
+    """Return the program that a line calls, if `init` could have written all of it."""
+    for program, arguments in _hook_calls(line):
+        if any(line in _forms(word + arguments) for word in (_as_word(program), _in_quotes(program))):
+            return program
+    return None
+
+
+def _hook_calls(line: str) -> Iterator[tuple[str, str]]:
+    """Yield the program and the arguments of each call that ends as `call` writes it."""
+    for each in calls_in(line):
+        words = (each.path, *each.words[1:])
+        count = 5 if words[-2:-1] == ("--via",) else 3
+        is_only_named = len(words) > count + 1 and only_reads(each._replace(outputs=()))
+        if words[-count:][:2] == ("hook", "--host") and len(words) > count and not is_only_named:
+            yield words[-count - 1], " " + " ".join(words[-count:])
 
 
 def _forms(line: str) -> list[str]:
@@ -87,5 +98,5 @@ def _forms(line: str) -> list[str]:
 
 
 def grouped(handler: Payload, matcher: str | None) -> Payload:
-    """An entry in which a matcher has a list of hooks."""
+    """Return an entry in which a matcher has a list of hooks."""
     return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}

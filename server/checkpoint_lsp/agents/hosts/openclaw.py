@@ -1,11 +1,11 @@
 """OpenClaw, which gets only the skill."""
 
-from .base import Files, Host
+from .base import Host, HostFiles
 
 
 class OpenClaw(Host):
     name, title = "openclaw", "OpenClaw"
-    signs = ("SOUL.md", ".openclaw")
-    in_project = Files(texts=(("skills/checkpoint/SKILL.md", "skill.md"),))
-    for_user = Files(texts=((".openclaw/skills/checkpoint/SKILL.md", "skill.md"),))
+    markers = ("SOUL.md", ".openclaw")
+    in_project = HostFiles(texts=(("skills/checkpoint/SKILL.md", "skill.md"),))
+    for_user = HostFiles(texts=((".openclaw/skills/checkpoint/SKILL.md", "skill.md"),))
     home, home_variable = ".openclaw", "OPENCLAW_STATE_DIR"

@@ -2,7 +2,7 @@
 
 import os
 
-from .base import Ending, Files, Host
+from .base import CommandResult, Host, HostFiles
 from .payload import Payload, as_object
 
 _BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next start. Offline, it waits for a minute."
@@ -10,13 +10,13 @@ _BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next
 
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
-    signs = (".opencode", "opencode.json", "opencode.jsonc")
-    in_project = Files(
+    markers = (".opencode", "opencode.json", "opencode.jsonc")
+    in_project = HostFiles(
         ".opencode/plugins/checkpoint.js",
         texts=((".opencode/skills/checkpoint/SKILL.md", "skill.md"),),
         afterwards=_BE_ONLINE,
     )
-    for_user = Files(
+    for_user = HostFiles(
         ".config/opencode/plugins/checkpoint.js",
         texts=((".config/opencode/skills/checkpoint/SKILL.md", "skill.md"),),
         afterwards=_BE_ONLINE,
@@ -36,8 +36,8 @@ class OpenCode(Host):
         return os.path.join(settings, path.removeprefix(".config/")) if settings else super().user_file(path)
 
     def project(self) -> None:
-        """Its folder never changes."""
+        """Return None: its working folder never changes."""
 
-    def ending(self, payload: Payload) -> Ending:
+    def command_result(self, payload: Payload) -> CommandResult:
         code = as_object(payload.get("tool_response")).get("exit")
-        return Ending(code if isinstance(code, int) else None, self.output(payload))
+        return CommandResult(code if isinstance(code, int) else None, self.output(payload))

@@ -10,19 +10,22 @@ _TRANSCRIPT_TAIL = 256 * 1024
 
 
 def texts_at(payload: Payload, keys: tuple[str, ...]) -> list[str]:
+    """Return the strings under these keys."""
     return [value for key in keys if isinstance(value := payload.get(key), str)]
 
 
 def first_text(payload: Payload, keys: tuple[str, ...]) -> str:
+    """Return the first string under one of these keys, or an empty one."""
     return next(iter(texts_at(payload, keys)), "")
 
 
 def first_value(payload: Payload, keys: tuple[str, ...]) -> object:
+    """Return the value of the first of these keys that is present."""
     return next((payload[key] for key in keys if key in payload), None)
 
 
 def as_object(value: object) -> Payload:
-    """An object, which may come as JSON in a string. Anything else counts as an empty one."""
+    """Return the value as an object, which may come as JSON in a string. Anything else gives an empty one."""
     if isinstance(value, str):
         try:
             value = json.loads(value)
@@ -32,7 +35,7 @@ def as_object(value: object) -> Payload:
 
 
 def transcript_backwards(payload: Payload, *markers: str) -> Iterator[Payload]:
-    """The last entries of the host's own log that hold one of the markers, newest first."""
+    """Yield the last entries of the host's own log that hold one of the markers, newest first."""
     file = first_text(payload, ("transcript_path",))
     if not os.path.isfile(file):
         return

@@ -12,12 +12,12 @@ from ...workspace.workspace import Workspace
 
 
 def stated_root(root: str | None) -> str | None:
-    """`--root`, unless it is a variable that the client has not expanded."""
+    """Return `--root`, unless it is a variable that the client has not expanded."""
     return None if root is None or (root.startswith("${") and not os.path.isdir(root)) else root
 
 
 def workspace_for(root: str | None, client_roots: list[str]) -> Workspace:
-    """`client_roots` are URIs. A client's roots follow it into a work tree, which our own folder does not."""
+    """Open a call's workspace. The client's roots, which are URIs, follow it into a work tree. Our folder does not."""
     if stated := stated_root(root):
         return _open(stated)
     folders = [url2pathname(urlsplit(uri).path) for uri in client_roots if uri.startswith("file:")]
@@ -29,7 +29,7 @@ def workspace_for(root: str | None, client_roots: list[str]) -> Workspace:
 
 
 def _among(workspaces: list[Workspace]) -> Workspace:
-    """The one that we were started in, else the first that has a checkpoint, else the first."""
+    """Return the one that we were started in, else the first that has a checkpoint, else the first."""
     here = Path(os.path.realpath(os.getcwd()))
     holding = (each for each in workspaces if len(workspaces) == 1 or here.is_relative_to(each.root))
     return next(holding, None) or next((each for each in workspaces if Catalog(each).checkpoints), workspaces[0])

@@ -23,6 +23,7 @@ _INSTRUCTIONS = (
 
 
 def serve(root: str | None) -> None:
+    """Serve on standard input and output until the client leaves."""
     server = _Server("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     server.root = root
     for title, function, writes in (
@@ -42,14 +43,14 @@ def serve(root: str | None) -> None:
             idempotent_hint=not writes,
             open_world_hint=False,
         )
-        server.tool(title=title, annotations=hints)(tools.answering(function))
+        server.tool(title=title, annotations=hints)(tools.with_error_results(function))
     title = "The latest checkpoint's briefing"
     server.resource("checkpoint://latest", name="latest", title=title, mime_type="text/markdown")(server.latest)
     server.run()
 
 
 class _Server(RootedServer):
-    """The library drops an argument that a tool does not know, and with it the agent's words."""
+    """A server that refuses unknown arguments. The library would drop them, and with them the agent's words."""
 
     async def list_tools(self) -> list[Tool]:
         listed = await super().list_tools()
@@ -75,7 +76,7 @@ class _Server(RootedServer):
     def latest(self) -> str:
         """The briefing of the latest checkpoint, checked just now."""
         try:
-            result = restore(Catalog(self.look()))
+            result = restore(Catalog(self.open_workspace()))
         except CheckpointError as error:
             return str(error)
         return result.briefing if result else NOTHING

@@ -33,10 +33,10 @@ from ...store.marks import take_caller
 from ...text.format_time import age
 from ...text.redaction import redact_data, sanitize, truncate
 from ...workspace.workspace import Workspace
-from .session import look_for
+from .session import workspace_opener
 
-Look = Annotated[Callable[[], Workspace], Resolve(look_for)]
-"""Looks at the call's workspace anew. It is no argument that an agent gives."""
+WorkspaceOpener = Annotated[Callable[[], Workspace], Resolve(workspace_opener)]
+"""Opens a new snapshot of the call's workspace. It is no argument that an agent gives."""
 Named = Annotated[str | int, Field(description="Its name, path or number.")]
 Name = Annotated[str | int | None, Field(description="A checkpoint's name, path or number. The latest if left out.")]
 
@@ -45,19 +45,19 @@ _NONE = "There are no checkpoints."
 
 
 def checkpoint_restore(
-    look: Look,
+    open_workspace: WorkspaceOpener,
     name: Name = None,
     full: Annotated[bool, Field(description="Give the whole note, however large.")] = False,
 ) -> CallToolResult:
     """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
-    catalog = Catalog(look())
+    catalog = Catalog(open_workspace())
     result, lost = restore_with_lost(catalog, _text(name), BriefingOptions(full))
     lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
     return _result("\n".join(lines), output.restored(result) | history_output.recoverable(lost))
 
 
 def checkpoint_save(
-    look: Look,
+    open_workspace: WorkspaceOpener,
     name: Annotated[
         str, Field(description="Kebab-case and specific, like build-login-page. Only an update can do without.")
     ] = "",
@@ -89,25 +89,25 @@ def checkpoint_save(
         parent or "",
         *(text for each in lists.values() for text in each or ()),
     ]
-    checked, remarks = save(look(), draft, force=force, update=update, conversation=take_caller(given))
+    checked, remarks = save(open_workspace(), draft, force=force, update=update, conversation=take_caller(given))
     return _saved(checked, confirmation(checked.checkpoint, remarks), *finding_lines(checked))
 
 
 def checkpoint_note(
-    look: Look,
+    open_workspace: WorkspaceOpener,
     text: Annotated[str, Field(description="One line, such as a finding or a result.")],
     name: Annotated[
         str | int | None, Field(description="Its name, path or number. Needed if there are several.")
     ] = None,
 ) -> CallToolResult:
     """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
-    checked = note(look(), text, _text(name), conversation=None if name else take_caller([text]))
+    checked = note(open_workspace(), text, _text(name), conversation=None if name else take_caller([text]))
     return _saved(checked, noted(checked.checkpoint))
 
 
-def checkpoint_refresh(look: Look, name: Named) -> CallToolResult:
+def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallToolResult:
     """Accept the present state of the cited files, once you have seen that the checkpoint's lines still hold."""
-    catalog = Catalog(look())
+    catalog = Catalog(open_workspace())
     workspace = catalog.workspace
     before = check_and_record(workspace, catalog.find(str(name)))
     changes = _changes(workspace, before)
@@ -122,10 +122,11 @@ def checkpoint_refresh(look: Look, name: Named) -> CallToolResult:
 
 
 def checkpoint_check(
-    look: Look, name: Annotated[str | int | None, Field(description="A name, path or number. All if left out.")] = None
+    open_workspace: WorkspaceOpener,
+    name: Annotated[str | int | None, Field(description="A name, path or number. All if left out.")] = None,
 ) -> CallToolResult:
     """Check checkpoints against the rules and the present code."""
-    catalog, lines, rows = Catalog(look()), [], []
+    catalog, lines, rows = Catalog(open_workspace()), [], []
     for checkpoint in [catalog.find(str(name))] if name else catalog.checkpoints:
         checked = check_and_record(catalog.workspace, checkpoint)
         lines += [f"{checkpoint.path} is {checked.status}.", *finding_lines(checked)]
@@ -133,25 +134,25 @@ def checkpoint_check(
     return _result("\n".join(lines) or _NONE, output.listing(rows))
 
 
-def checkpoint_list(look: Look) -> CallToolResult:
+def checkpoint_list(open_workspace: WorkspaceOpener) -> CallToolResult:
     """List the checkpoints, oldest first, with age, status and task."""
-    catalog = Catalog(look())
+    catalog = Catalog(open_workspace())
     entries, lost = list(overview(catalog)), lost_notes(catalog)
     lines = [*(map(_entry_line, entries) if entries else [_NONE]), *about_lost(lost)]
     return _result("\n".join(lines), output.listing(map(output.entry, entries)) | history_output.recoverable(lost))
 
 
-def checkpoint_diff(look: Look, name: Name = None) -> CallToolResult:
+def checkpoint_diff(open_workspace: WorkspaceOpener, name: Name = None) -> CallToolResult:
     """Show how the files that a checkpoint cites have changed since it was saved."""
-    catalog = Catalog(look())
+    catalog = Catalog(open_workspace())
     checked = check_and_record(catalog.workspace, named_or_latest(catalog, _text(name)))
     changes = _changes(catalog.workspace, checked)
     return _result(changes["diff"], changes)
 
 
-def checkpoint_done(look: Look, name: Named) -> CallToolResult:
+def checkpoint_done(open_workspace: WorkspaceOpener, name: Named) -> CallToolResult:
     """Archive a checkpoint whose work is finished, so that it is no longer offered. Its text is kept."""
-    catalog = Catalog(look())
+    catalog = Catalog(open_workspace())
     message = lifecycle.done(catalog.workspace, catalog.find(str(name)))
     return _result(message, {"version": 1, "message": message})
 
@@ -180,7 +181,7 @@ def _entry_line(entry: ListedCheckpoint) -> str:
     return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {truncate(checkpoint.task)}"
 
 
-def answering(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
+def with_error_results(function: Callable[..., CallToolResult]) -> Callable[..., CallToolResult]:
     """Turn a refusal into a result that the agent can act on, and add what could not be kept to any other."""
 
     @wraps(function)
@@ -189,9 +190,9 @@ def answering(function: Callable[..., CallToolResult]) -> Callable[..., CallTool
             with collecting_notices() as notices:
                 return _with_notices(function(*args, **kwargs), notices)
         except (CheckpointError, OSError) as error:
-            told = NameTaken(error.path, "pass update", "force") if isinstance(error, NameTaken) else error
+            reworded = NameTaken(error.path, "pass update", "force") if isinstance(error, NameTaken) else error
             findings = output.checkpoint(error.checked)["findings"] if isinstance(error, Refused) else []
-            return refusal(describe(told), findings)
+            return refusal(describe(reworded), findings)
 
     return answer
 
@@ -204,6 +205,7 @@ def _with_notices(result: CallToolResult, notices: list[str]) -> CallToolResult:
 
 
 def refusal(message: str, findings: list[Any]) -> CallToolResult:
+    """Return the error result of a call that did nothing."""
     return _result(message, {"version": 1, "error": message, "findings": findings}, is_error=True)
 
 

@@ -1,4 +1,4 @@
-"""`checkpoint doctor`: whether each hook and MCP server that is set up works, and how to mend it."""
+"""`checkpoint doctor`: whether each hook and MCP server that is set up works, and how to fix it."""
 
 import os
 import shutil
@@ -24,6 +24,8 @@ class Health(StrEnum):
 
 
 class Result(NamedTuple):
+    """One set-up's health, with what to do about it."""
+
     installed: Installed
     health: Health
     problem: str | None
@@ -32,18 +34,19 @@ class Result(NamedTuple):
 
 
 def examine(found: list[Installed], root: Path) -> list[Result]:
-    """Hosts share a server, which is tried once while the hooks are."""
+    """Try each set-up. A server that hosts share is tried once, at the same time as the hooks."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ThreadPoolExecutor(1) as background:
-        trial = SmokeTest(Path(scratch))
+        smoke_test = SmokeTest(Path(scratch))
         commands = {each.words for each in found if each.part == "mcp" and each.words}
-        servers = {words: background.submit(trial.server, words) for words in commands}
+        servers = {words: background.submit(smoke_test.server, words) for words in commands}
         hooks = [each for each in found if each.part == "hooks" and each.words]
-        problems = {each: trial.hook(each.words, each.line, each.host) for each in hooks}
+        problems = {each: smoke_test.hook(each.words, each.line, each.host) for each in hooks}
         problems |= {each: servers[each.words].result() for each in found if each.words in servers}
     return [_result(each, problems.get(each), root) for each in found]
 
 
 def general_warnings() -> list[str]:
+    """Return what keeps the hooks of every host from working."""
     warnings = ["CHECKPOINT_DISABLE is set, so hooks that inherit it do nothing."] if is_disabled() else []
     try:
         user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

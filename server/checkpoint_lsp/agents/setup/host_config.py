@@ -1,6 +1,6 @@
 """Putting our entries into a host's files, and taking them out, with everything else left as it is.
 
-Each function takes a file's text and the command to call, or None to take us out. A text of None is no file.
+Each function takes a file's text and the command to call, or None to remove our entries. A text of None is no file.
 """
 
 import json
@@ -23,10 +23,11 @@ _OUR_MARK = "Written by `checkpoint init`"
 
 
 class Unparsable(Exception):
-    pass
+    """A settings file cannot be changed safely."""
 
 
 def hooks(host: Host, via: str | None, text: str | None, command: str | None) -> str | None:
+    """Return the text of a hooks file with our hooks set or removed."""
     if host.script:
         return _script(host, host.script, via, text, command)
 
@@ -47,6 +48,7 @@ def hooks(host: Host, via: str | None, text: str | None, command: str | None) ->
 
 
 def mcp(file: McpFile, text: str | None, command: str | None) -> str | None:
+    """Return the text of an MCP file with our server set or removed."""
     if file.path.endswith(".toml"):
         return _mcp_toml(file, text, command)
 
@@ -60,13 +62,14 @@ def mcp(file: McpFile, text: str | None, command: str | None) -> str | None:
 
 
 def own_file(name: str, text: str | None, command: str | None) -> str | None:
-    """A file without our mark is the user's."""
+    """Return the text of a file that is wholly ours. One without our mark is the user's, and stays."""
     if text is not None and _OUR_MARK not in text:
         return text
     return Path(__file__).with_name(name).read_text("utf-8") if command else None
 
 
 def is_our_server(entry: Any) -> bool:
+    """Whether an entry of an MCP file starts our server."""
     if not isinstance(entry, dict) or not isinstance(entry.get("args"), list):
         return False
     return hook_commands.PORTABLE in str(entry.get("command")) and "mcp" in entry["args"]
@@ -97,7 +100,7 @@ def _mcp_toml(file: McpFile, text: str | None, command: str | None) -> str | Non
 
 
 def _with_entry(entries: list[Any], wanted: object) -> list[Any]:
-    """One event's entries with the wanted one in its place or last, and no other of ours."""
+    """Return one event's entries with the wanted one in its place or last, and no other of ours."""
     kept = []
     for entry in entries:
         if (rest := entry if entry == wanted else _without_ours(entry)) is not None:

@@ -18,7 +18,7 @@ from . import host_config
 from .scopes import Scope
 
 _Merge = Callable[[str | None, str | None], str | None]
-"""See `merge`."""
+"""A function of `host_config`: from a file's text and the command to its new text."""
 
 
 class _Part(NamedTuple):
@@ -30,7 +30,7 @@ class _Part(NamedTuple):
 
 
 def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[SettingsChange]:
-    """With no command, the changes that take us out."""
+    """Return the changes that set these hosts up. With no command, they remove our entries."""
     by_file: dict[SettingsFile, list[_Part]] = {}
     for host in hosts:
         for part in _parts(scope, host, command):
@@ -40,7 +40,7 @@ def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[SettingsC
 
 
 def apply(changes: list[SettingsChange], *, dry_run: bool) -> Iterator[str]:
-    """Gives the lines to show."""
+    """Make the changes, unless it is a dry run, and yield a line about each."""
     for change in changes:
         verb = "update"
         if change.new is None:
@@ -57,7 +57,7 @@ def apply(changes: list[SettingsChange], *, dry_run: bool) -> Iterator[str]:
 
 
 def as_called(command: str | None) -> str:
-    """A host may run its hooks in any folder."""
+    """Return the command as hooks call it. A path is made absolute, since a host may run them in any folder."""
     if not command:
         return PORTABLE
     return Path(os.path.abspath(os.path.expanduser(command))).as_posix() if os.path.dirname(command) else command
@@ -73,7 +73,7 @@ def _parts(scope: Scope, host: Host, command: str | None) -> Iterator[_Part]:
 
 
 def _hook_parts(scope: Scope, host: Host, command: str | None) -> Iterator[_Part]:
-    """A path of this machine goes into the host's local file, if it has one, and leaves the shared one as it is."""
+    """Yield the parts of the hook files. A path of this machine goes only into the host's local file, if it has one."""
     files = scope.hook_files(host)
     local = files.pop("local", None)
     if local and _is_local(command):
@@ -104,8 +104,8 @@ def _change(file: SettingsFile, parts: list[_Part]) -> SettingsChange:
         is_all_ours = old is not None and remnant is None
         before = file.remembered() or SetUp(hidden=is_all_ours)  # the first release hid such a file, and kept no record
         if not any(part.command for part in parts):
-            return SettingsChange(file, old, old if new == old else _as_it_was(file, new), None, before.hidden)
-        set_up = _to_get_back(old, _merged(new, without_us)) if remnant == old else before
+            return SettingsChange(file, old, old if new == old else _original_content(file, new), None, before.hidden)
+        set_up = _undo_record(old, _merged(new, without_us)) if remnant == old else before
     except (host_config.Unparsable, Unreadable) as error:
         raise CheckpointError(f"{file.label} is left alone, because {error}. Nothing was changed.") from None
     has_path = any(_is_local(part.command) for part in parts)
@@ -114,12 +114,15 @@ def _change(file: SettingsFile, parts: list[_Part]) -> SettingsChange:
     return SettingsChange(file, old, new, set_up._replace(hidden=is_hidden), before.hidden)
 
 
-def _to_get_back(original: bytes | None, remnant: bytes | None) -> SetUp:
-    """Taking our entries out also drops what they leave empty, such as a file that held only `{}`."""
+def _undo_record(original: bytes | None, remnant: bytes | None) -> SetUp:
+    """Return the record from which `--remove` restores a file.
+
+    Taking our entries out also drops what they leave empty, such as a file that held only `{}`.
+    """
     return SetUp() if remnant == original else SetUp(digest(remnant or b""), original)
 
 
-def _as_it_was(file: SettingsFile, remnant: bytes | None) -> bytes | None:
+def _original_content(file: SettingsFile, remnant: bytes | None) -> bytes | None:
     set_up = file.remembered()
     if set_up and set_up.remnant == digest(remnant or b""):
         return set_up.original
@@ -129,7 +132,7 @@ def _as_it_was(file: SettingsFile, remnant: bytes | None) -> bytes | None:
 
 
 def _merged(content: bytes | None, parts: list[_Part]) -> bytes | None:
-    """In the file's own encoding and line ends."""
+    """Return the content with each part merged in, in the file's own encoding and line ends."""
     old, encoding = (None, Encoding()) if content is None else decode(content)
     has_crlf = old is not None and 0 < old.count("\r\n") == old.count("\n")
     text = plain = old.replace("\r\n", "\n") if old and has_crlf else old

@@ -23,6 +23,8 @@ _PLUGIN_IS_ON = r'"checkpoint@[\w.-]+"(?:\s*:\s*true|\]\s*enabled\s*=\s*true)'
 
 
 class Installed(NamedTuple):
+    """Our hooks or our MCP server, as one of a host's files has them."""
+
     host: Host
     scope: str
     """`project`, `user` or `plugin`."""
@@ -38,6 +40,7 @@ class Installed(NamedTuple):
 
 
 def installed(scope: Scope, host: Host) -> Iterator[Installed]:
+    """Yield what is set up in a host's files in this scope."""
     for via, file in scope.hook_files(host).items():
         if " hook --host " in (text := _text_of(file)) or host_config.SCRIPT_CALL.search(text):
             found = Installed(host, scope.name, "hooks", file)
@@ -48,6 +51,7 @@ def installed(scope: Scope, host: Host) -> Iterator[Installed]:
 
 
 def installed_plugin(host: Host) -> Iterator[Installed]:
+    """Yield the plugin's hooks and server, if the host has it switched on."""
     file = Scope.of_user().file(host, host.plugins_file) if host.plugins_file else None
     if file and re.search(_PLUGIN_IS_ON, _text_of(file)):
         yield Installed(
@@ -123,6 +127,6 @@ def _in_mcp_file(found: Installed, servers: McpFile, text: str) -> Iterator[Inst
 
 
 def _if_trusted(file: SettingsFile, program: str, *arguments: str) -> tuple[str, ...]:
-    """A file that came with a repository may only call the command on PATH."""
+    """Return the words to run, or none: a file that came with a repository may only call the command on PATH."""
     is_users_own = os.path.isabs(program) and not (file.in_project and file.is_tracked())
     return (program, *arguments) if program == hook_commands.PORTABLE or is_users_own else ()

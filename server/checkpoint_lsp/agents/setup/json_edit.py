@@ -10,7 +10,7 @@ _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
-    """Of an object or an array."""
+    """A member of an object or an array, as it is written."""
 
     before: str
     """The space before it, with any comma."""
@@ -22,7 +22,7 @@ class _Member(NamedTuple):
 
 
 def rewritten(text: str, value: Any) -> str:
-    """`text` is valid JSON."""
+    """Return a valid JSON text with a new value, changed no more than that needs."""
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     indent = re.search(r"(?m)^[ \t]+(?=\")", text)
     step = indent[0] if indent else "  "
@@ -30,7 +30,7 @@ def rewritten(text: str, value: Any) -> str:
 
 
 def _with_value(text: str, old: Any, new: Any, margin: str, step: str) -> str:
-    """`margin` starts the value's lines, and is empty if it stands on one line with others."""
+    """Rewrite one value. `margin` starts its lines, and is empty if it stands on one line with others."""
     if old == new:
         return text
     if not (old and new and isinstance(old, dict | list) and type(old) is type(new)):
@@ -38,15 +38,15 @@ def _with_value(text: str, old: Any, new: Any, margin: str, step: str) -> str:
     members = list(_members(text))
     first = members[0].before
     inner = first[first.rindex("\n") :] if "\n" in first else ""
-    joint = members[-1].before if len(members) > 1 else f",{inner or ' '}"
+    separator = members[-1].before if len(members) > 1 else f",{inner or ' '}"
     changed = _in_object(members, new, inner, step) if isinstance(new, dict) else _in_array(members, new, inner, step)
-    parts = [(before if "," in before else joint) + member for before, member in changed]
+    parts = [(before if "," in before else separator) + member for before, member in changed]
     parts[0] = first + parts[0].lstrip(", \t\r\n")
     return text[0] + "".join(parts) + text[len(text[:-1].rstrip()) :]
 
 
 def _in_object(members: list[_Member], new: dict[str, Any], margin: str, step: str) -> Iterator[tuple[str, str]]:
-    """Of a repeated key the last counts."""
+    """Yield an object's new members, each after its separator. Of a repeated key the last counts."""
     last = {member.key: member for member in members}
     for member in members:
         if member.key in new:
@@ -68,7 +68,7 @@ def _in_array(members: list[_Member], new: list[Any], margin: str, step: str) ->
 
 
 def _members(text: str) -> Iterator[_Member]:
-    """Of a container that is not empty."""
+    """Yield the members of a container that is not empty."""
     end = 1
     while text[_past_space(text, end)] not in "]}":
         start = _past_space(text, end)

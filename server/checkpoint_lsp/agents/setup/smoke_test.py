@@ -7,11 +7,10 @@ import subprocess
 import threading
 from pathlib import Path
 
-from ... import __version__
 from ...errors import describe
 from ...fs.root import CONFIG
 from ..hosts.base import Host
-from ..hosts.payload import as_object
+from ..mcp.client import tool_names
 
 _STEP = "Tell the user that the hook works"
 _SECONDS = 20
@@ -21,18 +20,18 @@ _NOT_PASSED_ON = ("CHECKPOINT_DISABLE", "CLAUDE_PROJECT_DIR")
 
 
 class SmokeTest:
-    """Each method gives what went wrong, or None."""
+    """A scratch workspace with one note, in which set-ups are tried."""
 
     def __init__(self, scratch: Path) -> None:
         self._folder = scratch / "project"
         self._folder.mkdir()
         (self._folder / CONFIG).touch()
-        (self._folder / "HANDOFF.md").write_text(f"# Trial\n\n## Next action\n{_STEP}\n", "utf-8")
+        (self._folder / "HANDOFF.md").write_text(f"# Smoke test\n\n## Next action\n{_STEP}\n", "utf-8")
         inherited = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
         self._environment = inherited | {"CHECKPOINT_STATE_DIR": str(scratch / "state")}
 
     def hook(self, words: tuple[str, ...], line: str | None, host: Host) -> str | None:
-        """The line hides its own failure, so the cause comes from running its program alone."""
+        """Run a start hook, and return what went wrong. A line hides its failure, so its program is then run alone."""
         if not (program := shutil.which(words[0])):
             return _missing(words[0])
         alone = [program, *words[1:]]
@@ -49,26 +48,16 @@ class SmokeTest:
         return None
 
     def server(self, words: tuple[str, ...]) -> str | None:
+        """Ask an MCP server for its tools, and return what went wrong."""
         if not (program := shutil.which(words[0])):
             return _missing(words[0])
         log = self._folder.with_name(f"server-{threading.get_ident()}.log")
         try:
-            with log.open("wb") as errors:
-                pipe, place = subprocess.PIPE, self._folder
-                arguments = [program, *words[1:]]
-                with subprocess.Popen(
-                    arguments, stdin=pipe, stdout=pipe, stderr=errors, cwd=place, env=self._environment
-                ) as server:
-                    timer = threading.Timer(_SECONDS, server.kill)
-                    timer.start()
-                    try:
-                        answer = _list_tools(server)
-                    finally:
-                        timer.cancel()
-                        server.kill()
+            with log.open("w", encoding="utf-8") as errors:
+                tools = tool_names([program, *words[1:]], self._folder, self._environment, errors, _SECONDS)
         except OSError as error:
-            return f"it does not run ({_last_line(log.read_text('utf-8', 'replace')) or describe(error)})"
-        if "checkpoint_restore" in answer:
+            return f"it does not run ({describe(error)})"
+        if "checkpoint_restore" in tools:
             return None
         return f"it lists no tools ({_last_line(log.read_text('utf-8', 'replace')) or 'no answer'})"
 
@@ -76,7 +65,7 @@ class SmokeTest:
         return any(_STEP in self._start(arguments, host, appended=appended).stdout for _ in range(_ATTEMPTS))
 
     def _start(self, arguments: list[str], host: Host, *, appended: bool = False) -> subprocess.CompletedProcess[str]:
-        """With `appended`, the last argument is a shell line, and the payload follows it as a here-document."""
+        """Send a start event. With `appended`, the last argument is a shell line, and gets it as a here-document."""
         event = {"hook_event_name": host.start_event, "session_id": os.urandom(8).hex(), "cwd": str(self._folder)}
         payload = json.dumps(event)
         return subprocess.run(
@@ -90,25 +79,6 @@ class SmokeTest:
             timeout=_SECONDS / _ATTEMPTS,
             check=False,
         )
-
-
-def _list_tools(server: subprocess.Popen[bytes]) -> str:
-    """The protocol's handshake, and one request."""
-    assert server.stdin and server.stdout
-    client = {"name": "checkpoint-doctor", "version": __version__}
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-    messages: list[dict[str, object]] = [
-        {"id": 1, "method": "initialize", "params": hello},
-        {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/list"},
-    ]
-    answer = ""
-    for message in messages:
-        server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        server.stdin.flush()
-        if "id" in message and "result" not in as_object(answer := server.stdout.readline().decode("utf-8", "replace")):
-            break
-    return answer
 
 
 def _missing(program: str) -> str:

@@ -24,6 +24,7 @@ _WORST_FIRST = (Health.BROKEN, Health.UNCHECKED, Health.WORKS)
 
 
 def doctor(workspace: Workspace, format: str) -> int:
+    """Try every set-up, print the results, and return the exit code."""
     user = Scope.of_user()
     scopes = [user] if workspace.root == user.base.resolve() else [Scope(workspace.root, is_users=False), user]
     found = []
@@ -31,11 +32,11 @@ def doctor(workspace: Workspace, format: str) -> int:
         found += [*(each for scope in scopes for each in installed(scope, host)), *installed_plugin(host)]
     results = examine(found, workspace.root)
     if format == "json":
-        found_out = {
+        report = {
             "checks": list(map(_as_json, results)),
             "agents": [_agent(host, results, scopes) for host in HOSTS.values()],
         }
-        print_json({"version": 1, "capture": capture().value, **found_out, "warnings": general_warnings()})
+        print_json({"version": 1, "capture": capture().value, **report, "warnings": general_warnings()})
     else:
         print_results(results, with_times=True)
         say(f"Journals hold {CAPTURED[capture()]}." if results else "No agent is set up. `checkpoint init` does that.")
@@ -43,13 +44,13 @@ def doctor(workspace: Workspace, format: str) -> int:
 
 
 def print_results(results: list[Result], *, with_times: bool) -> None:
-    """A remedy that several share is said once, after the last of them."""
+    """Print a line for each result. A remedy that several share is said once, after the last of them."""
     for number, result in enumerate(results):
         found = result.installed
         place = "the plugin" if found.scope == "plugin" else found.file.label
         details = [result.problem, _last_fired(result) if with_times else None]
-        told = f": {'; '.join(filter(None, details))}" if any(details) else ""
-        say(f"{result.health:<9} {found.host.title} {_PARTS[found.part]} in {place}{told}")
+        suffix = f": {'; '.join(filter(None, details))}" if any(details) else ""
+        say(f"{result.health:<9} {found.host.title} {_PARTS[found.part]} in {place}{suffix}")
         if result.remedy and all(later.remedy != result.remedy for later in results[number + 1 : number + 2]):
             say(f"{'':<9} {result.remedy}")
     for warning in general_warnings():
@@ -63,18 +64,18 @@ def _last_fired(result: Result) -> str:
 
 
 def _agent(host: Host, results: list[Result], scopes: list[Scope]) -> dict[str, object]:
-    """One host's checks summed up, with the scopes in which `init` would mend something."""
+    """Sum up one host's checks, with the scopes in which `init` would fix something."""
     own = [result for result in results if result.installed.host is host]
     with_skill = {scope.name for scope in scopes if has_skill_alone(scope, host)}
     healths = {each.health for each in own} or ({Health.UNCHECKED} if with_skill else set())
     state = next((health.value for health in _WORST_FIRST if health in healths), "absent")
-    in_need = [each for each in own if each.remedy and each.installed.scope != "plugin"]
+    repairable = [each for each in own if each.remedy and each.installed.scope != "plugin"]
     return {
         "name": host.name,
         "title": host.title,
-        "state": "outdated" if state == Health.WORKS and in_need else state,
+        "state": "outdated" if state == Health.WORKS and repairable else state,
         "scopes": sorted({each.installed.scope for each in own} | with_skill),
-        "to_repair": sorted({each.installed.scope for each in in_need}),
+        "to_repair": sorted({each.installed.scope for each in repairable}),
     }
 
 

@@ -30,14 +30,15 @@ def init(
     user: bool,
     capture: str | None,
 ) -> None:
+    """Set hosts up and try the result, or remove the set-up."""
     scope = Scope.of_user() if user else Scope(workspace.root, is_users=False)
     named = [HOSTS[name] for name in dict.fromkeys(agent)]
     if remove:
-        _take_out(scope, named or list(HOSTS.values()), dry_run=dry_run)
+        _remove(scope, named or list(HOSTS.values()), dry_run=dry_run)
         if not (dry_run or named or user):
             set_opted_in(workspace, False)
         if capture:
-            _choose(capture, dry_run=dry_run)
+            _choose_capture(capture, dry_run=dry_run)
         return
     hosts = named or [host for host in HOSTS.values() if scope.is_in_use(host)]
     if not hosts and not capture:
@@ -48,16 +49,16 @@ def init(
         say(line)
     if hosts and not changes:
         say(f"Already set up for {', '.join(host.name for host in hosts)}.")
-    _choose(capture, dry_run=dry_run)
+    _choose_capture(capture, dry_run=dry_run)
     if hosts and not dry_run:
         if not user:
             set_opted_in(workspace, True)
         if user or workspace.config.autosave.enabled:
             say(_SNAPSHOTS)
-        _try_out(workspace, scope, hosts, is_new=bool(changes))
+        _smoke_test(workspace, scope, hosts, is_new=bool(changes))
 
 
-def _take_out(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
+def _remove(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
     changes = plan(scope, hosts, None)
     for line in apply(changes, dry_run=dry_run):
         say(line)
@@ -65,7 +66,7 @@ def _take_out(scope: Scope, hosts: list[Host], *, dry_run: bool) -> None:
         say("Nothing to remove.")
 
 
-def _choose(given: str | None, *, dry_run: bool) -> None:
+def _choose_capture(given: str | None, *, dry_run: bool) -> None:
     """Say what journals hold and who gets it, and store the choice. Words are kept only once the user is told so."""
     before = chosen_capture()
     choice = Capture(given or before or Capture.WORDS)
@@ -81,7 +82,7 @@ def _choose(given: str | None, *, dry_run: bool) -> None:
         choose_capture(choice)
 
 
-def _try_out(workspace: Workspace, scope: Scope, hosts: list[Host], *, is_new: bool) -> None:
+def _smoke_test(workspace: Workspace, scope: Scope, hosts: list[Host], *, is_new: bool) -> None:
     results = examine([each for host in hosts for each in installed(scope, host)], workspace.root)
     print_results(results, with_times=False)
     if any(result.health is Health.BROKEN for result in results):

@@ -1,0 +1,55 @@
+"""Ruling files out as notes by their paths, so that writing one opens no workspace. What is in doubt stays in."""
+
+import re
+from pathlib import Path
+
+from ...fs.read import read_if_possible, relative
+from ...fs.root import marked_root
+from ...note.detect.by_path import PathHint, hint_of_path
+from ...store.store import Store
+from ...text import resources
+from ...workspace.config import load_config
+from .events import HookEvent
+from .work import Work
+
+_BOOKKEEPING = ("memory/", ".session/", "session-state.md")
+
+
+def without_other_files(work: Work, event: HookEvent) -> Work:
+    """Return the work without the paths that cannot be notes."""
+
+    def kept(paths: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(path for path in paths if "*" in path or may_be_note(Path(event.place_of(path))))
+
+    return work._replace(threatened=kept(work.threatened), written=kept(work.written), touched=kept(work.touched))
+
+
+def may_be_note(file: Path) -> bool:
+    """Whether a file's name hints at a note, it may lie at a location, or a rule file such as `AGENTS.md` names it."""
+    root = marked_root(file.parent)
+    path = root and relative(root, file)
+    if not (root and path):
+        return True
+    hint = hint_of_path(path)
+    if hint > PathHint.NONE or any(_may_match(path, pattern) for pattern in _locations(root)):
+        return True
+    return hint is PathHint.NONE and _may_be_pointed_to(root, file.name)
+
+
+def _locations(root: Path) -> list[str]:
+    config = load_config(root, Store(root))
+    built_in = [pattern for dialect in resources.load("dialects").values() for pattern in dialect["locations"]]
+    own = [pattern for template in config.templates for pattern in template.locations]
+    return [*_BOOKKEEPING, *built_in, *config.locations, *own, config.ledger_path]
+
+
+def _may_match(path: str, pattern: str) -> bool:
+    """Whether the path holds every fixed piece of the pattern."""
+    return all(piece in path.casefold() for piece in re.split(r"\[.*\]|[*?/]", pattern.casefold()))
+
+
+def _may_be_pointed_to(root: Path, name: str) -> bool:
+    """Whether a rule file holds the name. Only one in ASCII can be found without knowing the file's encoding."""
+    files = (file for pattern in resources.load("notes")["rule_files"] for file in root.glob(pattern))
+    texts = (read_if_possible(root, file.relative_to(root).as_posix()) or b"" for file in files)
+    return not name.isascii() or any(name.lower().encode() in text.replace(b"\0", b"").lower() for text in texts)

@@ -1,0 +1,43 @@
+"""Recognising an agent's calls of our own tools and commands."""
+
+from typing import NamedTuple
+
+from ...conversations.shell import OUR_PROGRAM, calls_in, operands
+from ..hosts.payload import Payload
+
+SWITCHES = ("--force", "--files", "--full", "--yes", "--undo", "--update")
+"""The flags of `save` and `restore` that take no value. The command line's parser is too slow to load here."""
+
+_ACTIONS = {"save": "save", "note": "note", "restore": "restore", "resume": "restore", "rollback": "restore"}
+
+
+class OurCall(NamedTuple):
+    """A call that saves, adds a line to, or restores a checkpoint."""
+
+    action: str
+    """`save`, `note` or `restore`."""
+    arguments: tuple[str, ...]
+    """All its words, by which the called process finds its conversation."""
+    name: str | None
+    """The checkpoint that a save or restore names."""
+
+
+def in_tool(tool: str, arguments: Payload) -> list[OurCall]:
+    """Return the call, if the tool is one of our MCP server's."""
+    _, found, action = tool.rpartition("checkpoint_")
+    if not found or action not in _ACTIONS.values():
+        return []
+    values = [each for value in arguments.values() for each in (value if isinstance(value, list) else [value])]
+    name = arguments.get("name")
+    return [OurCall(action, tuple(value for value in values if isinstance(value, str)), str(name) if name else None)]
+
+
+def in_command(line: str) -> list[OurCall]:
+    """Return a shell line's calls. One that asks for help, or restores a version of the history, does not count."""
+    found = []
+    for program, *words in (call.words for call in calls_in(line)):
+        flags = {word.partition("=")[0] for word in words}
+        if program == OUR_PROGRAM and words and words[0] in _ACTIONS and flags.isdisjoint(("-h", "--help", "--from")):
+            name = next((words[at] for at in operands(words, SWITCHES) if at), None)
+            found.append(OurCall(_ACTIONS[words[0]], tuple(words), name))
+    return found

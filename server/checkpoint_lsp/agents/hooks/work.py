@@ -1,0 +1,88 @@
+"""Deciding what an event calls for. The later stages of a hook only carry that out."""
+
+from typing import NamedTuple
+
+from ..hosts.base import EventKind
+from .events import HookEvent
+from .our_calls import OurCall
+
+CONTEXT_THRESHOLDS = (85, 70)
+
+
+class Work(NamedTuple):
+    """What a hook has to do. With every field empty, it has nothing to do."""
+
+    needs_store: bool = False
+    """Whether there may be something to record, or to look up about the conversation."""
+    at_risk: str = ""
+    """What is about to run, if that may discard work and so calls for a snapshot."""
+
+    # Each of the rest needs a workspace.
+    trigger: str = ""
+    briefing: bool = False
+    compaction: bool = False
+    end: bool = False
+    reminder: int = 0
+    """The threshold that the context has passed."""
+    our_call: OurCall | None = None
+    """A save or restore that has just run."""
+    threatened: tuple[str, ...] = ()
+    """Possible notes whose text is to be kept."""
+    written: tuple[str, ...] = ()
+    """Possible notes that the tool writes."""
+    touched: tuple[str, ...] = ()
+    """Possible notes that changed while a shell command ran."""
+    settles_failure: bool = False
+
+    @property
+    def needs_workspace(self) -> bool:
+        return any(self._replace(needs_store=False, at_risk=""))
+
+
+def work_for(event: HookEvent) -> Work:
+    """Return the work that the payload alone shows. `observe` adds what only a workspace's store can tell."""
+    if event.kind is None:
+        return Work()
+    reminder = next((threshold for threshold in CONTEXT_THRESHOLDS if event.context_percent >= threshold), 0)
+    if event.is_after_tool:
+        return _after_tool(event)._replace(reminder=reminder)
+    from ...conversations.risky_commands import risky_program
+    from ...conversations.triggers import FILES_IN_A_REFACTOR, LONG_SECONDS, Trigger, is_closing, trigger_before
+
+    if event.kind is not EventKind.BEFORE_TOOL:
+        triggers = {
+            Trigger.CLOSING_PHRASE: event.kind is EventKind.PROMPT and is_closing(event.prompt),
+            Trigger.BEFORE_COMPACTION: event.kind is EventKind.COMPACT,
+            Trigger.SESSION_END: event.kind is EventKind.END
+            or (event.kind is EventKind.REPLY and event.host.ends_with_reply),
+        }
+        return Work(
+            needs_store=True,
+            trigger=next((trigger for trigger, is_pulled in triggers.items() if is_pulled), ""),
+            briefing=event.kind is EventKind.START,
+            compaction=event.kind is EventKind.COMPACT,
+            end=event.kind is EventKind.END,
+            reminder=reminder,
+        )
+    work = Work(
+        needs_store=bool(event.edited_paths or event.command_may_write or event.our_calls),
+        at_risk="a deletion" if event.deleted_paths else risky_program(event.command) or "",
+        trigger=trigger_before(event.command) or "",
+        threatened=event.threatened_paths,
+        written=event.written_paths,
+    )
+    if event.deleted_paths:
+        return work._replace(trigger=Trigger.BEFORE_RISKY_CHANGE)
+    if len(set(event.edited_paths)) >= FILES_IN_A_REFACTOR:
+        return work._replace(trigger=Trigger.BEFORE_REFACTOR)
+    is_given_long = bool(event.command) and any(work) and event.seconds_allowed > LONG_SECONDS
+    return work._replace(trigger=work.trigger or Trigger.LONG_COMMAND) if is_given_long else work
+
+
+def _after_tool(event: HookEvent) -> Work:
+    """Any tool but a shell command that only reads may leave an entry. Some hosts brief after a tool, too."""
+    needs_store = not event.command or event.command_may_write or not event.host.starts_after_compaction
+    if event.kind is EventKind.TOOL_FAILED:
+        return Work(needs_store)
+    our_call = next((call for call in event.our_calls if call.action != "note"), None)
+    return Work(needs_store, our_call=our_call, written=event.written_paths)
