@@ -4,7 +4,7 @@ Hooks load this on most tool calls, so it compiles no pattern.
 """
 
 SUBSTITUTED = "$"
-"""Stands for the operator after a command whose output is a word of another."""
+"""Stands for a command's output in a word of another, and for the operator after such a command."""
 DEEPEST = 10
 """Of commands inside commands. What lies deeper is plain text."""
 
@@ -13,6 +13,7 @@ _REDIRECTIONS = ("<<<", "<<-", "<<", "&>>", "&>", ">>", ">|", ">&", "<&", ">", "
 _SUBSTITUTIONS = ("$(", "<(", ">(")
 _SPACES = (" ", "\t", "\r", "\\\n", "`\n", "\\\r\n", "`\r\n")
 _WORD_ENDS = " \t\r\n;|&()<>"
+_SPECIAL = frozenset(_WORD_ENDS + "'\"\\`$=@")
 _NO_FILES = ("", "/dev/null", "/dev/stdout", "/dev/stderr", "$null", "nul")
 _LITERALS = {"$((": "))", "=(": ")", "@'\n": "\n'@", '@"\n': '\n"@', "@'\r\n": "\n'@", '@"\r\n': '\n"@'}
 """Arithmetic, arrays and PowerShell's here-strings, each with its end."""
@@ -98,7 +99,10 @@ class Scanner:
         """Take one word, and return it without its quotes."""
         word, quote = "", ""
         while char := self._text[self._at : self._at + 1]:
-            if quote != "'" and (special := self._substitution(quote) or self._literal(quote)):
+            if char not in _SPECIAL or (quote and char == " "):
+                word += char
+                self._at += 1
+            elif quote != "'" and (special := self._substitution(quote) or self._literal(quote)):
                 word += special
             elif not quote and char in _WORD_ENDS:
                 break
@@ -133,7 +137,7 @@ class Scanner:
         return opening and opening + self._until(_LITERALS[opening])
 
     def _substitution(self, quote: str) -> str:
-        """Take a command inside a word, if one starts here, and return its text."""
+        """Take a command inside a word, if one starts here, and return the sign that stands for its output."""
         start, count = self._at, len(self._found)
         if self._depth >= DEEPEST or self._text.startswith("$((", start):
             return ""
@@ -146,7 +150,7 @@ class Scanner:
             self._depth -= 1
         for command in self._found[count:]:
             command.then = SUBSTITUTED
-        return self._text[start : self._at]
+        return SUBSTITUTED if self._at > start else ""
 
     def _take(self, choices: tuple[str, ...]) -> str:
         """Take the first of these that stands here, if one does."""
