@@ -28,7 +28,7 @@ def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
 
 
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:
-    """The briefing of the named checkpoint, or of the latest."""
+    """Return the briefing of the named checkpoint, or of the latest."""
     result, lost = restore_with_lost(Catalog(Workspace.open(Path(folder))), name, BriefingOptions())
     return output.restored(result) | history_output.recoverable(lost)
 

@@ -8,13 +8,13 @@ from .store.versions import Version, VersionHistory
 
 
 def history(found: VersionHistory) -> Json:
-    dropped = found.dropped and {"versions": found.dropped.versions, "until": _moment(found.dropped.until)}
+    dropped = found.dropped and {"versions": found.dropped.versions, "until": _iso_time(found.dropped.until)}
     later = {"has_newer_format": True} if found.has_later_format else {}
     return {"version": 1, "versions": list(map(_version, found.versions)), "dropped": dropped} | later
 
 
 def recoverable(lost: list[LostNote]) -> Json:
-    """The key that `list` and `restore` have if a checkpoint is gone and can be had back."""
+    """Return the key that `list` and `restore` have if a checkpoint is gone and can be brought back."""
     entries = [{"name": each.name, "path": each.path, "version": each.version} for each in lost]
     return {"recoverable": entries} if entries else {}
 
@@ -25,7 +25,7 @@ def _version(version: Version) -> Json:
     }
     return {
         "id": version.id,
-        "time": _moment(version.time),
+        "time": _iso_time(version.time),
         "event": version.event.value,
         "path": version.path,
         "files": version.files,
@@ -34,5 +34,5 @@ def _version(version: Version) -> Json:
     } | {key: value for key, value in optional.items() if value is not None}
 
 
-def _moment(time: float) -> str:
+def _iso_time(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")

@@ -1,5 +1,7 @@
+import json
 import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -32,3 +34,11 @@ def test_a_damaged_record_counts_as_absent(folder, damage):
     (record,) = folder.workspace.store.note_records.folder.iterdir()
     record.write_bytes(damage.encode())
     assert folder.rules() == []
+
+
+@pytest.mark.parametrize("command", [["forget"], ["purge", "--containing", "--yes"]], ids=["forget", "purge"])
+def test_the_failed_command_that_an_earlier_release_stored_is_erased(folder, command):
+    state = {"format": 1, "opted_in": True, "tidied": time.time(), "failed_command": "deploy --key hunter22"}
+    file = folder.workspace.store.write_file("workspace/state.json", json.dumps(state).encode())
+    folder.ok(*command, stdin="hunter22\n")
+    assert (b"hunter22" in file.read_bytes(), folder.workspace.store.state().opted_in) == (False, True)

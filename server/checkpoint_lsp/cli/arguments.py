@@ -41,7 +41,7 @@ class _Parser(ArgumentParser):
 
 
 def build_parser(wanted: str = "") -> ArgumentParser:
-    """If `wanted` is a command, the parser knows only that one, which is quicker to build."""
+    """Return the argument parser. If `wanted` is a command, it knows only that one, which is quicker to build."""
     description = "Validate, save and restore the checkpoints that coding agents resume from."
     parser = _Parser(prog="checkpoint", description=description, epilog=_EXIT_CODES)
     parser.add_argument("--version", action="version", version=f"checkpoint-lsp {__version__}")

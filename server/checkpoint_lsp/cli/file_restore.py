@@ -12,11 +12,11 @@ from ..workspace.workspace import Workspace
 from .streams import confirm, warn
 
 _MOST_SKIPPED = 20
-"""For each reason."""
+"""The number of paths that are listed for each reason."""
 
 
 def restore_files(workspace: Workspace, name: str | None, version_id: str | None, *, confirmed: bool) -> bool:
-    """Says whether a checkpoint's text goes with the files."""
+    """Bring back a checkpoint's or a version's work files. Return whether a checkpoint's text goes with them."""
     if version_id is None:
         checkpoint = named_or_latest(Catalog(workspace, with_found=bool(name)), name)
         preview_and_write(workspace, plan_restore(workspace, checkpoint), confirmed=confirmed)
@@ -31,6 +31,7 @@ def undo_restore(workspace: Workspace) -> None:
 
 
 def preview_and_write(workspace: Workspace, plan: RestorePlan, *, confirmed: bool) -> None:
+    """List what the plan would change, ask unless `confirmed`, and apply it."""
     warn("\n".join(introduction(workspace, plan)))
     written = [path for path, state in plan.files.items() if state]
     _list("These files will be overwritten:", [path for path in written if (workspace.root / path).is_file()])

@@ -7,7 +7,7 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: 
 
 
 def annotations(checked: Checked, prefix: str) -> list[str]:
-    """`prefix` is the workspace's path within the repository."""
+    """Return a workflow command for each finding. `prefix` is the workspace's path within the repository."""
     file, lines = _escape(prefix + checked.checkpoint.path, ":,"), []
     for finding in checked.marked:
         (line, column), (end_line, end_column) = map(checked.checkpoint.source.position, finding.span)

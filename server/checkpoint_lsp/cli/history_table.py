@@ -37,7 +37,7 @@ def print_history(history: VersionHistory, *, whole: bool) -> None:
 
 
 def _newest(versions: list[Version]) -> list[Version]:
-    """One turn can run many commands, which must not push the other turns out of the list."""
+    """Return the versions to show. Only a few commands are, since one turn's could push out all other turns."""
     hidden = {each.id for each in [each for each in versions if each.event is VersionEvent.COMMAND][_COMMANDS_SHOWN:]}
     return [each for each in versions if each.id not in hidden][:_SHOWN]
 
@@ -66,7 +66,11 @@ def _details(version: Version) -> list[str]:
 
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
-    """A table of rich's takes seconds for some thousand rows."""
+    """Pad the cells into columns.
+
+    A rich table takes a hundred times as long, seconds for `--all`, and has no lines that span its columns, as the
+    details below a row do.
+    """
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
     return ["  ".join(cells).rstrip() for cells in padded]

@@ -15,6 +15,7 @@ from .streams import prepare_streams, warn
 
 
 def main(arguments: list[str]) -> int:
+    """Run the command line, and return its exit code."""
     prepare_streams()
     if "_ARGCOMPLETE" in os.environ:
         _load(".commands.completion:answer_shell")(build_parser())
@@ -23,7 +24,7 @@ def main(arguments: list[str]) -> int:
         with collecting_notices() as notices:
             code = _run(COMMANDS[options.pop("action")], options, arguments)
         sys.stdout.flush()
-        _tell(notices)
+        _print_notices(notices)
     except BrokenPipeError:
         return 1
     except KeyboardInterrupt:
@@ -33,18 +34,18 @@ def main(arguments: list[str]) -> int:
             raise
         with suppress(OSError):
             sys.stdout.flush()
-        _tell([*notices, describe(error)])
+        _print_notices([*notices, describe(error)])
         return error.exit_code if isinstance(error, CheckpointError) else 1
     return code or 0
 
 
-def _tell(lines: list[str]) -> None:
+def _print_notices(lines: list[str]) -> None:
     for line in lines:
         warn(f"checkpoint: {line}")
 
 
 def _run(command: Subcommand, options: dict[str, Any], arguments: list[str]) -> Any:
-    """Only the command that runs is imported, and that while git lists the files."""
+    """Import and run one command. The import happens while git lists the files."""
     if not command.in_workspace:
         return _load(command.function)(**options)
     listing = start_listing(Path.cwd(), with_status=command.needs_status)

@@ -10,6 +10,7 @@ _MANY = 20
 
 
 def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
+    """Return the items, with a progress bar if there are many and standard error is a terminal."""
     if total < _MANY or not sys.stderr.isatty():
         return items
     from rich.console import Console

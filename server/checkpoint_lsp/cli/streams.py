@@ -1,4 +1,4 @@
-"""Standard input and output. All goes through here or `terminal`, so that no text steers the screen or leaks."""
+"""Standard input and output. All output goes through here or `terminal`, which strip control codes and secrets."""
 
 import io
 import json
@@ -21,6 +21,7 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
+    """Print sanitized text to standard output."""
     print(sanitize(text))
 
 
@@ -35,6 +36,7 @@ def confirm(question: str) -> None:
 
 
 def warn(text: str, end: str = "\n") -> None:
+    """Print sanitized text to standard error."""
     print(sanitize(text), end=end, file=sys.stderr, flush=True)
 
 

@@ -1,4 +1,4 @@
-"""What was seen of the lines that no header covers. See `notes` in schemas/state.schema.json."""
+"""The stored baselines of lines that no header covers. See `notes` in schemas/state.schema.json."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class StoredBaseline(NamedTuple):
     paragraph: str | None = None
     """The letters around it, redacted, by which it is known when its lines are wrapped anew."""
     commit: str | None = None
-    """The commit that it is taken from. It counts once a rebase or a squash has replaced that."""
+    """The commit that the baseline is taken from. It counts once a rebase or a squash has replaced that commit."""
 
     def to_json(self) -> Json:
         entry = {"key": self.key, "claim": self.context, "time": self.time, "witnessed": self.witnessed}
@@ -48,12 +48,12 @@ class SeenText(NamedTuple):
 
 
 class NoteRecord(NamedTuple):
-    """Those of one checkpoint, oldest first."""
+    """The stored baselines, texts and doubts of one checkpoint, oldest first."""
 
     path: str
     current: tuple[StoredBaseline, ...] = ()
     dropped: tuple[StoredBaseline, ...] = ()
-    """Of lines that a witnessed write left out. They still count if the line returns unwitnessed, as by a checkout."""
+    """The baselines of lines that a witnessed write removed. They count if a line returns unseen, as by a checkout."""
     texts: tuple[SeenText, ...] = ()
     doubted: tuple[DoubtedLine, ...] = ()
     doubted_in: str | None = None

@@ -21,6 +21,8 @@ _DISCARDED = "-discarded"
 
 
 class DraftRecord(NamedTuple):
+    """What a draft was made from."""
+
     root: str
     branch: str | None
     path: str | None
@@ -30,9 +32,12 @@ class DraftRecord(NamedTuple):
     offered: str
     """The digest of the draft before anyone had edited it."""
     discarded: str | None = None
+    """The draft's text, in the record of a discarded one."""
 
 
 class Drafts:
+    """The drafts in one store, by branch."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._records = Table(store, _FOLDER, partial(from_json, DraftRecord), DraftRecord._asdict)
@@ -52,7 +57,7 @@ class Drafts:
         self.file(branch).unlink(missing_ok=True)
 
     def remove_unedited(self) -> None:
-        """Remove the drafts in which nobody has written. They hold only what was offered, as from a journal."""
+        """Remove the drafts that nobody has edited. They hold only what was filled in, as from a journal."""
         for record in self._records.all().values():
             if record.discarded is None and self._is_unedited(record):
                 with suppress(OSError):
@@ -64,11 +69,12 @@ class Drafts:
         )
 
     def discard(self, record: DraftRecord, text: str) -> None:
-        """A branch's last discarded draft is kept."""
+        """Remove a draft, and keep its text as the branch's last discarded one."""
         self._records.put(_discarded_key(record.branch), record._replace(discarded=text))
         self.remove(record.branch)
 
     def discarded(self, branch: str | None) -> DraftRecord | None:
+        """Return the branch's last discarded draft."""
         return self._records.get(_discarded_key(branch))
 
     def forget_discarded(self, before: float) -> None:
@@ -83,9 +89,9 @@ class Drafts:
 
 
 def record_of(file: Path, open_roots: Iterable[Path]) -> DraftRecord | None:
-    """Give the record of a file that is a draft, with the root that its workspace has now.
+    """Return the record of a file that is a draft, with the root that its workspace has now.
 
-    The workspace may have moved since. Where the editor has not opened it, the store says whose draft this is.
+    The workspace may have moved since. If the editor has not opened it, the store's owner says whose draft this is.
     """
     if file.name == FILE_NAME:
         with suppress(OSError, ValueError, LookupError, TypeError):

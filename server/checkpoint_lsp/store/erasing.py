@@ -1,4 +1,4 @@
-"""Removing content from the store at the user's wish, before it would expire. The caller holds the lock."""
+"""Removing content from the store on request, before it would expire. The caller holds the lock."""
 
 import shutil
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from .versions import Version, VersionHistory
 
 
 def history_to_rewrite(store: Store) -> VersionHistory:
-    """Refuses a history with lines of a later format, which a rewrite would lose."""
+    """Read the history. Refuses one with lines of a later format, which a rewrite would lose."""
     history = store.log.read()
     if history.has_later_format:
         raise CheckpointError("Nothing was removed, since the history has versions of a newer format.")
@@ -21,7 +21,7 @@ def history_to_rewrite(store: Store) -> VersionHistory:
 
 
 def blobs_of(store: Store, versions: Iterable[Version]) -> set[str]:
-    """All that the versions are made of: their texts, snapshots and work files."""
+    """Return the blobs of the versions' texts, snapshots and work files."""
     blobs = set[str]()
     for version in versions:
         blobs.update(filter(None, [version.text]))
@@ -37,7 +37,7 @@ def erase_blobs(store: Store, names: Iterable[str]) -> None:
 
 
 def erase_derived(store: Store, paths: Iterable[str]) -> None:
-    """Remove the parse cache, the texts that were shown to an editor, and what was seen of the notes at `paths`."""
+    """Remove the parse cache, the texts that were shown to an editor, and the records of the notes at `paths`."""
     for folder in (cache.FOLDER, "views"):
         if (store.folder / folder).exists():
             shutil.rmtree(store.folder / folder)
@@ -46,7 +46,7 @@ def erase_derived(store: Store, paths: Iterable[str]) -> None:
 
 
 def erase_store(store: Store) -> None:
-    """Remove all of it. The record goes last, so that a removal which is killed is taken up again."""
+    """Remove a whole store. The owner record goes last, so that a removal which is killed is resumed later."""
     store.log.file.unlink(missing_ok=True)
     for entry in scan(store.folder):
         if entry.is_dir(follow_symlinks=False):
@@ -55,7 +55,7 @@ def erase_store(store: Store) -> None:
 
 
 def rewrite_texts(store: Store, change: Callable[[bytes], bytes]) -> set[str]:
-    """Change the texts of the versions, which keep their ids and work files. Gives the paths of those that changed."""
+    """Change the versions' texts, keeping their ids and work files. Return the paths of those that changed."""
     history, renamed, paths = history_to_rewrite(store), dict[str | None, str](), set[str]()
     for version in history.versions:
         if (old := store.own_blob(version.text)) and (new := change(old)) != old:

@@ -19,35 +19,35 @@ from .versions import AUTOMATIC, BY_HOOKS, Dropped, Version, VersionEvent, Versi
 MAX_STORE = 256 * 1024 * 1024
 KEPT_DAYS = 30
 
-_FILLED = 0.9
+_SHRINK_TO = 0.9
 """A store that is too large shrinks to this share of the limit, so that not every later write has to collect."""
 
 
 def expiry_time() -> float:
-    """Give the time before which a version has expired."""
+    """Return the time before which a version has expired."""
     return time.time() - KEPT_DAYS * 86400
 
 
 def collect_garbage(
     store: Store, history: VersionHistory, needed: Collection[str], exists: Callable[[str], bool]
 ) -> int:
-    """Drop what has expired, then the least wanted versions until the store fits. Gives the size of what is left.
+    """Drop what has expired, then the least important versions until the store fits. Return the size left.
 
-    `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint does.
+    `needed` are the snapshots that checkpoints name, and `exists` says whether a checkpoint's file exists.
     """
     expired = expiry_time()
-    if history.has_later_format:  # what those versions are made of cannot be told
+    if history.has_later_format:  # what those versions are made of is unknown
         return 0
     _drop_records(store, exists, expired)
-    live = [each for each in history.versions if each.last_wanted > expired or _is_needed(each, needed)]
+    live = [each for each in history.versions if each.kept_since > expired or _is_needed(each, needed)]
     space = _Space(store)
-    kept = _fitting(space, history, live, needed, _sighted_files(store, expired))
+    kept = _versions_that_fit(space, history, live, needed, _baseline_blobs(store, expired))
     if len(kept) < len(history.versions):  # first, so that no version is ever listed without its content
         versions = [version for version in history.versions if version.id in kept]
         store.log.rewrite(VersionHistory(versions, _dropped(history, [each for each in live if each.id not in kept])))
     if lost := sum(each.event not in AUTOMATIC and each.id not in kept for each in live):
         notify(f"The store is full, so {plural(lost, 'older version')} that you saved or deleted had to go.")
-    space.free_the_rest()
+    space.remove_unkept()
     return space.used
 
 
@@ -63,11 +63,11 @@ def drop_expired_turns(store: Store) -> None:
             ids = {each.id for each in old}
             kept = [each for each in history.versions if each.id not in ids]
             store.log.rewrite(history._replace(versions=kept))
-            erase_blobs(store, blobs_of(store, old) - blobs_of(store, kept) - set(_sighted_files(store, 0)))
+            erase_blobs(store, blobs_of(store, old) - blobs_of(store, kept) - set(_baseline_blobs(store, 0)))
 
 
 def _is_needed(version: Version, needed: Collection[str]) -> bool:
-    """A turn may have the very files of a checkpoint, and expires all the same."""
+    """Whether a checkpoint needs the version. A turn expires even if it has the same files as a checkpoint."""
     return version.snapshot in needed and version.event not in BY_HOOKS
 
 
@@ -77,14 +77,14 @@ class _Space:
     def __init__(self, store: Store) -> None:
         self._store, self.used = store, 0
         self._sizes = {entry.name: entry.stat().st_size for entry in scan(store.blob_folder)}
-        self._room = MAX_STORE if sum(self._sizes.values()) <= MAX_STORE else MAX_STORE * _FILLED
+        self._room = MAX_STORE if sum(self._sizes.values()) <= MAX_STORE else MAX_STORE * _SHRINK_TO
         self._blobs, self._snapshots = set[str](), set[str]()
 
     def keep_version(self, version: Version, *, always: bool = False) -> bool:
         return self.keep(version.text, version.snapshot, version.header_snapshot, always=always)
 
     def keep(self, blob: str | None, *snapshots: str | None, always: bool = False) -> bool:
-        """Says whether there was room."""
+        """Keep a blob and the snapshots' blobs if there is room for them, and return whether there was."""
         blobs, new = {blob} if blob else set(), set(filter(None, snapshots)) - self._snapshots
         for snapshot in new:
             blobs.update(blobs_in(self._store, snapshot, self._blobs))
@@ -96,17 +96,17 @@ class _Space:
         self._snapshots |= new
         return True
 
-    def free_the_rest(self) -> None:
+    def remove_unkept(self) -> None:
         for name in self._store.old_snapshots.all().keys() - self._snapshots:
             self._store.old_snapshots.remove(name)
         for name in self._sizes.keys() - self._blobs:
             os.unlink(self._store.blob_folder / name)
 
 
-def _fitting(
-    space: _Space, history: VersionHistory, live: list[Version], needed: Collection[str], sighted: Iterator[str]
+def _versions_that_fit(
+    space: _Space, history: VersionHistory, live: list[Version], needed: Collection[str], baseline_blobs: Iterator[str]
 ) -> set[str]:
-    """The ids of the versions that stay. What a user saved or deleted gets room before any automatic version."""
+    """Return the ids of the versions that stay. What a user saved or deleted gets room before automatic versions."""
     kept, newest_first = set[str](), live[::-1]
     users = [each for each in newest_first if each.event not in AUTOMATIC]
     automatic = [each for each in newest_first if each.event in AUTOMATIC]
@@ -124,7 +124,7 @@ def _fitting(
     for snapshot in set(needed) - {each.snapshot for each in automatic}:
         space.keep(None, snapshot)
     keep(users)
-    for blob in sighted:
+    for blob in baseline_blobs:
         space.keep(blob)
     last_turns = [each for each in automatic if each.event is VersionEvent.TURN][:2]  # "undo that" is a turn itself
     keep([*newest_first[:1], *last_turns], always=True)
@@ -151,12 +151,12 @@ def _drop_records(store: Store, exists: Callable[[str], bool], expired: float) -
             os.unlink(file)
 
 
-def _untouched_since(folder: Path, moment: float) -> list[os.DirEntry[str]]:
-    return [entry for entry in scan(folder) if entry.stat().st_mtime < moment]
+def _untouched_since(folder: Path, cutoff: float) -> list[os.DirEntry[str]]:
+    return [entry for entry in scan(folder) if entry.stat().st_mtime < cutoff]
 
 
-def _sighted_files(store: Store, expired: float) -> Iterator[str]:
-    """The copies that serve the diff of a note with no header."""
+def _baseline_blobs(store: Store, expired: float) -> Iterator[str]:
+    """Yield the blobs that stored baselines name, which serve the diff of a note with no header."""
     for record in store.note_records.all().values():
         recently_dropped = [stored for stored in record.dropped if stored.time > expired]
         yield from (stored.blob for stored in (*record.current, *recently_dropped) if stored.blob)

@@ -24,7 +24,7 @@ def store_folders() -> list[Path]:
 
 
 def find_store(here: Owner) -> Path:
-    """Give the folder of the workspace's store, which need not exist yet."""
+    """Return the folder of the workspace's store, which need not exist yet."""
     usual = _usual_folder(Path(here.root))
     recorded = Owner.of_store(usual)
     if recorded and recorded.has_path_of(here) and recorded.is_same_folder(here):
@@ -44,7 +44,7 @@ def find_store(here: Owner) -> Path:
 
 
 def claim(folder: Path, here: Owner) -> None:
-    """Bring the record of an existing store up to date, unless the store is another folder's.
+    """Update the owner record of an existing store, unless the store belongs to another folder.
 
     While `.git` is missing, the repository stays on record.
     """
@@ -59,11 +59,12 @@ def claim(folder: Path, here: Owner) -> None:
 
 
 def related_stores(own: Path, here: Owner) -> dict[Path, Owner]:
-    """The stores of the repository's other work trees, and of what was at this path before if it may be the same."""
+    """Return the stores of the repository's other work trees, and of an earlier folder here that may be the same."""
     return {folder: owner for folder, owner in _owners().items() if folder != own and _is_related(owner, here)}
 
 
 def is_gone(owner: Owner) -> bool:
+    """Whether the recorded workspace is no longer at its path."""
     return not owner.is_now(Owner.at(Path(owner.root)))
 
 
@@ -71,8 +72,8 @@ def _is_related(owner: Owner, here: Owner) -> bool:
     if owner.has_repository_of(here):
         return True
     is_cloned_anew = bool(here.remote) and here.remote == owner.remote
-    cannot_be_told_apart = not here.repository and not (owner.repository and here.entries)
-    return owner.has_path_of(here) and (is_cloned_anew or cannot_be_told_apart)
+    is_indistinguishable = not here.repository and not (owner.repository and here.entries)
+    return owner.has_path_of(here) and (is_cloned_anew or is_indistinguishable)
 
 
 def _has_taken_its_place(here: Owner, owner: Owner) -> bool:
@@ -103,7 +104,7 @@ def _copied(source: Path, target: Path, here: Owner) -> Path:
 
 
 def _claim_for_other_work_trees(root: Path) -> None:
-    """Give their stores from before format 3 a record, which a work tree cannot do once it is removed."""
+    """Give other work trees' stores from before format 3 an owner, which a removed work tree could not do."""
     with suppress(OSError):
         top = find_top(root)
         for other in linked_tops(common_folder(git_folder(top))) if top else ():
@@ -114,7 +115,10 @@ def _claim_for_other_work_trees(root: Path) -> None:
 
 
 def _usual_folder(root: Path) -> Path:
-    """`~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is."""
+    """Return the store folder that is named after a path.
+
+    `~/app` and `~/App` are one folder on macOS. A store that exists under either spelling stays where it is.
+    """
     given = user_folder() / digest(os.path.normcase(root))
     if os.path.isdir(given):
         return given

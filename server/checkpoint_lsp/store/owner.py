@@ -23,9 +23,11 @@ _ENTRIES_SEEN, _ENTRIES_KEPT = 200, 12
 
 
 class Owner(NamedTuple):
+    """The identity of a workspace's folder and repository."""
+
     root: str
     inode: int
-    """The root folder's. A move keeps it and a copy does not, but a new folder may be given a deleted one's."""
+    """The root folder's inode. A move keeps it and a copy does not, but a new folder may get a deleted one's."""
     entries: dict[str, int]
     """The ctime of the oldest entries in the root, by the digest of each name. No copy has the same."""
     repository: list[str]
@@ -46,17 +48,17 @@ class Owner(NamedTuple):
             if top := find_top(root):
                 own = git_folder(top)
                 common, prefix = common_folder(own), root.relative_to(top).as_posix()
-                signs = [_written(common / "description"), first_line(common / "logs/HEAD")]
+                fingerprints = [_precise_mtime(common / "description"), first_line(common / "logs/HEAD")]
                 owner = owner._replace(
-                    repository=[digest(f"{prefix} {sign}") for sign in signs if sign],
-                    work_tree=f"{own.name} {_written(own / 'commondir')}" if is_linked(own) else "",
+                    repository=[digest(f"{prefix} {fingerprint}") for fingerprint in fingerprints if fingerprint],
+                    work_tree=f"{own.name} {_precise_mtime(own / 'commondir')}" if is_linked(own) else "",
                     remote=_remote(common),
                 )
         return owner
 
     @staticmethod
     def of_store(folder: Path) -> "Owner | None":
-        """Read a store's record. A store from before format 3 has none."""
+        """Read a store's owner record. A store from before format 3 has none."""
         try:
             record = json.loads((folder / FILE).read_bytes())
             return from_json(Owner, record, root=str, entries=dict, repository=list)
@@ -78,6 +80,7 @@ class Owner(NamedTuple):
         return not set(self.repository).isdisjoint(other.repository)
 
     def is_same_or_copy(self, other: "Owner") -> bool:
+        """Whether both are the same work tree of one repository, or of a copy of it."""
         return self.has_repository_of(other) and self.work_tree == other.work_tree
 
     def is_same_folder(self, other: "Owner") -> bool:
@@ -98,7 +101,7 @@ class Owner(NamedTuple):
 
 
 def _oldest_entries(root: Path) -> dict[str, int]:
-    """The oldest are the likeliest to stay unchanged. `.git` changes all the time."""
+    """Return the ctimes of the oldest entries, the likeliest to stay unchanged. `.git` changes all the time."""
     times = []
     for entry in scan(root)[:_ENTRIES_SEEN]:
         with suppress(OSError):
@@ -107,8 +110,8 @@ def _oldest_entries(root: Path) -> dict[str, int]:
     return {digest(name)[:8]: time for time, name in sorted(times)[:_ENTRIES_KEPT]}
 
 
-def _written(file: Path) -> str:
-    """A file's modification time, unless it is a whole second: archives and images give many files the same one."""
+def _precise_mtime(file: Path) -> str:
+    """Return a file's mtime, unless it is a whole second: archives and images give many files the same one."""
     with suppress(OSError):
         time = os.lstat(file).st_mtime_ns
         return str(time) if time % 10**9 else ""

@@ -37,30 +37,33 @@ class OldSnapshot(NamedTuple):
 
 
 class Conversation(NamedTuple):
+    """What the hooks remember of one conversation."""
+
     path: str | None = None
     """The checkpoint that it works from."""
     own: bool = False
     """Whether it saved or restored that one, rather than being briefed with it."""
     reminded: int = 0
-    """The highest context threshold that it has been told of."""
+    """The highest context threshold that it has been reminded of."""
     compacted: bool = False
-    """Whether it is owed a briefing, in a host that has no event after compaction."""
+    """Whether a briefing is due, in a host that has no event after compaction."""
     earlier: tuple[str, ...] = ()
     """The checkpoints that were its own before that one."""
 
     @property
     def own_paths(self) -> tuple[str, ...]:
+        """The checkpoints that the conversation has saved or restored, oldest first."""
         return (*self.earlier, self.path) if self.own and self.path else self.earlier
 
 
 class SetUp(NamedTuple):
-    """What `init --remove` needs to know of a file, beyond what stands in it."""
+    """What `init --remove` needs to know about a host's file, beyond its content."""
 
     remnant: str | None = None
     """Digest of what taking our entries out leaves, if that is not the original."""
     original: bytes | None = None
     hidden: bool = False
-    """Whether `init` made the file and told git to overlook it."""
+    """Whether `init` made the file and told git to ignore it."""
 
     def to_json(self) -> Json:
         return to_json(self) | ({} if self.original is None else {"original": self.original.hex()})
@@ -71,16 +74,17 @@ class SetUp(NamedTuple):
 
 
 class WorkspaceState(NamedTuple):
+    """What is remembered of a workspace between commands."""
+
     opted_in: bool = False
     work: str | None = None
     """Digest of the uncommitted work at the last save or autosave."""
     autosaved: str | None = None
     """Digest of the facts in the last autosave."""
-    failed_command: str | None = None
-    failed_at: float = 0
     saved_path: str | None = None
     saved_at: float = 0
-    """These two tell of the last save here, even once that checkpoint is done or deleted."""
+    """With `saved_path`, the last save here, even once that checkpoint is done or deleted."""
     tidied: float = 0
+    """When garbage was last collected."""
     size: int = 0
-    """Of the blobs, in bytes: what the last tidying left, and what has been added since."""
+    """The blobs' size in bytes: what the last garbage collection left, and what has been added since."""

@@ -1,4 +1,4 @@
-"""Work files at one moment. A snapshot is a blob that names other blobs, so equal content is stored once."""
+"""Snapshots of work files. A snapshot is a blob that names other blobs, so equal content is stored once."""
 
 import json
 import zlib
@@ -53,16 +53,18 @@ WHY_SKIPPED = {
 
 
 class SnapshotFile(NamedTuple):
-    """One file."""
+    """One file's content and mode in a snapshot."""
 
     blob: str | None = None
     """None if there was no such file."""
     mode: int | None = None
     executable: bool | None = None
-    """For where the mode is not known."""
+    """The executable bit, where the whole mode is not known."""
 
 
 class Snapshot(NamedTuple):
+    """The work files at one time."""
+
     files: Mapping[str, SnapshotFile]
     skipped: Mapping[str, Skipped] = MappingProxyType({})
     commit: str | None = None
@@ -70,7 +72,7 @@ class Snapshot(NamedTuple):
     copies: Mapping[str, list[str]] = MappingProxyType({})
     """Older contents of cited files, to which the lines that an update left still refer."""
     is_of_whole_tree: bool = False
-    """As against the few files that a restore has overwritten."""
+    """False if it holds only the few files that a restore has overwritten."""
     names_all: bool = False
     """Where there was no commit: whether a file that is not named here did not exist."""
 
@@ -79,12 +81,16 @@ class Snapshot(NamedTuple):
         return sum(kept.blob is not None for kept in self.files.values())
 
     def blobs_of(self, path: str) -> list[str]:
+        """Return a file's blob and its older copies."""
         blob = self.files.get(path, SnapshotFile()).blob
         return [*([blob] if blob else []), *self.copies.get(path, ())]
 
 
 def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> str:
-    """Its list of files is cut into parts by path, so that a snapshot shares most of them with the one before."""
+    """Store a snapshot and return its name.
+
+    Its list of files is split into parts by path, so that it shares most of them with the snapshot before.
+    """
     entries = {path: to_json(kept) for path, kept in snapshot.files.items()}
     entries |= {path: {"skipped": why} for path, why in snapshot.skipped.items()}
     parts: list[Json] = [{} for _ in range(isqrt(len(entries)))]
@@ -100,7 +106,7 @@ def put_snapshot(store: Store, snapshot: Snapshot, *, durable: bool = False) -> 
 
 
 def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
-    """None if it is not there whole. The name may come from any header."""
+    """Read a snapshot, or return None if any part of it is missing. The name may come from any header."""
     if old := store.old_snapshots.get(name or ""):
         files = {
             path: SnapshotFile(blob, executable=path in old.executable or None) for path, blob in old.files.items()
@@ -117,7 +123,7 @@ def get_snapshot(store: Store, name: str | None) -> Snapshot | None:
 
 
 def blobs_in(store: Store, name: str, known: set[str]) -> Iterator[str]:
-    """The blobs that a snapshot is made of. The files of a part that is `known` are left out."""
+    """Yield the blobs that a snapshot is made of, except for the files of a part that is `known`."""
     if old := store.old_snapshots.get(name):
         yield from filter(None, old.files.values())
         return

@@ -36,11 +36,13 @@ R = TypeVar("R", bound=NamedTuple)
 
 
 def key_of(host_id: str) -> str | None:
-    """What stands for a host's id of a conversation, which is not stored."""
+    """Return the key that stands for a host's conversation id, which itself is not stored."""
     return digest(host_id)[:8] if host_id else None
 
 
 class Store:
+    """The private state of one work tree. Its folder is made at the first write."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self.conversations = Table(self, "conversations", partial(from_json, Conversation, earlier=tuple))
@@ -61,6 +63,7 @@ class Store:
 
     @staticmethod
     def every() -> Iterator["Store"]:
+        """Return the stores of all the user's workspaces."""
         return map(Store.in_folder, store_folders())
 
     @cached_property
@@ -77,7 +80,7 @@ class Store:
 
     @cached_property
     def orphans(self) -> dict["Store", Owner]:
-        """Those of the related stores whose work tree is gone. Their history is offered here."""
+        """The related stores whose work tree is gone. Their history is offered here."""
         return {store: owner for store, owner in self.related.items() if is_gone(owner)}
 
     @cached_property
@@ -86,7 +89,7 @@ class Store:
 
     @property
     def note_records(self) -> "Table[NoteRecord]":
-        """By the digest of the checkpoint's path."""
+        """The notes' records, by the digest of each note's path."""
         from .baselines import NoteRecord
 
         return Table(self, "notes", NoteRecord.from_json, NoteRecord.to_json)
@@ -124,6 +127,7 @@ class Store:
         return self.note_records.get(digest(path)) or NoteRecord(path)
 
     def put_blob(self, content: bytes, *, durable: bool = False) -> str:
+        """Store content, and return its name."""
         name = digest(content)
         if _unpacked(self.blob_folder / name) != content:
             packed = zlib.compress(content, _FAST)
@@ -139,6 +143,7 @@ class Store:
         return content
 
     def own_blob(self, name: str | None) -> bytes | None:
+        """Read a blob from this store alone. None if it is missing or damaged."""
         if not name:
             return None
         content = _unpacked(self.blob_folder / name)
@@ -169,7 +174,7 @@ class Store:
 
     @contextmanager
     def lock(self, name: str = "lock", seconds: float = math.inf) -> Iterator[None]:
-        """One writer at a time. The system frees the lock of a killed process. A read-only store has no lock."""
+        """Hold the writers' lock. The system frees that of a killed process, and a read-only store has none."""
         from filelock import FileLock, Timeout
 
         seconds = max(min(seconds, _LOCK_SECONDS), 0)

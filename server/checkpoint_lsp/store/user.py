@@ -13,12 +13,20 @@ _CHOICES = "user.json"
 
 
 class Capture(StrEnum):
+    """What journals may hold: the user's words too, only facts, or nothing."""
+
     WORDS = auto()
     FACTS = auto()
     OFF = auto()
 
 
 def user_folder() -> Path:
+    """Return the folder of all stores: CHECKPOINT_STATE_DIR, or else the system's folder for state.
+
+    platformdirs is not asked on macOS, where it would follow XDG_STATE_HOME: a shell may set that while an app started
+    from the Dock lacks it, and the two would use different stores. On Linux it gives the same folder, but importing it
+    would add about a fifth to a hook's CPU time on most tool calls.
+    """
     if given := os.environ.get("CHECKPOINT_STATE_DIR"):
         return Path(given)
     if sys.platform == "darwin":
@@ -33,7 +41,7 @@ def user_folder() -> Path:
 
 
 def chosen_capture() -> Capture | None:
-    """None if this user has never chosen."""
+    """Return the user's choice, or None if there has been none."""
     try:
         return Capture(json.loads((user_folder() / _CHOICES).read_bytes())["capture"])
     except (OSError, ValueError, KeyError, TypeError):
@@ -41,6 +49,7 @@ def chosen_capture() -> Capture | None:
 
 
 def capture() -> Capture:
+    """Return the user's choice, or else the default."""
     return chosen_capture() or Capture.FACTS
 
 

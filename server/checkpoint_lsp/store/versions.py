@@ -104,7 +104,8 @@ class Version(NamedTuple):
     """The path of the removed work tree in which it was made."""
 
     @property
-    def last_wanted(self) -> float:
+    def kept_since(self) -> float:
+        """When the version was made or replaced, from which its 30 days count."""
         return max(self.time, self.replaced or 0)
 
 
@@ -117,6 +118,8 @@ class Dropped(NamedTuple):
 
 
 class VersionHistory(NamedTuple):
+    """The content of the log."""
+
     versions: list[Version]
     """In the order in which they were made or replaced."""
     dropped: Dropped | None = None
@@ -124,16 +127,18 @@ class VersionHistory(NamedTuple):
 
     @property
     def last_restore(self) -> Version | None:
+        """The newest restore, rewind or undo of this work tree's files."""
         return next((version for version in reversed(self.versions) if version.stage and not version.work_tree), None)
 
 
 class VersionLog:
-    """Whoever writes holds the store's lock."""
+    """The file that lists the versions. Whoever writes to it holds the store's lock."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
 
     def read(self) -> VersionHistory:
+        """Read every version, skipping damaged lines and cancelled restores."""
         versions: dict[str, Version] = {}
         dropped, has_later_format = None, False
         for line in self._content().decode("ascii", "replace").split("\n"):
@@ -155,15 +160,15 @@ class VersionLog:
         return VersionHistory(listed, dropped, has_later_format)
 
     def last_with(self, path: str, text: str) -> Version | None:
-        """The latest version that holds these bytes of that file. No other line is parsed."""
+        """Return the latest version that holds these bytes of that file. No other line is parsed."""
         return self._last({"path": path, "text": text})
 
     def last_of(self, *events: VersionEvent) -> Version | None:
-        """The version of one of these events that was written last. No other line is parsed."""
+        """Return the last written version of one of these events. No other line is parsed."""
         return self._last(*({"event": event} for event in events))
 
     def new_id(self) -> str:
-        """Give an id that no line has. Whoever writes a version is told here of any later format."""
+        """Return an id that no line has. As every writer calls this, it also notifies of a later format."""
         content = self._content()
         if any(int(number) > FORMAT for number in set(re.findall(rb'\{"format": ?(\d+)', content))):
             notify(LATER_FORMAT)
@@ -172,6 +177,7 @@ class VersionLog:
         return candidate
 
     def append(self, *versions: Version) -> None:
+        """Add the versions' lines, and sync them to the disk. The blobs that they name must be stored first."""
         try:
             with open(self.file, "a+b", opener=partial(os.open, mode=OWNER_ONLY)) as stream:
                 stream.seek(max(stream.tell() - 1, 0))
@@ -183,6 +189,7 @@ class VersionLog:
             raise naming(self.file, error) from error
 
     def rewrite(self, history: VersionHistory) -> None:
+        """Replace the whole log, atomically."""
         entries = [to_json(version) for version in history.versions]
         if history.dropped:
             entries.insert(0, {"dropped": history.dropped.versions, "until": history.dropped.until})
@@ -200,7 +207,7 @@ class VersionLog:
             return None
 
     def _content(self) -> bytes:
-        """A log that is there but cannot be read must not pass for an empty one."""
+        """Return the log's bytes. A log that exists but cannot be read raises, and does not pass for an empty one."""
         try:
             return self.file.read_bytes()
         except (FileNotFoundError, NotADirectoryError):

@@ -18,7 +18,7 @@ from .write import NotKept, keep_text
 
 
 def keep_note(workspace: Workspace, path: str) -> None:
-    """If that is what the file is."""
+    """Keep the file's present text as a version, if the file is a note."""
     if (workspace.root / path).is_file() and not is_secret_like(path):
         if workspace.is_bookkeeping(path) or is_note(workspace, path):
             with workspace.store.lock(), suppress(NotKept):
@@ -26,7 +26,7 @@ def keep_note(workspace: Workspace, path: str) -> None:
 
 
 def keep_uncommitted_notes(workspace: Workspace) -> None:
-    """Before a command that may hit any of them. The newest go first, in case time runs out."""
+    """Keep every uncommitted note before a command that may destroy any. The newest go first, as time may run out."""
     git, paths = workspace.git, [*WORKING_NOTES, *(each.path for each in reversed(Catalog(workspace).checkpoints))]
     contents = {path: content for path in paths if (content := read_if_possible(workspace.root, path))}
     if not contents:
@@ -34,9 +34,11 @@ def keep_uncommitted_notes(workspace: Workspace) -> None:
     if git.head:
         git.prefetch_blobs((git.head, path) for path in contents)
     with workspace.store.lock(), suppress(NotKept):
-        today = time.time() - 86400
-        safe = {(each.path, each.text) for each in workspace.store.log.read().versions if each.last_wanted > today}
+        day_ago = time.time() - 86400
+        already_kept = {
+            (each.path, each.text) for each in workspace.store.log.read().versions if each.kept_since > day_ago
+        }
         for path, content in contents.items():
             is_committed = git.head and normalise(git.content(git.head, path) or b"") == normalise(content)
-            if not is_committed and (path, digest(content)) not in safe and workspace.seconds_left > 0:
+            if not is_committed and (path, digest(content)) not in already_kept and workspace.seconds_left > 0:
                 keep_text(workspace, path)

@@ -19,7 +19,7 @@ _FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
 
 
 def forget(workspace: Workspace, *, everywhere: bool) -> int:
-    """Forget the conversations of this work tree and of removed ones, or of all. Gives the number of journals."""
+    """Forget the conversations of this work tree and of removed ones, or of all. Return the number of journals."""
     count = _forget_in(workspace.store, workspace)
     others = Store.every() if everywhere else workspace.store.orphans
     for store in [each for each in others if each.folder != workspace.store.folder]:
@@ -29,15 +29,14 @@ def forget(workspace: Workspace, *, everywhere: bool) -> int:
 
 
 def _forget_in(store: Store, workspace: Workspace | None) -> int:
-    """Besides the journals, the last failed command has copies: in the state, in autosaves and in their versions."""
+    """Remove a store's journals, and the copies of the last failed command in autosaves and their versions."""
     with store.lock():
         keys = list(store.journals.last_written())
         for key in keys:
             store.journals.remove(key)
         for key in store.conversations.all():
             store.conversations.remove(key)
-        if (state := store.state()).failed_command:
-            store.set_state(state._replace(failed_command=None, failed_at=0, autosaved=None))
+        store.set_state(store.state()._replace(autosaved=None))  # also drops an earlier release's failed command
         Drafts(store).remove_unedited()
         paths = _clear_autosaves(workspace) if workspace else set()
         erase_derived(store, paths | rewrite_texts(store, _without_failure))
@@ -45,7 +44,7 @@ def _forget_in(store: Store, workspace: Workspace | None) -> int:
 
 
 def _clear_autosaves(workspace: Workspace) -> set[str]:
-    """Gives the paths of those that named a failed command."""
+    """Remove the failed command from the autosaves, and return the paths of those that had one."""
     migrate(workspace)
     paths = set()
     for autosave in Catalog(workspace, with_found=False).autosaves:
@@ -56,5 +55,5 @@ def _clear_autosaves(workspace: Workspace) -> set[str]:
 
 
 def _without_failure(content: bytes) -> bytes:
-    """An autosave's text without its failed command. A checkpoint that someone saved stays as it is."""
+    """Return an autosave's text without its failed command. A checkpoint that someone saved is left as it is."""
     return _FAILURE_LINE.sub(b"", content) if b"\n  autosave: " in content else content

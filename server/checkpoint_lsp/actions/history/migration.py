@@ -58,11 +58,12 @@ class Undo(NamedTuple):
 
 
 def needs_migration(store: Store) -> bool:
+    """Whether the store has files of format 1 that no migration has removed yet."""
     return store.old_blob_folder.is_dir()
 
 
 def migrate(workspace: Workspace) -> None:
-    """The caller holds the lock. A store that cannot be written is left for later."""
+    """Migrate the store if it needs that. The caller holds the lock. An unwritable store is left for later."""
     store = workspace.store
     if not needs_migration(store):
         return
@@ -86,7 +87,7 @@ def migrate(workspace: Workspace) -> None:
 
 
 def _deleted(store: Store, since: float) -> Iterator[Version]:
-    """Format 1 does not say whether a text was deleted or overwritten."""
+    """Yield a `delete` for each text in the trash. Format 1 does not say whether it was deleted or overwritten."""
     for key, old in _records(Table(store, _TRASH, partial(from_json, _TrashRecord)), since):
         if store.blob(old.blob) is not None:
             text = Version(_id(key, old.time), old.time, VersionEvent.DELETE, old.name, old.path, old.blob)
@@ -102,7 +103,7 @@ def _undo(store: Store, since: float) -> Iterator[Version]:
 
 
 def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Iterator[Version]:
-    """Each snapshot with the checkpoints that name it, or alone if none here does."""
+    """Yield each snapshot with the checkpoints that name it, or alone if none here does."""
     store, snapshots = workspace.store, dict(_records(workspace.store.old_snapshots, since))
     for checkpoint in workspace.load_with_archive():
         name, path = checkpoint.header.snapshot, checkpoint.path
@@ -120,7 +121,10 @@ def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Itera
 
 
 def _baselines(workspace: Workspace) -> Iterator[Version]:
-    """The cited files of each note without a header. Their copies have LF line ends, whatever the files had."""
+    """Yield a version with the cited files of each note without a header.
+
+    The stored copies have LF line ends whatever the files had, so a file that has CRLF now gets those.
+    """
     store = workspace.store
     for record in store.note_records.all().values():
         files = {}

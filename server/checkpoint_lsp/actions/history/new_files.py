@@ -16,12 +16,12 @@ MAX_OVERWRITTEN = 64 * 1024 * 1024
 MAX_REMOVED_FILES = 5000
 MAX_REMOVED_BYTES = 128 * 1024 * 1024
 
-_TICK, _FAT_TICK = 0.02, 2
+_TIME_LAG, _FAT_TIME_LAG = 0.02, 2
 """The seconds by which a file's time may lag behind the clock, on most disks and on those with whole seconds."""
 
 
 class NewFiles:
-    """Each method gives None for a file that is to go, or else why it stays."""
+    """Decides about new files. Each method maps a path to None if the file is to be removed, or to why it stays."""
 
     def __init__(
         self, workspace: Workspace, snapshot: Snapshot, targets: Mapping[str, FileState | Skipped | None]
@@ -33,7 +33,7 @@ class NewFiles:
     def after_restore(
         self, created: list[str], deleted: Mapping[str, CommittedFile | None]
     ) -> dict[str, Skipped | None]:
-        """New work stays. A file goes only if it is a saved one under a new name, or a deletion that was taken back."""
+        """Remove only a saved file under a new name, or one whose deletion was taken back. New work stays."""
         staying = {path: Skipped.CREATED for path in created if not (self._content(path) and self._is_renamed(path))}
         for path, committed in deleted.items():
             if not committed or committed.content != self._content(path):
@@ -41,7 +41,7 @@ class NewFiles:
         return self._removable([path for path in (*created, *deleted) if path not in staying]) | staying
 
     def after_rewind(self, created: list[str], since: float) -> dict[str, Skipped | None]:
-        """All go, except those that the snapshot may have overlooked."""
+        """Remove all, except those that the snapshot may have overlooked."""
         earlier = dict.fromkeys(created, b"") | self._written
         ignored_then = IgnoreRules(
             self._workspace.git, {p: each for p, each in earlier.items() if p.endswith(".gitignore")}
@@ -55,7 +55,7 @@ class NewFiles:
         return self._removable([path for path in created if path not in staying]) | staying
 
     def _removable(self, paths: list[str]) -> dict[str, Skipped | None]:
-        """A file is removed only if it can be kept for the undo."""
+        """Remove only the files that can be kept for the undo."""
         room, verdicts = MAX_REMOVED_BYTES, dict[str, Skipped | None]()
         for number, path in enumerate(sources_first(self._workspace, paths)):
             found = read_keepable(self._workspace, path, MAX_OVERWRITTEN, room if number < MAX_REMOVED_FILES else -1)
@@ -64,10 +64,13 @@ class NewFiles:
         return verdicts
 
     def _is_older(self, path: str, since: float) -> bool:
-        """A rename changes a file's ctime, so the mtime counts where the file may be one that was left out."""
+        """Whether the file is older than `since`.
+
+        A rename changes the ctime, so only the mtime counts if this may be a file that the snapshot left out.
+        """
         status = os.lstat(self._workspace.root / path)
         time = status.st_mtime if self._has_lost_a_left_out_file else max(status.st_mtime, status.st_ctime)
-        return time + (_TICK if time % 1 else _FAT_TICK) < since
+        return time + (_TIME_LAG if time % 1 else _FAT_TIME_LAG) < since
 
     def _is_renamed(self, path: str) -> bool:
         """Whether it is one of the missing files that are to be written, by its content or by git's judgement."""
@@ -93,5 +96,5 @@ class NewFiles:
 
     @cached_property
     def _has_lost_a_left_out_file(self) -> bool:
-        left_out = (path for path, why in self._snapshot.skipped.items() if why is not Skipped.DELETED)
-        return not all(os.path.lexists(self._workspace.root / path) for path in left_out)
+        skipped = (path for path, why in self._snapshot.skipped.items() if why is not Skipped.DELETED)
+        return not all(os.path.lexists(self._workspace.root / path) for path in skipped)

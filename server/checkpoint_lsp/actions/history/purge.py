@@ -22,34 +22,34 @@ _RECORDS = ("journal", "notes", "drafts", "trash")
 """The store's folders whose files may quote a note or a conversation."""
 
 
-class Purge(NamedTuple):
+class PurgePlan(NamedTuple):
     """What is to be removed, from this work tree's store and from those of removed work trees."""
 
     versions: list[Version]
     blobs: dict[Store, set[str]]
     records: list[Path]
     left: list[str]
-    """The user's own files that still hold the text, and that are not changed."""
+    """The user's own files that still hold the text, which a purge does not change."""
 
 
-def plan_by_id(workspace: Workspace, ids: list[str]) -> Purge:
-    """Those versions, any others with the same text, and the content that only they hold."""
+def plan_by_id(workspace: Workspace, ids: list[str]) -> PurgePlan:
+    """Plan to remove those versions, any others with the same text, and the content that only they hold."""
     history = read_history(workspace)
     named = [version_of(workspace, each, history=history) for each in ids]
     texts, wanted = {version.text for version in named} - {None}, {version.id for version in named}
     versions, blobs = dict[str, Version](), {}
     for store in _stores(workspace):
         listed = store.log.read().versions
-        going = {each.id: each for each in listed if each.id in wanted or each.text in texts}
-        blobs[store] = blobs_of(store, going.values()) - blobs_of(
-            store, (each for each in listed if each.id not in going)
+        removed = {each.id: each for each in listed if each.id in wanted or each.text in texts}
+        blobs[store] = blobs_of(store, removed.values()) - blobs_of(
+            store, (each for each in listed if each.id not in removed)
         )
-        versions |= going
-    return Purge(list(versions.values()), blobs, [], [])
+        versions |= removed
+    return PurgePlan(list(versions.values()), blobs, [], [])
 
 
-def plan_by_text(workspace: Workspace, text: str) -> Purge:
-    """Every version whose text or work files hold the text, and every other copy of it in the store."""
+def plan_by_text(workspace: Workspace, text: str) -> PurgePlan:
+    """Plan to remove every version whose text or work files hold the text, and every other copy in the store."""
     if len(text) < _SHORTEST_TEXT:
         raise UsageError(f"Give a text of at least {_SHORTEST_TEXT} characters.")
     read_history(workspace)  # which migrates an old store
@@ -65,10 +65,11 @@ def plan_by_text(workspace: Workspace, text: str) -> Purge:
     left = [path for path in notes if holds(read_if_possible(workspace.root, path) or b"")]
     drafts = [file for file in files if file.name == FILE_NAME]
     records = [file for file in files if file not in drafts]
-    return Purge(list(versions.values()), blobs, records, left + list(map(str, drafts)))
+    return PurgePlan(list(versions.values()), blobs, records, left + list(map(str, drafts)))
 
 
-def purge(workspace: Workspace, plan: Purge, text: str | None = None) -> None:
+def purge(workspace: Workspace, plan: PurgePlan, text: str | None = None) -> None:
+    """Carry out the plan. `text` is the one that it was made for, if any."""
     ids = {version.id for version in plan.versions}
     for store, blobs in plan.blobs.items():
         with transaction(workspace) if store is workspace.store else store.lock():
@@ -79,19 +80,19 @@ def purge(workspace: Workspace, plan: Purge, text: str | None = None) -> None:
             for file in plan.records:
                 if file.is_relative_to(store.folder):
                     file.unlink(missing_ok=True)
-            if text and text in ((state := store.state()).failed_command or ""):
-                store.set_state(state._replace(failed_command=None, failed_at=0))
+            if text:
+                store.set_state(store.state())  # drops the failed command that an earlier release stored there
         with store.lock():  # after the transaction, whose collection of garbage fills the parse cache
             erase_derived(store, [] if text else {version.path for version in plan.versions if version.path})
 
 
 def _stores(workspace: Workspace) -> list[Store]:
-    """This work tree's own comes last, since its collection of garbage may take in versions from the others."""
+    """Return the stores to purge. This work tree's is last, as collecting its garbage adopts others' versions."""
     return [*workspace.store.orphans, workspace.store]
 
 
 def _finder(text: str) -> Callable[[bytes], bool]:
-    """Finds the text as files and JSON spell it, and as the record of a note's wording does."""
+    """Return a test for the text as files, JSON and the record of a note's wording spell it."""
     spellings = {text, json.dumps(text)[1:-1]}
     wanted = {each.encode(codec, "replace") for each in spellings for codec in ("utf-8", "utf-16-le", "utf-16-be")}
     wording = json.dumps(wording_of(text))[1:-1].encode()

@@ -24,7 +24,7 @@ _LONGEST_OPENING = 80
 
 
 def read_history(workspace: Workspace) -> VersionHistory:
-    """Read this work tree's versions. Whoever holds the lock calls `read_log`."""
+    """Read the versions, migrating an old store first. A caller that holds the lock uses `read_log`."""
     if migration.needs_migration(workspace.store):
         with workspace.store.lock():
             migration.migrate(workspace)
@@ -39,12 +39,12 @@ def read_log(workspace: Workspace) -> VersionHistory:
         if not 0 < owner.missed < expired:
             others |= {each.id: each._replace(work_tree=owner.root) for each in store.log.read().versions}
     ids = {version.id for version in own.versions} if others else set()
-    inherited = sorted((each for each in others.values() if each.id not in ids), key=lambda each: each.last_wanted)
+    inherited = sorted((each for each in others.values() if each.id not in ids), key=lambda each: each.kept_since)
     return own._replace(versions=inherited + own.versions)
 
 
 def newest_first(workspace: Workspace, name: str | None) -> VersionHistory:
-    """Of one checkpoint, which need not exist any more, or of all."""
+    """Return the versions of one checkpoint, which need not exist any more, or of all."""
     history = read_history(workspace)
     versions = versions_of(workspace, history, name) if name else history.versions
     if name and not versions and not history.has_later_format:
@@ -53,13 +53,13 @@ def newest_first(workspace: Workspace, name: str | None) -> VersionHistory:
 
 
 def listed(workspace: Workspace, name: str | None) -> VersionHistory:
-    """The versions as `history` shows them."""
+    """Return the versions as `history` shows them."""
     history = newest_first(workspace, name)
-    return history._replace(versions=described(workspace, history.versions))
+    return history._replace(versions=with_turn_details(workspace, history.versions))
 
 
-def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
-    """Give each turn its request's opening as the summary, and the running one what it has changed so far."""
+def with_turn_details(workspace: Workspace, versions: list[Version]) -> list[Version]:
+    """Return the versions with each turn's request as its summary, and the running turn's changes so far."""
     turns = [each for each in versions if each.event is VersionEvent.TURN]
     if not turns:
         return versions
@@ -75,7 +75,7 @@ def described(workspace: Workspace, versions: list[Version]) -> list[Version]:
 
 
 def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | None, float], str]:
-    """The words are only in the journals, so that they go when those do."""
+    """Return the requests by conversation and time. They are only in the journals, so that they go when those do."""
     stores = (workspace.store, *workspace.store.orphans) if capture() is Capture.WORDS else ()
     journals = [
         (key, store.journals.read(key)) for store in stores for key in store.journals.last_written() if key in keys
@@ -86,7 +86,7 @@ def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | N
 
 
 def versions_of(workspace: Workspace, history: VersionHistory, wanted: str) -> list[Version]:
-    """By path, by name, or by number from `list`."""
+    """Return the versions of a checkpoint that is given by path, by name, or by number from `list`."""
     for path in workspace.readings_of(wanted.replace("\\", "/")):
         if at_path := [version for version in history.versions if version.path == path]:
             return at_path
@@ -105,7 +105,7 @@ def versions_of(workspace: Workspace, history: VersionHistory, wanted: str) -> l
 def version_of(
     workspace: Workspace, wanted: str, name: str | None = None, history: VersionHistory | None = None
 ) -> Version:
-    """By its id. With a name, it must be one of that checkpoint's."""
+    """Return the version with that id. With a name, it must be one of that checkpoint's."""
     history = history or read_history(workspace)
     version = next((version for version in history.versions if version.id == wanted.strip().lower()), None)
     if version is None:
@@ -116,7 +116,7 @@ def version_of(
 
 
 def stored_text(workspace: Workspace, version: Version) -> tuple[str, bytes]:
-    """Its path and its bytes."""
+    """Return the path and bytes of a version's text. Raises CheckpointError if it has none."""
     if version.path is None:
         command, flag = ("rewind", "") if version.event in BY_HOOKS else ("restore --from", " --files")
         raise CheckpointError(

@@ -28,6 +28,7 @@ from .turns import end_open_turn
 
 
 def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collection[str] = ()) -> RestorePlan:
+    """Plan to bring back the work files of a checkpoint's snapshot."""
     name = checkpoint.header.snapshot
     if not name or get_snapshot(workspace.store, name) is None:
         raise CheckpointError(
@@ -39,11 +40,12 @@ def plan_restore(workspace: Workspace, checkpoint: Checkpoint, unsaved: Collecti
 
 
 def plan_version(workspace: Workspace, version: Version, unsaved: Collection[str] = ()) -> RestorePlan:
+    """Plan to bring back a version's work files, as `restore --from ID --files` does."""
     return plan_revert(workspace, version, VersionEvent.RESTORE, unsaved)
 
 
 def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePlan:
-    """An undo of an undo redoes, unless that one was killed halfway."""
+    """Plan to reverse the last restore or rewind. Undoing an undo redoes, unless that undo was killed halfway."""
     last = read_history(workspace).last_restore
     if last is None:
         raise CheckpointError("There is no file restore or rewind to undo.")
@@ -52,39 +54,40 @@ def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePla
     return plan_revert(workspace, last, VersionEvent.UNDO, unsaved)
 
 
-def introduction(workspace: Workspace, wanted: RestorePlan) -> list[str]:
-    """The lines that open the question: what is brought back, from when and from which branch."""
-    source = wanted.source
+def introduction(workspace: Workspace, planned: RestorePlan) -> list[str]:
+    """Return the lines that open the question: what is brought back, from when and from which branch."""
+    source = planned.source
     when = age(datetime.fromtimestamp(source.time, UTC), now())
     branch = f" on branch {source.branch}" if source.branch else ""
     lines = [f"The files go back to {source.title} {when}{branch}."]
     if source.is_of_other_branch(workspace):
         here = f"branch {workspace.git.branch}" if workspace.git.branch else "no branch"
         lines.append(f"Warning: that is another branch. This work tree is on {here}, and stays there.")
-    elif wanted.files and wanted.commit not in (None, workspace.git.head):
+    elif planned.files and planned.commit not in (None, workspace.git.head):
         lines.append("HEAD has moved since. It stays where it is, but what the later commits changed goes back too.")
     return [*lines, *source.remarks]
 
 
-def outcome(done: RestorePlan) -> str:
-    """Say what a plan has done."""
-    removed = sum(state is None for state in done.files.values())
-    counts = {"wrote": len(done.files) - removed, "removed": removed}
+def outcome(applied: RestorePlan) -> str:
+    """Return a sentence on what an applied plan has written and removed."""
+    removed = sum(state is None for state in applied.files.values())
+    counts = {"wrote": len(applied.files) - removed, "removed": removed}
     return " and ".join(f"{verb} {plural(count, 'file')}" for verb, count in counts.items() if count).capitalize() + "."
 
 
-def apply_plan(workspace: Workspace, wanted: RestorePlan) -> Version | None:
-    """Gives the version that holds what was overwritten, if anything was."""
+def apply_plan(workspace: Workspace, planned: RestorePlan) -> Version | None:
+    """Write and remove the planned files. Return the version that holds what was overwritten, if anything was."""
     with transaction(workspace):
-        earlier = _after_a_kill(workspace, wanted)
-        if not wanted.files:
+        earlier = _recover_from_kill(workspace, planned)
+        if not planned.files:
             return None
         swaps = [
-            Swap(workspace.root / path, _present(workspace, path, wanted), new) for path, new in wanted.files.items()
+            Swap(workspace.root / path, _present_state(workspace, path, planned), new)
+            for path, new in planned.files.items()
         ]
         end_open_turn(workspace)
         try:
-            version = _keep(workspace, wanted, swaps, earlier)
+            version = _keep_overwritten(workspace, planned, swaps, earlier)
         except OSError as error:
             raise CheckpointError(f"Nothing is restored: the files could not be kept. {describe(error)}") from error
         try:
@@ -93,28 +96,28 @@ def apply_plan(workspace: Workspace, wanted: RestorePlan) -> Version | None:
             message = f"Only some files are restored. {describe(error)}. `checkpoint restore --undo` reverses this."
             raise CheckpointError(message) from error
         except OSError as error:
-            _mark(workspace, version, Stage.CANCELLED)
+            _record_stage(workspace, version, Stage.CANCELLED)
             raise CheckpointError(f"Nothing is restored. {describe(error)}") from error
-        _mark(workspace, version, Stage.FINISHED)
+        _record_stage(workspace, version, Stage.FINISHED)
         return version
 
 
-def _after_a_kill(workspace: Workspace, wanted: RestorePlan) -> dict[str, SnapshotFile]:
-    """Clear up after a killed restore. If this one goes on with it, gives what that one has overwritten."""
+def _recover_from_kill(workspace: Workspace, planned: RestorePlan) -> dict[str, SnapshotFile]:
+    """Clean up after a killed restore. If this one continues it, return what that one has overwritten."""
     last = workspace.store.log.read().last_restore
     before = get_snapshot(workspace.store, last.snapshot) if last and last.stage is Stage.STARTED else None
     if last is None or before is None:
         return {}
     clear_staged(workspace.root, [workspace.root / path for path in before.files])
-    if last.target != wanted.source.snapshot:
+    if last.target != planned.source.snapshot:
         return {}
-    if not wanted.files:
-        _mark(workspace, last, Stage.FINISHED)
+    if not planned.files:
+        _record_stage(workspace, last, Stage.FINISHED)
     return dict(before.files)
 
 
-def _present(workspace: Workspace, path: str, wanted: RestorePlan) -> FileState | None:
-    refuse_obstacles(workspace, path, wanted.files)  # again, since the user may have taken a while to agree
+def _present_state(workspace: Workspace, path: str, planned: RestorePlan) -> FileState | None:
+    refuse_obstacles(workspace, path, planned.files)  # again, since the user may have taken a while to agree
     if not os.path.lexists(workspace.root / path) or (workspace.root / path).is_dir():
         return None
     try:
@@ -123,11 +126,14 @@ def _present(workspace: Workspace, path: str, wanted: RestorePlan) -> FileState 
         raise CheckpointError(f"{path} could not be kept for undo, because {error}. Nothing is restored.") from error
 
 
-def _keep(workspace: Workspace, wanted: RestorePlan, swaps: list[Swap], earlier: dict[str, SnapshotFile]) -> Version:
-    store, source = workspace.store, wanted.source
+def _keep_overwritten(
+    workspace: Workspace, planned: RestorePlan, swaps: list[Swap], earlier: dict[str, SnapshotFile]
+) -> Version:
+    """Store the files that are about to be overwritten, and list their version as started."""
+    store, source = workspace.store, planned.source
     files = {
         path: SnapshotFile(store.put_blob(old.content, durable=True), old.mode) if old else SnapshotFile()
-        for path, (_, old, _) in zip(wanted.files, swaps, strict=True)
+        for path, (_, old, _) in zip(planned.files, swaps, strict=True)
     }
     before = Snapshot(earlier | files)
     version = Version(
@@ -147,7 +153,7 @@ def _keep(workspace: Workspace, wanted: RestorePlan, swaps: list[Swap], earlier:
     return version
 
 
-def _mark(workspace: Workspace, version: Version, stage: Stage) -> None:
-    """If this is lost, the restore counts as killed, which an undo copes with."""
+def _record_stage(workspace: Workspace, version: Version, stage: Stage) -> None:
+    """Record how far a restore has come. If this write fails, the restore counts as killed, which an undo handles."""
     with suppress(OSError):
         workspace.store.log.append(version._replace(stage=stage))

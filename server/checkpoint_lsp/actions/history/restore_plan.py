@@ -34,12 +34,12 @@ class RestoreSource(NamedTuple):
     """One of `FILE_RESTORES`."""
     name: str | None = None
     path: str | None = None
-    """Those of its checkpoint, which is never among them."""
+    """With `name`, the checkpoint that the snapshot belongs to. Its own file is never restored."""
     time: float = 0
     branch: str | None = None
     version: str | None = None
     title: str = ""
-    """What the question calls it."""
+    """What the question to the user calls it."""
     remarks: tuple[str, ...] = ()
     """What else the user should know before agreeing."""
 
@@ -48,18 +48,20 @@ class RestoreSource(NamedTuple):
 
 
 class RestorePlan(NamedTuple):
+    """What a restore, a rewind or an undo would write, remove and leave alone."""
+
     source: RestoreSource
     files: dict[str, FileState | None]
     """What each file that differs is to become. None stands for no file."""
     skipped: dict[str, Skipped]
     differs: bool
-    """Whether any file is known to differ, be it one that cannot be brought back."""
+    """Whether any file is known to differ, even one that cannot be brought back."""
     commit: str | None
-    """That of the snapshot."""
+    """The snapshot's commit."""
 
 
 def plan(workspace: Workspace, source: RestoreSource, unsaved: Collection[str] = ()) -> RestorePlan:
-    """`unsaved` lists the files that have changes in an editor."""
+    """Compare the work tree with a snapshot. `unsaved` lists the files that have changes in an editor."""
     snapshot = get_snapshot(workspace.store, source.snapshot)
     if snapshot is None:
         raise CheckpointError("The snapshot is no longer in the store, so nothing is restored.")
@@ -89,7 +91,7 @@ def plan(workspace: Workspace, source: RestoreSource, unsaved: Collection[str] =
 
 
 def refuse_obstacles(workspace: Workspace, path: str, files: dict[str, FileState | None]) -> None:
-    """Refuse a path that cannot be written, not even once those of the `files` that are to go have gone."""
+    """Refuse a path that cannot be written, even after the planned removals among `files`."""
     file = workspace.root / path
     if writable(workspace.root, path) != file:
         raise CheckpointError(
@@ -109,21 +111,27 @@ def refuse_obstacles(workspace: Workspace, path: str, files: dict[str, FileState
 
 
 def _to_write(workspace: Workspace, wanted: dict[str, FileState | None]) -> dict[str, FileState | None]:
-    """Those that differ. Where the disk ignores case, removing `A.py` removes `a.py`, which is then written anew."""
-    differing = {path for path, state in wanted.items() if not _is_in_state(workspace, path, state)}
-    removed = {path.casefold() for path in differing if wanted[path] is None}
+    """Return the files that differ.
+
+    Where the disk ignores case, removing `A.py` removes `a.py`, which is therefore written anew.
+    """
+    differing_paths = {path for path, state in wanted.items() if not _is_in_state(workspace, path, state)}
+    removed = {path.casefold() for path in differing_paths if wanted[path] is None}
     return {
-        path: state for path, state in wanted.items() if path in differing or (state and path.casefold() in removed)
+        path: state
+        for path, state in wanted.items()
+        if path in differing_paths or (state and path.casefold() in removed)
     }
 
 
 def _is_work(workspace: Workspace, source: RestoreSource, path: str) -> bool:
+    """Whether the path may be restored: any but checkpoints, and for a rewind also the working notes."""
     is_restored_note = path in WORKING_NOTES and source.event is not VersionEvent.REWIND
     return path != source.path and (is_restored_note or not workspace.is_bookkeeping(path))
 
 
 def _never_kept(workspace: Workspace, snapshot: Snapshot) -> list[tuple[str, Skipped]]:
-    """A folder that was not looked into is only worth naming once it is gone."""
+    """Return the files that the snapshot left out. A folder that it did not enter is listed only once it is gone."""
     return [
         (path, why)
         for path, why in snapshot.skipped.items()
@@ -134,7 +142,7 @@ def _never_kept(workspace: Workspace, snapshot: Snapshot) -> list[tuple[str, Ski
 def _not_copied(
     workspace: Workspace, source: RestoreSource, snapshot: Snapshot, present: list[str], kept: dict[str, PlannedState]
 ) -> dict[str, PlannedState]:
-    """The files of which the snapshot has no copy, because they were committed or absent, and that differ now."""
+    """Plan the files that differ now and have no copy in the snapshot, because they were committed or absent."""
     git = workspace.git
     uncommitted = _unnamed(snapshot, present)
     deleted = [path for path, why in snapshot.skipped.items() if why is Skipped.DELETED and _exists(workspace, path)]
@@ -179,12 +187,16 @@ def _present_work(workspace: Workspace, source: RestoreSource, snapshot: Snapsho
 
 
 def _unnamed(snapshot: Snapshot, paths: list[str]) -> set[str]:
+    """Return the paths that the snapshot neither holds nor lists as left out."""
     folders = tuple(path for path, why in snapshot.skipped.items() if why is Skipped.NOT_ENTERED)
     return {path for path in paths if not path.startswith(folders)} - snapshot.files.keys() - snapshot.skipped.keys()
 
 
 def _committed_state(workspace: Workspace, path: str, committed: CommittedFile) -> FileState | Skipped:
-    """What it overwrites would be copied into the store, which a secret never is."""
+    """Return a file's committed state, or why it is left alone.
+
+    A secret is left alone because the file that is overwritten would be copied into the store.
+    """
     file = workspace.root / path
     if is_secret_like(path):
         return Skipped.SECRET
@@ -209,7 +221,7 @@ def _kept_state(workspace: Workspace, path: str, kept: SnapshotFile) -> FileStat
 
 
 def _likely_mode(workspace: Workspace, path: str, executable: bool | None) -> int:
-    """Where only the executable bit is known: the file's present mode, or else what the workspace's folder allows."""
+    """Return a mode from the executable bit and the file's present mode, or else the workspace folder's."""
     file = workspace.root / path
     mode = (mode_of(file) if file.is_file() else None) or (mode_of(workspace.root) or 0o755) & 0o666
     if executable is None or os.name == "nt" or executable == bool(mode & 0o100):

@@ -6,7 +6,7 @@ from ...errors import CheckpointError
 from ...store.versions import Stage, Version, VersionEvent
 from ...text.source import join_first, plural
 from ...workspace.workspace import Workspace
-from .query import described, read_history, version_of
+from .query import read_history, version_of, with_turn_details
 from .restore_plan import RestorePlan
 from .revert import plan_revert
 from .turns import why_no_snapshots
@@ -15,7 +15,7 @@ from .turns import why_no_snapshots
 def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collection[str] = ()) -> RestorePlan:
     """Plan the way back to that version, or else to the newest turn whose files differ from the present."""
     history = read_history(workspace)
-    versions = described(workspace, sorted(history.versions, key=lambda each: each.time))
+    versions = with_turn_details(workspace, sorted(history.versions, key=lambda each: each.time))
     turns = list(turns_to_undo([each for each in versions if not each.work_tree]))
     if version_id is not None:
         version = version_of(workspace, version_id, history=history._replace(versions=versions))
@@ -23,16 +23,16 @@ def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collectio
     last = history.last_restore
     unfinished = last.rewound_to if last and last.stage is Stage.STARTED else None  # it was killed
     for turn in filter(lambda turn: turn.snapshot, turns):
-        found = plan_revert(workspace, turn, VersionEvent.REWIND, unsaved)
-        if found.differs or turn.id == unfinished:
-            return _with_remarks(workspace, found, turns)
+        planned = plan_revert(workspace, turn, VersionEvent.REWIND, unsaved)
+        if planned.differs or turn.id == unfinished:
+            return _with_remarks(workspace, planned, turns)
     raise CheckpointError(_why_nothing(workspace, turns, versions))
 
 
 def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
-    """The turns that have led to the present files, newest first. Those that a rewind has undone are not among them.
+    """Yield the turns that have led to the present files, newest first. The versions must be in order of time.
 
-    Otherwise a second rewind would bring back what the first has removed. The versions are in order of time.
+    Turns that a rewind has undone are left out, or a second rewind would bring back what the first has removed.
     """
     led_to: dict[str | None, Version | None] = {}
     before_turn: dict[str, Version | None] = {}
@@ -53,17 +53,17 @@ def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
         latest = before_turn[latest.id]
 
 
-def _with_remarks(workspace: Workspace, found: RestorePlan, turns: list[Version]) -> RestorePlan:
-    source, remarks = found.source, []
+def _with_remarks(workspace: Workspace, planned: RestorePlan, turns: list[Version]) -> RestorePlan:
+    source, remarks = planned.source, []
     undone = [turn for turn in turns if turn.time >= source.time]
     if later := sum(turn.id != source.version and turn.changed != [] for turn in undone):
         remarks.append(f"This also undoes {plural(later, 'later turn')}.")
     is_all_listed = all(turn.changed is not None and len(turn.changed) == turn.changed_count for turn in undone)
     by_turns = {path for turn in undone for path in turn.changed or ()}
-    others = [path for path in found.files if path not in by_turns]
+    others = [path for path in planned.files if path not in by_turns]
     if others and is_all_listed and any(turn.id == source.version for turn in undone):
         remarks.append(f"Warning: changed outside these turns, by you or by another agent: {join_first(others)}.")
-    return found._replace(source=source._replace(remarks=(*source.remarks, *remarks)))
+    return planned._replace(source=source._replace(remarks=(*source.remarks, *remarks)))
 
 
 def _why_nothing(workspace: Workspace, turns: list[Version], versions: list[Version]) -> str:

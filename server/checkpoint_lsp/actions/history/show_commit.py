@@ -16,10 +16,11 @@ class FileVersions(NamedTuple):
     path: str
     old: str | None
     new: str | None
-    """None where it is binary or may hold secrets."""
+    """Like `old`, None if the file is binary or may hold secrets."""
 
 
 def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[FileVersions]]:
+    """Return a commit, and the old and new texts of the first files that it changed."""
     git, full = workspace.git, workspace.history.resolve(name)
     commit = workspace.history.commit(full) if full else None
     if commit is None:

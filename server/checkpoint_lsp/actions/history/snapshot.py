@@ -23,21 +23,28 @@ MAX_SNAPSHOT = 32 * 1024 * 1024
 MAX_FILES = 1000
 
 _READ_IN_ANY_CASE = 100
-"""The files that are read even after a hook's deadline, which leaves it some time to wrap up."""
+"""The number of files that are read even after a hook's deadline, which leaves it some time to finish."""
 _NO_LOSS = (Skipped.DELETED, Skipped.NOT_ENTERED)
 
 
 def take_snapshot(
     workspace: Workspace, cited: Collection[str], changed: Uncommitted, copies: Mapping[str, list[str]]
 ) -> str | None:
-    """Store a checkpoint's work files, and tell what is left out. A failure gives None: it must not fail the save."""
+    """Store a checkpoint's work files, notify of what is left out, and return the snapshot's name.
+
+    A failure returns None, since it must not fail the save.
+    """
     try:
         snapshot = read_work(workspace, changed, workspace.store.put_blob, cited)._replace(copies=copies)
         name = put_snapshot(workspace.store, snapshot) if snapshot.files or snapshot.commit or copies else None
     except OSError as error:
-        notify(not_kept("No snapshot of the work files was taken, so `restore --files` cannot bring them back", error))
+        notify(
+            store_error_notice(
+                "No snapshot of the work files was taken, so `restore --files` cannot bring them back", error
+            )
+        )
         return None
-    for line in left_out(snapshot.skipped):
+    for line in skipped_notices(snapshot.skipped):
         notify(line)
     if workspace.git.top and not changed.is_complete:
         notify(f"The snapshot has only the cited files, since {changed.problem}.")
@@ -70,7 +77,7 @@ def read_work(
 
 
 def read_keepable(workspace: Workspace, path: str, largest: int, room: int) -> tuple[bytes, int] | Skipped:
-    """Give a file's content and mode, or why they must not go into the store."""
+    """Return a file's content and mode, or why they must not go into the store."""
     try:
         status = os.lstat(workspace.root / path)
     except (FileNotFoundError, NotADirectoryError):
@@ -116,8 +123,8 @@ def sources_first(workspace: Workspace, paths: Iterable[str], cited: Collection[
     return sorted(sizes, key=rank)
 
 
-def left_out(skipped: Mapping[str, Skipped]) -> list[str]:
-    """A line for each reason why files are not in a snapshot."""
+def skipped_notices(skipped: Mapping[str, Skipped]) -> list[str]:
+    """Return a line for each reason why files are not in a snapshot."""
     lines = []
     for why, count in Counter(why for why in skipped.values() if why not in _NO_LOSS).items():
         paths = sorted(path for path in skipped if skipped[path] is why)
@@ -125,8 +132,8 @@ def left_out(skipped: Mapping[str, Skipped]) -> list[str]:
     return lines
 
 
-def not_kept(what: str, error: Exception) -> str:
-    """The notice about a store that cannot be written."""
+def store_error_notice(what: str, error: Exception) -> str:
+    """Return the notice about a store that cannot be written."""
     return (
         f"{what}: the private store cannot be written ({describe(error)}). "
         "In a sandbox, allow writing to that folder, or set CHECKPOINT_STATE_DIR."
@@ -134,7 +141,7 @@ def not_kept(what: str, error: Exception) -> str:
 
 
 def _groups(path: str) -> tuple[tuple[str, str], tuple[str, str]]:
-    """Its extension with its own folder, and with the topmost, since data is often spread over many."""
+    """Return a file's extension with its own folder, and with its topmost, since data often spans many folders."""
     folder, _, name = path.rpartition("/")
     extension = name.rpartition(".")[2].lower() if "." in name else ""
     return (folder, extension), (folder.partition("/")[0] + "/", extension)

@@ -10,8 +10,8 @@ from .snapshot import MAX_FILE
 _ABSENT, _UNKNOWN = "absent", "unknown"
 
 
-def differing(workspace: Workspace, old: Snapshot | None, new: Snapshot | None) -> list[str] | None:
-    """Give the sorted paths, or None if that cannot be told. A file that both have left out does not count."""
+def differing_paths(workspace: Workspace, old: Snapshot | None, new: Snapshot | None) -> list[str] | None:
+    """Return the sorted paths that differ, or None if unknown. A file that both have left out does not count."""
     by_commits = paths_between(workspace.git, old.commit, new.commit) if old and new else None
     if old is None or new is None or by_commits is None:
         return None
@@ -25,7 +25,7 @@ def differing(workspace: Workspace, old: Snapshot | None, new: Snapshot | None) 
 
 
 def _states(snapshot: Snapshot) -> dict[str, str]:
-    """The blob of each file that it names, or a word for why it has none."""
+    """Return the blob of each file that the snapshot names, or a word for why it has none."""
     skipped = {path: _ABSENT if why is Skipped.DELETED else _UNKNOWN for path, why in snapshot.skipped.items()}
     return skipped | {path: kept.blob or _ABSENT for path, kept in snapshot.files.items()}
 
@@ -35,7 +35,7 @@ def _equal(old: Snapshot, new: Snapshot) -> set[str]:
 
 
 def _as_committed(workspace: Workspace, commit: str | None, states: dict[str, str]) -> set[str]:
-    """Those that are just as the other snapshot's commit has them: committing a file does not change it."""
+    """Return the paths whose state equals that in the commit: committing a file does not change it."""
     files = (committed_files(workspace.git, commit, sorted(states), MAX_FILE) if commit and states else None) or {}
     committed = {path: _UNKNOWN if file.content is None else digest(file.content) for path, file in files.items()}
     return {path for path, state in states.items() if committed.get(path, _ABSENT) == state}

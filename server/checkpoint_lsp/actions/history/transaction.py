@@ -25,53 +25,56 @@ _NAMES_A_SNAPSHOT = "^ +snapshot: *.?[0-9a-f]{20}"
 
 @contextmanager
 def transaction(
-    workspace: Workspace, *, tidies: Literal["always", "daily", "when_full"] = "daily", seconds: float = math.inf
+    workspace: Workspace, *, collect: Literal["always", "daily", "when_full"] = "daily", seconds: float = math.inf
 ) -> Iterator[None]:
-    """Wait up to `seconds` for the lock, which is not re-entrant. `tidies` says when garbage is collected."""
+    """Hold the store's lock, which is not re-entrant, waiting up to `seconds` for it.
+
+    An old store is migrated first. `collect` says when garbage is collected afterwards.
+    """
     store = workspace.store
     with store.lock(seconds=seconds):
         migrate(workspace)
         yield
         state = store.state()
         size, store.added = state.size + store.added, 0
-        if tidies == "always" or (tidies == "daily" and _is_due(workspace)) or size > garbage.MAX_STORE:
-            _tidy(workspace)
+        if collect == "always" or (collect == "daily" and _is_collection_due(workspace)) or size > garbage.MAX_STORE:
+            _collect_garbage(workspace)
         elif size != state.size:
             store.set_state(state._replace(size=size))
 
 
 def collect_garbage_daily(workspace: Workspace) -> None:
-    """After a write by hand or by an agent, for workspaces in which no save ever tidies."""
-    if _is_due(workspace):
+    """Collect garbage if a day has passed. This serves workspaces whose notes no command ever writes."""
+    if _is_collection_due(workspace):
         with transaction(workspace):
             pass
 
 
-def _is_due(workspace: Workspace) -> bool:
+def _is_collection_due(workspace: Workspace) -> bool:
     return workspace.store.state().tidied < time.time() - 86400
 
 
-def _tidy(workspace: Workspace) -> None:
-    """It counts as done from the start, so that a hook that runs out of time over it does not do so every time."""
+def _collect_garbage(workspace: Workspace) -> None:
+    """Collect garbage in every store. It is recorded first, so that a hook that times out does not repeat it."""
     store = workspace.store
     store.set_state(store.state()._replace(tidied=time.time(), size=0))
     drop_old_journals()
     if not needs_migration(store):  # after a failed migration, content that no version lists yet is no garbage
         with suppress(OSError):
             history = store.log.read()
-            needed = _needed(workspace, history.versions)
+            needed = _needed_snapshots(workspace, history.versions)
             size = garbage.collect_garbage(store, history, needed, lambda path: (workspace.root / path).exists())
             store.set_state(store.state()._replace(size=size))
     for orphan, owner in store.orphans.items():
         with suppress(OSError):
-            _tidy_orphan(workspace, orphan, owner)
+            _expire_orphan(workspace, orphan, owner)
     for other in Store.every():  # the user may never come back to its workspace
         with suppress(OSError, CheckpointError):
             if other.folder != store.folder:
                 garbage.drop_expired_turns(other)
 
 
-def _tidy_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
+def _expire_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
     """Remove a work tree's store 30 days after git has removed the work tree. What checkpoints need moves here."""
     if not owner.missed:
         owner._replace(missed=time.time()).write(orphan.folder)
@@ -82,15 +85,15 @@ def _tidy_orphan(workspace: Workspace, orphan: Store, owner: Owner) -> None:
         return
     history = orphan.log.read()
     if not history.has_later_format:
-        needed = _needed(workspace, history.versions)
+        needed = _needed_snapshots(workspace, history.versions)
         moved = [each for each in history.versions if each.snapshot in needed and each.event not in BY_HOOKS]
         workspace.store.copy_blobs(blobs_of(orphan, moved))
         workspace.store.log.append(*(each._replace(work_tree=owner.root) for each in moved))
         erase_store(orphan)
 
 
-def _needed(workspace: Workspace, versions: list[Version]) -> set[str]:
-    """The snapshots that a checkpoint names, here, on any branch or in a stash. If git cannot say, all of them."""
+def _needed_snapshots(workspace: Workspace, versions: list[Version]) -> set[str]:
+    """Return the snapshots that a checkpoint names here, on any branch or in a stash. If git fails, return all."""
     versions = [version for version in versions if version.event not in BY_HOOKS]
     paths = {version.path for version in versions if version.path and version.snapshot}
     here = list(workspace.load_with_archive())

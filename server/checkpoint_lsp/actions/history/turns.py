@@ -18,8 +18,8 @@ from ...text.digest import digest
 from ...text.redaction import truncate
 from ...workspace.work_files import MAX_WITHOUT_GIT, work_files
 from ...workspace.workspace import Workspace
-from .snapshot import left_out, not_kept, read_work
-from .snapshot_diff import differing
+from .snapshot import read_work, skipped_notices, store_error_notice
+from .snapshot_diff import differing_paths
 from .transaction import transaction
 
 MOST_CHANGED = 50
@@ -41,12 +41,13 @@ class SnapshotReason(NamedTuple):
     """The program that is about to run, without its arguments."""
 
     def version(self, workspace: Workspace) -> Version:
+        """Return a new version for this reason, as yet without a snapshot."""
         new = Version(workspace.store.log.new_id(), self.time, self.event, summary=truncate(self.summary, 40))
         return new._replace(host=self.host, conversation=self.conversation)
 
 
 def why_no_snapshots(workspace: Workspace) -> str | None:
-    """Say why hooks take none here, if so."""
+    """Return why hooks take no snapshots here, or None if they do."""
     if not workspace.config.autosave.enabled:
         return "the config switches autosave off, as `enabled = false` under `[autosave]` does"
     if Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(workspace.root):
@@ -54,45 +55,45 @@ def why_no_snapshots(workspace: Workspace) -> str | None:
     return None
 
 
-def keep_moment(workspace: Workspace, moment: SnapshotReason) -> None:
-    """Take the snapshot unless the history has it. What could not be kept is notified."""
+def keep_moment(workspace: Workspace, reason: SnapshotReason) -> None:
+    """Take a hook's snapshot unless the history has it, and notify of what could not be kept."""
     changed = _present_work(workspace)
     if changed.problem:
         if workspace.git.top:
-            record_failure(workspace, moment, changed.problem)
+            record_failure(workspace, reason, changed.problem)
         elif _is_first_failure(workspace):
-            record_failure(workspace, moment, f"a folder without git may have {MAX_WITHOUT_GIT:,} files at most")
+            record_failure(workspace, reason, f"a folder without git may have {MAX_WITHOUT_GIT:,} files at most")
         return
     try:
-        with transaction(workspace, tidies="when_full", seconds=workspace.seconds_left):
+        with transaction(workspace, collect="when_full", seconds=workspace.seconds_left):
             snapshot = read_work(workspace, changed, workspace.store.put_blob)
             name = put_snapshot(workspace.store, snapshot)
-            new = moment.version(workspace)._replace(
+            new = reason.version(workspace)._replace(
                 snapshot=name, files=snapshot.file_count, branch=workspace.git.branch
             )
-            if moment.event is VersionEvent.TURN:
+            if reason.event is VersionEvent.TURN:
                 _add_turn(workspace, new, snapshot)
             else:
                 _add_command(workspace, new)
     except OSError as error:
-        notify(not_kept(_NO_SNAPSHOT, error))
+        notify(store_error_notice(_NO_SNAPSHOT, error))
     except CheckpointError:
-        record_failure(workspace, moment, "another Checkpoint process held the store's lock")
+        record_failure(workspace, reason, "another Checkpoint process held the store's lock")
 
 
-def record_failure(workspace: Workspace, moment: SnapshotReason, why: str) -> None:
-    """List the moment as one without a snapshot, unless it has one by now. There is no time to wait for the lock."""
+def record_failure(workspace: Workspace, reason: SnapshotReason, why: str) -> None:
+    """List a version without a snapshot, unless it has one by now. There is no time to wait for the lock."""
     with suppress(OSError):
-        last = workspace.store.log.last_of(moment.event)
-        if last and last.time == moment.time:
+        last = workspace.store.log.last_of(reason.event)
+        if last and last.time == reason.time:
             return
         workspace.store.create()
-        workspace.store.log.append(moment.version(workspace)._replace(problem=why))
+        workspace.store.log.append(reason.version(workspace)._replace(problem=why))
     notify(f"{_NO_SNAPSHOT}: {why}.")
 
 
 def end_turn(workspace: Workspace, conversation: str) -> None:
-    """The agent has replied: list what its turn has changed, so that later edits by hand are not taken for its own."""
+    """Record what a turn has changed when the agent replies, so that later edits by hand are not taken for its own."""
     turn = workspace.store.log.last_of(VersionEvent.TURN)
     if turn and turn.snapshot and turn.conversation == conversation:
         ended = with_changes_so_far(workspace, turn)
@@ -102,7 +103,7 @@ def end_turn(workspace: Workspace, conversation: str) -> None:
 
 
 def end_open_turn(workspace: Workspace) -> None:
-    """Before files are restored, which is not the turn's doing. The caller holds the lock."""
+    """Record the running turn's changes before a restore, which is not part of it. The caller holds the lock."""
     turn = workspace.store.log.last_of(VersionEvent.TURN)
     if turn and turn.changed is None and (ended := with_changes_so_far(workspace, turn)) != turn:
         with suppress(OSError):
@@ -110,32 +111,34 @@ def end_open_turn(workspace: Workspace) -> None:
 
 
 def with_changes_so_far(workspace: Workspace, turn: Version) -> Version:
-    """The turn with the files that differ between its snapshot and the present, if that can be told."""
+    """Return the turn with the files that differ between its snapshot and the present, if that is known."""
     changed = _present_work(workspace)
     present = read_work(workspace, changed, digest) if changed.is_complete else None
-    return _with_changes(turn, differing(workspace, get_snapshot(workspace.store, turn.snapshot), present))
+    return _with_changes(turn, differing_paths(workspace, get_snapshot(workspace.store, turn.snapshot), present))
 
 
 def _add_turn(workspace: Workspace, new: Version, snapshot: Snapshot) -> None:
-    """A turn that changed nothing gives its place to the next, so that an unchanged work tree adds no version."""
+    """List a turn. It replaces a last one that changed nothing, so that an unchanged work tree adds no version."""
     log = workspace.store.log
     last, restored = log.last_of(VersionEvent.TURN), log.last_of(*FILE_RESTORES)
     before = get_snapshot(workspace.store, last.snapshot) if last else None
-    changed = differing(workspace, before, snapshot)
-    is_as_good = changed == [] and before and before.files.keys().isdisjoint(snapshot.skipped)
-    if last and is_as_good and not last.changed and not (restored and restored.time > last.time):
+    changed = differing_paths(workspace, before, snapshot)
+    has_same_files = changed == [] and before and before.files.keys().isdisjoint(snapshot.skipped)
+    if last and has_same_files and not last.changed and not (restored and restored.time > last.time):
         log.append(new._replace(id=last.id))
     elif last and changed is not None and last.changed is None:
         log.append(_with_changes(last, changed), new)
     else:
         log.append(new)
-    was_told = before.skipped if before and last and last.conversation == new.conversation else {}
-    for line in left_out({p: why for p, why in snapshot.skipped.items() if why in _UNEXPECTED and p not in was_told}):
+    already_reported = before.skipped if before and last and last.conversation == new.conversation else {}
+    for line in skipped_notices(
+        {p: why for p, why in snapshot.skipped.items() if why in _UNEXPECTED and p not in already_reported}
+    ):
         notify(f"{line} `checkpoint rewind` cannot bring back what is left out.")
 
 
 def _add_command(workspace: Workspace, new: Version) -> None:
-    """Equal files are listed again only once the earlier version is a day nearer to expiring."""
+    """List a command's snapshot, unless the same files were listed within the last day."""
     latest = (workspace.store.log.last_of(event) for event in BY_HOOKS)
     if not any(each and each.snapshot == new.snapshot and each.time > time.time() - 86400 for each in latest):
         workspace.store.log.append(new)
@@ -151,7 +154,7 @@ def _is_first_failure(workspace: Workspace) -> bool:
 
 
 def _present_work(workspace: Workspace) -> Uncommitted:
-    """HEAD is read first, so that the list counts as incomplete if git gives no answer about that."""
+    """Return the changed work files. HEAD is read first, so that the list is incomplete if git fails at that."""
     _ = workspace.git.head, workspace.git.branch
     changed = work_files(workspace)
     return changed._replace(paths=workspace.without_bookkeeping(changed.paths))

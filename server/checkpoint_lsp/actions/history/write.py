@@ -13,12 +13,14 @@ from ...store.versions import Version, VersionEvent
 from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from ...workspace.writing import writable, write_file
-from .snapshot import not_kept
+from .snapshot import store_error_notice
 
 _LONGEST_SUMMARY = 80
 
 
 class NotKept(CheckpointError):
+    """A file is left alone because its text could not be copied into the store."""
+
     def __init__(self, path: str, error: Exception) -> None:
         super().__init__(f"{path} is left as it is, because its text could not be kept: {describe(error)}")
 
@@ -34,9 +36,10 @@ def write_text(
     summary: str = "",
     snapshot: str | None = None,
 ) -> None:
-    """A write that loses none of the author's words goes ahead even if the store cannot be written.
+    """Keep a checkpoint's present text as a version, write the new one, and list that too.
 
-    `snapshot` is for a version whose files are not those that its header names.
+    A write that loses none of the author's words goes ahead even if the store cannot be written. `snapshot` is for a
+    version whose files are not those that its header names.
     """
     exists = writable(workspace.root, path).exists()
     previous = None
@@ -47,10 +50,10 @@ def write_text(
         if loses_words:
             raise
     write_file(workspace.root, path, content, mode=mode, exclusive=not exists)
-    list_text(workspace, workspace.load(path), content, event, summary, snapshot, previous)
+    record_version(workspace, workspace.load(path), content, event, summary, snapshot, previous)
 
 
-def list_text(
+def record_version(
     workspace: Workspace,
     checkpoint: Checkpoint,
     content: bytes,
@@ -59,25 +62,26 @@ def list_text(
     snapshot: str | None = None,
     previous: str | None = None,
 ) -> None:
-    """A text that has just been written. A failure loses nothing, since the file has it."""
+    """Store and list a text that has just been written. A failure is only notified, since the file has the text."""
     try:
         version = _version(workspace, checkpoint, workspace.store.put_blob(content, durable=True), event, snapshot)
         summary = truncate(summary, _LONGEST_SUMMARY) or version.summary
         workspace.store.log.append(version._replace(summary=summary, previous=previous))
     except OSError as error:
-        notify(not_kept(f"The history has no copy of {checkpoint.path}", error))
+        notify(store_error_notice(f"The history has no copy of {checkpoint.path}", error))
 
 
 def remove_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> None:
+    """Keep a checkpoint's text as a version, and remove its file."""
     writable(workspace.root, path)
     keep_text(workspace, path, event)
     with_retries(os.unlink, workspace.root / path)
 
 
 def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None) -> Version:
-    """The file is about to be replaced. Without an event, a version that has this text lives on from now.
+    """Store the text of a file that is about to be replaced, and return its version. Raises NotKept.
 
-    Gives the text's blob.
+    Without an event, a version that already has this text is reused, and its 30 days start again.
     """
     store = workspace.store
     try:
@@ -92,7 +96,7 @@ def keep_text(workspace: Workspace, path: str, event: VersionEvent | None = None
 
 
 def summary_of(checkpoint: Checkpoint) -> str:
-    """What tells its versions apart in a list."""
+    """Return the words that tell a checkpoint's versions apart in a list."""
     return truncate(checkpoint.header.autosave or checkpoint.next_action or checkpoint.task, _LONGEST_SUMMARY)
 
 

@@ -17,8 +17,8 @@ from ..history.write import write_text
 from ..select.catalog import Catalog
 from ..select.conversations import own_paths
 from ..select.write_target import only_target
-from .autosave import AutosaveRequest, write_facts
-from .headers import editable_header, stamped, updating, with_header
+from .autosave import AutosaveRequest, autosave_in_transaction
+from .headers import editable_header, start_update, with_baselines, with_header
 
 MAX_LENGTH = 2000
 
@@ -31,12 +31,12 @@ def note(
     conversation: str | None = None,
 ) -> Checked:
     """Add the line to the named checkpoint, else to the only possible one, else to an autosave."""
-    _refuse_if_unfit(text)
+    _validate(text)
     line = dated(redact(text), now())
     with transaction(workspace):
         old = Catalog(workspace).find(name) if name else only_target(workspace, own_paths(workspace, conversation))
         if old is None:
-            path = write_facts(workspace, AutosaveRequest("note", lines=(line,)))
+            path = autosave_in_transaction(workspace, AutosaveRequest("note", lines=(line,)))
             assert path
             return record_written(workspace, workspace.load(path), lambda _: True)
         if old.path in unsaved:
@@ -45,7 +45,7 @@ def note(
         return record_written(workspace, workspace.load(old.path), is_written)
 
 
-def _refuse_if_unfit(text: str) -> None:
+def _validate(text: str) -> None:
     if not text.strip():
         raise UsageError("A note needs some text.")
     if len(text) > MAX_LENGTH:
@@ -55,12 +55,15 @@ def _refuse_if_unfit(text: str) -> None:
 
 
 def _add(workspace: Workspace, old: Checkpoint, line: str) -> WasWritten:
-    """It is no save: the header gains the line's baselines, and a note that has none gets none."""
+    """Write the line into the checkpoint, and return which references are new.
+
+    This is not a save: the header gains only the line's baselines, and a note without a header gets none.
+    """
     header = editable_header(old)
     record_before_write(workspace, old)
-    new = updating(workspace, old).with_dated_lines([line]).checkpoint
+    new = start_update(workspace, old).with_dated_lines([line]).checkpoint
     is_written = added_to(old)
-    renewed = stamped(workspace, new, header, workspace.uncommitted, lambda each: not is_written(each))
+    renewed = with_baselines(workspace, new, header, workspace.uncommitted, lambda each: not is_written(each))
     text = with_header(new, replace(header, files=renewed.files)) if old.has_header else new.source.text
     content = new.encoding.encode(text)
     write_text(

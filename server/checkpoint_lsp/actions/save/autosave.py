@@ -1,4 +1,4 @@
-"""Saving the facts of the moment, unasked and in silence."""
+"""Autosaving: recording the present state of the work, without a prompt or any output."""
 
 import time
 from typing import NamedTuple
@@ -17,9 +17,9 @@ from ...text.source import plural
 from ...workspace.workspace import Workspace
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
-from .autosave_files import Facts, drop_surplus, write_autosave
-from .carry_forward import Carried, carried, carried_lines
-from .fields import editor_place, failure_blocker
+from .autosave_files import AutosaveContent, remove_surplus_autosaves, write_autosave
+from .carry_forward import CarriedTask, carried_lines, carried_task
+from .fields import cite_position, failure_blocker
 from .work_state import is_opted_in, work_digest
 
 _FILES_LISTED = 30
@@ -28,70 +28,76 @@ _PASSED = "test_passed"
 
 
 class AutosaveRequest(NamedTuple):
+    """Why an autosave is wanted, and what it should record besides the state of the files."""
+
     reason: str
-    """A trigger, or a user's own words."""
+    """A trigger's name, or the user's own words."""
     conversation: str | None = None
-    desk: EditorState = NO_DESK
+    editor_state: EditorState = NO_DESK
     lines: tuple[str, ...] = ()
     """Dated lines to add."""
 
 
 def is_allowed(workspace: Workspace, reason: str) -> bool:
+    """Whether the config allows an autosave for this reason."""
     settings = workspace.config.autosave
     return settings.enabled and reason not in settings.triggers_off
 
 
-def autosave_if_wanted(workspace: Workspace, occasion: AutosaveRequest) -> None:
-    """What triggers call: it saves only where the workspace has opted in and the config allows it."""
-    if is_allowed(workspace, occasion.reason) and is_opted_in(workspace):
-        autosave(workspace, occasion)
+def autosave_if_wanted(workspace: Workspace, request: AutosaveRequest) -> None:
+    """Autosave if the workspace has opted in and the config allows it. Triggers call this."""
+    if is_allowed(workspace, request.reason) and is_opted_in(workspace):
+        autosave(workspace, request)
 
 
 def withdraw_failure(workspace: Workspace) -> None:
-    """The command has passed since, so the autosave that names it as failed is written anew."""
+    """Rewrite the newest autosave if it names a failed command, which has passed since."""
     autosaves = Catalog(workspace, with_found=False).autosaves
     if autosaves and any(item.is_filled for item in autosaves[-1].items(Role.BLOCKERS)):
         autosave_if_wanted(workspace, AutosaveRequest(_PASSED, autosaves[-1].header.conversation))
 
 
-def autosave(workspace: Workspace, occasion: AutosaveRequest) -> None:
+def autosave(workspace: Workspace, request: AutosaveRequest) -> None:
     with transaction(workspace):
-        write_facts(workspace, occasion)
+        autosave_in_transaction(workspace, request)
 
 
-def write_facts(workspace: Workspace, occasion: AutosaveRequest) -> str | None:
-    """Gives the autosave's path, or None if nothing has changed. The caller is in a `transaction`."""
+def autosave_in_transaction(workspace: Workspace, request: AutosaveRequest) -> str | None:
+    """Write an autosave and return its path, or None if nothing has changed. The caller is in a `transaction`."""
     store, catalog = workspace.store, Catalog(workspace)
     state, files = store.state(), _changed_files(catalog)
     changed = workspace.without_bookkeeping(files.paths)
-    known = carried(catalog, occasion.conversation)
-    draft = _draft(workspace, occasion, known, changed, last_failed_command(store))
+    carried = carried_task(catalog, request.conversation)
+    draft = _draft(workspace, request, carried, changed, last_failed_command(store))
     work = work_digest(workspace, changed)
-    facts = digest(repr((work, draft.next_action, draft.blockers, occasion.conversation)))
+    facts = digest(repr((work, draft.next_action, draft.blockers, request.conversation)))
     is_repeat = facts == state.autosaved and bool(catalog.autosaves)
     is_idle = work == state.work if state.work else not changed
     is_empty = not (changed or draft.next_action or draft.blockers)
-    is_needless = is_repeat or (is_empty and is_trigger(occasion.reason)) or (is_idle and occasion.reason in TIMED)
-    if is_needless and not occasion.lines:
+    can_skip = is_repeat or (is_empty and is_trigger(request.reason)) or (is_idle and request.reason in TIMED)
+    if can_skip and not request.lines:
         return None
     lines, baselines = carried_lines(catalog)
     header = Header(
-        autosave=redact(occasion.reason) or "manual",
-        conversation=occasion.conversation,
-        carried_from=known.source,
-        base=known.base,
-        snapshot=known.snapshot,
-        layout=occasion.desk.layout,
-        editors=occasion.desk.editors,
-        files=known.baselines + baselines,
+        autosave=redact(request.reason) or "manual",
+        conversation=request.conversation,
+        carried_from=carried.source,
+        base=carried.base,
+        snapshot=carried.snapshot,
+        layout=request.editor_state.layout,
+        editors=request.editor_state.editors,
+        files=carried.baselines + baselines,
     )
-    path = write_autosave(workspace, Facts(draft, lines, list(occasion.lines)), header, files._replace(paths=changed))
+    path = write_autosave(
+        workspace, AutosaveContent(draft, lines, list(request.lines)), header, files._replace(paths=changed)
+    )
     store.set_state(store.state()._replace(autosaved=facts, work=work))
-    drop_surplus(workspace)
+    remove_surplus_autosaves(workspace)
     return path
 
 
 def _changed_files(catalog: Catalog) -> Uncommitted:
+    """Return the uncommitted files. Without git, those modified since the last save, or else in the last day."""
     workspace = catalog.workspace
     if workspace.git.top:
         return workspace.uncommitted
@@ -104,26 +110,26 @@ def _changed_files(catalog: Catalog) -> Uncommitted:
 
 
 def _draft(
-    workspace: Workspace, occasion: AutosaveRequest, known: Carried, changed: list[str], failed: str | None
+    workspace: Workspace, request: AutosaveRequest, carried: CarriedTask, changed: list[str], failed: str | None
 ) -> Draft:
     return Draft(
         "autosave",
-        redact(known.task) or "Not recorded",
-        redact(known.next_action),
+        redact(carried.task) or "Not recorded",
+        redact(carried.next_action),
         blockers=(failure_blocker(failed),) if failed else (),
-        context=tuple(map(redact, _context(workspace, occasion, changed))),
+        context=tuple(map(redact, _context(workspace, request, changed))),
     )
 
 
-def _context(workspace: Workspace, occasion: AutosaveRequest, changed: list[str]) -> list[str]:
+def _context(workspace: Workspace, request: AutosaveRequest, changed: list[str]) -> list[str]:
     branch = f" on branch {workspace.git.branch}" if workspace.git.branch else ""
-    lines = [f"Autosaved ({occasion.reason}){branch}"]
+    lines = [f"Autosaved ({request.reason}){branch}"]
     for path in changed[:_FILES_LISTED]:
         verb = "Changed" if (workspace.root / path).exists() else "Deleted"
         lines.append(f"{verb} {code_span(path)}")
     if len(changed) > _FILES_LISTED:
         lines.append(f"{plural(len(changed) - _FILES_LISTED, 'more file')} changed")
-    editors = [editor for editor in occasion.desk.editors if (workspace.root / editor.path).is_file()]
+    editors = [editor for editor in request.editor_state.editors if (workspace.root / editor.path).is_file()]
     for editor in editors[:_EDITORS_LISTED]:
-        lines.append(f"Open in the editor: {editor_place(workspace, editor.path, editor.line)}")
+        lines.append(f"Open in the editor: {cite_position(workspace, editor.path, editor.line)}")
     return lines

@@ -36,5 +36,5 @@ def is_saved(stored: Checkpoint, text: str) -> bool:
 
 
 def write_view(workspace: Workspace, name: str, text: str) -> Path:
-    """For an editor that can only show files."""
+    """Write a text to a file in the store and return its path, for an editor that can only show files."""
     return workspace.store.write_file(f"views/{name}", text.encode() + b"\n")

@@ -11,48 +11,51 @@ from ...workspace.workspace import Workspace
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest, is_recent
 from .autosaved_lines import loose_lines
-from .working_notes import filled
+from .working_notes import fill_from_working_notes
 
 
-class Carried(NamedTuple):
+class CarriedTask(NamedTuple):
+    """The task and next action that an autosave takes from a checkpoint or from the working notes."""
+
     task: str
     next_action: str = ""
-    """It tells the reader where it comes from."""
+    """The step, prefixed with where it comes from."""
     source: str | None = None
-    """The same for the header: a checkpoint's name, or the path of the working notes."""
+    """Where it comes from, for the header: a checkpoint's name, or the path of the working notes."""
     baselines: tuple[Baseline, ...] = ()
     base: str | None = None
     snapshot: str | None = None
-    """These three keep the step as old as it is."""
+    """With `baselines` and `base`, the state of the code when the step was written."""
 
 
-def carried(catalog: Catalog, conversation: str | None) -> Carried:
+def carried_task(catalog: Catalog, conversation: str | None) -> CarriedTask:
+    """Return the task and next action of the latest checkpoint, or of the working notes if those are newer."""
     workspace, choice = catalog.workspace, choose_latest(catalog, conversation)
-    notes = filled(workspace, Draft()).draft
-    known = choice.chosen.checkpoint if choice else None
-    if known and known.found and (known.path in WORKING_NOTES or not is_recent(catalog.when(known))):
-        known = None
-    if known and known.next_action and not (notes.next_action and _are_notes_newer(workspace, known)):
-        age = known.header.files, known.first_commit, known.header.snapshot
-        if known.is_autosave and known.header.autosave:  # it has been carried before
-            return Carried(known.task, known.next_action, known.header.carried_from, *age)
-        return Carried(known.task, f"Carried forward from {known.name}: {known.next_action}", known.name, *age)
+    notes = fill_from_working_notes(workspace, Draft()).draft
+    latest = choice.chosen.checkpoint if choice else None
+    if latest and latest.found and (latest.path in WORKING_NOTES or not is_recent(catalog.when(latest))):
+        latest = None
+    if latest and latest.next_action and not (notes.next_action and _are_notes_newer(workspace, latest)):
+        age = latest.header.files, latest.first_commit, latest.header.snapshot
+        if latest.is_autosave and latest.header.autosave:  # it has been carried before
+            return CarriedTask(latest.task, latest.next_action, latest.header.carried_from, *age)
+        return CarriedTask(latest.task, f"Carried forward from {latest.name}: {latest.next_action}", latest.name, *age)
     if notes.next_action:
-        return Carried(notes.task, f"Carried forward from the working notes: {notes.next_action}", WORKING_NOTES[0])
-    return Carried(notes.task)
+        return CarriedTask(notes.task, f"Carried forward from the working notes: {notes.next_action}", WORKING_NOTES[0])
+    return CarriedTask(notes.task)
 
 
 def carried_lines(catalog: Catalog) -> tuple[list[str], tuple[Baseline, ...]]:
-    """This branch's dated lines that no saved checkpoint has, with their baselines."""
+    """Return this branch's dated lines that no saved checkpoint has, and their baselines."""
     lines, baselines = list[str](), list[Baseline]()
-    for autosave, loose in loose_lines(catalog):
-        spans = [line.span for line in dated_lines(autosave) if line.text in loose]
+    for autosave, unsaved in loose_lines(catalog):
+        spans = [line.span for line in dated_lines(autosave) if line.text in unsaved]
         cited = {each.path for each in autosave.references if any(span.covers(each.span.start) for span in spans)}
-        lines += loose
+        lines += unsaved
         baselines += [each for each in autosave.header.files if each.path in cited]
     return lines, tuple(baselines)
 
 
-def _are_notes_newer(workspace: Workspace, known: Checkpoint) -> bool:
+def _are_notes_newer(workspace: Workspace, latest: Checkpoint) -> bool:
     noted = max(modified(workspace.root, path) for path in WORKING_NOTES)
-    return known.is_autosave or noted > modified(workspace.root, known.path)
+    return latest.is_autosave or noted > modified(workspace.root, latest.path)

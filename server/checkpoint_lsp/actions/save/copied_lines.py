@@ -1,4 +1,4 @@
-"""Lines that a save copies from another note. The save does not vouch for them, so they keep their baselines."""
+"""Lines that a save copies from another note. Nobody has confirmed them now, so they keep their old baselines."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -14,15 +14,15 @@ from ...note.target import Presence
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import WasWritten, check_and_record
-from .autosaved_lines import LooseLines
-from .headers import updating
+from .autosaved_lines import NotedLines
+from .headers import start_update
 
 
-def with_noted_lines(workspace: Workspace, checkpoint: Checkpoint, noted: list[LooseLines]) -> Checkpoint:
+def with_noted_lines(workspace: Workspace, checkpoint: Checkpoint, noted: list[NotedLines]) -> Checkpoint:
     """Add the lines that were noted into autosaves. If the text has no place for them, return it as it is."""
     if lines := [line for each in noted for line in each.lines]:
         with suppress(CheckpointError):
-            return updating(workspace, checkpoint).with_dated_lines(lines).checkpoint
+            return start_update(workspace, checkpoint).with_dated_lines(lines).checkpoint
     return checkpoint
 
 
@@ -60,7 +60,7 @@ def _texts(source: Checkpoint) -> list[str]:
 
 
 def _baseline(path: str, reference: Reference, verdicts: list[FileVerdict]) -> Baseline:
-    """The source's own, if it is sure or shows a change. Otherwise one with no hash, which gives `unknown`."""
+    """Return the source's baseline if it is certain or shows a change, else one without a hash (`unknown`)."""
     same = [each for each in verdicts if (each.evidence.path, each.claim.asserts.lines) == (path, reference.lines)]
     for _, outcome, evidence in sorted(same, key=lambda each: each.outcome is Outcome.HOLDS)[:1]:
         if evidence.baseline and evidence.baseline.hash and (outcome is Outcome.CHANGED or not evidence.doubt):

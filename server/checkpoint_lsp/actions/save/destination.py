@@ -13,16 +13,17 @@ from ...workspace.writing import writable
 from ..select.catalog import Catalog
 from ..select.conversations import own_paths
 from ..select.write_target import only_target
-from . import timeline
+from . import session_folder
 from .fields import name_problem
 
 ONE_FILE = (Dialect.TEAM, Dialect.LEDGER)
 """The dialects that keep a single file, which every save updates."""
 
 
-def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: datetime) -> str:
+def default_path(workspace: Workspace, name: str, dialect: Dialect, time: datetime) -> str:
+    """Return the path of a new checkpoint with this name and dialect."""
     if dialect is Dialect.TIMELINE:
-        return timeline.named_path(workspace, moment, name)
+        return session_folder.named_path(workspace, time, name)
     if dialect is Dialect.TEAM:
         return "docs/SESSION-CHECKPOINT.md"
     if dialect is not Dialect.LEDGER:
@@ -33,20 +34,23 @@ def default_path(workspace: Workspace, name: str, dialect: Dialect, moment: date
 
 
 def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: str) -> str | None:
-    """The file that is in the way. Case does not count, since it does not on every system."""
+    """Return the file that already has this name, if any. Case is ignored, as some file systems ignore it."""
     for other in workspace.paths():
         is_timeline = dialect is Dialect.TIMELINE and other.startswith(".session/")
-        is_called_so = is_timeline and workspace.load(other).name.casefold() == name.casefold()
-        if other.casefold() == default.casefold() or is_called_so:
+        has_name = is_timeline and workspace.load(other).name.casefold() == name.casefold()
+        if other.casefold() == default.casefold() or has_name:
             writable(workspace.root, other)
             return other
     return default if writable(workspace.root, default).exists() else None
 
 
 def path_to_update(
-    workspace: Workspace, name: str, dialect: Dialect, moment: datetime, conversation: str | None
+    workspace: Workspace, name: str, dialect: Dialect, time: datetime, conversation: str | None
 ) -> str | None:
-    """None if there is no such checkpoint yet. An archived one is over, and its name is free."""
+    """Return the path that `save --update` writes, or None if there is no such checkpoint yet.
+
+    An archived checkpoint does not count: its name is free again.
+    """
     if not name:
         if only := only_target(workspace, own_paths(workspace, conversation)):
             return only.path
@@ -61,11 +65,11 @@ def path_to_update(
     name = without_markdown_ending(name)
     if name_problem(name):
         return None
-    return existing_path(workspace, name, dialect, default_path(workspace, name, dialect, moment))
+    return existing_path(workspace, name, dialect, default_path(workspace, name, dialect, time))
 
 
 def _named(workspace: Workspace, name: str) -> Checkpoint | None:
-    """A found note is the user's document, so only its exact name or its path will do."""
+    """Return the checkpoint of that name. A found note is the user's document, and needs its exact name or path."""
     try:
         checkpoint = Catalog(workspace).find(name)
     except UsageError:

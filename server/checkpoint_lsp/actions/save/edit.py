@@ -23,8 +23,8 @@ from ...text.source import Edit, apply_edits, edit_between
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import record_renumbered, standing_doubts
 from ..history.transaction import transaction
-from ..history.write import NotKept, keep_text, list_text, write_text
-from .headers import editable_header, snapshot_after_refresh, stamped, with_header
+from ..history.write import NotKept, keep_text, record_version, write_text
+from .headers import editable_header, snapshot_after_refresh, with_baselines, with_header
 
 Change = Callable[[Workspace, Checked], list[Edit]]
 
@@ -47,7 +47,10 @@ def change_file(
 
 
 def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, event: VersionEvent) -> list[Edit]:
-    """The editor writes the file later, if at all. Both texts become versions now, and with them their snapshots."""
+    """Return the edits for an editor's buffer.
+
+    The editor writes the file later, if at all, so both texts become versions now, with their snapshots.
+    """
     checkpoint = checked.checkpoint
     with transaction(workspace):
         edits = change(workspace, checked)
@@ -55,14 +58,14 @@ def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, ev
             keep_text(workspace, checkpoint.path)
         old = checkpoint.encoding.encode(checkpoint.source.text)
         if workspace.store.blob(digest(old)) is None:  # the buffer has unsaved edits
-            list_text(workspace, checkpoint, old, VersionEvent.EDIT)
+            record_version(workspace, checkpoint, old, VersionEvent.EDIT)
         new = workspace.parse(checkpoint.path, apply_edits(checkpoint.source.text, edits))
-        list_text(workspace, new, checkpoint.encoding.encode(new.source.text), event, previous=digest(old))
+        record_version(workspace, new, checkpoint.encoding.encode(new.source.text), event, previous=digest(old))
         return edits
 
 
 def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
-    """Apply the safe fixes to the file. Gives the new check and how many findings were mended."""
+    """Apply the safe fixes to the file. Return the new check and the number of findings that were fixed."""
     edits = safe_edits(checked)
     if not edits:
         return checked, 0
@@ -72,10 +75,10 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Accept the present state of the cited files. It stays the checkpoint of the branch that it was written on."""
-    old, checkpoint = checked.checkpoint, _following(workspace, checked, checked.files)
+    """Return the edits that accept the present state of the cited files. The header keeps its branch."""
+    old, checkpoint = checked.checkpoint, _with_moves_applied(workspace, checked, checked.files)
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, workspace.uncommitted)
+    header = with_baselines(workspace, checkpoint, header, workspace.uncommitted)
     if get_snapshot(workspace.store, old.header.snapshot):
         accepted = {baseline.path for baseline in header.files} | _old_names(checked.files)
         header = replace(header, snapshot=snapshot_after_refresh(workspace, old.header, header, accepted))
@@ -84,9 +87,12 @@ def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
 
 
 def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]) -> list[Edit]:
-    """Accept only these, by their present paths. The header's time and commit stay those of the others."""
+    """Return the edits that accept only these files, given by their present paths.
+
+    The header keeps its time and commit, which the other files are compared with.
+    """
     accepted = [each for each in checked.files if (each.evidence.renamed_to or each.evidence.path) in paths]
-    checkpoint = _following(workspace, checked, accepted)
+    checkpoint = _with_moves_applied(workspace, checked, accepted)
     cited = cited_targets(CheckContext(workspace, checkpoint), checkpoint.references)
     renewed = {reference.path_span.start for reference, target in cited if target.path in paths}
 
@@ -94,14 +100,14 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
         return renewed.isdisjoint(each.path_span.start for each in (reference, reference.whole) if each)
 
     old = editable_header(checkpoint)
-    new = stamped(workspace, checkpoint, old, workspace.uncommitted, keeps)
+    new = with_baselines(workspace, checkpoint, old, workspace.uncommitted, keeps)
     snapshot = snapshot_after_refresh(workspace, old, new, {*paths, *_old_names(accepted)})
     text = with_header(checkpoint, replace(old, files=new.files, snapshot=snapshot))
     return edit_between(checked.checkpoint.source.text, text)
 
 
 def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Give a hand-written checkpoint a header. Whatever is stale, or may be, stays so."""
+    """Return the edit that gives a hand-written checkpoint a header. What is stale, or may be, stays so."""
     checkpoint = checked.checkpoint
     if checked.errors:
         raise CheckpointError("Not saved. " + " ".join(finding.message for finding in checked.errors))
@@ -113,7 +119,7 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     header = replace(old, files=(*pinned, *old.files))
     if not (old.created or checkpoint.created):
         header = replace(header, created=now().isoformat(timespec="seconds"))
-    header = stamped(workspace, checkpoint, header, workspace.uncommitted, partial(_is_among, kept))
+    header = with_baselines(workspace, checkpoint, header, workspace.uncommitted, partial(_is_among, kept))
     if stale and checkpoint.has_header:  # the old snapshot and commit are what the stale files are compared with
         header = replace(header, snapshot=old.snapshot, commit=old.commit)
     header = replace(header, base=checkpoint.first_commit, branch=checkpoint.branch or header.branch)
@@ -121,8 +127,8 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     return [write_header(checkpoint.source, header)]
 
 
-def _following(workspace: Workspace, checked: Checked, verdicts: Sequence[FileVerdict]) -> Checkpoint:
-    """The checkpoint once it cites these files where they are now, and their ranges too."""
+def _with_moves_applied(workspace: Workspace, checked: Checked, verdicts: Sequence[FileVerdict]) -> Checkpoint:
+    """Return the checkpoint with its references updated for renamed files and moved ranges."""
     moved = {(each.baseline, each.place) for _, outcome, each in verdicts if outcome is Outcome.MOVED}
     renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
     edits = {edit for old, new in moved if old and new for edit in shift_edits(checked, old, new)}
@@ -135,5 +141,5 @@ def _old_names(verdicts: Sequence[FileVerdict]) -> set[str]:
 
 
 def _is_among(paths: set[str], reference: Reference) -> bool:
-    """In either of its readings."""
+    """Whether the reference names one of the paths, as parsed or as its whole code span."""
     return reference.path in paths or (reference.whole is not None and reference.whole.path in paths)

@@ -1,4 +1,4 @@
-"""Drafts: reading one from JSON, filling it from the journal, and judging its fields."""
+"""A checkpoint's fields: reading them from JSON, filling in what is missing, and validating the name."""
 
 import re
 from dataclasses import replace
@@ -20,7 +20,7 @@ from ..resume.unsaved_work import JournalSummary
 from ..select.catalog import Catalog
 
 LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
-"""Each is also the name of a field of a Draft."""
+"""The roles whose fields are lists. Each is also the name of a field of `Draft`."""
 FAILED_COMMAND = "Last failed command"
 MOST_ITEMS = 20
 _MOST_FILES = 50
@@ -29,6 +29,7 @@ _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?"
 
 
 def draft_from_json(fields: Any) -> Draft:
+    """Return the fields of a JSON object. Raises UsageError if it breaks schemas/draft.schema.json."""
     given = resources.without_nulls(fields)
     if wrong := resources.violation("draft", given):
         raise UsageError(f"The checkpoint's fields are wrong: {wrong}.")
@@ -37,7 +38,7 @@ def draft_from_json(fields: Any) -> Draft:
 
 
 def newly_filled(before: Draft, after: Draft) -> str:
-    """The names of the fields that only the second has, for the user."""
+    """Return the names of the fields that differ, joined for a message."""
     fields = [
         name for name in ("task", "next_action", *LISTS, "files") if getattr(before, name) != getattr(after, name)
     ]
@@ -45,7 +46,7 @@ def newly_filled(before: Draft, after: Draft) -> str:
 
 
 def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
-    """Take what the draft still lacks from the journal. Only a save that someone asked for may, since it has words."""
+    """Fill the empty fields from the journal. That holds the user's words, so an autosave must not call this."""
     work = JournalSummary(Catalog(workspace, with_found=False)).being_saved(now().timestamp())
     if work is None:
         return draft
@@ -66,6 +67,7 @@ def redacted(draft: Draft) -> Draft:
 
 
 def suggested_name(workspace: Workspace, task: str) -> str:
+    """Return a name from the branch, or on a trunk from the task. It is empty if neither gives a usable one."""
     branch = workspace.git.branch or ""
     by_branch = "" if branch in trunks(workspace) else kebab(branch.rpartition("/")[2])
     return _if_usable(by_branch) or name_from_task(task)
@@ -76,13 +78,13 @@ def name_from_task(task: str) -> str:
 
 
 def changed_paths(workspace: Workspace) -> list[str]:
-    """The uncommitted files that a checkpoint could cite."""
+    """Return the uncommitted files that a checkpoint could cite."""
     changed = workspace.without_bookkeeping(workspace.uncommitted.paths)
     return [path for path in changed if (workspace.root / path).exists()][:_MOST_FILES]
 
 
 def name_problem(name: str) -> str | None:
-    """Why no file can safely have this name."""
+    """Return why a checkpoint's file cannot safely have this name, or None if it can."""
     if not name.strip():
         return "A name is needed, like build-login-page."
     if re.search(r'[/\\<>:"|?*\x00-\x1f\x7f\ud800-\udfff]|^[.\s-]|[.\s]$', name):
@@ -98,8 +100,8 @@ def name_problem(name: str) -> str | None:
     return "The name is too long. Keep it under 100 bytes." if len(name.encode()) > 100 else None
 
 
-def editor_place(workspace: Workspace, path: str, line: int) -> str:
-    """A citation of an editor's position. An editor has a line after the last line end, and unsaved ones."""
+def cite_position(workspace: Workspace, path: str, line: int) -> str:
+    """Return a citation of a cursor's line, clamped to the file: an editor can have more lines than the disk."""
     last = count_lines(read_content(workspace.root, path) or b"")
     return code_span(f"{path}:{min(line, last)}" if last else path)
 
@@ -107,14 +109,15 @@ def editor_place(workspace: Workspace, path: str, line: int) -> str:
 def suggested_blockers(
     workspace: Workspace, problems: list[tuple[str, int, str]], failed_command: str | None
 ) -> list[str]:
-    """From the editor's errors, as path, line and message, and the last failed command."""
-    found = [f"Error in {editor_place(workspace, path, line)}: {truncate(text)}" for path, line, text in problems[:10]]
+    """Return blockers for the editor's errors, given as path, line and message, and the last failed command."""
+    found = [f"Error in {cite_position(workspace, path, line)}: {truncate(text)}" for path, line, text in problems[:10]]
     if failed_command:
         found.append(failure_blocker(failed_command))
     return found
 
 
 def failure_blocker(command: str) -> str:
+    """Return the blocker that names a failed command, redacted."""
     return f"{FAILED_COMMAND}: {code_span(one_line(redact_command(command), 300))}"
 
 

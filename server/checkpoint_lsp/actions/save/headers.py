@@ -30,16 +30,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def stamped(
+def with_baselines(
     workspace: Workspace,
     checkpoint: Checkpoint,
     header: Header,
     changed: Uncommitted,
     keeps: Callable[[Reference], bool] = lambda _: False,
 ) -> Header:
-    """The header with the branch, the commit, new baselines, and a snapshot of the cited and the `changed` files.
+    """Return the header with the branch, the commit, new baselines, and a new snapshot.
 
-    A reference that `keeps` is true of is not renewed: it keeps what baseline the header has for it, if any.
+    The snapshot holds the cited and the `changed` files. A reference for which `keeps` is true is not renewed: it keeps
+    the baseline that the header has for it, if any.
     """
     files = _baselines(workspace, checkpoint, header, keeps)
     cited = dict.fromkeys(baseline.path for baseline in files)
@@ -48,9 +49,9 @@ def stamped(
 
 
 def snapshot_after_refresh(workspace: Workspace, old: Header, new: Header, accepted: Collection[str]) -> str | None:
-    """Give the old header's snapshot with only the accepted files as they are now.
+    """Store the old header's snapshot with only the accepted files as they are now, and return its name.
 
-    The other files may have been wrecked since the save, so their present state must not become the saved copy.
+    The other files may have been damaged since the save, so their present state must not become the saved copy.
     """
     saved, present = (get_snapshot(workspace.store, header.snapshot) for header in (old, new))
     if present is None:
@@ -70,16 +71,19 @@ def snapshot_after_refresh(workspace: Workspace, old: Header, new: Header, accep
 
 
 def with_header(checkpoint: Checkpoint, header: Header) -> str:
+    """Return the checkpoint's text with this header in place of its own."""
     return apply_edits(checkpoint.source.text, [write_header(checkpoint.source, header)])
 
 
-def updating(workspace: Workspace, checkpoint: Checkpoint) -> "Update":
+def start_update(workspace: Workspace, checkpoint: Checkpoint) -> "Update":
+    """Return an `Update`, which adds to the checkpoint's text in its own style."""
     from ...note.writer.update import Update  # which most hooks do without
 
     return Update(checkpoint, partial(workspace.parse, checkpoint.path), workspace.config.synonyms, checkpoint.dialect)
 
 
 def editable_header(checkpoint: Checkpoint) -> Header:
+    """Return the checkpoint's header. Raises CheckpointError if no header can be written to that file."""
     path = checkpoint.path
     if not is_prose_file(path):
         raise CheckpointError(f"{path} is not a Markdown file, so it gets no header.")
@@ -93,7 +97,10 @@ def editable_header(checkpoint: Checkpoint) -> Header:
 def _baselines(
     workspace: Workspace, checkpoint: Checkpoint, header: Header, keeps: Callable[[Reference], bool]
 ) -> tuple[Baseline, ...]:
-    """A renewed line that shares its file with a kept one gets an entry of its own, or keeps the one in the store."""
+    """Return the kept baselines and the renewed ones.
+
+    A renewed line that shares its file with a kept one gets an entry of its own, or keeps the one in the store.
+    """
     with_old = CheckContext(workspace, replace(checkpoint, header=header))
     kept_references = filter(keeps, checkpoint.references)
     kept_keys = {(target.path, reference.lines) for reference, target in cited_targets(with_old, kept_references)}
@@ -113,7 +120,7 @@ def _baselines(
 
 
 def _older_copies(workspace: Workspace, old: Header, baselines: tuple[Baseline, ...]) -> dict[str, list[str]]:
-    """What the old header's snapshot has of the baselines that stay, so that their diffs do."""
+    """Return the old snapshot's blobs that match the kept baselines, so that their diffs can still be shown."""
     staying = [baseline for baseline in baselines if baseline.hash and baseline in old.files]
     snapshot = get_snapshot(workspace.store, old.snapshot) if staying else None
     copies: dict[str, list[str]] = {}
@@ -129,10 +136,9 @@ def _present_baselines(
     workspace: Workspace, checkpoint: Checkpoint, keeps: Callable[[Reference], bool]
 ) -> Iterator[tuple[Reference, Baseline]]:
     content_of = cache(partial(read_content, workspace.root))
-    afresh = CheckContext(
-        workspace, replace(checkpoint, header=NO_HEADER)
-    )  # so that old baselines do not pick the files
-    for reference, target in cited_targets(afresh, filterfalse(keeps, checkpoint.references)):
+    # Old baselines must not decide which file a reference means.
+    without_header = CheckContext(workspace, replace(checkpoint, header=NO_HEADER))
+    for reference, target in cited_targets(without_header, filterfalse(keeps, checkpoint.references)):
         if target.presence is Presence.FILE:
             path = target.path
             content = None if is_secret_like(path) else content_of(path)

@@ -23,12 +23,12 @@ from ..history.revert import revert
 from ..history.transaction import transaction
 from ..history.write import remove_text
 from ..select.catalog import Catalog
-from .autosaved_lines import holders_of_loose_lines
+from .autosaved_lines import autosaves_with_unsaved_lines
 from .headers import editable_header, with_header
 
 
 def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
-    """Mark it done and move it to the archive. Says where it went, and what to go back to."""
+    """Mark a checkpoint done and move it to the archive. Return a message with its new path and its parent."""
     with transaction(workspace):
         checkpoint = workspace.load(checkpoint.path)  # another command may have added to it meanwhile
         header = editable_header(checkpoint)
@@ -59,7 +59,7 @@ def delete(workspace: Workspace, checkpoint: Checkpoint) -> str:
 def undelete(
     workspace: Workspace, name: str, version_id: str | None = None, unsaved: frozenset[str] = frozenset()
 ) -> str:
-    """Bring back that version's text, or else the one that was last replaced. What this replaces is kept in turn."""
+    """Bring back the text of that version, or else the one that was last replaced. The present text is kept too."""
     with transaction(workspace):
         history = read_log(workspace)
         if version_id is None:
@@ -71,30 +71,32 @@ def undelete(
     return f"Brought back {version.path}."
 
 
-def surplus(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
-    """The automatic checkpoints beyond the newest `keep`, or beyond the configured number.
+def surplus_autosaves(catalog: Catalog, keep: int | None = None) -> list[Checkpoint]:
+    """Return the autosaves beyond the newest `keep`, or beyond the configured number.
 
-    One stays if it holds a noted line that is nowhere else, or if git tracks it.
+    One is left out if it holds a noted line that is nowhere else, or if git tracks it.
     """
     if keep is None:
         keep = catalog.workspace.config.autosave.keep
     old = catalog.autosaves[: max(0, len(catalog.autosaves) - int(keep))]
-    needed = {each.path for each in holders_of_loose_lines(catalog)} if old else set()
+    needed = {each.path for each in autosaves_with_unsaved_lines(catalog)} if old else set()
     return [each for each in old if each.path not in needed and not catalog.workspace.git.tracks(each.path)]
 
 
 def prune(workspace: Workspace, keep: int | None) -> list[Checkpoint]:
-    with transaction(workspace, tidies="always"):
-        pruned = surplus(Catalog(workspace, with_found=False), keep)
+    """Delete the surplus autosaves, collect garbage, and return the deleted ones."""
+    with transaction(workspace, collect="always"):
+        pruned = surplus_autosaves(Catalog(workspace, with_found=False), keep)
         for checkpoint in pruned:
             remove_text(workspace, checkpoint.path, VersionEvent.PRUNE)
     return pruned
 
 
 def _last_replaced(workspace: Workspace, history: VersionHistory, name: str) -> Version:
-    """A file that something else has removed, such as `git clean`, comes back as it was last seen.
+    """Return the checkpoint's newest version whose text is not in its file now.
 
-    A removed work tree's text comes after this one's own.
+    That covers a file removed by something else, such as `git clean`. This work tree's versions come before those of a
+    removed work tree.
     """
     for version in reversed(versions_of(workspace, history, name)):
         if version.path:
@@ -109,6 +111,6 @@ def _last_replaced(workspace: Workspace, history: VersionHistory, name: str) -> 
 
 
 def _require_removable(workspace: Workspace, checkpoint: Checkpoint) -> None:
-    """A path may name any file, and removing code is not this tool's job."""
+    """Refuse a file that is not a checkpoint: a path may name any file, and this tool removes no code."""
     if not (is_note(workspace, checkpoint.path) or checkpoint.path.startswith(ARCHIVE + "/")):
         raise CheckpointError(f"{checkpoint.path} is not at a checkpoint location, so it is left alone.")

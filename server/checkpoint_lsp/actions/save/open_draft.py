@@ -25,8 +25,8 @@ from . import fields
 from .autosaved_lines import loose_lines
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path
-from .headers import editable_header, updating
-from .working_notes import filled
+from .headers import editable_header, start_update
+from .working_notes import fill_from_working_notes
 
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
 
@@ -35,25 +35,27 @@ Buffers = Mapping[str | None, str]
 
 
 class DraftOptions(NamedTuple):
+    """What a new draft starts from."""
+
     continues: str | None = None
-    """The path of a checkpoint to go on from, in place of the branch's only one."""
+    """The path of a checkpoint to continue, in place of the branch's only one."""
     is_new: bool = False
     blockers: tuple[str, ...] = ()
     resumed: tuple[str, ...] = ()
     """The path of the checkpoint that the user last resumed, if any."""
 
 
-def open_draft(workspace: Workspace, wish: DraftOptions, buffers: Buffers, *, force: bool = False) -> DraftRecord:
-    """A draft that has been edited stays as it is. Any other is filled anew."""
+def open_draft(workspace: Workspace, options: DraftOptions, buffers: Buffers, *, force: bool = False) -> DraftRecord:
+    """Return this branch's draft. An edited one stays as it is, and any other is filled anew."""
     stored = Drafts(workspace.store)
     if edited := edited_draft(workspace, buffers):
-        if not wish.is_new and wish.continues in (None, edited.path):
+        if not options.is_new and options.continues in (None, edited.path):
             return edited
         if not force:
             raise NeedsConsent("This branch has a draft that is not saved yet. Discard it?", "Discard")
         discard_draft(workspace, edited, buffers)
     catalog = Catalog(workspace)
-    prefilled, continued = _prefilled(catalog, wish)
+    prefilled, continued = _prefilled(catalog, options)
     text = with_noted_lines(workspace, prefilled, loose_lines(catalog)).source.text
     path, base = (continued.path, with_lf(continued.body)) if continued else (None, "")
     record = DraftRecord(str(workspace.root), workspace.git.branch, path, base, digest(text))
@@ -62,19 +64,20 @@ def open_draft(workspace: Workspace, wish: DraftOptions, buffers: Buffers, *, fo
 
 
 def edited_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord | None:
-    """This branch's draft, if someone has written in it."""
+    """Return this branch's draft if someone has edited it."""
     record = Drafts(workspace.store).get(workspace.git.branch)
     return record if record and digest(text_of_draft(workspace, record, buffers)) != record.offered else None
 
 
 def text_of_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> str:
+    """Return the draft's text from its buffer, or else from its file, with LF line ends."""
     if record.branch in buffers:
         return with_lf(buffers[record.branch])
     return with_lf(decode(Drafts(workspace.store).file(record.branch).read_bytes()).text)
 
 
 def discard_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -> bool:
-    """Says whether it had been edited, in which case it can be brought back."""
+    """Discard the draft, and return whether it had been edited, in which case it can be brought back."""
     text = text_of_draft(workspace, record, buffers)
     if digest(text) == record.offered:
         Drafts(workspace.store).remove(record.branch)
@@ -84,7 +87,7 @@ def discard_draft(workspace: Workspace, record: DraftRecord, buffers: Buffers) -
 
 
 def bring_back_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord:
-    """It changes places with the branch's present draft."""
+    """Swap the branch's last discarded draft with its present one."""
     stored = Drafts(workspace.store)
     old = stored.discarded(workspace.git.branch)
     if old is None or old.discarded is None:
@@ -97,24 +100,25 @@ def bring_back_draft(workspace: Workspace, buffers: Buffers) -> DraftRecord:
 
 
 def with_lf(text: str) -> str:
+    """Return the text with LF line ends and without a byte order mark."""
     return "\n".join(Source(text.removeprefix("\ufeff")).lines)
 
 
-def _prefilled(catalog: Catalog, wish: DraftOptions) -> tuple[Checkpoint, Checkpoint | None]:
-    """The text, and the checkpoint that it will be saved into."""
+def _prefilled(catalog: Catalog, options: DraftOptions) -> tuple[Checkpoint, Checkpoint | None]:
+    """Return a new draft's content, and the checkpoint that it will be saved into."""
     workspace, dialect = catalog.workspace, Dialect(catalog.workspace.config.dialect)
-    start = None if wish.is_new else _starting_point(catalog, wish)
+    start = None if options.is_new else _starting_point(catalog, options)
     continued = start if start and _can_continue(workspace, start) else None
     if continued is None and dialect in ONE_FILE:
         path = default_path(workspace, "", dialect, now())
         continued = workspace.load(path) if (workspace.root / path).exists() else workspace.parse(path, "")
         editable_header(continued)
     if continued and continued.body.strip():
-        news = _news(workspace, wish, catalog.saved_at(continued))
-        return _added_to(workspace, continued, news), continued
-    draft = _news(workspace, wish, 0)
+        suggested = _suggested_fields(workspace, options, catalog.saved_at(continued))
+        return _with_fields(workspace, continued, suggested), continued
+    draft = _suggested_fields(workspace, options, 0)
     if start and not start.is_autosave:
-        draft = _taking_up(draft, start)
+        draft = _with_task_of(draft, start)
     name = fields.suggested_name(workspace, draft.task)
     name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
     draft = fields.redacted(replace(draft, name=name))
@@ -122,12 +126,12 @@ def _prefilled(catalog: Catalog, wish: DraftOptions) -> tuple[Checkpoint, Checkp
     return workspace.parse(continued.path if continued else "draft.md", text), continued
 
 
-def _starting_point(catalog: Catalog, wish: DraftOptions) -> Checkpoint | None:
-    """The one that is asked for, else the branch's only one, else a found note. Of several, none is taken."""
-    if wish.continues:
-        return next((each for each in catalog.checkpoints if each.path == wish.continues), None)
-    notes = [each for each in catalog.checkpoints if each.found and each.path in wish.resumed]
-    if not notes and (targets := possible_targets(catalog.workspace, wish.resumed)):
+def _starting_point(catalog: Catalog, options: DraftOptions) -> Checkpoint | None:
+    """Return the requested checkpoint, else the branch's only one, else a found note. Of several, return None."""
+    if options.continues:
+        return next((each for each in catalog.checkpoints if each.path == options.continues), None)
+    notes = [each for each in catalog.checkpoints if each.found and each.path in options.resumed]
+    if not notes and (targets := possible_targets(catalog.workspace, options.resumed)):
         return targets[0] if len(targets) == 1 else None
     choice = choose_latest(catalog)
     notes += [choice.chosen.checkpoint] if choice and choice.chosen.checkpoint.found else []
@@ -144,12 +148,12 @@ def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
     return False
 
 
-def _news(workspace: Workspace, wish: DraftOptions, since: float) -> Draft:
-    """What the working notes, the journal, the work tree and the editor have to say."""
+def _suggested_fields(workspace: Workspace, options: DraftOptions, since: float) -> Draft:
+    """Return fields from the working notes, the journal, the work tree and the editor."""
     has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
-    notes = filled(workspace, Draft()).draft if has_newer_notes else Draft()
+    notes = fill_from_working_notes(workspace, Draft()).draft if has_newer_notes else Draft()
     journal = fields.with_unsaved_work(workspace, Draft())
-    seen = Draft(blockers=wish.blockers, files=tuple(fields.changed_paths(workspace)))
+    seen = Draft(blockers=options.blockers, files=tuple(fields.changed_paths(workspace)))
     lists: dict[str, Any] = {
         role.value: tuple(dict.fromkeys(text for each in (notes, journal, seen) for text in getattr(each, role)))
         for role in _LISTS
@@ -157,16 +161,16 @@ def _news(workspace: Workspace, wish: DraftOptions, since: float) -> Draft:
     return Draft("", notes.task or journal.task, notes.next_action or journal.next_action, **lists)
 
 
-def _taking_up(draft: Draft, note: Checkpoint) -> Draft:
+def _with_task_of(draft: Draft, note: Checkpoint) -> Draft:
     return replace(draft, task=note.task or draft.task, next_action=draft.next_action or note.next_action or "")
 
 
-def _added_to(workspace: Workspace, continued: Checkpoint, news: Draft) -> Checkpoint:
-    """Its task stays. If there is no place in it for the news, the draft is its text alone."""
+def _with_fields(workspace: Workspace, continued: Checkpoint, suggested: Draft) -> Checkpoint:
+    """Return the checkpoint with the new fields, except for the task. If they have no place, return it unchanged."""
     checkpoint = workspace.parse(continued.path, with_lf(continued.body))
     cited = {reference.path for reference in checkpoint.references}
-    news = replace(news, task="", files=tuple(path for path in news.files if path not in cited))
+    suggested = replace(suggested, task="", files=tuple(path for path in suggested.files if path not in cited))
     with suppress(CheckpointError):
-        update = updating(workspace, checkpoint).with_draft(fields.redacted(news), step_is_ours=False)
+        update = start_update(workspace, checkpoint).with_draft(fields.redacted(suggested), step_is_ours=False)
         checkpoint = update.checkpoint
     return checkpoint

@@ -1,4 +1,4 @@
-"""Saving an authored checkpoint, anew or into the one that is there."""
+"""Saving from fields: rendering them as a new checkpoint's text, or merging them into an existing one's."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -22,17 +22,19 @@ from ..history.transaction import transaction
 from ..history.write import NotKept
 from ..select.catalog import Catalog
 from ..select.conversations import remember_own
-from .autosaved_lines import holders_of_loose_lines, loose_lines
+from .autosaved_lines import autosaves_with_unsaved_lines, loose_lines
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path, existing_path, path_to_update
 from .fields import name_problem, newly_filled, redacted, with_unsaved_work
-from .headers import editable_header, updating
+from .headers import editable_header, start_update
 from .save_text import PendingSave, as_new, as_update, save_text
 from .validation import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
-from .working_notes import filled, working_notes
+from .working_notes import fill_from_working_notes, working_notes
 
 
 class NameTaken(CheckpointError):
+    """A save would replace an existing checkpoint. `update` and `force` are the caller's words for its options."""
+
     def __init__(self, path: str, update: str = "use --update", force: str = "--force") -> None:
         super().__init__(
             f"{path} already exists. Choose another name, or {update} to add to it, or {force} to replace it; "
@@ -41,23 +43,27 @@ class NameTaken(CheckpointError):
         self.path = path
 
 
-class _Request(NamedTuple):
+class _SaveRequest(NamedTuple):
+    """The fields to save, with the dialect and the time to render them in."""
+
     draft: Draft
     dialect: Dialect
-    moment: datetime
+    time: datetime
 
     def text(self, workspace: Workspace) -> str:
-        return render(self.draft, self.dialect, self.moment, workspace.git.branch, workspace.config.synonyms)
+        return render(self.draft, self.dialect, self.time, workspace.git.branch, workspace.config.synonyms)
 
     @property
-    def redacted(self) -> "_Request":
+    def redacted(self) -> "_SaveRequest":
         return self._replace(draft=redacted(self.draft))
 
 
 class Saved(NamedTuple):
+    """The check of a checkpoint that was saved from fields, with remarks for the user."""
+
     checked: Checked
     remarks: tuple[str, ...]
-    """What went into it that the user did not give, and where that came from."""
+    """What went into the checkpoint that the user did not give, and where it came from."""
 
 
 def save(
@@ -71,16 +77,16 @@ def save(
     unsaved: frozenset[str] = frozenset(),
     conversation: str | None = None,
 ) -> Saved:
-    """Write the draft and check the result. `unsaved` lists the files that have changes in an editor.
+    """Save the fields and return the check of the result. `unsaved` lists the files with changes in an editor.
 
-    With `update` it goes into the checkpoint of that name, if there is one. With no name, it goes into the only
-    one of the `conversation` that asks, or of the branch.
+    With `update` they go into the checkpoint of that name, if there is one. With no name, they go into the only
+    checkpoint of the calling `conversation`, or of the branch.
     """
-    request = _Request(draft, Dialect(dialect or workspace.config.dialect), now())
+    request = _SaveRequest(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
             path = (
-                path_to_update(workspace, draft.name, request.dialect, request.moment, conversation) if update else None
+                path_to_update(workspace, draft.name, request.dialect, request.time, conversation) if update else None
             )
             pending, remarks = (
                 (_prepare_update(workspace, request, path), ())
@@ -99,10 +105,10 @@ def save(
         raise CheckpointError(message + request.text(workspace)) from error
 
 
-def _fill_and_prepare(workspace: Workspace, request: _Request, force: bool) -> tuple[PendingSave, tuple[str, ...]]:
-    """The checkpoint, with the fields that were left out filled in, and remarks on where those came from."""
+def _fill_and_prepare(workspace: Workspace, request: _SaveRequest, force: bool) -> tuple[PendingSave, tuple[str, ...]]:
+    """Prepare a whole checkpoint, filling in the fields that were left out. Also return remarks on their sources."""
     given = replace(request.draft, name=without_markdown_ending(request.draft.name))
-    from_notes, remarks = filled(workspace, given)
+    from_notes, remarks = fill_from_working_notes(workspace, given)
     draft = with_unsaved_work(workspace, from_notes)
     if fields := newly_filled(from_notes, draft):
         remarks += (f"Taken from the journal of an agent's conversation: {fields}.",)
@@ -119,57 +125,64 @@ def _add_noted_lines(workspace: Workspace, pending: PendingSave) -> tuple[Pendin
         sources = [*pending.copied_from, *(each.autosave for each in noted)]
         pending = pending._replace(checkpoint=checkpoint, copied_from=sources)
         remarks.append(f"Taken from the autosave: {plural(sum(len(each.lines) for each in noted), 'noted line')}.")
-    others = [each for each in holders_of_loose_lines(catalog) if each.branch not in (None, workspace.git.branch)]
+    others = [each for each in autosaves_with_unsaved_lines(catalog) if each.branch not in (None, workspace.git.branch)]
     return pending, remarks + [f"What was noted on {each.branch} stays in {each.path}." for each in others]
 
 
-def _prepare_whole(workspace: Workspace, request: _Request, force: bool) -> PendingSave:
+def _prepare_whole(workspace: Workspace, request: _SaveRequest, force: bool) -> PendingSave:
     draft = request.draft
     if problem := name_problem(draft.name):
         raise CheckpointError(problem)
-    default = default_path(workspace, draft.name, request.dialect, request.moment)
+    default = default_path(workspace, draft.name, request.dialect, request.time)
     refuse_if_incomplete(workspace, draft, request.text(workspace), default)
     existing = existing_path(workspace, draft.name, request.dialect, default)
     if existing and request.dialect in ONE_FILE:
-        pending = _merged(workspace, request, workspace.load(existing), is_whole=True)
+        pending = _merge(workspace, request, workspace.load(existing), is_whole=True)
         return pending.with_header_fields(name=draft.name)._replace(event=VersionEvent.SAVE)
     if existing and not force:
         raise NameTaken(existing)
     checkpoint = workspace.parse(existing or default, request.redacted.text(workspace))
-    return as_new(checkpoint, draft.name, request.moment, lambda _: True).with_header_fields(step=_step(checkpoint))
+    return as_new(checkpoint, draft.name, request.time, lambda _: True).with_header_fields(
+        step=_step_digest(checkpoint)
+    )
 
 
-def _prepare_update(workspace: Workspace, request: _Request, path: str) -> PendingSave:
+def _prepare_update(workspace: Workspace, request: _SaveRequest, path: str) -> PendingSave:
     if not (request.draft.parent or any(map(request.draft.texts, Role))):
         raise UsageError("There is nothing to update. Give a task, a next action, or something to add.")
     if request.draft.next_action.strip():
         refuse_if_no_step(workspace, request.text(workspace), path)
     old = workspace.load(path)
     dialect = Dialect.NAMED if old.dialect is Dialect.HANDOFF else old.dialect
-    pending = _merged(workspace, request._replace(dialect=dialect), old, is_whole=False)
+    pending = _merge(workspace, request._replace(dialect=dialect), old, is_whole=False)
     refuse_if_worse(workspace, request.draft, old, pending.checkpoint)
     return pending
 
 
-def _merged(workspace: Workspace, request: _Request, old: Checkpoint, *, is_whole: bool) -> PendingSave:
-    """A whole draft tells all of the present, so its blockers are the only ones, and it vouches for what it repeats."""
+def _merge(workspace: Workspace, request: _SaveRequest, old: Checkpoint, *, is_whole: bool) -> PendingSave:
+    """Merge the fields into a checkpoint's text.
+
+    With `is_whole` they describe all of the present: their blockers replace the old ones, and the lines that they
+    repeat get new baselines.
+    """
     header, draft = editable_header(old), redacted(request.draft)
-    update = replace(updating(workspace, old), dialect=request.dialect)
+    update = replace(start_update(workspace, old), dialect=request.dialect)
     if request.dialect in ONE_FILE:
-        update = update.with_stamp(request.moment, workspace.git.branch)
-    new = update.with_draft(draft, step_is_ours=header.step == _step(old), replaces_blockers=is_whole).checkpoint
+        update = update.with_stamp(request.time, workspace.git.branch)
+    new = update.with_draft(draft, step_is_ours=header.step == _step_digest(old), replaces_blockers=is_whole).checkpoint
     restated = workspace.parse(old.path, request.redacted.text(workspace)) if is_whole else None
-    pending = as_update(new, old, request.moment, added_to(old, restated))
+    pending = as_update(new, old, request.time, added_to(old, restated))
     if draft.next_action and new.next_action != old.next_action:
-        pending = pending.with_header_fields(step=_step(new))
-    return pending._replace(loses_words=not _words(old) <= _words(new), restated_step=draft.next_action)
+        pending = pending.with_header_fields(step=_step_digest(new))
+    return pending._replace(loses_words=not _item_texts(old) <= _item_texts(new), restated_step=draft.next_action)
 
 
-def _step(checkpoint: Checkpoint) -> str:
+def _step_digest(checkpoint: Checkpoint) -> str:
+    """Return the digest of the next action, by which a later save knows that nobody has edited it."""
     return digest(checkpoint.next_action or "")[:8]
 
 
-def _words(checkpoint: Checkpoint) -> set[str]:
+def _item_texts(checkpoint: Checkpoint) -> set[str]:
     sections = [each for each in checkpoint.sections if each.role not in (Role.CREATED, Role.BRANCH)]
     return {item.text for section in sections for item in section.items if item.is_filled}
 

@@ -1,4 +1,4 @@
-"""A draft's text as the checkpoint that it will be: checking it, and saving it word for word."""
+"""Saving the editor's draft word for word, and checking it as the checkpoint that it will become."""
 
 import re
 from dataclasses import replace
@@ -30,7 +30,7 @@ from ..select.catalog import Catalog
 from .autosaved_lines import loose_lines
 from .destination import ONE_FILE, default_path, existing_path
 from .fields import name_from_task, name_problem
-from .headers import editable_header, updating
+from .headers import editable_header, start_update
 from .open_draft import with_lf
 from .save_text import PendingSave, as_new, as_update, save_text
 from .validation import refuse_if_incomplete, refuse_if_worse
@@ -44,6 +44,8 @@ _RENEWED_BY_A_SAVE = (stale_file.name, stale_lines.name, moved_lines.name)
 
 
 class Destination(NamedTuple):
+    """The file that a draft is saved into."""
+
     path: str
     name: str | None = None
     """None if it is the checkpoint that the draft continues."""
@@ -51,7 +53,7 @@ class Destination(NamedTuple):
 
 
 def destination(workspace: Workspace, record: DraftRecord, text: str) -> Destination:
-    """Where the draft is saved. Another title makes a new checkpoint, named by that title or else after its task."""
+    """Return where the draft is saved. A changed title makes a new checkpoint, named by it or else by the task."""
     name, dialect = _stated_name(text)
     title = "" if _NAMES[Dialect.NAMED].search(text) else _title(text)
     is_retitled = name != _stated_name(record.base)[0] or normalise(title) not in ("", normalise(_title(record.base)))
@@ -64,30 +66,30 @@ def destination(workspace: Workspace, record: DraftRecord, text: str) -> Destina
 
 
 def check_draft(workspace: Workspace, record: DraftRecord, text: str, last: Checked | None = None) -> Checked:
-    """Warns of what would be wrong once it is saved. With `last`, it is the quick check of a keystroke."""
+    """Check a draft for what would be wrong once it is saved. With `last`, run the quick check of a keystroke."""
     where, old = destination(workspace, record, with_lf(text)), _continued(workspace, record)
     header = replace(old.header, parent=None, done=None) if old else NO_HEADER
     checkpoint = replace(workspace.parse(where.path, text), header=header)
     checked = check_while_typing(workspace, checkpoint, last) if last else check(workspace, checkpoint, on_disk=False)
-    renewed = {reference.span for reference in filter(_vouched_for(old), checkpoint.references)}
+    renewed = {reference.span for reference in filter(_renewed_references(old), checkpoint.references)}
     findings = [
         each._replace(fixes=tuple(fix for fix in each.fixes if not fix.rename_to))
         for each in checked.findings
         if not (each.rule in _RENEWED_BY_A_SAVE and each.span in renewed)
     ]
-    return replace(checked, findings=(*_lacking(checkpoint, where), *findings))
+    return replace(checked, findings=(*_refusals(checkpoint, where), *findings))
 
 
 def save_draft(
     workspace: Workspace,
     record: DraftRecord,
     text: str,
-    desk: EditorState,
+    editor_state: EditorState,
     unsaved: frozenset[str],
     *,
     force: bool = False,
 ) -> Checked:
-    """The draft goes only once the checkpoint is written."""
+    """Save the draft's text, and remove the draft once the checkpoint is written."""
     if record.branch != workspace.git.branch:
         raise CheckpointError(f"This draft belongs to {record.branch or 'a detached HEAD'}. Switch back to save it.")
     with transaction(workspace):
@@ -99,26 +101,26 @@ def save_draft(
             pending = _prepare_new(workspace, where, old, text, force=force)
         autosaves = [each.autosave for each in loose_lines(Catalog(workspace, with_found=False))]
         pending = pending._replace(copied_from=[*working_notes(workspace), *autosaves])
-        checked = save_text(workspace, pending, desk, unsaved)
+        checked = save_text(workspace, pending, editor_state, unsaved)
         Drafts(workspace.store).remove(record.branch)
         return checked
 
 
 def _prepare_update(workspace: Workspace, old: Checkpoint, text: str) -> PendingSave:
-    editable_header(old)
-    moment = now()
+    editable_header(old)  # refuses a damaged header before the text is judged
+    time = now()
     new = replace(workspace.parse(old.path, text.replace("\n", old.source.newline)), encoding=old.encoding)
     added = set(new.source.lines) - set(old.source.lines)
     refuse_if_worse(workspace, Draft(context=tuple(added)), old, new)
     if new.dialect in ONE_FILE and new.of_role(Role.CREATED):
-        new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
-    return as_update(new, old, moment, _vouched_for(old))
+        new = start_update(workspace, new).with_stamp(time, workspace.git.branch).checkpoint
+    return as_update(new, old, time, _renewed_references(old))
 
 
 def _prepare_new(
     workspace: Workspace, where: Destination, old: Checkpoint | None, text: str, *, force: bool
 ) -> PendingSave:
-    """Lines that it takes over from `old` keep their baselines."""
+    """Prepare the text as a new checkpoint. Lines that it takes over from `old` keep their baselines."""
     path, name, dialect = where
     refuse_if_incomplete(workspace, Draft(task=workspace.parse(path, text).task, context=(text,)), text, path)
     if name is not None:
@@ -129,14 +131,14 @@ def _prepare_new(
             raise NeedsConsent(f"{taken} already exists. Replace it? Its text stays in the history.", "Replace")
         path = taken or path
         text = re.sub(r"(?m)\A\s*# Checkpoint:[ \t]*$", lambda _: f"# Checkpoint: {escape_inline(name)}", text)
-    new, moment = workspace.parse(path, text), now()
+    new, time = workspace.parse(path, text), now()
     if new.of_role(Role.CREATED):
-        new = updating(workspace, new).with_stamp(moment, workspace.git.branch).checkpoint
-    return as_new(new, name, moment, _vouched_for(old), old)
+        new = start_update(workspace, new).with_stamp(time, workspace.git.branch).checkpoint
+    return as_new(new, name, time, _renewed_references(old), old)
 
 
 def _with_later_edits(workspace: Workspace, record: DraftRecord, old: Checkpoint, text: str, *, force: bool) -> str:
-    """An agent may have added to the checkpoint while the draft was open."""
+    """Merge into the text what was written to the checkpoint while the draft was open, as by an agent."""
     present = with_lf(old.body)
     if present == record.base:
         return text
@@ -151,8 +153,11 @@ def _continued(workspace: Workspace, record: DraftRecord) -> Checkpoint | None:
     return workspace.load(record.path) if record.path and (workspace.root / record.path).exists() else None
 
 
-def _vouched_for(old: Checkpoint | None) -> WasWritten:
-    """The lines that were written or reworded, and those that only list a file and so say nothing that can go false."""
+def _renewed_references(old: Checkpoint | None) -> WasWritten:
+    """Return a test for the references that get new baselines.
+
+    Those are in lines that were written or reworded, or that only list a file and so say nothing that can go false.
+    """
     is_added = added_to(old) if old else None
     return lambda reference: is_added is None or is_added(reference) or _is_only_listed(reference)
 
@@ -173,18 +178,18 @@ def _title(text: str) -> str:
     return heading[1] if heading else ""
 
 
-def _lacking(checkpoint: Checkpoint, where: Destination) -> list[Finding]:
-    """What a save refuses although no rule reports it in a file."""
+def _refusals(checkpoint: Checkpoint, where: Destination) -> list[Finding]:
+    """Return findings for what a save refuses although no rule reports it in a file."""
     if not checkpoint.task:
         span = next((section.label_span for section in checkpoint.of_role(Role.TASK)), checkpoint.title)
-        lack = Finding(span, "Give the task, in one line.", rule=missing_section.name, severity=Severity.ERROR)
-        return [] if checkpoint.unreadable or where.name is None else [lack]
+        no_task = Finding(span, "Give the task, in one line.", rule=missing_section.name, severity=Severity.ERROR)
+        return [] if checkpoint.unreadable or where.name is None else [no_task]
     problem = None if where.name is None else name_problem(where.name)
     return [Finding(checkpoint.title, problem, rule=forbidden_name.name, severity=Severity.ERROR)] if problem else []
 
 
 def _redacted(text: str, base: str) -> str:
-    """Lines that the checkpoint has already are its author's business. A known secret is left for the refusal."""
+    """Redact the lines that `base` does not have. A recognised secret is left in, so that the save is refused."""
     kept = set(base.split("\n"))
     lines = [line if line in kept or any(find_secrets(line)) else redact(line) for line in text.split("\n")]
     return "\n".join(lines).rstrip("\n") + "\n"

@@ -18,9 +18,9 @@ from ...store.versions import VersionEvent
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import WasWritten, record_before_write, record_written, standing_doubts
 from ..history.write import write_text
-from . import timeline
+from . import session_folder
 from .copied_lines import keep_copied_baselines
-from .headers import editable_header, stamped, with_header
+from .headers import editable_header, with_baselines, with_header
 from .work_state import remember_saved_work, work_digest
 
 
@@ -84,11 +84,11 @@ def save_text(
         header = replace(header, editors=editor_state.editors, layout=editor_state.layout)
     changed = workspace.uncommitted
     work = work_digest(workspace, changed.paths)  # before the snapshot, so that an edit in between counts as unsaved
-    header = stamped(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
+    header = with_baselines(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
     content = checkpoint.encoding.encode(with_header(checkpoint, header))
     write_text(workspace, path, content, pending.event, loses_words=pending.loses_words)
     if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):
-        timeline.unhide_named(workspace)
-        timeline.write_current(workspace, checkpoint)
+        session_folder.unhide_named(workspace)
+        session_folder.write_current(workspace, checkpoint)
     remember_saved_work(workspace, path, work)
     return record_written(workspace, workspace.load(path), is_written)

@@ -21,7 +21,10 @@ _REMOVALS = (VersionEvent.DELETE, VersionEvent.DONE, VersionEvent.PRUNE)
 
 
 def can_undo(version: Version) -> bool:
-    """A restore of files is undone by restoring its own version's files. Autosaves are nobody's doing."""
+    """Whether `undo`, or for a file restore the restore of its version's files, can take back this version.
+
+    Autosaves are not offered, since no user made them.
+    """
     if version.work_tree:
         return False
     if version.event in _REMOVALS or version.stage:
@@ -31,13 +34,13 @@ def can_undo(version: Version) -> bool:
 
 
 def last_version(workspace: Workspace, path: str) -> str | None:
-    """The id by which the command that has just written or removed this file is undone."""
+    """Return the id that undoes the command which has just written or removed this file."""
     last = next((version for version in reversed(read_history(workspace).versions) if version.path == path), None)
     return last.id if last and can_undo(last) else None
 
 
 def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *, force: bool = False) -> str:
-    """Without `force`, nothing that was written since is replaced."""
+    """Take back the command that made this version. Without `force`, ask before replacing what was written since."""
     with transaction(workspace):
         version = version_of(workspace, version_id, history=read_log(workspace))
         before = _version_before(workspace, version)
@@ -49,23 +52,23 @@ def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *
 
 
 def unarchive(workspace: Workspace, path: str, unsaved: Collection[str] = ()) -> str:
-    """To where it came from, if the history knows that."""
+    """Move an archived checkpoint back to where it came from, or to the default folder if the history lacks that."""
     if not path.startswith(ARCHIVE + "/"):
         raise CheckpointError(f"{path} is not in the archive.")
     with transaction(workspace):
         archived = workspace.load(path)
         header = replace(editable_header(archived), done=None)
-        closings = [each for each in workspace.store.log.read().versions if each.event is VersionEvent.DONE]
-        homes = [each.path for each in closings if each.path and each.name == archived.name]
-        home = homes[-1] if homes else f"memory/checkpoints/{name_of(path)}.md"
-        if (workspace.root / home).exists():
-            raise CheckpointError(f"{archived.name} stays archived, because there is another {home} now.")
-        header = replace(header, name=None if name_of(home) == archived.name else archived.name)
+        done_versions = [each for each in workspace.store.log.read().versions if each.event is VersionEvent.DONE]
+        origins = [each.path for each in done_versions if each.path and each.name == archived.name]
+        origin = origins[-1] if origins else f"memory/checkpoints/{name_of(path)}.md"
+        if (workspace.root / origin).exists():
+            raise CheckpointError(f"{archived.name} stays archived, because there is another {origin} now.")
+        header = replace(header, name=None if name_of(origin) == archived.name else archived.name)
         kept = keep_text(workspace, path)
         reopened = workspace.store.put_blob(archived.encoding.encode(with_header(archived, header)), durable=True)
-        revert(workspace, kept._replace(path=home, text=reopened), unsaved)
+        revert(workspace, kept._replace(path=origin, text=reopened), unsaved)
         remove_text(workspace, path)
-    return f"Brought back {home}."
+    return f"Brought back {origin}."
 
 
 def _version_before(workspace: Workspace, version: Version) -> Version:
@@ -78,7 +81,7 @@ def _version_before(workspace: Workspace, version: Version) -> Version:
 
 
 def _remove_from_archive(workspace: Workspace, live: Checkpoint, unsaved: Collection[str]) -> None:
-    """A copy that has been edited there stays."""
+    """Remove the archived copy of a checkpoint that is live again, unless the copy has been edited."""
     for archived in reversed(Catalog(workspace).archived):
         if archived.name == live.name and archived.body == live.body and archived.path not in unsaved:
             remove_text(workspace, archived.path)

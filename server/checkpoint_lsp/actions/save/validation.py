@@ -1,4 +1,4 @@
-"""When a save is refused for what it says."""
+"""Refusing a save because of its content."""
 
 from collections import Counter
 
@@ -24,9 +24,10 @@ class Refused(CheckpointError):
 
 
 def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: str) -> None:
+    """Raise Refused if the text has errors or a secret, or lacks a task or a next action."""
     checked = check_text(workspace, workspace.parse(path, text))
     reasons = list(map(_reason, checked.errors))
-    if not reasons:  # these hold however the rules are graded
+    if not reasons:  # these hold whatever severity the config gives the rules
         reasons = _secrets(draft)
         if not checked.checkpoint.steps:
             reasons.append(_NO_STEP)
@@ -37,14 +38,14 @@ def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: st
 
 
 def refuse_if_no_step(workspace: Workspace, text: str, path: str) -> None:
-    """A next action such as "TBD" does not read as one, wherever it is put."""
+    """Raise Refused if the next action does not parse as a step, as with "TBD"."""
     checkpoint = workspace.parse(path, text)
     if not checkpoint.steps:
         raise Refused([_NO_STEP], check_text(workspace, checkpoint))
 
 
 def refuse_if_worse(workspace: Workspace, draft: Draft, old: Checkpoint, new: Checkpoint) -> None:
-    """An update answers only for the errors that it brings."""
+    """Raise Refused if an update adds errors or a secret. Errors that the old text had do not count."""
     before, checked = Counter(finding.rule for finding in check_text(workspace, old).errors), check_text(workspace, new)
     worse = Counter(finding.rule for finding in checked.errors) - before
     if reasons := _secrets(draft) or [_reason(finding) for finding in checked.errors if finding.rule in worse]:

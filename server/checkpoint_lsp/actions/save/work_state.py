@@ -9,7 +9,7 @@ from ...workspace.workspace import Workspace
 
 
 def is_opted_in(workspace: Workspace) -> bool:
-    """By a config, `init` or a save, here or by a teammate."""
+    """Whether autosaves are wanted here: there is a config, or `init` or a save has run, here or at a teammate's."""
     if workspace.config.is_present or workspace.config.ledger_enabled or workspace.store.state().opted_in:
         return True
     return any(workspace.load(path).has_header for path in workspace.paths())
@@ -34,6 +34,6 @@ def work_digest(workspace: Workspace, changed: list[str]) -> str:
 
 
 def remember_saved_work(workspace: Workspace, path: str, work: str) -> None:
-    """A save opts the workspace in to autosave, which then waits for further work."""
+    """Record a save and its `work_digest`. That opts in to autosaves, which then wait for further work."""
     store = workspace.store
     store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path, saved_at=time.time()))

@@ -15,18 +15,19 @@ from ..select.latest import is_recent
 from .fields import LISTS, MOST_ITEMS, newly_filled
 
 
-class Filled(NamedTuple):
+class FilledDraft(NamedTuple):
     draft: Draft
     remarks: tuple[str, ...] = ()
     """What was taken from which file, and which was too old, for the user."""
 
 
 def working_notes(workspace: Workspace) -> list[Checkpoint]:
+    """Return SESSION-STATE.md and the working buffer, as far as they exist."""
     return [workspace.load(path) for path in WORKING_NOTES if (workspace.root / path).is_file()]
 
 
-def filled(workspace: Workspace, draft: Draft) -> Filled:
-    """Take what the draft lacks from SESSION-STATE.md, and from the working buffer when that is thin."""
+def fill_from_working_notes(workspace: Workspace, draft: Draft) -> FilledDraft:
+    """Fill the empty fields from SESSION-STATE.md, and from the working buffer if that is incomplete."""
     remarks = []
     for notes in working_notes(workspace):
         fuller, written = _fill(draft, notes), Catalog(workspace).filed_at(notes.path)
@@ -38,7 +39,7 @@ def filled(workspace: Workspace, draft: Draft) -> Filled:
         remarks += [f"Taken from {source}: {fields}."] if fields else []
         if _stated_task(notes) and notes.next_action and notes.texts(Role.PROGRESS):
             break
-    return Filled(draft, tuple(remarks))
+    return FilledDraft(draft, tuple(remarks))
 
 
 def _stated_task(notes: Checkpoint) -> str:

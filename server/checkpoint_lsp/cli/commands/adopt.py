@@ -17,7 +17,7 @@ def ignore(workspace: Workspace, path: str) -> None:
 
 
 def _from_root(workspace: Workspace, typed: str) -> str:
-    """In a subfolder, a path as `list` prints it will do too."""
+    """Return a typed path relative to the root. In a subfolder, a path as `list` prints it is accepted too."""
     paths = workspace.readings_of(typed)
     if not paths:
         raise UsageError(f"{typed} is outside the workspace.")

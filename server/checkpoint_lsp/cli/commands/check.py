@@ -29,8 +29,8 @@ class _Target(NamedTuple):
 def check(here: Workspace, paths: list[str], format: str, strict: bool, fix: bool) -> int:
     targets = _targets(here, paths)
     if len(targets) > 1 and not fix:
-        still = here.for_checking(target.path for target in targets if target.workspace is here)
-        targets = [target._replace(workspace=still) if target.workspace is here else target for target in targets]
+        cached = here.for_checking(target.path for target in targets if target.workspace is here)
+        targets = [target._replace(workspace=cached) if target.workspace is here else target for target in targets]
     checks, fixed = [], 0
     for workspace, path, found in with_progress(targets, len(targets)):
         checked = check_and_record(workspace, found or workspace.load(path))
@@ -61,7 +61,7 @@ def _print_text(checks: list[Checked], fixed: int) -> None:
 
 
 def _targets(here: Workspace, paths: list[str]) -> list[_Target]:
-    """A named file is always read as a checkpoint, in the workspace that holds it."""
+    """Return the notes to check. A named file is always read as a checkpoint, in the workspace that holds it."""
     workspaces, targets = {here.root: here}, dict[tuple[Path, str], _Target]()
     for given in paths or [str(here.root)]:
         path = Path(os.path.abspath(given))

@@ -18,7 +18,7 @@ def completion(shell: str) -> None:
 
 
 def answer_shell(parser: ArgumentParser) -> None:
-    """It exits."""
+    """Print the completions that the shell asks for, and exit."""
     argcomplete.autocomplete(parser, default_completer=_NamesOrFiles())
 
 

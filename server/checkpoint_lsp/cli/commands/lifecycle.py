@@ -20,7 +20,9 @@ def undelete(workspace: Workspace, name: str, version: str | None) -> None:
 
 def prune(workspace: Workspace, keep: int | None, dry_run: bool) -> None:
     if dry_run:
-        lines = [f"Would delete {checkpoint.path}" for checkpoint in lifecycle.surplus(Catalog(workspace), keep)]
+        lines = [
+            f"Would delete {checkpoint.path}" for checkpoint in lifecycle.surplus_autosaves(Catalog(workspace), keep)
+        ]
     else:
         lines = [f"Deleted {checkpoint.path}" for checkpoint in lifecycle.prune(workspace, keep)]
     say("\n".join(lines) or "Nothing to prune.")

@@ -29,5 +29,5 @@ def purge(workspace: Workspace, versions: list[str], containing: bool, yes: bool
 
 
 def _read_text() -> str:
-    """It is not an argument, which the shell's history would keep."""
+    """Read the text to purge from standard input. As an argument, the shell's history would keep it."""
     return (getpass("The text to remove (not shown): ") if sys.stdin.isatty() else sys.stdin.readline()).strip()

@@ -10,7 +10,7 @@ from ..streams import say
 
 
 def replay(workspace: Workspace, name: str | None) -> None:
-    """With no name, the newest checkpoint that has a step log."""
+    """Print the retry prompt of the named checkpoint, or else of the newest that has a step log."""
     catalog = Catalog(workspace)
     with_log = [] if name else [checkpoint for checkpoint in catalog.checkpoints if checkpoint.of_role(Role.STEPS)]
     checkpoint = with_log[-1] if with_log else named_or_latest(catalog, name)

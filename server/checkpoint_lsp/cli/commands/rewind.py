@@ -9,7 +9,7 @@ from ..streams import warn
 
 
 def rewind(workspace: Workspace, version: str | None, yes: bool) -> None:
-    """A rewind leaves checkpoints alone, so it ends by naming any that the turn may have removed."""
+    """Rewind the work files. Checkpoints are left alone, so end by naming any that the turn may have removed."""
     preview_and_write(workspace, plan_rewind(workspace, version), confirmed=yes)
     for line in about_lost([note for note in lost_notes(Catalog(workspace)) if not note.work_tree]):
         warn(line)

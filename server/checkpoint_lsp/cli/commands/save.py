@@ -50,7 +50,7 @@ def autosave(workspace: Workspace, reason: str) -> None:
 
 
 def _from_root(workspace: Workspace, path: str) -> str:
-    """A path typed in a subfolder, as seen from the root. It may end with a range."""
+    """Return a path that was typed in a subfolder relative to the root. It may end with a range."""
     if os.path.isabs(path) or os.path.exists(path) or os.path.exists(path.partition(":")[0]):
         return workspace.relative(path) or path
     return path

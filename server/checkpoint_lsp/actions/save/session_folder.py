@@ -14,28 +14,34 @@ CURRENT = ".session/current.md"
 
 _CURRENT_START, _CURRENT_END = "<!-- checkpoint: current -->", "<!-- checkpoint: end -->"
 _STAMP = "[0-9]" * 8 + "-" + "[0-9]" * 4
-_ROTATING = [f"cp-{_STAMP}-auto{number}.md" for number in ("", "-[0-9]", "-[0-9][0-9]")]
+_AUTOSAVE_PATTERNS = [f"cp-{_STAMP}-auto{number}.md" for number in ("", "-[0-9]", "-[0-9][0-9]")]
 _TOO_WIDE = [".session/checkpoints/cp-*[0-9]-auto.md", ".session/checkpoints/cp-*[0-9]-auto-[0-9]*.md"]
-"""What the first release put into `.git/info/exclude`. It also hides a checkpoint with a name like `v2-auto`."""
+"""Patterns that the first release put into `.git/info/exclude`. They also hide a checkpoint named like `v2-auto`."""
 
 
-def rotating_path(workspace: Workspace, moment: datetime) -> str:
-    return _path(workspace, moment, "auto")
+def autosave_path(workspace: Workspace, time: datetime) -> str:
+    """Return an unused path for an autosave."""
+    return _path(workspace, time, "auto")
 
 
-def named_path(workspace: Workspace, moment: datetime, name: str) -> str:
-    """Never one that could be taken for an autosave's. The header holds the name."""
-    return _path(workspace, moment, f"{name}-saved" if re.fullmatch(r"(?i)auto(?:-\d+)?", name) else name)
+def named_path(workspace: Workspace, time: datetime, name: str) -> str:
+    """Return an unused path for a named checkpoint, never one that looks like an autosave's.
+
+    The header holds the name.
+    """
+    return _path(workspace, time, f"{name}-saved" if re.fullmatch(r"(?i)auto(?:-\d+)?", name) else name)
 
 
-def hide_rotating(workspace: Workspace) -> None:
+def hide_autosaves(workspace: Workspace) -> None:
+    """Keep the autosaves out of git."""
     exclude(workspace.git, remove=_TOO_WIDE)
-    hide_from_git(workspace.git, ".session/checkpoints", _ROTATING)
+    hide_from_git(workspace.git, ".session/checkpoints", _AUTOSAVE_PATTERNS)
 
 
 def unhide_named(workspace: Workspace) -> None:
+    """Replace the first release's patterns, which may hide a named checkpoint from git."""
     if exclude(workspace.git, remove=_TOO_WIDE):
-        hide_rotating(workspace)
+        hide_autosaves(workspace)
 
 
 def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
@@ -57,5 +63,5 @@ def write_current(workspace: Workspace, checkpoint: Checkpoint) -> None:
     write_file(workspace.root, CURRENT, encoding.encode(before + newline.join(summary) + after))
 
 
-def _path(workspace: Workspace, moment: datetime, name: str) -> str:
-    return unused_path(workspace.root, f".session/checkpoints/cp-{moment:%Y%m%d-%H%M}-{name}")
+def _path(workspace: Workspace, time: datetime, name: str) -> str:
+    return unused_path(workspace.root, f".session/checkpoints/cp-{time:%Y%m%d-%H%M}-{name}")
