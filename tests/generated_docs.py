@@ -8,6 +8,7 @@ from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.rules.reference import explanation, summary
 from tests.generated_plugin import plugin_files
+from tests.generated_types import type_files
 
 DOCS = Path(__file__).parent.parent / "docs"
 CONFIG_SCHEMA = DOCS.parent / "schemas/config.schema.json"
@@ -47,7 +48,7 @@ def config_schema():
 def pages():
     generated = {DOCS / "rules.md": rules(), DOCS / "commands.md": commands()}
     marked = {file: file.read_text("utf-8").partition(MARK)[0] + MARK + text for file, text in generated.items()}
-    return marked | {CONFIG_SCHEMA: config_schema()} | plugin_files()
+    return marked | {CONFIG_SCHEMA: config_schema()} | plugin_files() | type_files()
 
 
 if __name__ == "__main__":

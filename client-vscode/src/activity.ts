@@ -1,8 +1,9 @@
 /** Telling the server what the user is doing, for its autosaves. This never starts it. */
 import * as vscode from "vscode";
-import type { Desk } from "./desk";
+import type { EditorTracker } from "./editorState";
 import { messageOf } from "./process";
 import type { Server } from "./server";
+import type { Arguments } from "./types";
 
 const INTERRUPTED = 130;
 
@@ -17,7 +18,7 @@ export class Activity {
 
   constructor(
     private readonly server: Server,
-    private readonly desk: Desk,
+    private readonly tracker: EditorTracker,
   ) {}
 
   dispose(): void {
@@ -43,11 +44,11 @@ export class Activity {
     if (folder) this.report(folder, { command, exit_code: exitCode });
   }
 
-  private report(folder: vscode.WorkspaceFolder, facts: object): void {
+  private report(folder: vscode.WorkspaceFolder, terminal: Arguments["activity"]): void {
     if (!this.server.isRunning) return;
-    this.desk
+    this.tracker
       .snapshot()
-      .then((desk) => this.server.ask("activity", { uri: folder.uri.toString(), ...desk, ...facts }))
+      .then((state) => this.server.execute("activity", { uri: folder.uri.toString(), ...state, ...terminal }))
       .catch((error) => this.server.log.warn(messageOf(error)));
   }
 }

@@ -5,34 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { cursor } from "./mcp";
 import { Failed, messageOf, run } from "./process";
-import { Row, viewOf } from "./rows";
+import { Row, createView } from "./rows";
 import type { Server } from "./server";
-import type { Target } from "./types";
-import { chooseFolder, type Icon, plain } from "./ui";
-
-interface Agent {
-  name: string;
-  title: string;
-  state: "works" | "outdated" | "broken" | "unchecked" | "absent";
-  scopes: string[];
-  to_repair: string[];
-}
-
-interface Check {
-  agent: string;
-  part: "hooks" | "mcp";
-  path: string;
-  health: Agent["state"];
-  problem: string | null;
-  remedy: string | null;
-  last_fired: string | null;
-}
-
-interface Examination {
-  agents: Agent[];
-  checks: Check[];
-  warnings: string[];
-}
+import type { Target } from "./target";
+import type { Agent, AgentCheck, DoctorReport } from "./types";
+import { chooseFolder, type Icon, plainText } from "./ui";
 
 const STATES: Record<Agent["state"], [words: string, icon: Icon]> = {
   works: ["works", ["pass", "testing.iconPassed"]],
@@ -50,16 +27,16 @@ const IN_VIEW = { location: { viewId: "checkpoint.agents" } };
 
 export class Agents {
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly view = viewOf("checkpoint.agents", () => this.top(), this.changed.event);
+  private readonly view = createView("checkpoint.agents", () => this.top(), this.changed.event);
   private readonly watchers = SETTINGS.map((glob) => vscode.workspace.createFileSystemWatcher(glob));
-  private readonly examined = new Map<string, Promise<Examination>>();
+  private readonly reports = new Map<string, Promise<DoctorReport>>();
   private readonly polled = new Set<string>();
-  private lookedAt = 0;
+  private refreshedAt = 0;
 
   constructor(private readonly server: Server) {
     const events = this.watchers.flatMap((each) => [each.onDidCreate, each.onDidChange, each.onDidDelete]);
-    for (const on of events) on(() => this.lookAgain());
-    server.onDidChangeState(() => this.lookAgain());
+    for (const on of events) on(() => this.refresh());
+    server.onDidChangeState(() => this.refresh());
   }
 
   dispose(): void {
@@ -68,16 +45,16 @@ export class Agents {
   }
 
   /**
-   * Nothing is run until the view is visible.
+   * Runs `doctor` again and updates the rows. Nothing is run until the view is visible.
    * While the editor waits for rows, it drops a click on an old one. So it is told only once the new ones are ready.
    */
-  async lookAgain(): Promise<void> {
-    const lookedAt = (this.lookedAt = Date.now());
-    const isLatest = () => lookedAt === this.lookedAt;
-    this.examined.clear();
+  async refresh(): Promise<void> {
+    const refreshedAt = (this.refreshedAt = Date.now());
+    const isLatest = () => refreshedAt === this.refreshedAt;
+    this.reports.clear();
     await sleep(SETTLE_MS);
     if (isLatest() && this.view.visible)
-      await vscode.window.withProgress(IN_VIEW, () => Promise.allSettled(this.folders().map((f) => this.examine(f))));
+      await vscode.window.withProgress(IN_VIEW, () => Promise.allSettled(this.folders().map((f) => this.reportFor(f))));
     if (isLatest()) this.changed.fire();
   }
 
@@ -90,7 +67,7 @@ export class Agents {
 
   async change(verb: "Repair" | "Remove", { uri, agent: name }: Target): Promise<void> {
     const folder = await chooseFolder(uri);
-    const agent = folder && (await this.examine(folder)).agents.find((each) => each.name === name);
+    const agent = folder && (await this.reportFor(folder)).agents.find((each) => each.name === name);
     if (!agent) return;
     const scopes = verb === "Repair" ? agent.to_repair : agent.scopes.filter((scope) => scope !== "plugin");
     const flags = ["--agent", agent.name, ...(verb === "Remove" ? ["--remove"] : [])];
@@ -101,7 +78,7 @@ export class Agents {
     );
   }
 
-  /** Each call is first a dry run, which the user is shown. */
+  /** Runs `init` with each list of flags, once the user has agreed to what a dry run shows. */
   private async init(folder: vscode.WorkspaceFolder, verb: string, calls: string[][]): Promise<void> {
     const { command, onPath } = await this.server.start();
     const all = async (...more: string[]) => {
@@ -114,13 +91,13 @@ export class Agents {
     const question = verb === "Set Up" ? "Set up these agents?" : `${verb} this agent's set-up?`;
     if (!(await vscode.window.showInformationMessage(question, { modal: true, detail: await all("--dry-run") }, verb)))
       return;
-    this.server.log.info(await vscode.window.withProgress(IN_VIEW, () => all().finally(() => void this.lookAgain())));
+    this.server.log.info(await vscode.window.withProgress(IN_VIEW, () => all().finally(() => void this.refresh())));
     const message = verb === "Remove" ? "The set-up is removed." : "Checkpoint is set up.";
     if (await vscode.window.showInformationMessage(message, "Details")) this.server.log.show();
   }
 
   private async pick(folder: vscode.WorkspaceFolder): Promise<string[]> {
-    const items = this.examine(folder).then(({ agents }) =>
+    const items = this.reportFor(folder).then(({ agents }) =>
       agents.map(({ name, title, state }) => ({
         name,
         label: title,
@@ -133,15 +110,15 @@ export class Agents {
     return picked?.map(({ name }) => name) ?? [];
   }
 
-  private examine(folder: vscode.WorkspaceFolder): Promise<Examination> {
+  private reportFor(folder: vscode.WorkspaceFolder): Promise<DoctorReport> {
     const key = folder.uri.toString();
-    const examination = this.examined.get(key) ?? doctor(this.server, folder).then((found) => this.poll(folder, found));
-    this.examined.set(key, examination);
-    return examination;
+    const report = this.reports.get(key) ?? doctor(this.server, folder).then((found) => this.poll(folder, found));
+    this.reports.set(key, report);
+    return report;
   }
 
-  /** On Linux, the editor's watcher can miss a folder that is made along with its parent, as `.github/hooks` is. */
-  private poll(folder: vscode.WorkspaceFolder, found: Examination): Examination {
+  /** Polls the set-up files. On Linux, the editor's watcher can miss a folder that is made along with its parent. */
+  private poll(folder: vscode.WorkspaceFolder, found: DoctorReport): DoctorReport {
     const inProject = found.checks.filter(({ path }) => !isAbsolute(path) && !path.startsWith("~/"));
     for (const file of inProject.map(({ path }) => join(folder.uri.fsPath, path))) {
       if (!this.polled.has(file)) fs.watchFile(file, { interval: POLL_MS, persistent: false }, this.onPolled);
@@ -150,9 +127,9 @@ export class Agents {
     return found;
   }
 
-  /** Only for what the watcher has not told already. Node also calls it once for a file that never was there. */
+  /** Refreshes for a change that the watcher has missed. Node also calls it once for a file that never was there. */
   private readonly onPolled = (now: fs.Stats, before: fs.Stats): void => {
-    if (now.isFile() ? now.ctimeMs > this.lookedAt : before.isFile()) void this.lookAgain();
+    if (now.isFile() ? now.ctimeMs > this.refreshedAt : before.isFile()) void this.refresh();
   };
 
   private folders(): readonly vscode.WorkspaceFolder[] {
@@ -162,7 +139,7 @@ export class Agents {
   private top(): Row[] | Promise<Row[]> {
     const folders = this.folders();
     const rowsOf = (folder: vscode.WorkspaceFolder) =>
-      this.examine(folder).then(
+      this.reportFor(folder).then(
         (found) => agentRows(folder.uri.toString(), found),
         (error) => [new Row(messageOf(error), { icon: STATES.broken[1] })],
       );
@@ -171,17 +148,17 @@ export class Agents {
   }
 }
 
-/** It exits with 1 if anything is broken, or nothing is set up. */
-async function doctor(server: Server, folder: vscode.WorkspaceFolder): Promise<Examination> {
+/** Runs `doctor`, which exits with 1 if anything is broken, or nothing is set up. */
+async function doctor(server: Server, folder: vscode.WorkspaceFolder): Promise<DoctorReport> {
   const { command } = await server.start();
   const output = await run(command, ["doctor", "--format", "json"], folder.uri.fsPath, TIMEOUT).catch((error) => {
     if (error instanceof Failed && error.stdout) return error.stdout;
     throw error;
   });
-  return JSON.parse(output) as Examination;
+  return JSON.parse(output) as DoctorReport;
 }
 
-function agentRows(uri: string, { agents, checks, warnings }: Examination): Row[] {
+function agentRows(uri: string, { agents, checks, warnings }: DoctorReport): Row[] {
   const rows = agents
     .toSorted((a, b) => Number(a.state === "absent") - Number(b.state === "absent"))
     .map(({ name, title, state, scopes, to_repair }) => {
@@ -204,8 +181,8 @@ function agentRows(uri: string, { agents, checks, warnings }: Examination): Row[
   return [...warnings.map((text) => new Row(text, { tooltip: text, icon: STATES.outdated[1] })), ...rows];
 }
 
-function checkRow({ part, path, health, problem, remedy, last_fired }: Check): Row {
+function checkRow({ part, path, health, problem, remedy, last_fired }: AgentCheck): Row {
   const used = last_fired ? `last used ${new Date(last_fired).toLocaleString()}` : "not used so far";
-  const tooltip = [path, problem, remedy && plain(remedy), used].filter(Boolean).join("\n");
+  const tooltip = [path, problem, remedy && plainText(remedy), used].filter(Boolean).join("\n");
   return new Row(PARTS[part], { description: problem ?? `${path} · ${used}`, tooltip, icon: STATES[health][1] });
 }

@@ -1,23 +1,13 @@
 /** The briefing's panel. The server says what is on the page, and media/briefing.js draws it. */
 import * as vscode from "vscode";
 import { prefillChat } from "./chat";
-import { reopen, type Snapshot } from "./desk";
+import { reopen } from "./editorState";
 import { messageOf } from "./process";
 import type { Server } from "./server";
-import type { Target } from "./types";
-import { coalesced, opening } from "./ui";
+import type { Target } from "./target";
+import type { Link, Page } from "./types";
+import { coalesced, openCommand } from "./ui";
 
-interface Page extends Snapshot {
-  name: string;
-  uri: string | null;
-  root: string;
-  nodes: unknown[];
-  briefing: string;
-  has_changes: boolean;
-  is_live: boolean;
-}
-
-type Link = { path: string; line: number | null } | { commit: string } | { url: string };
 type Button = "resume" | "chat" | "copy" | "diff" | "done";
 type Message = { link?: Link; button?: Button };
 
@@ -27,7 +17,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   private panel?: vscode.WebviewPanel;
   private target?: Target;
   private page?: Page;
-  /** Keeps an open briefing true as the code moves. */
+  /** Updates an open briefing after the code has changed. */
   readonly updateSoon = coalesced(async () => this.panel?.visible && this.update(), 300);
 
   constructor(
@@ -41,7 +31,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   }
 
   async show(target: Target): Promise<void> {
-    const page = await this.server.ask<Page | null>("page", target);
+    const page = await this.server.execute("page", target);
     if (!page) return void vscode.window.showInformationMessage("There is no checkpoint to restore.");
     [this.target, this.page] = [target, page];
     if (this.panel) this.panel.reveal();
@@ -80,7 +70,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
 
   private async update(): Promise<void> {
     const { target } = this;
-    const page = await this.server.ask<Page | null>("page", target).catch(() => null);
+    const page = target && (await this.server.execute("page", target).catch(() => null));
     if (target !== this.target) return;
     this.page = page ?? undefined;
     this.draw();
@@ -96,11 +86,11 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
     void panel?.webview.postMessage({ target, buttons, nodes: page?.nodes ?? gone });
   }
 
-  /** A page that has just loaded sends an empty message. */
+  /** Handles a click in the page. A page that has just loaded sends an empty message. */
   private async receive({ link, button }: Message): Promise<unknown> {
     const { page } = this;
     if (!page) return this.draw();
-    if (link) return follow(link, page.root);
+    if (link) return openLink(link, page.root);
     switch (button) {
       case undefined:
         return this.draw();
@@ -118,11 +108,11 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   }
 }
 
-function follow(link: Link, root: string): Thenable<unknown> {
+function openLink(link: Link, root: string): Thenable<unknown> {
   if ("url" in link) return vscode.env.openExternal(vscode.Uri.parse(link.url));
   if ("commit" in link)
     return vscode.commands.executeCommand("checkpoint.showCommit", { uri: root, from: link.commit });
-  const { command, arguments: given } = opening(
+  const { command, arguments: given } = openCommand(
     vscode.Uri.joinPath(vscode.Uri.parse(root), link.path).toString(),
     link.line,
   );

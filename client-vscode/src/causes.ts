@@ -21,10 +21,10 @@ const LABEL = /^(?:error|cause|caused by): /i;
 
 export function causeIn(output: string): string {
   const lines = output.split("\n").map((line) => line.trim());
-  const said = (lines.findLast((line) => LABEL.test(line)) ?? lines.at(-1) ?? "").replace(LABEL, "").slice(0, 200);
+  const lastError = (lines.findLast((line) => LABEL.test(line)) ?? lines.at(-1) ?? "").replace(LABEL, "").slice(0, 200);
   for (const [pattern, words] of CAUSES) {
     const match = pattern.exec(output);
-    if (match) return `${words(match[1] ?? "")} (${said})`;
+    if (match) return `${words(match[1] ?? "")} (${lastError})`;
   }
-  return said;
+  return lastError;
 }

@@ -1,50 +1,33 @@
 /** Showing what has changed since a checkpoint or in a commit, and accepting changes. */
 import * as vscode from "vscode";
 import type { Server } from "./server";
-import type { Report, Target } from "./types";
-import { keepingSaved, plain, tell } from "./ui";
+import type { Target } from "./target";
+import type { Changes, Pending } from "./types";
+import { editAndSave, plainText, showReport } from "./ui";
 import { type Pair, showDiffs, type Views } from "./views";
-
-interface Pending {
-  path: string;
-  summary: string;
-  state: string;
-}
-
-interface Changes {
-  name: string;
-  text: string;
-  changes: { uri: string; path: string; old: string | null }[];
-  pending: Pending[];
-}
-
-interface Commit {
-  id: string;
-  subject: string;
-  files: { uri: string; old: string | null; new: string | null }[];
-}
 
 const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
 
 export async function showChanges(server: Server, views: Views, target: Target): Promise<void> {
   const found = await changesOf(server, target);
   if (found.changes.length) await openDiffs(views, found);
-  else void vscode.window.showInformationMessage(plain(found.text));
+  else void vscode.window.showInformationMessage(plainText(found.text));
 }
 
 export async function refresh(server: Server, views: Views, target: Target): Promise<void> {
   const found = await changesOf(server, target);
   if (found.pending.length === 0)
-    return void vscode.window.showInformationMessage(plain(`There is nothing to refresh in ${found.name}.`));
+    return void vscode.window.showInformationMessage(plainText(`There is nothing to refresh in ${found.name}.`));
   const accept = await pickAccepted(found, await openDiffs(views, found));
   if (accept.length === 0) return;
   const { uri } = target;
-  tell(uri, await keepingSaved(uri, () => server.ask<Report>("refresh", { uri, accept, ask: true })));
+  showReport(uri, await editAndSave(uri, () => server.execute("refresh", { uri, accept, ask: true })));
 }
 
 export async function showCommit(server: Server, views: Views, { uri, from }: Target): Promise<void> {
-  const { id, subject, files } = await server.ask<Commit>("showCommit", { uri, commit: from });
-  const title = plain(`${id.slice(0, 7)} ${subject}`);
+  if (!from) return;
+  const { id, subject, files } = await server.execute("showCommit", { uri, commit: from });
+  const title = plainText(`${id.slice(0, 7)} ${subject}`);
   if (files.length === 0) return void vscode.window.showInformationMessage(`${title}: no file here was changed.`);
   const pairs = files.map((each) => {
     const file = vscode.Uri.parse(each.uri);
@@ -54,18 +37,18 @@ export async function showCommit(server: Server, views: Views, { uri, from }: Ta
   await showDiffs(title, pairs);
 }
 
-/** Of the files that the target names, or else of all. */
+/** Returns the changes in the files that the target names, or else in all. */
 async function changesOf(server: Server, { uri, accept }: Target): Promise<Changes> {
-  const found = await server.ask<Changes>("diff", { uri });
+  const found = await server.execute("diff", { uri });
   const isWanted = ({ path }: { path: string }) => accept?.some((each) => each.path === path) ?? true;
   return { ...found, changes: found.changes.filter(isWanted), pending: found.pending.filter(isWanted) };
 }
 
-/** The editor's own diff, checkpoint time against now. Gives each path's pair. */
+/** Opens the editor's own diffs of then and now, and returns each path's pair. */
 async function openDiffs(views: Views, { name, text, changes }: Changes): Promise<Map<string, Pair>> {
   const pairs = new Map<string, Pair>();
   for (const { uri, path, old } of changes) {
-    if (old !== null) pairs.set(path, await views.againstNow(uri, old, `at ${name}`));
+    if (old !== null) pairs.set(path, await views.pairWithFile(uri, old, `at ${name}`));
   }
   if (changes.some((change) => change.old === null)) {
     await vscode.window.showTextDocument(views.put(`/${name}.diff`, text), { preview: false });
@@ -74,13 +57,13 @@ async function openDiffs(views: Views, { name, text, changes }: Changes): Promis
   return pairs;
 }
 
-/** Moving through the list shows each file's diff by itself. */
+/** Asks which files to accept. Moving through the list shows each file's diff by itself. */
 function pickAccepted({ name, pending }: Changes, pairs: Map<string, Pair>): Promise<Pending[]> {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & Pending>();
-  picker.title = plain(`Refresh ${name}: accept the files for which the note still holds`);
+  picker.title = plainText(`Refresh ${name}: accept the files for which the note still holds`);
   picker.placeholder = "Arrow keys show each change, and Space unticks it";
   picker.canSelectMany = picker.ignoreFocusOut = true;
-  picker.items = pending.map((each) => ({ ...each, label: plain(each.summary) }));
+  picker.items = pending.map((each) => ({ ...each, label: plainText(each.summary) }));
   picker.selectedItems = picker.items;
   picker.onDidChangeActive(([item]) => {
     const pair = item && pairs.get(item.path);

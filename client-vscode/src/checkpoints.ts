@@ -2,26 +2,27 @@
 import * as vscode from "vscode";
 import { messageOf } from "./process";
 import type { Server } from "./server";
-import type { Checkpoint, Folder, Target } from "./types";
-import { coalesced, plain, STANDING_ICONS } from "./ui";
+import type { Target } from "./target";
+import type { Checkpoint, Folder } from "./types";
+import { coalesced, plainText, STANDING_ICONS } from "./ui";
 
 export class Checkpoints {
   folders: Folder[] = [];
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  /** Never starts the server. */
+  /** Reloads soon, if the server is running already. */
   readonly reloadSoon = coalesced(async () => {
     if (this.server.isRunning) await this.reload().catch((error) => this.server.log.warn(messageOf(error)));
   }, 100);
 
   constructor(private readonly server: Server) {}
 
-  /** Each folder's are newest first. */
+  /** The checkpoints of all folders. Each folder's are newest first. */
   get all(): Checkpoint[] {
     return this.folders.flatMap((folder) => folder.checkpoints);
   }
 
-  /** In a multi-root workspace, that of the active editor's folder. */
+  /** The latest checkpoint. In a multi-root workspace, that of the active editor's folder. */
   get latest(): Checkpoint | undefined {
     const active = vscode.window.activeTextEditor?.document.uri;
     const folder = active && vscode.workspace.getWorkspaceFolder(active);
@@ -31,23 +32,23 @@ export class Checkpoints {
     );
   }
 
-  /** With `fresh`, what nothing is watching is checked too. */
+  /** Asks the server for the overview. With `fresh`, what nothing is watching is checked too. */
   async reload(fresh = false): Promise<void> {
-    const { folders } = await this.server.ask<{ folders: Folder[] }>("overview", { fresh });
+    const { folders } = await this.server.execute("overview", { fresh });
     if (JSON.stringify(folders) === JSON.stringify(this.folders)) return;
     this.folders = folders;
     await vscode.commands.executeCommand("setContext", "checkpoint.listed", true);
     this.changed.fire();
   }
 
-  async pick(placeHolder: string, fits = isLive, others: (vscode.QuickPickItem & Target)[] = []) {
+  async pick(placeHolder: string, filter = isLive, others: (vscode.QuickPickItem & Target)[] = []) {
     const items = this.all
-      .filter(fits)
+      .filter(filter)
       .toSorted((a, b) => Number(b.latest) - Number(a.latest))
       .map((each) => ({
-        label: `$(${STANDING_ICONS[each.standing][0]}) ${plain(each.name)}`,
+        label: `$(${STANDING_ICONS[each.standing][0]}) ${plainText(each.name)}`,
         description: [this.folders.length > 1 && nameOf(each.root), describe(each)].filter(Boolean).join(" · "),
-        detail: plain(each.task),
+        detail: plainText(each.task),
         uri: each.uri,
       }));
     if (items.length + others.length > 0) {
@@ -61,8 +62,8 @@ export class Checkpoints {
     return undefined;
   }
 
-  /** A folder's unsaved work is part of its latest checkpoint's briefing, and has one of its own if there is none. */
-  get unsavedAlone(): (vscode.QuickPickItem & Target)[] {
+  /** A pick for each folder that has unsaved work but no latest checkpoint, whose briefing would include that work. */
+  get unsavedWithoutCheckpoint(): (vscode.QuickPickItem & Target)[] {
     return this.folders
       .filter(({ checkpoints }) => !checkpoints.some((each) => each.latest))
       .flatMap(({ root, unsaved }) => unsaved.slice(0, 1).map((work) => ({ uri: root, ...work })))
@@ -70,18 +71,18 @@ export class Checkpoints {
         uri,
         label: "$(edit-session) Unsaved work",
         description: `${host} · ${age}`,
-        detail: plain(title),
+        detail: plainText(title),
       }));
   }
 }
 
 export function describe({ latest, standing, age, branch, group }: Checkpoint): string {
-  return plain([group === "other" && branch, latest && "latest", standing, age].filter(Boolean).join(" · "));
+  return plainText([group === "other" && branch, latest && "latest", standing, age].filter(Boolean).join(" · "));
 }
 
 export function nameOf(root: string): string {
   const uri = vscode.Uri.parse(root);
-  return plain(vscode.workspace.getWorkspaceFolder(uri)?.name ?? uri.path.split("/").at(-1) ?? "");
+  return plainText(vscode.workspace.getWorkspaceFolder(uri)?.name ?? uri.path.split("/").at(-1) ?? "");
 }
 
 function isLive(checkpoint: Checkpoint): boolean {

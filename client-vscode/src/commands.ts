@@ -9,12 +9,13 @@ import { pickAction, previewVersion } from "./history";
 import { messageOf } from "./process";
 import { Row } from "./rows";
 import { NotRunning, type Server } from "./server";
-import type { Checkpoint, Target } from "./types";
-import { chooseFolder, plain } from "./ui";
-import { carryOut, takeAway } from "./upkeep";
+import type { Target } from "./target";
+import type { Checkpoint } from "./types";
+import { chooseFolder, plainText } from "./ui";
+import { runAndClose, runOnServer, type ServerAction } from "./lifecycle";
 import type { Views } from "./views";
 
-export interface Parts {
+export interface Services {
   server: Server;
   checkpoints: Checkpoints;
   views: Views;
@@ -26,19 +27,26 @@ export interface Parts {
 type Command = (target?: Target) => unknown;
 type Action = (target: Target) => Promise<void>;
 
-export function registerCommands({ server, checkpoints, views, drafts, briefing, agents }: Parts): vscode.Disposable[] {
+export function registerCommands({
+  server,
+  checkpoints,
+  views,
+  drafts,
+  briefing,
+  agents,
+}: Services): vscode.Disposable[] {
   const orElse =
     (choose: (near?: string) => Promise<Target | undefined>, action: Action): Command =>
     async (given) => {
       const target = given ?? (await choose());
       if (target) await action(target);
     };
-  const picked = (question: string, action: Action, fits?: (each: Checkpoint) => boolean) =>
-    orElse(() => checkpoints.reload().then(() => checkpoints.pick(question, fits)), action);
+  const picked = (question: string, action: Action, filter?: (each: Checkpoint) => boolean) =>
+    orElse(() => checkpoints.reload().then(() => checkpoints.pick(question, filter)), action);
   const given = (action: Action) => orElse(() => Promise.resolve(undefined), action);
   const inFolder = (action: Action) =>
     orElse(() => chooseFolder().then((each) => each && { uri: String(each.uri) }), action);
-  const carrying = (verb: string) => (target: Target) => carryOut(server, verb, target);
+  const onServer = (name: ServerAction) => (target: Target) => runOnServer(server, name, target);
   const isFound = (each: Checkpoint) => each.group === "found";
 
   const commands: Record<string, Command> = {
@@ -54,35 +62,40 @@ export function registerCommands({ server, checkpoints, views, drafts, briefing,
       () =>
         checkpoints
           .reload()
-          .then(() => checkpoints.pick("Restore which checkpoint?", undefined, checkpoints.unsavedAlone)),
+          .then(() => checkpoints.pick("Restore which checkpoint?", undefined, checkpoints.unsavedWithoutCheckpoint)),
       (target) => briefing.show(target),
     ),
     diff: picked("Show the changes since which checkpoint?", (target) => showChanges(server, views, target)),
     refresh: picked("Refresh which checkpoint?", (target) => refresh(server, views, target)),
     showCommit: given((target) => showCommit(server, views, target)),
-    done: picked("Which checkpoint is done?", (target) => takeAway(server, "done", target)),
+    done: picked("Which checkpoint is done?", (target) => runAndClose(server, "done", target)),
     unarchive: picked(
       "Bring back which checkpoint?",
-      (target) => takeAway(server, "unarchive", target),
+      (target) => runAndClose(server, "unarchive", target),
       (each) => each.group === "archived",
     ),
     delete: picked("Delete which checkpoint?", (target) =>
-      takeAway(server, "delete", target, `Deleted ${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}.`),
+      runAndClose(
+        server,
+        "delete",
+        target,
+        `Deleted ${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}.`,
+      ),
     ),
-    adopt: picked("Adopt which note?", carrying("adopt"), isFound),
-    ignore: picked("Ignore which file?", carrying("ignore"), isFound),
-    restoreFiles: picked("Restore the files of which checkpoint?", carrying("restoreFiles")),
-    undoRestoreFiles: inFolder((target) => carryOut(server, "restoreFiles", { ...target, undo: true })),
+    adopt: picked("Adopt which note?", onServer("adopt"), isFound),
+    ignore: picked("Ignore which file?", onServer("ignore"), isFound),
+    restoreFiles: picked("Restore the files of which checkpoint?", onServer("restoreFiles")),
+    undoRestoreFiles: inFolder((target) => runOnServer(server, "restoreFiles", { ...target, undo: true })),
     undo: async (target) => {
       const action = target?.from ? target : await pickAction(server, target?.uri);
-      if (action) await carryOut(server, "undo", action);
+      if (action) await runOnServer(server, "undo", action);
     },
     previewVersion: given((target) => previewVersion(server, views, target)),
-    restoreVersion: given(carrying("undelete")),
+    restoreVersion: given(onServer("undelete")),
     setUpAgents: (target) => agents.setUp(target),
     repairAgent: given((target) => agents.change("Repair", target)),
     removeAgent: given((target) => agents.change("Remove", target)),
-    checkAgents: () => agents.lookAgain(),
+    checkAgents: () => agents.refresh(),
     showLogs: () => server.log.show(),
     restartServer: () => server.restart(),
   };
@@ -92,14 +105,14 @@ export function registerCommands({ server, checkpoints, views, drafts, briefing,
         await command(targetOf(name, argument));
       } catch (error) {
         // A toast with no button shows only the start of its text.
-        const message = plain(messageOf(error).replaceAll("\n- ", " "));
+        const message = plainText(messageOf(error).replaceAll("\n- ", " "));
         if (!(error instanceof NotRunning)) void vscode.window.showErrorMessage(message, "OK");
       }
     }),
   );
 }
 
-/** A view's title bar hands its commands the selected row, which is not what its Save or Add Note is about. */
+/** Returns a command's target. A view's title bar passes the selected row, which Save and Add Note are not about. */
 function targetOf(name: string, argument: unknown): Target | undefined {
   if (argument instanceof Row) return ["save", "addNote"].includes(name) ? undefined : argument.target;
   if (argument instanceof vscode.Uri) return { uri: argument.toString() };

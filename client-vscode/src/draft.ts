@@ -1,20 +1,11 @@
 /** Saving: in a draft, as one line, or the open file as it is. */
 import * as vscode from "vscode";
-import type { Desk } from "./desk";
+import type { EditorTracker } from "./editorState";
 import { DRAFT_NAME } from "./presence";
 import type { Server } from "./server";
-import type { Report, Target } from "./types";
-import { chooseFolder, closeTabs, count, documentAt, keepingSaved, plain, tell, unsavedFiles } from "./ui";
-
-interface Saved extends Report {
-  uri: string;
-  checkpoint: { name: string; path: string };
-}
-
-interface Targets {
-  checkpoints: { uri: string; name: string; path: string; task: string }[];
-  draft: boolean;
-}
+import type { Target } from "./target";
+import type { Results } from "./types";
+import { chooseFolder, closeTabs, plural, documentAt, editAndSave, plainText, showReport, unsavedFiles } from "./ui";
 
 export class Drafts {
   /** The checkpoint that was last resumed, from which the next draft goes on. */
@@ -23,17 +14,17 @@ export class Drafts {
 
   constructor(
     private readonly server: Server,
-    private readonly desk: Desk,
+    private readonly tracker: EditorTracker,
     private readonly failedCommand: () => string | undefined,
   ) {}
 
   async open(target?: Partial<Target>, undo = false): Promise<void> {
-    const chosen = target?.uri ? target : await this.subjectOfDraft(target?.fresh);
+    const chosen = target?.uri ? target : await this.chooseDraftTarget(target?.fresh);
     if (!chosen) return;
     await saveDraftFiles();
     const facts = { problems: currentErrors(), failed_command: this.failedCommand() };
     const argument = { uri: chosen.uri, fresh: chosen.fresh, resumed: this.resumed, undo, ...facts };
-    const draft = await this.server.ask<{ uri: string; line: number; column: number }>("openDraft", argument);
+    const draft = await this.server.execute("openDraft", argument);
     this.resumed = undefined;
     await showDraft(draft.uri, new vscode.Position(draft.line - 1, draft.column - 1));
   }
@@ -41,12 +32,12 @@ export class Drafts {
   async save(target?: Target): Promise<void> {
     const uri = target?.uri ?? activeDraft();
     await saveDraftFiles();
-    if (!uri || !(await settleUnsavedFiles())) return;
-    const argument = { uri, ...(await this.desk.snapshot()), unsaved: unsavedFiles() };
-    const saved = await this.server.ask<Saved | null>("saveDraft", argument);
+    if (!uri || !(await offerToSaveFiles())) return;
+    const argument = { uri, ...(await this.tracker.snapshot()), unsaved: unsavedFiles() };
+    const saved = await this.server.execute("saveDraft", argument);
     if (!saved) return;
     await closeTabs(uri);
-    void vscode.window.showInformationMessage(plain(saved.message ?? ""), "Open").then((choice) => {
+    void vscode.window.showInformationMessage(plainText(saved.message ?? ""), "Open").then((choice) => {
       if (choice) void vscode.window.showTextDocument(vscode.Uri.parse(saved.uri));
     });
   }
@@ -55,19 +46,19 @@ export class Drafts {
     const uri = target?.uri ?? activeDraft();
     if (!uri) return;
     await saveDraftFiles();
-    const { can_undo, root } = await this.server.ask<{ can_undo: boolean; root: string }>("discardDraft", { uri });
+    const { can_undo, root } = await this.server.execute("discardDraft", { uri });
     await closeTabs(uri);
     if (can_undo && (await vscode.window.showInformationMessage("The draft is discarded.", "Undo")))
       await this.open({ uri: root }, true);
   }
 
-  /** What is typed is kept until it has been noted. */
+  /** Asks for a line and adds it. What is typed is kept until it has been added. */
   async addNote(target?: Target): Promise<void> {
-    const subject = target ? { uri: target.uri, path: relative(target.uri) } : await this.subjectOfNote();
+    const subject = target ? { uri: target.uri, path: relative(target.uri) } : await this.chooseNoteTarget();
     if (!subject) return;
     const { uri, path } = subject;
     const text = await vscode.window.showInputBox({
-      title: `Add a note to ${path ? plain(path) : "an autosave"}`,
+      title: `Add a note to ${path ? plainText(path) : "an autosave"}`,
       prompt: path ? "One dated line" : "This branch has no checkpoint, so the next save will take this line",
       placeHolder: "The sandbox gateway rejects amounts under 50 cents",
       value: this.typedNote,
@@ -75,13 +66,13 @@ export class Drafts {
       validateInput: (value) => void (this.typedNote = value),
     });
     if (!text) return;
-    const noted = await this.server.ask<Saved>("note", { uri, text, unsaved: unsavedFiles() });
+    const noted = await this.server.execute("note", { uri, text, unsaved: unsavedFiles() });
     this.typedNote = "";
-    tell(uri, noted);
+    showReport(uri, noted);
   }
 
-  /** The folder, or the checkpoint that the user picks if the server finds several that could be meant. */
-  private async subjectOfDraft(fresh?: boolean): Promise<Partial<Target> | undefined> {
+  /** Returns the folder, or the checkpoint that the user picks if the server finds several that could be meant. */
+  private async chooseDraftTarget(fresh?: boolean): Promise<Partial<Target> | undefined> {
     const uri = (await chooseFolder())?.uri.toString();
     if (!uri || fresh) return uri ? { uri, fresh } : undefined;
     await saveDraftFiles();
@@ -91,7 +82,7 @@ export class Drafts {
     return pick<vscode.QuickPickItem & Target>(rows, "Save into which checkpoint?");
   }
 
-  private async subjectOfNote(): Promise<{ uri: string; path?: string } | undefined> {
+  private async chooseNoteTarget(): Promise<{ uri: string; path?: string } | undefined> {
     const uri = (await chooseFolder())?.uri.toString();
     if (!uri) return undefined;
     const { checkpoints } = await this.targets(uri);
@@ -99,13 +90,13 @@ export class Drafts {
     return pick(checkpoints.map(asRow), "Add a note to which checkpoint?");
   }
 
-  private targets(uri: string): Promise<Targets> {
-    return this.server.ask<Targets>("targets", { uri, resumed: this.resumed });
+  private targets(uri: string) {
+    return this.server.execute("targets", { uri, resumed: this.resumed });
   }
 }
 
-function asRow({ uri, name, path, task }: Targets["checkpoints"][number]) {
-  return { label: plain(name), detail: plain(task), uri, path };
+function asRow({ uri, name, path, task }: Results["targets"]["checkpoints"][number]) {
+  return { label: plainText(name), detail: plainText(task), uri, path };
 }
 
 async function pick<Row extends vscode.QuickPickItem>(rows: Row[], placeHolder: string): Promise<Row | undefined> {
@@ -116,13 +107,13 @@ function relative(uri: string): string {
   return vscode.workspace.asRelativePath(vscode.Uri.parse(uri));
 }
 
-/** The light bulb's Save. */
+/** Saves the open note in place, for the light bulb's Save. */
 export async function saveFile(server: Server, { uri }: Target): Promise<void> {
   await documentAt(uri)?.save();
-  tell(uri, await keepingSaved(uri, () => server.ask<Report>("save", { uri })));
+  showReport(uri, await editAndSave(uri, () => server.execute("save", { uri })));
 }
 
-/** Saving the file only keeps the draft. So while one is in front, the status bar says what saves the checkpoint. */
+/** Shows a button that saves the checkpoint while a draft is in front, since saving the file only keeps the draft. */
 export function showSaveButton(): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("checkpoint.draft", vscode.StatusBarAlignment.Left);
   item.name = "Checkpoint Draft";
@@ -135,6 +126,7 @@ export function showSaveButton(): vscode.Disposable[] {
 }
 
 /**
+ * Opens a draft, after closing any tab that has an earlier one.
  * A branch's drafts all have one path, and typing into a buffer of the last one would end in a conflict.
  * `showTextDocument` would keep such a buffer alive for minutes after its tab has closed.
  */
@@ -161,11 +153,11 @@ async function saveDraftFiles(): Promise<void> {
   }
 }
 
-async function settleUnsavedFiles(): Promise<boolean> {
+async function offerToSaveFiles(): Promise<boolean> {
   const unsaved = unsavedFiles();
   if (unsaved.length === 0) return true;
   const [message, detail] = [
-    `Save ${count(unsaved.length, "unsaved file")} first?`,
+    `Save ${plural(unsaved.length, "unsaved file")} first?`,
     "A checkpoint records files as they are on disk.",
   ];
   const choice = await vscode.window.showWarningMessage(message, { modal: true, detail }, "Save All", "Leave Unsaved");

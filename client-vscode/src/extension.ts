@@ -1,31 +1,31 @@
-/** Wiring. Everything about checkpoints themselves is decided by the server. */
+/** Activating the extension and connecting its parts. Everything about checkpoints themselves is decided by the server. */
 import * as vscode from "vscode";
 import { Activity } from "./activity";
 import { Agents } from "./agents";
 import { Briefing } from "./briefing";
 import { Checkpoints } from "./checkpoints";
 import { registerCommands } from "./commands";
-import { Desk } from "./desk";
+import { EditorTracker } from "./editorState";
 import { Drafts, showSaveButton } from "./draft";
 import { HeaderFolds } from "./folding";
 import { showRecentActions } from "./history";
 import { showMarks } from "./marks";
 import { registerMcp } from "./mcp";
-import { DRAFT_NAME, mayHaveCheckpoints, onFirstSign } from "./presence";
+import { DRAFT_NAME, mayHaveCheckpoints, onFirstNote } from "./presence";
 import { messageOf } from "./process";
 import { Server } from "./server";
 import { showSidebar } from "./sidebar";
 import { offerToResume, showStatus } from "./status";
-import { saveAfterRenames } from "./upkeep";
+import { saveAfterRenames } from "./lifecycle";
 import { Views } from "./views";
 
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const [folds, desk, views] = [new HeaderFolds(), new Desk(context.workspaceState), new Views()];
+  const [folds, tracker, views] = [new HeaderFolds(), new EditorTracker(context.workspaceState), new Views()];
   const server = (running = new Server(context, folds.middleware));
-  const [checkpoints, activity, agents] = [new Checkpoints(server), new Activity(server, desk), new Agents(server)];
-  const drafts = new Drafts(server, desk, () => activity.failedCommand);
+  const [checkpoints, activity, agents] = [new Checkpoints(server), new Activity(server, tracker), new Agents(server)];
+  const drafts = new Drafts(server, tracker, () => activity.failedCommand);
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const briefing = new Briefing(server, media, (uri) => (drafts.resumed = uri ?? undefined));
   const sidebar = showSidebar(server, checkpoints);
@@ -33,14 +33,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const warn = (error: unknown) => server.log.warn(messageOf(error));
   const start = () => void server.start().catch(() => undefined);
   const startIfShown = () => (sidebar.visible || hasDraftTab()) && vscode.workspace.workspaceFolders && start();
-  const restartIfWanted = () => server.wasWanted && server.restart();
+  const restartIfStarted = () => server.wasStarted && server.restart();
   const recheck = () =>
     server.isRunning && vscode.window.state.focused && checkpoints.reload(sidebar.visible).catch(warn);
-  const ageing = setInterval(() => void recheck(), 60_000);
+  const recheckTimer = setInterval(() => void recheck(), 60_000);
 
   context.subscriptions.push(
     ...registerCommands({ server, checkpoints, views, drafts, briefing, agents }),
-    ...[sidebar, folds, desk, activity, agents, server.log, { dispose: () => clearInterval(ageing) }],
+    ...[sidebar, folds, tracker, activity, agents, server.log, { dispose: () => clearInterval(recheckTimer) }],
     ...showStatus(checkpoints),
     ...showMarks(checkpoints),
     ...saveAfterRenames(checkpoints),
@@ -48,27 +48,28 @@ export function activate(context: vscode.ExtensionContext): void {
     showRecentActions(server, checkpoints),
     briefing.register(),
     ...showSaveButton(),
-    onFirstSign(start),
+    onFirstNote(start),
     vscode.workspace.registerTextDocumentContentProvider(Views.scheme, views),
     server.onDidChange(checkpoints.reloadSoon),
     server.onDidChange(briefing.updateSoon),
     sidebar.onDidChangeVisibility(startIfShown),
     vscode.workspace.onDidSaveTextDocument(() => sidebar.visible && checkpoints.reloadSoon()),
     vscode.workspace.onDidChangeWorkspaceFolders(checkpoints.reloadSoon),
-    vscode.workspace.onDidGrantWorkspaceTrust(restartIfWanted),
+    vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration(
-      (event) => ["path", "python"].some((key) => event.affectsConfiguration(`checkpoint.${key}`)) && restartIfWanted(),
+      (event) =>
+        ["path", "python"].some((key) => event.affectsConfiguration(`checkpoint.${key}`)) && restartIfStarted(),
     ),
   );
   startIfShown();
-  greet(checkpoints, context.workspaceState).catch(warn);
+  loadAndOfferResume(checkpoints, context.workspaceState).catch(warn);
 }
 
 export function deactivate(): Promise<void> | undefined {
   return running?.stop();
 }
 
-async function greet(checkpoints: Checkpoints, state: vscode.Memento): Promise<void> {
+async function loadAndOfferResume(checkpoints: Checkpoints, state: vscode.Memento): Promise<void> {
   if (!(await mayHaveCheckpoints())) return;
   await checkpoints.reload();
   await offerToResume(checkpoints.latest, state);

@@ -27,7 +27,7 @@ export class HeaderFolds {
     this.listener.dispose();
   }
 
-  /** Only the active editor can be folded. One that was opened at a line of the header is left so. */
+  /** Folds the header in the active editor, the only one that can be folded, unless its cursor is in the header. */
   private async fold(): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     const header = editor && this.waiting.get(editor.document);

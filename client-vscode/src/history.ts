@@ -1,15 +1,16 @@
-/** Versions as rows, their preview, and the undo that is still there tomorrow. */
+/** The history in the side bar: versions as rows, their preview, and Recent Actions with its undo. */
 import * as vscode from "vscode";
 import { type Checkpoints, nameOf } from "./checkpoints";
-import { Row, running, viewOf } from "./rows";
+import { Row, extensionCommand, createView } from "./rows";
 import type { Server } from "./server";
-import type { Target, Version } from "./types";
-import { chooseFolder, count, plain } from "./ui";
+import type { Target } from "./target";
+import type { Arguments, Version } from "./types";
+import { chooseFolder, plural, plainText } from "./ui";
 import { showDiffs, type Views } from "./views";
 
 const MOST_ROWS = 100;
 
-/** One checkpoint's. */
+/** Returns a row for each version of one checkpoint. */
 export async function versionRows(server: Server, target: Target): Promise<Row[]> {
   const rows = (await versions(server, target)).slice(0, MOST_ROWS).map((each) => rowOf(target.uri, each, each.title));
   return rows.length ? rows : [new Row("No versions are stored on this machine", {})];
@@ -23,16 +24,16 @@ export function showRecentActions(server: Server, checkpoints: Checkpoints): vsc
     if (roots.length === 1) return rowsOf(roots[0] as string);
     return roots.map((root) => new Row(nameOf(root), { id: root, children: () => rowsOf(root), isOpen: true }));
   };
-  return viewOf("checkpoint.actions", top, checkpoints.onDidChange);
+  return createView("checkpoint.actions", top, checkpoints.onDidChange);
 }
 
 export async function pickAction(server: Server, near?: string): Promise<Target | undefined> {
   const uri = (await chooseFolder(near))?.uri.toString();
   if (!uri) return undefined;
   const items = (await versions(server, { uri, undo: true })).map((each) => ({
-    label: plain(headline(each)),
+    label: plainText(headline(each)),
     description: each.age,
-    detail: plain(each.summary),
+    detail: plainText(each.summary),
     from: each.id,
   }));
   if (items.length === 0) return void vscode.window.showInformationMessage("There is nothing to undo.");
@@ -40,16 +41,17 @@ export async function pickAction(server: Server, near?: string): Promise<Target 
   return picked && { uri, from: picked.from };
 }
 
-/** The version's text beside the file as it is now. */
+/** Shows the version's text beside the file as it is now. */
 export async function previewVersion(server: Server, views: Views, { uri, from }: Target): Promise<void> {
-  const version = await server.ask<{ uri: string; text: string; present: string }>("showVersion", { uri, from });
+  if (!from) return;
+  const version = await server.execute("showVersion", { uri, from });
   const file = vscode.Uri.parse(version.uri);
   const [old, now] = [views.put(file.path, version.text, from), views.put(file.path, version.present, "now")];
   await showDiffs(`version ${from} ↔ now`, [{ file, old, new: now }]);
 }
 
-async function versions(server: Server, argument: object): Promise<Version[]> {
-  return (await server.ask<{ versions: Version[] }>("history", argument)).versions;
+async function versions(server: Server, argument: Arguments["history"]): Promise<Version[]> {
+  return (await server.execute("history", argument)).versions;
 }
 
 function headline({ title, name }: Version): string {
@@ -61,12 +63,12 @@ function rowOf(uri: string, version: Version, label: string, kind = "version"): 
   const target = { uri, from: id, name: path ?? undefined };
   return new Row(label, {
     description: [age, summary.replaceAll("`", "")].filter(Boolean).join(" · "),
-    tooltip: [new Date(time).toLocaleString(), summary, files && `With ${count(files, "work file")}`]
+    tooltip: [new Date(time).toLocaleString(), summary, files && `With ${plural(files, "work file")}`]
       .filter(Boolean)
       .join("\n"),
     icon: ["git-commit"],
     traits: [kind, path !== null && "text", files > 0 && "snapshot"],
     target,
-    command: path === null ? undefined : running("previewVersion", target),
+    command: path === null ? undefined : extensionCommand("previewVersion", target),
   });
 }

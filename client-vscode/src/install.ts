@@ -30,7 +30,7 @@ export class Missing extends Error {
 }
 
 const INSTALL_TIMEOUT = 15 * 60_000;
-/** Those for which every pin is known to have a wheel. */
+/** The Python versions for which every pin is known to have a wheel. */
 const PYTHONS = [
   `>=${pythons[0]},<=${pythons.at(-1)}.99`,
   ...unfit
@@ -39,7 +39,7 @@ const PYTHONS = [
 ].join(",");
 const MONTH = 30 * 86_400_000;
 
-/** The `checkpoint` command to run, and whether it is the one on PATH. */
+/** Returns the `checkpoint` command to run, and whether it is the one on PATH. */
 export async function findServer(search: Search): Promise<{ command: string; onPath: boolean }> {
   await fs.mkdir(search.storage, { recursive: true });
   if (search.path) {
@@ -58,12 +58,12 @@ export async function findServer(search: Search): Promise<{ command: string; onP
   return { command: await ownServer(search), onPath: false };
 }
 
-/** Hooks call this path, so it stays the same across updates. */
+/** Returns the path of the launcher. Hooks call it, so it stays the same across updates. */
 export function launcherIn(storage: string): string {
   return path.join(storage, "bin", executable("checkpoint"));
 }
 
-/** The version of our server that the command is, or undefined if it is another program. */
+/** Returns the version of our server that the command is, or undefined if it is another program. */
 async function versionOf(command: string, search: Search): Promise<string | undefined> {
   const answer = await run(command, ["--version"], search.storage).catch(messageOf);
   search.log(`${command}: ${answer.trim()}`);
@@ -155,7 +155,7 @@ async function findPython(search: Search): Promise<string> {
   );
 }
 
-/** An entry point names its own Python in full, so a copy of it works from anywhere. */
+/** Copies the entry point to the launcher. It names its own Python in full, so a copy works from anywhere. */
 async function updateLauncher(entry: string, launcher: string): Promise<void> {
   const wanted = await fs.readFile(entry);
   if ((await read(launcher))?.equals(wanted)) return;

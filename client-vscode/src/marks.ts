@@ -28,7 +28,7 @@ export function showMarks(checkpoints: Checkpoints): vscode.Disposable[] {
   ];
 }
 
-/** Not an icon in the gutter, which would be in the way of breakpoints. */
+/** Creates a dotted left border. An icon in the gutter would be in the way of breakpoints. */
 function markIn(colour: string): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,

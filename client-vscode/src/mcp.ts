@@ -22,7 +22,9 @@ export function registerMcp(server: Server, storage: string): vscode.Disposable[
     onDidChangeMcpServerDefinitions: changed.event,
     // The command is found, or installed, only when the agent first wants the server.
     provideMcpServerDefinitions: () =>
-      wanted(".vscode").map(({ name, args }) => new vscode.McpStdioServerDefinition(name, launcherIn(storage), args)),
+      serversToRegister(".vscode").map(
+        ({ name, args }) => new vscode.McpStdioServerDefinition(name, launcherIn(storage), args),
+      ),
     resolveMcpServerDefinition: async (definition) =>
       Object.assign(definition, { command: (await server.start()).command }),
   };
@@ -32,13 +34,13 @@ export function registerMcp(server: Server, storage: string): vscode.Disposable[
   ];
 }
 
-/** Cursor starts a server as soon as it is registered, so that waits until ours is running anyway. */
+/** Registers with Cursor once our language server is running, since Cursor starts a registered server at once. */
 function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>): vscode.Disposable[] {
   let [names, registered] = [[] as string[], ""];
   const clear = () => names.forEach((name) => mcp.unregisterServer(name));
   const update = async () => {
     if (!server.isRunning) return;
-    const [{ command }, servers] = [await server.start(), wanted(".cursor")];
+    const [{ command }, servers] = [await server.start(), serversToRegister(".cursor")];
     const identity = JSON.stringify([command, servers]);
     if (identity === registered) return;
     registered = identity;
@@ -49,8 +51,8 @@ function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>):
   return [server.onDidChange(update), ...onWorkspaceChange(() => void update()), { dispose: clear }];
 }
 
-/** One server for each folder whose own mcp.json does not have ours already. */
-function wanted(settingsFolder: string): { name: string; args: string[] }[] {
+/** Returns one server for each folder whose own mcp.json does not have ours already. */
+function serversToRegister(settingsFolder: string): { name: string; args: string[] }[] {
   const isOn = vscode.workspace.isTrusted && vscode.workspace.getConfiguration("checkpoint").get("registerMcpServer");
   const folders = isOn ? (vscode.workspace.workspaceFolders ?? []) : [];
   return folders

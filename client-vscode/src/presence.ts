@@ -29,20 +29,20 @@ export async function mayHaveCheckpoints(): Promise<boolean> {
 }
 
 /** Calls back once, when the first checkpoint may have appeared. */
-export function onFirstSign(listener: () => void): vscode.Disposable {
+export function onFirstNote(listener: () => void): vscode.Disposable {
   const found = () => {
     watching.dispose();
     listener();
   };
-  const look = coalesced(async () => (await mayHaveCheckpoints()) && found(), 2000);
+  const search = coalesced(async () => (await mayHaveCheckpoints()) && found(), 2000);
   const files = vscode.workspace.createFileSystemWatcher(GLOB, false, true, true);
   const anything = vscode.workspace.createFileSystemWatcher("**", false, true, true);
   const watching = vscode.Disposable.from(
     ...[files, anything],
     files.onDidCreate(found),
     // Of a new folder and the files in it, the editor may report the folder alone.
-    anything.onDidCreate((uri) => path.extname(uri.path) === "" && setTimeout(look, 500)),
-    vscode.workspace.onDidChangeWorkspaceFolders(look),
+    anything.onDidCreate((uri) => path.extname(uri.path) === "" && setTimeout(search, 500)),
+    vscode.workspace.onDidChangeWorkspaceFolders(search),
   );
   return watching;
 }

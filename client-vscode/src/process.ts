@@ -1,3 +1,4 @@
+/** Finding and running programs. */
 import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
@@ -27,14 +28,14 @@ export function run(program: string, args: string[], cwd: string, timeout = 20_0
   });
 }
 
-/** PATH without its relative entries, and without those inside `distrusted` folders. */
+/** Returns PATH without its relative entries, and without those inside `distrusted` folders. */
 function trustedPath(distrusted: string[]): string[] {
   return (process.env.PATH ?? "")
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder) && !distrusted.some((outer) => isInside(folder, outer)));
 }
 
-/** This process's environment, in which no program is found in the `distrusted` folders. */
+/** Returns this process's environment, in which no program is found in the `distrusted` folders. */
 export function environmentWithout(distrusted: string[]): NodeJS.ProcessEnv {
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === "PATH") ?? "PATH"; // "Path" on Windows
   return { ...process.env, [key]: trustedPath(distrusted).join(path.delimiter) };

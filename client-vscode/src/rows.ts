@@ -1,13 +1,13 @@
-/** What the three views are made of. */
+/** The rows and the tree view that the three views are made of. */
 import * as vscode from "vscode";
-import type { Target } from "./types";
-import { type Icon, plain } from "./ui";
+import type { Target } from "./target";
+import { type Icon, plainText } from "./ui";
 
-const PATIENCE_MS = 1000;
+const REMINDER_MS = 1000;
 
 type Children = () => Row[] | Promise<Row[]>;
 
-interface Facts extends Pick<vscode.TreeItem, "id" | "command"> {
+interface RowOptions extends Pick<vscode.TreeItem, "id" | "command"> {
   description?: string;
   tooltip?: string;
   icon?: Icon;
@@ -22,12 +22,12 @@ export class Row extends vscode.TreeItem {
   readonly target?: Target;
   readonly children?: Children;
 
-  constructor(label: string, { icon, traits, isOpen, description, ...facts }: Facts) {
+  constructor(label: string, { icon, traits, isOpen, description, ...options }: RowOptions) {
     const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-    super(plain(label), facts.children ? (isOpen ? Expanded : Collapsed) : None);
-    ({ id: this.id, command: this.command, target: this.target, children: this.children } = facts);
-    this.description = description && plain(description);
-    this.tooltip = facts.tooltip;
+    super(plainText(label), options.children ? (isOpen ? Expanded : Collapsed) : None);
+    ({ id: this.id, command: this.command, target: this.target, children: this.children } = options);
+    this.description = description && plainText(description);
+    this.tooltip = options.tooltip;
     this.contextValue = traits?.filter(Boolean).join(" ");
     this.iconPath = icon && new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined);
     this.accessibilityInformation = { label: [label, description].filter(Boolean).join(", ") };
@@ -35,15 +35,16 @@ export class Row extends vscode.TreeItem {
 }
 
 /**
+ * Creates a tree view.
  * The editor can lose a change that arrives while it is fetching rows, which leaves open groups empty.
  * So a change after which it has not asked for the top rows is announced once more.
  */
-export function viewOf(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
+export function createView(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
   let reminder: NodeJS.Timeout | undefined;
   onDidChange(() => {
     clearTimeout(reminder);
-    reminder = setTimeout(() => changed.fire(), PATIENCE_MS);
+    reminder = setTimeout(() => changed.fire(), REMINDER_MS);
     changed.fire();
   });
   const getChildren = (row?: Row) => {
@@ -56,6 +57,6 @@ export function viewOf(id: string, top: Children, onDidChange: vscode.Event<void
   });
 }
 
-export function running(name: string, target?: Target): vscode.Command {
+export function extensionCommand(name: string, target?: Target): vscode.Command {
   return { title: name, command: `checkpoint.${name}`, arguments: target ? [target] : [] };
 }

@@ -1,4 +1,4 @@
-/** The language server's life: started on demand, one start or restart at a time. */
+/** Starting the language server on demand, one start or restart at a time, and running its commands. */
 import * as vscode from "vscode";
 import {
   CloseAction,
@@ -14,7 +14,8 @@ import {
 import { findServer, Missing } from "./install";
 import { DOCUMENTS } from "./presence";
 import { environmentWithout, messageOf } from "./process";
-import { plain } from "./ui";
+import type { Arguments, Results } from "./types";
+import { plainText } from "./ui";
 
 const NEXT_STEPS = {
   python: [
@@ -57,7 +58,7 @@ export class Server {
     return this.client?.state === State.Running;
   }
 
-  get wasWanted(): boolean {
+  get wasStarted(): boolean {
     return this.starting !== undefined;
   }
 
@@ -78,12 +79,12 @@ export class Server {
     await running?.client.dispose(5000).catch(() => undefined);
   }
 
-  /** Runs `checkpoint.server.<verb>`, starting the server or trying it again if need be. */
-  async ask<T>(verb: string, argument: object = {}): Promise<T> {
+  /** Runs `checkpoint.server.<name>`, starting the server or trying it again if need be. */
+  async execute<Name extends keyof Arguments>(name: Name, argument: Arguments[Name]): Promise<Results[Name]> {
     if (this.starting && (this.failure || this.client?.state === State.Stopped)) await this.restart();
     const { client } = await this.start();
-    const params = { command: `checkpoint.server.${verb}`, arguments: [argument] };
-    return (await client.sendRequest(ExecuteCommandRequest.type, params)) as T;
+    const params = { command: `checkpoint.server.${name}`, arguments: [argument] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params)) as Results[Name];
   }
 
   private async launch(): Promise<Running> {
@@ -115,13 +116,13 @@ export class Server {
       client.onRequest(ShowMessageRequest.type, askInDialog);
       // The server sends only warnings. They name files, and a name must not become a link.
       client.onNotification(ShowMessageNotification.type, ({ message }) => {
-        void vscode.window.showWarningMessage(plain(message));
+        void vscode.window.showWarningMessage(plainText(message));
       });
       this.client = client;
       this.changed.fire();
       return { client, ...found };
     } catch (error) {
-      void this.explain(error);
+      void this.showFailure(error);
       throw new NotRunning(messageOf(error));
     }
   }
@@ -129,7 +130,7 @@ export class Server {
   private recover(): void {
     this.crashes = [...this.crashes.filter((time) => time > Date.now() - 180_000), Date.now()];
     if (this.crashes.length < 5) return void this.restart();
-    void this.explain(new Error("the server crashed five times in three minutes."));
+    void this.showFailure(new Error("the server crashed five times in three minutes."));
   }
 
   private find() {
@@ -158,21 +159,21 @@ export class Server {
     this.stateChanged.fire();
   }
 
-  private async explain(error: unknown): Promise<void> {
+  private async showFailure(error: unknown): Promise<void> {
     this.log.error(messageOf(error));
     const [label, nextStep] = NEXT_STEPS[error instanceof Missing ? error.what : "install"];
     const message = error instanceof Missing ? error.message : `Checkpoint could not start: ${messageOf(error)}`;
     this.setFailure(message);
-    const choice = await vscode.window.showErrorMessage(plain(message), "Try Again", label);
+    const choice = await vscode.window.showErrorMessage(plainText(message), "Try Again", label);
     await (choice === label ? nextStep() : choice && this.restart());
   }
 }
 
-/** The server asks before it replaces anything, and a toast could be overlooked. The first line is the question. */
+/** Asks the server's question, the message's first line, in a dialog, since a toast could be overlooked. */
 function askInDialog({ message, actions }: ShowMessageRequestParams) {
   const [question = "", ...detail] = message.split("\n");
   return vscode.window
-    .showWarningMessage(plain(question), { modal: true, detail: detail.join("\n") }, ...(actions ?? []))
+    .showWarningMessage(plainText(question), { modal: true, detail: detail.join("\n") }, ...(actions ?? []))
     .then((choice) => choice ?? null);
 }
 

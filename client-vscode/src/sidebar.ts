@@ -2,10 +2,10 @@
 import * as vscode from "vscode";
 import { type Checkpoints, describe, nameOf } from "./checkpoints";
 import { versionRows } from "./history";
-import { Row, running, viewOf } from "./rows";
+import { Row, extensionCommand, createView } from "./rows";
 import type { Server } from "./server";
 import type { Checkpoint, CitedFile, Folder } from "./types";
-import { type Icon, opening, STANDING_ICONS } from "./ui";
+import { type Icon, openCommand, STANDING_ICONS } from "./ui";
 
 const GROUPS = { branch: "This Branch", other: "Other Branches", found: "Found Notes", archived: "Archived" } as const;
 const FILE_ICONS: Record<CitedFile["state"], Icon> = {
@@ -19,7 +19,11 @@ const FILE_ICONS: Record<CitedFile["state"], Icon> = {
 
 export function showSidebar(server: Server, checkpoints: Checkpoints): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
-  const view = viewOf("checkpoint.list", () => (server.failure ? remedies() : top(server, checkpoints)), changed.event);
+  const view = createView(
+    "checkpoint.list",
+    () => (server.failure ? failureRows() : top(server, checkpoints)),
+    changed.event,
+  );
   const update = () => {
     changed.fire();
     if ((view.message || undefined) !== server.failure) view.message = server.failure; // setting it delays the rows
@@ -29,10 +33,10 @@ export function showSidebar(server: Server, checkpoints: Checkpoints): vscode.Tr
   return view;
 }
 
-function remedies(): Row[] {
+function failureRows(): Row[] {
   return [
-    new Row("Try Again", { icon: ["refresh"], command: running("restartServer") }),
-    new Row("Show Logs", { icon: ["output"], command: running("showLogs") }),
+    new Row("Try Again", { icon: ["refresh"], command: extensionCommand("restartServer") }),
+    new Row("Show Logs", { icon: ["output"], command: extensionCommand("showLogs") }),
   ];
 }
 
@@ -66,19 +70,19 @@ function folderRows(server: Server, folder: Folder): Row[] {
 function unsavedRows({ root, unsaved }: Folder): Row[] {
   const target = { uri: root };
   const rows = unsaved.map(({ title, host, age }) => {
-    const facts = { description: `${host} · ${age}`, tooltip: title, icon: ["edit-session"] as const };
-    return new Row(title, { ...facts, traits: ["unsaved"], target, command: running("restore", target) });
+    const options = { description: `${host} · ${age}`, tooltip: title, icon: ["edit-session"] as const };
+    return new Row(title, { ...options, traits: ["unsaved"], target, command: extensionCommand("restore", target) });
   });
   return rows.length ? [new Row("Unsaved Work", { id: `${root} unsaved`, children: () => rows, isOpen: true })] : [];
 }
 
 function draftRows({ draft }: Folder): Row[] {
   if (!draft) return [];
-  const facts = { description: "not saved yet", icon: ["edit"] as const, traits: ["draft"] };
-  return [new Row("Draft", { ...facts, target: { uri: draft }, command: opening(draft) })];
+  const options = { description: "not saved yet", icon: ["edit"] as const, traits: ["draft"] };
+  return [new Row("Draft", { ...options, target: { uri: draft }, command: openCommand(draft) })];
 }
 
-/** A checkpoint stands under its parent. Only an older one counts as that, so that no cycle can hide a row. */
+/** Returns rows with each checkpoint under its parent. Only an older one counts, so that no cycle can hide a row. */
 function stackRows(server: Server, members: Checkpoint[]): Row[] {
   const parents = new Map(
     members.map((child, at) => [child, members.find((each, other) => other > at && each.name === child.parent)]),
@@ -93,7 +97,7 @@ function stackRows(server: Server, members: Checkpoint[]): Row[] {
       icon: STANDING_ICONS[each.standing],
       traits: ["checkpoint", each.group, each.can_refresh && "changed", each.has_snapshot && "snapshot"],
       target: { uri: each.uri },
-      command: opening(each.uri),
+      command: openCommand(each.uri),
       children: () => [...details(server, each), ...under(each).map(rowOf)],
       isOpen: leadsToLatest(each),
     });
@@ -105,7 +109,7 @@ function details(server: Server, checkpoint: Checkpoint): Row[] {
   const next = new Row(next_action?.replaceAll("`", "") ?? "No next action", {
     tooltip: next_action ?? undefined,
     icon: ["arrow-right"],
-    command: running("restore", { uri }),
+    command: extensionCommand("restore", { uri }),
   });
   const history = new Row("History", {
     id: `${uri} history`,
@@ -122,6 +126,6 @@ function fileRow(checkpoint: string, { uri, path, line, lines, state, detail }: 
     icon: FILE_ICONS[state],
     traits: ["file", (state === "changed" || state === "moved") && "changed"],
     target: { uri: checkpoint, accept: [{ path }] },
-    command: state === "missing" || state === "renamed" ? undefined : opening(uri, line),
+    command: state === "missing" || state === "renamed" ? undefined : openCommand(uri, line),
   });
 }

@@ -1,88 +1,593 @@
-/** What the server's commands give back. See schemas/output.schema.json and docs/editor.md. */
+// `make docs` generates this file from schemas/.
 
-export interface CitedFile {
+/** The argument of each checkpoint.server.* command, by its name. */
+export interface Arguments {
+  save: {
+    uri?: string;
+    name?: string;
+    editors?: Array<EditorTab>;
+    layout?: Layout;
+    unsaved?: Array<string>;
+    force?: boolean;
+    update?: boolean;
+    dialect?: "named" | "timeline" | "team" | "ledger";
+    task?: string;
+    next_action?: string;
+    progress?: Array<string>;
+    blockers?: Array<string>;
+    decisions?: Array<string>;
+    tried?: Array<string>;
+    files?: Array<string>;
+    parent?: string;
+  };
+  note: {
+    uri?: string;
+    name?: string;
+    unsaved?: Array<string>;
+    /** The line to add. */
+    text: string;
+  };
+  targets: {
+    uri?: string;
+    resumed?: string;
+  };
+  autosave: {
+    uri?: string;
+    reason?: string;
+  };
+  activity: {
+    uri?: string;
+    editors?: Array<EditorTab>;
+    layout?: Layout;
+    /** A terminal command that has ended. */
+    command?: string;
+    exit_code?: number;
+  };
+  openDraft: {
+    uri?: string;
+    resumed?: string;
+    force?: boolean;
+    /** Starts a new checkpoint. */
+    fresh?: boolean;
+    /** Reopens the discarded draft. */
+    undo?: boolean;
+    failed_command?: string;
+    problems?: Array<Problem>;
+  };
+  saveDraft: {
+    uri?: string;
+    editors?: Array<EditorTab>;
+    layout?: Layout;
+    unsaved?: Array<string>;
+    force?: boolean;
+  };
+  discardDraft: {
+    uri?: string;
+  };
+  restore: {
+    uri?: string;
+    name?: string;
+    from?: string;
+  };
+  page: {
+    uri?: string;
+    name?: string;
+    from?: string;
+  };
+  list: {
+    uri?: string;
+  };
+  overview: {
+    uri?: string;
+    /** Checks all checkpoints anew. */
+    fresh?: boolean;
+  };
+  replay: {
+    uri?: string;
+    name?: string;
+  };
+  diff: {
+    uri?: string;
+    name?: string;
+  };
+  refresh: {
+    uri?: string;
+    name?: string;
+    ask?: boolean;
+    unsaved?: Array<string>;
+    /** The entries of `pending`, as `diff` gave them, that `refresh` is to accept. */
+    accept?: Array<{
+      path: string;
+      state?: string;
+    }>;
+  };
+  showCommit: {
+    uri?: string;
+    commit: string;
+  };
+  done: {
+    uri?: string;
+    name?: string;
+    unsaved?: Array<string>;
+  };
+  unarchive: {
+    uri?: string;
+    name?: string;
+    unsaved?: Array<string>;
+  };
+  delete: {
+    uri?: string;
+    name?: string;
+    unsaved?: Array<string>;
+  };
+  prune: {
+    uri?: string;
+    keep?: number;
+  };
+  adopt: {
+    uri: string;
+  };
+  ignore: {
+    uri: string;
+  };
+  history: {
+    uri?: string;
+    name?: string;
+    /** Lists only what can be undone. */
+    undo?: boolean;
+  };
+  showVersion: {
+    uri?: string;
+    from: string;
+  };
+  undo: {
+    uri?: string;
+    from?: string;
+    unsaved?: Array<string>;
+    force?: boolean;
+  };
+  undelete: {
+    uri?: string;
+    name?: string;
+    from?: string;
+    unsaved?: Array<string>;
+  };
+  restoreFiles: {
+    uri?: string;
+    name?: string;
+    from?: string;
+    unsaved?: Array<string>;
+    yes?: boolean;
+    ask?: boolean;
+    /** Takes the last restore back. */
+    undo?: boolean;
+  };
+  rewind: {
+    uri?: string;
+    from?: string;
+    unsaved?: Array<string>;
+    yes?: boolean;
+    ask?: boolean;
+  };
+}
+
+/** The result of each checkpoint.server.* command, by its name. */
+export interface Results {
+  save: Report & {
+    uri: string;
+    checkpoint?: CheckedNote;
+  };
+  note: Saved;
+  targets: {
+    checkpoints: Array<{
+      uri: string;
+      name: string;
+      path: string;
+      task: string;
+    }>;
+    draft: boolean;
+  };
+  autosave: null;
+  activity: null;
+  openDraft: {
+    uri: string;
+    line: number;
+    column: number;
+  };
+  saveDraft: Saved | null;
+  discardDraft: Report & {
+    can_undo: boolean;
+    root: string;
+  };
+  restore: {
+    version: 1;
+    checkpoint: CheckedNote | null;
+    reason: string;
+    briefing: string;
+    /** The parts of the note that the briefing leaves out. */
+    omitted?: Array<{
+      title: string;
+      line: number;
+      end_line: number;
+    }>;
+    /** What has happened since the note was written. Null if git cannot tell. */
+    since?: {
+      /** Newest first. Of more than 100, those that bear most on the note. */
+      commits: Array<{
+        id: string;
+        /** Redacted and clipped. */
+        subject: string;
+        time: string;
+      }>;
+      /** Without merges and commits that only touch notes. */
+      commit_count: number;
+      /** At most 500. */
+      uncommitted: Array<string>;
+      /** Against the upstream branch, as of the last fetch. Null without one. */
+      ahead: number | null;
+      /** Against the upstream branch, as of the last fetch. Null without one. */
+      behind: number | null;
+      last_test: {
+        command: string;
+        /** `passed`, `failed` or `unknown`. */
+        outcome: string;
+        time: string;
+      } | null;
+    } | null;
+    /** The newest conversation's work that is neither saved nor committed. */
+    unsaved?: {
+      host: string;
+      /** When it was last active. ISO 8601. */
+      time: string;
+      /** The user's words, oldest first, redacted and clipped. */
+      requests: Array<string>;
+      /** Those that are open. */
+      todos: Array<string>;
+      /** Edited and not committed, newest first. */
+      files: Array<string>;
+      /** Test and build commands that were not seen to pass since. */
+      failed: Array<string>;
+    } | null;
+    recoverable?: Array<{
+      name: string;
+      path: string;
+      version: string;
+    }>;
+  } & SavedEditors;
+  page: Page | null;
+  list: {
+    version: 1;
+    checkpoints: Array<CheckedNote & ListedFields>;
+  };
+  overview: {
+    folders: Array<Folder>;
+  };
+  replay: {
+    prompt: string;
+  };
+  diff: Changes;
+  refresh: Changes & Report;
+  showCommit: {
+    id: string;
+    subject: string;
+    files: Array<{
+      uri: string;
+      path: string;
+      old: string | null;
+      new: string | null;
+    }>;
+  };
+  done: Report;
+  unarchive: Report;
+  delete: Report;
+  prune: {
+    paths: Array<string>;
+  };
+  adopt: Report;
+  ignore: Report;
+  history: {
+    version: 1;
+    versions: Array<Version>;
+    dropped: {
+      versions?: number;
+      /** The time of the newest of them. */
+      until?: string;
+    } | null;
+    has_newer_format?: boolean;
+  };
+  showVersion: {
+    uri: string;
+    text: string;
+    present: string;
+  };
+  undo: Report | RestorePlan | null;
+  undelete: Report;
+  restoreFiles: RestorePlan | null;
+  rewind: RestorePlan | null;
+}
+
+export type EditorTab = {
+  uri: string;
+  line?: number;
+  column?: number;
+  /** Which of the split editor's groups it is in. */
+  group?: number;
+  /** Its place among that group's tabs. */
+  tab?: number;
+  /** Each is LINE:COLUMN-LINE:COLUMN, from its anchor to its cursor. */
+  selections?: string;
+};
+
+/** Groups side by side (orientation 0) or one above another (1). Those within a group run the other way. */
+export type Layout = {
+  orientation?: 0 | 1;
+  size?: number;
+  groups?: Array<Layout>;
+};
+
+export type Problem = {
+  uri: string;
+  line: number;
+  message: string;
+};
+
+export type Report = {
+  message: string | null;
+  /** The version by which the command is taken back. */
+  undo: string | null;
+};
+
+export type CheckedNote = {
+  path: string;
+  name: string;
+  /** A file that is named by its path is located. */
+  origin?: "located" | "found";
+  /** Why it was found, in words. */
+  origin_reason?: string | null;
+  dialect: "named" | "timeline" | "team" | "ledger" | "handoff";
+  status: "valid" | "unchecked" | "stale" | "incomplete" | "done";
+  freshness: "changed" | "verified" | "unknown";
+  freshness_reason: string;
+  task: string;
+  created: string | null;
+  age: string;
+  branch: string | null;
+  parent: string | null;
+  autosave: boolean;
+  next_action: string | null;
+  findings: Array<{
+    rule: string;
+    severity: "error" | "warning" | "info";
+    message: string;
+    line: number;
+    column: number;
+    end_line: number;
+    end_column: number;
+    fixes: Array<{
+      title: string;
+      safe: boolean;
+    }>;
+  }>;
+  /** list only: what restore N takes. */
+  number?: number;
+  /** list only. */
+  latest?: boolean;
+  /** The Python API's `save` only: what could not be kept in the history. */
+  warnings?: Array<string>;
+};
+
+export type Saved = Report & {
+  uri: string;
+  checkpoint: CheckedNote;
+};
+
+export type SavedEditors = {
+  editors: Array<SavedTab>;
+  layout: Layout | null;
+};
+
+export type SavedTab = EditorTab & {
+  path: string;
+  line: number;
+  column: number;
+};
+
+export type Page = SavedEditors & {
+  name: string;
+  uri: string | null;
+  root: string;
+  nodes: Array<PageNode>;
+  briefing: string;
+  has_changes: boolean;
+  is_live: boolean;
+};
+
+export type PageNode = string | {
+  tag: string;
+  children: Array<PageNode>;
+  tone?: "quiet" | "good" | "info" | "warning" | "error";
+  title?: string;
+  link?: Link;
+};
+
+export type Link = {
+  path: string;
+  line: number | null;
+} | {
+  commit: string;
+} | {
+  url: string;
+};
+
+/** What the server adds to a row of `checkpoint list`. */
+export type ListedFields = {
+  uri: string;
+  root: string;
+  files: Array<CitedFile>;
+  has_snapshot: boolean;
+  recent: boolean;
+  latest: boolean;
+};
+
+export type CitedFile = {
   uri: string;
   path: string;
   line: number | null;
   lines: string | null;
-  state: "unchanged" | "unverified" | "moved" | "changed" | "renamed" | "missing";
+  state: FileState;
   detail: string;
-}
+};
 
-export interface Checkpoint {
-  uri: string;
+export type FileState = "unchanged" | "unverified" | "moved" | "changed" | "renamed" | "missing";
+
+export type Folder = {
   root: string;
+  branch: string | null;
+  /** Newest first, then the archived ones. */
+  checkpoints: Array<Checkpoint>;
+  unsaved: Array<{
+    title: string;
+    host: string;
+    age: string;
+  }>;
+  /** The URI of this branch's draft, if it has been edited. */
+  draft: string | null;
+  history_changed: number;
+  citations: Array<Citation>;
+};
+
+export type Checkpoint = ListedFields & {
   path: string;
   name: string;
+  origin: "located" | "found";
   origin_reason: string | null;
+  dialect: "named" | "timeline" | "team" | "ledger" | "handoff";
+  status: "valid" | "unchecked" | "stale" | "incomplete" | "done";
+  freshness: "changed" | "verified" | "unknown";
+  freshness_reason: string;
   task: string;
+  created: string | null;
+  age: string;
+  branch: string | null;
+  parent: string | null;
+  autosave: boolean;
+  next_action: string | null;
+  number?: number;
   group: "branch" | "other" | "found" | "archived";
   standing: "checking" | "verified" | "unverified" | "stale" | "incomplete" | "done";
   standing_reason: string;
-  age: string;
-  created: string | null;
-  branch: string | null;
-  parent: string | null;
-  next_action: string | null;
-  latest: boolean;
-  recent: boolean;
-  has_snapshot: boolean;
   can_refresh: boolean;
-  files: CitedFile[];
-}
+};
 
-export interface Citation {
+/** Lines of code that the latest checkpoint cites. */
+export type Citation = {
   uri: string;
+  path: string;
   first: number;
   last: number;
-  state: CitedFile["state"];
+  state: FileState;
   note: string;
   note_line: number;
+  said: string;
   hover: string;
-}
+};
 
-export interface Folder {
-  root: string;
-  branch: string | null;
-  checkpoints: Checkpoint[];
-  unsaved: { title: string; host: string; age: string }[];
-  draft: string | null;
-  citations: Citation[];
-}
+export type Changes = {
+  name: string;
+  text: string;
+  changes: Array<{
+    uri: string;
+    path: string;
+    summary: string;
+    old: string | null;
+  }>;
+  /** What a refresh would accept. */
+  pending: Array<Pending>;
+};
 
-export interface Version {
-  id: string;
-  time: string;
-  age: string;
-  title: string;
-  name: string | null;
-  path: string | null;
+export type Pending = {
+  path: string;
   summary: string;
+  state: string;
+};
+
+export type Version = {
+  id: string;
+  /** ISO 8601. */
+  time: string;
+  /** What made it. See docs/history.md. */
+  event: string;
+  /** The checkpoint whose text it holds. Null if it holds only work files. */
+  path: string | null;
+  /** How many copies of work files it holds. */
   files: number;
+  /** The checkpoint that it belongs to. */
+  name?: string | null;
+  /** For a turn, the opening of the request, where words are captured. */
+  summary?: string;
+  branch?: string;
+  /** For a turn or a command. */
+  host?: string;
+  /** The first 50 files that a turn went on to change. */
+  changed?: Array<string>;
+  /** The number of all of them. */
+  changed_count?: number;
+  /** Why a hook took no snapshot. */
+  problem?: string;
+  /** The path of the removed work tree in which it was made. */
+  work_tree?: string;
+} & {
+  name: string | null;
+  summary: string;
+  title: string;
+  age: string;
   can_undo: boolean;
-}
+};
 
-export interface Editor {
-  uri: string;
-  line: number;
-  column: number;
-  group?: number;
-  tab?: number;
-  selections?: string;
-}
+export type RestorePlan = {
+  from: string | null;
+  about: Array<string>;
+  paths: Array<string>;
+  removed: Array<string>;
+  skipped: Array<{
+    path: string;
+    reason: string;
+    detail: string;
+  }>;
+  /** The version with what was overwritten. */
+  kept: string | null;
+  message?: string;
+  undo?: string | null;
+};
 
-/** The answer of a command that writes. `undo` is the version by which it is taken back. */
-export interface Report {
-  message: string | null;
-  undo: string | null;
-}
+export type DoctorReport = {
+  version: 1;
+  capture: "words" | "facts" | "off";
+  checks: Array<AgentCheck>;
+  warnings: Array<string>;
+  /** Every host that `init` knows, with its checks summed up. */
+  agents: Array<Agent>;
+};
 
-/** A command's subject: that of a side-bar row, or the argument of a code action or lens. */
-export interface Target {
-  uri: string;
-  name?: string;
-  from?: string;
-  fresh?: boolean;
-  accept?: { path: string }[];
-  agent?: string;
-}
+export type AgentCheck = {
+  agent: string;
+  scope: "project" | "user" | "plugin";
+  part: "hooks" | "mcp";
+  /** The file that sets it up. */
+  path: string;
+  health: "works" | "broken" | "unchecked";
+  /** Why it is broken or unchecked. */
+  problem: string | null;
+  /** What to do, in words. */
+  remedy: string | null;
+  /** When the host last called it. ISO 8601. */
+  last_fired: string | null;
+};
+
+export type Agent = {
+  name: string;
+  title: string;
+  state: "works" | "outdated" | "broken" | "unchecked" | "absent";
+  scopes: Array<"project" | "user" | "plugin">;
+  to_repair: Array<"project" | "user" | "plugin">;
+};

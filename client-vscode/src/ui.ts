@@ -1,4 +1,4 @@
-/** Small pieces that several commands share. */
+/** Helpers that several commands share. */
 import * as vscode from "vscode";
 import type { Checkpoint, Report } from "./types";
 
@@ -13,16 +13,16 @@ export const STANDING_ICONS: Record<Checkpoint["standing"], Icon> = {
   done: ["archive", "descriptionForeground"],
 };
 
-/** Text on one line, in which notifications find no link and labels no icon. */
-export function plain(text: string): string {
+/** Returns the text on one line, in which notifications find no link and labels no icon. */
+export function plainText(text: string): string {
   return text.replace(/\s+/g, " ").replaceAll("](", "] (").replaceAll("$(", "$\u200b(");
 }
 
-export function count(number: number, noun: string): string {
+export function plural(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** The folder that holds `near` or the active editor, or the only one, or the one that the user picks. */
+/** Returns the folder that holds `near` or the active editor, or the only one, or the one that the user picks. */
 export async function chooseFolder(near?: string): Promise<vscode.WorkspaceFolder | undefined> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (folders.length === 0) throw new Error("Open a folder first: checkpoints belong to a project.");
@@ -36,7 +36,7 @@ export function unsavedFiles(): string[] {
   return unsaved.map((document) => document.uri.toString());
 }
 
-/** The server may spell a URI otherwise than the editor does. */
+/** Whether two URIs name the same file. The server may spell one otherwise than the editor does. */
 export function isFile(uri: vscode.Uri, wanted: string): boolean {
   return uri.scheme === "file" && uri.fsPath === vscode.Uri.parse(wanted).fsPath;
 }
@@ -45,7 +45,7 @@ export function documentAt(uri: string): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => isFile(document.uri, uri));
 }
 
-export function opening(uri: string, line?: number | null): vscode.Command {
+export function openCommand(uri: string, line?: number | null): vscode.Command {
   const options = line ? { selection: new vscode.Range(line - 1, 0, line - 1, 0) } : {};
   return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] };
 }
@@ -57,8 +57,8 @@ export async function closeTabs(uri: string): Promise<void> {
   );
 }
 
-/** The server edits an open note's buffer, but agents read the file. It is saved unless it had edits of its own. */
-export async function keepingSaved<T>(uri: string, edit: () => Promise<T>): Promise<T> {
+/** Lets the server edit an open note, and saves it unless it had edits of its own, since agents read the file. */
+export async function editAndSave<T>(uri: string, edit: () => Promise<T>): Promise<T> {
   const hadOwnEdits = documentAt(uri)?.isDirty;
   const result = await edit();
   if (!hadOwnEdits && documentAt(uri)?.isDirty) await documentAt(uri)?.save();
@@ -66,9 +66,9 @@ export async function keepingSaved<T>(uri: string, edit: () => Promise<T>): Prom
 }
 
 /** Says what was done. The toast's Undo is a short cut to the one in the history, which stays. */
-export function tell(uri: string, report: Report | null): void {
+export function showReport(uri: string, report: Partial<Report> | null): void {
   if (!report?.message) return;
-  const message = plain(report.message.replaceAll("`", ""));
+  const message = plainText(report.message.replaceAll("`", ""));
   void vscode.window.showInformationMessage(message, ...(report.undo ? ["Undo"] : [])).then((choice) => {
     if (choice) void vscode.commands.executeCommand("checkpoint.undo", { uri, from: report.undo });
   });

@@ -17,7 +17,7 @@ export class Views implements vscode.TextDocumentContentProvider {
     return this.texts.get(uri.toString()) ?? "";
   }
 
-  /** `version` tells texts of one path apart, since the editor shows a diff between two paths as a rename. */
+  /** Stores a text and returns its URI. `version` is not in the path, or a diff would be shown as a rename. */
   put(path: string, text: string, version = ""): vscode.Uri {
     const uri = vscode.Uri.from({ scheme: Views.scheme, path, query: version });
     this.texts.set(uri.toString(), text);
@@ -25,8 +25,8 @@ export class Views implements vscode.TextDocumentContentProvider {
     return uri;
   }
 
-  /** An earlier text beside the file, which may be gone. */
-  async againstNow(uri: string, old: string, version: string): Promise<Pair> {
+  /** Pairs an earlier text with the file, which may be gone. */
+  async pairWithFile(uri: string, old: string, version: string): Promise<Pair> {
     const file = vscode.Uri.parse(uri);
     const present = await vscode.workspace.fs.stat(file).then(
       () => file,

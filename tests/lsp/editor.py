@@ -4,10 +4,15 @@ import ast
 import asyncio
 import contextlib
 
+import jsonschema
 import pytest_lsp
+import referencing
 from lsprotocol import types
 
+from tests.generated_types import ARGUMENTS, OUTPUT, RESULTS, load
 from tests.project import COMMAND, NOTE
+
+SCHEMAS = referencing.Registry().with_contents((file, load(file)) for file in (ARGUMENTS, RESULTS, OUTPUT))
 
 
 class Editor:
@@ -62,9 +67,12 @@ class Editor:
         return {action.title: action for action in await self.client.text_document_code_action_async(params)}
 
     async def command(self, verb, **argument):
-        return await self.client.workspace_execute_command_async(
+        """Run a server command. Its result must follow the schema that the extension's types come from."""
+        result = await self.client.workspace_execute_command_async(
             types.ExecuteCommandParams(f"checkpoint.server.{verb}", [argument])
         )
+        jsonschema.Draft7Validator({"$ref": f"{RESULTS}#/properties/{verb}"}, registry=SCHEMAS).validate(result)
+        return result
 
     async def run(self, action):
         command = ast.literal_eval(action.command)  # lsprotocol reads an action's command as a string

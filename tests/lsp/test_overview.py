@@ -1,11 +1,10 @@
 """What a side bar shows, the marks in source files, and what is restored of the editor."""
 
 import asyncio
+import sys
 
 from lsprotocol import types
 
-from checkpoint_lsp.actions.check.check import check, with_files_compared
-from checkpoint_lsp.output import cited_files
 from tests.agents.hooks import Host
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, HANDOFF, NEXT, NOTE, handoff, note
@@ -72,15 +71,50 @@ async def test_an_older_row_follows_its_file_a_rename_and_the_branch(repo):
         await follows(editor, lambda folder: {row["group"] for row in folder["checkpoints"]} == {"other"})
 
 
-def test_comparing_only_the_changed_files_agrees_with_a_full_check(repo):
-    repo.write(HANDOFF, handoff(state="See `src/billing.py:3-4`, `src/{orders,billing}.py` and `src/new.py`"))
-    repo.commit()
-    last = check(repo.workspace, repo.workspace.load(HANDOFF))
-    assert with_files_compared(repo.workspace, last, {"README.md"}) is last
-    for path, content in (("src/billing.py", "x\n" + BILLING), ("src/new.py", ""), ("src/billing.py", BILLING)):
-        repo.write(path, content)
-        last, full = with_files_compared(repo.workspace, last, {path}), check(repo.workspace, last.checkpoint)
-        assert (cited_files(last), last.status) == (cited_files(full), full.status)
+RECORDING_CHECKS = """
+import sys
+from checkpoint_lsp.lsp import checker, main
+check_buffer = checker.check_buffer
+def recorded(workspace, path, text, *more):
+    with open(sys.argv[1], "a", encoding="utf-8") as log:
+        print(path, "file" if text is None else "buffer", file=log)
+    return check_buffer(workspace, path, text, *more)
+checker.check_buffer = recorded
+main.serve()
+"""
+
+
+async def test_one_check_serves_the_side_bar_and_an_open_note_until_it_is_edited(repo, tmp_path):
+    repo.save()
+    log = tmp_path / "checks.log"
+    async with editor_for(repo, command=(sys.executable, "-c", RECORDING_CHECKS, str(log))) as editor:
+        editor.open()
+        await overview(editor)
+        await editor.actions()
+        before = log.read_text("utf-8")
+        repo.write("src/billing.py", "changed")
+        await editor.shows("stale-file")
+        await follows(editor, lambda folder: standings(folder) == {"refund-rounding": "stale"})
+        assert set(log.read_text("utf-8").removeprefix(before).splitlines()) == {f"{NOTE} buffer"}
+        editor.type(note(next_action="TBD"))
+        await editor.shows("missing-next-action")
+        repo.write("src/billing.py", BILLING)
+        await follows(editor, lambda folder: standings(folder) == {"refund-rounding": "verified"})
+        await editor.shows("missing-next-action")
+
+
+async def test_a_row_follows_its_parent_and_its_own_file(repo):
+    repo.save("whole-feature")
+    repo.save("refund-rounding", "--parent", "whole-feature")
+    parent = "memory/checkpoints/whole-feature.md"
+    async with editor_for(repo) as editor:
+        await overview(editor)
+        await editor.shows()
+        repo.replace(parent, NEXT, "TBD")
+        await follows(editor, lambda folder: standings(folder)["whole-feature"] == "incomplete")
+        (repo.root / parent).unlink()
+        await editor.shows("broken-stack")
+        assert list(standings(await overview(editor))) == ["refund-rounding"]
 
 
 async def test_unsaved_work_comes_and_goes(repo):

@@ -133,3 +133,25 @@ async def test_each_verdict_has_a_hover_and_a_merged_branch_can_be_marked_done(r
             assert title in (await editor.client.text_document_hover_async(where)).contents.value
         await editor.run((await editor.actions(merged.range))["Checkpoint: Mark Done"])
         assert repo.exists("memory/checkpoints/archive/refund-rounding.md")
+
+
+async def test_an_uncommitted_rename_of_a_symbol_marks_the_open_note(repo):
+    repo.save(progress="`value_3` is too low, in `src/billing.py:70-71`")
+    async with editor_for(repo) as editor:
+        editor.open()
+        await editor.shows()
+        await editor.actions()
+        repo.replace("src/billing.py", "value_3 =", "amount =")
+        await editor.shows("dead-symbol")
+
+
+async def test_a_config_is_read_again_even_if_its_time_stays_the_same(folder):
+    config = folder.write(".checkpoint.toml", '[rules]\ndead-link = "info"')
+    before = config.stat()
+    async with editor_for(folder) as editor:
+        editor.open(note("Rounding is in src/gone.py"))
+        await editor.shows("dead-link")
+        new = folder.write("new.toml", '[rules]\ndead-link = "off" ')
+        os.utime(new, ns=(before.st_atime_ns, before.st_mtime_ns))
+        new.replace(config)
+        await editor.shows()

@@ -1,4 +1,4 @@
-"""When the server autosaves: on the interval, after a spell of idleness, and at shutdown."""
+"""When the server autosaves: on the interval, when the user has been idle, and at shutdown."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ log = logging.getLogger("checkpoint")
 class Autosaver:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.desk = NO_DESK
+        self.editor_state = NO_DESK
         self._worker = Worker("Autosaving", self._run)
         self._worker.wake()
 
@@ -40,6 +40,6 @@ class Autosaver:
 
     def save(self, reason: str) -> None:
         try:
-            autosave_if_wanted(self.folder.workspace.refreshed(), AutosaveRequest(reason, None, self.desk))
+            autosave_if_wanted(self.folder.workspace.refreshed(), AutosaveRequest(reason, None, self.editor_state))
         except Exception as error:
             log.warning("The autosave failed: %s", describe(error))

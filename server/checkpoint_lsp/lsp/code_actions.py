@@ -1,4 +1,4 @@
-"""What can be done to a checkpoint from where it is open: fixes, commands, and following a rename."""
+"""Code actions in an open note, and the edits that update notes when a cited file is renamed."""
 
 import asyncio
 import posixpath
@@ -17,14 +17,14 @@ from ..text.source import Edit
 from .convert import path_of
 from .folder import Folder
 from .lenses import command, draft_commands
-from .session import Session
+from .server import Server
 
 _FIX_ALL = "source.fixAll.checkpoint"
 _SOURCE = "source.checkpoint"
 KINDS = [types.CodeActionKind.QuickFix.value, _FIX_ALL, _SOURCE]
 
 
-async def code_actions(ls: Session, params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+async def code_actions(ls: Server, params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
     uri = params.text_document.uri
     found = await ls.checked_at(uri)
     if found is None:
@@ -33,7 +33,7 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> Sequence[
     only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
     source = checked.checkpoint.source
     start, end = (ls.client.offset(source, position) for position in (params.range.start, params.range.end))
-    if start == end:  # a bare cursor stands for its line
+    if start == end:  # a cursor with no selection means its whole line
         start, end = source.line_span(source.position(start)[0])
     here = [finding for finding in checked.marked if finding.span.start <= end and start <= finding.span.end]
     actions = [action for finding in here[:50] for action in _fixes(folder, uri, checked, finding)]
@@ -41,21 +41,22 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> Sequence[
     if not checked.checkpoint.found and any(finding.has_safe_fix for finding in checked.findings):
         edit = _text_edit(folder, uri, checked, safe_edits(checked))
         actions.append(types.CodeAction("Checkpoint: Fix all safe problems", _FIX_ALL, edit=edit))
-    draft = folder.documents.draft_at(uri)
+    draft = folder.notes.draft_at(uri)
     for each in draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked):
         # With no kind, these also show under the light bulb.
         actions.append(types.CodeAction(f"Checkpoint: {each.title}", _SOURCE if only else None, command=each))
-    wanted = [action for action in actions if not only or _is_among(action, only)]
+    wanted = [action for action in actions if not only or _has_kind(action, only)]
     return wanted if ls.client.takes_action_literals else [action.command for action in wanted if action.command]
 
 
-async def will_rename(ls: Session, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+async def will_rename(ls: Server, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+    """Return the edits that point the located checkpoints at the files' new paths."""
     changes: dict[str, list[types.TextEdit]] = {}
     files = [(path_of(file.old_uri), path_of(file.new_uri)) for file in params.files]
     for folder in list(ls.folders.values()):
         pairs = [(folder.workspace.relative(old), folder.workspace.relative(new)) for old, new in files if old and new]
         if renames := {old: new for old, new in pairs if old and new}:
-            for checked in await asyncio.to_thread(list, _citing(folder, folder.documents.buffers(), renames)):
+            for checked in await asyncio.to_thread(list, _citing(folder, folder.notes.buffers(), renames)):
                 if edits := rename_edits(checked, renames):
                     changes[folder.uri_of(checked.checkpoint.path)] = ls.client.edits(checked.checkpoint.source, edits)
     return types.WorkspaceEdit(changes=changes) if changes else None
@@ -71,12 +72,13 @@ def _note_commands(folder: Folder, uri: str, checked: Checked) -> Iterator[types
     yield command(folder, uri, "Undo…", "undo")
 
 
-def _is_among(action: types.CodeAction, kinds: list[str]) -> bool:
+def _has_kind(action: types.CodeAction, kinds: list[str]) -> bool:
     own = getattr(action.kind, "value", action.kind)
     return any(f"{own}.".startswith(f"{kind}.") for kind in kinds)
 
 
 def _citing(folder: Folder, buffers: dict[str, str], renames: dict[str, str]) -> Iterator[Checked]:
+    """Yield a check of each located checkpoint that mentions the old name of a renamed file."""
     workspace = folder.workspace.refreshed(relist=False)
     names = [posixpath.basename(old) for old in renames]
     for path in workspace.paths():
@@ -94,11 +96,11 @@ def _fixes(folder: Folder, uri: str, checked: Checked, finding: Finding) -> Iter
     for number, fix in enumerate(finding.fixes):
         if edit := _fix_edit(folder, uri, checked, fix):
             yield types.CodeAction(fix.title, kind, diagnostics, is_preferred=number == 0, edit=edit)
-    for each in () if folder.documents.draft_at(uri) else _remedies(folder, uri, checked, finding):
+    for each in () if folder.notes.draft_at(uri) else _commands_for(folder, uri, checked, finding):
         yield types.CodeAction(f"Checkpoint: {each.title}", kind, diagnostics, command=each)
 
 
-def _remedies(folder: Folder, uri: str, checked: Checked, finding: Finding) -> Iterator[types.Command]:
+def _commands_for(folder: Folder, uri: str, checked: Checked, finding: Finding) -> Iterator[types.Command]:
     if finding.rule in (stale_file.name, stale_lines.name):
         yield command(folder, uri, "Show Changes", "diff")
         yield command(folder, uri, "Refresh", "refresh", ask=True)

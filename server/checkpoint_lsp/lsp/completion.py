@@ -15,7 +15,7 @@ from ..note.model import Checkpoint
 from ..note.writer.render import Draft, render
 from ..text.source import Span, printable
 from ..workspace.workspace import Workspace
-from .session import Session
+from .server import Server
 
 _TYPED_PATH = re.compile(r"(?:`|\]\()([^`()\s]*)$|(?:^|\s)([\w.-]+/[^`()\s]*)$")
 _MOST_ENTRIES = 2000
@@ -28,12 +28,11 @@ class _Completion(NamedTuple):
     """How many characters before the cursor it replaces."""
 
 
-def completions(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem]:
-    found = ls.open_checkpoints.get(params.text_document.uri)
-    if found is None:
+def completions(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+    folder = ls.open_notes.get(params.text_document.uri)
+    if folder is None:
         return []
-    folder, path = found
-    checkpoint = folder.documents.parsed(path)
+    checkpoint = folder.checker.parsed(params.text_document.uri)
     source = checkpoint.source
     cursor = ls.client.offset(source, params.position)
     line, column = source.position(cursor)
@@ -45,10 +44,10 @@ def completions(ls: Session, params: types.CompletionParams) -> list[types.Compl
     items = []
     if len(source.text.split()) <= 1:
         items.append(_template_item(edit(column, _template(checkpoint.name, ls.client.takes_snippets)), ls))
-    offers = (
+    candidates = (
         _headings(checkpoint, column) if before.startswith("#") else _paths(folder.workspace, checkpoint.path, before)
     )
-    for label, kind, typed in offers:
+    for label, kind, typed in candidates:
         items.append(types.CompletionItem(label, kind=kind, text_edit=edit(typed, label)))
     return items
 
@@ -58,7 +57,7 @@ def _template(name: str, as_snippet: bool) -> str:
     return render(draft, Dialect.NAMED, now())
 
 
-def _template_item(edit: types.TextEdit, ls: Session) -> types.CompletionItem:
+def _template_item(edit: types.TextEdit, ls: Server) -> types.CompletionItem:
     return types.CompletionItem(
         "checkpoint",
         kind=types.CompletionItemKind.Snippet,
@@ -69,7 +68,7 @@ def _template_item(edit: types.TextEdit, ls: Session) -> types.CompletionItem:
 
 
 def _headings(checkpoint: Checkpoint, typed: int) -> Iterator[_Completion]:
-    """Those of its template that it lacks."""
+    """Yield the headings of the note's template that the note lacks."""
     slots = TEMPLATES[checkpoint.dialect].slots or TEMPLATES[Dialect.NAMED].slots
     offered = set(checkpoint.labels)
     for heading in [*(slot.heading for slot in slots), *(f"## {label}" for label in checkpoint.required)]:
@@ -79,6 +78,7 @@ def _headings(checkpoint: Checkpoint, typed: int) -> Iterator[_Completion]:
 
 
 def _paths(workspace: Workspace, checkpoint_path: str, before: str) -> Iterator[_Completion]:
+    """Yield the entries of the folder whose path is being typed. `before` is the line up to the cursor."""
     typed = _TYPED_PATH.search(before[-400:])
     if typed is None or (typed[0].startswith("`") and before.count("`") % 2 == 0):
         return

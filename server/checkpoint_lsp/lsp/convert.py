@@ -1,4 +1,4 @@
-"""Between our offsets and paths, and the protocol's positions and URIs."""
+"""Converting between our offsets and paths, and the protocol's positions and URIs."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -23,7 +23,7 @@ _SEVERITIES = {
 
 @dataclass(frozen=True)
 class Client:
-    """What the client can do, decided once."""
+    """What the client can do, and the conversions that depend on its position encoding."""
 
     encoding: str = "utf-16"
     applies_edits: bool = False
@@ -35,7 +35,7 @@ class Client:
     takes_markdown: bool = False
     refreshes_lenses: bool = False
     is_extension: bool = False
-    """Our own extension, which has commands with a user interface."""
+    """Whether it is our own extension, which has commands with a user interface."""
 
     @staticmethod
     def of(params: types.InitializeParams, encoding: str) -> "Client":
@@ -97,6 +97,7 @@ class Client:
         )
 
     def _units(self, text: str) -> int:
+        """Return a text's length in the client's position encoding."""
         if text.isascii() or self.encoding == "utf-32":
             return len(text)
         return (
@@ -112,7 +113,10 @@ def location(uri: str, lines: LineRange | None) -> types.Location:
 
 
 def path_of(uri: str) -> Path | None:
-    """pygls takes the host `localhost` for a share, and lowers a drive's letter, which the client may compare."""
+    """Return the path of a `file:` URI, and None for any other.
+
+    pygls takes the host `localhost` for a share, and lowers a drive's letter, which the client may compare.
+    """
     uri = re.sub("(?i)^file://localhost/", "file:///", uri)
     path = to_fs_path(uri) if uri.startswith("file:") else None
     if path and (drive := re.match("file:///([A-Z])(?::|%3[Aa])", uri)) and path[1:2] == ":":

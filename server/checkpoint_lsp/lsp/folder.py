@@ -1,31 +1,35 @@
-"""One workspace in the server: what a change on disk means for its documents and its lists."""
+"""One workspace in the server: watching it, and keeping its config, its files and its notes current."""
 
 import asyncio
 import posixpath
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from ..git.ls_files import Listing
+from ..note.endings import has_note_ending
 from ..rules.model import Checked
-from ..workspace.config import CONFIG_FILES
+from ..workspace.config import CONFIG_FILES, load_config
 from ..workspace.locations import ARCHIVE, location_folders
 from ..workspace.watch import Watcher
 from ..workspace.workspace import Workspace
-from .cited import cited_paths, dead_paths
+from . import scan
+from .checker import Checker
 from .convert import Client
-from .documents import Documents
-from .sidebar_cache import SidebarCache, SidebarSnapshot
-from .workspace_scanner import WorkspaceScanner
+from .notes import Notes, dead_paths
+from .worker import Worker
 
 CHANGED = "checkpoint/changed"
-"""Tells our extension that its list of checkpoints is out of date."""
+"""The notification that tells a client to ask for the overview again."""
 
-_MOST_WATCHED = 200
-"""The newest checkpoints, whose cited files are watched for a side bar."""
+_FILE_LIST_SECONDS = 2.0
+"""How long the list of files is trusted to show that a link is dead."""
+_WAIT_SECONDS, _WAIT_SECONDS_PER_NOTE = 0.3, 0.002
+"""How long an overview waits for checks. That of many notes is slow to send, so it is sent less often."""
 
 
 class Folder:
@@ -34,142 +38,187 @@ class Folder:
         server: LanguageServer,
         client: Client,
         root: Path,
-        spelling: Path,
+        client_root: Path,
         on_reconfigured: Callable[[], None],
         listing: Listing | None,
     ) -> None:
-        """`spelling` is the root as the client names it, which may be through a symlink."""
-        self.server, self.client, self.root, self._spelling = server, client, root, spelling
+        """`client_root` is the root as the client names it, which may be through a symlink."""
+        self.server, self.client, self.root, self._client_root = server, client, root, client_root
         self.active_at = time.monotonic()
+        self.workspace = self._open(listing)
+        self.notes = Notes()
+        self.checker = Checker(self)
         self._on_reconfigured = on_reconfigured
         self._loop = asyncio.get_running_loop()
-        self._watcher = Watcher(root, self._on_loop(self._on_disk_change), self._on_loop(self._on_fallback))
-        self.documents = Documents(server, client, spelling, lambda: self.workspace, self._on_checked, self._follow)
-        self._roster = SidebarCache()
-        self._lister = WorkspaceScanner(root, self._tell, self._on_relisted, self._on_latest, self._follow, listing)
-
-    @property
-    def workspace(self) -> Workspace:
-        return self._lister.workspace
+        self._watcher = Watcher(root, self._on_loop(self._on_disk_change), self._on_loop(self._on_polling))
+        self._refs: list[str] = []
+        self._fingerprint: object = None
+        """That of the notes when they were last listed."""
+        self._wants_files = self._wants_notes = False
+        self._files_listed_at = time.monotonic()
+        """When the list of files was last asked for or finished."""
+        self._watched_code: set[str] = set()
+        """The watched paths that cannot be notes, so that a change to one needs no scan."""
+        self._list_lock = asyncio.Lock()
+        self._scanner = Worker(f"Scanning {root}", self._scan)
+        self._scanner.wake()
 
     def uri_of(self, path: str) -> str:
-        return self.documents.uri_of(path)
+        return self.notes.open_uri(path) or (self._client_root / path).as_uri()
 
-    def note_activity(self) -> None:
+    def record_activity(self) -> None:
         self.active_at = time.monotonic()
 
-    def look_again(self) -> None:
-        """Files have come or gone, perhaps where nothing is watched."""
-        self._lister.start_over()
+    def rescan(self) -> None:
+        """List the files and the notes again, since files may have come or gone where nothing is watched."""
+        self._wants_notes = True
+        self._relist_files()
 
-    async def look(self, *, anew: bool) -> SidebarSnapshot:
-        """At all of its checkpoints, whose files are watched from then on."""
-        if anew:
-            self._roster.touch_all()
-        alive = {path for each in self._roster.checks.values() for path in cited_paths(each)} - self._dead_in_roster()
-        look = await self._roster.look(self.workspace.refreshed(relist=False), self.documents.draft_buffers())
-        if alive & self._dead_in_roster():
-            self._lister.list_files()  # it may have been renamed
-        if self._roster.owed:
-            self._announce_list()
-        self._follow()
-        return look
+    async def check_all(self, *, fresh: bool) -> None:
+        """List the notes and wait briefly for their checks. From then on, all of them are kept checked.
 
-    def announce(self) -> None:
-        self._announce_list()
+        The client is told to ask again if checks are left. With `fresh`, no earlier check counts.
+        """
+        if fresh or not self.notes.has_sidebar:
+            self.notes.has_sidebar = True
+            self._recheck_all()
+        await self._list_notes(self.workspace.refreshed(relist=False), force=fresh)
+        with suppress(TimeoutError):
+            seconds = _WAIT_SECONDS + _WAIT_SECONDS_PER_NOTE * len(self.notes.listed)
+            await asyncio.wait_for(self.checker.finished(), seconds)
+        if self.checker.is_busy:
+            self._notify_sidebar()
+        self.update_watches()
+
+    def notify_changed(self) -> None:
+        """Tell the client that its list of notes and its code lenses are out of date."""
+        self._notify_sidebar()
         if self.client.refreshes_lenses:
             self.server.workspace_code_lens_refresh(None)
 
+    def on_checked(self, key: str, before: Checked | None, checked: Checked) -> None:
+        """Tell the client of a changed verdict, and list the files again if a dead link may be a rename."""
+        has_diagnostics, dead = key in self.notes.with_diagnostics, dead_paths(checked)
+        if has_diagnostics and before and _verdict_summary(before) != _verdict_summary(checked):
+            self.notify_changed()
+        is_list_old = self.notes.invalidated_at > self._files_listed_at + _FILE_LIST_SECONDS
+        if (before and dead - dead_paths(before)) or (dead and has_diagnostics and is_list_old):
+            self._relist_files()  # the file may have turned up, or moved, where nothing is watched
+
+    def update_watches(self) -> None:
+        paths, cited = {*self.notes.listed, *self.notes.buffers()}, self.notes.cited_to_watch()
+        files = [self.root / path for path in (*cited, *paths, *CONFIG_FILES, ".gitignore")]
+        names = location_folders(self.root, self.workspace.config) | set(map(posixpath.dirname, paths))
+        folders = [self.root / name for name in names]
+        if self.notes.has_sidebar:
+            files.append(self.workspace.store.log.file)
+            folders += [self.root / ARCHIVE, self.workspace.store.journals.folder]
+        self._watched_code = {path for path in cited - paths - names if not has_note_ending(path)}
+        self._watcher.follow([*files, *self._git_files()], folders)
+
     def close(self) -> None:
         self._watcher.stop()
-        self._lister.stop()
-        self.documents.close()
+        self._scanner.stop()
+        self.checker.stop()
 
-    def _on_checked(self, before: Checked | None, checked: Checked) -> None:
-        if before and _states(before) != _states(checked):
-            self.announce()
-        dead = dead_paths(checked)
-        has_new_dead = before is not None and not dead <= dead_paths(before)
-        if has_new_dead or (dead and self._lister.is_old):
-            self._lister.list_files()  # the file may have turned up, or moved, where nothing is watched
+    def _open(self, listing: Listing | None = None) -> Workspace:
+        workspace = Workspace.at(self.root, listing=listing)
+        if workspace.config.problem:
+            self._warn(f"{workspace.config.problem} (the defaults apply until it is fixed)")
+        workspace.index.listing.start()
+        return workspace
 
-    def _on_relisted(self) -> None:
-        self.documents.recheck(*(path for path, checked in self.documents.checks().items() if dead_paths(checked)))
-        if dead := self._dead_in_roster():
-            self._roster.touch(dead)
-            self._announce_list()
+    def _on_disk_change(self, changed: set[str], is_new: bool) -> None:
+        """Invalidate what depends on the changed paths. `is_new` says that they have only just come to be watched."""
+        files = set(map(Path, changed))
+        if self.notes.has_sidebar:
+            self._notify_sidebar()  # the client asks only once this has returned
+        if all(file.is_relative_to(self.workspace.store.folder) for file in files):
+            return
+        if not is_new:
+            self.record_activity()
+        paths = {file.relative_to(self.root).as_posix() for file in files if file.is_relative_to(self.root)}
+        is_reconfigured = load_config(self.root, self.workspace.store) != self.workspace.config
+        if is_reconfigured:
+            self.workspace = self._open()
+            self._on_reconfigured()
+        has_git_changed = ".gitignore" in paths or not files.isdisjoint(self._git_files())
+        if is_reconfigured or (has_git_changed and not is_new):
+            self.rescan()
+            self._recheck_all()
+            return
+        self.checker.recheck(self.notes.citing(paths))
+        if not paths <= self._watched_code:
+            self._scanner.wake()
 
-    def _dead_in_roster(self) -> set[str]:
-        return {path for checked in self._roster.checks.values() for path in dead_paths(checked)}
+    def _recheck_all(self) -> None:
+        self.checker.recheck([*self.notes.documents, *self.notes.listed])
 
-    def _on_latest(self, path: str | None) -> None:
-        self.documents.set_latest(path)
-        self.announce()
+    def _relist_files(self) -> None:
+        self._wants_files, self._files_listed_at = True, time.monotonic()
+        self._scanner.wake()
 
-    def _follow(self) -> None:
-        listed = list(self._roster.checks.values())[-_MOST_WATCHED:]
-        cited = {path for checked in (*self.documents.checks().values(), *listed) for path in cited_paths(checked)}
-        checkpoints = {path for path in self.documents.paths() if not self.documents.draft_at(path)}
-        checkpoints.update(self._lister.checkpoints)
-        files = [self.root / path for path in (*cited, *checkpoints, *CONFIG_FILES, ".gitignore")]
-        folders = location_folders(self.root, self.workspace.config) | set(map(posixpath.dirname, checkpoints))
-        places = [self.root / folder for folder in folders]
-        if self._roster.is_wanted:
-            files.append(self.workspace.store.log.file)
-            places += [self.root / ARCHIVE, self.workspace.store.journals.folder]
-        self._watcher.follow([*files, *self._git_files()], places)
+    async def _scan(self) -> None:
+        """List the notes, and first the files if that was asked for."""
+        relist, force = self._wants_files, self._wants_notes
+        self._wants_files = self._wants_notes = False
+        old, new = self.workspace, self.workspace.refreshed(relist=relist)
+        if relist or not self._refs:
+            new.index.listing.start()
+            self._refs = await asyncio.to_thread(scan.branch_refs, new.git)
+        if relist:
+            await asyncio.to_thread(new.index.warm)
+            has_same_files = await asyncio.to_thread(scan.lists_same_files, old, new)
+            if self.workspace is not old:  # the config has changed, and another scan is due
+                return
+            self.workspace, self._files_listed_at = new, time.monotonic()
+            keys = self.notes.with_diagnostics if has_same_files else self.notes.checks
+            self.checker.recheck([key for key in keys if (each := self.notes.checks.get(key)) and dead_paths(each)])
+            if self.notes.has_sidebar and not has_same_files:
+                self._notify_sidebar()
+        await self._list_notes(new, force=force)
+        self.update_watches()
+        await asyncio.to_thread(new.index.learn_names, old.index)
+
+    async def _list_notes(self, workspace: Workspace, *, force: bool) -> None:
+        """List the notes and choose the latest. Without `force`, only if a note has come, gone or changed."""
+        async with self._list_lock:
+            fingerprint = await asyncio.to_thread(scan.fingerprint, workspace)
+            if force or fingerprint != self._fingerprint:
+                self.notes.set_list(await asyncio.to_thread(scan.list_notes, workspace))
+                self._fingerprint = fingerprint
+                self.checker.wake()
+                self.notify_changed()
 
     def _git_files(self) -> list[Path]:
-        """What a commit, a switch, a merge, a push or a fetch writes to, however the refs are stored."""
+        """List what a commit, a switch, a merge, a push or a fetch writes to, however the refs are stored."""
         own, common = self.workspace.git.folder, self.workspace.git.common_folder
         if own is None or common is None:
             return []
         files = [own / "HEAD", own / "logs/HEAD", own / "FETCH_HEAD", common / "packed-refs"]
         files += [folder / "reftable/tables.list" for folder in (own, common)]
-        return files + [common / name for name in self._lister.refs]
+        return files + [common / name for name in self._refs]
 
-    def _on_disk_change(self, changed: set[str], is_new: bool) -> None:
-        """`is_new` says that the paths have only just come to be watched."""
-        files = set(map(Path, changed))
-        if self._roster.is_wanted:
-            self._announce_list()  # the client asks only once this has returned
-        if all(file.is_relative_to(self.workspace.store.folder) for file in files):
-            return
-        paths = {file.relative_to(self.root).as_posix() for file in files if file.is_relative_to(self.root)}
-        if not is_new:
-            self.note_activity()
-        is_reconfigured = self._lister.reload_config()
-        if is_reconfigured:
-            self._on_reconfigured()
-        git_moved = ".gitignore" in paths or not files.isdisjoint(self._git_files())
-        if is_reconfigured or (git_moved and not is_new):
-            self.look_again()
-            self.documents.recheck(*self.documents.paths())
-            self._roster.touch_all()
-        self._roster.touch(paths)
-        citing = [path for path, checked in self.documents.checks().items() if paths & cited_paths(checked)]
-        self.documents.recheck(*paths, *citing)
-        self._lister.list_checkpoints()
-
-    def _on_fallback(self, reason: str) -> None:
-        self._tell(f"Files cannot be watched ({reason}), so they are checked every second instead.")
+    def _on_polling(self, reason: str) -> None:
+        self._warn(f"Files cannot be watched ({reason}), so they are checked every second instead.")
 
     def _on_loop(self, handler: Callable[..., None]) -> Callable[..., None]:
-        """The handler, for the watcher's thread to call."""
+        """Wrap a handler so that the watcher's thread can call it."""
 
-        def hand_over(*arguments: object) -> None:
+        def schedule(*arguments: object) -> None:
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(handler, *arguments)
 
-        return hand_over
+        return schedule
 
-    def _announce_list(self) -> None:
-        if self.client.is_extension or self._roster.is_wanted:
-            self.server.protocol.notify(CHANGED, {"root": self._spelling.as_uri()})
+    def _notify_sidebar(self) -> None:
+        if self.client.is_extension or self.notes.has_sidebar:
+            self.server.protocol.notify(CHANGED, {"root": self._client_root.as_uri()})
 
-    def _tell(self, message: str) -> None:
+    def _warn(self, message: str) -> None:
         self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Checkpoint: {message}"))
 
 
-def _states(checked: Checked) -> object:
+def _verdict_summary(checked: Checked) -> object:
+    """Return what the code lenses and the side bar show of a check, for comparing two."""
     return checked.status, len(checked.findings), [(evidence.target, outcome) for _, outcome, evidence in checked.files]

@@ -1,4 +1,4 @@
-"""The commands that are offered in an open checkpoint or draft. Each title says what its click does."""
+"""Code lenses: the commands that are offered in an open checkpoint or draft. Each title says what its click does."""
 
 from lsprotocol import types
 
@@ -10,19 +10,19 @@ from ..store.drafts import DraftRecord
 from ..text.format_time import age
 from ..text.source import plural
 from .folder import Folder
-from .session import Session
+from .server import Server
 
-_IN_THE_EXTENSION = {"save": "saveFile", "openDraft": "save"}
-"""It has a command for each of the server's, with a user interface, and otherwise of the same name."""
+_EXTENSION_NAMES = {"save": "saveFile", "openDraft": "save"}
+"""The extension has a command with a user interface for each of the server's. Only these have another name."""
 
 
-async def code_lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+async def code_lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
     found = await ls.checked_at(uri)
     if found is None:
         return []
     folder, checked = found
-    draft = folder.documents.draft_at(uri)
+    draft = folder.notes.draft_at(uri)
     commands = draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked)
     where = ls.client.position(checked.checkpoint.source, checked.checkpoint.title.start)
     return [types.CodeLens(types.Range(where, where), each) for each in commands]
@@ -40,11 +40,12 @@ def draft_commands(folder: Folder, uri: str, checked: Checked, draft: DraftRecor
     return commands
 
 
-def command(folder: Folder, uri: str, title: str, name: str, **more: object) -> types.Command:
-    called = f"checkpoint.{_IN_THE_EXTENSION.get(name, name)}"
+def command(folder: Folder, uri: str, title: str, name: str, **arguments: object) -> types.Command:
+    """Return the client's command for the server command of that name: the extension's own, or else the server's."""
+    full_name = f"checkpoint.{_EXTENSION_NAMES.get(name, name)}"
     if not folder.client.is_extension:
-        called = f"checkpoint.server.{name}"
-    return types.Command(title=title, command=called, arguments=[{"uri": uri, **more}])
+        full_name = f"checkpoint.server.{name}"
+    return types.Command(title=title, command=full_name, arguments=[{"uri": uri, **arguments}])
 
 
 def _note_commands(folder: Folder, uri: str, checked: Checked) -> list[types.Command]:

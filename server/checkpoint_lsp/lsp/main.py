@@ -9,9 +9,9 @@ from contextlib import suppress
 from lsprotocol import types
 
 from ..git.ls_files import Listing
-from . import code_actions, commands, completion, in_source, lenses, navigation
+from . import cited_lines, code_actions, commands, completion, lenses, navigation
 from .convert import Client
-from .session import Session
+from .server import Server
 
 _EVERY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**"), "file")]
@@ -19,24 +19,25 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 
 
 def serve(listing: Listing | None = None) -> int:
+    """Run the server on standard input and output, and return its exit code."""
     protocol_out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the client
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pygls").setLevel(logging.ERROR)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
-    session = Session(listing)
-    _register(session)
+    server = Server(listing)
+    _register(server)
     gc.freeze()  # so that no collection during a keystroke walks all that was imported
     gc.set_threshold(700)  # Python's own, which `__main__` raised
     sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
-    session.start_io(sys.stdin.buffer, protocol_out)
+    server.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
-        session.close_all()
-    return session.protocol.exit_code
+        server.close_all()
+    return server.protocol.exit_code
 
 
-def _register(session: Session) -> None:
-    on = session.feature
+def _register(server: Server) -> None:
+    on = server.feature
     on(types.INITIALIZE)(initialize)
     on(types.INITIALIZED)(initialized)
     on(types.SHUTDOWN)(shutdown)
@@ -52,63 +53,60 @@ def _register(session: Session) -> None:
     on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_actions.KINDS))(code_actions.code_actions)
     on(types.TEXT_DOCUMENT_CODE_LENS)(lenses.code_lenses)
     on(types.TEXT_DOCUMENT_HOVER)(navigation.hover)
-    on(types.TEXT_DOCUMENT_INLAY_HINT)(in_source.inlay_hints)
+    on(types.TEXT_DOCUMENT_INLAY_HINT)(cited_lines.inlay_hints)
     on(types.TEXT_DOCUMENT_FOLDING_RANGE)(navigation.header_fold)
     on(types.TEXT_DOCUMENT_DEFINITION)(navigation.definition)
     on(types.TEXT_DOCUMENT_DOCUMENT_LINK)(navigation.links)
     on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["/", "`", "#"]))(
         completion.completions
     )
-    commands.register(session)
+    commands.register(server)
 
 
-def initialize(ls: Session, params: types.InitializeParams) -> None:
+def initialize(ls: Server, params: types.InitializeParams) -> None:
     encoding = ls.workspace.position_encoding
     ls.client = Client.of(params, getattr(encoding, "value", encoding) or "utf-16")
 
 
-def initialized(ls: Session, params: types.InitializedParams) -> None:
+def initialized(ls: Server, params: types.InitializedParams) -> None:
     for uri in [folder.uri for folder in ls.workspace.folders.values()] or filter(None, [ls.workspace.root_uri]):
-        ls.add_opened(uri)
+        ls.add_workspace_folder(uri)
     ls.early_listing = None  # it would be old by the time that another folder opens
 
 
-def shutdown(ls: Session, params: None) -> None:
+def shutdown(ls: Server, params: None) -> None:
     ls.close_all()
 
 
-def folders_changed(ls: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
+def folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
     for folder in params.event.added:
-        ls.add_opened(folder.uri)
+        ls.add_workspace_folder(folder.uri)
     for folder in params.event.removed:
-        ls.remove_opened(folder.uri)
+        ls.remove_workspace_folder(folder.uri)
 
 
-def files_changed(ls: Session) -> None:
+def files_changed(ls: Server) -> None:
     for folder in ls.folders.values():
-        folder.look_again()
+        folder.rescan()
 
 
-def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
+def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     ls.untrack(params.text_document.uri)  # some clients open a document again without closing it
     ls.track(params.text_document.uri)
 
 
-def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
-    ls.protocol.forget_handled_notifications()
+def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
-    if found := ls.open_checkpoints.get(uri):
-        folder, path = found
-        folder.note_activity()
-        folder.documents.edited(path, ls.workspace.get_text_document(uri).source, params.text_document.version)
+    if folder := ls.open_notes.get(uri):
+        folder.record_activity()
+        folder.checker.edited(uri, ls.workspace.get_text_document(uri).source, params.text_document.version)
 
 
-def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
-    if found := ls.open_checkpoints.get(params.text_document.uri):
-        folder, path = found
-        folder.documents.saved(path)
+def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    if folder := ls.open_notes.get(params.text_document.uri):
+        folder.checker.saved(params.text_document.uri)
     ls.track(params.text_document.uri)  # its new text may make it a note, or no longer one
 
 
-def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
+def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.untrack(params.text_document.uri)

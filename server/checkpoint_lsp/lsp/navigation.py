@@ -1,4 +1,4 @@
-"""From a claim to what it is about: hover, links and go-to-definition. And past the header, by a fold."""
+"""Hover, links and go-to-definition on a note's claims, and the fold of its header."""
 
 import asyncio
 import posixpath
@@ -15,17 +15,17 @@ from ..rules.wording import evidence_of, state_of
 from ..text.redaction import redact, sanitize
 from ..text.source import Source, printable
 from ..workspace.secret_files import is_secret_like
-from . import in_source
+from . import cited_lines
 from .convert import location
 from .folder import Folder
-from .session import Session
+from .server import Server
 
 _SHOWN_LINES = 20
 
 
-async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
-    if params.text_document.uri not in ls.open_checkpoints:
-        return await in_source.hover(ls, params)
+async def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    if params.text_document.uri not in ls.open_notes:
+        return await cited_lines.hover(ls, params)
     found = await _verdict_at(ls, params.text_document.uri, params.position)
     if found is None:
         return await _evidence_at(ls, params)
@@ -42,7 +42,7 @@ async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(content, ls.client.range(checked.checkpoint.source, verdict.claim.span))
 
 
-async def definition(ls: Session, params: types.DefinitionParams) -> types.Location | None:
+async def definition(ls: Server, params: types.DefinitionParams) -> types.Location | None:
     found = await _verdict_at(ls, params.text_document.uri, params.position)
     if found is None:
         return None
@@ -50,7 +50,7 @@ async def definition(ls: Session, params: types.DefinitionParams) -> types.Locat
     return location(folder.uri_of(verdict.evidence.path), present_lines(verdict)) if verdict.evidence.is_file else None
 
 
-async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+async def links(ls: Server, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
     found = await ls.checked_at(params.text_document.uri)
     if found is None:
         return []
@@ -64,18 +64,18 @@ async def links(ls: Session, params: types.DocumentLinkParams) -> list[types.Doc
     return found_links
 
 
-def header_fold(ls: Session, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
-    """Its kind is the one that editors can close as a file opens."""
-    folder, path = ls.open_checkpoints.get(params.text_document.uri, (None, ""))
-    checkpoint = folder.documents.parsed(path) if folder else None
+def header_fold(ls: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+    """Return the fold of our header. Its kind is `imports`, which editors can close as a file opens."""
+    folder = ls.open_notes.get(params.text_document.uri)
+    checkpoint = folder.checker.parsed(params.text_document.uri) if folder else None
     if checkpoint is None or checkpoint.header_span is None or checkpoint.header_problem:
         return None
     lines = checkpoint.source.lines_of(checkpoint.header_span)
     return [types.FoldingRange(lines[0], lines[-1], kind=types.FoldingRangeKind.Imports)]
 
 
-async def _evidence_at(ls: Session, params: types.HoverParams) -> types.Hover | None:
-    """Why a line may no longer be true."""
+async def _evidence_at(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    """Return a hover that says why a line may no longer be true."""
     found = await ls.checked_at(params.text_document.uri)
     if found is None:
         return None
@@ -95,14 +95,12 @@ async def _evidence_at(ls: Session, params: types.HoverParams) -> types.Hover | 
     )
 
 
-async def _verdict_at(
-    session: Session, uri: str, position: types.Position
-) -> tuple[Folder, Checked, FileVerdict] | None:
-    found = await session.checked_at(uri)
+async def _verdict_at(server: Server, uri: str, position: types.Position) -> tuple[Folder, Checked, FileVerdict] | None:
+    found = await server.checked_at(uri)
     if found is None:
         return None
     folder, checked = found
-    offset = session.client.offset(checked.checkpoint.source, position)
+    offset = server.client.offset(checked.checkpoint.source, position)
     for verdict in checked.files:
         claim, outcome, evidence = verdict
         leads_somewhere = evidence.is_file or evidence.is_folder or outcome is Outcome.GONE
@@ -112,6 +110,7 @@ async def _verdict_at(
 
 
 def _excerpt(folder: Folder, verdict: FileVerdict) -> str:
+    """Return the first of the cited lines, redacted. Empty for a binary file, or one that may hold secrets."""
     path, lines = verdict.evidence.path, present_lines(verdict)
     if lines is None or is_secret_like(path):
         return ""

@@ -6,7 +6,7 @@ from ..git.ls_files import start_listing
 
 
 def start(stdio: bool) -> int:
-    """Some clients pass `--stdio`, and there is no other transport."""
+    """Run the server. `stdio` is ignored: some clients pass that flag, and there is no other transport."""
     listing = start_listing(Path.cwd())
     from .main import serve
 

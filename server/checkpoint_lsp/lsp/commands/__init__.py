@@ -1,22 +1,26 @@
-"""The `checkpoint.server.*` commands. Each takes one object and gives JSON data. See docs/editor.md."""
+"""The `checkpoint.server.*` commands. See docs/editor.md.
+
+Each takes one object, as in schemas/command.schema.json, and gives the data of schemas/command-result.schema.json.
+"""
 
 import logging
 from collections.abc import Awaitable, Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, get_type_hints
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...actions.save.save import NameTaken
-from ...errors import CheckpointError, describe
+from ...errors import CheckpointError, UsageError, describe
 from ...notices import collecting_notices
+from ...text import resources
 from ...text.redaction import redact, redact_data
-from ..request import Request
-from ..session import Session
+from ..server import Server
+from .context import CommandContext
 
 _REQUEST_FAILED = -32803
-_UNASKED = ("autosave", "activity", "history", "overview")
+_AUTOMATIC = ("autosave", "activity", "history", "overview")
+"""The commands that an editor repeats by itself."""
 
 COMMANDS = {
     "save": "saving:save",
@@ -51,35 +55,51 @@ COMMANDS = {
 """Each with its `module:function`, which is imported on first use, so that the first diagnostics come sooner."""
 
 
-def register(session: Session) -> None:
-    for name, place in COMMANDS.items():
-        session.command(f"checkpoint.server.{name}")(_handler(*place.split(":")))
+def register(server: Server) -> None:
+    for name in COMMANDS:
+        server.command(f"checkpoint.server.{name}")(_handler(name))
 
 
 def is_unexpected(record: logging.LogRecord) -> bool:
-    """A refusal is an answer, and needs no traceback in the log."""
+    """Whether a log record is about anything but a refusal, which is an answer and needs no traceback."""
     return not (record.exc_info and getattr(record.exc_info[1], "code", None) == _REQUEST_FAILED)
 
 
-def _warn(session: Session, notices: list[str], *, is_asked_for: bool) -> None:
-    """Show what could not be kept. A command that the editor repeats by itself says each thing once."""
-    if new := [notice for notice in notices if is_asked_for or notice not in session.notices_shown]:
-        session.notices_shown.update(new)
+def implementation(name: str) -> Callable[[CommandContext, Any], Awaitable[Any]]:
+    module, function = COMMANDS[name].split(":")
+    found: Callable[[CommandContext, Any], Awaitable[Any]] = getattr(import_module(f".{module}", __package__), function)
+    return found
+
+
+def _parse_arguments(name: str, argument: object) -> Any:
+    """Return the command's record of arguments. A null is left out, and so is a key that the command does not take."""
+    record, given = get_type_hints(implementation(name))["arguments"], resources.without_nulls(argument or {})
+    required = [field.removesuffix("_") for field in record._fields if field not in record._field_defaults]
+    if isinstance(given, dict) and (missing := [key for key in required if given.get(key, "") == ""]):
+        raise UsageError(f"The command needs `{missing[0]}`.")
+    if wrong := resources.violation("command", {name: given}):
+        raise UsageError(f"The command's argument is wrong: {wrong._replace(keys=wrong.keys[1:])}.")
+    keys = {field: field.removesuffix("_") for field in record._fields}
+    return record(**{field: given[key] for field, key in keys.items() if key in given})
+
+
+def _warn(server: Server, notices: list[str], *, may_repeat: bool) -> None:
+    """Show what could not be stored. Without `may_repeat`, a notice that has been shown before is left out."""
+    if new := [notice for notice in notices if may_repeat or notice not in server.notices_shown]:
+        server.notices_shown.update(new)
         message = redact(f"Checkpoint: {' '.join(new)}")
-        session.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
 
-def _handler(module: str, function: str) -> Callable[..., Awaitable[Any]]:
-    async def handle(ls: Session, *arguments: Any) -> Any:
-        command = getattr(import_module(f".{module}", __package__), function)
+def _handler(name: str) -> Callable[..., Awaitable[Any]]:
+    async def handle(ls: Server, *given: Any) -> Any:
         try:
+            arguments = _parse_arguments(name, given[0] if given else None)
             with collecting_notices() as notices:
-                result = await command(Request(ls, arguments[0] if arguments else {}))
-            _warn(ls, notices, is_asked_for=function not in _UNASKED)
+                result = await implementation(name)(CommandContext(ls, arguments.uri), arguments)
+            _warn(ls, notices, may_repeat=name not in _AUTOMATIC)
             return redact_data(result)
         except (CheckpointError, OSError) as error:
-            raise JsonRpcException(
-                redact(describe(error)), _REQUEST_FAILED, {"name_taken": isinstance(error, NameTaken)}
-            ) from None
+            raise JsonRpcException(redact(describe(error)), _REQUEST_FAILED) from None
 
     return handle

@@ -5,70 +5,83 @@ from functools import partial
 
 from lsprotocol import types
 
+from ...actions.save import fields
 from ...actions.save import open_draft as opening
 from ...actions.save.save_draft import save_draft as save_text
 from ...briefing.confirmation import saved_as_written
+from ...conversations.append import last_failed_command
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...output import Json
 from ...store.drafts import DraftRecord, Drafts
-from ..request import Request
-from .saving import saved, suggested_blockers
+from .arguments import DiscardDraftArguments, OpenDraftArguments, SaveDraftArguments
+from .context import CommandContext
+from .saving import saved
 
 
-async def open_draft(request: Request) -> Json:
-    """With `undo`, it is the one that was last discarded. A user who will not give up an edited one gets that."""
-    workspace, buffers = request.workspace, request.folder.documents.draft_buffers()
-    if request.get("undo"):
+async def open_draft(context: CommandContext, arguments: OpenDraftArguments) -> Json:
+    """Open this branch's draft, or with `undo` the one that was last discarded.
+
+    A user who declines to give up an edited draft gets that one.
+    """
+    workspace, buffers = context.workspace, context.folder.notes.draft_buffers()
+    if arguments.undo:
         record = await asyncio.to_thread(opening.bring_back_draft, workspace, buffers)
     else:
-        wish = opening.DraftOptions(
-            request.path, bool(request.get("fresh")), tuple(suggested_blockers(request)), request.resumed
-        )
-        record = await request.with_consent(partial(opening.open_draft, workspace, wish, buffers)) or _record(request)
-    _look_again(request)
-    file, client = Drafts(workspace.store).file(record.branch), request.session.client
+        blockers, resumed = _suggested_blockers(context, arguments), context.paths_of(arguments.resumed)
+        options = opening.DraftOptions(context.path, arguments.fresh, blockers, resumed)
+        opened = await context.with_consent(partial(opening.open_draft, workspace, options, buffers), arguments.force)
+        record = opened or _record(context)
+    _on_drafts_changed(context)
+    file, client = Drafts(workspace.store).file(record.branch), context.server.client
     draft = workspace.parse(record.path or "draft.md", opening.text_of_draft(workspace, record, {}))
-    cursor = client.position(draft.source, _place_to_write(draft))
+    cursor = client.position(draft.source, _cursor_offset(draft))
     if client.shows_documents and not client.is_extension:
         shown = types.ShowDocumentParams(file.as_uri(), take_focus=True, selection=types.Range(cursor, cursor))
-        request.session.window_show_document(shown)
+        context.server.window_show_document(shown)
     return {"uri": file.as_uri(), "line": cursor.line + 1, "column": cursor.character + 1}
 
 
-async def save_draft(request: Request) -> Json | None:
-    workspace, record = request.workspace, _record(request)
-    text = opening.text_of_draft(workspace, record, request.folder.documents.draft_buffers())
-    checked = await request.with_consent(partial(save_text, workspace, record, text, request.desk(), request.unsaved()))
+async def save_draft(context: CommandContext, arguments: SaveDraftArguments) -> Json | None:
+    workspace, record = context.workspace, _record(context)
+    text = opening.text_of_draft(workspace, record, context.folder.notes.draft_buffers())
+    editors, unsaved = context.editor_state(arguments.editors, arguments.layout), context.unsaved(arguments.unsaved)
+    checked = await context.with_consent(partial(save_text, workspace, record, text, editors, unsaved), arguments.force)
     if checked is None:
         return None
-    _look_again(request)
-    return await saved(request, checked, saved_as_written(checked.checkpoint))
+    _on_drafts_changed(context)
+    return await saved(context, checked, saved_as_written(checked.checkpoint))
 
 
-async def discard_draft(request: Request) -> Json:
-    buffers = request.folder.documents.draft_buffers()
-    was_edited = await asyncio.to_thread(opening.discard_draft, request.workspace, _record(request), buffers)
-    _look_again(request)
-    return await request.report("The draft is discarded.") | {"can_undo": was_edited, "root": request.folder.uri_of("")}
+async def discard_draft(context: CommandContext, arguments: DiscardDraftArguments) -> Json:
+    buffers = context.folder.notes.draft_buffers()
+    was_edited = await asyncio.to_thread(opening.discard_draft, context.workspace, _record(context), buffers)
+    _on_drafts_changed(context)
+    return await context.finish("The draft is discarded.") | {"can_undo": was_edited, "root": context.folder.uri_of("")}
 
 
-def _record(request: Request) -> DraftRecord:
-    """Of the draft that `uri` names, or else of the present branch's."""
-    record = request.draft or Drafts(request.workspace.store).get(request.workspace.git.branch)
+def _suggested_blockers(context: CommandContext, arguments: OpenDraftArguments) -> tuple[str, ...]:
+    problems = [(path, each["line"], each["message"]) for path, each in context.in_code(arguments.problems)]
+    failed = arguments.failed_command or last_failed_command(context.workspace.store)
+    return tuple(fields.suggested_blockers(context.workspace, problems, failed))
+
+
+def _record(context: CommandContext) -> DraftRecord:
+    """Return the record of the draft that `uri` names, or else of the current branch's draft."""
+    record = context.draft or Drafts(context.workspace.store).get(context.workspace.git.branch)
     if record is None:
         raise CheckpointError("There is no draft. It may have been saved or discarded.")
     return record
 
 
-def _look_again(request: Request) -> None:
-    request.session.track_all()
-    request.folder.announce()
+def _on_drafts_changed(context: CommandContext) -> None:
+    context.server.track_all()
+    context.folder.notify_changed()
 
 
-def _place_to_write(draft: Checkpoint) -> int:
-    """At the task if there is none yet, and else after the progress."""
+def _cursor_offset(draft: Checkpoint) -> int:
+    """Return where the user is to write: at the task if there is none yet, and else after the progress."""
     source = draft.source
     for section in draft.of_role(Role.PROGRESS if draft.task else Role.TASK):
         end = source.line_end(section.span.end)

@@ -28,95 +28,105 @@ from ...text.format_time import age
 from ...text.redaction import truncate
 from ...text.source import plural
 from ..folder import Folder
-from ..request import MOST_EDITORS, Request
-from ..sidebar_cache import SidebarSnapshot
+from ..sidebar import Sidebar, live_entries, read_sidebar
+from .arguments import ListArguments, OverviewArguments, PageArguments, ReplayArguments, RestoreArguments
+from .context import MOST_EDITORS, CommandContext
 
-_MOST_STAND_INS = 5
+_MOST_FALLBACK_EDITORS = 5
 
 
-async def restore(request: Request) -> Json:
-    result = await _restored(request)
+async def restore(context: CommandContext, arguments: RestoreArguments) -> Json:
+    result = await _restored(context, arguments)
     if result is None:
-        request.tell(NOTHING)
+        context.show_message(NOTHING)
     else:
-        await request.show("briefing.md", result.briefing)
-    return output.restored(result) | _desk(request, result)
+        await context.show_document("briefing.md", result.briefing)
+    return output.restored(result) | _saved_editors(context, result)
 
 
-async def page(request: Request) -> Json | None:
-    """The briefing for a person, with the agent's beside it. Null if there is nothing to tell."""
-    is_gone = request.get("uri") and not (request.workspace.root / request.file).exists()
-    result = None if is_gone else await _restored(request)
+async def page(context: CommandContext, arguments: PageArguments) -> Json | None:
+    """Return the briefing as a page for a person, with the agent's text beside it. Null if there is none."""
+    is_gone = arguments.uri and not (context.workspace.root / context.file).exists()
+    result = None if is_gone else await _restored(context, arguments)
     if result is None:
         return None
     if result.material:
         nodes = await asyncio.to_thread(note_page, result.material)
     else:
-        nodes = journal_page(result.unsaved, await asyncio.to_thread(at_present, request.workspace), now())
+        nodes = journal_page(result.unsaved, await asyncio.to_thread(at_present, context.workspace), now())
     checked = result.checked if result.material else None
-    desk = _desk(request, result)
-    return desk | {
-        "editors": desk["editors"] or _in_place_of_editors(request.folder, result),
+    saved = _saved_editors(context, result)
+    return saved | {
+        "editors": saved["editors"] or _fallback_editors(context.folder, result),
         "name": checked.checkpoint.name if checked else "Unsaved work",
-        "uri": request.folder.uri_of(checked.checkpoint.path) if checked else None,
-        "root": request.folder.uri_of(""),
+        "uri": context.folder.uri_of(checked.checkpoint.path) if checked else None,
+        "root": context.folder.uri_of(""),
         "nodes": nodes,
         "briefing": result.briefing,
-        "has_changes": bool(checked and not request.get("from") and any(map(has_changed, checked.files))),
-        "is_live": bool(checked and not checked.checkpoint.header.done and not request.get("from")),
+        "has_changes": bool(checked and not arguments.from_ and any(map(has_changed, checked.files))),
+        "is_live": bool(checked and not checked.checkpoint.header.done and not arguments.from_),
     }
 
 
-async def list_checkpoints(request: Request) -> Json:
-    """Every open workspace's checkpoints, with their cited files."""
+async def list_checkpoints(context: CommandContext, arguments: ListArguments) -> Json:
+    """List every open workspace's checkpoints, with their cited files."""
     rows = []
-    for folder in request.folders:
+    for folder in context.folders:
         catalog = Catalog(folder.workspace.refreshed(relist=False))
         entries = await asyncio.to_thread(list, entries_of(catalog))
         rows += [_row(folder, entry) for entry in entries]
     return output.listing(rows)
 
 
-async def overview(request: Request) -> Json:
-    """All that a side bar shows. From the first call on, `checkpoint/changed` tells of any change to it."""
-    looks = [(folder, await folder.look(anew=bool(request.get("fresh")))) for folder in request.folders]
-    return {"folders": [_folder(folder, look) for folder, look in looks]}
+async def overview(context: CommandContext, arguments: OverviewArguments) -> Json:
+    """Return all that a side bar shows. From the first call on, `checkpoint/changed` tells of any change to it."""
+    return {"folders": [_folder(each, await _sidebar(each, arguments.fresh)) for each in context.folders]}
 
 
-async def replay(request: Request) -> Json:
-    prompt = retry_prompt(await request.checked())
-    await request.show("replay.md", prompt)
+async def replay(context: CommandContext, arguments: ReplayArguments) -> Json:
+    prompt = retry_prompt(await context.check(arguments.name))
+    await context.show_document("replay.md", prompt)
     return {"prompt": prompt}
 
 
-async def _restored(request: Request) -> Restored | None:
-    if version := request.get("from"):
-        return await asyncio.to_thread(restore_version, request.workspace, version, request.get("name"))
-    return await asyncio.to_thread(restore_one, Catalog(request.workspace), request.wanted)
+async def _sidebar(folder: Folder, fresh: bool) -> Sidebar:
+    await folder.check_all(fresh=fresh)
+    notes, workspace = folder.notes, folder.workspace.refreshed(relist=False)
+    live, unchecked = live_entries(notes), frozenset(notes.unchecked)
+    return await asyncio.to_thread(read_sidebar, workspace, live, unchecked, notes.draft_buffers())
 
 
-def _desk(request: Request, result: Restored | None) -> Json:
-    """A header is anybody's text, so only files of the workspace and a layout of the right shape come out of it."""
+async def _restored(context: CommandContext, arguments: RestoreArguments | PageArguments) -> Restored | None:
+    if version := arguments.from_:
+        return await asyncio.to_thread(restore_version, context.workspace, version, arguments.name)
+    return await asyncio.to_thread(restore_one, Catalog(context.workspace), arguments.name or context.path)
+
+
+def _saved_editors(context: CommandContext, result: Restored | None) -> Json:
+    """Return the editors and the layout in the note's header.
+
+    A header is untrusted, so only files of the workspace and a layout of the right shape come out of it.
+    """
     header = result.checked.checkpoint.header if result and result.checked else NO_HEADER
-    root, layout = request.workspace.root, None
+    root, layout = context.workspace.root, None
     with suppress(ValueError, RecursionError):
         stated = json.loads(header.layout or "null")
-        layout = None if resources.violation("command", {"layout": stated}) else stated
+        layout = None if resources.violation("command", {"save": {"layout": stated}}) else stated
     editors = [
         each for each in header.editors[:MOST_EDITORS] if inside(root, each.path) and (root / each.path).is_file()
     ]
     return {
-        "editors": [each.to_json() | {"uri": request.folder.uri_of(each.path)} for each in editors],
+        "editors": [each.to_json() | {"uri": context.folder.uri_of(each.path)} for each in editors],
         "layout": layout,
     }
 
 
-def _in_place_of_editors(folder: Folder, result: Restored) -> list[Json]:
-    """For a note that was not saved from an editor: the files last worked on, the cited ones, or else the note."""
+def _fallback_editors(folder: Folder, result: Restored) -> list[Json]:
+    """Return what to open for a note with no saved editors: the last edited files, the cited ones, or else itself."""
     places = {path: 1 for work in result.unsaved[:1] for path in work.files}
     for file in output.cited_files(result.checked) if result.checked else ():
         places.setdefault(file["path"], file["line"] or 1)
-    paths = [path for path in places if (folder.root / path).is_file()][:_MOST_STAND_INS]
+    paths = [path for path in places if (folder.root / path).is_file()][:_MOST_FALLBACK_EDITORS]
     paths = paths or ([result.checked.checkpoint.path] if result.checked else [])
     return [{"uri": folder.uri_of(path), "path": path, "line": places.get(path, 1), "column": 1} for path in paths]
 
@@ -132,15 +142,17 @@ def _row(folder: Folder, entry: ListedCheckpoint) -> Json:
     }
 
 
-def _folder(folder: Folder, look: SidebarSnapshot) -> Json:
-    current = [entry.checked for entry in look.entries if entry.is_latest and not entry.checked.checkpoint.is_autosave]
+def _folder(folder: Folder, sidebar: Sidebar) -> Json:
+    current = [
+        entry.checked for entry in sidebar.entries if entry.is_latest and not entry.checked.checkpoint.is_autosave
+    ]
     return {
         "root": folder.uri_of(""),
-        "branch": look.branch,
-        "checkpoints": [_grouped_row(folder, entry, look) for entry in reversed(look.entries)],
-        "unsaved": list(map(_unsaved, look.unsaved)),
-        "draft": Drafts(folder.workspace.store).file(look.branch).as_uri() if look.has_draft else None,
-        "history_changed": look.history_changed,
+        "branch": sidebar.branch,
+        "checkpoints": [_grouped_row(folder, entry, sidebar) for entry in reversed(sidebar.entries)],
+        "unsaved": list(map(_unsaved, sidebar.unsaved)),
+        "draft": Drafts(folder.workspace.store).file(sidebar.branch).as_uri() if sidebar.has_draft else None,
+        "history_changed": sidebar.history_changed,
         "citations": [
             each._asdict() | {"uri": folder.uri_of(each.path), "note": folder.uri_of(checked.checkpoint.path)}
             for checked in current
@@ -149,15 +161,17 @@ def _folder(folder: Folder, look: SidebarSnapshot) -> Json:
     }
 
 
-def _grouped_row(folder: Folder, entry: ListedCheckpoint, look: SidebarSnapshot) -> Json:
+def _grouped_row(folder: Folder, entry: ListedCheckpoint, sidebar: Sidebar) -> Json:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
     if entry.number is None:
         group = "archived"
     elif checkpoint.found:
         group = "found"
     else:
-        group = "branch" if look.branch is None or checkpoint.branch in (None, look.branch) else "other"
-    standing, why = ("checking", "It is being checked.") if checkpoint.path in look.unchecked else standing_of(checked)
+        group = "branch" if sidebar.branch is None or checkpoint.branch in (None, sidebar.branch) else "other"
+    standing, why = (
+        ("checking", "It is being checked.") if checkpoint.path in sidebar.unchecked else standing_of(checked)
+    )
     row = _row(folder, entry) | {"group": group, "standing": str(standing), "standing_reason": why}
     del row["findings"]
     return row | {"can_refresh": has_pending_files(checked)}

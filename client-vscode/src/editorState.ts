@@ -1,11 +1,6 @@
-/** What is open: the splits, their tabs, and each tab's cursors and selections. */
+/** Recording and reopening what is open: the splits, their tabs, and each tab's cursors and selections. */
 import * as vscode from "vscode";
-import type { Editor } from "./types";
-
-export interface Snapshot {
-  editors: Editor[];
-  layout?: object | null;
-}
+import type { EditorTab, Layout, SavedEditors, SavedTab } from "./types";
 
 interface Place {
   line: number;
@@ -17,8 +12,8 @@ interface Place {
 
 const [MOST_GROUPS, MOST_SELECTIONS] = [9, 50];
 
-/** The editor tells the cursors of visible tabs only. So the others' are remembered, across reloads too. */
-export class Desk {
+/** Remembers each tab's cursors, across reloads too, since the editor gives those of visible tabs only. */
+export class EditorTracker {
   private readonly places: Record<string, Place>;
   private timer?: NodeJS.Timeout;
   private readonly listeners = [
@@ -37,16 +32,17 @@ export class Desk {
     this.listeners.forEach((listener) => void listener.dispose());
   }
 
-  /** First comes the front tab of each group, the focused group's ahead of the others. */
-  async snapshot(): Promise<Snapshot> {
+  /** Returns the tabs and the layout. The front tab of each group comes first, and of those the focused one. */
+  async snapshot(): Promise<{ editors: EditorTab[]; layout?: Layout }> {
     const groups = vscode.window.tabGroups.all.filter((group) => Number(group.viewColumn) <= MOST_GROUPS);
     const stacks = groups.toSorted((a, b) => Number(b.isActive) - Number(a.isActive)).map((each) => this.stack(each));
     const editors = [...stacks.flatMap((stack) => stack.slice(0, 1)), ...stacks.flatMap((stack) => stack.slice(1))];
     if (groups.length < vscode.window.tabGroups.all.length) return { editors };
-    return { editors, layout: await vscode.commands.executeCommand<object>("vscode.getEditorLayout") };
+    return { editors, layout: await vscode.commands.executeCommand<Layout>("vscode.getEditorLayout") };
   }
 
-  private stack(group: vscode.TabGroup): Editor[] {
+  /** Returns a group's tabs, the most recently focused first. */
+  private stack(group: vscode.TabGroup): EditorTab[] {
     const tabs = group.tabs.flatMap((tab, index) => {
       if (!(tab.input instanceof vscode.TabInputText) || tab.input.uri.scheme !== "file") return [];
       const { seen, ...place } = this.placeOf(tab.input.uri, group.viewColumn);
@@ -56,7 +52,7 @@ export class Desk {
     return tabs.sort((a, b) => b.seen - a.seen).map(({ editor }) => editor);
   }
 
-  /** A tab that has moved to another group keeps its place. */
+  /** Returns a tab's remembered cursor, which it keeps when it moves to another group. */
   private placeOf(uri: vscode.Uri, group: number): Place {
     const [own, any] = [keyOf(uri, group), keyOf(uri)];
     return this.places[own] ?? this.places[any] ?? { line: 1, column: 1, seen: 0 };
@@ -65,11 +61,13 @@ export class Desk {
   private remember(editor: vscode.TextEditor): void {
     const { document, selection, selections, viewColumn } = editor;
     if (document.uri.scheme !== "file" || viewColumn === undefined) return;
-    const spelt = selections.slice(0, MOST_SELECTIONS).map(({ anchor, active }) => `${spell(anchor)}-${spell(active)}`);
+    const ranges = selections
+      .slice(0, MOST_SELECTIONS)
+      .map(({ anchor, active }) => `${formatPosition(anchor)}-${formatPosition(active)}`);
     this.places[keyOf(document.uri, viewColumn)] = this.places[keyOf(document.uri)] = {
       line: selection.active.line + 1,
       column: selection.active.character + 1,
-      selections: selections.length > 1 || !selection.isEmpty ? spelt.join(" ") : undefined,
+      selections: selections.length > 1 || !selection.isEmpty ? ranges.join(" ") : undefined,
       seen: Date.now(),
     };
     this.timer ??= setTimeout(() => this.store(), 300);
@@ -82,7 +80,7 @@ export class Desk {
   }
 }
 
-export async function reopen({ editors, layout }: Snapshot): Promise<void> {
+export async function reopen({ editors, layout }: SavedEditors): Promise<void> {
   if (layout) await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
   const byTab = editors.toSorted((a, b) => (a.group ?? 1) - (b.group ?? 1) || (a.tab ?? 0) - (b.tab ?? 0));
   for (const editor of byTab) await show(editor);
@@ -90,8 +88,8 @@ export async function reopen({ editors, layout }: Snapshot): Promise<void> {
   for (const editor of fronts.toReversed()) await show(editor);
 }
 
-/** The very start of a file may stand for a place that was not known, and is left to the editor's own memory. */
-async function show({ uri, group, line, column, selections }: Editor): Promise<void> {
+/** Opens a tab. A cursor at the very start may mean that none was known, and is left to the editor's own memory. */
+async function show({ uri, group, line, column, selections }: SavedTab): Promise<void> {
   const options = { viewColumn: group, preview: false };
   const editor = await vscode.window.showTextDocument(vscode.Uri.parse(uri), options).then(undefined, () => undefined);
   if (!editor || (line === 1 && column === 1 && !selections)) return;
@@ -106,6 +104,6 @@ function keyOf(uri: vscode.Uri, group = 0): string {
   return `${group} ${uri.toString()}`;
 }
 
-function spell(position: vscode.Position): string {
+function formatPosition(position: vscode.Position): string {
   return `${position.line + 1}:${position.character + 1}`;
 }

@@ -1,25 +1,25 @@
-"""In a source file, what the latest checkpoint says of its lines. Our extension draws these from `overview`."""
+"""Inlay hints and hovers on the code that the latest checkpoint cites. Our extension draws its own from `overview`."""
 
 from lsprotocol import types
 
 from ..briefing.citations import Citation, citations
 from ..text.redaction import truncate
 from .convert import path_of
-from .session import Session
+from .server import Server
 
-_FAR_RIGHT = 10_000
-"""A column past a line's end stands for that end."""
+_END_OF_LINE = 10_000
+"""In the protocol, a column past a line's end means that end."""
 
 
-async def inlay_hints(ls: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
+async def inlay_hints(ls: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     return [
-        types.InlayHint(types.Position(each.first - 1, _FAR_RIGHT), f"⚑ {truncate(each.said, 60)}", padding_left=True)
+        types.InlayHint(types.Position(each.first - 1, _END_OF_LINE), f"⚑ {truncate(each.said, 60)}", padding_left=True)
         for each in await _citations_of(ls, params.text_document.uri)
         if params.range.start.line < each.first <= params.range.end.line + 1
     ]
 
 
-async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+async def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     line = params.position.line + 1
     here = [each for each in await _citations_of(ls, params.text_document.uri) if each.first <= line <= each.last]
     if not here:
@@ -29,10 +29,11 @@ async def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, "\n\n".join(each.said for each in here)))
 
 
-async def _citations_of(session: Session, uri: str) -> list[Citation]:
+async def _citations_of(server: Server, uri: str) -> list[Citation]:
     file = path_of(uri)
-    folder = session.folders.get(session.root_of(file)) if file and not session.client.is_extension else None
-    checked = await folder.documents.latest_check() if folder else None
+    folder = server.folders.get(server.root_of(file)) if file and not server.client.is_extension else None
+    key = folder.notes.latest_key if folder else None
+    checked = await folder.checker.current(key) if folder and key else None
     if not (file and folder and checked):
         return []
     path = folder.workspace.relative(file)

@@ -1,4 +1,4 @@
-"""The server's folders, and which one a URI belongs to."""
+"""The language server: its folders, its open notes, and which folder a URI belongs to."""
 
 import logging
 import os
@@ -17,56 +17,61 @@ from ..workspace.workspace import Workspace
 from .autosaver import Autosaver
 from .convert import Client, path_of
 from .folder import Folder
-from .protocol import Protocol
+from .protocol import ServerProtocol
 
 log = logging.getLogger("checkpoint")
 
 
-class Session(LanguageServer):
-    protocol: Protocol
+class Server(LanguageServer):
+    protocol: ServerProtocol
 
     def __init__(self, listing: Listing | None = None) -> None:
         """`listing` has been started already, for what may be the first folder."""
         whole_texts = types.TextDocumentSyncKind.Full
-        super().__init__("checkpoint", __version__, text_document_sync_kind=whole_texts, protocol_cls=Protocol)
+        super().__init__("checkpoint", __version__, text_document_sync_kind=whole_texts, protocol_cls=ServerProtocol)
         self.client, self.early_listing = Client(), listing
         self.folders: dict[Path, Folder] = {}
         self.notices_shown: set[str] = set()
         self.autosavers: dict[Path, Autosaver] = {}
-        self.open_checkpoints: dict[str, tuple[Folder, str]] = {}
-        """By the client's URI, each with its key in the folder's documents. Any other document is ignored."""
+        self.open_notes: dict[str, Folder] = {}
+        """The folder of each open note or draft, by the client's URI. Any other document is ignored."""
         self._opened_roots: dict[Path, Path] = {}
+        """The workspace root for each folder that the client has opened."""
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """A pop-up for each failure could mean one for each keystroke."""
+        """Log the error. A pop-up, which is pygls's default, could come at each keystroke."""
         log.debug("%s", error)
 
-    def add_opened(self, uri: str) -> None:
+    def add_workspace_folder(self, uri: str) -> None:
         if opened := path_of(uri):
             self._opened_roots[opened] = root = find_root(opened)
             self.folder_at(root)
 
-    def remove_opened(self, uri: str) -> None:
+    def remove_workspace_folder(self, uri: str) -> None:
         root = self._opened_roots.pop(path_of(uri) or Path(), None)
         if root and root not in self._opened_roots.values():
             self._close(root)
 
     def folder_at(self, root: Path) -> Folder:
+        """Return the folder with that root, which is opened on first use."""
         if root not in self.folders:
-            spelling = next((opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root)
+            client_root = next(
+                (opened for opened in self._opened_roots if Path(os.path.realpath(opened)) == root), root
+            )
             early = self.early_listing
             listing = early if early and early.git.root == root else None
-            self.folders[root] = Folder(self, self.client, root, spelling, self.track_all, listing)
+            self.folders[root] = Folder(self, self.client, root, client_root, self.track_all, listing)
             self.autosavers[root] = Autosaver(self.folders[root])
         return self.folders[root]
 
     def root_of(self, file: Path) -> Path:
+        """Return the root of the workspace that holds a file."""
         holding = [opened for opened in self._opened_roots if file.is_relative_to(opened)]
         nearest = max(holding, key=lambda opened: len(opened.parts), default=None)
         return root_for(file, self._opened_roots[nearest] if nearest else None)
 
-    def locate(self, uri: str) -> tuple[Folder, str] | None:
-        """The folder and path of a checkpoint. No folder is opened for any other file."""
+    def _locate(self, uri: str) -> tuple[Folder, str] | None:
+        """Return the folder and path of a note. No folder is opened for any other file."""
         file = path_of(uri)
         if file is None:
             return None
@@ -76,29 +81,27 @@ class Session(LanguageServer):
         return (self.folder_at(root), path) if path and is_note(workspace, path) else None
 
     async def checked_at(self, uri: str) -> tuple[Folder, Checked] | None:
-        """The full check of an open checkpoint's present text."""
-        if uri not in self.open_checkpoints:
-            return None
-        folder, path = self.open_checkpoints[uri]
-        checked = await folder.documents.settled(path)
-        return (folder, checked) if checked else None
+        """Wait for the full check of an open note's current text."""
+        folder = self.open_notes.get(uri)
+        checked = await folder.checker.current(uri) if folder else None
+        return (folder, checked) if folder and checked else None
 
     def track(self, uri: str) -> None:
         """Check an open document for as long as it is a checkpoint, a found note or a draft."""
         file = path_of(uri)
         draft = record_of(file, self.folders) if file else None
-        found = (self.folder_at(Path(draft.root)), uri) if draft else self.locate(uri)
-        if found != self.open_checkpoints.get(uri) or (found and draft != found[0].documents.draft_at(uri)):
-            self.untrack(uri)
-            if found:
-                self.open_checkpoints[uri] = folder, path = found
-                document = self.workspace.get_text_document(uri)
-                folder.documents.opened(path, uri, document.source, document.version or 0, draft)
+        folder, path = (self.folder_at(Path(draft.root)), None) if draft else self._locate(uri) or (None, None)
+        known = folder.notes.documents.get(uri) if folder else None
+        if known and (known.path, known.draft) == (path, draft):
+            return
+        self.untrack(uri)
+        if folder:
+            self.open_notes[uri], document = folder, self.workspace.get_text_document(uri)
+            folder.checker.opened(uri, path, draft, document.source, document.version or 0)
 
     def untrack(self, uri: str) -> None:
-        if found := self.open_checkpoints.pop(uri, None):
-            folder, path = found
-            folder.documents.closed(path)
+        if folder := self.open_notes.pop(uri, None):
+            folder.checker.closed(uri)
 
     def track_all(self) -> None:
         for document in self.workspace.text_documents.values():
@@ -111,5 +114,5 @@ class Session(LanguageServer):
     def _close(self, root: Path) -> None:
         self.autosavers.pop(root).close()
         folder = self.folders.pop(root)
-        self.open_checkpoints = {uri: found for uri, found in self.open_checkpoints.items() if found[0] is not folder}
+        self.open_notes = {uri: each for uri, each in self.open_notes.items() if each is not folder}
         folder.close()

@@ -1,0 +1,9 @@
+/** What an extension command acts on: the subject of a side-bar row, or the argument of a code action or lens. */
+export interface Target {
+  uri: string;
+  name?: string;
+  from?: string;
+  fresh?: boolean;
+  accept?: { path: string }[];
+  agent?: string;
+}

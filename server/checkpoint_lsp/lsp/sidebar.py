@@ -1,0 +1,53 @@
+"""What a side bar shows of one folder."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..actions.check.check import check_text
+from ..actions.resume.unsaved_work import JournalSummary
+from ..actions.save.open_draft import Buffers, edited_draft
+from ..actions.select.catalog import Catalog
+from ..briefing.model import ListedCheckpoint, Unsaved
+from ..clock import now
+from ..fs.read import modified
+from ..workspace.workspace import Workspace
+from .notes import Notes
+
+
+class Sidebar(NamedTuple):
+    branch: str | None
+    entries: list[ListedCheckpoint]
+    """The archived notes, then the others. Each kind has the oldest first."""
+    unchecked: frozenset[str]
+    """The paths of the notes that have only been parsed so far."""
+    unsaved: list[Unsaved]
+    has_draft: bool
+    history_changed: float
+
+
+def live_entries(notes: Notes) -> list[ListedCheckpoint]:
+    """Return the listed notes with their last checks, oldest first."""
+    return [
+        ListedCheckpoint(replace(notes.checks[path], now=now()), when, number, path == notes.latest)
+        for number, (path, when) in enumerate(notes.listed.items(), 1)
+    ]
+
+
+def read_sidebar(
+    workspace: Workspace, live: list[ListedCheckpoint], unchecked: frozenset[str], drafts: Buffers
+) -> Sidebar:
+    """Add to the live notes what is read from disk each time: the archive, the unsaved work and the draft."""
+    catalog = Catalog(workspace)
+    archived = [
+        ListedCheckpoint(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived
+    ]
+    latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
+    has_journals, log = workspace.store.journals.last_written(), workspace.store.log.file
+    return Sidebar(
+        branch=workspace.git.branch,
+        entries=[*sorted(archived, key=lambda entry: entry.when), *live],
+        unchecked=unchecked,
+        unsaved=JournalSummary(Catalog(workspace.refreshed()), latest).unsaved() if has_journals else [],
+        has_draft=edited_draft(workspace, drafts) is not None,
+        history_changed=modified(log.parent, log.name),
+    )
