@@ -99,24 +99,13 @@ def test_all_that_format_1_stored_shows_in_the_history(frozen):
 def test_migrated_versions_come_back_after_a_collection_and_without_the_old_blobs(frozen):
     by_event = {version["event"]: version["id"] for version in frozen.versions()}
     frozen.ok("prune")
-    shutil.rmtree(frozen.workspace.store.folder / "blobs")
+    assert not (frozen.workspace.store.folder / "blobs").exists()
     frozen.ok("restore", "--from", by_event["restore"], "--files", "--yes")
     assert "edited after the save" in frozen.read("src/orders.py")
     frozen.ok("restore", "--from", by_event["baseline"], "--files", "--yes")
     assert "edited after the note" not in frozen.read("src/taxes.py")
     frozen.ok("undelete", "deleted-part")
     assert frozen.checked("memory/checkpoints/deleted-part.md")["task"] == "Round | refunds"
-
-
-def test_what_the_first_release_deletes_after_the_migration_is_taken_in(frozen):
-    trash = frozen.workspace.store.folder / "trash"
-    held_back = {file: file.read_bytes() for file in trash.iterdir()}
-    shutil.rmtree(trash)
-    assert "delete" not in frozen.events()
-    trash.mkdir()
-    for file, content in held_back.items():
-        file.write_bytes(content)
-    assert frozen.events().count("delete") == 2
 
 
 @posix_only

@@ -1,8 +1,10 @@
 """Starting the server, and the protocol's lifecycle and document events."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import sys
 from contextlib import suppress
 
@@ -13,6 +15,8 @@ from . import cited_lines, code_actions, commands, completion, lenses, navigatio
 from .convert import Client
 from .server import Server
 
+_M_MMAP_THRESHOLD = -3
+"""glibc's option for the size from which a freed block goes back to the system."""
 _EVERY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**"), "file")]
 )
@@ -27,13 +31,22 @@ def serve(listing: Listing | None = None) -> int:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(commands.is_unexpected)
     server = Server(listing)
     _register(server)
-    gc.freeze()  # so that no collection during a keystroke walks all that was imported
-    gc.set_threshold(700)  # Python's own, which `__main__` raised
-    sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
+    _tune_runtime()
     server.start_io(sys.stdin.buffer, protocol_out)
     with suppress(OSError, RuntimeError, ValueError):  # the client may be gone without having said so
         server.close_all()
     return server.protocol.exit_code
+
+
+def _tune_runtime() -> None:
+    """Set the process up for a long life of quick answers."""
+    gc.freeze()  # so that no collection during a keystroke walks all that was imported
+    gc.set_threshold(700)  # Python's own, which `__main__` raised
+    sys.setswitchinterval(0.001)  # a check in a thread must not hold up a keystroke
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        # Unless this is fixed, glibc raises it to the size of git's list of files, and every thread then keeps the
+        # memory of the lists that it has freed.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
 
 
 def _register(server: Server) -> None:

@@ -8,6 +8,7 @@ from ... import history_output
 from ...actions.history import restore_files as restoring
 from ...actions.history.query import listed, newest_first, stored_text, version_of
 from ...actions.history.restore_plan import RestorePlan
+from ...actions.history.revert import plan_revert
 from ...actions.history.rewind import plan_rewind
 from ...actions.save import lifecycle
 from ...actions.save import undo as undoing
@@ -80,11 +81,11 @@ async def undo(context: CommandContext, arguments: UndoArguments) -> Json | None
     if version_id is None:
         return None
     version = await asyncio.to_thread(version_of, workspace, version_id)
+    unsaved = context.unsaved(arguments.unsaved)
     if version.stage:
-        return await _undo_files(context, version, context.unsaved(arguments.unsaved))
-    message = await context.with_consent(
-        partial(undoing.undo, workspace, version.id, context.unsaved(arguments.unsaved)), arguments.force
-    )
+        plan = await asyncio.to_thread(plan_revert, workspace, version, VersionEvent.UNDO, unsaved)
+        return await _ask_and_restore(context, plan)
+    message = await context.with_consent(partial(undoing.undo, workspace, version.id, unsaved), arguments.force)
     return await context.finish(message) if message else None
 
 
@@ -128,11 +129,6 @@ async def _run_plan(
         return await _ask_and_restore(context, plan)
     kept = await asyncio.to_thread(restoring.apply_plan, context.workspace, plan) if arguments.yes else None
     return await _plan_result(context, plan, kept)
-
-
-async def _undo_files(context: CommandContext, version: Version, unsaved: frozenset[str]) -> Json | None:
-    plan = await asyncio.to_thread(restoring.plan_version, context.workspace, version, unsaved)
-    return await _ask_and_restore(context, plan._replace(source=plan.source._replace(event=VersionEvent.UNDO)))
 
 
 async def _ask_and_restore(context: CommandContext, plan: RestorePlan) -> Json | None:

@@ -23,7 +23,8 @@ async def done(context: CommandContext, arguments: DoneArguments) -> Json:
 
 async def unarchive(context: CommandContext, arguments: UnarchiveArguments) -> Json:
     checkpoint = await context.saved_checkpoint(arguments.name, arguments.unsaved)
-    return await context.finish(await asyncio.to_thread(undo.unarchive, context.workspace, checkpoint.path))
+    unsaved = context.unsaved(arguments.unsaved)
+    return await context.finish(await asyncio.to_thread(undo.unarchive, context.workspace, checkpoint.path, unsaved))
 
 
 async def delete(context: CommandContext, arguments: DeleteArguments) -> Json:

@@ -9,13 +9,12 @@ from ...actions.check.changed_files import has_changed, has_pending_files
 from ...actions.resume.listing import overview as entries_of
 from ...actions.resume.restore import restore as restore_one
 from ...actions.resume.restore_version import restore_version
-from ...actions.resume.since import at_present
 from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
 from ...briefing.model import ListedCheckpoint, Restored, Unsaved
-from ...briefing.page.parts import journal_page, note_page
+from ...briefing.page.printer import briefing_page
 from ...briefing.replay import retry_prompt
 from ...clock import now
 from ...fs.read import inside
@@ -50,11 +49,7 @@ async def page(context: CommandContext, arguments: PageArguments) -> Json | None
     result = None if is_gone else await _restored(context, arguments)
     if result is None:
         return None
-    if result.material:
-        nodes = await asyncio.to_thread(note_page, result.material)
-    else:
-        nodes = journal_page(result.unsaved, await asyncio.to_thread(at_present, context.workspace), now())
-    checked = result.checked if result.material else None
+    nodes, checked = await asyncio.to_thread(briefing_page, result.parts), result.checked
     saved = _saved_editors(context, result)
     return saved | {
         "editors": saved["editors"] or _fallback_editors(context.folder, result),
