@@ -73,10 +73,10 @@ _SWITCHES = word_set("-q -s -v -y -g -d --silent --quiet --verbose --force --tra
 _REMOTE_SWITCHES = word_set("-d -t -T -A -q --rm --detach --tty --interactive --no-deps --init --privileged")
 _CONTAINER_TOOLS = word_set("docker docker-compose podman kubectl")
 
-_FAREWELL = (
-    r"\b(?:good ?night|see you tomorrow|signing off|done for (?:today|the day)|call it a (?:day|night)|(?:good)?bye)\b|"
-    r"晚安|明天见|下班了"
-)
+_FAREWELLS = (
+    "goodnight", "good night", "see you tomorrow", "signing off", "done for today", "done for the day", "call it a day",
+    "call it a night", "goodbye", "bye", "晚安", "明天见", "下班了",
+)  # fmt: skip
 
 
 def is_trigger(reason: str) -> bool:
@@ -100,8 +100,9 @@ def is_closing(prompt: str) -> bool:
     prompt = prompt.strip().lower()
     if prompt.strip(" ./!") in ("exit", "logout", "log out", "quit"):
         return True
-    opens_or_ends = rf"^\W*(?:{_FAREWELL})[^\w ]|(?:{_FAREWELL})\W*(?:all|everyone|claude)?\W*$"
-    return re.search(opens_or_ends, prompt[-200:]) is not None
+    said = "|".join(rf"\b{each}\b" if each.isascii() else each for each in _FAREWELLS if each in prompt)
+    opens_or_ends = rf"^\W*(?:{said})[^\w ]|(?:{said})\W*(?:all|everyone|claude)?\W*$"
+    return bool(said) and re.search(opens_or_ends, prompt[-200:]) is not None
 
 
 def _started_by(call: Call) -> list[Call]:
