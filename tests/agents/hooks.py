@@ -27,7 +27,7 @@ class Host:
     """With payloads as the host's documentation gives them. test_recorded.py has those that were seen."""
 
     def __init__(self, name, project):
-        """What `init` does, without the seconds that its trial takes."""
+        """What `init` does, without the seconds that its smoke test takes."""
         self.name, self.project = name, project
         list(apply(plan(Scope(project.root, is_users=False), [HOSTS[name]], "checkpoint"), dry_run=False))
         set_opted_in(project.workspace, True)

@@ -25,8 +25,8 @@ def test_every_host_takes_a_snapshot_and_history_tells_of_the_turn(host):
     assert host.ask(f"Tidy the sources, with {TOKEN}") == ""
     host.write("src/orders.py", "tidied\n")
     (turn,) = repo.versions()
-    told = (turn["event"], turn["host"], turn["branch"], turn["summary"], turn["changed"])
-    assert told == ("turn", host.name, "main", "Tidy the sources, with [redacted]", ["src/orders.py"])
+    facts = (turn["event"], turn["host"], turn["branch"], turn["summary"], turn["changed"])
+    assert facts == ("turn", host.name, "main", "Tidy the sources, with [redacted]", ["src/orders.py"])
     assert WORK in repo.kept()
     row, detail = repo.ok("history").splitlines()[1:3]
     assert (host.name in row, '"Tidy the sources' in row, detail.strip()) == (True, True, "changed src/orders.py")

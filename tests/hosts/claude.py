@@ -1,7 +1,7 @@
 """Claude Code."""
 
 from tests.hosts.host import Host
-from tests.hosts.standin import URL, Reply
+from tests.hosts.scripted_model import URL, Reply
 
 ALLOWED = "Bash,Read,Write,Edit,EnterWorktree,mcp__checkpoint,mcp__plugin_checkpoint_checkpoint"
 

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tests.hosts.standin import Json, Reply
+from tests.hosts.scripted_model import Json, Reply
 from tests.project import TOP
 
 INSTALLED = TOP / ".tools/hosts/node_modules/.bin"

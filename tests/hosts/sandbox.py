@@ -7,7 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
-from tests.hosts.standin import StandIn
+from tests.hosts.scripted_model import ScriptedModel
 
 DEADLINE = 90
 
@@ -17,7 +17,7 @@ def main(job: Path) -> None:
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("A host is run only where loopback is the sole network.")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    model = StandIn(script, summary_request)
+    model = ScriptedModel(script, summary_request)
     threading.Thread(target=model.serve_forever, daemon=True).start()
     host = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL)
     threading.Thread(target=lambda: (host.wait(), model.over.set()), daemon=True).start()

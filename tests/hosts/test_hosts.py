@@ -12,7 +12,7 @@ from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
 from tests.hosts.gemini import Gemini
 from tests.hosts.opencode import OpenCode
-from tests.hosts.standin import Reply
+from tests.hosts.scripted_model import Reply
 from tests.project import BILLING, BIN, NEXT, NOTE, TOP, handoff
 
 HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode]
@@ -50,9 +50,9 @@ def assert_work_is_recorded_once(repo, host):
 def test_another_agent_carries_on_after_a_kill(killed, resuming, set_up):
     first, second = set_up(killed), set_up(resuming)
     assert first.run(REQUEST, *work(first), first.hang()).exit_code is None
-    told = second.run("Hello").turns[0]
+    briefing = second.run("Hello").turns[0]
     for fact in [REQUEST, "src/vouchers.py", "make test", *[TODO for _ in first.todos(TODO)]]:
-        assert fact in told
+        assert fact in briefing
 
 
 @every_host
@@ -135,8 +135,8 @@ def test_what_the_agent_wrecks_through_its_shell_is_rewound(kind, set_up, repo):
     host.run(REQUEST, *map(host.shell, steps))
     assert (repo.read("src/billing.py"), repo.read("src/orders.py")) == (BILLING, "made\n")
     (turn,) = (each for each in repo.versions() if each["event"] == "turn")
-    told = (turn["host"], turn["summary"].strip('"'), turn["changed"])
-    assert told == (kind.name, REQUEST, ["extra.py", "src/billing.py", "src/orders.py"])
+    facts = (turn["host"], turn["summary"].strip('"'), turn["changed"])
+    assert facts == (kind.name, REQUEST, ["extra.py", "src/billing.py", "src/orders.py"])
     assert ("src/made.py", b"made\n") in repo.kept()
     repo.ok("rewind", "--yes")
     assert repo.code() == before

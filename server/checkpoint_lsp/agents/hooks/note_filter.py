@@ -44,8 +44,8 @@ def _locations(root: Path) -> list[str]:
 
 
 def _may_match(path: str, pattern: str) -> bool:
-    """Whether the path holds every fixed piece of the pattern."""
-    return all(piece in path.casefold() for piece in re.split(r"\[.*\]|[*?/]", pattern.casefold()))
+    """Whether the path holds every fixed part of the pattern."""
+    return all(part in path.casefold() for part in re.split(r"\[.*\]|[*?/]", pattern.casefold()))
 
 
 def _may_be_pointed_to(root: Path, name: str) -> bool:

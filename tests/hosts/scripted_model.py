@@ -24,7 +24,7 @@ class Reply:
     hangs: bool = False
 
 
-class StandIn(ThreadingHTTPServer):
+class ScriptedModel(ThreadingHTTPServer):
     def __init__(self, script: list[Reply], summary_request: str) -> None:
         super().__init__(("127.0.0.1", PORT), _Handler)
         self.script, self.summary_request = iter(script), summary_request
@@ -40,7 +40,7 @@ class StandIn(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: StandIn
+    server: ScriptedModel
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
