@@ -3,7 +3,7 @@
 import re
 
 from ..git.branches import merge_base, patch_id, was_fast_forwarded
-from ..git.repository import text_of
+from ..git.process import text_of
 from ..note.commit import Commit
 from ..workspace.workspace import Workspace, memoized
 from .evidence import Merge

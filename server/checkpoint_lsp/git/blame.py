@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from .repository import Git, text_of
+from .process import text_of
+from .repository import Git
 
 _SQUASHED = re.compile(r"\([#!]\d+\)$|^Squashed commit|^Merged? ")
 _STRETCH = re.compile(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n(.*?)^filename ([^\n]*)\n")

@@ -3,7 +3,8 @@
 import re
 
 from ..text.source import well_formed
-from .repository import Git, text_of
+from .process import text_of
+from .repository import Git
 
 
 def ahead_and_behind(git: Git) -> tuple[int, int] | None:

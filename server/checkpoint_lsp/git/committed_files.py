@@ -4,7 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from .repository import Git, batches, split, text_of
+from .process import batches, split, text_of
+from .repository import Git
 from .status import without_filters
 
 

@@ -6,7 +6,8 @@ A note may lie uncommitted for weeks. So its commit shows what the author saw on
 from typing import NamedTuple
 
 from .blame import Origin
-from .repository import Git, batches, split, text_of
+from .process import batches, split, text_of
+from .repository import Git
 
 _MOST_COMMITS = 200
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..fs.read import read_if_possible
-from .repository import Git, split
+from .process import split
+from .repository import Git
 
 if TYPE_CHECKING:
     from pathspec import PathSpec, Pattern

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..text.source import Hunk, common_ends
-from .repository import run_git
+from .process import run_git
 
 _MOST_PAIRS = 4000**2
 """Up to here rapidfuzz is quicker than starting git. Unlike git's, its time and memory grow with the pairs of lines."""

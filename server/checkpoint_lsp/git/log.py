@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..note.commit import Commit, FileChange, changes_in
 from ..text.source import well_formed
-from .repository import Git, as_lines, split, text_of
+from .process import as_lines, split, text_of
+from .repository import Git
 
 OLDEST_READ, NEWEST_READ = 120, 40
 

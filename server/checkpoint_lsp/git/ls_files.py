@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ..fs.root import marked_root
 from .background import BackgroundQuery
-from .repository import Git, split, text_of
+from .process import split, text_of
+from .repository import Git
 from .status import WorkStatus
 
 AFTER_FINDING = 0.5

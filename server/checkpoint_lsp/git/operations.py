@@ -1,6 +1,7 @@
 """A rebase, a merge or the like that git has begun in this work tree and not finished."""
 
-from .repository import Git, split
+from .process import split
+from .repository import Git
 
 _SIGNS = {
     "rebase-apply/applying": "am",

@@ -1,46 +1,27 @@
-"""Asking git, so that it takes no optional lock and starts no program that a repository names."""
+"""A repository's refs and committed files, and running the queries of the other modules in it."""
 
 import math
 import os
 import re
 import subprocess
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..fs import subprocesses
 from ..fs.git_folders import common_folder, find_top, first_line, git_folder
 from ..fs.read import MAX_CITED, inside, read_if_possible
 from ..text.source import well_formed
-
-TIMEOUT = 5.0
+from .cache import QueryCache
+from .process import TIMEOUT, as_lines, batches, run_git, split, text_of
 
 _GRACE = 0.2
-"""For a question that is asked just before a deadline."""
+"""The seconds that a query gets which starts just before a deadline."""
 _FEW = 3
-_PATHS_AT_ONCE = 150
-"""So that a command line stays within what Windows takes."""
-_CACHE_BYTES = 16 * 1024 * 1024
-_BYTES_PER_KEY = 300
-_SAFE_ENVIRONMENT = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_TERMINAL_PROMPT": "0",
-    "LC_ALL": "C",
-}
-_SAFE_CONFIG = {
-    "core.fsmonitor": "false",
-    "core.hooksPath": os.devnull,
-    "log.showSignature": "false",
-    "log.showRoot": "true",
-    "core.quotePath": "false",
-    "submodule.recurse": "false",
-}
-_INHERITED_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_BLOB_ANSWER = rb"(?m)^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) blob (\d+)|.+)$"
+"""An answer about a symlink that leads nowhere takes two lines."""
+_BLOB_HEADER = re.compile(rb"\w+ blob (\d+)\n")
 _REFUSAL = rb"dubious ownership|unsafe repository|not a git repository|bad config|index file|\.lock"
 
 
@@ -50,13 +31,11 @@ class LastChange(NamedTuple):
 
 
 class Git:
-    """One look at a repository: HEAD is read once. Only answers about fixed commits go into `cache`."""
+    """A repository at one moment: HEAD and the refs are read once. Only answers about fixed commits go into `cache`."""
 
-    def __init__(
-        self, root: Path, cache: dict[tuple[str, ...], bytes] | None = None, deadline: float = math.inf
-    ) -> None:
+    def __init__(self, root: Path, cache: QueryCache | None = None, deadline: float = math.inf) -> None:
         self.root, self.top = root, find_top(root)
-        self.cache = {} if cache is None else cache
+        self.cache = cache or QueryCache()
         self.problem: str | None = None
         self._deadline = deadline + _GRACE
         """The monotonic time by which every answer is due."""
@@ -83,7 +62,7 @@ class Git:
 
     @cached_property
     def branch(self) -> str | None:
-        """The one that is checked out, or being rebased. Bytes that are not UTF-8 are spelt like `\\xe9`."""
+        """The branch that is checked out, or being rebased. Bytes that are not UTF-8 are spelt like `\\xe9`."""
         name = self.line("symbolic-ref", "--quiet", "HEAD") or self._rebased_branch
         return well_formed(name.removeprefix("refs/heads/")) if name else None
 
@@ -117,7 +96,7 @@ class Git:
 
     @cached_property
     def submodules(self) -> list[str]:
-        """Their folders, whether or not they are checked out."""
+        """The submodules' folders, whether or not they are checked out."""
         listed = text_of(read_if_possible(self.root, ".gitmodules") or b"")
         folders = re.findall(r"(?m)^\s*path ?= ?(.+?)\s*$", listed)
         return [folder for folder in folders if inside(self.root, folder) not in (None, str(self.root))]
@@ -128,7 +107,7 @@ class Git:
     def run(
         self, *arguments: str, config: dict[str, str] | None = None, stdin: bytes = b"", may_find_nothing: bool = False
     ) -> bytes | None:
-        """The output, or None if git gives none. Once git cannot be used at all, `problem` says why."""
+        """Run git and return its output, or None if it fails. Once git cannot be used at all, `problem` says why."""
         if self.top is None or self.problem:
             return None
         timeout = min(TIMEOUT, max(self._deadline - time.monotonic(), 0))
@@ -150,6 +129,7 @@ class Git:
         return None
 
     def line(self, *arguments: str) -> str | None:
+        """Run git and return its output as text, or None if there is none."""
         return text_of(self.run(*arguments) or b"").strip() or None
 
     def run_cached(self, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -163,62 +143,48 @@ class Git:
         if output is None:
             output = self.run(*arguments, stdin=stdin)
             if output is not None:
-                self._make_room()
-                self.cache[key] = output
+                self.cache.add({key: output})
         return output
 
     def with_attribute(self, paths: list[str], *attributes: str) -> set[str]:
-        """Those of the paths for which one of these is set."""
+        """Return the paths for which one of these attributes is set."""
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)
         parts = split(self.run("check-attr", "-z", "--stdin", *attributes, stdin=names)) if paths else []
         values = zip(parts[::3], parts[2::3], strict=False)
         return {path for path, value in values if value not in ("unspecified", "unset")}
 
     def blob_name(self, commit: str, path: str) -> str | None:
-        """A partial clone knows it even where it lacks the content."""
+        """Return the id of a committed file's blob, which a partial clone knows even where it lacks the content."""
         entry = text_of(self.run_cached("ls-tree", "-z", commit, "--", path)).split()
         return entry[2] if entry[1:2] == ["blob"] else None
 
     def content(self, commit: str, path: str) -> bytes | None:
-        """A file as committed."""
-        self.prefetch_blobs([(commit, path)])
-        entry = self.cache.get(("content", commit, path))
-        return entry[1:] if entry else None
+        """Return a file as a commit has it. None if it is missing or too large, or git cannot say."""
+        return self.prefetch_blobs([(commit, path)]).get((commit, path))
 
-    def prefetch_blobs(self, files: Iterable[tuple[str, str]]) -> None:
-        """Read committed files into the cache, with two calls. An entry is a line end and the content, or empty."""
-        missing = [file for file in dict.fromkeys(files) if ("content", *file) not in self.cache]
-        wanted = [(commit, path) for commit, path in missing if path.isprintable()]
-        blobs = self._blobs(wanted) if wanted else None
-        if blobs is None:
-            return
-        names = b"".join(name + b"\n" for name, _ in blobs.values())
-        output = self.run("cat-file", "--batch", stdin=names) if blobs else b""
-        if output is None:
-            return
-        self._make_room()
-        self.cache |= {("content", *file): b"" for file in wanted}
-        at = 0
-        for file, (_, size) in blobs.items():
-            at = output.index(b"\n", at)  # past the line that names the blob
-            self.cache["content", *file] = output[at : at + size + 1]
-            at += size + 2
+    def prefetch_blobs(self, files: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
+        """Read files, each given by its commit and path, with at most two calls. Each content is cached once."""
+        names = self._blob_names(list(dict.fromkeys(files)))
+        contents = {name: self.cache.get(("blob", name)) for name in names.values()}
+        if missing := [name for name, content in contents.items() if content is None]:
+            contents |= self._read_blobs(missing)
+        return {file: content for file, name in names.items() if (content := contents[name]) is not None}
 
     def branches_with(self, commit: str, *prefixes: str) -> list[str]:
-        """The short names of the refs under those prefixes that contain the commit."""
+        """Return the short names of the refs under those prefixes that contain the commit."""
         return (
             self.line("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={commit}", *prefixes) or ""
         ).split()
 
     def last_change(self, commit: str, path: str) -> LastChange | None:
-        """Of a file that the commit has. For any other, git would search the whole history."""
-        if self.content(commit, path) is None:
+        """Return the last commit that changed a file. None if `commit` lacks it, since git would search all history."""
+        if not self._blob_names([(commit, path)]):
             return None
         found = text_of(self.run_cached("rev-list", "-1", "--timestamp", commit, "--", path)).split()
         return LastChange(found[1], int(found[0])) if found else None
 
     def last_changes(self, paths: list[str]) -> dict[str, int]:
-        """When each file was last committed. A few are asked for one by one, which lets git stop early."""
+        """Return when each file was last committed. A few are asked for one by one, which lets git stop early."""
         if self.head is None:
             return {}
         if len(paths) <= _FEW:
@@ -233,84 +199,28 @@ class Git:
                 times.setdefault(part.removeprefix("\n"), stamp)
         return times
 
-    def arrivals_since(self, commit: str) -> dict[str, str | None] | None:
-        """The paths that were added, committed or staged, each with its old path if git sees a rename."""
-        flags = ["--cached", "--relative", "-z", "--name-status", "--find-renames", "--diff-filter=AR"]
-        output = self.run("diff-index", *flags, "--no-textconv", "--no-ext-diff", commit, "--")
-        parts, arrivals = iter(split(output)), {}
-        for status in parts:
-            old = next(parts) if status.startswith("R") else None
-            arrivals[next(parts)] = old
-        return None if output is None else arrivals
-
     def tracks(self, path: str, *, or_would: bool = False) -> bool:
         """Whether git tracks a file. With `or_would`, an untracked file counts unless it is ignored."""
         untracked = ("--others", "--exclude-standard") if or_would else ()
         return bool(self.run("ls-files", "--cached", *untracked, "--", path))
 
-    def _blobs(self, files: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[bytes, int]] | None:
-        """The name and size of each committed file that exists and is not too large."""
-        names = "".join(f"{commit}:{self.prefix}{path}\n" for commit, path in files).encode()
-        output = self.run("cat-file", "--batch-check", "--follow-symlinks", stdin=names)
-        if output is None:
-            return None
-        # An answer about a symlink that leads nowhere takes two lines.
-        answers = re.findall(rb"(?m)^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) blob (\d+)|.+)$", output)
-        blobs = {}
-        for file, (name, size) in zip(files, answers, strict=False):
-            if name and int(size) <= MAX_CITED:
-                blobs[file] = name, int(size)
-        return blobs
+    def _blob_names(self, files: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """Return the blob of each committed file that exists and is not too large."""
+        names = {file: self.cache.get(("name", *file)) for file in files}
+        if wanted := [file for file, name in names.items() if name is None and file[1].isprintable()]:
+            asked = as_lines(f"{commit}:{self.prefix}{path}" for commit, path in wanted)
+            output = self.run("cat-file", "--batch-check", "--follow-symlinks", stdin=asked) or b""
+            answers = zip(wanted, re.findall(_BLOB_ANSWER, output), strict=False)
+            found = {file: name if name and int(size) <= MAX_CITED else b"" for file, (name, size) in answers}
+            self.cache.add({("name", *file): name for file, name in found.items()})
+            names |= found
+        return {file: name.decode() for file, name in names.items() if name}
 
-    def _make_room(self) -> None:
-        if len(self.cache) * _BYTES_PER_KEY + sum(map(len, list(self.cache.values()))) > _CACHE_BYTES:
-            self.cache.clear()
-
-
-def run_git(
-    arguments: Iterable[str],
-    folder: Path,
-    config: dict[str, str] | None = None,
-    stdin: bytes = b"",
-    seconds: float = TIMEOUT,
-) -> subprocess.CompletedProcess[bytes]:
-    """It needs no repository. Raises OSError and TimeoutExpired."""
-    environment = _environment(_SAFE_CONFIG | (config or {}))
-    command = [_program(environment["PATH"]), "--no-pager", *arguments]
-    return subprocesses.run(command, folder, environment, stdin, seconds)
-
-
-def batches(paths: list[str]) -> Iterator[list[str]]:
-    return (paths[start : start + _PATHS_AT_ONCE] for start in range(0, len(paths), _PATHS_AT_ONCE))
-
-
-def as_lines(names: Iterable[str]) -> bytes:
-    """Encode names for git's standard input."""
-    return "".join(f"{name}\n" for name in names).encode()
-
-
-def text_of(output: bytes | memoryview) -> str:
-    return str(output, "utf-8", "surrogateescape")
-
-
-def split(output: bytes | None) -> list[str]:
-    return [part for part in text_of(output or b"").split("\0") if part]
-
-
-def _environment(settings: dict[str, str]) -> dict[str, str]:
-    environment = {key: value for key, value in os.environ.items() if key not in _INHERITED_REPOSITORY}
-    given = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    for number, (key, value) in enumerate(settings.items(), given):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    # A relative entry, such as ./bin, would find a `git` that the workspace supplies.
-    path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path())) or os.devnull
-    return environment | _SAFE_ENVIRONMENT | {"GIT_CONFIG_COUNT": str(given + len(settings)), "PATH": path}
-
-
-def _program(path: str) -> str:
-    """Windows would search the current folder and our own PATH, and not the child's."""
-    files = (os.path.join(folder, "git.exe" if os.name == "nt" else "git") for folder in path.split(os.pathsep))
-    for file in files:
-        if os.path.isfile(file) and os.access(file, os.X_OK):
-            return file
-    raise FileNotFoundError("git")
+    def _read_blobs(self, names: list[str]) -> dict[str, bytes]:
+        output, at, contents = self.run("cat-file", "--batch", stdin=as_lines(names)) or b"", 0, {}
+        for name in names:
+            if header := _BLOB_HEADER.match(output, at):
+                at = header.end() + int(header[1]) + 1
+                contents[name] = output[header.end() : at - 1]
+        self.cache.add({("blob", name): content for name, content in contents.items()})
+        return contents

@@ -11,7 +11,8 @@ from ..fs.content import share_of_lines
 from ..fs.git_folders import is_work_tree
 from ..fs.read import read_if_possible
 from .background import BackgroundQuery
-from .repository import Git, batches, split, text_of
+from .process import batches, split, text_of
+from .repository import Git
 
 PASSED_THROUGH = 0.5
 """A filter evidently leaves a file as it is if more than this share of its lines are those of its blob."""

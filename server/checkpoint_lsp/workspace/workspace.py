@@ -70,6 +70,7 @@ class Workspace:
 
     def refreshed(self, *, relist: bool = True) -> "Workspace":
         """Take a new snapshot, in a process that lives on. Without `relist`, it keeps the list of file names."""
+        self.git.cache.trim()
         listing = Listing(Git(self.root, self.git.cache))
         index, store = (FileIndex(listing), Store(self.root)) if relist else (self.index, self.store)
         return replace(self, git=listing.git, index=index, status=listing.status, store=store, cache_reads=False)

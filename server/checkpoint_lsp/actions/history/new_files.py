@@ -7,6 +7,7 @@ from functools import cached_property
 from ...fs.read import read_if_possible
 from ...git.committed_files import CommittedFile
 from ...git.ignore import IgnoreRules
+from ...git.renames import renamed_since
 from ...store.snapshots import Skipped, Snapshot
 from ...workspace.atomic_replace import FileState
 from ...workspace.workspace import Workspace
@@ -90,9 +91,9 @@ class NewFiles:
         return {self._written[path] for path in self._missing}
 
     @cached_property
-    def _renames(self) -> dict[str, str | None]:
+    def _renames(self) -> dict[str, str]:
         commit = self._snapshot.commit
-        return (self._workspace.git.arrivals_since(commit) if commit else None) or {}
+        return renamed_since(self._workspace.git, commit) if commit else {}
 
     @cached_property
     def _has_lost_a_left_out_file(self) -> bool:

@@ -13,23 +13,26 @@ _BASE, _MODULUS = 1_000_003, 2**61 - 1
 
 
 def starts_of_passage(passage: list[bytes], lines: list[bytes]) -> list[int]:
-    """The first line of each copy, counting from 1."""
-    if lines.count(passage[0]) <= _FEW:
-        starts = (at for at, line in enumerate(lines) if line == passage[0])
+    """Return the first line of each copy of a passage, counting from 1."""
+    offset = max(range(len(passage)), key=lambda at: len(passage[at]))  # a long line is seldom repeated
+    if (count := lines.count(passage[offset])) <= _FEW:
+        places = accumulate(range(count), lambda last, _: lines.index(passage[offset], last + 1), initial=-1)
+        starts = (at - offset for at in places if at >= offset)
         return [at + 1 for at in starts if lines[at : at + len(passage)] == passage]
     (wanted,) = _by_fingerprint(passage, len(passage), [0])
     return _by_fingerprint(lines, len(passage), range(len(lines) - len(passage) + 1)).get(wanted, [])
 
 
 def starts_of_hash(baseline: Baseline, lines: list[bytes]) -> list[int] | None:
-    """The same for a range's baseline. None if too many different passages have its size."""
+    """Find the copies of a passage from its baseline alone. None if too many different passages have its size."""
     assert baseline.lines
     count = baseline.lines.last - baseline.lines.first + 1
     ends = [0, *accumulate(map(len, lines))]
     starts = range(len(lines) - count + 1 if count > 0 else 0)
-    alike = _by_fingerprint(
-        lines, count, [at for at in starts if ends[at + count] - ends[at] + count - 1 == baseline.size]
-    )
+    of_that_size = [at for at in starts if ends[at + count] - ends[at] + count - 1 == baseline.size]
+    if len(of_that_size) * count <= len(lines):  # hashing each is less work than a fingerprint of every line
+        return [at + 1 for at in of_that_size if digest(b"\n".join(lines[at : at + count])) == baseline.hash]
+    alike = _by_fingerprint(lines, count, of_that_size)
     if len(alike) * baseline.size > _MOST_HASHED:
         return None
     found = (
@@ -39,7 +42,7 @@ def starts_of_hash(baseline: Baseline, lines: list[bytes]) -> list[int] | None:
 
 
 def _by_fingerprint(lines: list[bytes], count: int, starts: Iterable[int]) -> dict[int, list[int]]:
-    """The passages of `count` lines, with equal ones together. It is the rolling hash of Rabin and Karp."""
+    """Group the passages of `count` lines by the rolling hash of Rabin and Karp."""
     sums = list(accumulate(map(hash, lines), lambda total, line: (total * _BASE + line) % _MODULUS, initial=0))
     shift, found = pow(_BASE, count, _MODULUS), dict[int, list[int]]()
     for at in starts:

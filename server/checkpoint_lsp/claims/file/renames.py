@@ -1,43 +1,51 @@
-"""Where a missing file has gone, or what was meant."""
+"""Finding the new path of a missing file, or the paths that may have been meant."""
 
 import posixpath
 from functools import lru_cache
 
-from ...fs.content import share_of_lines
+from ...fs.content import distinct_lines, share_of_sets
 from ...fs.read import scan
+from ...git.renames import added_and_deleted, renamed_since
+from ...note.commit import FileChange
 from ...note.model import Baseline
 from ...workspace.index import FileIndex
-from ...workspace.workspace import Workspace
+from ...workspace.workspace import Workspace, memoized
 from ..model import Outcome
-from .baselines import Baselines
+from .baselines import Baselines, present_content
 from .compare import compare
 from .evidence import Basis
 
 _MOST_COMPARED = 200
 _ALIKE = 0.6
+_SHORT_PASSAGE = 80
+"""In bytes. Such a passage may well stand in a file that has nothing to do with the missing one."""
 
 
 def find_rename(baselines: Baselines, path: str, written: str, basis: Basis) -> str | None:
-    """The new path of a renamed file, committed or not."""
-    arrivals = _arrivals(baselines, path, written, basis)
-    exact = [new for new, old in arrivals.items() if old == path]
-    by_suffix = [new for new, old in arrivals.items() if old and f"/{old}".endswith(f"/{written}")]
+    """Return the new path of a renamed file, committed or not."""
+    workspace, commit = baselines.workspace, _commit_to_compare(baselines, path, written, basis)
+    changes = (commit and _added_and_deleted(workspace, commit)) or []
+    meant = {old for old, status in changes if status == "D" and (old == path or f"/{old}".endswith(f"/{written}"))}
+    renames = _renamed_since(workspace, commit) if commit and meant else {}
+    exact = [new for new, old in renames.items() if old == path]
+    by_suffix = [new for new, old in renames.items() if old in meant]
     for new in exact + by_suffix:
         if baselines.content(new) is not None:
             return new
     if basis.baseline is None:
         return None
-    old = baselines.old_content(basis)
-    scores = {
-        new: _likeness(basis.baseline, old, baselines.content(new))
-        for new in _candidates(baselines.workspace, path, list(arrivals))
-    }
-    best = max(scores, key=lambda new: scores[new], default=None)
-    return best if best and scores[best] >= _ALIKE else None
+    old, added = baselines.old_content(basis), tuple(new for new, status in changes if status == "A")
+    if old is not None:
+        return _most_similar(workspace, old, _candidates(workspace, path, added))
+    if basis.baseline.lines and basis.baseline.size <= _SHORT_PASSAGE:
+        return None
+    return next(
+        (new for new in _candidates(workspace, path, added) if _matches(basis.baseline, baselines.content(new))), None
+    )
 
 
 def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
-    """Up to three existing paths: the same name elsewhere, or nearly the same name."""
+    """Return up to three existing paths: the same name elsewhere, or nearly the same name."""
     index = workspace.index
     if written not in index.suggestions:
         if len(index.suggestions) > 500:
@@ -46,29 +54,38 @@ def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, .
     return tuple(found for found in index.suggestions[written] if (workspace.root / found).exists())
 
 
-def _candidates(workspace: Workspace, path: str, arrivals: list[str]) -> list[str]:
-    """Files of the same name, then new ones of the same kind or folder."""
+@memoized
+def _candidates(workspace: Workspace, path: str, added: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the files of the same name, then the new ones of the same kind or folder."""
     folder, name = posixpath.split(path)
     extension = posixpath.splitext(name)[1]
-    fresh = [*arrivals, *workspace.index.untracked]
+    fresh = [*added, *workspace.index.untracked]
     fresh = [new for new in fresh if posixpath.splitext(new)[1] == extension or new.startswith(folder)]
     fresh.sort(key=lambda new: posixpath.dirname(new) != folder)
     candidates = list(dict.fromkeys(workspace.index.ending_with(name) + fresh))[:_MOST_COMPARED]
-    return [new for new in candidates if not workspace.is_checkpoint(new)]
+    return tuple(new for new in candidates if not workspace.is_checkpoint(new))
 
 
-def _arrivals(baselines: Baselines, path: str, written: str, basis: Basis) -> dict[str, str | None]:
-    """What git has gained since the baseline. A header's commit may be missing, as after a squash."""
+def _commit_to_compare(baselines: Baselines, path: str, written: str, basis: Basis) -> str | None:
+    """Return the commit from which to look for a rename. A header's commit may be missing, as after a squash."""
     git = baselines.git
     if basis.baseline is None:
         is_suffix = "/" not in written or not (git.root / written.partition("/")[0]).is_dir()
         if not (basis.commit and (is_suffix or git.content(basis.commit, path) is not None)):
-            return {}  # it was never there
-    if basis.commit and (arrivals := git.arrivals_since(basis.commit)) is not None:
-        return arrivals
-    commit = baselines.origins.header_commit or git.head
-    arrivals = git.arrivals_since(commit) if commit else None
-    return arrivals or {}
+            return None  # it was never there
+    if basis.commit and _added_and_deleted(baselines.workspace, basis.commit) is not None:
+        return basis.commit
+    return baselines.origins.header_commit or git.head
+
+
+@memoized
+def _added_and_deleted(workspace: Workspace, commit: str) -> list[FileChange] | None:
+    return added_and_deleted(workspace.git, commit)
+
+
+@memoized
+def _renamed_since(workspace: Workspace, commit: str) -> dict[str, str]:
+    return renamed_since(workspace.git, commit)
 
 
 def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:
@@ -97,12 +114,18 @@ def _with_stems(paths: list[str]) -> tuple[list[str], list[str]]:
     return paths, [path[path.rfind("/") + 1 :].lower().rsplit(".", 1)[0] for path in paths]
 
 
-def _likeness(baseline: Baseline, old: bytes | None, content: bytes | None) -> float:
-    if not content:
-        return 0
-    if old is None:
-        is_telling = baseline.lines is None or baseline.size > 80
-        return float(is_telling and compare(baseline, content, None).outcome in (Outcome.HOLDS, Outcome.MOVED))
-    if old == content:
-        return 2  # better than the same lines in another order
-    return share_of_lines(old, content)
+@memoized
+def _most_similar(workspace: Workspace, old: bytes, candidates: tuple[str, ...]) -> str | None:
+    """Return the file with the same content, or else the one that shares the most lines, if they are enough."""
+    lines, best, best_share = distinct_lines(old), None, 0.0
+    for path in candidates:
+        content = present_content(workspace, path) or b""
+        if content and content == old:
+            return path
+        if (share := share_of_sets(lines, distinct_lines(content))) > best_share:
+            best, best_share = path, share
+    return best if best_share >= _ALIKE else None
+
+
+def _matches(baseline: Baseline, content: bytes | None) -> bool:
+    return bool(content) and compare(baseline, content or b"", None).outcome in (Outcome.HOLDS, Outcome.MOVED)

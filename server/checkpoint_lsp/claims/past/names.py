@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection
+from functools import cache, partial
 
 from ...fs.read import read_if_possible
 from ...git.grep import Searched, find_words
-from ...git.repository import Git, text_of
+from ...git.process import text_of
+from ...git.repository import Git
 from ...note.endings import PROSE_ENDINGS
 from ..context import CheckContext
 from .interval import changes_since
@@ -24,7 +26,7 @@ def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict
     then = _in_files_then(context, names, commit, paths) or {}
     now = _search(context, then, Searched.WORK_TREE, paths)
     suspects = {name: path for name, path in then.items() if now is not None and name not in now}
-    elsewhere = _search(context, suspects, Searched.WORK_TREE, ["."])
+    elsewhere = _search(context, suspects, Searched.WORK_TREE, None)
     if elsewhere is None:
         return {}
     if context.workspace.git.submodules or context.workspace.index.is_sparse:
@@ -54,7 +56,7 @@ def appeared(context: CheckContext, names: Collection[str], commit: str) -> set[
 
 
 def _search_what_is_left_out(context: CheckContext, names: dict[str, str]) -> dict[str, str]:
-    found = _search(context, names, Searched.INDEX, ["."])
+    found = _search(context, names, Searched.INDEX, None)
     edited = context.workspace.status.changed()
     return names if found is None else {name: path for name, path in found.items() if path not in edited}
 
@@ -74,17 +76,24 @@ def _in_files_then(
 
 
 def _search(
-    context: CheckContext, names: Collection[str], where: Searched | str, paths: list[str]
+    context: CheckContext, names: Collection[str], where: Searched | str, paths: list[str] | None
 ) -> dict[str, str] | None:
-    """Return a file of code for each name that one has. None if git could not search them all."""
+    """Return a file of code for each name that one has, among these files or else all. None if the search fails."""
     workspace, found = context.workspace, dict[str, str]()
     git = Git(workspace.root, deadline=workspace.deadline)  # so that a slow search does not end all other queries
-    matches = find_words(git, names, where, paths)
+    matches = find_words(git, names, where, paths, _NOT_CODE)
     if matches is None:
         context.past.search_gap = "git could not search the code"
         return None
+    code = set(_code(context, [path for path, _ in matches], most=None))
+    matches = [(path, name) for path, name in dict.fromkeys(matches) if path in code]
+    if isinstance(where, str):
+        workspace.git.prefetch_blobs(
+            (where, path) for path in {name: path for path, name in reversed(matches)}.values()
+        )
+    is_binary = cache(partial(_is_binary, context, where))
     for path, name in matches:
-        if name not in found and _code(context, [path]) and not _is_binary(context, where, path):
+        if name not in found and not is_binary(path):
             found[name] = path
     return found
 
@@ -96,7 +105,7 @@ def _is_binary(context: CheckContext, where: Searched | str, path: str) -> bool:
     return b"\0" in (content or b"")
 
 
-def _code(context: CheckContext, paths: list[str]) -> list[str]:
-    """Prose goes on naming what is long gone."""
+def _code(context: CheckContext, paths: list[str], most: int | None = MOST_FILES) -> list[str]:
+    """Return the paths that hold code. Prose is left out, since it goes on naming what is long gone."""
     code = (path for path in paths if not path.lower().endswith((*_NOT_CODE, "/")) and path != context.checkpoint.path)
-    return list(dict.fromkeys(code))[:MOST_FILES]
+    return list(dict.fromkeys(code))[:most]
