@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..note.commit import Commit, FileChange, changes_in
 from ..text.source import well_formed
-from .process import as_lines, split, text_of
+from .process import as_lines, batches, split, text_of
 from .repository import Git
 
 OLDEST_READ, NEWEST_READ = 120, 40
@@ -35,8 +35,11 @@ class Divergence(NamedTuple):
 
 
 class CommitLog:
-    def __init__(self, git: Git) -> None:
-        self._git = git
+    """The commits of one repository, each read once."""
+
+    def __init__(self, git: Git, is_large: Callable[[], bool]) -> None:
+        """In a large repository, the first commit is read without its files, of which it may have very many."""
+        self._git, self._is_large = git, is_large
         self._commits: dict[str, Commit] = {}
         self._names: dict[str, str | None] = {}
         self._merges: set[str] = set()
@@ -56,11 +59,20 @@ class CommitLog:
         """Read commits with their files, given their full ids."""
         if missing := [name for name in names if name not in self._commits]:
             wanted = as_lines(missing)
-            output = self._git.run_cached(*_LOG, *_NAMED, "--name-status", "--no-relative", *_PLAIN_DIFF, stdin=wanted)
+            shows_first = ("-c", "log.showRoot=false") if self._is_large() else ()
+            output = self._git.run_cached(
+                *shows_first, *_LOG, *_NAMED, "--name-status", "--no-relative", *_PLAIN_DIFF, stdin=wanted
+            )
             if not output:  # a clone without trees cannot say which files changed
                 output = self._git.run_cached(*_LOG, *_NAMED, stdin=wanted)
             self._commits |= {commit.id: commit for commit in _parse(output, self._git.prefix)}
         return [self._commits[name] for name in names if name in self._commits]
+
+    def with_files_among(self, first_commit: Commit, paths: list[str]) -> Commit:
+        """Give a first commit that was read without its files those of these paths that it has."""
+        flags = ("ls-tree", "-z", "--name-only", first_commit.id, "--")
+        added = [path for batch in batches(paths) for path in split(self._git.run_cached(*flags, *batch))]
+        return first_commit._replace(files="".join(f"A\0{path}\0" for path in added))
 
     def read_ends(self, names: list[str]) -> list[Commit]:
         """Read a range of commits, or only its two ends if it is long."""

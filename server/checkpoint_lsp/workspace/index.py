@@ -14,6 +14,8 @@ from ..text.resources import words
 
 MAX_WALKED = 100_000
 """Entries listed in a workspace without git."""
+MANY_FILES = 20_000
+"""Tracked files, above which a repository counts as large."""
 MAX_HIDDEN = 10_000
 """Entries searched in ignored folders, nested repositories and submodules."""
 
@@ -61,6 +63,10 @@ class FileIndex:
     @property
     def is_complete(self) -> bool:
         return not self.listing.is_late and (self.listing.untracked() is not None or self._walked[1])
+
+    @cached_property
+    def is_large(self) -> bool:
+        return (self.listing.tracked() or "").count("\0") > MANY_FILES
 
     @property
     def is_sparse(self) -> bool:

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -83,7 +83,7 @@ class Workspace:
 
     @cached_property
     def history(self) -> CommitLog:
-        return CommitLog(self.git)
+        return CommitLog(self.git, lambda: self.index.is_large)
 
     @cached_property
     def uncommitted(self) -> Uncommitted:
@@ -154,6 +154,16 @@ class Workspace:
             return cached(self.store, path, key, lambda: replace(self.parse_bytes(path, content), file_digest=key))
         except Unreadable as error:
             return unreadable(path, str(error))
+
+    def derived(self, checkpoint: Checkpoint, compute: Callable[[Checkpoint], T]) -> T:
+        """Return `compute(checkpoint)`, for a function that depends only on the note.
+
+        The result for a file's own text is cached in the store. That for a buffer or a draft never is.
+        """
+        if checkpoint.file_digest is None:
+            return compute(checkpoint)
+        inputs = (checkpoint.file_digest, checkpoint.is_autosave)
+        return cached(self.store, f":{compute.__name__}:{checkpoint.path}", inputs, partial(compute, checkpoint))
 
     def parse_bytes(self, path: str, content: bytes) -> Checkpoint:
         """Raises Unreadable."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
 from ...analysis.analyze import Analysis, analyze
 from ...claims.context import CheckContext
@@ -14,7 +13,6 @@ from ...note.model import Checkpoint
 from ...rules.engine import with_findings
 from ...rules.model import Checked
 from ...rules.wording import Freshness, freshness_of
-from ...store.cache import cached
 from ...workspace.workspace import Workspace
 
 
@@ -25,14 +23,14 @@ def check(workspace: Workspace, checkpoint: Checkpoint, *, on_disk: bool = True)
 
 def check_in(context: CheckContext) -> Checked:
     """Check as `check` does, for a caller that goes on to use what the judges have left in the context."""
-    analysis = _analysis_of(context.workspace, context.checkpoint)
+    analysis = context.workspace.derived(context.checkpoint, analyze)
     verdicts = judge(context, analysis.claims)
     return _with_rules(context, analysis, verdicts, why_not_all_judged(context, analysis.claims))
 
 
 def check_text(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
     """Check the words alone."""
-    return _with_rules(CheckContext(workspace, checkpoint), _analysis_of(workspace, checkpoint), NO_VERDICTS)
+    return _with_rules(CheckContext(workspace, checkpoint), workspace.derived(checkpoint, analyze), NO_VERDICTS)
 
 
 def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Checked) -> Checked:
@@ -51,17 +49,9 @@ def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[s
     kept = [each for each in last.files if each.claim.span not in spans]
     renewed = judge_files(context, [each.claim.asserts for each in last.files if each.claim.span in spans])
     verdicts = last.verdicts._replace(files=tuple(sorted([*kept, *renewed], key=lambda each: each.claim.span)))
-    checked = _with_rules(context, _analysis_of(workspace, last.checkpoint), verdicts, last.gap)
+    checked = _with_rules(context, workspace.derived(last.checkpoint, analyze), verdicts, last.gap)
     # Some doubts are only looked into when all of a checkpoint's files hold.
     return check(workspace, last.checkpoint) if freshness_of(checked)[0] is Freshness.VERIFIED else checked
-
-
-def _analysis_of(workspace: Workspace, checkpoint: Checkpoint) -> Analysis:
-    """Analyse a note. The result for a file's own text is cached, and that for a buffer or a draft never is."""
-    if checkpoint.file_digest is None:
-        return analyze(checkpoint)
-    inputs = (checkpoint.file_digest, checkpoint.is_autosave)
-    return cached(workspace.store, f":analysis:{checkpoint.path}", inputs, partial(analyze, checkpoint))
 
 
 def _with_rules(context: CheckContext, analysis: Analysis, verdicts: Verdicts, gap: str | None = None) -> Checked:

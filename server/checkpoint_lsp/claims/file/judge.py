@@ -8,15 +8,16 @@ from ...errors import Unreadable
 from ...fs.content import count_lines, split_lines
 from ...fs.read import read_bytes
 from ...git.line_diff import differences
-from ...note.model import Certainty, LineRange, Reference
+from ...note.model import Baseline, Certainty, LineRange, Reference
 from ...note.target import Presence, Target
 from ...text.source import Hunk
 from ...workspace.resolve import Resolver
+from ...workspace.workspace import Workspace, memoized
 from ..context import CheckContext
 from ..model import Outcome, Verdict
 from ..past.interval import Start, changes_since, interval_since
 from .baselines import Baselines
-from .compare import compare
+from .compare import Comparison, compare
 from .copies import Copies
 from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
 from .renames import find_rename, similar_paths
@@ -162,7 +163,7 @@ def _judge_present(baselines: Baselines, reference: Reference, target: Target, b
     content = baselines.content(target.path)
     if content is None:
         return Outcome.UNKNOWN, FileEvidence(target, doubt=_why_unread(baselines, target.path))
-    line_count = count_lines(content)
+    line_count = _line_count(baselines.workspace, content)
     outcome, evidence = _compare(baselines, FileEvidence(target, basis, line_count=line_count), content)
     if reference.lines and reference.lines.last > line_count and outcome is not Outcome.MOVED:
         return Outcome.CHANGED, evidence._replace(is_past_end=True)
@@ -175,7 +176,7 @@ def _compare(baselines: Baselines, evidence: FileEvidence, content: bytes) -> _J
         if basis.provenance is Provenance.TIMES:  # it was modified after the checkpoint, and no older text is known
             return Outcome.CHANGED, evidence._replace(change=Change())
         return Outcome.UNKNOWN, evidence._replace(doubt=basis.doubt)
-    outcome, place = compare(baseline, content, None)
+    outcome, place = _compared(baselines.workspace, baseline, content)
     if outcome is Outcome.UNKNOWN or baseline.copies > 1:  # only a diff tells equal passages apart
         outcome, place = compare(baseline, content, baselines.old_content(basis))
     if outcome is Outcome.UNKNOWN:
@@ -185,6 +186,17 @@ def _compare(baselines: Baselines, evidence: FileEvidence, content: bytes) -> _J
     if outcome is Outcome.CHANGED:
         return outcome, _measure(baselines, evidence, baseline.lines, content)
     return outcome, evidence._replace(place=place, doubt=basis.doubt)
+
+
+@memoized
+def _line_count(_: Workspace, content: bytes) -> int:
+    return count_lines(content)
+
+
+@memoized
+def _compared(_: Workspace, baseline: Baseline, content: bytes) -> Comparison:
+    """Compare with no old text. Many notes cite the same file with the same baseline."""
+    return compare(baseline, content, None)
 
 
 def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | None, content: bytes) -> FileEvidence:

@@ -35,7 +35,7 @@ class _Revision(NamedTuple):
 
 def seen_text(workspace: Workspace, checkpoint: Checkpoint) -> SeenText:
     """Return the record of a note's present text, for the store."""
-    wording = wording_of_note(checkpoint.source.text)
+    wording = workspace.derived(checkpoint, _wording)
     return SeenText(modified(workspace.root, checkpoint.path), wording, checkpoint.header.created)
 
 
@@ -203,9 +203,8 @@ class LineOrigins:
         text = "\n".join(self._lines(origin.commit, origin.path))
         saved = _SAVED.search(text)
         time = self._workspace.history.exact_time(origin.commit, origin.time)
-        return _Revision(
-            Start(introducing_commit=origin.commit), time, wording_of_note(text), saved[1] if saved else None
-        )
+        wording = self._present.wording if text == self._checkpoint.source.text else wording_of_note(text)
+        return _Revision(Start(introducing_commit=origin.commit), time, wording, saved[1] if saved else None)
 
     def _with_stated_commit(self, revision: _Revision) -> Start:
         """Start from the commit that another tool's front matter names, which can be long before the note's own."""
@@ -213,6 +212,10 @@ class LineOrigins:
         having = [each for each in self._all if stated and stated in each.wording]
         is_written_with_it = bool(having) and differs_by_a_typo(having[-1].wording, revision.wording)
         return revision.start._replace(base=stated) if is_written_with_it else revision.start
+
+
+def _wording(checkpoint: Checkpoint) -> str:
+    return wording_of_note(checkpoint.source.text)
 
 
 def _as_revision(seen: SeenText) -> _Revision:

@@ -4,10 +4,12 @@ from functools import cached_property
 
 from ...analysis.line_identity import digest_of_lines, lines_at
 from ...fs.read import modified, read_if_possible
+from ...note.commit import Commit
 from ...note.model import Checkpoint, DoubtedLine
 from ...store.snapshots import get_snapshot
 from ...text.digest import digest
 from ...text.source import Span
+from ...workspace.resolve import Resolver
 from ...workspace.workspace import Workspace
 from .interval import Interval, Start, changes_since, interval_since, is_about_work
 from .line_origin import LineOrigins
@@ -22,6 +24,7 @@ class NoteHistory:
         self.search_gap: str | None = None
         """Why a search for names in the code was not complete, if one was not."""
         self._starts: dict[range, Start] = {}
+        self._intervals: dict[Start, Interval] = {}
 
     @property
     def has_history(self) -> bool:
@@ -120,4 +123,15 @@ class NoteHistory:
         return {path: kept.blob for path, kept in snapshot.files.items()} if snapshot else {}
 
     def _since(self, start: Start) -> Interval:
-        return interval_since(self._workspace, start, self._checkpoint.path)
+        if start not in self._intervals:
+            interval = interval_since(self._workspace, start, self._checkpoint.path)
+            self._intervals[start] = interval._replace(commits=tuple(map(self._with_cited_files, interval.commits)))
+        return self._intervals[start]
+
+    def _with_cited_files(self, commit: Commit) -> Commit:
+        """Look up the note and the files that it cites in a first commit whose files were too many to read."""
+        if commit.parents or commit.files:
+            return commit
+        cited = Resolver(self._workspace, self._checkpoint).resolve_all(self._checkpoint.references)
+        paths = [self._checkpoint.path, *(target.path for _, target in cited if target.path)]
+        return self._workspace.history.with_files_among(commit, list(dict.fromkeys(paths)))

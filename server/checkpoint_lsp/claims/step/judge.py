@@ -20,8 +20,9 @@ from ..evidence import DoneSign, StepEvidence
 from ..merges import merge_of_request
 from ..model import Outcome, Verdict
 from ..past.names import appeared
-from .later_notes import finished_later
+from .later_notes import FinishedItems, finished_later
 from .subjects import Timing, closeness, is_same_step, names_to_build
+from .terms import terms_of
 
 
 def judge_steps(
@@ -130,9 +131,10 @@ class _Search:
 
     def _by_later_note(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         is_doubted = self._past.earlier_doubt(claim.span)
-        for text, path in finished_later(self._context, claim.span) if is_doubted else self._finished_later:
-            if is_same_step(claim.asserts.text, text):
-                return StepEvidence(DoneSign.LATER_NOTE, name=path)
+        words = terms_of(claim.asserts.text).distinctive
+        for note in finished_later(self._context, claim.span) if is_doubted else self._finished_later:
+            if any(is_same_step(claim.asserts.text, text) for word in words for text in note.by_word.get(word, ())):
+                return StepEvidence(DoneSign.LATER_NOTE, name=note.path)
         return None
 
     def _by_merge(self, claim: Claim[OpenStep]) -> StepEvidence | None:
@@ -161,7 +163,7 @@ class _Search:
         return cache(partial(appeared, self._context, names))
 
     @cached_property
-    def _finished_later(self) -> list[tuple[str, str]]:
+    def _finished_later(self) -> list[FinishedItems]:
         return finished_later(self._context, self._checkpoint.title)
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 from itertools import filterfalse, islice
+from typing import NamedTuple
 
 from ...fs.read import modified
 from ...git.path_lists import paths_ending_with
@@ -12,25 +13,35 @@ from ...note.roles import STEP_ROLES, Role
 from ...text.source import Span
 from ...workspace.workspace import Workspace, memoized
 from ..context import CheckContext
+from .terms import terms_of
 
 _MOST_NOTES = 10
 _MOST_LOOKED_AT = 30
 
 
-def finished_later(context: CheckContext, span: Span) -> list[tuple[str, str]]:
-    """Each item's text, with its note's path, from the notes that came after the lines at `span`."""
-    return [each for note in _later_notes(context, span) for each in _finished_in(context.workspace, note.path)]
+class FinishedItems(NamedTuple):
+    """What one note calls finished."""
+
+    path: str
+    by_word: dict[str, list[str]]
+    """The items' texts, under each of their words."""
+
+
+def finished_later(context: CheckContext, span: Span) -> list[FinishedItems]:
+    """Return the finished items of each note that came after the lines at `span`."""
+    return [_finished_in(context.workspace, note.path) for note in _later_notes(context, span)]
 
 
 @memoized
-def _finished_in(workspace: Workspace, path: str) -> list[tuple[str, str]]:
-    finished = []
+def _finished_in(workspace: Workspace, path: str) -> FinishedItems:
+    by_word: dict[str, list[str]] = {}
     for section in _load(workspace, path).sections:
         for item in section.items:
             is_reported = section.role is Role.PROGRESS and item.checked is None and item.is_listed
             if is_reported or ((item.checked or section.role in STEP_ROLES) and is_ticked(item)):
-                finished.append((item.text, path))
-    return finished
+                for word in terms_of(item.text).words:
+                    by_word.setdefault(word, []).append(item.text)
+    return FinishedItems(path, by_word)
 
 
 def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
