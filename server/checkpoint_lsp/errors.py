@@ -1,4 +1,4 @@
-"""Failures that the user can mend. Front ends show the message, never a traceback."""
+"""Failures that the user can fix. Front ends show the message, never a traceback."""
 
 
 class CheckpointError(Exception):
@@ -36,7 +36,7 @@ class NeedsConsent(CheckpointError):
 
 
 def describe(error: Exception) -> str:
-    """One line that names the cause."""
+    """Return one line that names the cause."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
     return str(error) if isinstance(error, CheckpointError) else f"{type(error).__name__}: {error}"

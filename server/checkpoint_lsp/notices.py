@@ -22,6 +22,7 @@ def collecting_notices() -> Iterator[list[str]]:
 
 
 def notify(text: str) -> None:
+    """Add a line for the front end to show when its command ends."""
     notices = _collected.get()
     if notices is not None and text not in notices:
         notices.append(text)

@@ -12,6 +12,7 @@ RUNNERS = [
     ("deno task {}", "deno.json", json.dumps({"tasks": {"{}": "deno run seed.ts"}})),
     ("composer {}", "composer.json", json.dumps({"scripts": {"{}": ["php seed.php"]}})),
     ("task {}", "Taskfile.yml", "version: '3'\ntasks:\n  {}:\n    cmds:\n      - ./seed\n"),
+    ("task {}", "Taskfile.yaml", "x: &run [./seed]\ntasks: {'{}': {cmds: *run}}\n"),
     ("poe {}", "pyproject.toml", '[tool.poe.tasks]\n{} = "python seed.py"\n'),
 ]
 HELPERS = "def to_cents(amount):\n    return amount * 100\n"

@@ -10,7 +10,10 @@ from .model import Outcome, Verdict
 
 
 def merge_of_note(context: CheckContext) -> Merge | None:
-    """That of its branch. On that branch itself, work that was written down after the merge goes on."""
+    """Return the merge of the note's branch.
+
+    On that branch itself, work that was written down after the merge goes on.
+    """
     workspace, checkpoint, branch = context.workspace, context.checkpoint, context.checkpoint.branch
     if not branch or not context.past.has_history or branch in trunks(workspace):
         return None
@@ -24,7 +27,7 @@ def merge_of_note(context: CheckContext) -> Merge | None:
 
 
 def _brought_along(context: CheckContext, branch: str) -> Merge | None:
-    """The branch is no more, and one commit brought both its note and its work: a squash, seen from a clone."""
+    """Find a squash from a clone: the branch is gone, and one commit brought both its note and its work."""
     workspace, current = context.workspace, context.workspace.git.branch
     if current not in trunks(workspace) or not context.checkpoint.header.commit or tips_of(workspace, branch):
         return None

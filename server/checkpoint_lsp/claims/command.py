@@ -39,7 +39,7 @@ def judge_commands(
 
 
 def _lost_tasks(context: CheckContext, runner: str, commit: str) -> dict[str, CommandEvidence]:
-    """A task that any of the runner's files still has may have moved there."""
+    """Return the tasks that a runner's files defined at the commit, and that none of them defines now."""
     workspace = context.workspace
     names, syntax = task_runners()[runner]["files"].split(), task_runners()[runner]["syntax"]
     changed = [path for path in context.past.paths_changed_since(commit) if _is_called(path, names)][:_MOST_FILES]
@@ -67,7 +67,7 @@ def _files_called(context: CheckContext, names: list[str]) -> Iterator[str]:
 
 
 def _successor(name: str, body: str, new: dict[str, str]) -> str | None:
-    """The new task that does the same, or else has nearly the same name."""
+    """Return the new task that does the same, or else has nearly the same name."""
     if not new:
         return None
     from rapidfuzz import fuzz

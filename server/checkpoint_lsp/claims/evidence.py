@@ -24,6 +24,8 @@ class BranchEvidence(NamedTuple):
 
 
 class Chain(NamedTuple):
+    """A checkpoint's chain of parents, as far as it can be followed."""
+
     parents: tuple[Checkpoint, ...] = ()
     """The parent, its parent and so on."""
     missing: str | None = None
@@ -33,6 +35,8 @@ class Chain(NamedTuple):
 
 
 class DoneSign(StrEnum):
+    """What suggests that a step has been done."""
+
     COMMIT = auto()
     NEW_FILE = auto()
     REMOVED_FILE = auto()

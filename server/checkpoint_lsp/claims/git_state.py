@@ -38,6 +38,7 @@ class _Facts:
         self._context, self._workspace, self._past = context, context.workspace, context.past
 
     def against(self, claim: Claim[GitState]) -> GitEvidence | None:
+        """Return the evidence that contradicts a claim, if there is any."""
         ways = {
             ClaimedState.UNCOMMITTED: self._committed,
             ClaimedState.UNPUSHED: self._pushed,
@@ -47,7 +48,7 @@ class _Facts:
         return ways[claim.asserts.state](claim)
 
     def _committed(self, claim: Claim[GitState]) -> GitEvidence | None:
-        """The files that it names were committed since, and are clean. If it names none, all work files must be."""
+        """Look for a commit of the files that the line names, which must be clean. With no names, all work must be."""
         commits, names = self._past.since(claim.span).commits, self._files_meant(claim.span)
         if names:
             commits = tuple(commit for commit in commits if _any_is_among(names, commit.paths))
@@ -57,7 +58,7 @@ class _Facts:
         return None if is_dirty or self._workspace.uncommitted.problem else GitEvidence(commits[-1] if names else None)
 
     def _pushed(self, claim: Claim[GitState]) -> GitEvidence | None:
-        """A remote has the commit that the line was written on, and the work that came with the line."""
+        """Look for a remote that has the commit that the line was written on, and the work that came with the line."""
         git, start = self._workspace.git, self._past.start_of(claim.span)
         if not any(name.startswith("refs/remotes/") for name in git.refs):
             return None
@@ -76,7 +77,7 @@ class _Facts:
         return GitEvidence(where=remotes[0])
 
     def _may_mean_later_work(self, remote: str) -> bool:
-        """The remote was last moved before the note was written, and there is work that it lacks."""
+        """Whether the remote last moved before the note was written, and there is work that it lacks."""
         workspace, git = self._workspace, self._workspace.git
         moved = modified(git.common_folder or git.root, f"logs/refs/remotes/{remote}")
         if moved > modified(workspace.root, self._context.checkpoint.path):
@@ -88,7 +89,7 @@ class _Facts:
         return any(map(self._past.is_work, self._workspace.uncommitted.paths))
 
     def _merged(self, claim: Claim[GitState]) -> GitEvidence | None:
-        """The pull request or the branch that it names, or else the note's own."""
+        """Look for the merge of the pull request or branch that the line names, or else of the note's own branch."""
         workspace, line, own = self._workspace, claim.asserts.line, self._context.checkpoint.branch
         if pattern("others_work").search(line):
             return None
@@ -108,7 +109,7 @@ class _Facts:
         return GitEvidence(merge.commit, merge.into) if merge else None
 
     def _moved_on(self, claim: Claim[GitState]) -> GitEvidence | None:
-        """Committing the note moves HEAD too, which is no news. Nor is it that another branch is checked out."""
+        """Count the commits since the stated HEAD, but not the note's own, and not if another branch is checked out."""
         workspace, checkpoint = self._workspace, self._context.checkpoint
         named = _COMMIT_ID.search(claim.asserts.words)
         stated = workspace.history.resolve(named[0]) if named else None
@@ -122,7 +123,7 @@ class _Facts:
         return GitEvidence(workspace.history.commit(workspace.git.head), commits_later=later) if later else None
 
     def _files_meant(self, span: Span) -> list[str]:
-        """Those on its line, or else those under it if it is a label."""
+        """Return the files on the claim's line, or else those under it if it is a label."""
         checkpoint = self._context.checkpoint
         line = checkpoint.source.line_span(checkpoint.source.position(span.start)[0])
         under = [section.span for section in checkpoint.sections if section.label_span.covers(span.start)]
@@ -133,12 +134,12 @@ class _Facts:
         return []
 
     def _branch_named(self, claim: Claim[GitState]) -> str | None:
-        """One that git knows, other than the main one."""
+        """Return a branch that the line names and git knows, other than a main one."""
         names = (match[match.lastindex or 0] for match in _BRANCH_NAME.finditer(claim.asserts.line))
         known = (name for name in names if tips_of(self._workspace, name))
         return next((name for name in known if name not in trunks(self._workspace)), None)
 
 
 def _any_is_among(names: list[str], paths: list[str]) -> bool:
-    """A name may be the end of a path, or a folder."""
+    """Whether a name is one of the paths, the end of one, or one of their folders."""
     return any(f"/{name.removeprefix('./').strip('/')}/" in f"/{path}/" for name in names for path in paths)

@@ -14,12 +14,12 @@ _MOST_PATCHES = 3
 
 
 def trunks(workspace: Workspace) -> list[str]:
-    """The names of the main branches: the remotes' default ones, and the usual four."""
+    """Return the names of the main branches: the remotes' default ones, and the usual four."""
     return list(dict.fromkeys([*workspace.git.default_branches, *_USUAL_TRUNKS]))
 
 
 def tips_of(workspace: Workspace, branch: str) -> dict[str, str]:
-    """Its commits here and at the remotes, by short name. The local one is first."""
+    """Return a branch's commits here and at the remotes, by short name. The local one is first."""
     branch = re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: text_of(bytes.fromhex(byte[1])), branch)
     here, remote = f"refs/heads/{branch}", rf"refs/remotes/[^/]+/{re.escape(branch)}"
     refs = workspace.git.refs.items()
@@ -35,7 +35,7 @@ def is_unmerged(workspace: Workspace, branch: str) -> bool:
 
 @memoized
 def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> Merge | None:
-    """Into a main branch. `saved_on` is one of its commits, which stands in for a branch that has been deleted."""
+    """Find a branch's merge into a main one. `saved_on` is one of its commits, in case it has been deleted."""
     tips = {name: tip for trunk in trunks(workspace) for name, tip in tips_of(workspace, trunk).items()}
     if branch in trunks(workspace) or not tips:
         return None
@@ -48,7 +48,7 @@ def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> 
 
 
 def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
-    """For work whose branch is not known. A forge's squash names its pull request."""
+    """Find the merge of a commit whose branch is not known. A forge's squash names its pull request."""
     commit, into = workspace.history.commit(name), workspace.git.branch
     if commit is None or into is None or into not in trunks(workspace) or workspace.git.head is None:
         return None
@@ -58,7 +58,7 @@ def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
 
 
 def merge_of_request(workspace: Workspace, number: str) -> Commit | None:
-    """The recent commit that a forge made of a pull request."""
+    """Return the recent commit that a forge made of a pull request."""
     merged = re.compile(rf"^Merged? (?:pull request|PR) #?{number}\b|\(#{number}\)$")
     recent = workspace.history.recent(workspace.git.head) if workspace.git.head else []
     return next((commit for commit in recent if merged.search(commit.subject)), None)
@@ -79,7 +79,7 @@ def _merge_into(workspace: Workspace, merge: Merge, tip: str | None, target: str
 
 
 def _merge_that_brought(tip: str, later: list[Commit]) -> Commit | None:
-    """The last on the line of first parents whose first parent lacks the commit."""
+    """Return the last commit on the line of first parents whose first parent lacks the tip."""
     having = {tip}
     for commit in reversed(later):
         if not having.isdisjoint(commit.parents):
@@ -99,7 +99,7 @@ def _lacks(workspace: Workspace, target: str, tip: str) -> bool:
 
 
 def _copy_of(workspace: Workspace, tip: str, own: list[str], later: list[str]) -> Commit | None:
-    """The later commit with which all of a branch's own work had arrived."""
+    """Return the later commit with which all of a branch's own work had arrived."""
     history = workspace.history
     originals = [commit for commit in history.read_ends(own) if not commit.is_merge]
     candidates = history.read_ends(later)

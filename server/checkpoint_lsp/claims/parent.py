@@ -13,6 +13,7 @@ from .model import Outcome, Verdict
 
 
 def chain_of(workspace: Workspace, checkpoint: Checkpoint) -> Chain:
+    """Follow a checkpoint's parents until they end, break off or repeat."""
     parents: list[Checkpoint] = []
     child, seen = checkpoint, {checkpoint.path}
     while name := child.header.parent:

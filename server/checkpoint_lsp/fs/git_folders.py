@@ -16,7 +16,7 @@ def is_work_tree(folder: Path) -> bool:
 
 
 def find_top(start: Path) -> Path | None:
-    """Git's top level for a folder. Like git, it does not go up into one of `GIT_CEILING_DIRECTORIES`."""
+    """Return git's top level for a folder. Like git, it does not go up into one of `GIT_CEILING_DIRECTORIES`."""
     ceilings = [
         os.path.realpath(each) for each in os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep) if each
     ]
@@ -25,14 +25,14 @@ def find_top(start: Path) -> Path | None:
 
 
 def git_folder(top: Path) -> Path:
-    """The folder that holds this work tree's HEAD."""
+    """Return the folder that holds this work tree's HEAD."""
     if os.path.isdir(top / ".git"):
         return top / ".git"
     return Path(os.path.realpath(top / first_line(top / ".git").removeprefix("gitdir: ")))
 
 
 def common_folder(own: Path) -> Path:
-    """The folder that all work trees of a repository share, given the `git_folder` of one."""
+    """Return the folder that all work trees of a repository share, given the `git_folder` of one."""
     return Path(os.path.realpath(own / first_line(own / "commondir")))
 
 
@@ -42,12 +42,12 @@ def is_linked(own: Path) -> bool:
 
 
 def linked_tops(common: Path) -> list[Path]:
-    """The work trees that `git worktree add` has made, where git last knew them to be."""
+    """List the work trees that `git worktree add` has made, where git last knew them to be."""
     return [Path(os.path.realpath(file.parent / first_line(file))).parent for file in common.glob("worktrees/*/gitdir")]
 
 
 def first_line(file: Path) -> str:
-    """The first line of one of git's small files, or nothing if there is no such file."""
+    """Return the first line of one of git's small files, or nothing if there is no such file."""
     if not os.path.isfile(file):
         return ""
     with open(file, encoding="utf-8", errors="surrogateescape") as stream:

@@ -13,7 +13,7 @@ MAX_CITED = 8 * 1024 * 1024
 
 
 def inside(root: Path, path: str) -> str | None:
-    """The real location of a root-relative path, or None if it or a symlink leads out of the root."""
+    """Return the real location of a root-relative path, or None if it or a symlink leads out of the root."""
     try:
         real = os.path.realpath(os.path.join(root, path))
     except (OSError, ValueError):
@@ -22,12 +22,13 @@ def inside(root: Path, path: str) -> str | None:
 
 
 def relative(root: Path, path: Path) -> str | None:
-    """The root-relative form of an absolute path. Its last part may be a symlink."""
+    """Return the root-relative form of an absolute path. Its last part may be a symlink."""
     located = Path(os.path.realpath(path.parent), path.name)
     return located.relative_to(root).as_posix() if located.is_relative_to(root) else None
 
 
 def read_bytes(root: Path, path: str, limit: int = MAX_CITED) -> bytes:
+    """Read a regular file inside the root. Raises Unreadable."""
     real = inside(root, path)
     if real is None:
         raise Unreadable("it is a link out of the workspace")
@@ -44,6 +45,7 @@ def read_bytes(root: Path, path: str, limit: int = MAX_CITED) -> bytes:
 
 
 def read_if_possible(root: Path, path: str, limit: int = MAX_CITED) -> bytes | None:
+    """Read a file as `read_bytes` does, or return None."""
     try:
         return read_bytes(root, path, limit)
     except Unreadable:
@@ -51,6 +53,7 @@ def read_if_possible(root: Path, path: str, limit: int = MAX_CITED) -> bytes | N
 
 
 def modified(root: Path, path: str) -> float:
+    """Return a file's modification time, or 0 if it has none."""
     try:
         return os.stat(os.path.join(root, path)).st_mtime
     except OSError:
@@ -77,7 +80,7 @@ def true_case(folder: Path, parts: Iterable[str]) -> list[str]:
 
 
 def walk(root: Path, folders: list[str], skip: Callable[[str], bool], most: float = math.inf) -> tuple[list[str], bool]:
-    """The files under the folders, shallowest first, and whether that was all. A folder's path ends with a slash."""
+    """List the files under the folders, shallowest first, and say whether that was all. A folder ends with a slash."""
     paths, waiting, seen = list[str](), deque(folders), 0
     while waiting and seen < most:
         folder = waiting.popleft()

@@ -23,7 +23,7 @@ def is_in_inner_workspace(root: Path, folder: str) -> bool:
 
 
 def marked_root(start: Path) -> Path | None:
-    """The nearest folder with a config, or git's top level if that is nearer."""
+    """Return the nearest folder with a config, or git's top level if that is nearer."""
     start = Path(os.path.realpath(start))
     top = find_top(start)
     return next((folder for folder in (start, *start.parents) if folder == top or (folder / CONFIG).is_file()), None)

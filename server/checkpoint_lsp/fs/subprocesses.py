@@ -20,7 +20,7 @@ _starting = threading.Lock()
 def run(
     command: Sequence[str], folder: os.PathLike[str], environment: Mapping[str, str], stdin: bytes, seconds: float
 ) -> "CompletedProcess[bytes]":
-    """Raises what `subprocess.run` does."""
+    """Run a program and capture its output. Raises what `subprocess.run` does."""
     import subprocess
 
     pipe, hidden = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -43,7 +43,10 @@ def run(
 
 
 def end_all_and_exit(code: int) -> None:
-    """Other threads may stop anywhere: every write is atomic. The lock stays taken, so that they start no more."""
+    """End every running child, and exit at once.
+
+    Other threads may stop anywhere: every write is atomic. The lock stays taken, so that they start no more.
+    """
     _starting.acquire(timeout=0.2)
     for child in list(_running):
         _end(child)
@@ -55,7 +58,7 @@ def end_all_and_exit(code: int) -> None:
 
 
 def _end(child: int) -> None:
-    """With its own children: the `git` on PATH is often a wrapper, as in Git for Windows."""
+    """End a child with its own children: the `git` on PATH is often a wrapper, as in Git for Windows."""
     with suppress(OSError):
         if sys.platform == "win32":
             import subprocess

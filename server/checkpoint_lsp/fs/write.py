@@ -18,7 +18,10 @@ _FAR_PAST_THE_END = 2**30
 
 
 def with_retries(change: Callable[..., object], *arguments: object) -> None:
-    """Windows refuses to replace or remove a file while a reader, an indexer or a virus scanner has it open."""
+    """Make a change to a file, and on Windows try it again for a second.
+
+    Windows refuses to replace or remove a file while a reader, an indexer or a virus scanner has it open.
+    """
     for pause in _PAUSES:
         with suppress(OSError):
             change(*arguments)
@@ -28,7 +31,7 @@ def with_retries(change: Callable[..., object], *arguments: object) -> None:
 
 
 def append(file: Path, data: bytes) -> int:
-    """With one write, to a private file. Gives its size."""
+    """Append to a private file with one write, and return its size."""
     with open(file, "ab", buffering=0, opener=partial(os.open, mode=OWNER_ONLY)) as stream:
         if sys.platform == "win32":  # where appending is a seek and then a write, between which another can come
             import msvcrt
@@ -41,6 +44,7 @@ def append(file: Path, data: bytes) -> int:
 
 
 def mode_of(file: Path) -> int | None:
+    """Return a file's permissions, if it exists."""
     try:
         return stat.S_IMODE(file.stat().st_mode)
     except OSError:
@@ -48,7 +52,7 @@ def mode_of(file: Path) -> int | None:
 
 
 def temporary_name() -> str:
-    """A name that no other running writer uses."""
+    """Return a name that no other running writer uses."""
     return f".{os.getpid()}-{threading.get_ident()}{TEMPORARY}"
 
 
@@ -61,7 +65,7 @@ def write_atomically(
     durable: bool = True,
     staging: Path | None = None,
 ) -> None:
-    """Leave either the old or the new content, and the old mode unless one is given.
+    """Write a file so that it has either the old or the new content. It keeps its mode unless one is given.
 
     With `exclusive`, an existing file raises FileExistsError. The data is first written into the folder `staging`, or
     else beside the target.
@@ -82,7 +86,7 @@ def write_atomically(
 
 
 def write_new(file: Path, data: bytes, mode: int | None, *, durable: bool = True) -> None:
-    """A private file is not open to others even while it is written."""
+    """Create a file. A private one is not open to others even while it is written."""
     file.unlink(missing_ok=True)
     with open(file, "xb", opener=partial(os.open, mode=0o666 if mode is None else OWNER_ONLY)) as stream:
         stream.write(data)
@@ -94,7 +98,7 @@ def write_new(file: Path, data: bytes, mode: int | None, *, durable: bool = True
 
 
 def naming(file: Path, error: OSError) -> OSError:
-    """The same failure, told of the file that the user knows."""
+    """Return the same failure with the name of the file that the user knows."""
     return type(error)(error.errno, error.strerror, str(file))
 
 

@@ -7,7 +7,7 @@ from .process import text_of
 from .repository import Git
 
 _SQUASHED = re.compile(r"\([#!]\d+\)$|^Squashed commit|^Merged? ")
-_STRETCH = re.compile(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n(.*?)^filename ([^\n]*)\n")
+_HUNK = re.compile(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n(.*?)^filename ([^\n]*)\n")
 
 
 class Origin(NamedTuple):
@@ -31,12 +31,12 @@ class Blame(NamedTuple):
 
 
 def blame(git: Git, commit: str, path: str) -> Blame:
-    """It starts at the file's last change, so that the commits since are walked only once."""
+    """Blame a file as a commit has it. This starts at its last change, so that later commits are walked only once."""
     last = git.last_change(commit, path)
     flags = ("--incremental", "--no-textconv", "--no-ignore-revs-file", "-w")
     output = text_of(git.run_cached("blame", *flags, last.commit, "--", path)) if last else ""
     by_line, origins = dict[int, Origin](), dict[str, Origin]()
-    for name, first, count, facts, called in _STRETCH.findall(output):
+    for name, first, count, facts, called in _HUNK.findall(output):
         if name not in origins:
             origins[name] = _origin(git, name, called.removeprefix(git.prefix), facts)
         by_line |= dict.fromkeys(range(int(first) - 1, int(first) - 1 + int(count)), origins[name])

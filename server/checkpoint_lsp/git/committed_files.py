@@ -20,7 +20,7 @@ class CommittedFile(NamedTuple):
 
 
 def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> dict[str, CommittedFile] | None:
-    """Those of the paths that the commit has, in submodules too. None if git cannot say."""
+    """Read those of the paths that the commit has, in submodules too. None if git cannot say."""
     folders = [folder for folder in git.submodules if any(path.startswith(f"{folder}/") for path in paths)]
     entries = _entries(git, commit, [*paths, *folders])
     if entries is None:
@@ -43,13 +43,13 @@ def committed_files(git: Git, commit: str, paths: list[str], largest: int) -> di
 
 
 def hidden_from_status(git: Git, paths: list[str]) -> set[str]:
-    """Those that git is told not to look at: outside a sparse checkout, `skip-worktree` or `assume-unchanged`."""
+    """Return the paths that `git status` skips: outside a sparse checkout, `skip-worktree` or `assume-unchanged`."""
     entries = [entry for batch in batches(paths) for entry in split(git.run("ls-files", "-z", "-v", "--", *batch))]
     return {entry[2:] for entry in entries if entry[0] == "S" or entry[0].islower()}
 
 
 def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str] | None:
-    """What matches in these files and folders at the tip of any branch, or in a stash. None if git cannot say."""
+    """Return what matches in these places at the tip of any branch, or in a stash. None if git cannot say."""
     stashed = text_of(git.run("log", "--walk-reflogs", "--format=%H %P", "refs/stash", "--") or b"").split()
     tips, found = sorted({*git.refs.values(), *stashed, *filter(None, [git.head])}), set()
     flags = ("-h", "-o", "-I", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
@@ -63,7 +63,7 @@ def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str]
 
 
 def _entries(git: Git, commit: str, paths: list[str]) -> dict[str, tuple[str, str, int]] | None:
-    """The mode, the object and the size of each."""
+    """Return the mode, the object and the size of each path in a commit."""
     entries = {}
     for batch in batches(paths):
         output = git.run("ls-tree", "-r", "-z", "--long", commit, "--", *batch)
@@ -75,7 +75,7 @@ def _entries(git: Git, commit: str, paths: list[str]) -> dict[str, tuple[str, st
 
 
 def _checked_out(git: Git, blobs: list[tuple[str, str]]) -> list[bytes]:
-    """Git gives the size from before its conversions, so a random line parts the files.
+    """Read blobs as a checkout would write them. Git gives their sizes before that, so a random line parts them.
 
     The path only selects the conversions, so a line break in it can be replaced.
     """

@@ -7,7 +7,7 @@ from .repository import Git
 
 
 def committed_text(git: Git, commit: str, path: str, present: Checkpoint) -> str:
-    """The text of the note at `path` in that commit. It is empty if the commit lacks it, or it does not decode."""
+    """Return the text of the note at `path` in a commit. It is empty if it is missing, or does not decode."""
     content = git.content(commit, path)
     if not content:
         return ""

@@ -19,7 +19,7 @@ class EarlierChanges(NamedTuple):
 
 
 def earlier_changes(git: Git, origin: Origin, stated: str | None, paths: list[str]) -> EarlierChanges:
-    """Those since the note's previous commit, which lacks the line, else since the `stated` commit, else all."""
+    """List the changes since the note's previous commit, which lacks the line, else since `stated`, else all."""
     previous = git.last_change(*origin.previous) if origin.previous else None
     since = previous.commit if previous else stated
     span = (f"{origin.commit}^@", *([f"^{since}"] if since else []))

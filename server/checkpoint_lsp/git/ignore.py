@@ -1,4 +1,7 @@
-"""Git's ignore rules, applied in process: they are needed while typing, and without git."""
+"""Git's ignore rules, applied in process: they are needed while typing, and without git.
+
+`git check-ignore` cannot serve, since a keystroke starts no process and a restore asks about earlier ignore files.
+"""
 
 import os
 import re
@@ -33,6 +36,8 @@ class _Settings(NamedTuple):
 
 
 class IgnoreRules:
+    """The ignore files of one work tree."""
+
     def __init__(self, git: Git, earlier: Mapping[str, bytes] | None = None) -> None:
         """`earlier` has contents to take in place of the present `.gitignore` files, by path from the root."""
         self._git = git
@@ -60,7 +65,7 @@ class IgnoreRules:
         return False
 
     def _sources(self, parts: tuple[str, ...]) -> Iterator[tuple[list[_Pattern], str]]:
-        """The pattern files that may speak of a path, the strongest first, each with the path as it sees it."""
+        """Yield the patterns of each file that may cover a path, the strongest first, with the path as it sees it."""
         ignores_case = self._settings.ignores_case
         seen = [part.lower() for part in parts] if ignores_case else parts
         for depth in reversed(range(len(parts))):

@@ -16,7 +16,7 @@ _FLAGS = ("--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text"
 
 
 def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
-    """Where git is needed and fails, all between the first and the last difference is one stretch."""
+    """Return the hunks that differ. If git is needed and fails, all from the first to the last difference is one."""
     head, tail = common_ends(old, new)
     numbers: dict[Hashable, int] = {}
     a, b = ([numbers.setdefault(line, len(numbers)) for line in each[head : len(each) - tail]] for each in (old, new))
@@ -24,7 +24,7 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
         found = [Hunk(0, len(a), 0, len(b))] if a or b else []
     else:
         found = _by_rapidfuzz(a, b) if len(a) * len(b) <= _MOST_PAIRS else _by_git(a, b)
-    return [Hunk(*(line + head for line in stretch)) for stretch in found]
+    return [Hunk(*(line + head for line in hunk)) for hunk in found]
 
 
 def _by_rapidfuzz(a: list[int], b: list[int]) -> list[Hunk]:
@@ -39,7 +39,7 @@ def _by_rapidfuzz(a: list[int], b: list[int]) -> list[Hunk]:
 
 
 def _by_git(a: list[int], b: list[int]) -> list[Hunk]:
-    """It is given the lines' numbers, so none of the user's text lies in a temporary file."""
+    """Have git compare the lines' numbers, so that none of the user's text lies in a temporary file."""
     from tempfile import TemporaryDirectory
 
     hunks = []
@@ -52,7 +52,7 @@ def _by_git(a: list[int], b: list[int]) -> list[Hunk]:
 
 
 def _bounds(first: bytes, count: bytes) -> tuple[int, int]:
-    """An empty side of a hunk names the line before it."""
+    """Return the start and end of one side of a hunk. An empty side names the line before it."""
     size = int(count or 1)
     start = int(first) - bool(size)
     return start, start + size

@@ -7,7 +7,7 @@ from .repository import Git
 
 
 def merged(git: Git, base: str, ours: str, theirs: str) -> str | None:
-    """Where both changed the same lines, both versions stay. None where there is no git."""
+    """Merge two edits of a text. Where both changed the same lines, both versions stay. None if there is no git."""
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("ours", "base", "theirs")]
         for file, text in zip(files, (ours, base, theirs), strict=True):

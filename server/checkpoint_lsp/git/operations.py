@@ -18,7 +18,7 @@ _REFS = ("CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
 def operation_in_progress(git: Git) -> str | None:
-    """Its git subcommand."""
+    """Return the subcommand that git is in the middle of."""
     if git.folder is None:
         return None
     has_reftable = (git.folder / "reftable").is_dir()

@@ -24,6 +24,8 @@ _LARGEST_HASHED = 64 * 1024 * 1024
 
 
 class Uncommitted(NamedTuple):
+    """The files that differ from HEAD."""
+
     paths: list[str]
     doubtful: list[str]
     """Files that were touched but kept their size. Only their filter could tell whether they have changed."""
@@ -111,7 +113,10 @@ def without_filters(git: Git) -> dict[str, str]:
 
 
 def _behind_filters(git: Git, paths: list[str]) -> dict[str, bool | None]:
-    """Whether each of these that has a filter has changed. Without the filter, git says so of any that it reads."""
+    """Whether each of these that has a filter has changed. Without the filter, git says so of any that it reads.
+
+    Only `ls-files --debug` gives the size and time in the index. A file whose entry cannot be read counts as changed.
+    """
     filtered = sorted(git.with_attribute(paths, "filter"))
     answers = {}
     for batch in batches(filtered):

@@ -17,7 +17,7 @@ class FileState(NamedTuple):
 
 
 class Swap(NamedTuple):
-    """None stands for no file."""
+    """One file's old and new state. None stands for no file."""
 
     file: Path
     old: FileState | None
@@ -37,7 +37,9 @@ class HalfDone(OSError):
 
 
 def swap(root: Path, swaps: list[Swap]) -> None:
-    """Both states of every file are first written near it, so that going either way only takes renames.
+    """Replace all the files or none.
+
+    Both states of every file are first written near it, so that going either way only takes renames.
 
     Removals go first, so that a file can take a folder's place and the reverse. A folder that they empty goes too.
     The caller holds the store's lock.
@@ -60,7 +62,7 @@ def clear_staged(root: Path, files: list[Path]) -> None:
 
 
 def _remove_empty_folders(root: Path, files: list[Path]) -> None:
-    """As git does, it leaves the one in which the user stands."""
+    """Remove the folders that have become empty, except, as in git, the user's current one."""
     for folder in _folders_of(root, files):
         with suppress(OSError):
             if folder != Path.cwd():
@@ -81,7 +83,7 @@ def _rename_all(staged: list[_Staged]) -> None:
 
 
 def _stage(each: Swap, number: int, written: set[Path], staging: Callable[[Path], Path]) -> _Staged:
-    """The copies go into the nearest folder that exists and is not itself to be replaced by a file."""
+    """Write the copies into the nearest folder that exists and is not itself to be replaced by a file."""
     folders = (above for above in each.file.parents if written.isdisjoint((above, *above.parents)))
     try:
         folder = staging(next(filter(Path.is_dir, folders)))
@@ -106,5 +108,5 @@ def _take(file: Path, copy: Path | None) -> None:
 
 
 def _folders_of(root: Path, files: list[Path]) -> list[Path]:
-    """The folders between the root and the files, each before its parent."""
+    """List the folders between the root and the files, each before its parent."""
     return sorted({above for file in files for above in file.parents if root in above.parents}, reverse=True)

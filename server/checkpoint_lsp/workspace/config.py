@@ -52,7 +52,7 @@ class Config(NamedTuple):
 
 
 def load_config(root: Path, store: Store) -> Config:
-    """The settings in the root's config files. A mistake in them is the result's `problem`."""
+    """Read the settings in the root's config files. A mistake in them is the result's `problem`."""
     contents: dict[str, bytes | str] = {name: _read(root, name) for name in CONFIG_FILES if (root / name).exists()}
     if not contents:
         return Config()
@@ -66,7 +66,7 @@ def load_config(root: Path, store: Store) -> Config:
 
 
 def _read(root: Path, name: str) -> bytes | str:
-    """The content, or why it cannot be read."""
+    """Return the content, or why it cannot be read."""
     try:
         return read_bytes(root, name)
     except Unreadable as error:

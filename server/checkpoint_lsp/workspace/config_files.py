@@ -22,7 +22,7 @@ _SESSION_TRIGGERS = {"before_refactor", "after_bug_found", "before_risky_change"
 
 
 def parse_config(contents: Mapping[str, bytes | str]) -> Config:
-    """From the files that exist, by name: each one's bytes, or why it cannot be read."""
+    """Parse the config files that exist, given by name with their bytes or with why they cannot be read."""
     config = Config()
     for name, read in ((CONFIG, _with_ours), (SESSION_CONFIG, _with_session), (AGENTS_CONFIG, _with_agents)):
         if name in contents:
@@ -90,7 +90,7 @@ def _with_session(config: Config, text: str) -> Config:
 
 
 def _with_agents(config: Config, text: str) -> Config:
-    """The file belongs to another tool, so only its two keys are judged. Each may stand in any of its documents."""
+    """Add our two keys of `.agents.yml`, from any of its documents. The rest belongs to another tool."""
     try:
         documents = list(yaml.compose_all(text, yaml.SafeLoader))
     except (yaml.YAMLError, RecursionError) as error:
@@ -122,7 +122,7 @@ def _ledger_path(value: object, text: str) -> str:
 
 
 def _globs(patterns: Iterable[str]) -> tuple[str, ...]:
-    """As people write them: `./docs/` is all in that folder, and `**` spans folders even inside a name."""
+    """Read patterns as people write them: `./docs/` is all in that folder, and `**` spans folders even in a name."""
     found = []
     for pattern in patterns:
         pattern = pattern.replace("\\", "/").removeprefix("./").lstrip("/")
@@ -157,6 +157,7 @@ def _drop(values: Any, keys: tuple[str, ...]) -> bool:
 
 
 def _error(file: str, text: str, wrong: resources.Violation) -> UsageError:
+    """Return the message for a wrong key, with its line. The parsers give no positions, so it is searched for."""
     uncommented, at = re.sub(r"(?m)^\s*#.*", lambda match: " " * len(match[0]), text), 0
     for key in wrong.keys:
         if match := re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[=:.\]]").search(uncommented, at):

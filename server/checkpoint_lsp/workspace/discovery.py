@@ -31,7 +31,7 @@ _DEEPEST_WALKED = 4
 
 
 def found_notes(workspace: Workspace) -> list[Checkpoint]:
-    """The likeliest files are read first, and none close to the deadline."""
+    """Return the notes at no location. The likeliest files are read first, and none close to the deadline."""
     if not workspace.config.discover:
         return []
     pointers, notes = _pointers(workspace), dict[str, Checkpoint | None]()
@@ -46,16 +46,18 @@ def found_notes(workspace: Workspace) -> list[Checkpoint]:
 
 
 def is_note(workspace: Workspace, path: str) -> bool:
+    """Whether a file is a checkpoint at a location, or would be found as a note."""
     return workspace.is_checkpoint(path) or _find_one(workspace, path) is not None
 
 
 def with_origin(workspace: Workspace, checkpoint: Checkpoint) -> Checkpoint:
+    """Return the checkpoint, marked as found if it is a found note."""
     found = None if workspace.is_checkpoint(checkpoint.path) else _find_one(workspace, checkpoint.path)
     return _as_found(checkpoint, found) if found else checkpoint
 
 
 def _find_one(workspace: Workspace, path: str) -> Found | None:
-    """The same question for one file that is at no location, with no list of the others."""
+    """Judge one file that is at no location, with no list of the others."""
     hint = hint_of_path(path)
     if not workspace.config.discover or hint is PathHint.NEVER:
         return None
@@ -63,12 +65,12 @@ def _find_one(workspace: Workspace, path: str) -> Found | None:
 
 
 def _as_found(checkpoint: Checkpoint, found: Found) -> Checkpoint:
-    """It is the user's document, so never an autosave that could be pruned."""
+    """Mark a note as found. It is the user's document, so never an autosave that could be pruned."""
     return replace(checkpoint, found=found, is_autosave=False)
 
 
 def _lists_of_paths(workspace: Workspace) -> Iterator[list[str]]:
-    """What is in the folders where people keep notes that git ignores, then git's own lists."""
+    """Yield the files in the folders where people keep notes that git ignores, then git's own lists."""
     homes = resources.load("notes")["ignored_homes"].split()
 
     def is_skipped(folder: str) -> bool:
@@ -80,7 +82,7 @@ def _lists_of_paths(workspace: Workspace) -> Iterator[list[str]]:
 
 
 def _candidates(paths: list[str], pointers: dict[str, str]) -> dict[str, PathHint]:
-    """Past the limits, the strongest hints stay, then the shallowest paths, then the last by name."""
+    """Choose the files to read: the strongest hints first, then the shallowest paths, then the last by name."""
     hints = {path: hint_of_path(path) for path in sorted(set(paths), reverse=True)}
     ranked = sorted(hints, key=lambda path: (-hints[path], path.count("/")))
     hinted = [path for path in ranked if hints[path] >= PathHint.WEAK]
@@ -90,7 +92,7 @@ def _candidates(paths: list[str], pointers: dict[str, str]) -> dict[str, PathHin
 
 
 def _judge(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> Found | None:
-    """A file that is huge, binary or unreadable is passed over."""
+    """Say what shows that a file is a note, if anything does. One that is huge, binary or unreadable is none."""
     content = read_if_possible(workspace.root, path, MAX_SIZE) if pointer or hint > PathHint.NONE else None
     if not content:
         return None
@@ -116,7 +118,7 @@ def _by_content(workspace: Workspace, path: str, hint: PathHint, pointer: str | 
 
 
 def _is_free(workspace: Workspace, path: str) -> bool:
-    """It is not located, excluded, a link to another file, a companion, or in a workspace of its own."""
+    """Whether a file is not located, excluded, a link, a companion, or in a workspace of its own."""
     root, (folder, name) = workspace.root, posixpath.split(path)
     if workspace.is_checkpoint(path) or globs.matches(path, workspace.config.exclude) or os.path.islink(root / path):
         return False
@@ -137,7 +139,7 @@ def _is_companion(workspace: Workspace, folder: str, name: str) -> bool:
 
 
 def _pointers(workspace: Workspace) -> dict[str, str]:
-    """The rule file that points to each path. The paths are in lower case."""
+    """Return the rule file that points to each path. The paths are in lower case."""
     contents = {path: read_if_possible(workspace.root, path, MAX_SIZE) for path in _rule_files(workspace)}
 
     def read() -> dict[str, str]:

@@ -11,16 +11,17 @@ _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.IGNORECASE
 
 
 def matches(path: str, patterns: tuple[str, ...]) -> bool:
+    """Whether a path matches any of the patterns."""
     return bool(patterns) and _compile(patterns).match(path)
 
 
 def literal(path: str) -> str:
-    """The pattern that matches only this path."""
+    """Return the pattern that matches only this path."""
     return re.sub(r"[*?\[]", r"[\g<0>]", path)
 
 
 def expand(root: Path, patterns: list[str]) -> list[str]:
-    """What matches on disk, from the root and with forward slashes."""
+    """List what matches on disk, from the root and with forward slashes."""
     return [path.replace(os.sep, "/") for path in glob.glob(patterns, flags=_FLAGS, root_dir=root, limit=0)]
 
 

@@ -47,7 +47,7 @@ class FileIndex:
         self.is_ready = True
 
     def learn_names(self, earlier: "FileIndex") -> None:
-        """For a process that lives on: with all names marked, most misses need no search."""
+        """Mark the hash of every name, so that most misses need no search. It pays off in a process that lives on."""
         parts = list(self._parts())
         if earlier._names is not None and parts == list(earlier._parts()):
             self._names = earlier._names
@@ -78,10 +78,11 @@ class FileIndex:
         return [entry[1:] for entry in list(self._parts())[-1].split("\0") if entry]
 
     def ending_with(self, suffix: str) -> list[str]:
-        """Paths whose last parts are `suffix`."""
+        """Return the paths whose last parts are `suffix`."""
         return [path for part in self._parts(suffix) for path in _search(part, f"/{suffix}\0")]
 
     def hidden_ending_with(self, suffix: str) -> list[str]:
+        """Return such paths in ignored folders, nested repositories and submodules."""
         return _search(self._hidden, f"/{suffix}\0")
 
     def is_left_out(self, path: str) -> bool:
@@ -95,14 +96,14 @@ class FileIndex:
         return [path for part in self._parts() for path in _search(part, f"{extension}\0", None)]
 
     def documents(self) -> Iterator[list[str]]:
-        """The files of a type that notes have: the tracked ones, which come sooner, then the others."""
+        """Yield the files of a type that notes have: the tracked ones, which come sooner, then the others."""
         for number, part in enumerate(self._parts()):
             if number not in self._documents:
                 self._documents[number] = [path[1:] for path in paths_ending_with(part, NOTE_ENDINGS)]
             yield self._documents[number]
 
     def markdown_with(self, words: Iterable[str]) -> list[str]:
-        """The Markdown files whose path holds one of the lower-case words."""
+        """Return the Markdown files whose path holds one of the lower-case words."""
         found = []
         for documents in self.documents():
             paths = list(filter(is_markdown_file, documents))
@@ -113,13 +114,14 @@ class FileIndex:
         return found
 
     def folder_ending_with(self, suffix: str) -> str | None:
+        """Return a folder whose last parts are `suffix`."""
         for part in self._parts(suffix):
             if (at := part.find(f"/{suffix}/")) >= 0:
                 return part[part.rfind("\0", 0, at) + 2 : at + 1 + len(suffix)]
         return None
 
     def _parts(self, suffix: str | None = None) -> Iterator[str]:
-        """The tracked files, which come sooner, then the others. Nothing, if `suffix` is known to be in neither."""
+        """Yield the list of tracked files, then the others. There is none if `suffix` is known to be in neither."""
         if suffix and self._names and not all(self._names[hash(name) % _MARKS] for name in suffix.split("/")):
             return
         tracked = self.listing.tracked()
@@ -129,7 +131,7 @@ class FileIndex:
 
     @cached_property
     def _walked(self) -> tuple[str, bool]:
-        """Like git, it lists a repository in the workspace as one entry that ends with a slash."""
+        """The files on disk, and whether that is all. As in git's list, an inner repository is one entry."""
         repositories = []
 
         def is_skipped(folder: str) -> bool:

@@ -27,13 +27,15 @@ _PACKAGE_MARKERS = (
 
 
 class Location(NamedTuple):
+    """The package that a checkpoint belongs to, and the dialect that its place suggests."""
+
     package: str
     """Empty for the root, or else ending with a slash."""
     dialect: Dialect
 
 
 def find_root(start: Path) -> Path:
-    """The nearest folder that a config or git marks, else the nearest that holds a location, else `start`."""
+    """Return the nearest folder that a config or git marks, else the nearest that holds a location, else `start`."""
     start = Path(os.path.realpath(start))
     if marked := marked_root(start):
         return marked
@@ -48,7 +50,7 @@ def find_root(start: Path) -> Path:
 
 
 def root_for(file: Path, opened: Path | None) -> Path:
-    """The root of the workspace that holds a file. The opened root wins over a guess, but not over a config or git."""
+    """Return the root of a file's workspace. The opened root wins over a guess, but not over a config or git."""
     folder = file if file.is_dir() else file.parent
     if opened and relative(opened, file) is not None:
         return marked_root(folder) or opened
@@ -56,7 +58,7 @@ def root_for(file: Path, opened: Path | None) -> Path:
 
 
 def locate(root: Path, config: Config, path: str) -> Location | None:
-    """None for a file that is no checkpoint."""
+    """Return a file's location, or None if it is no checkpoint."""
     parts = path.split("/")
     if globs.matches(path, config.exclude):
         return None
@@ -71,19 +73,20 @@ def locate(root: Path, config: Config, path: str) -> Location | None:
 
 
 def discover(root: Path, config: Config, index: FileIndex) -> list[str]:
-    """Every checkpoint's path. The root's are read from disk, ignored or not."""
+    """List every checkpoint at a location. The root's are read from disk, ignored or not."""
     own = at_root(root, config)
     return own + in_packages_of(root, config, index, own)
 
 
 def in_packages_of(root: Path, config: Config, index: FileIndex, own: list[str]) -> list[str]:
-    """The checkpoints beside the root's `own`. They have to wait for the list of files."""
+    """List the checkpoints beside the root's `own`. This waits for the list of files."""
     words = set(map(_longest_word, _all_patterns(config)))
     paths = sorted(set(index.markdown_with(words)) - set(own))
     return [path for path in paths if locate(root, config, path) and os.path.lexists(root / path)]
 
 
 def at_root(root: Path, config: Config) -> list[str]:
+    """List the checkpoints at the root's own locations, which needs no list of files."""
     shallow = [pattern for pattern in _all_patterns(config) if "**" not in pattern]
     found = set(globs.expand(root, shallow))
     for pattern in _all_patterns(config):
@@ -93,11 +96,12 @@ def at_root(root: Path, config: Config) -> list[str]:
 
 
 def archived(root: Path) -> list[str]:
+    """List the archived checkpoints."""
     return sorted(path for path in globs.expand(root, [f"{ARCHIVE}/*.md"]) if _is_listed_inside(root, path))
 
 
 def location_folders(root: Path, config: Config) -> set[str]:
-    """The folders in which a new checkpoint could appear, whether or not they exist yet."""
+    """Return the folders in which a new checkpoint could appear, whether or not they exist yet."""
     folders = set()
     for pattern in _all_patterns(config):
         fixed = takewhile(lambda part: "*" not in part, pattern.split("/")[:-1])
@@ -120,7 +124,7 @@ def _all_patterns(config: Config) -> list[str]:
 
 
 def _spelt_out(config: Config, path: str) -> Location | None:
-    """A path that the config gives in full counts even where no pattern would."""
+    """Locate a path that the config gives in full, which counts even where no pattern would."""
     return Location("", Dialect.HANDOFF) if globs.literal(path) in config.locations else None
 
 
@@ -132,7 +136,7 @@ def _dialect_at(config: Config, path: str) -> Dialect | None:
 
 
 def _deep(root: Path, pattern: str) -> list[str]:
-    """The files that match a pattern with `**`. A glob would also walk `node_modules` and `.git`."""
+    """List the files that match a pattern with `**`. A glob would also walk `node_modules` and `.git`."""
     above = pattern.partition("**")[0]
     folders = [folder for folder in globs.expand(root, [above]) if inside(root, folder)] if above else [""]
 
@@ -145,18 +149,18 @@ def _deep(root: Path, pattern: str) -> list[str]:
 
 
 def _is_listed_inside(root: Path, path: str) -> bool:
-    """The entry itself may be a link out of the workspace: that is reported when it is read."""
+    """Whether a file's folder is in the workspace. A file that links out of it is reported when it is read."""
     is_reached = ".." not in path.split("/") and inside(root, posixpath.dirname(path)) is not None
     return is_reached and not os.path.isdir(root / path)
 
 
 def _longest_word(pattern: str) -> str:
-    """A piece that every match holds."""
+    """Return a piece of text that every match of the pattern holds."""
     return max(re.split(r"[*?]|\[.*?\]", pattern.lower()), key=len)
 
 
 def _is_package(root: Path, package: str, rest: str) -> bool:
-    """A folder of checkpoints is telling anywhere. A lone `CHECKPOINT.md` is so only beside a manifest."""
+    """Whether a folder counts as a package: with a folder of checkpoints, or a `CHECKPOINT.md` and a manifest."""
     parts = package.split("/")[:-1]
     if is_in_inner_workspace(root, package) or not _NEVER_UNDER.isdisjoint(parts):
         return False

@@ -17,7 +17,7 @@ _LONGEST_LINE = 1000
 
 
 def pointed_to(rule_file: str, content: bytes) -> list[str]:
-    """The paths that may be meant, from the root. They need not exist."""
+    """Return the paths that a rule file may point to, from the root. They need not exist."""
     try:
         written = list(_to_be_read(decode(content).text))
     except Unreadable:
@@ -28,7 +28,7 @@ def pointed_to(rule_file: str, content: bytes) -> list[str]:
 
 
 def _to_be_read(text: str) -> Iterator[str]:
-    """An import with `@` says so by itself. Otherwise its line must, or the heading or lead above it."""
+    """Yield each path that is imported with `@`, or whose line, heading or lead says that it is to be read."""
     lead = ""
     for whole in text.replace("\\", "/").splitlines():
         line = whole[:_LONGEST_LINE].strip()

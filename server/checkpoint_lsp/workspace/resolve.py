@@ -20,12 +20,14 @@ _OUT_OF_REACH = Target(Presence.UNCHECKED, unseen=Unseen.OUT_OF_REACH)
 
 
 class Resolver:
+    """The look-up of one note's references."""
+
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self.workspace, self.checkpoint = workspace, checkpoint
         self._known: dict[tuple[str, bool, Certainty], Target] = {}
 
     def resolve_all(self, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
-        """A code span that is one file's name, letter for letter, takes the place of the references inside it."""
+        """Resolve references. A code span that is exactly one file's name replaces the references inside it."""
         targets: dict[Reference, Target] = {}
         for reference in references:
             whole = reference.whole
@@ -74,7 +76,7 @@ class Resolver:
         return self._find(path, reference, search=search) or self._missing(path, reference)
 
     def _candidates(self, path: str, reference: Reference) -> list[str]:
-        """The root-relative paths that it may stand for, likeliest first."""
+        """Return the root-relative paths that a written one may mean, likeliest first."""
         if re.match(r"/|[A-Za-z]:/", path):
             within = self.workspace.relative(path) if os.path.isabs(path) else None
             joined = [within] if within else [base + path[1:] for base in (self._package, "") if path[0] == "/"]
@@ -134,7 +136,7 @@ class Resolver:
         return Target(Presence.MISSING, candidates[0]) if self.workspace.index.is_complete else _unchecked(reference)
 
     def _would_be_ignored(self, path: str, candidates: list[str], reference: Reference) -> bool:
-        """By git. That the checkpoint's own folder is ignored says nothing about a path that is no link."""
+        """Whether git would ignore the path. That the note's own folder is ignored counts only for a link."""
         deepest = path.count("/") + self._package.count("/")
         tried = candidates[:1] if reference.is_link else [each for each in candidates if each.count("/") <= deepest]
         slash = "/" if path.endswith("/") else ""
@@ -171,27 +173,27 @@ def _stat(workspace: Workspace, path: str) -> Target | None:
 
 
 def _spellings(path: str) -> Iterable[str]:
-    """An accent may be part of its letter, or follow it, as in names that come from macOS."""
+    """Return the path's Unicode forms. An accent may be part of its letter, or follow it, as on macOS."""
     if path.isascii():
         return (path,)
     return dict.fromkeys((path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)))
 
 
 def _in_true_case(root: Path, target: Target) -> Target:
-    """Windows and macOS find a file in any case, but git and the header know it by one."""
+    """Return the target in the case that the disk has. Windows and macOS open any, but git knows only that one."""
     if not target.path or not os.path.lexists(os.path.join(root, target.path.swapcase())):
         return target
     return target._replace(path="/".join(true_case(root, target.path.split("/"))))
 
 
 def _unchecked(reference: Reference) -> Target:
-    """It only counts against the checkpoint's freshness if it is sure to be a file."""
+    """Return an unchecked target, which counts against freshness only if the reference is sure to be a file."""
     return _OUT_OF_REACH if reference.certainty is Certainty.FILE else _UNCHECKED
 
 
 @lru_cache(maxsize=8)
 def _by_file_name(baselines: tuple[Baseline, ...]) -> Mapping[str, set[str]]:
-    """The paths in a header, which stays the same from one keystroke to the next."""
+    """Index the paths in a header, which stays the same from one keystroke to the next."""
     by_name: dict[str, set[str]] = {}
     for baseline in baselines:
         if not re.search(r"^/|^[A-Za-z]:|\\|(?:^|/)\.\.(?:/|$)", baseline.path):  # a header is untrusted too
@@ -200,7 +202,7 @@ def _by_file_name(baselines: tuple[Baseline, ...]) -> Mapping[str, set[str]]:
 
 
 def _suffix(path: str) -> str:
-    """The part that a listed path must end with."""
+    """Return the part that a listed path must end with."""
     if "..." in path and "[..." not in path:
         return path.rpartition("...")[2].strip("/")
     return "" if re.match(r"\.\./|[A-Za-z]:/", path) else path.removeprefix("./").strip("/")

@@ -14,7 +14,7 @@ _JUST_RECIPE = re.compile(rf"(?m)^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:\n]*)?
 
 
 def tasks_in(content: bytes, syntax: str) -> Tasks | None:
-    """None if the file cannot be read, or may define tasks that it does not name."""
+    """Return a file's tasks. None if it cannot be read, or may define tasks that it does not name."""
     text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     try:
         return _READERS[syntax](text) if text.strip() else {}
@@ -39,11 +39,15 @@ def _of_json(text: str) -> Tasks:
     return _named(whole.get("scripts") or whole.get("tasks"))
 
 
-def _of_yaml(text: str) -> Tasks:
-    """By indentation, so that no alias is expanded."""
-    block = re.search(r"(?m)^tasks: *\n((?:[ #].*\n?|\n)*)", text)
-    entries = re.findall(r"(?m)^( +)[\"']?([\w:-]+)[\"']?:(?=\s)(.*(?:\n\1 .*)*)", block[1] if block else "")
-    return {name: body.strip() for _, name, body in entries}
+def _of_yaml(text: str) -> Tasks | None:
+    from ..note.parser.yaml_text import YamlError, compose, span_of
+
+    try:
+        whole = compose(text, allow_aliases=True)
+    except YamlError:
+        return None
+    tasks = [task for key, value in (whole.value if whole else ()) if key.value == "tasks" for task in value.value]
+    return {name.value: text[slice(*span_of(body))].strip() for name, body in tasks}
 
 
 def _of_pyproject(text: str) -> Tasks:

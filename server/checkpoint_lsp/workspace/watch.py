@@ -15,7 +15,7 @@ _Signature = tuple[int, int, int, int] | None
 
 
 class Watcher:
-    """Calls `on_change` from its own thread. Events are hints: the receiver looks at the files itself.
+    """A thread that calls `on_change` for changed paths. Events are hints: the receiver reads the files itself.
 
     A path need not exist: its nearest existing ancestor is watched, and the watch moves down as folders appear.
     """
@@ -91,7 +91,7 @@ class Watcher:
         return path in self._on_the_way or os.path.dirname(path) in self._folders
 
     def _targets(self) -> dict[str, int]:
-        """The folders to watch, each with its identity, which changes when it is made anew."""
+        """Return the folders to watch, each with its identity, which changes when it is made anew."""
         targets = {}
         for folder in {os.path.dirname(file) for file in self._files} | self._folders:
             if _WATCHES_THE_TREE and Path(folder).is_relative_to(self._root):
@@ -103,7 +103,7 @@ class Watcher:
         return targets
 
     def _report(self, hinted: set[str]) -> None:
-        """Newly followed paths are reported apart: they may have changed since the receiver looked."""
+        """Report changes, and separately the newly followed paths, which may have changed before they were watched."""
         now = {path: _signature(path) for path in self._files | self._folders}
         changed = hinted | {path for path, signature in now.items() if self._seen.get(path, signature) != signature}
         new, self._seen = now.keys() - self._seen.keys(), now

@@ -1,4 +1,4 @@
-"""One look at a workspace: its config, git, file list and store, and its checkpoints' text."""
+"""A snapshot of a workspace: its config, git, file list and store, and its checkpoints' text."""
 
 import math
 import os
@@ -33,6 +33,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Workspace:
+    """A snapshot of a work tree. It remembers its answers, so a process that lives on calls `refreshed`."""
+
     root: Path
     config: Config
     git: Git
@@ -42,30 +44,30 @@ class Workspace:
     deadline: float = math.inf
     """The monotonic time after which finding and comparing are cut short. Only hooks have one."""
     cache_reads: bool = False
-    """Whether no work file is written while it is in use, so that many notes can share one look at a file."""
+    """Whether each work file is read only once, for many notes. No work file may be written meanwhile."""
     current_folder: Path | None = None
     """Where the user stands, if they type paths in a shell."""
 
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
-        """The workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
+        """Open the workspace that holds a folder, with its listing if that has been started. Raises UsageError."""
         return Workspace.at(listing.git.root if listing else find_root(start), listing=listing).with_valid_config()
 
     @staticmethod
     def at(root: Path, listing: Listing | None = None, deadline: float = math.inf) -> "Workspace":
-        """The workspace with that root. What is wrong in its config has the default, and is `config.problem`."""
+        """Open the workspace with that root. What is wrong in its config has the default, and is `config.problem`."""
         git, store = Git(root, deadline=deadline), Store(root)
         index = FileIndex(listing or Listing(git, deadline))
         return Workspace(root, load_config(root, store), git, index, index.listing.status, store, deadline)
 
     def with_valid_config(self) -> "Workspace":
-        """Itself. Raises UsageError if its config has a mistake."""
+        """Return the workspace itself. Raises UsageError if its config has a mistake."""
         if self.config.problem:
             raise UsageError(self.config.problem)
         return self
 
     def standing_in(self, folder: Path) -> "Workspace":
-        """The same workspace, for a user whose shell is in that folder."""
+        """Return the same workspace, for a user whose shell is in that folder."""
         return replace(self, current_folder=folder)
 
     def refreshed(self, *, relist: bool = True) -> "Workspace":
@@ -76,7 +78,7 @@ class Workspace:
         return replace(self, git=listing.git, index=index, status=listing.status, store=store, cache_reads=False)
 
     def for_checking(self, paths: Iterable[str]) -> "Workspace":
-        """A still look, for which git has been asked about all of these notes at once."""
+        """Return the workspace set to read each work file once, with these notes' committed texts read in one call."""
         if self.git.head:
             self.git.prefetch_blobs((self.git.head, path) for path in paths)
         return replace(self, cache_reads=True)
@@ -92,7 +94,7 @@ class Workspace:
 
     @cached_property
     def answers(self) -> dict[object, Any]:
-        """For `memoized`."""
+        """The results of the `memoized` functions."""
         return {}
 
     @property
@@ -107,7 +109,7 @@ class Workspace:
         return relative(self.root, Path(os.path.abspath(path)))
 
     def readings_of(self, typed: str) -> list[str]:
-        """The root-relative paths that a typed one may mean, the likeliest first.
+        """Return the root-relative paths that a typed one may mean, the likeliest first.
 
         It starts from the current folder. Unless it opens with `./` or `../`, it may also be as `list` prints it.
         """
@@ -116,23 +118,25 @@ class Workspace:
         return list(dict.fromkeys(filter(None, (self.relative(start / typed) for start in starts))))
 
     def is_checkpoint(self, path: str) -> bool:
+        """Whether a path is at one of the locations of checkpoints."""
         return locate(self.root, self.config, path) is not None
 
     def is_bookkeeping(self, path: str) -> bool:
-        """Checkpoints and working notes change all the time, which is no work and makes no claim stale."""
+        """Whether a path is a checkpoint or a working note. A change to one is no work, and makes no claim stale."""
         is_ours = (
             path in WORKING_NOTES or path.startswith(("memory/checkpoints/", ".session/")) or path.endswith(TEMPORARY)
         )
         return is_ours or (is_markdown_file(path) and self.is_checkpoint(path))
 
     def is_ignored(self, path: str) -> bool:
-        """By git, for which a tracked file is not ignored whatever the patterns say."""
+        """Whether git ignores a file. A tracked one is not ignored, whatever the patterns say."""
         return self.index.ignore.covers(path) and not self.git.tracks(path)
 
     def without_bookkeeping(self, paths: list[str]) -> list[str]:
         return [path for path in paths if not self.is_bookkeeping(path)]
 
     def package_of(self, path: str) -> str:
+        """Return the folder of the package that a checkpoint belongs to, which is empty for the root."""
         location = locate(self.root, self.config, path)
         return location.package if location else ""
 
@@ -143,7 +147,7 @@ class Workspace:
         return map(self.load, [*self.paths(), *archived(self.root)])
 
     def read(self, path: str) -> Decoded:
-        """Raises Unreadable."""
+        """Read and decode a note's file. Raises Unreadable."""
         return decode(read_bytes(self.root, path, MAX_SIZE))
 
     def load(self, path: str) -> Checkpoint:
@@ -166,11 +170,12 @@ class Workspace:
         return cached(self.store, f":{compute.__name__}:{checkpoint.path}", inputs, partial(compute, checkpoint))
 
     def parse_bytes(self, path: str, content: bytes) -> Checkpoint:
-        """Raises Unreadable."""
+        """Decode and parse a note's content. Raises Unreadable."""
         text, encoding = decode(content)
         return replace(self.parse(path, text), encoding=encoding)
 
     def parse(self, path: str, text: str) -> Checkpoint:
+        """Parse a text with the options that the config gives for its path."""
         from ..note.parser.parse import parse  # which most runs do without, thanks to the cache
 
         return parse(text, path, self._parse_options(path))
@@ -183,20 +188,20 @@ class Workspace:
         return ParseOptions(self.config.synonyms, (), dialect)
 
 
-def memoized(ask: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
-    """For what the check of every checkpoint in a list would ask again. The answer goes when the workspace does."""
+def memoized(function: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
+    """Make a function of a workspace remember its results for as long as that snapshot lives."""
 
-    def remembered(workspace: Workspace, /, *arguments: P.args, **named: P.kwargs) -> T:
-        key = (ask, arguments, *named.items())
+    def with_memory(workspace: Workspace, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (function, arguments, *named.items())
         if key not in workspace.answers:
-            workspace.answers[key] = ask(workspace, *arguments, **named)
+            workspace.answers[key] = function(workspace, *arguments, **named)
         answer: T = workspace.answers[key]
         return answer
 
-    return remembered
+    return with_memory
 
 
-def memoized_read(ask: Callable[[Workspace, str], T]) -> Callable[[Workspace, str], T]:
-    """For a question about a work file, which any other look must ask anew."""
-    remembered = memoized(ask)
-    return lambda workspace, path: (remembered if workspace.cache_reads else ask)(workspace, path)
+def memoized_read(function: Callable[[Workspace, str], T]) -> Callable[[Workspace, str], T]:
+    """Make a function that reads a work file remember its results, but only in a snapshot with `cache_reads`."""
+    with_memory = memoized(function)
+    return lambda workspace, path: (with_memory if workspace.cache_reads else function)(workspace, path)

@@ -17,7 +17,7 @@ _OUR_IGNORE_FILE = "# Written by Checkpoint, so that its autosaves are never com
 
 
 def unused_path(root: Path, stem: str) -> str:
-    """`stem.md`, or `stem-2.md` and so on if that is taken."""
+    """Return `stem.md`, or `stem-2.md` and so on if that is taken."""
     path, numbers = f"{stem}.md", count(2)
     while os.path.lexists(root / path):
         path = f"{stem}-{next(numbers)}.md"
@@ -25,7 +25,7 @@ def unused_path(root: Path, stem: str) -> str:
 
 
 def writable(root: Path, path: str) -> Path:
-    """Where to write a root-relative path. Refuses what leads out of the workspace or into `.git`."""
+    """Return where to write a root-relative path. It refuses what leads out of the workspace or into `.git`."""
     real = inside(root, path)
     if real is None or ".git" in (part.lower() for part in Path(real).relative_to(root).parts):
         raise CheckpointError(f"{path} leads out of the workspace, so it is not written.")

@@ -29,7 +29,7 @@ class Pending(NamedTuple):
 
 
 def pending_files(workspace: Workspace, checked: Checked, changed: list[ChangedFile]) -> list[Pending]:
-    """The changed files, and those that would count as verified from then on without ever having been compared."""
+    """Return the changed files, and those that a refresh would call verified though they were never compared."""
     summaries: dict[str, list[str]] = {}
     for file in changed:
         summaries.setdefault(file.path, []).append(file.summary)
@@ -42,15 +42,17 @@ def pending_files(workspace: Workspace, checked: Checked, changed: list[ChangedF
 
 
 def has_pending_files(checked: Checked) -> bool:
+    """Whether a refresh would accept anything."""
     return any(has_changed(verdict) or _is_unverified(verdict) for verdict in checked.files)
 
 
 def has_changed(verdict: FileVerdict) -> bool:
+    """Whether a cited file has changed, moved or gone since its baseline."""
     return has_drifted(verdict) or _was_there(verdict)
 
 
 def changed_files(workspace: Workspace, checked: Checked) -> list[ChangedFile]:
-    """One for each file and range."""
+    """Return the old and the new text of each changed file and range."""
     baselines = Baselines(CheckContext(workspace, checked.checkpoint))
     verdicts: dict[object, FileVerdict] = {}
     for verdict in checked.files:
@@ -78,4 +80,5 @@ def _then_and_now(baselines: Baselines, verdict: FileVerdict) -> ChangedFile:
 
 
 def as_text(content: bytes | None) -> str | None:
+    """Return content as redacted text, or None if it is binary."""
     return None if content is None or b"\0" in content else redact(content.decode("utf-8", "replace"))

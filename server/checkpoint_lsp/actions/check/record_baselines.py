@@ -57,7 +57,7 @@ def _record(context: CheckContext, checked: Checked) -> None:
 
 
 def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: WasWritten) -> Checked:
-    """The file has just been written: take the baselines of its new lines, and check it."""
+    """Store the baselines of the new lines of a file that has just been written, and check it."""
     context = CheckContext(workspace, checkpoint)
     baselines, new = Baselines(context), []
     cited = cited_targets(context, checkpoint.references)
@@ -76,7 +76,7 @@ def record_written(workspace: Workspace, checkpoint: Checkpoint, was_written: Wa
 
 
 def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) -> Checked:
-    """The ranges that had moved have their new numbers: let their baselines follow, and check the file."""
+    """Store the baselines of ranges that a fix has renumbered, and check the file."""
     context = CheckContext(workspace, fixed)
     baselines, new = Baselines(context), []
     cited = cited_targets(context, fixed.references)
@@ -90,12 +90,12 @@ def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) 
 
 
 def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
-    """The file is about to be written: its present lines must not pass for new ones afterwards."""
+    """Store the baselines of a file that is about to be written, so that its lines do not pass for new ones."""
     return record_written(workspace, checkpoint, lambda _: False)
 
 
 def standing_doubts(workspace: Workspace, before: Checked, new: Checkpoint) -> tuple[DoubtedLine, ...]:
-    """The doubts about the lines that a new text leaves as they were, for its header."""
+    """Return the doubts about the lines that a new text leaves as they were, for its header."""
     lines = [
         *before.checkpoint.header.doubted,
         *doubted_lines(CheckContext(workspace, before.checkpoint), before.verdicts),
@@ -105,19 +105,19 @@ def standing_doubts(workspace: Workspace, before: Checked, new: Checkpoint) -> t
 
 
 def new_since(checkpoint: Checkpoint, previous_lines: Sequence[str]) -> WasWritten:
-    """The references that a version of the text did not have."""
+    """Return a test for the references that an earlier version of the text did not have."""
     return lambda reference: find_line(checkpoint, reference, previous_lines) is None
 
 
 def added_to(old: Checkpoint, said: Checkpoint | None = None) -> WasWritten:
-    """The references that an update has added, and those that its draft has `said` again."""
+    """Return a test for the references that an update has added, or that its draft has `said` again."""
     was_there = {(reference.key, reference.context) for reference in old.references}
     was_there -= {(reference.key, reference.context) for reference in said.references} if said else set()
     return lambda reference: (reference.key, reference.context) not in was_there
 
 
 def _adding(old: NoteRecord, new: list[StoredBaseline], text: SeenText | None) -> NoteRecord:
-    """Of too many texts one in the middle goes, which makes a few lines younger than they are."""
+    """Add baselines and a text to a record. Of too many texts a middle one goes, which makes a few lines younger."""
     texts = list(old.texts)
     if text and len(text.wording) <= LONGEST_TRACED and not (texts and texts[-1]._replace(time=text.time) == text):
         texts.append(text)
@@ -127,7 +127,7 @@ def _adding(old: NoteRecord, new: list[StoredBaseline], text: SeenText | None) -
 
 
 def _sorted_out(record: NoteRecord, checkpoint: Checkpoint, references: list[Reference]) -> NoteRecord:
-    """Those that the text's lines go by are current, and the others dropped."""
+    """Make the baselines that the text's lines use current, and the others dropped."""
     index = StoredBaselineIndex(record, checkpoint)
     in_use = {index.find(reference) for reference in references}
     every = [*record.dropped, *record.current]
@@ -147,7 +147,10 @@ def _keep_copies(workspace: Workspace, baselines: list[StoredBaseline]) -> None:
 
 
 def _update(workspace: Workspace, path: str, change: Callable[[NoteRecord], NoteRecord]) -> None:
-    """This has a lock of its own, since a check may run under the store's. A read-only store only costs certainty."""
+    """Change a note's record, unless the store is read-only, which only costs certainty.
+
+    This has a lock of its own, since a check may run under the store's.
+    """
     store = workspace.store
     stored = store.note_record(path)
     if change(stored) != stored:

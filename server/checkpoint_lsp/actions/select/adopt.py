@@ -16,7 +16,7 @@ from ..save.work_state import is_opted_in
 
 
 def adopt(workspace: Workspace, path: str) -> str:
-    """`path` is from the root. Of a folder, the Markdown files are adopted."""
+    """Make a file, or a folder's Markdown files, checkpoints, and return a message. `path` is from the root."""
     is_folder = _require(workspace, path)
     if not is_folder and workspace.is_checkpoint(path):
         return f"{path} is a checkpoint already."
@@ -31,6 +31,7 @@ def adopt(workspace: Workspace, path: str) -> str:
 
 
 def ignore(workspace: Workspace, path: str) -> str:
+    """Exclude a file or a folder, and return a message."""
     is_folder = _require(workspace, path)
     with workspace.store.lock():
         content = _moved(workspace, _pattern(path, is_folder), to="exclude", out_of="locations")
@@ -38,7 +39,7 @@ def ignore(workspace: Workspace, path: str) -> str:
 
 
 def _require(workspace: Workspace, path: str) -> bool:
-    """Says whether it is a folder."""
+    """Refuse a path that the config cannot name, and say whether it is a folder."""
     if path == ".":
         raise UsageError("That is the whole workspace. Name a file or a folder in it.")
     if not (workspace.root / path).exists():
@@ -53,7 +54,7 @@ def _pattern(path: str, is_folder: bool) -> str:
 
 
 def _moved(workspace: Workspace, pattern: str, *, to: str, out_of: str) -> bytes:
-    """The config with the pattern in one list and not in the other. Its comments and layout stay."""
+    """Return the config with the pattern in one list and not in the other. Its comments and layout stay."""
     text, encoding = workspace.read(CONFIG) if (workspace.root / CONFIG).exists() else Decoded("", Encoding())
     config = tomlkit.parse(text.replace("\r\n", "\n"))
     if pattern in config.get(out_of, ()):
@@ -66,7 +67,7 @@ def _moved(workspace: Workspace, pattern: str, *, to: str, out_of: str) -> bytes
 
 
 def _write(workspace: Workspace, content: bytes, config: Config) -> str:
-    """Gives a remark if the file is the workspace's first, since that opts it in to autosave."""
+    """Write the config. Return a remark if it is the workspace's first, since that switches autosave on."""
     starts_autosave = config.autosave.enabled and not is_opted_in(workspace)
     write_file(workspace.root, CONFIG, content)
     return " That file also switches autosave on, unless it sets `autosave.enabled = false`." if starts_autosave else ""

@@ -29,6 +29,8 @@ _HEAD_BYTES = 1000
 
 
 class Catalog:
+    """A workspace's notes in order of time."""
+
     def __init__(self, workspace: Workspace, *, with_found: bool = True, stop_at_deadline: bool = False) -> None:
         """With `stop_at_deadline`, checkpoints that there is no time to read are left out. Only readers may set it."""
         self.workspace, self._with_found, self._stop_at_deadline = workspace, with_found, stop_at_deadline
@@ -37,7 +39,7 @@ class Catalog:
 
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:
-        """Oldest first, by stated time. Ties and undated files go by commit time, then modification time."""
+        """The notes, oldest first by stated time. Ties and undated files go by commit time, then modification time."""
         located = self._load_in_time(self.at_root, _MORE_FOR_FINDING)  # while git is still listing
         found = found_notes(self.workspace) if self._with_found else []
         in_packages = in_packages_of(self.workspace.root, self.workspace.config, self.workspace.index, self.at_root)
@@ -58,7 +60,7 @@ class Catalog:
         return list(map(self.workspace.load, archived(self.workspace.root)))
 
     def when(self, checkpoint: Checkpoint) -> datetime:
-        """The stated time. The file's own time stands in for a missing date, or for the hour of a bare one."""
+        """Return a note's stated time. The file's time is used for a missing date, or for the hour of a bare one."""
         stated = _stated(checkpoint)
         if stated and not _needs_file_time(checkpoint):
             return stated
@@ -66,7 +68,7 @@ class Catalog:
         return filed if stated is None or stated < filed < stated + timedelta(days=1) else stated
 
     def filed_at(self, path: str) -> datetime:
-        """When the file was written: its modification time, or an earlier commit of the same text."""
+        """Return when a file was written: its modification time, or an earlier commit of the same text."""
         if path not in self._filed:
             self._date_files([path])
         return datetime.fromtimestamp(max(self._filed[path], 86400)).astimezone()
@@ -77,24 +79,24 @@ class Catalog:
         return [each for each in self.checkpoints if each.is_autosave and not self.workspace.package_of(each.path)]
 
     def at_latest(self, checkpoint: Checkpoint) -> datetime:
-        """For comparing: a note with a bare date that was filed on a later day counts from that date's end."""
+        """Return the time by which notes are compared. A bare date that was filed later counts from its day's end."""
         when = self.when(checkpoint)
         is_filed_later = _needs_file_time(checkpoint) and self._filed[checkpoint.path] > when.timestamp() + 1
         return when + timedelta(days=1, seconds=-1) if is_filed_later else when
 
     def saved_at(self, checkpoint: Checkpoint) -> float:
-        """To the second. A stated time has none to speak of, so from a minute after it back the file decides."""
+        """Return when exactly a note was saved. That is the file's time, up to a minute past the stated one."""
         stated, written = self.when(checkpoint).timestamp(), modified(self.workspace.root, checkpoint.path)
         return written if 0 < written < stated + 60 else stated
 
     def _order(self, checkpoint: Checkpoint) -> tuple[datetime, float, list[int], float]:
-        """Sorts the oldest first. Files that one commit brought go by the numbers in their names."""
+        """Return the key that sorts the oldest first. Files from one commit go by the numbers in their names."""
         filed = self._filed.get(checkpoint.path, 0)
         numbers = [int(number) for number in re.findall(r"[0-9]{1,18}", name_of(checkpoint.path))]
         return self.at_latest(checkpoint), filed, numbers, modified(self.workspace.root, checkpoint.path)
 
     def find(self, wanted: str) -> Checkpoint:
-        """By number from the oldest, path or name."""
+        """Find a checkpoint by its number from the oldest, its path or its name."""
         if wanted.isascii() and wanted.isdigit() and len(wanted) < 7:
             if not 0 < int(wanted) <= len(self.checkpoints):
                 raise CheckpointError(
@@ -114,12 +116,12 @@ class Catalog:
         return found[0]
 
     def _likeliest_first(self, paths: list[str]) -> list[str]:
-        """The order only matters in haste."""
+        """Put the paths that seem newest first, if the deadline may leave the rest unread."""
         guess = partial(_guessed_order, self.workspace.root)
         return sorted(paths, key=guess, reverse=True) if self._stop_at_deadline else paths
 
     def _load_in_time(self, paths: list[str], seconds_to_spare: float) -> list[Checkpoint]:
-        """The first is read in any case."""
+        """Load notes until the deadline is near, but at least one."""
         loaded: list[Checkpoint] = []
         for path in paths:
             if loaded and self._stop_at_deadline and self.workspace.seconds_left < AFTER_FINDING + seconds_to_spare:
@@ -129,7 +131,7 @@ class Catalog:
         return loaded
 
     def _date_files(self, paths: list[str]) -> None:
-        """A clone resets modification times, so an earlier commit of the same text counts instead."""
+        """Work out `filed_at` for several files at once. A clone resets modification times, so commits count too."""
         root, git = self.workspace.root, self.workspace.git
         if paths and git.head:
             git.prefetch_blobs((git.head, path) for path in paths)
@@ -156,7 +158,7 @@ class Catalog:
 
 
 def _guessed_order(root: Path, path: str) -> tuple[bytes, float, str]:
-    """With no parse: by the last date in its name or near its top, or else the file's."""
+    """Return a sort key that needs no parse: the last date in a file's name or near its top, or else its time."""
     written, head = modified(root, path), (read_if_possible(root, path, MAX_SIZE) or b"")[:_HEAD_BYTES]
     filed = f"{datetime.fromtimestamp(max(written, 86400)):%Y-%m-%d %H:%M:%S}".encode()
     return max(map(b" ".join, _STAMP.findall(os.fsencode(path) + head)), default=filed), written, path

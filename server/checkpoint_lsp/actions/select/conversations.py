@@ -12,7 +12,7 @@ from ...workspace.workspace import Workspace, memoized
 
 @memoized
 def journals_of(workspace: Workspace) -> dict[str, list[JournalEntry]]:
-    """By conversation, the newest first. What the user no longer wants kept is not told either."""
+    """Return each conversation's journal, the newest first, without what the user no longer wants kept."""
     choice = capture()
     read = {} if choice is Capture.OFF else workspace.store.journals.read_all()
     allowed = {key: each if choice is Capture.WORDS else without_words(each) for key, each in read.items()}
@@ -24,12 +24,15 @@ def conversation_of(workspace: Workspace, key: str) -> Conversation:
 
 
 def own_paths(workspace: Workspace, key: str | None) -> tuple[str, ...]:
-    """The checkpoints that a conversation has saved or restored."""
+    """Return the checkpoints that a conversation has saved or restored."""
     return conversation_of(workspace, key).own_paths if key else ()
 
 
 def works_from(workspace: Workspace, key: str, latest: str) -> Conversation | None:
-    """What it saved or restored. What it was only briefed with holds if the latest is another conversation's own."""
+    """Return a conversation's record if it has a checkpoint to go on from.
+
+    One that it was only briefed with counts if the latest is another conversation's own.
+    """
     conversation = conversation_of(workspace, key)
     return conversation if conversation.own or (conversation.path and is_taken(workspace, latest)) else None
 
@@ -40,6 +43,7 @@ def is_taken(workspace: Workspace, path: str) -> bool:
 
 
 def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) -> None:
+    """Record that a conversation has saved or restored a checkpoint."""
     if key and not checkpoint.is_autosave:
         old = conversation_of(workspace, key)
         earlier = tuple(path for path in old.own_paths if path != checkpoint.path)
@@ -47,16 +51,19 @@ def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) 
 
 
 def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None) -> None:
+    """Record the checkpoint that a conversation was briefed with."""
     old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
     earlier = tuple(each for each in old.own_paths if each != path)
     _change(workspace, key, Conversation(path, own=path in old.own_paths, earlier=earlier))
 
 
 def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:
+    """Record that a conversation was compacted, and whether it still needs a briefing."""
     _change(workspace, key, conversation_of(workspace, key)._replace(reminded=0, compacted=owes_briefing))
 
 
 def remember_reminded(workspace: Workspace, key: str, threshold: int) -> None:
+    """Record how full the context was when a conversation was reminded to save."""
     _change(workspace, key, conversation_of(workspace, key)._replace(reminded=threshold))
 
 

@@ -25,6 +25,7 @@ _DOUBT_WITHOUT_STEPS = timedelta(hours=12)
 
 
 def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice | None:
+    """Choose the checkpoint that a bare `restore` gives, with the reason and the others."""
     workspace = catalog.workspace
     live = [checkpoint for checkpoint in reversed(catalog.checkpoints) if _is_live(catalog, checkpoint)]
     if not live:
@@ -43,6 +44,7 @@ def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice |
 
 
 def named_or_latest(catalog: Catalog, name: str | None) -> Checkpoint:
+    """Return the named checkpoint, or else the latest. Raises CheckpointError."""
     if name:
         return catalog.find(name)
     if choice := choose_latest(catalog):
@@ -56,7 +58,7 @@ def is_recent(when: datetime) -> bool:
 
 
 def _is_live(catalog: Catalog, checkpoint: Checkpoint) -> bool:
-    """An autosave is over once the checkpoint from which it took its next action is."""
+    """Whether a checkpoint's work goes on. An autosave is over once the source of its next action is."""
     if checkpoint.is_done:
         return False
     source = checkpoint.header.carried_from
@@ -68,7 +70,7 @@ def _is_live(catalog: Catalog, checkpoint: Checkpoint) -> bool:
 
 
 def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
-    """The best located checkpoint, unless the best found note displaces it."""
+    """Return the best located checkpoint, unless the best found note displaces it."""
     workspace = catalog.workspace
     located = [checkpoint for checkpoint in live if not checkpoint.found]
     found = sorted((each for each in live if each.found), key=lambda each: _standing(catalog, each), reverse=True)
@@ -82,7 +84,7 @@ def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) ->
 
 
 def _standing(catalog: Catalog, note: Checkpoint) -> datetime:
-    """A found note's time, set back the more, the less sure it is to be the one that work goes on from."""
+    """Return a found note's time, set back by how unsure it is that work goes on from this note."""
     assert note.found
     doubt = _DOUBTS.get(note.found.sign, timedelta())
     if has_keyword(note.name, "current"):
@@ -93,7 +95,7 @@ def _standing(catalog: Catalog, note: Checkpoint) -> datetime:
 
 
 def _displaces(catalog: Catalog, note: Checkpoint, located: Candidate) -> bool:
-    """It must be clearly newer. An autosave, which the briefing shows anyway, yields to any recent note."""
+    """Whether a found note is clearly newer. An autosave, which the briefing shows anyway, yields to any recent one."""
     saved = catalog.at_latest(located.checkpoint)
     if _is_on_other_branch(catalog.workspace, note):
         return False
@@ -106,14 +108,14 @@ def _displaces(catalog: Catalog, note: Checkpoint, located: Candidate) -> bool:
 
 
 def _is_on_other_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
-    """A found note often names the branch on which its work was done, and which has been merged since."""
+    """Whether a note is of another branch. For a found note, that branch must also be unmerged."""
     if not checkpoint.branch or workspace.git.branch in (None, checkpoint.branch):
         return False
     return not checkpoint.found or is_unmerged(workspace, checkpoint.branch)
 
 
 def _least_flawed(workspace: Workspace, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
-    """Of equals, the newest."""
+    """Choose the checkpoint with the least against it, and of equals the newest."""
     flawed = []
     for checkpoint in live:
         candidate = _candidate(workspace, checkpoint, conversation)

@@ -23,14 +23,14 @@ class SeveralTargets(CheckpointError):
 
 
 def possible_targets(workspace: Workspace, own: Collection[str] = ()) -> list[Checkpoint]:
-    """This branch's live checkpoints, newest first. If some of them are the writer's `own`, only those."""
+    """Return this branch's live checkpoints, newest first. If some are the writer's `own`, only those."""
     located = reversed(Catalog(workspace, with_found=False).checkpoints)
     live = [each for each in located if not (each.is_done or each.is_autosave) and is_of_this_branch(workspace, each)]
     return [each for each in live if each.path in own] or live
 
 
 def only_target(workspace: Workspace, own: Collection[str] = ()) -> Checkpoint | None:
-    """The one possible target, or None if there is none. Raises SeveralTargets."""
+    """Return the one possible target, or None if there is none. Raises SeveralTargets."""
     targets = possible_targets(workspace, own)
     if len(targets) > 1:
         raise SeveralTargets(targets)

@@ -40,7 +40,7 @@ class Baselines:
         self._contents: dict[str, bytes | None] = {}
 
     def content(self, path: str) -> bytes | None:
-        """The file now, normalised."""
+        """Return a file's present content, normalised."""
         if path not in self._contents:
             self._contents[path] = present_content(self.workspace, path)
         return self._contents[path]
@@ -54,7 +54,7 @@ class Baselines:
         self._committed.prepare(wanted)
 
     def choose(self, reference: Reference, target: Target) -> tuple[Basis, StoredBaseline | None]:
-        """The strongest baseline, and a new stored baseline if the store does not know the line."""
+        """Return a reference's strongest baseline, and one to store if the store does not know the line."""
         if saved := self._in_header(reference, target):
             return self._from_header(saved), None
         stored = self._stored.find(reference)
@@ -72,7 +72,7 @@ class Baselines:
         return self._from_stored(stored, reference), stored
 
     def for_written_line(self, reference: Reference, target: Target) -> StoredBaseline | None:
-        """The stored baseline of a line that has just been written, unless it has a baseline that stands."""
+        """Return the baseline to store for a line that has just been written, unless it already has one that holds."""
         if self._in_header(reference, target):
             return None
         if earlier := self._stored.find_current(reference):
@@ -89,7 +89,7 @@ class Baselines:
         return stored
 
     def renumbered(self, reference: Reference, basis: Basis) -> StoredBaseline | None:
-        """The stored baseline of a range that a fix has followed. It is as strong as the baseline that it had."""
+        """Return the baseline to store for a range that a fix has renumbered. It is as strong as the one before."""
         if basis.baseline is None or basis.provenance in (Provenance.SAVED, Provenance.REFRESHED):
             return None
         is_doubted = basis.doubt is not None and basis.doubt.cause is not Cause.ONLY_TIMES
@@ -99,7 +99,7 @@ class Baselines:
         return stored._replace(blob=_blob_for(baseline.path, self.content(baseline.path)))
 
     def old_content(self, basis: Basis) -> bytes | None:
-        """The whole file at the baseline, if it is still to be had."""
+        """Return the whole file at the baseline, if the store or git still has it."""
         baseline = basis.baseline
         if baseline is None:
             return None
@@ -121,7 +121,7 @@ class Baselines:
         return get_snapshot(self.workspace.store, self.checkpoint.header.snapshot) or Snapshot({})
 
     def _old_versions(self, basis: Basis, baseline: Baseline) -> Iterator[bytes | None]:
-        """Where the file may have been kept, the cheapest first."""
+        """Yield each copy of the file that may be the baseline's, the quickest to read first."""
         store, is_in_header = self.workspace.store, basis.provenance in (Provenance.SAVED, Provenance.REFRESHED)
         yield store.blob(basis.blob)
         if is_in_header:
@@ -137,7 +137,7 @@ class Baselines:
         return entries[0] if len(entries) == 1 else self._among(entries, reference)
 
     def _among(self, entries: list[Baseline], reference: Reference) -> Baseline:
-        """The line's own entry. A line that has none is held to the one that the file does not match."""
+        """Choose the line's own header entry. A line that has none gets the one that the file does not match."""
         own = claim_digest(self.checkpoint, reference)
         content = self.content(entries[0].path) or b""
         unmatched = [each for each in entries if compare(each, content, None).outcome is not Outcome.HOLDS]
@@ -153,7 +153,7 @@ class Baselines:
     def _from_commit(
         self, origin: Origin, reference: Reference, target: Target, stored: StoredBaseline | None
     ) -> tuple[Basis, StoredBaseline | None]:
-        """What was seen before the commit was made, or before it replaced another, is not renewed by it."""
+        """Take the baseline from the line's commit, unless the store has a different one from before that commit."""
         basis = self._committed.basis(origin, target.path, reference, self.content(target.path))
         if stored is None:
             first = self._new_stored(reference, basis.baseline, commit=origin.commit) if basis.baseline else None
@@ -204,7 +204,7 @@ def present_content(workspace: Workspace, path: str) -> bytes | None:
 
 
 def _blob_for(path: str, content: bytes | None) -> str | None:
-    """Its name in the store, if it may be copied there."""
+    """Return the content's name in the store, if it may be copied there."""
     if content is None or len(content) > _LARGEST_COPY or is_secret_like(path):
         return None
     return digest(content)

@@ -18,6 +18,8 @@ _MOST_VERSIONS = 10
 
 
 class Committed:
+    """The cited files of one note, as the commits that wrote its lines have them."""
+
     def __init__(self, context: CheckContext) -> None:
         self._workspace, self._checkpoint = context.workspace, context.checkpoint
         self._git = context.workspace.git
@@ -32,10 +34,12 @@ class Committed:
         )
 
     def content(self, commit: str | None, path: str) -> bytes | None:
+        """Return a committed file, normalised."""
         raw = self._git.content(commit, path) if commit else None
         return None if raw is None else normalise(raw)
 
     def basis(self, origin: Origin, path: str, reference: Reference, present: bytes | None) -> Basis:
+        """Return the baseline that the line's commit gives, with any doubt about it."""
         old = self.content(origin.commit, path)
         if old is None and not (self._git.is_partial and self._git.blob_name(origin.commit, path)):
             lack = Doubt(Cause.GIT_FAILED, self._git.problem) if self._git.problem else Doubt(Cause.NOT_IN_COMMIT)
@@ -67,16 +71,16 @@ class Committed:
         return then == now and path not in self._workspace.uncommitted.paths
 
     def _earlier(self, origin: Origin) -> list[str]:
-        """The line was written at some time after each of these commits."""
+        """Return the commits after which the line was written."""
         return list(filter(None, [f"{origin.commit}^", self._stated_commit(origin)]))
 
     def _stated_commit(self, origin: Origin) -> str | None:
-        """The commit that the note names, if git has it and the line came with the note's first text."""
+        """Return the commit that the note names, if git has it and the line came with the note's first text."""
         stated = self._checkpoint.stated_commit
         return stated if stated and origin.previous is None and self._workspace.history.resolve(stated) else None
 
     def _by_name(self, origin: Origin, path: str, reference: Reference, present: bytes | None) -> Basis:
-        """What the checkout held is not to be had, so the names of its blobs are compared."""
+        """Compare the ids of a file's blobs, where its old content in a checkout is not known."""
         git = self._git
         then = git.blob_name(origin.commit, path)
         if present is None or not self._has_same_blob(origin, path):
@@ -113,7 +117,7 @@ class Committed:
         return all(baseline_of(path, each, baseline.lines) == baseline for each in before if each is not None)
 
     def _earlier_changes(self, origin: Origin, path: str) -> EarlierChanges:
-        """Git is asked once for all the prepared files, and for their earlier contents."""
+        """Return the changes to a file before the line's commit. Git is asked once for all the prepared files."""
         key = (origin.commit, None if path in self._paths else path)
         if key not in self._changes:
             stated = self._stated_commit(origin)

@@ -17,7 +17,7 @@ class Comparison(NamedTuple):
 
 
 def baseline_of(path: str, content: bytes, cited: LineRange | None) -> Baseline:
-    """A range that the file does not reach gives the whole file's."""
+    """Take the baseline of a file or a range. A range that the file does not reach gives the whole file's."""
     lines = split_lines(content) if cited else []
     if cited is None or cited.last > len(lines):
         return Baseline(path, digest(content))
@@ -27,7 +27,7 @@ def baseline_of(path: str, content: bytes, cited: LineRange | None) -> Baseline:
 
 
 def compare(baseline: Baseline, content: bytes, old: bytes | None) -> Comparison:
-    """`old` is the whole file at the baseline, if it is still to be had."""
+    """Compare content with a baseline. `old` is the whole file at the baseline, if it is known."""
     if baseline.lines is None:
         return Comparison(Outcome.HOLDS if digest(content) == baseline.hash else Outcome.CHANGED)
     lines, cited = split_lines(content), baseline.lines
@@ -56,7 +56,7 @@ def _found_at(start: int, cited: LineRange) -> Comparison:
 
 
 def _trace(old: list[bytes], new: list[bytes], cited: LineRange) -> int | None:
-    """Where a diff puts the cited lines, if it leaves them whole."""
+    """Return where a diff puts the cited lines, if it leaves them whole."""
     shift = 0
     for old_start, old_end, new_start, new_end in differences(old, new):
         if old_start >= cited.last:

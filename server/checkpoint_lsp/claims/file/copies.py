@@ -21,12 +21,15 @@ _MOST_CITATIONS = 100
 
 
 class Copies:
+    """A search for one note's lines in other notes and in replaced commits."""
+
     def __init__(self, context: CheckContext) -> None:
         self._workspace, self._checkpoint = context.workspace, context.checkpoint
         self._committed = Committed(context)
         self._baselines: dict[str, Baselines] = {}
 
     def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
+        """Return why a line may be older than its baseline, if a copy of it suggests that."""
         if evidence.basis.provenance is Provenance.COMMIT and self._differs_in_other_commit(reference, evidence):
             return Cause.REWRITTEN
         if self._differs_in_other_note(reference, evidence):

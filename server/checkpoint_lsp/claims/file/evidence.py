@@ -47,6 +47,8 @@ class Cause(StrEnum):
 
 
 class Doubt(NamedTuple):
+    """Why a file cannot be called unchanged."""
+
     cause: Cause
     error: str = ""
     """What git or the system said."""
@@ -112,6 +114,7 @@ FileVerdict = Verdict[Reference, FileEvidence]
 
 
 def present_lines(verdict: FileVerdict) -> LineRange | None:
+    """Return where the cited lines are now."""
     return verdict.evidence.place if verdict.outcome is Outcome.MOVED else verdict.claim.asserts.lines
 
 

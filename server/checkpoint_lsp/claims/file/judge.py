@@ -30,7 +30,7 @@ _cites = attrgetter("path", "lines", "certainty")
 
 
 def cited_targets(context: CheckContext, references: Iterable[Reference]) -> list[tuple[Reference, Target]]:
-    """What the references lead to. Checkpoints and working notes are never compared."""
+    """Resolve the references. Checkpoints and working notes are marked as unchecked."""
     workspace, checkpoint = context.workspace, context.checkpoint
     cited = []
     for reference, target in Resolver(workspace, checkpoint).resolve_all(references):
@@ -42,6 +42,7 @@ def cited_targets(context: CheckContext, references: Iterable[Reference]) -> lis
 
 
 def needs_baseline(target: Target) -> bool:
+    """Whether a target is a file, present or missing, that is to be compared."""
     return target.presence in (Presence.FILE, Presence.MISSING)
 
 
@@ -111,7 +112,7 @@ def _may_mean_another(baselines: Baselines, verdict: FileVerdict) -> bool:
 
 
 def _skipping(context: CheckContext) -> Callable[[Reference], Cause | None]:
-    """Why a reference is only looked up. Tracing every line of a long log through git would take minutes."""
+    """Return a test for references that are only looked up. Tracing all of a long log would take minutes."""
     workspace, checkpoint = context.workspace, context.checkpoint
     long_ago = () if checkpoint.has_header else checkpoint.older_entries[_OLDER_ENTRIES_COMPARED:]
     old = checkpoint.source.lines_in(entry.span for entry in long_ago)
@@ -202,22 +203,22 @@ def _compared(_: Workspace, baseline: Baseline, content: bytes) -> Comparison:
 def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | None, content: bytes) -> FileEvidence:
     """Add the size and the place of a change."""
     old, commit = baselines.old_content(evidence.basis), evidence.basis.commit
-    stretches = []
+    hunks = []
     if old is not None and b"\0" not in old + content:
-        stretches = [each for each in differences(split_lines(old), split_lines(content)) if _touches(each, cited)]
+        hunks = [each for each in differences(split_lines(old), split_lines(content)) if _touches(each, cited)]
     change = Change(
-        added=sum(stretch.new_end - stretch.new_start for stretch in stretches),
-        removed=sum(stretch.old_end - stretch.old_start for stretch in stretches),
+        added=sum(hunk.new_end - hunk.new_start for hunk in hunks),
+        removed=sum(hunk.old_end - hunk.old_start for hunk in hunks),
         commits=_commits_to(baselines, commit, evidence.path) if commit else 0,
     )
-    if not stretches:
+    if not hunks:
         return evidence._replace(change=change, place=cited)
-    first = stretches[0].new_start + 1
-    return evidence._replace(change=change, place=LineRange(first, max(stretches[0].new_end, first)))
+    first = hunks[0].new_start + 1
+    return evidence._replace(change=change, place=LineRange(first, max(hunks[0].new_end, first)))
 
 
 def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
-    """0 if they were not all read."""
+    """Count the commits that have changed a file since a commit. It is 0 if they were not all read."""
     workspace = baselines.workspace
     if commit == workspace.git.head or workspace.history.resolve(commit) is None:
         return 0
@@ -225,8 +226,8 @@ def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
     return sum(bool(each.status_of(path)) for each in interval.commits) if interval.is_whole else 0
 
 
-def _touches(stretch: Hunk, cited: LineRange | None) -> bool:
-    return cited is None or (stretch.old_start < cited.last and stretch.old_end >= cited.first)
+def _touches(hunk: Hunk, cited: LineRange | None) -> bool:
+    return cited is None or (hunk.old_start < cited.last and hunk.old_end >= cited.first)
 
 
 def _judge_missing(baselines: Baselines, reference: Reference, target: Target, basis: Basis) -> _Judgement:

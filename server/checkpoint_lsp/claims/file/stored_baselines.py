@@ -13,18 +13,22 @@ _Table = dict[str, dict[str, StoredBaseline]]
 
 
 class StoredBaselineIndex:
+    """The stored baselines of one note, by their references and the words around those."""
+
     def __init__(self, record: NoteRecord, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
         self._current, self._dropped = _by_key(record.current), _by_key(record.dropped)
 
     def find(self, reference: Reference) -> StoredBaseline | None:
+        """Return a line's baseline, even if the line was dropped once."""
         return self.find_current(reference) or self._find(self._dropped, reference)
 
     def find_current(self, reference: Reference) -> StoredBaseline | None:
+        """Return a line's baseline, unless the line was dropped."""
         return self._find(self._current, reference)
 
     def of_same_words(self, reference: Reference) -> Iterator[StoredBaseline]:
-        """The current baselines of lines that differ from this one only in the path or the numbers that they cite."""
+        """Yield the current baselines of lines that differ from this one only in the path or numbers that they cite."""
         words = redact(reference.context).replace(reference.path, "")
         for key in self._keys_cited_no_more:
             path = re.sub(r":\d+-\d+$", "", key)
@@ -52,7 +56,7 @@ class StoredBaselineIndex:
 
 
 def _by_key(record: Iterable[StoredBaseline]) -> _Table:
-    """By reference, then by context. Of two for one line, the later counts."""
+    """Index baselines by reference, then by context. Of two for one line, the later counts."""
     table: _Table = {}
     for stored in record:
         table.setdefault(stored.key, {})[stored.context] = stored

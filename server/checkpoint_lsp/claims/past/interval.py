@@ -14,7 +14,7 @@ _END_OF_SECOND = 0.999
 
 
 class Start(NamedTuple):
-    """When something was written. The first of these that the repository has decides."""
+    """The point at which something was written. The first of these fields that the repository has decides."""
 
     base: str | None = None
     """The commit that it was written on."""
@@ -24,6 +24,8 @@ class Start(NamedTuple):
 
 
 class Interval(NamedTuple):
+    """The commits after a `Start`."""
+
     base: str | None = None
     """The last commit before it. There is none if the first commit came later."""
     commits: tuple[Commit, ...] = ()
@@ -39,6 +41,7 @@ class Interval(NamedTuple):
 
 @memoized
 def interval_since(workspace: Workspace, start: Start, note: str) -> Interval:
+    """Read the commits after a start. Those that only keep notes, such as `note`, do not count as work."""
     history, head = workspace.history, workspace.git.head
     if head is None or start.base == head:
         return Interval(head)
@@ -74,7 +77,7 @@ def is_about_work(workspace: Workspace, path: str, note: str) -> bool:
 
 @memoized
 def _is_for_notes(workspace: Workspace, path: str) -> bool:
-    """Of a file that has gone, only the name can tell."""
+    """Whether a path is a note or a working note. Of a file that has gone, only the name can tell."""
     if workspace.is_bookkeeping(path):
         return True
     if not has_note_ending(path):
@@ -93,7 +96,10 @@ def _is_work(workspace: Workspace, commit: Commit, note: str) -> bool:
 
 
 def _base_and_time(history: CommitLog, start: Start, head: str) -> tuple[str | None, float | None]:
-    """A rebase puts commits under the introducing commit that were made after it, so then its author time counts."""
+    """Return the last commit before a start, and the time if commits must also be told apart by it.
+
+    A rebase puts later commits under the introducing commit, so then its author time counts.
+    """
     tip: str | None = head
     time = start.time
     if start.introducing_commit and (introducing_commit := history.commit(start.introducing_commit)):

@@ -19,7 +19,7 @@ _NOT_CODE = (*PROSE_ENDINGS, ".rst", ".log", ".jsonl", ".lock", ".map", ".min.js
 
 
 def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict[str, str]:
-    """Those that a file had at the commit and that none has now, each with that file."""
+    """Return the names that a file had at the commit and that none has now, each with that file."""
     paths = _code(context, context.past.paths_changed_since(commit))
     if names and len(paths) >= MOST_FILES:
         context.past.search_gap = "more files have changed than are searched for its names"
@@ -35,7 +35,7 @@ def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict
 
 
 def successor(context: CheckContext, name: str, path: str, commit: str) -> str | None:
-    """The new name that stands in its place, where a line of its file is otherwise as it was."""
+    """Return the name that has replaced one, where a line of its file is otherwise as it was."""
     then = text_of(context.past.content_at(commit, path))
     now = text_of(read_if_possible(context.workspace.root, path) or b"")
     line = re.search(rf"(?m)^[ \t]*(.{{0,200}}?)\b{name}\b(.{{0,200}}?)\s*$", then)
@@ -47,7 +47,7 @@ def successor(context: CheckContext, name: str, path: str, commit: str) -> str |
 
 
 def appeared(context: CheckContext, names: Collection[str], commit: str) -> set[str]:
-    """Those that the files which have changed since the commit did not have, and have now."""
+    """Return the names that the files which have changed since the commit did not have, and have now."""
     added = [change.path for change in changes_since(context.workspace, commit) if change.status == "A"]
     paths = _code(context, [*context.past.paths_changed_since(commit), *added, *context.workspace.index.untracked])
     now = _search(context, names, Searched.WORK_TREE, paths) or {}
@@ -64,7 +64,7 @@ def _search_what_is_left_out(context: CheckContext, names: dict[str, str]) -> di
 def _in_files_then(
     context: CheckContext, names: Collection[str], commit: str, paths: list[str]
 ) -> dict[str, str] | None:
-    """A file that was uncommitted at save is in the checkpoint's snapshot."""
+    """Search the files as the author saw them: in the commit, or in the snapshot if they were uncommitted."""
     saved = {path: content for path in paths if (content := context.past.saved_content(path)) is not None}
     found = _search(context, names, commit, [path for path in paths if path not in saved])
     if found is None:

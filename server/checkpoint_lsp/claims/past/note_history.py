@@ -1,4 +1,4 @@
-"""What the kinds of claim ask about the time since a line was written."""
+"""What the judges ask about the time since a line was written."""
 
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from .line_origin import LineOrigins
 
 
 class NoteHistory:
-    """One checkpoint's. Nothing is asked of git until it is needed, and nothing twice."""
+    """What has happened since one note's lines were written. Git is asked only when needed, and only once."""
 
     def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
         self._workspace, self._checkpoint = workspace, checkpoint
@@ -28,7 +28,7 @@ class NoteHistory:
 
     @property
     def has_history(self) -> bool:
-        """Not without the whole history, or the time to read it. Finished work is not held to the code."""
+        """Whether the whole history is there, with time to read it. A finished note is not held against it."""
         git = self._workspace.git
         if self._checkpoint.is_done or self._workspace.seconds_left <= 0:
             return False
@@ -39,7 +39,7 @@ class NoteHistory:
         return self._since(self.origins.of_note)
 
     def start_of(self, span: Span) -> Start:
-        """Of the lines that the span touches."""
+        """Return when the lines that a span touches were written."""
         lines = self._checkpoint.source.lines_of(span)
         if lines not in self._starts:
             if doubted := self.earlier_doubt(span):
@@ -50,11 +50,11 @@ class NoteHistory:
         return self._starts[lines]
 
     def earlier_doubt(self, span: Span) -> DoubtedLine | None:
-        """The record of these lines, if they were in doubt before the note last changed."""
+        """Return the record of these lines, if they were in doubt before the note last changed."""
         return self._doubted.get(digest_of_lines(self._checkpoint, span)) if self._doubted else None
 
     def as_doubted(self, span: Span) -> DoubtedLine:
-        """The record that keeps these lines as old as they are, whatever else is written into the note."""
+        """Return the record that keeps these lines as old as they are, whatever else is written into the note."""
         if doubted := self.earlier_doubt(span):
             return doubted
         start = self.start_of(span)
@@ -65,39 +65,41 @@ class NoteHistory:
         )
 
     def since_review(self, span: Span) -> Interval:
-        """The commits that the author has not seen beside these lines. Changing other lines settles no doubt."""
+        """Return the commits that the author has not seen beside these lines. Changing other lines settles no doubt."""
         return self.since(span) if self.earlier_doubt(span) else self.since_note
 
     def reviewed_at(self, span: Span) -> float:
-        """When the author last had these lines before them, in the same sense."""
+        """Return when the author last saw these lines, in the sense of `since_review`."""
         doubted = self.earlier_doubt(span)
         return float(doubted.time) if doubted else modified(self._workspace.root, self._checkpoint.path)
 
     def since(self, span: Span) -> Interval:
+        """Return the commits since the lines that a span touches were written."""
         return self._since(self.start_of(span))
 
     def paths_changed_since(self, commit: str) -> list[str]:
-        """The files of that commit that may be different now, in the work tree."""
+        """List the files of that commit that may be different now, in the work tree."""
         committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]
         edited = self._workspace.status.changed()
         saved = [path for path, blob in self._snapshot.items() if blob != self._digest(path)]
         return list(dict.fromkeys([*edited, *saved, *committed]))
 
     def commit_at(self, span: Span) -> str | None:
-        """The commit that best shows the repository as the line's author saw it."""
+        """Return the commit that best shows the repository as the line's author saw it."""
         start = self.start_of(span)
         is_stated = start.base and self._workspace.history.resolve(start.base)
         return start.introducing_commit if start.introducing_commit and not is_stated else self._since(start).base
 
     def saved_content(self, path: str) -> bytes | None:
-        """A file as the checkpoint's snapshot has it."""
+        """Return a file as the checkpoint's snapshot has it."""
         return self._workspace.store.blob(self._snapshot.get(path))
 
     def content_at(self, commit: str, path: str) -> bytes:
-        """A file as the author saw it: the snapshot has what was not yet in the commit."""
+        """Return a file as the author saw it: the snapshot has what was not yet in the commit."""
         return self.saved_content(path) or self._workspace.git.content(commit, path) or b""
 
     def is_work(self, path: str) -> bool:
+        """Whether a change to the path is more than the keeping of notes."""
         return is_about_work(self._workspace, path, self._checkpoint.path)
 
     def _digest(self, path: str) -> str:
@@ -111,7 +113,7 @@ class NoteHistory:
 
     @property
     def _snapshot_name(self) -> str | None:
-        """Not that of a refresh or an update, which is later than the lines."""
+        """The snapshot that shows what the author saw. That of a refresh or an update is too late."""
         header = self._checkpoint.header
         if header.refreshed or header.updated or header.base:
             return next((line.snapshot for line in self._doubted.values() if line.snapshot), None)

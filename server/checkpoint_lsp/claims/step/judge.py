@@ -42,6 +42,7 @@ class _Search:
         self._resolver = Resolver(context.workspace, context.checkpoint)
 
     def sign_of(self, claim: Claim[OpenStep]) -> StepEvidence | None:
+        """Return the first sign that a step has been done."""
         ways = (
             self._by_merge,
             self._by_subject,
@@ -66,7 +67,7 @@ class _Search:
         return StepEvidence(DoneSign.COMMIT, best)
 
     def _by_file(self, claim: Claim[OpenStep]) -> StepEvidence | None:
-        """Every file that the step would create is there, or every one that it would remove is gone."""
+        """Look whether every file that the step would create is there, or every one that it would remove is gone."""
         planned = [each for each in self._checkpoint.references if claim.span.covers(each.span.start)]
         if not planned:
             return None
@@ -79,7 +80,7 @@ class _Search:
         return signs[0] if all(signs) else None
 
     def _by_name_of_file(self, claim: Claim[OpenStep]) -> StepEvidence | None:
-        """The step is to build something like `RefundForm`, and a later commit adds a file of that name."""
+        """Look for a later commit that adds a file named after what the step is to build, such as `RefundForm`."""
         names = names_to_build(claim.asserts)
         for commit in self._past.since(claim.span).commits if names else ():
             changes = () if commit.status_of(self._checkpoint.path) else commit.changes
@@ -89,7 +90,7 @@ class _Search:
         return None
 
     def _creation(self, span: Span, reference: Reference) -> StepEvidence | None:
-        """A step may also speak of a file that the same session has just made, so the line must call it new."""
+        """Look whether a file was created since. The line must call it new, since its author may have just made it."""
         target, start = self._resolver.resolve(reference), self._past.start_of(span)
         header, is_planned = self._checkpoint.header, self._is_planned(span, reference)
         was_there_at_save = not (header.base or header.updated) and any(
@@ -138,7 +139,7 @@ class _Search:
         return None
 
     def _by_merge(self, claim: Claim[OpenStep]) -> StepEvidence | None:
-        """For a step that is about getting the work merged."""
+        """Look for the merge that a step about merging asks for."""
         text = claim.asserts.text[:400]
         if not pattern("landing").search(text):
             return None
@@ -168,7 +169,7 @@ class _Search:
 
 
 def _planned_symbols(step: OpenStep) -> list[str]:
-    """Those right after a word such as "add"."""
+    """Return the names that stand right after a word such as "add"."""
     found = () if step.is_blocker else symbols_in(step.text[:400])
     return [name for span, name in found if pattern("making_next").search(step.text, 0, span.start)]
 

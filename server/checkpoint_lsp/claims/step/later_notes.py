@@ -45,7 +45,7 @@ def _finished_in(workspace: Workspace, path: str) -> FinishedItems:
 
 
 def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
-    """Those that a commit has touched since, and untracked ones that were modified later. Its neighbours first."""
+    """Return the notes that were committed or, if untracked, modified later. Those in the same folder are first."""
     workspace, own = context.workspace, context.checkpoint
     commits, written = context.past.since_review(span).all_read, context.past.reviewed_at(span)
     committed = [path for commit in commits for path in _markdown_files_in(workspace, commit.id)]
@@ -75,6 +75,6 @@ def _load(workspace: Workspace, path: str) -> Checkpoint:
 
 @memoized
 def _loose_documents(workspace: Workspace) -> list[tuple[float, str]]:
-    """The newest first."""
+    """Return the untracked documents with their times, the newest first."""
     *_, untracked = workspace.index.documents()
     return sorted(((modified(workspace.root, path), path) for path in untracked), reverse=True)[:_MOST_NOTES]

@@ -37,7 +37,10 @@ _LEAST_SHARE = {Timing.LATER: _HALF, Timing.WITH_NOTE: _MOST, Timing.BEFORE_LAST
 
 
 def closeness(step: OpenStep, commit: Commit, timing: Timing) -> float:
-    """That of the subject's best sentence. The rest of a message is not read: it misled more often than it helped."""
+    """Score how well the best sentence of a commit's subject describes a step.
+
+    The rest of the message is not read, since it misleads more often than it helps.
+    """
     subject = _REQUEST.sub("", commit.subject)[:_LONGEST_SUBJECT]
     if timing is Timing.LATER and _finishes(subject, step.heading):
         return _HALF
@@ -45,14 +48,14 @@ def closeness(step: OpenStep, commit: Commit, timing: Timing) -> float:
 
 
 def _finishes(subject: str, heading: str) -> bool:
-    """As "Complete phase 3" does all under "Phase 3"."""
+    """Whether a subject finishes all under a heading, as "Complete phase 3" does for "Phase 3"."""
     labels = terms_of(subject).labels
     is_about_it = bool(labels) and labels <= terms_of(heading).labels
     return is_about_it and bool(pattern("finishing").search(subject)) and not pattern("unfinishing").search(subject)
 
 
 def _closeness(step: OpenStep, commit: Commit, sentence: str, timing: Timing) -> float:
-    """0 unless the sentence has two of the step's words, and a large enough share of them or of its opening's."""
+    """Score one sentence: 0 unless it has two of the step's words, and enough of them or of its opening's."""
     wanted, said = terms_of(step.text), terms_of(_TYPE.sub("", sentence))
     shared = wanted.distinctive & said.distinctive
     if not (shared or wanted.labels & said.labels) or not _is_same_sort_of_work(step, commit, sentence):
@@ -78,13 +81,14 @@ def _closeness(step: OpenStep, commit: Commit, sentence: str, timing: Timing) ->
 
 
 def names_to_build(step: OpenStep) -> set[str]:
-    """The names in its opening, unless it is to test, document, release or remove them."""
+    """Return the names in a step's opening, unless it is to test, document, release or remove them."""
     if step.is_blocker or _activities(step.text):
         return set()
     return set(_COMPOUND.findall(_head(step.text)[: 2 * _OPENING]))
 
 
 def is_same_step(one: str, other: str) -> bool:
+    """Whether two texts describe the same step."""
     ours, theirs = terms_of(one), terms_of(other)
     shared = ours.words & theirs.words
     if len(shared) < 2 or len(shared) < _NEARLY_ALL * len(ours.words | theirs.words) or not shared & ours.distinctive:
@@ -94,19 +98,19 @@ def is_same_step(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _head(text: str) -> str:
-    """What stands before the details. A bare label, such as "Optional:", is not enough."""
+    """Return what stands before a step's details. A bare label, such as "Optional:", is not enough."""
     parts = _END_OF_HEAD.split(_ASIDE.sub("", text[:400]))
     return " ".join(parts[: 1 if len(terms_of(parts[0]).distinctive) > 1 else 2])
 
 
 def _is_other_number(wanted: Terms, said: Terms) -> bool:
-    """Phase 3 is not done by a commit for phase 2."""
+    """Whether the two name different numbered pieces of work, such as phases 2 and 3."""
     kinds = {kind for kind, _ in wanted.labels} & {kind for kind, _ in said.labels}
     return bool(kinds) and not wanted.labels & said.labels
 
 
 def _is_same_sort_of_work(step: OpenStep, commit: Commit, subject: str) -> bool:
-    """Building a thing does not test, document, release or remove it, nor the other way round."""
+    """Whether both are about building a thing, or both about testing, documenting, releasing or removing it."""
     if pattern("unfinishing").search(subject):
         return False
     if step.is_blocker and not pattern("resolving").search(subject):
@@ -125,6 +129,6 @@ def _is_same_sort_of_work(step: OpenStep, commit: Commit, subject: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _activities(text: str) -> frozenset[str]:
-    """What its opening says is done."""
+    """Return the kinds of work that a text's opening names."""
     opening = pattern("preamble").sub("", text[:200], count=1)
     return frozenset(name for name in resources.load("claims")["activities"] if pattern(name).match(opening))

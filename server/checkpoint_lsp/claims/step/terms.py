@@ -21,6 +21,8 @@ _STEM = 7
 
 
 class Terms(NamedTuple):
+    """The stemmed words of a text."""
+
     distinctive: frozenset[str]
     common: frozenset[str]
     """Words that fit any project. They only tip the balance."""
@@ -41,7 +43,7 @@ def terms_of(text: str) -> Terms:
 
 
 def words_sharing(text: str, stems: frozenset[str]) -> int:
-    """How many of its words have one of the stems. A name such as "GitHub" is one word, though it has two."""
+    """Count the words that have one of the stems. A name such as "GitHub" is one word, though it has two stems."""
     words = {word.lower(): word for word in re.findall(r"[^\W_]+", text[:_LONGEST])}
     shared = [terms_of(word).distinctive & stems for word in words.values()]
     return sum(len(each) if each and not min(each).isascii() else bool(each) for each in shared)
@@ -55,7 +57,7 @@ def _stem(word: str) -> str:
 
 
 def _cjk_words(text: str) -> set[str]:
-    """These scripts do not space their words. A word of Japanese in katakana, or of Korean, goes by its start."""
+    """Split scripts that do not space their words. A word in katakana, or of Korean, is known by its start."""
     words = set()
     for run in _CJK_RUN.findall(_cjk_filler().sub(" ", text) if not text.isascii() else ""):
         if "\u3400" <= run[0] <= "\u9fff":

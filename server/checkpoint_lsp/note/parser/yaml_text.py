@@ -27,14 +27,17 @@ class NotYaml(YamlError):
     """The text is not YAML, as against YAML that is refused."""
 
 
-def compose(text: str) -> yaml.Node | None:
-    """Return the node tree. Aliases and deep nesting are refused before anything is built."""
+def compose(text: str, *, allow_aliases: bool = False) -> yaml.Node | None:
+    """Return the node tree. Deep nesting is refused before anything is built.
+
+    So are aliases, unless the caller does not walk the tree, which they can make endless.
+    """
     text = _UNPRINTABLE.sub("\ufffd", text)
     try:
         depth = 0
         for event in yaml.parse(text, _LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if isinstance(event, yaml.AliasEvent):
+            if isinstance(event, yaml.AliasEvent) and not allow_aliases:
                 raise YamlError(span_of(event), "YAML aliases are not allowed; quote a value that starts with *")
             if depth > MAX_DEPTH:
                 raise YamlError(span_of(event), f"YAML is nested more than {MAX_DEPTH} deep")
