@@ -42,7 +42,7 @@ def test_a_change_of_the_config_reaches_cached_findings(repo):
     assert [each["severity"] for each in repo.checked()["findings"]] == ["error"]
     repo.write(".checkpoint.toml", '[rules]\nvague-progress = "off"\n')
     assert repo.rules() == []
-    repo.write(".checkpoint.toml", '[synonyms]\nprogress = ["Outlook"]\n')
+    repo.write(".checkpoint.toml", '[sections]\nprogress = ["Outlook"]\n')
     assert repo.rules() == ["vague-progress"] * 2
 
 
