@@ -64,8 +64,9 @@ payloads: .venv/ready $(HOSTS)
 screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 	$(NPM) run e2e -- --screenshots
 
+# PARTS picks some of: worst large long growth. REPOSITORIES, as for `accuracy`, adds real repositories.
 bench: wheel
-	"$(BIN)/python" -m tests.benchmarks.run
+	"$(BIN)/python" -m tests.benchmarks.run $(PARTS)
 
 # The tables of docs/accuracy.md. REPOSITORIES is a folder of clones, and those that it lacks are listed.
 accuracy: .venv/ready

@@ -75,6 +75,26 @@ def add_commits(root, count):
     git(root, "reset", "-q", "--hard")
 
 
+def reorganise(root, notes=20, added=3000):
+    """Commit notes one by one, and then replace the cited files with many others that are a little like them."""
+    for number in range(notes):
+        write(root, f"memory/checkpoints/export-{number}.md", by_hand().replace("Export job", f"Export {number} job"))
+        git(root, "add", "memory")
+        git(root, "commit", "-qm", f"Checkpoint {number}")
+    git(root, "rm", "-q", *CITED)
+    for number in range(added):
+        write(root, f"new/part{number // 25}/unit_{number}.py", SOURCE.replace("compute", f"unit_{number}"))
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Reorganise")
+
+
+def put_empty_commit_first(root):
+    """Make the repository's files those of its second commit."""
+    git(root, "checkout", "-q", "--orphan", "second")
+    git(root, "commit", "-q", "--allow-empty", "--only", "-m", "Begin")
+    git(root, "commit", "-qm", "Start")
+
+
 def repository(root, files, command=None):
     """A git repository with 25 files to a folder, and with `command` a saved checkpoint."""
     for n in range(files - len(CITED)):

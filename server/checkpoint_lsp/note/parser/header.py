@@ -1,7 +1,7 @@
 """Front matter, and our own `checkpoint_lsp` key in it. Other tools' keys are never touched.
 
-The fences are found here and not by python-frontmatter, which trims the text, changes its line ends and gives no
-offsets. Findings and edits need exact spans, and a missing closing fence must be reported.
+python-frontmatter writes the block. The fences are found here, since it trims the text, changes its line ends and
+gives no offsets. Findings and edits need exact spans, and a missing closing fence must be reported.
 """
 
 import re
@@ -140,6 +140,7 @@ def _from_json(value: dict[str, Any]) -> Header:
 
 def _render(header: Header) -> str:
     import yaml
+    from frontmatter.default_handlers import YAMLHandler
 
     class Dumper(yaml.SafeDumper):
         """Quotes every value, keeps each list entry on one line, and writes no aliases."""
@@ -161,4 +162,4 @@ def _render(header: Header) -> str:
     # A name that is not UTF-8 cannot be written so that it reads back as the same file.
     value["files"] = [baseline.to_json() for baseline in header.files if well_formed(baseline.path) == baseline.path]
     present: dict[str, object] = {KEY: {name: item for name, item in value.items() if item}}
-    return yaml.dump(present, Dumper=Dumper, allow_unicode=True, sort_keys=False, width=10**6).strip()
+    return YAMLHandler().export(present, Dumper=Dumper, sort_keys=False, width=10**6)
