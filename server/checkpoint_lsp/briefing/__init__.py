@@ -1,5 +1,5 @@
-"""What a reader is told about a checked checkpoint. Pure.
+"""The briefing, and the other texts about a checked checkpoint. Pure.
 
 Actions gather the facts (`model`). `build` turns them into typed `parts`, which `text_printer` prints for an agent and
-`page` prints for the editor. The other texts here, such as a diff or a save's confirmation, are plain strings.
+`page` prints for the editor. The other texts, such as a diff or a save's confirmation, are plain strings.
 """

@@ -173,9 +173,7 @@ class Restored(NamedTuple):
     briefing: str
     omitted: tuple[Omitted, ...]
     since: Since
-    unsaved: tuple[Unsaved, ...] = ()
-    material: BriefingInput | None = None
-    """What the briefing was made from, unless that is the journal alone."""
+    unsaved: tuple[Unsaved, ...]
 
 
 class ListedCheckpoint(NamedTuple):

@@ -1,25 +1,21 @@
 """What `list` shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...briefing.model import ListedCheckpoint
-from ...note.model import Checkpoint
-from ...rules.model import Checked
-from ...workspace.workspace import Workspace
 from ..check.record_baselines import check_and_record
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest
 
 
-def overview(
-    catalog: Catalog, check: Callable[[Workspace, Checkpoint], Checked] = check_and_record
-) -> Iterator[ListedCheckpoint]:
+def overview(catalog: Catalog) -> Iterator[ListedCheckpoint]:
     """Yield the live checkpoints, oldest first. Each is checked when it is reached."""
     choice = choose_latest(catalog)
     latest = choice.chosen.checkpoint if choice else None
     workspace = catalog.workspace.for_checking(checkpoint.path for checkpoint in catalog.checkpoints)
     for number, checkpoint in enumerate(catalog.checkpoints, 1):
-        yield ListedCheckpoint(check(workspace, checkpoint), catalog.when(checkpoint), number, checkpoint is latest)
+        checked = check_and_record(workspace, checkpoint)
+        yield ListedCheckpoint(checked, catalog.when(checkpoint), number, checkpoint is latest)
 
 
 def archive_overview(catalog: Catalog) -> Iterator[ListedCheckpoint]:

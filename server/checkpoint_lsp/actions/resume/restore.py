@@ -19,7 +19,7 @@ from ..save.autosaved_lines import loose_lines
 from ..select.catalog import Catalog
 from ..select.conversations import is_taken
 from ..select.latest import choose_latest
-from .since import at_present, newer_elsewhere, since
+from .since import newer_elsewhere, present_state, since
 from .unsaved_work import JournalSummary
 
 _DEFAULTS = BriefingOptions()
@@ -46,22 +46,20 @@ def restore_chosen(
     if choice is None or note is None:
         if not has_work:
             return None
-        present = at_present(workspace)
+        present = present_state(workspace)
         parts = journal_briefing(unsaved, present, [], now(), options)
         return Restored(None, unsaved[0].time, ONLY_UNSAVED, parts, *briefing_text(parts, options), present, unsaved)
     facts = _gather(catalog, choice, conversation, options)._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
     if has_work and note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR:
         noted = [line.text for line in dated_lines(note)]
-        return restored_from(facts, journal_briefing(unsaved, at_present(workspace), noted, now(), options), options)
+        return restored_from(facts, journal_briefing(unsaved, present_state(workspace), noted, now(), options), options)
     return restored_from(facts, note_briefing(facts, options), options)
 
 
 def restored_from(facts: BriefingInput, parts: Briefing, options: BriefingOptions) -> Restored:
     """Print the briefing, and return it with the facts about its checkpoint."""
     when, (text, omitted) = facts.times[facts.checked.checkpoint.path], briefing_text(parts, options)
-    return Restored(
-        facts.checked, when, why_chosen(facts.choice), parts, text, omitted, facts.since, facts.unsaved, facts
-    )
+    return Restored(facts.checked, when, why_chosen(facts.choice), parts, text, omitted, facts.since, facts.unsaved)
 
 
 def why_nothing(catalog: Catalog) -> str:

@@ -48,7 +48,7 @@ def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
     return Since(commits, count, tuple(map(well_formed, paths)), upstream, last_test, gap)
 
 
-def at_present(workspace: Workspace) -> Since:
+def present_state(workspace: Workspace) -> Since:
     """Return the repository's state and its last few commits, for when there is no note to count from."""
     git = workspace.git
     if git.top is None:
