@@ -136,11 +136,12 @@ async def test_each_verdict_has_a_hover_and_a_merged_branch_can_be_marked_done(r
 
 
 async def test_an_uncommitted_rename_of_a_symbol_marks_the_open_note(repo):
-    repo.save(progress="`value_3` is too low, in `src/billing.py:70-71`")
+    """It needs a new `git status`, although the list of files is the same. A saved note's snapshot would hide that."""
+    repo.write(NOTE, note("`value_3` is too low, in `src/billing.py:70-71`"))
+    repo.commit()
     async with editor_for(repo) as editor:
         editor.open()
         await editor.shows()
-        await editor.actions()
         repo.replace("src/billing.py", "value_3 =", "amount =")
         await editor.shows("dead-symbol")
 

@@ -65,8 +65,8 @@ class Notes:
         return self.documents[uri].draft if uri in self.documents else None
 
     def open_uri(self, path: str) -> str | None:
-        """Return the URI under which a note is open, if it is."""
-        return next((each.uri for each in self.documents.values() if each.path == path), None)
+        """Return the URI under which a note is open, if it is. Other threads may call this."""
+        return next((each.uri for each in list(self.documents.values()) if each.path == path), None)
 
     @property
     def latest_key(self) -> str | None:

@@ -3,6 +3,7 @@
 Each takes one object, as in schemas/command.schema.json, and gives the data of schemas/command-result.schema.json.
 """
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from importlib import import_module
@@ -98,7 +99,7 @@ def _handler(name: str) -> Callable[..., Awaitable[Any]]:
             with collecting_notices() as notices:
                 result = await implementation(name)(CommandContext(ls, arguments.uri), arguments)
             _warn(ls, notices, may_repeat=name not in _AUTOMATIC)
-            return redact_data(result)
+            return await asyncio.to_thread(redact_data, result)  # a large overview would hold up typing
         except (CheckpointError, OSError) as error:
             raise JsonRpcException(redact(describe(error)), _REQUEST_FAILED) from None
 

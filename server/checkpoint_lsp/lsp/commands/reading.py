@@ -75,7 +75,7 @@ async def list_checkpoints(context: CommandContext, arguments: ListArguments) ->
 
 async def overview(context: CommandContext, arguments: OverviewArguments) -> Json:
     """Return all that a side bar shows. From the first call on, `checkpoint/changed` tells of any change to it."""
-    return {"folders": [_folder(each, await _sidebar(each, arguments.fresh)) for each in context.folders]}
+    return {"folders": [await _overview_of(each, arguments.fresh) for each in context.folders]}
 
 
 async def replay(context: CommandContext, arguments: ReplayArguments) -> Json:
@@ -84,11 +84,12 @@ async def replay(context: CommandContext, arguments: ReplayArguments) -> Json:
     return {"prompt": prompt}
 
 
-async def _sidebar(folder: Folder, fresh: bool) -> Sidebar:
+async def _overview_of(folder: Folder, fresh: bool) -> Json:
     await folder.check_all(fresh=fresh)
     notes, workspace = folder.notes, folder.workspace.refreshed(relist=False)
     live, unchecked = live_entries(notes), frozenset(notes.unchecked)
-    return await asyncio.to_thread(read_sidebar, workspace, live, unchecked, notes.draft_buffers())
+    sidebar = await asyncio.to_thread(read_sidebar, workspace, live, unchecked, notes.draft_buffers())
+    return await asyncio.to_thread(_folder, folder, sidebar)
 
 
 async def _restored(context: CommandContext, arguments: RestoreArguments | PageArguments) -> Restored | None:
