@@ -26,7 +26,7 @@ def linked(text, number):
 
 
 def keystrokes(commands, root, count=200, edit=edited):
-    """Each server's times. They take turns of ten keystrokes, with a pause after each that lets the full check start."""
+    """Each server's times. They take turns of ten keystrokes, with a pause in which the full check starts."""
     text = (root / NOTE).read_text("utf-8")
     with Client(commands[0], root) as ours, Client(commands[1], root) as peer:
         samples = {ours: [], peer: []}

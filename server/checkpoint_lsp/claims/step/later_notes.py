@@ -45,13 +45,14 @@ def _finished_in(workspace: Workspace, path: str) -> FinishedItems:
 
 
 def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
-    """Return the notes that were committed or, if untracked, modified later. Those in the same folder are first."""
+    """Return the notes that were committed or, if untracked, modified later. Only the most alike paths are read."""
     workspace, own = context.workspace, context.checkpoint
     commits, written = context.past.since_review(span).all_read, context.past.reviewed_at(span)
     committed = [path for commit in commits for path in _markdown_files_in(workspace, commit.id)]
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if is_markdown_file(path) and path != own.path]
-    paths.sort(key=lambda path: posixpath.dirname(path) != posixpath.dirname(own.path))
+    folder, ending = posixpath.dirname(own.path), posixpath.splitext(own.path)[1]
+    paths.sort(key=lambda path: (posixpath.dirname(path) != folder, not path.endswith(ending)))
     notes = [
         _load(workspace, path)
         for path in islice(filterfalse(context.past.is_work, paths[:_MOST_LOOKED_AT]), _MOST_NOTES)
