@@ -6,7 +6,7 @@ from pathlib import Path
 
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.rules.engine import RULES
-from checkpoint_lsp.rules.reference import explanation, summary
+from checkpoint_lsp.rules.explanations import explanation, summary
 from tests.generated_plugin import plugin_files
 from tests.generated_types import type_files
 

@@ -8,12 +8,12 @@ from . import history_output, output
 from .actions.check.record_baselines import check_and_record
 from .actions.resume.lost_notes import restore_with_lost
 from .actions.save.fields import draft_from_json
-from .actions.save.save import save as save_one
+from .actions.save.save_fields import save as save_one
 from .actions.select.catalog import Catalog
 from .briefing.model import BriefingOptions
 from .errors import CheckpointError
 from .notices import collecting_notices
-from .workspace.discovery import found_notes
+from .workspace.notes import live_notes
 from .workspace.workspace import Workspace
 
 __all__ = ["CheckpointError", "check", "restore", "save"]
@@ -22,7 +22,7 @@ __all__ = ["CheckpointError", "check", "restore", "save"]
 def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
     """Check every checkpoint of the workspace that holds `folder`."""
     workspace = Workspace.open(Path(folder))
-    notes = [*map(workspace.load, workspace.paths()), *found_notes(workspace)]
+    notes = live_notes(workspace)
     workspace = workspace.for_checking(note.path for note in notes)
     return output.listing(output.checkpoint(check_and_record(workspace, note)) for note in notes)
 

@@ -6,16 +6,19 @@ from typing import Any
 
 from .analysis.findings import Finding
 from .briefing.choice import NOTHING, why_found
-from .briefing.model import LastTest, ListedCheckpoint, Restored, Since, Unsaved
+from .briefing.model import LastTest, ListedCheckpoint, Since, Unsaved
 from .briefing.relevance import by_relevance
+from .briefing.restored import Restored
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .note.commit import Commit
-from .rules.model import Checked, status_of
-from .rules.wording import freshness_of, state_of, subject_of
+from .rules.condition import file_state_of, freshness_of, status_of
+from .rules.model import Checked
+from .rules.wording import subject_of
+from .text.display import well_formed
 from .text.format_time import age
 from .text.redaction import redact
-from .text.source import Source, well_formed
+from .text.source import Source
 
 Json = dict[str, Any]
 
@@ -118,7 +121,7 @@ def cited_files(checked: Checked) -> list[Json]:
     for verdict in checked.files:
         key = (verdict.evidence.path, verdict.claim.asserts.lines)
         if key not in files and (verdict.evidence.is_file or verdict.outcome is Outcome.GONE):
-            state, detail = state_of(verdict)
+            state, detail = file_state_of(verdict)
             lines = present_lines(verdict)
             files[key] = {
                 "path": verdict.evidence.path,

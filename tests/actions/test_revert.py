@@ -2,7 +2,7 @@
 
 import pytest
 
-from checkpoint_lsp.actions.save.undo import unarchive
+from checkpoint_lsp.actions.history.undo import unarchive
 from checkpoint_lsp.errors import CheckpointError, UnsavedChanges
 from checkpoint_lsp.store.store import Store
 from tests.project import NOTE, posix_only

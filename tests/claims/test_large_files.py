@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from checkpoint_lsp.claims.file.compare import baseline_of
 from checkpoint_lsp.claims.file.passages import starts_of_hash, starts_of_passage
 from checkpoint_lsp.git.line_diff import differences
-from checkpoint_lsp.note.model import LineRange
+from checkpoint_lsp.note.reference import LineRange
 from tests.project import NOTE
 
 LINES = st.lists(st.sampled_from([b"a", b"b", b"cc"]), max_size=60)

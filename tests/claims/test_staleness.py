@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from checkpoint_lsp.claims.file.compare import baseline_of, compare
 from checkpoint_lsp.git import repository
-from checkpoint_lsp.note.model import LineRange
+from checkpoint_lsp.note.reference import LineRange
 from tests.project import BILLING, NOTE, Project, note, posix_only
 
 WHOLE, RANGE = "Rounding moved into `src/billing.py`", "Rounding moved into `src/billing.py:45-60`"

@@ -5,7 +5,7 @@ import time
 import pytest
 from pygls.exceptions import JsonRpcException
 
-from checkpoint_lsp.actions.save import undo
+from checkpoint_lsp.actions.history import undo
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, HANDOFF, NOTE, Project, handoff
 

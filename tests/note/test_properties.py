@@ -6,8 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from checkpoint_lsp.note.dialects import Dialect
-from checkpoint_lsp.note.model import Baseline, Editor, Header, ParseOptions
-from checkpoint_lsp.note.parser.dated_lines import dated, dated_lines
+from checkpoint_lsp.note.header_records import Baseline, Editor, Header
+from checkpoint_lsp.note.model import ParseOptions
+from checkpoint_lsp.note.parser.dated_lines import dated_lines, with_timestamp
 from checkpoint_lsp.note.parser.header import write_header
 from checkpoint_lsp.note.parser.parse import parse
 from checkpoint_lsp.note.writer.render import Draft, render
@@ -66,8 +67,8 @@ def test_what_an_update_writes_reads_back(dialect, task, step, progress, blocker
     text = render(Draft("a", "Old task", "Old step", ("Old progress",)), Dialect(dialect), now)
     old = read(apply_edits(text, [write_header(Source(text), Header())]))
     update = Update(old, read, dialect=Dialect(dialect)).with_draft(draft, step_is_ours=True)
-    new = update.with_dated_lines([dated(line, now)]).checkpoint
-    assert (new.task, new.next_action, dated_lines(new)[0].text) == (task, step, dated(line, now))
+    new = update.with_dated_lines([with_timestamp(line, now)]).checkpoint
+    assert (new.task, new.next_action, dated_lines(new)[0].text) == (task, step, with_timestamp(line, now))
     assert [item.text for item in new.items("progress")] == list(dict.fromkeys(["Old progress", *progress]))
 
 

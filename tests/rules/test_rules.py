@@ -6,8 +6,8 @@ import pytest
 from checkpoint_lsp.analysis.findings import Finding
 from checkpoint_lsp.note.commit import Commit
 from checkpoint_lsp.rules.engine import RULES
-from checkpoint_lsp.rules.reference import explanation
-from checkpoint_lsp.rules.wording import evidence_of
+from checkpoint_lsp.rules.explanations import explanation
+from checkpoint_lsp.rules.wording import evidence_paragraphs
 from checkpoint_lsp.text.source import Span, apply_edits
 from tests.project import NOTE, TOKEN, note
 from tests.samples import TEAM
@@ -123,7 +123,7 @@ def test_lookalikes_are_no_secrets(folder):
 @pytest.mark.parametrize(("count", "ending"), [(6, "5.py."), (9, "5.py and 3 more.")])
 def test_a_hover_names_the_first_files_of_a_commit(count, ending):
     commit = Commit("a" * 40, 0, 0, (), "Add them", "".join(f"A\0{number}.py\0" for number in range(count)))
-    paragraphs = evidence_of(Finding(Span(0, 1), "", commit=commit), commit.time)
+    paragraphs = evidence_paragraphs(Finding(Span(0, 1), "", commit=commit), commit.time)
     assert paragraphs[1:] == ["Add them", f"It changed 0.py, 1.py, 2.py, 3.py, 4.py, {ending}"]
 
 

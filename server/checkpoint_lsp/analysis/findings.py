@@ -4,7 +4,8 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ..note.commit import Commit
-from ..note.model import Baseline, LineRange
+from ..note.header_records import Baseline
+from ..note.reference import LineRange
 from ..text.source import Edit, Span
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ..note.list_markers import LIST_MARKER
-from ..note.model import Checkpoint, Reference
+from ..note.model import Checkpoint
 from ..note.parser.header import without_header
+from ..note.reference import Reference
 from ..text.digest import digest
 from ..text.lazy_regex import lazy_pattern
 from ..text.redaction import redact

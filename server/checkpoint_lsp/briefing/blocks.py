@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..note.language.done_markers import is_ticked
-from ..note.language.headings import mentions, warns
+from ..note.language.phrases import mentions, warns
 from ..note.language.statuses import is_over
 from ..note.list_markers import BULLET, CJK_NUMBER, NUMBER
 from ..note.model import Checkpoint, ItemKind, Section

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..text.display import printable
 from ..text.redaction import redact, truncate
-from ..text.source import printable
 
 MAX_BYTES = 8000
 

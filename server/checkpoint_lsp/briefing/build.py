@@ -11,7 +11,7 @@ from ..text.redaction import truncate
 from .cautions import about_choice, about_encoding, about_git
 from .choice import in_another_work_tree, why_chosen, why_found, why_passed_over
 from .conventions import convention_sections
-from .model import BriefingInput, BriefingOptions, Since, Unsaved, Why
+from .model import BriefingInput, BriefingOptions, ChoiceReason, Since, Unsaved
 from .parts import Briefing, BriefingSection, FindingList, ListItem, MainNote, Quote, RelatedNote, Sentence
 from .since import in_the_repository, since_then
 from .task_and_action import from_journal, from_note
@@ -71,7 +71,7 @@ def _main_note(facts: BriefingInput) -> MainNote:
         saved=f"{'Autosaved' if checkpoint.is_autosave else 'Saved'} {_age(facts, checkpoint)}",
         why_found=f"It was found {why_found(checkpoint.found)}." if checkpoint.found else "",
         why_chosen=why_chosen(facts.choice),
-        is_from_history=facts.choice.why is Why.FROM_HISTORY,
+        is_from_history=facts.choice.why is ChoiceReason.FROM_HISTORY,
         related=[
             RelatedNote(f"From {each.path[-60:]} ({_age(facts, each)})", each, number < len(facts.working_notes))
             for number, each in enumerate(facts.working_notes + facts.companions)

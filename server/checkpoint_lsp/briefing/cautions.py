@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..note.model import Checkpoint
+from ..text.display import join_first
 from ..text.redaction import truncate
-from ..text.source import join_first
 from .model import BriefingInput, Since
 from .parts import Caution
 

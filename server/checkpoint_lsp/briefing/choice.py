@@ -2,24 +2,24 @@
 
 from datetime import datetime
 
-from ..note.model import Found, NoteSign
+from ..note.model import FoundBy, NoteSign
 from ..text.format_time import age
 from .budget import one_line_redacted
-from .model import Candidate, Choice, Elsewhere, Flaw, Why
+from .model import Candidate, Choice, ChoiceReason, Elsewhere, Flaw
 
 NOTHING = "There is no checkpoint to restore."
 ONLY_UNSAVED = "There is no checkpoint, but a conversation left unsaved work."
 
 _REASONS = {
-    Why.ASKED_FOR: "It was asked for by name.",
-    Why.FROM_HISTORY: "It is a version from the history, so that file may now say something else.",
-    Why.CONVERSATIONS_OWN: "This conversation has been working from it.",
-    Why.BRIEFED_WITH: "This conversation was shown it at its start, and has not saved or restored it.",
-    Why.ONLY_ONE: "It is the only live checkpoint.",
-    Why.NEWEST: "It is the newest complete checkpoint.",
-    Why.NEWEST_ON_BRANCH: "It is the newest complete checkpoint for this branch.",
-    Why.LEAST_FLAWED: "It is {flaws}, but there is no better one.",
-    Why.CURRENT_NOTE: "It is the most current note.",
+    ChoiceReason.ASKED_FOR: "It was asked for by name.",
+    ChoiceReason.FROM_HISTORY: "It is a version from the history, so that file may now say something else.",
+    ChoiceReason.CONVERSATIONS_OWN: "This conversation has been working from it.",
+    ChoiceReason.BRIEFED_WITH: "This conversation was shown it at its start, and has not saved or restored it.",
+    ChoiceReason.ONLY_ONE: "It is the only live checkpoint.",
+    ChoiceReason.NEWEST: "It is the newest complete checkpoint.",
+    ChoiceReason.NEWEST_ON_BRANCH: "It is the newest complete checkpoint for this branch.",
+    ChoiceReason.LEAST_FLAWED: "It is {flaws}, but there is no better one.",
+    ChoiceReason.CURRENT_NOTE: "It is the most current note.",
 }
 _SIGNS = {
     NoteSign.CONVENTION: "by convention ({source})",
@@ -45,11 +45,11 @@ def why_passed_over(candidate: Candidate, choice: Choice) -> str:
     """Return a few words that say why a newer checkpoint was not chosen."""
     if candidate.flaws:
         return _flaws(candidate)[0]
-    is_by_conversation = choice.why in (Why.CONVERSATIONS_OWN, Why.BRIEFED_WITH)
+    is_by_conversation = choice.why in (ChoiceReason.CONVERSATIONS_OWN, ChoiceReason.BRIEFED_WITH)
     return "not this conversation's" if is_by_conversation else "less sure to be the current note"
 
 
-def why_found(found: Found) -> str:
+def why_found(found: FoundBy) -> str:
     """Return the end of the sentence "It was found ..."."""
     return _SIGNS[found.sign].format(source=found.source)
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ..claims.file.evidence import present_lines
-from ..note.parser.escape import literal
+from ..note.parser.escape import escape_markup
+from ..rules.condition import file_state_of
 from ..rules.model import Checked
-from ..rules.wording import state_of
 from ..text.redaction import truncate
 
 _MAX_CITATIONS = 500
@@ -32,12 +32,13 @@ def citations(checked: Checked) -> list[Citation]:
     for verdict in checked.files:
         lines, at = present_lines(verdict), checkpoint.source.position(verdict.claim.span.start)[0]
         if lines and verdict.evidence.is_file and not verdict.evidence.is_past_end and at not in older:
-            said, (state, detail) = truncate(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), state_of(verdict)
-            hover = f"**Checkpoint {literal(truncate(checkpoint.name))}**\n\n> {_escaped(said)}\n\n{literal(detail)}"
+            said, (state, detail) = truncate(checkpoint.source.lines[at].lstrip("-*+> \t"), 400), file_state_of(verdict)
+            name = escape_markup(truncate(checkpoint.name))
+            hover = f"**Checkpoint {name}**\n\n> {_escaped(said)}\n\n{escape_markup(detail)}"
             found.append(Citation(verdict.evidence.path, lines.first, lines.last, state, at + 1, said, hover))
     return found[:_MAX_CITATIONS]
 
 
 def _escaped(text: str) -> str:
     """Escape text for Markdown, without its backticks, which would only be noise."""
-    return literal(text.replace("`", ""))
+    return escape_markup(text.replace("`", ""))

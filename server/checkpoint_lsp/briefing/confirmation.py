@@ -15,12 +15,12 @@ def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
     return "\n".join([*lines, *map(one_line_redacted, remarks), *_if_redacted(checkpoint.source.text)])
 
 
-def saved_as_written(checkpoint: Checkpoint) -> str:
+def short_confirmation(checkpoint: Checkpoint) -> str:
     """Return the short answer to a save, for someone who has just seen the whole text."""
     return "\n".join([f"Saved {checkpoint.path}.", *_if_redacted(checkpoint.source.text)])
 
 
-def noted(checkpoint: Checkpoint) -> str:
+def note_confirmation(checkpoint: Checkpoint) -> str:
     """Return the answer to `checkpoint note`."""
     newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
     until = ["This branch has no checkpoint, so the next save will take the line."] if checkpoint.is_autosave else []

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
-from ..note.model import LineRange
+from ..note.reference import LineRange
+from ..rules.condition import freshness_of
 from ..rules.model import Checked
-from ..rules.wording import freshness_of, since_and_how_much
+from ..rules.wording import since_and_how_much
 from ..text.redaction import sanitize
 from ..text.source import Hunk, Source
 

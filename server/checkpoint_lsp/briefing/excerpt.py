@@ -11,7 +11,7 @@ from ..note.parser.escape import unescape_references
 from ..text.mojibake import repair
 from ..text.redaction import redact, truncate
 from ..text.source import Source
-from ..text.string_escapes import with_letters_shown
+from ..text.string_escapes import with_unicode_decoded
 from .blocks import Block, Priority, blocks_of
 from .budget import quote, size
 from .parts import Omitted
@@ -34,7 +34,7 @@ def quoted_lines(checkpoint: Checkpoint) -> dict[int, str]:
     source, header = checkpoint.source, checkpoint.header_span
     hidden = source.lines_of(header) if header else range(0)
     lines, is_after_blank = {}, True
-    text = with_letters_shown(source.text) if is_data_file(checkpoint.path) else source.text
+    text = with_unicode_decoded(source.text) if is_data_file(checkpoint.path) else source.text
     for number, line in enumerate(Source(redact(text.removeprefix("\ufeff"))).lines):
         if number not in hidden and (line.strip() or not is_after_blank):
             lines[number] = quote(unescape_references(line) if checkpoint.has_header else repair(line))

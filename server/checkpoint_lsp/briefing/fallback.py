@@ -1,8 +1,8 @@
 """What a conversation gets when its briefing is not ready in time: the start of the note, unchecked."""
 
 from ..note.parser.header import without_header
+from ..text.display import within_bytes
 from ..text.redaction import redact
-from ..text.source import within_bytes
 from .budget import one_line_redacted, quote, titled
 
 NO_NOTE_YET = "There was no time to look for notes on unfinished work here. `checkpoint restore` does."

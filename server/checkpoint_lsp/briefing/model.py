@@ -8,10 +8,9 @@ from typing import NamedTuple
 from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..rules.model import Checked
-from .parts import Briefing, Omitted
 
 
-class Why(StrEnum):
+class ChoiceReason(StrEnum):
     """Why a checkpoint was chosen."""
 
     ASKED_FOR = auto()
@@ -45,7 +44,7 @@ class Choice(NamedTuple):
     """The checkpoint that was chosen, why, and its neighbours in time."""
 
     chosen: Candidate
-    why: Why
+    why: ChoiceReason
     passed_over: tuple[Candidate, ...] = ()
     """The nearest of the newer ones."""
     older: tuple[Checkpoint, ...] = ()
@@ -160,20 +159,6 @@ class BriefingOptions(NamedTuple):
     after_compaction: bool = False
     reserved: int = 0
     """The bytes of the budget that the caller needs for lines of its own."""
-
-
-class Restored(NamedTuple):
-    """The result of a restore: the briefing, as parts and as text, and the facts that its JSON gives."""
-
-    checked: Checked | None
-    """None if there is only unsaved work."""
-    when: datetime
-    reason: str
-    parts: Briefing
-    briefing: str
-    omitted: tuple[Omitted, ...]
-    since: Since
-    unsaved: tuple[Unsaved, ...]
 
 
 class ListedCheckpoint(NamedTuple):

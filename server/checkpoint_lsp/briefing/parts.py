@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 from ..analysis.findings import Finding
 from ..note.commit import Commit
-from ..note.model import Checkpoint, LineRange
+from ..note.model import Checkpoint
+from ..note.reference import LineRange
 from ..rules.model import Checked
 
 Tone = Literal["quiet", "good", "info", "warning", "error"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ..rules.model import Checked
+from ..text.display import join_first, plural
 from ..text.format_time import age
-from ..text.source import join_first, plural
 from .model import HistoryGap, Since
 from .parts import BriefingSection, CommitList, FileList, Part, Sentence
 from .relevance import by_relevance

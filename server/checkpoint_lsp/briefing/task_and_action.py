@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 
 from ..note.dialects import Dialect
-from ..note.language.headings import mentions
+from ..note.language.phrases import mentions
 from ..note.model import Checkpoint, Item, ItemKind
 from ..note.roles import Role
 from ..rules.contradictions import maybe_done, stale_git_state
 from ..rules.model import Checked
 from ..text.redaction import truncate
 from .budget import size
-from .model import BriefingInput, BriefingOptions, Unsaved, Why
+from .model import BriefingInput, BriefingOptions, ChoiceReason, Unsaved
 from .parts import Label, Part, Quote, Sentence, TaskAndAction, Tone
 from .unsaved import LONG_QUOTE, SHORT_QUOTE, may_continue
 
@@ -64,7 +64,7 @@ def _request_and_todo(
 def _has_own_task(facts: BriefingInput, options: BriefingOptions) -> bool:
     """Whether a compacted conversation has requests of its own, and has never saved or restored this note."""
     has_requests = any(work.is_own and work.requests for work in facts.unsaved)
-    return options.after_compaction and has_requests and facts.choice.why is not Why.CONVERSATIONS_OWN
+    return options.after_compaction and has_requests and facts.choice.why is not ChoiceReason.CONVERSATIONS_OWN
 
 
 def _task(checkpoint: Checkpoint) -> list[Part]:

@@ -6,10 +6,11 @@ from itertools import chain
 from typing import assert_never
 
 from ..note.model import Checkpoint
-from ..rules.model import Checked, Status, status_of
-from ..rules.wording import freshness_of, subject_of
+from ..rules.condition import Status, freshness_of, status_of
+from ..rules.model import Checked
+from ..rules.wording import subject_of
+from ..text.display import join_first, within_bytes
 from ..text.redaction import redact, truncate
-from ..text.source import join_first, within_bytes
 from .budget import MAX_BYTES, RankedLine, TextSection, fit, one_line_redacted, quote, size, titled
 from .excerpt import excerpt, quoted_lines
 from .model import BriefingOptions

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from ..text.display import plural
 from ..text.format_time import age
-from ..text.source import plural
 from .model import BriefingOptions, Unsaved
 from .parts import BriefingSection, FileList, Group, Label, Part, Quote, QuotedCommand, QuotedTodo, Sentence
 

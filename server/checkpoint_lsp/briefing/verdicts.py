@@ -8,13 +8,13 @@ from ..analysis.findings import Finding, Severity
 from ..analysis.rules.structure import missing_next_action
 from ..claims.file.evidence import FileVerdict
 from ..claims.model import Outcome
-from ..note.language.headings import mentions
+from ..note.language.phrases import mentions
 from ..note.model import Checkpoint
 from ..note.roles import STEP_ROLES, Role
 from ..rules.links import dead_link
 from ..rules.model import Checked
 from ..rules.staleness import moved_lines, stale_file, stale_lines
-from ..text.source import join_first, plural
+from ..text.display import join_first, plural
 from .budget import one_line_redacted
 
 _MAX_CAUSES = 5

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..analysis.claims.model import Claim, ClaimedState, GitState
 from ..analysis.claims.patterns import pattern
 from ..fs.read import modified
-from ..note.model import Certainty
+from ..note.reference import Certainty
 from ..text.lazy_regex import lazy_pattern
 from ..text.source import Span
 from .branch import merge_of_note

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ..analysis.claims.extract import has_reached_a_limit
 from ..analysis.claims.model import Claim, Claims
-from ..note.model import DoubtedLine
+from ..note.header_records import DoubtedLine
 from .branch import judge_branch
 from .command import judge_commands
 from .context import CheckContext

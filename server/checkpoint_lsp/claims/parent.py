@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..analysis.claims.model import Claim
 from ..note.model import Checkpoint
 from ..workspace.locations import ARCHIVE
+from ..workspace.notes import located_and_archived
 from ..workspace.workspace import Workspace
 from .context import CheckContext
 from .evidence import Chain
@@ -32,7 +33,7 @@ def _named(workspace: Workspace, name: str, folder: str) -> Checkpoint | None:
     for path in (posixpath.join(folder, f"{name}.md"), f"{ARCHIVE}/{name}.md"):
         if "/" not in name and (workspace.root / path).is_file():
             return workspace.load(path)
-    return next((checkpoint for checkpoint in workspace.load_with_archive() if checkpoint.name == name), None)
+    return next((checkpoint for checkpoint in located_and_archived(workspace) if checkpoint.name == name), None)
 
 
 def judge_parent(context: CheckContext, claims: Sequence[Claim[str]]) -> Iterator[Verdict[str, Chain]]:

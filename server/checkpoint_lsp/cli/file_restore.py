@@ -3,7 +3,14 @@
 from collections import defaultdict
 
 from ..actions.history.query import version_of
-from ..actions.history.restore_files import apply_plan, introduction, outcome, plan_restore, plan_undo, plan_version
+from ..actions.history.restore_files import (
+    apply_plan,
+    describe_outcome,
+    describe_plan,
+    plan_restore,
+    plan_undo,
+    plan_version,
+)
 from ..actions.history.restore_plan import RestorePlan
 from ..actions.select.catalog import Catalog
 from ..actions.select.latest import named_or_latest
@@ -32,7 +39,7 @@ def undo_restore(workspace: Workspace) -> None:
 
 def preview_and_write(workspace: Workspace, plan: RestorePlan, *, confirmed: bool) -> None:
     """List what the plan would change, ask unless `confirmed`, and apply it."""
-    warn("\n".join(introduction(workspace, plan)))
+    warn("\n".join(describe_plan(workspace, plan)))
     written = [path for path, state in plan.files.items() if state]
     _list("These files will be overwritten:", [path for path in written if (workspace.root / path).is_file()])
     _list("These files will be brought back:", [path for path in written if not (workspace.root / path).is_file()])
@@ -41,7 +48,7 @@ def preview_and_write(workspace: Workspace, plan: RestorePlan, *, confirmed: boo
     if plan.files and not confirmed:
         confirm("Go on?")
     if apply_plan(workspace, plan):
-        warn(f"{outcome(plan)} `checkpoint restore --undo` reverses this.")
+        warn(f"{describe_outcome(plan)} `checkpoint restore --undo` reverses this.")
     elif plan.skipped:
         warn("No other file differs. `checkpoint history` lists the earlier versions.")
     else:

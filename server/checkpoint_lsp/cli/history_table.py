@@ -5,8 +5,8 @@ from datetime import datetime
 from rich.cells import cell_len
 
 from ..store.versions import BY_HOOKS, Version, VersionEvent, VersionHistory
+from ..text.display import plural
 from ..text.redaction import truncate
-from ..text.source import plural
 from .streams import say
 
 _SHOWN = 40

@@ -7,8 +7,8 @@ import re
 import sys
 
 from ..errors import CheckpointError
+from ..text.display import CONTROL
 from ..text.redaction import redact_data, sanitize
-from ..text.source import CONTROL
 
 
 def prepare_streams() -> None:

@@ -8,10 +8,11 @@ from ..briefing.choice import why_found
 from ..briefing.model import ListedCheckpoint
 from ..claims.model import Outcome
 from ..note.model import Checkpoint
-from ..rules.model import Checked, Status, status_of
+from ..rules.condition import Status, status_of
+from ..rules.model import Checked
+from ..text.display import one_line, printable
 from ..text.format_time import age
 from ..text.redaction import truncate
-from ..text.source import one_line, printable
 from .terminal import NONE_FOUND, new_console
 
 _STATUS_STYLES = {

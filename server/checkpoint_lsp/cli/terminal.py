@@ -8,9 +8,12 @@ from rich.console import Console
 from rich.text import Text
 
 from ..analysis.findings import Finding, Severity
+from ..note.model import Checkpoint
 from ..rules.model import Checked
+from ..text.display import plural, printable
 from ..text.redaction import redact, sanitize
-from ..text.source import Source, Span, plural, printable
+from ..text.source import Source, Span
+from ..workspace.workspace import Workspace
 
 _SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}
 _SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
@@ -20,14 +23,12 @@ _UNLIMITED = 10_000
 NONE_FOUND = "No checkpoints found. `checkpoint save` makes one."
 
 
-def print_findings(*checks: Checked) -> None:
+def print_findings(workspace: Workspace, checked: Checked) -> None:
     """Print each finding with its line, and mark the span. Secrets are masked."""
-    console = new_console()
-    for checked in checks:
-        if checked.findings:
-            source = Source(redact(checked.checkpoint.source.text, keep_length=True))
-            for finding in checked.findings:
-                console.print(_finding(checked.checkpoint.path, source, finding), soft_wrap=True)
+    if checked.findings:
+        console, source = new_console(), Source(workspace.derived(checked.checkpoint, _masked_text))
+        for finding in checked.findings:
+            console.print(_finding(checked.checkpoint.path, source, finding), soft_wrap=True)
 
 
 def summary(checks: list[Checked], fixed: int) -> str:
@@ -43,7 +44,7 @@ def summary(checks: list[Checked], fixed: int) -> str:
     if fixed:
         return f"{text} Fixed {fixed}."
     fixable = sum(each.has_safe_fix for checked in checks if not checked.checkpoint.found for each in checked.findings)
-    return f"{text} `checkpoint check --fix` mends {fixable}." if fixable else text
+    return f"{text} `checkpoint check --fix` can fix {fixable}." if fixable else text
 
 
 def print_diff(text: str) -> None:
@@ -59,6 +60,10 @@ def print_diff(text: str) -> None:
 def new_console() -> Console:
     """Return a console that reads no markup, and that does not wrap what goes into a pipe."""
     return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _UNLIMITED)
+
+
+def _masked_text(checkpoint: Checkpoint) -> str:
+    return redact(checkpoint.source.text, keep_length=True)
 
 
 def _finding(path: str, source: Source, finding: Finding) -> Text:

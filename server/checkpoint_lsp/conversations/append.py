@@ -119,8 +119,8 @@ def _as_stored(entry: JournalEntry, now: float, host: str) -> JournalEntry:
 def _stored_text(entry: JournalEntry) -> str:
     if not entry.text or entry.kind not in _LONGEST:
         return entry.text
+    from ..text.display import within_bytes
     from ..text.redaction import redact, redact_command
-    from ..text.source import within_bytes
 
     limit = _LONGEST[entry.kind]
     text = entry.text.strip()[: limit + _REDACTED_BEYOND]

@@ -2,7 +2,7 @@
 
 import re
 
-from ..text.source import well_formed
+from ..text.display import well_formed
 from .process import text_of
 from .repository import Git
 

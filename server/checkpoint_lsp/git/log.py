@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..note.commit import Commit, FileChange, changes_in
-from ..text.source import well_formed
+from ..text.display import well_formed
 from .process import as_lines, batches, split, text_of
 from .repository import Git
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..fs.git_folders import common_folder, find_top, first_line, git_folder
 from ..fs.read import MAX_CITED, inside, read_if_possible
-from ..text.source import well_formed
+from ..text.display import well_formed
 from .cache import QueryCache
 from .process import TIMEOUT, as_lines, batches, run_git, split, text_of
 

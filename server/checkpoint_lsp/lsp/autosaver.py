@@ -7,7 +7,7 @@ import time
 from ..actions.save.autosave import AutosaveRequest, autosave_if_wanted
 from ..conversations.triggers import Trigger
 from ..errors import describe
-from ..note.model import NO_DESK
+from ..note.header_records import NO_EDITOR_STATE
 from .folder import Folder
 from .worker import Worker
 
@@ -17,7 +17,7 @@ log = logging.getLogger("checkpoint")
 class Autosaver:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.editor_state = NO_DESK
+        self.editor_state = NO_EDITOR_STATE
         self._worker = Worker("Autosaving", self._run)
         self._worker.wake()
 

@@ -11,9 +11,10 @@ from ..actions.check.check import check
 from ..analysis.findings import Finding, Fix
 from ..rules.fixes import edits_of, safe_edits
 from ..rules.model import Checked
-from ..rules.repoint import rename_edits
+from ..rules.reference_edits import rename_edits
 from ..rules.staleness import branch_merged, stale_file, stale_lines
 from ..text.source import Edit
+from ..workspace.notes import located_paths
 from .convert import path_of
 from .folder import Folder
 from .lenses import command, draft_commands
@@ -81,7 +82,7 @@ def _citing(folder: Folder, buffers: dict[str, str], renames: dict[str, str]) ->
     """Yield a check of each located checkpoint that mentions the old name of a renamed file."""
     workspace = folder.workspace.refreshed(relist=False)
     names = [posixpath.basename(old) for old in renames]
-    for path in workspace.paths():
+    for path in located_paths(workspace):
         checkpoint = workspace.parse(path, buffers[path]) if path in buffers else workspace.load(path)
         paths = [reference.path for reference in checkpoint.references]
         if not checkpoint.is_autosave and any(

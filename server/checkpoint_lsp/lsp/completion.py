@@ -10,10 +10,11 @@ from lsprotocol import types
 from ..clock import now
 from ..fs.read import inside, scan
 from ..note.dialects import TEMPLATES, Dialect
-from ..note.language.headings import normalize_label
+from ..note.language.keywords import normalize_label
 from ..note.model import Checkpoint
 from ..note.writer.render import Draft, render
-from ..text.source import Span, printable
+from ..text.display import printable
+from ..text.source import Span
 from ..workspace.workspace import Workspace
 from .server import Server
 

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from ..analysis.findings import Finding, Severity
-from ..note.model import LineRange
+from ..note.reference import LineRange
 from ..text.source import Edit, Source, Span
 
 SOURCE = "checkpoint"

@@ -12,6 +12,7 @@ from pygls.lsp.server import LanguageServer
 
 from ..git.ls_files import Listing
 from ..note.endings import has_note_ending
+from ..rules.condition import status_of
 from ..rules.model import Checked
 from ..workspace.config import CONFIG_FILES, load_config
 from ..workspace.locations import ARCHIVE, location_folders
@@ -221,4 +222,8 @@ class Folder:
 
 def _verdict_summary(checked: Checked) -> object:
     """Return what the code lenses and the side bar show of a check, for comparing two."""
-    return checked.status, len(checked.findings), [(evidence.target, outcome) for _, outcome, evidence in checked.files]
+    return (
+        status_of(checked),
+        len(checked.findings),
+        [(evidence.target, outcome) for _, outcome, evidence in checked.files],
+    )

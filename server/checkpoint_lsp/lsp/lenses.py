@@ -4,11 +4,11 @@ from lsprotocol import types
 
 from ..actions.check.changed_files import has_changed, has_pending_files
 from ..actions.save.save_draft import destination
+from ..rules.condition import standing_of
 from ..rules.model import Checked
-from ..rules.wording import standing_of
 from ..store.drafts import DraftRecord
+from ..text.display import plural
 from ..text.format_time import age
-from ..text.source import plural
 from .folder import Folder
 from .server import Server
 

@@ -9,11 +9,13 @@ from lsprotocol import types
 from ..claims.file.evidence import FileVerdict, present_lines
 from ..claims.model import Outcome
 from ..fs.read import read_if_possible
-from ..note.parser.escape import code_block, literal
+from ..note.parser.escape import code_block, escape_markup
+from ..rules.condition import file_state_of
 from ..rules.model import Checked
-from ..rules.wording import evidence_of, state_of
+from ..rules.wording import evidence_paragraphs
+from ..text.display import printable
 from ..text.redaction import redact, sanitize
-from ..text.source import Source, printable
+from ..text.source import Source
 from ..workspace.secret_files import is_secret_like
 from . import cited_lines
 from .convert import location
@@ -30,12 +32,16 @@ async def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if found is None:
         return await _evidence_at(ls, params)
     folder, checked, verdict = found
-    name, (state, detail) = sanitize(verdict.evidence.path), state_of(verdict)
+    name, (state, detail) = sanitize(verdict.evidence.path), file_state_of(verdict)
     excerpt = await asyncio.to_thread(_excerpt, folder, verdict)
     if ls.client.takes_markdown:
         language = re.sub(r"\W", "", posixpath.splitext(name)[1])
         kind = types.MarkupKind.Markdown
-        parts = [f"**{literal(name)}**: {state}", literal(detail), code_block(excerpt, language) if excerpt else ""]
+        parts = [
+            f"**{escape_markup(name)}**: {state}",
+            escape_markup(detail),
+            code_block(excerpt, language) if excerpt else "",
+        ]
     else:
         kind, parts = types.MarkupKind.PlainText, [f"{name}: {state}. {detail}", excerpt]
     content = types.MarkupContent(kind, "\n\n".join(filter(None, parts)))
@@ -85,9 +91,9 @@ async def _evidence_at(ls: Server, params: types.HoverParams) -> types.Hover | N
     if not here:
         return None
     finding = min(here, key=lambda each: each.span.end - each.span.start)
-    title, *details = evidence_of(finding, checked.now)
+    title, *details = evidence_paragraphs(finding, checked.now)
     if ls.client.takes_markdown:
-        kind, parts = types.MarkupKind.Markdown, [f"**{literal(title)}**", *map(literal, details)]
+        kind, parts = types.MarkupKind.Markdown, [f"**{escape_markup(title)}**", *map(escape_markup, details)]
     else:
         kind, parts = types.MarkupKind.PlainText, [title, *details]
     return types.Hover(

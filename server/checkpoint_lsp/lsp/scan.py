@@ -9,7 +9,8 @@ from ..fs.read import modified, read_if_possible
 from ..git.repository import Git
 from ..note.model import MAX_SIZE, Checkpoint
 from ..text.digest import digest
-from ..workspace.discovery import found_notes
+from ..workspace.discovery import discover_notes
+from ..workspace.notes import located_paths
 from ..workspace.workspace import Workspace
 
 
@@ -29,7 +30,7 @@ def list_notes(workspace: Workspace) -> NoteList:
 def fingerprint(workspace: Workspace) -> dict[str, tuple[str, float]]:
     """Return each note's digest and modification time, which show cheaply whether to list the notes again."""
     workspace.index.warm()
-    root, paths = workspace.root, [*workspace.paths(), *(note.path for note in found_notes(workspace))]
+    root, paths = workspace.root, [*located_paths(workspace), *discover_notes(workspace)]
     return {path: (digest(read_if_possible(root, path, MAX_SIZE) or b""), modified(root, path)) for path in paths}
 
 

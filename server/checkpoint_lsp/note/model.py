@@ -3,33 +3,21 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..text.encoding import Encoding
-from ..text.resources import without_nulls
 from ..text.source import Source, Span
 from .dialects import Dialect
-from .language.headings import is_placeholder, says_nothing
+from .header_records import NO_HEADER, Header
+from .language.phrases import is_placeholder, says_nothing
 from .names import name_of
+from .reference import Reference
 from .roles import STEP_ROLES, Role, Synonyms
 
 MAX_SIZE = 1024 * 1024
 
 _LONGEST_STEP = 8
 """How many items the first step may have."""
-
-
-class Certainty(StrEnum):
-    """When a reference that cannot be found is dead."""
-
-    FILE = auto()
-    """Always."""
-    ANCHORED = auto()
-    """If its first folder exists."""
-    TENTATIVE = auto()
-    """Never: it may be no file."""
-    EXCUSED = auto()
-    """Never: the text says that it is deleted, or still to be made."""
 
 
 class ItemKind(StrEnum):
@@ -40,64 +28,6 @@ class ItemKind(StrEnum):
     """It introduces what follows: a subheading, or a line that ends with a colon."""
     ROW = auto()
     CODE = auto()
-
-
-class LineRange(NamedTuple):
-    """Lines of a cited file. They count from 1, and `last` is included."""
-
-    first: int
-    last: int
-
-    def __str__(self) -> str:
-        return f"{self.first}-{self.last}"
-
-    @property
-    def words(self) -> str:
-        """The range in words, such as "lines 3-5"."""
-        return f"line {self.first}" if self.first == self.last else f"lines {self}"
-
-
-_MAY_BE_DEAD = (Certainty.FILE, Certainty.ANCHORED)
-
-
-class Reference(NamedTuple):
-    """A mention of a file or folder."""
-
-    path: str
-    span: Span
-    path_span: Span
-    certainty: Certainty
-    lines: LineRange | None = None
-    lines_span: Span | None = None
-    wider: tuple[str, ...] = ()
-    """Other possible paths, which take in the words before it: a name may hold spaces."""
-    context: str = ""
-    """The text around it, by which it is recognised in other versions of the checkpoint."""
-    is_link: bool = False
-    whole: "Reference | None" = None
-    """The code span around it, read letter for letter as one path: a name may hold any punctuation."""
-    is_in_braces: bool = False
-    """Whether it is one of the paths that `src/{a,b}.py` stands for."""
-
-    @property
-    def may_be_dead(self) -> bool:
-        return self.certainty in _MAY_BE_DEAD
-
-    @property
-    def key(self) -> str:
-        """The path with its range, such as `a.py:3-5`."""
-        return f"{self.path}:{self.lines}" if self.lines else self.path
-
-    def shifted(self, by: int) -> "Reference":
-        """Return the reference with all its spans moved."""
-        path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces = self
-        moved = span.shifted(by)
-        span, path_span = moved, moved if path_span == span else path_span.shifted(by)  # one object less to unpickle
-        lines_span = lines_span.shifted(by) if lines_span else None
-        whole = whole.shifted(by) if whole else None
-        return Reference(
-            path, span, path_span, certainty, lines, lines_span, wider, context, is_link, whole, is_in_braces
-        )
 
 
 class Item(NamedTuple):
@@ -159,126 +89,12 @@ class NoteSign(StrEnum):
     """Its name only hints, as `STATUS.md` does."""
 
 
-class Found(NamedTuple):
+class FoundBy(NamedTuple):
     """Why a file outside the configured locations counts as a note."""
 
     sign: NoteSign
     source: str = ""
     """The convention's name, or the path of the file that points to it."""
-
-
-class Editor(NamedTuple):
-    """An open file. In a list, the first of each group is the one in front, and the very first has the focus."""
-
-    path: str
-    line: int
-    column: int
-    group: int | None = None
-    tab: int | None = None
-    """Its place among the tabs of its group. These two count from 1."""
-    selections: str | None = None
-    """Such as `8:1-10:5 12:3-12:3`, each from its anchor to its cursor."""
-
-    def to_json(self) -> dict[str, Any]:
-        entry: dict[str, Any] = without_nulls(self._asdict())
-        return entry
-
-    @staticmethod
-    def from_json(entry: dict[str, Any]) -> "Editor":
-        place = (entry["path"], entry.get("line", 1), entry.get("column", 1))
-        return Editor(*place, entry.get("group"), entry.get("tab"), entry.get("selections"))
-
-
-class EditorState(NamedTuple):
-    """What is open in the editor."""
-
-    editors: tuple[Editor, ...] = ()
-    layout: str | None = None
-
-
-NO_DESK = EditorState()
-
-
-class Baseline(NamedTuple):
-    """What a cited file, or a range of it, held."""
-
-    path: str
-    hash: str | None = None
-    lines: LineRange | None = None
-    size: int = 0
-    copies: int = 1
-    claim: str | None = None
-    """In a header, the line that it is for, where another line has an older one for the same file."""
-
-    def to_json(self) -> dict[str, Any]:
-        entry: dict[str, Any] = {"path": self.path}
-        if self.lines:
-            entry |= {"lines": str(self.lines), "size": self.size}
-        if self.copies > 1:
-            entry["copies"] = self.copies
-        if self.hash:
-            entry["hash"] = self.hash
-        if self.claim:
-            entry["claim"] = self.claim
-        return entry
-
-    @staticmethod
-    def from_json(entry: dict[str, Any]) -> "Baseline":
-        lines = LineRange(*map(int, entry["lines"].split("-"))) if "lines" in entry else None
-        size, copies = entry.get("size", 0), entry.get("copies", 1)
-        return Baseline(entry["path"], entry.get("hash"), lines, size, copies, entry.get("claim"))
-
-
-_DOUBTED_KEYS = ("words", "time", "base", "carrier", "snapshot")
-
-
-class DoubtedLine(NamedTuple):
-    """When a line that is in doubt was written. See `doubted` in schemas/header.schema.json."""
-
-    words: str
-    time: str
-    base: str | None = None
-    introducing_commit: str | None = None
-    snapshot: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        entry: dict[str, Any] = without_nulls(dict(zip(_DOUBTED_KEYS, self, strict=True)))
-        return entry
-
-    @staticmethod
-    def from_json(entry: dict[str, Any]) -> "DoubtedLine":
-        return DoubtedLine(entry["words"], entry["time"], *map(entry.get, _DOUBTED_KEYS[2:]))
-
-
-@dataclass(frozen=True)
-class Header:
-    """Our key in a note's front matter. See schemas/header.schema.json."""
-
-    name: str | None = None
-    created: str | None = None
-    updated: str | None = None
-    branch: str | None = None
-    commit: str | None = None
-    base: str | None = None
-    parent: str | None = None
-    snapshot: str | None = None
-    autosave: str | None = None
-    conversation: str | None = None
-    carried_from: str | None = None
-    done: str | None = None
-    refreshed: str | None = None
-    step: str | None = None
-    """A digest of the next action that a command wrote, to distinguish it from one that a person did."""
-    layout: str | None = None
-    """How the editors' groups are split, as JSON."""
-    editors: tuple[Editor, ...] = ()
-    doubted: tuple[DoubtedLine, ...] = ()
-    files: tuple[Baseline, ...] = ()
-    unknown: tuple[tuple[str, object], ...] = ()
-    """Keys of a later release, written back as they are."""
-
-
-NO_HEADER = Header()
 
 
 class Problem(NamedTuple):
@@ -332,7 +148,7 @@ class Checkpoint:
     """Set if it is a running log."""
     older_entries: tuple[LogEntry, ...] = ()
     """The entries and sections that are about the past, the most recent first."""
-    found: Found | None = None
+    found: FoundBy | None = None
     """None if it is at a configured location, or was named by its path."""
     is_done: bool = False
     is_autosave: bool = False

@@ -14,7 +14,7 @@ class Presence(StrEnum):
     """It is ignored, outside the workspace, or ambiguous."""
 
 
-class Unseen(StrEnum):
+class WhyUnchecked(StrEnum):
     """Why a reference means files that cannot be compared."""
 
     AMBIGUOUS = auto()
@@ -32,4 +32,4 @@ class Target(NamedTuple):
     """Whether a missing path's first folder exists."""
     existed: bool = False
     """Whether a baseline shows that a missing file was there."""
-    unseen: Unseen | None = None
+    unseen: WhyUnchecked | None = None

@@ -8,3 +8,112 @@ A judge gives each claim an `Outcome`, and the rules turn outcomes into findings
   over a found note's faults of style, and it is `verified` only if no finding casts doubt on any line.
 - `CitedFileState` is one cited file's outcome, in the word that an editor shows beside it.
 """
+
+from enum import StrEnum, auto
+from typing import Literal
+
+from ..analysis.findings import Severity
+from ..claims.file.evidence import FileVerdict
+from ..claims.model import Outcome
+from ..text.redaction import truncate
+from .model import Checked
+from .wording import since_and_how_much, since_baseline, why_unknown
+
+
+class Status(StrEnum):
+    """What the findings say of a checkpoint."""
+
+    VALID = auto()
+    STALE = auto()
+    UNCHECKED = auto()
+    INCOMPLETE = auto()
+    DONE = auto()
+
+
+class Freshness(StrEnum):
+    """Whether the cited files are as they were."""
+
+    VERIFIED = auto()
+    CHANGED = auto()
+    UNKNOWN = auto()
+
+
+class Standing(StrEnum):
+    """A checkpoint's status and freshness in one word."""
+
+    VERIFIED = auto()
+    UNVERIFIED = auto()
+    STALE = auto()
+    INCOMPLETE = auto()
+    DONE = auto()
+
+
+CitedFileState = Literal["unchanged", "moved", "changed", "renamed", "missing", "folder", "unverified"]
+
+
+def status_of(checked: Checked) -> Status:
+    """Sum up the findings."""
+    if checked.checkpoint.is_done:
+        return Status.DONE
+    if checked.errors:
+        return Status.INCOMPLETE
+    if any(finding.about_staleness and finding.severity is Severity.WARNING for finding in checked.findings):
+        return Status.STALE
+    return Status.UNCHECKED if checked.why_unchecked else Status.VALID
+
+
+def freshness_of(checked: Checked) -> tuple[Freshness, str]:
+    """Sum up the verdicts on the cited files, and say why. Silencing a rule does not make a file fresh."""
+    if any(verdict.outcome in (Outcome.CHANGED, Outcome.GONE) for verdict in checked.files):
+        return Freshness.CHANGED, "some cited files have changed or gone"
+    for claim, outcome, evidence in checked.files:
+        if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
+            name = evidence.path if evidence.is_file else truncate(claim.asserts.path)
+            return Freshness.UNKNOWN, f"{name}: {why_unknown(evidence.doubt)}"
+    if not any(verdict.evidence.is_file for verdict in checked.files):
+        return Freshness.UNKNOWN, "it cites no file to check"
+    return Freshness.VERIFIED, "every cited file matches its baseline"
+
+
+def standing_of(checked: Checked) -> tuple[Standing, str]:
+    """Return the standing, and a sentence that says why.
+
+    A note is verified only if its files were compared and nothing speaks against any of its lines.
+    """
+    freshness, why = freshness_of(checked)
+    if checked.checkpoint.is_done:
+        return Standing.DONE, "The work is done."
+    if errors := [finding for finding in checked.marked if finding.severity is Severity.ERROR]:
+        return Standing.INCOMPLETE, errors[0].message
+    if freshness is Freshness.CHANGED:
+        return Standing.STALE, f"{why.capitalize()}."
+    doubts = [each for each in checked.findings if each.mark or each.about_staleness]
+    if stale := [each for each in doubts if each.about_staleness and each.severity is not Severity.INFO]:
+        return Standing.STALE, stale[0].message
+    if doubts:
+        return Standing.UNVERIFIED, doubts[0].message
+    if checked.why_unchecked:
+        return Standing.UNVERIFIED, f"Not fully checked: {checked.why_unchecked}."
+    if freshness is Freshness.VERIFIED:
+        return Standing.VERIFIED, "Every cited file is as it was."
+    return Standing.UNVERIFIED, f"Not verified: {why}."
+
+
+def file_state_of(verdict: FileVerdict) -> tuple[CitedFileState, str]:
+    """Return a cited file's state, and a sentence that explains it."""
+    _, outcome, evidence = verdict
+    if evidence.renamed_to:
+        return "renamed", f"It is now {evidence.renamed_to}."
+    if evidence.is_missing:
+        return "missing", "It does not exist."
+    if evidence.is_folder:
+        return "folder", "It exists."
+    if evidence.change:
+        return "changed", f"It changed {since_and_how_much(evidence)}."
+    if evidence.is_past_end:
+        return "changed", "It ends before the cited lines."
+    if outcome is Outcome.MOVED and evidence.place:
+        return "moved", f"The cited text is unchanged, at {evidence.place.words} now."
+    if outcome is Outcome.HOLDS:
+        return "unchanged", f"It has not changed {since_baseline(evidence.basis)}."
+    return "unverified", f"It exists, but {why_unknown(evidence.doubt)}."

@@ -10,8 +10,9 @@ from ..claims.evidence import DoneSign, GitEvidence, StepEvidence
 from ..note.endings import is_data_file
 from ..note.list_markers import LIST_MARKER
 from ..note.model import Checkpoint
+from ..text.display import plural
 from ..text.redaction import truncate
-from ..text.source import Edit, Span, plural
+from ..text.source import Edit, Span
 from .model import Checked
 from .wording import commit_in_words
 

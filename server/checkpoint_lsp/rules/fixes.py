@@ -3,7 +3,7 @@
 from ..analysis.findings import Fix, FollowMove, FollowRename
 from ..text.source import Edit, Span
 from .model import Checked
-from .repoint import rename_edits, shift_edits
+from .reference_edits import rename_edits, shift_edits
 
 
 def edits_of(fix: Fix, checked: Checked) -> list[Edit]:

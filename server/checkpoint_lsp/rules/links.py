@@ -6,11 +6,11 @@ from ..analysis.findings import Finding, Fix, FollowRename, Severity
 from ..analysis.rule import rule
 from ..claims.file.evidence import FileEvidence
 from ..claims.model import Outcome
-from ..note.model import Reference
+from ..note.reference import Reference
+from ..text.display import plural
 from ..text.redaction import truncate
-from ..text.source import plural
 from .model import Checked
-from .repoint import path_edit
+from .reference_edits import path_edit
 from .wording import since_baseline
 
 

@@ -2,22 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum, auto
 
 from ..analysis.findings import Finding, Severity
 from ..claims.evidence import NO_VERDICTS, Verdicts
 from ..claims.file.evidence import FileVerdict
 from ..note.model import Checkpoint
-
-
-class Status(StrEnum):
-    """What the findings say of a checkpoint."""
-
-    VALID = auto()
-    STALE = auto()
-    UNCHECKED = auto()
-    INCOMPLETE = auto()
-    DONE = auto()
 
 
 @dataclass(frozen=True)
@@ -48,21 +37,6 @@ class Checked:
         return [finding for finding in self.findings if finding.is_about_code or not self.checkpoint.found]
 
     @property
-    def status(self) -> Status:
-        return status_of(self)
-
-    @property
     def why_unchecked(self) -> str | None:
         """Why the check is not complete, or None if it is."""
         return self.gap or ("a rule failed" if self.failures else None)
-
-
-def status_of(checked: Checked) -> Status:
-    """Sum up the findings."""
-    if checked.checkpoint.is_done:
-        return Status.DONE
-    if checked.errors:
-        return Status.INCOMPLETE
-    if any(finding.about_staleness and finding.severity is Severity.WARNING for finding in checked.findings):
-        return Status.STALE
-    return Status.UNCHECKED if checked.why_unchecked else Status.VALID

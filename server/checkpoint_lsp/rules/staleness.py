@@ -7,7 +7,7 @@ from ..analysis.findings import Finding, Fix, FollowMove, RelatedLocation, Sever
 from ..analysis.rule import rule
 from ..claims.file.evidence import FileEvidence, FileVerdict
 from ..claims.model import Outcome
-from ..note.model import LineRange
+from ..note.reference import LineRange
 from .model import Checked
 from .wording import commit_in_words, since_and_how_much, since_baseline
 

@@ -1,39 +1,14 @@
 """The phrases in which findings and briefings give their evidence."""
 
 from datetime import datetime
-from enum import StrEnum, auto
 from itertools import islice
-from typing import Literal
 
-from ..analysis.findings import Finding, Severity
-from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, FileVerdict, Provenance
-from ..claims.model import Outcome
+from ..analysis.findings import Finding
+from ..claims.file.evidence import Basis, Cause, Doubt, FileEvidence, Provenance
 from ..note.commit import Commit
+from ..text.display import plural
 from ..text.format_time import age
 from ..text.redaction import truncate
-from ..text.source import plural
-from .model import Checked
-
-
-class Freshness(StrEnum):
-    """Whether the cited files are as they were."""
-
-    VERIFIED = auto()
-    CHANGED = auto()
-    UNKNOWN = auto()
-
-
-class Standing(StrEnum):
-    """A checkpoint's status and freshness in one word."""
-
-    VERIFIED = auto()
-    UNVERIFIED = auto()
-    STALE = auto()
-    INCOMPLETE = auto()
-    DONE = auto()
-
-
-CitedFileState = Literal["unchanged", "moved", "changed", "renamed", "missing", "folder", "unverified"]
 
 _MAX_SUBJECT = 100
 _MAX_PATHS = 6
@@ -71,43 +46,6 @@ _CAUSES = {
 }
 
 
-def freshness_of(checked: Checked) -> tuple[Freshness, str]:
-    """Sum up the verdicts on the cited files, and say why. Silencing a rule does not make a file fresh."""
-    if any(verdict.outcome in (Outcome.CHANGED, Outcome.GONE) for verdict in checked.files):
-        return Freshness.CHANGED, "some cited files have changed or gone"
-    for claim, outcome, evidence in checked.files:
-        if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
-            name = evidence.path if evidence.is_file else truncate(claim.asserts.path)
-            return Freshness.UNKNOWN, f"{name}: {why_unknown(evidence.doubt)}"
-    if not any(verdict.evidence.is_file for verdict in checked.files):
-        return Freshness.UNKNOWN, "it cites no file to check"
-    return Freshness.VERIFIED, "every cited file matches its baseline"
-
-
-def standing_of(checked: Checked) -> tuple[Standing, str]:
-    """Return the standing, and a sentence that says why.
-
-    A note is verified only if its files were compared and nothing speaks against any of its lines.
-    """
-    freshness, why = freshness_of(checked)
-    if checked.checkpoint.is_done:
-        return Standing.DONE, "The work is done."
-    if errors := [finding for finding in checked.marked if finding.severity is Severity.ERROR]:
-        return Standing.INCOMPLETE, errors[0].message
-    if freshness is Freshness.CHANGED:
-        return Standing.STALE, f"{why.capitalize()}."
-    doubts = [each for each in checked.findings if each.mark or each.about_staleness]
-    if stale := [each for each in doubts if each.about_staleness and each.severity is not Severity.INFO]:
-        return Standing.STALE, stale[0].message
-    if doubts:
-        return Standing.UNVERIFIED, doubts[0].message
-    if checked.why_unchecked:
-        return Standing.UNVERIFIED, f"Not fully checked: {checked.why_unchecked}."
-    if freshness is Freshness.VERIFIED:
-        return Standing.VERIFIED, "Every cited file is as it was."
-    return Standing.UNVERIFIED, f"Not verified: {why}."
-
-
 def subject_of(commit: Commit) -> str:
     """Return a commit's subject, redacted and shortened."""
     return truncate(commit.subject, _MAX_SUBJECT)
@@ -117,7 +55,7 @@ def commit_in_words(commit: Commit) -> str:
     return f'commit {commit.id[:7]} "{subject_of(commit)}"'
 
 
-def evidence_of(finding: Finding, now: datetime) -> list[str]:
+def evidence_paragraphs(finding: Finding, now: datetime) -> list[str]:
     """Return a title and paragraphs for a finding's hover.
 
     An editor shows the message beside them, so where a commit is the evidence they describe that instead.
@@ -145,26 +83,6 @@ def since_and_how_much(evidence: FileEvidence) -> str:
     if change and change.commits:
         sizes.append(plural(change.commits, "commit"))
     return f"{since_baseline(evidence.basis)} ({', '.join(sizes)})" if sizes else since_baseline(evidence.basis)
-
-
-def state_of(verdict: FileVerdict) -> tuple[CitedFileState, str]:
-    """Return a cited file's state, and a sentence that explains it."""
-    _, outcome, evidence = verdict
-    if evidence.renamed_to:
-        return "renamed", f"It is now {evidence.renamed_to}."
-    if evidence.is_missing:
-        return "missing", "It does not exist."
-    if evidence.is_folder:
-        return "folder", "It exists."
-    if evidence.change:
-        return "changed", f"It changed {since_and_how_much(evidence)}."
-    if evidence.is_past_end:
-        return "changed", "It ends before the cited lines."
-    if outcome is Outcome.MOVED and evidence.place:
-        return "moved", f"The cited text is unchanged, at {evidence.place.words} now."
-    if outcome is Outcome.HOLDS:
-        return "unchanged", f"It has not changed {since_baseline(evidence.basis)}."
-    return "unverified", f"It exists, but {why_unknown(evidence.doubt)}."
 
 
 def why_unknown(doubt: Doubt | None) -> str:

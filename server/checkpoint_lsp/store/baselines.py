@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..note.model import Baseline, DoubtedLine
+from ..note.header_records import Baseline, DoubtedLine
 from ..text.resources import without_nulls
 from .records import Json, from_json, to_json
 

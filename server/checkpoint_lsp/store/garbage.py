@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..fs.read import scan
 from ..notices import notify
-from ..text.source import plural
+from ..text.display import plural
 from . import cache
 from .drafts import Drafts
 from .erasing import blobs_of, erase_blobs

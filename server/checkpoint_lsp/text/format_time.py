@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from .source import plural
+from .display import plural
 
 
 def age(time: datetime, now: datetime) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+from .display import one_line, printable
 from .lazy_regex import lazy_pattern
 from .secrets import by_label, by_place, by_randomness, find_secrets, well_known
-from .source import Edit, Span, apply_edits, one_line, printable
+from .source import Edit, Span, apply_edits
 
 REDACTED = "[redacted]"
 

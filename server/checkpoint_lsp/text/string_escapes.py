@@ -18,7 +18,7 @@ def with_escapes_read(written: str) -> tuple[str, tuple[int, ...]]:
     return "".join(parts) + written[done:], (*offsets, *range(done, len(written) + 1))
 
 
-def with_letters_shown(text: str) -> str:
+def with_unicode_decoded(text: str) -> str:
     r"""Return the text of a JSON or YAML file with each `\u00e9` as its character. The other escapes stay."""
     return _ESCAPE.sub(lambda escape: _character(escape) if escape[0][1] in "u/" else escape[0], text)
 

@@ -13,13 +13,13 @@ from ..fs.root import is_in_inner_workspace
 from ..note.detect.by_path import PathHint, hint_of_path
 from ..note.endings import has_note_ending
 from ..note.language.conventions import convention_of
-from ..note.model import MAX_SIZE, Checkpoint, Found
+from ..note.model import MAX_SIZE, Checkpoint, FoundBy
 from ..store.cache import cached
 from ..text import resources
 from ..text.digest import digest
 from . import globs
 from .locations import WORKING_NOTES
-from .workspace import Workspace
+from .workspace import Workspace, memoized
 
 MOST_HINTED = 300
 """Files that are read because of their name, in each list of paths."""
@@ -30,19 +30,19 @@ _MOST_WALKED = 1000
 _DEEPEST_WALKED = 4
 
 
-def found_notes(workspace: Workspace) -> list[Checkpoint]:
-    """Return the notes at no location. The likeliest files are read first, and none close to the deadline."""
+@memoized
+def discover_notes(workspace: Workspace) -> dict[str, FoundBy]:
+    """Find the notes at no location, by path. The likeliest files are read first, and none close to the deadline."""
     if not workspace.config.discover:
-        return []
-    pointers, notes = _pointers(workspace), dict[str, Checkpoint | None]()
+        return {}
+    pointers, notes = _pointers(workspace), dict[str, FoundBy | None]()
     for number, paths in enumerate(_lists_of_paths(workspace)):
         rank, inputs = partial(_candidates, paths, pointers), (digest("\0".join(paths)), *pointers)
         hints = cached(workspace.store, f":candidates:{number}", inputs, rank) if paths else {}
         for path, hint in hints.items():
             if path not in notes and workspace.has_time_to_find:
-                found = _judge(workspace, path, hint, pointers.get(path.lower()))
-                notes[path] = _as_found(workspace.load(path), found) if found else None
-    return [note for path in sorted(notes) if (note := notes[path])]
+                notes[path] = _judge(workspace, path, hint, pointers.get(path.lower()))
+    return {path: found for path, found in notes.items() if found}
 
 
 def is_note(workspace: Workspace, path: str) -> bool:
@@ -53,10 +53,10 @@ def is_note(workspace: Workspace, path: str) -> bool:
 def with_origin(workspace: Workspace, checkpoint: Checkpoint) -> Checkpoint:
     """Return the checkpoint, marked as found if it is a found note."""
     found = None if workspace.is_checkpoint(checkpoint.path) else _find_one(workspace, checkpoint.path)
-    return _as_found(checkpoint, found) if found else checkpoint
+    return as_found(checkpoint, found) if found else checkpoint
 
 
-def _find_one(workspace: Workspace, path: str) -> Found | None:
+def _find_one(workspace: Workspace, path: str) -> FoundBy | None:
     """Judge one file that is at no location, with no list of the others."""
     hint = hint_of_path(path)
     if not workspace.config.discover or hint is PathHint.NEVER:
@@ -64,7 +64,7 @@ def _find_one(workspace: Workspace, path: str) -> Found | None:
     return _judge(workspace, path, hint, _pointers(workspace).get(path.lower()))
 
 
-def _as_found(checkpoint: Checkpoint, found: Found) -> Checkpoint:
+def as_found(checkpoint: Checkpoint, found: FoundBy) -> Checkpoint:
     """Mark a note as found. It is the user's document, so never an autosave that could be pruned."""
     return replace(checkpoint, found=found, is_autosave=False)
 
@@ -91,7 +91,7 @@ def _candidates(paths: list[str], pointers: dict[str, str]) -> dict[str, PathHin
     return {path: hints[path] for path in (*pointed[:MOST_NEARBY], *hinted[:MOST_HINTED], *nearby[:MOST_NEARBY])}
 
 
-def _judge(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> Found | None:
+def _judge(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> FoundBy | None:
     """Say what shows that a file is a note, if anything does. One that is huge, binary or unreadable is none."""
     content = read_if_possible(workspace.root, path, MAX_SIZE) if pointer or hint > PathHint.NONE else None
     if not content:
@@ -101,7 +101,7 @@ def _judge(workspace: Workspace, path: str, hint: PathHint, pointer: str | None)
     return found if found and _is_free(workspace, path) else None
 
 
-def _by_content(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> Found | None:
+def _by_content(workspace: Workspace, path: str, hint: PathHint, pointer: str | None) -> FoundBy | None:
     from ..note.detect.by_content import is_worth_parsing, sign_of
 
     try:
@@ -114,7 +114,7 @@ def _by_content(workspace: Workspace, path: str, hint: PathHint, pointer: str | 
         return None
     sign = sign_of(checkpoint, hint, is_pointed_to=pointer is not None)
     convention = convention_of(path)
-    return Found(sign, convention.name if convention else pointer or "") if sign else None
+    return FoundBy(sign, convention.name if convention else pointer or "") if sign else None
 
 
 def _is_free(workspace: Workspace, path: str) -> bool:

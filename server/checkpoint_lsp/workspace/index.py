@@ -1,6 +1,5 @@
 """The names of the workspace's files, for looking up bare names and path suffixes."""
 
-import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -29,7 +28,6 @@ class FileIndex:
     """The list at one moment, as strings of `/path\\0` entries: cheap to build, hold and search."""
 
     def __init__(self, listing: Listing) -> None:
-        self.made = time.monotonic()
         self.is_ready = False
         self.listing = listing
         self.ignore = IgnoreRules(listing.git)

@@ -72,12 +72,6 @@ def locate(root: Path, config: Config, path: str) -> Location | None:
     return _spelt_out(config, path)
 
 
-def discover(root: Path, config: Config, index: FileIndex) -> list[str]:
-    """List every checkpoint at a location. The root's are read from disk, ignored or not."""
-    own = at_root(root, config)
-    return own + in_packages_of(root, config, index, own)
-
-
 def in_packages_of(root: Path, config: Config, index: FileIndex, own: list[str]) -> list[str]:
     """List the checkpoints beside the root's `own`. This waits for the list of files."""
     words = set(map(_longest_word, _all_patterns(config)))

@@ -10,13 +10,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..fs.read import inside, true_case
-from ..note.model import Baseline, Certainty, Checkpoint, Reference
-from ..note.target import Presence, Target, Unseen
+from ..note.header_records import Baseline
+from ..note.model import Checkpoint
+from ..note.reference import Certainty, Reference
+from ..note.target import Presence, Target, WhyUnchecked
 from . import globs
 from .workspace import Workspace, memoized_read
 
 _UNCHECKED = Target(Presence.UNCHECKED)
-_OUT_OF_REACH = Target(Presence.UNCHECKED, unseen=Unseen.OUT_OF_REACH)
+_OUT_OF_REACH = Target(Presence.UNCHECKED, unseen=WhyUnchecked.OUT_OF_REACH)
 
 
 class Resolver:
@@ -70,7 +72,7 @@ class Resolver:
         if "*" in path:
             folder = posixpath.dirname(path.partition("*")[0])
             found = self._find(folder + "/", reference, search=False) if folder else None
-            return found._replace(unseen=Unseen.PATTERN) if found else _UNCHECKED
+            return found._replace(unseen=WhyUnchecked.PATTERN) if found else _UNCHECKED
         has_extension = "." in posixpath.basename(path)
         search = reference.may_be_dead or has_extension
         return self._find(path, reference, search=search) or self._missing(path, reference)
@@ -117,7 +119,7 @@ class Resolver:
         targets = [target for found in listed if (target := _stat(self.workspace, found))]
         targets = [target for target in targets if target.path.startswith(self._package)] or targets
         if targets:
-            return targets[0] if len(targets) == 1 else _UNCHECKED._replace(unseen=Unseen.AMBIGUOUS)
+            return targets[0] if len(targets) == 1 else _UNCHECKED._replace(unseen=WhyUnchecked.AMBIGUOUS)
         is_elsewhere = reference.may_be_dead and (index.folder_ending_with(suffix) or index.hidden_ending_with(suffix))
         return _unchecked(reference) if is_elsewhere else None
 
@@ -169,7 +171,7 @@ def _stat(workspace: Workspace, path: str) -> Target | None:
         if inside(workspace.root, spelling) is None:
             return _OUT_OF_REACH
         return Target(Presence.FOLDER if stat.S_ISDIR(mode) else Presence.FILE, spelling)
-    return _UNCHECKED._replace(unseen=Unseen.LEFT_OUT) if workspace.index.is_left_out(path) else None
+    return _UNCHECKED._replace(unseen=WhyUnchecked.LEFT_OUT) if workspace.index.is_left_out(path) else None
 
 
 def _spellings(path: str) -> Iterable[str]:

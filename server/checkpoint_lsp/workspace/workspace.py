@@ -3,8 +3,8 @@
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -25,7 +25,7 @@ from ..text.encoding import Decoded, decode
 from . import globs
 from .config import Config, load_config
 from .index import FileIndex
-from .locations import WORKING_NOTES, archived, discover, find_root, locate
+from .locations import WORKING_NOTES, find_root, locate
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,6 +47,8 @@ class Workspace:
     """Whether each work file is read only once, for many notes. No work file may be written meanwhile."""
     current_folder: Path | None = None
     """Where the user stands, if they type paths in a shell."""
+    answers: dict[object, Any] = field(default_factory=dict, compare=False)
+    """The results of the `memoized` functions."""
 
     @staticmethod
     def open(start: Path, listing: Listing | None = None) -> "Workspace":
@@ -75,7 +77,9 @@ class Workspace:
         self.git.cache.trim()
         listing = Listing(Git(self.root, self.git.cache))
         index, store = (FileIndex(listing), Store(self.root)) if relist else (self.index, self.store)
-        return replace(self, git=listing.git, index=index, status=listing.status, store=store, cache_reads=False)
+        return replace(
+            self, git=listing.git, index=index, status=listing.status, store=store, cache_reads=False, answers={}
+        )
 
     def for_checking(self, paths: Iterable[str]) -> "Workspace":
         """Return the workspace set to read each work file once, with these notes' committed texts read in one call."""
@@ -91,11 +95,6 @@ class Workspace:
     def uncommitted(self) -> Uncommitted:
         """The changed and the untracked files."""
         return self.status.uncommitted()
-
-    @cached_property
-    def answers(self) -> dict[object, Any]:
-        """The results of the `memoized` functions."""
-        return {}
 
     @property
     def seconds_left(self) -> float:
@@ -139,12 +138,6 @@ class Workspace:
         """Return the folder of the package that a checkpoint belongs to, which is empty for the root."""
         location = locate(self.root, self.config, path)
         return location.package if location else ""
-
-    def paths(self) -> list[str]:
-        return sorted(discover(self.root, self.config, self.index))
-
-    def load_with_archive(self) -> Iterator[Checkpoint]:
-        return map(self.load, [*self.paths(), *archived(self.root)])
 
     def read(self, path: str) -> Decoded:
         """Read and decode a note's file. Raises Unreadable."""

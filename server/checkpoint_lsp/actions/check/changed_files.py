@@ -9,8 +9,8 @@ from ...claims.file.evidence import Cause, FileVerdict, has_drifted
 from ...claims.model import Outcome
 from ...fs.content import read_content
 from ...git.line_diff import differences
+from ...rules.condition import file_state_of
 from ...rules.model import Checked
-from ...rules.wording import state_of
 from ...text.digest import digest
 from ...text.redaction import redact
 from ...workspace.secret_files import is_secret_like
@@ -34,7 +34,7 @@ def pending_files(workspace: Workspace, checked: Checked, changed: list[ChangedF
     for file in changed:
         summaries.setdefault(file.path, []).append(file.summary)
     for verdict in filter(_is_unverified, checked.files):
-        summaries.setdefault(verdict.evidence.path, [f"{verdict.evidence.path}: {state_of(verdict)[1]}"])
+        summaries.setdefault(verdict.evidence.path, [f"{verdict.evidence.path}: {file_state_of(verdict)[1]}"])
     return [
         Pending(path, "; ".join(said), digest(read_content(workspace.root, path) or b""))
         for path, said in summaries.items()

@@ -1,18 +1,15 @@
 """Checking one checkpoint: analyse its text, judge its claims, and run the rules. No baseline is stored."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from ...analysis.analyze import Analysis, analyze
 from ...claims.context import CheckContext
 from ...claims.evidence import NO_VERDICTS, Verdicts
-from ...claims.file.judge import judge_files
 from ...claims.judge import judge, reuse_verdicts, why_not_all_judged
 from ...clock import now
 from ...note.model import Checkpoint
 from ...rules.engine import with_findings
 from ...rules.model import Checked
-from ...rules.wording import Freshness, freshness_of
 from ...workspace.workspace import Workspace
 
 
@@ -38,20 +35,6 @@ def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Check
     context = CheckContext(workspace, replace(checkpoint, found=last.checkpoint.found), on_disk=False)
     analysis = analyze(context.checkpoint)
     return _with_rules(context, analysis, reuse_verdicts(context, analysis.claims, last.verdicts), last.gap)
-
-
-def with_files_compared(workspace: Workspace, last: Checked, paths: Collection[str]) -> Checked:
-    """Return the last check with only these files compared anew. It is the same object if it cites none of them."""
-    spans = {each.claim.span for each in last.files if each.evidence.path in paths or each.evidence.renamed_to in paths}
-    if not spans:
-        return last
-    context = CheckContext(workspace, last.checkpoint)
-    kept = [each for each in last.files if each.claim.span not in spans]
-    renewed = judge_files(context, [each.claim.asserts for each in last.files if each.claim.span in spans])
-    verdicts = last.verdicts._replace(files=tuple(sorted([*kept, *renewed], key=lambda each: each.claim.span)))
-    checked = _with_rules(context, workspace.derived(last.checkpoint, analyze), verdicts, last.gap)
-    # Some doubts are only looked into when all of a checkpoint's files hold.
-    return check(workspace, last.checkpoint) if freshness_of(checked)[0] is Freshness.VERIFIED else checked
 
 
 def _with_rules(context: CheckContext, analysis: Analysis, verdicts: Verdicts, gap: str | None = None) -> Checked:

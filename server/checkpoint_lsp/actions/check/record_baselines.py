@@ -16,7 +16,9 @@ from ...claims.judge import doubted_lines
 from ...claims.model import Outcome
 from ...claims.past.line_origin import LONGEST_TRACED, seen_text
 from ...fs.content import read_content
-from ...note.model import Checkpoint, DoubtedLine, Reference
+from ...note.header_records import DoubtedLine
+from ...note.model import Checkpoint
+from ...note.reference import Reference
 from ...rules.model import Checked
 from ...store.baselines import NoteRecord, SeenText, StoredBaseline
 from ...text.digest import digest

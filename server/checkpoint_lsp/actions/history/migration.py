@@ -21,6 +21,7 @@ from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapsho
 from ...store.store import R, Store, Table
 from ...store.versions import Stage, Version, VersionEvent
 from ...text.digest import digest
+from ...workspace.notes import located_and_archived
 from ...workspace.workspace import Workspace
 from .write import summary_of
 
@@ -105,7 +106,7 @@ def _undo(store: Store, since: float) -> Iterator[Version]:
 def _saved(workspace: Workspace, since: float, listed: set[str | None]) -> Iterator[Version]:
     """Yield each snapshot with the checkpoints that name it, or alone if none here does."""
     store, snapshots = workspace.store, dict(_records(workspace.store.old_snapshots, since))
-    for checkpoint in workspace.load_with_archive():
+    for checkpoint in located_and_archived(workspace):
         name, path = checkpoint.header.snapshot, checkpoint.path
         if name and name in snapshots:
             with suppress(Unreadable):

@@ -52,7 +52,7 @@ def newest_first(workspace: Workspace, name: str | None) -> VersionHistory:
     return history._replace(versions=sorted(versions, key=lambda version: version.time)[::-1])
 
 
-def listed(workspace: Workspace, name: str | None) -> VersionHistory:
+def listed_versions(workspace: Workspace, name: str | None) -> VersionHistory:
     """Return the versions as `history` shows them."""
     history = newest_first(workspace, name)
     return history._replace(versions=with_turn_details(workspace, history.versions))

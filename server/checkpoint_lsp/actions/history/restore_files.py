@@ -13,9 +13,9 @@ from ...fs.write import mode_of
 from ...note.model import Checkpoint
 from ...store.snapshots import Snapshot, SnapshotFile, get_snapshot, put_snapshot
 from ...store.versions import Stage, Version, VersionEvent
+from ...text.display import join_first, plural
 from ...text.format_time import age
 from ...text.redaction import truncate
-from ...text.source import join_first, plural
 from ...workspace.atomic_replace import FileState, HalfDone, Swap, clear_staged, swap
 from ...workspace.workspace import Workspace
 from ..select.catalog import Catalog
@@ -54,7 +54,7 @@ def plan_undo(workspace: Workspace, unsaved: Collection[str] = ()) -> RestorePla
     return plan_revert(workspace, last, VersionEvent.UNDO, unsaved)
 
 
-def introduction(workspace: Workspace, planned: RestorePlan) -> list[str]:
+def describe_plan(workspace: Workspace, planned: RestorePlan) -> list[str]:
     """Return the lines that open the question: what is brought back, from when and from which branch."""
     source = planned.source
     when = age(datetime.fromtimestamp(source.time, UTC), now())
@@ -68,7 +68,7 @@ def introduction(workspace: Workspace, planned: RestorePlan) -> list[str]:
     return [*lines, *source.remarks]
 
 
-def outcome(applied: RestorePlan) -> str:
+def describe_outcome(applied: RestorePlan) -> str:
     """Return a sentence on what an applied plan has written and removed."""
     removed = sum(state is None for state in applied.files.values())
     counts = {"wrote": len(applied.files) - removed, "removed": removed}

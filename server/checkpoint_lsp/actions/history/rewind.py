@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ...errors import CheckpointError
 from ...store.versions import Stage, Version, VersionEvent
-from ...text.source import join_first, plural
+from ...text.display import join_first, plural
 from ...workspace.workspace import Workspace
 from .query import read_history, version_of, with_turn_details
 from .restore_plan import RestorePlan

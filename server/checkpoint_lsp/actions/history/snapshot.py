@@ -13,8 +13,8 @@ from ...fs.write import TEMPORARY
 from ...git.status import Uncommitted
 from ...notices import notify
 from ...store.snapshots import WHY_SKIPPED, Skipped, Snapshot, SnapshotFile, put_snapshot
+from ...text.display import join_first, plural
 from ...text.resources import words
-from ...text.source import join_first, plural
 from ...workspace.secret_files import is_private_key, is_secret_like
 from ...workspace.workspace import Workspace
 

@@ -17,6 +17,7 @@ from ...store.owner import Owner
 from ...store.store import Store
 from ...store.versions import BY_HOOKS, Version
 from ...workspace.locations import location_folders
+from ...workspace.notes import located_and_archived
 from ...workspace.workspace import Workspace
 from .migration import migrate, needs_migration
 
@@ -96,7 +97,7 @@ def _needed_snapshots(workspace: Workspace, versions: list[Version]) -> set[str]
     """Return the snapshots that a checkpoint names here, on any branch or in a stash. If git fails, return all."""
     versions = [version for version in versions if version.event not in BY_HOOKS]
     paths = {version.path for version in versions if version.path and version.snapshot}
-    here = list(workspace.load_with_archive())
+    here = list(located_and_archived(workspace))
     here += [workspace.load(path) for path in paths - {each.path for each in here} if (workspace.root / path).exists()]
     needed = {checkpoint.header.snapshot for checkpoint in here if checkpoint.header.snapshot}
     every = {name for version in versions for name in (version.snapshot, version.header_snapshot) if name}

@@ -55,7 +55,7 @@ def why_no_snapshots(workspace: Workspace) -> str | None:
     return None
 
 
-def keep_moment(workspace: Workspace, reason: SnapshotReason) -> None:
+def take_hook_snapshot(workspace: Workspace, reason: SnapshotReason) -> None:
     """Take a hook's snapshot unless the history has it, and notify of what could not be kept."""
     changed = _present_work(workspace)
     if changed.problem:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ...briefing.model import BriefingOptions, Restored
+from ...briefing.model import BriefingOptions
+from ...briefing.restored import Restored
 from ...clock import now
 from ...errors import CheckpointError
 from ...fs.read import read_if_possible

@@ -4,8 +4,9 @@ import posixpath
 
 from ...briefing.build import journal_briefing, note_briefing
 from ...briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
-from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Restored, Why
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, ChoiceReason
 from ...briefing.parts import Briefing
+from ...briefing.restored import Restored
 from ...briefing.text_printer import briefing_text
 from ...briefing.unsaved import may_continue
 from ...clock import now
@@ -15,7 +16,7 @@ from ...note.parser.dated_lines import dated_lines
 from ...workspace import globs
 from ...workspace.locations import WORKING_NOTES
 from ..check.record_baselines import check_and_record
-from ..save.autosaved_lines import loose_lines
+from ..save.noted_lines import unsaved_noted_lines
 from ..select.catalog import Catalog
 from ..select.conversations import is_taken
 from ..select.latest import choose_latest
@@ -32,7 +33,9 @@ def restore(
 ) -> Restored | None:
     """Brief on the named checkpoint, or else on the latest. Return None if there is nothing to restore."""
     catalog.workspace.status.start()
-    choice = Choice(Candidate(catalog.find(name)), Why.ASKED_FOR) if name else choose_latest(catalog, conversation)
+    choice = (
+        Choice(Candidate(catalog.find(name)), ChoiceReason.ASKED_FOR) if name else choose_latest(catalog, conversation)
+    )
     return restore_chosen(catalog, choice, conversation, options)
 
 
@@ -50,7 +53,7 @@ def restore_chosen(
         parts = journal_briefing(unsaved, present, [], now(), options)
         return Restored(None, unsaved[0].time, ONLY_UNSAVED, parts, *briefing_text(parts, options), present, unsaved)
     facts = _gather(catalog, choice, conversation, options)._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
-    if has_work and note.is_autosave and not note.next_action and choice.why is not Why.ASKED_FOR:
+    if has_work and note.is_autosave and not note.next_action and choice.why is not ChoiceReason.ASKED_FOR:
         noted = [line.text for line in dated_lines(note)]
         return restored_from(facts, journal_briefing(unsaved, present_state(workspace), noted, now(), options), options)
     return restored_from(facts, note_briefing(facts, options), options)
@@ -80,7 +83,9 @@ def _gather(catalog: Catalog, choice: Choice, conversation: str | None, options:
     }
     happened, elsewhere = since(workspace, checkpoint), tuple(newer_elsewhere(catalog, checkpoint))
     belongs_to_another = (
-        options.after_compaction and choice.why is not Why.CONVERSATIONS_OWN and is_taken(workspace, checkpoint.path)
+        options.after_compaction
+        and choice.why is not ChoiceReason.CONVERSATIONS_OWN
+        and is_taken(workspace, checkpoint.path)
     )
     return BriefingInput(
         checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), belongs_to_another
@@ -115,7 +120,7 @@ def _autosave(catalog: Catalog, checkpoint: Checkpoint, conversation: str | None
     if checkpoint.path not in paths:
         return None
     later = catalog.checkpoints[paths.index(checkpoint.path) + 1 :]
-    later = [each for each, _ in loose_lines(catalog) if each.path != checkpoint.path] + later
+    later = [each for each, _ in unsaved_noted_lines(catalog) if each.path != checkpoint.path] + later
     autosaves = [
         other
         for other in reversed(later)

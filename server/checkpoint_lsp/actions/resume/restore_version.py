@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...briefing.build import note_briefing
-from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, Restored, Why
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, ChoiceReason
+from ...briefing.restored import Restored
 from ...errors import CheckpointError, Unreadable
 from ...note.model import Checkpoint
 from ...store.versions import Version
@@ -18,7 +19,10 @@ from .since import since
 def restore_version(workspace: Workspace, version_id: str, name: str | None, *, full: bool = False) -> Restored:
     version = version_of(workspace, version_id, name)
     checkpoint = _checkpoint_of(workspace, version)
-    checked, choice = check(workspace, checkpoint, on_disk=False), Choice(Candidate(checkpoint), Why.FROM_HISTORY)
+    checked, choice = (
+        check(workspace, checkpoint, on_disk=False),
+        Choice(Candidate(checkpoint), ChoiceReason.FROM_HISTORY),
+    )
     when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
     facts = BriefingInput(checked, choice, None, {checkpoint.path: when}, since(workspace, checkpoint))
     options = BriefingOptions(full)

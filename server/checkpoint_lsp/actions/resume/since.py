@@ -15,7 +15,7 @@ from ...git.operations import conflicted_files, operation_in_progress
 from ...git.repository import Git
 from ...note.model import Checkpoint
 from ...store.journal import EntryKind, EntryState
-from ...text.source import well_formed
+from ...text.display import well_formed
 from ...workspace.workspace import Workspace, memoized
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of

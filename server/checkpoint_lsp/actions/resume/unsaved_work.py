@@ -15,7 +15,7 @@ from ...fs.read import modified
 from ...note.commit import Commit
 from ...note.model import Checkpoint
 from ...store.journal import EntryKind, EntryState, JournalEntry, todo_list
-from ...text.source import well_formed
+from ...text.display import well_formed
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
 from .since import uncommitted_work

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...clock import now
 from ...errors import CheckpointError, UnsavedChanges, UsageError
 from ...note.model import Checkpoint
-from ...note.parser.dated_lines import dated
+from ...note.parser.dated_lines import with_timestamp
 from ...rules.model import Checked
 from ...store.versions import VersionEvent
 from ...text.redaction import redact
@@ -23,7 +23,7 @@ from .headers import editable_header, start_update, with_baselines, with_header
 MAX_LENGTH = 2000
 
 
-def note(
+def add_line(
     workspace: Workspace,
     text: str,
     name: str | None = None,
@@ -32,7 +32,7 @@ def note(
 ) -> Checked:
     """Add the line to the named checkpoint, else to the only possible one, else to an autosave."""
     _validate(text)
-    line = dated(redact(text), now())
+    line = with_timestamp(redact(text), now())
     with transaction(workspace):
         old = Catalog(workspace).find(name) if name else only_target(workspace, own_paths(workspace, conversation))
         if old is None:

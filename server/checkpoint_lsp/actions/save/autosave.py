@@ -7,13 +7,13 @@ from ...conversations.append import last_failed_command
 from ...conversations.triggers import TIMED, is_trigger
 from ...fs.read import modified
 from ...git.status import Uncommitted
-from ...note.model import NO_DESK, EditorState, Header
+from ...note.header_records import NO_EDITOR_STATE, EditorState, Header
 from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...text.digest import digest
+from ...text.display import plural
 from ...text.redaction import redact
-from ...text.source import plural
 from ...workspace.workspace import Workspace
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
@@ -33,7 +33,7 @@ class AutosaveRequest(NamedTuple):
     reason: str
     """A trigger's name, or the user's own words."""
     conversation: str | None = None
-    editor_state: EditorState = NO_DESK
+    editor_state: EditorState = NO_EDITOR_STATE
     lines: tuple[str, ...] = ()
     """Dated lines to add."""
 

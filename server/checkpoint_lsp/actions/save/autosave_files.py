@@ -12,23 +12,25 @@ from ...fs.read import read_if_possible
 from ...fs.write import mode_of, with_retries
 from ...git.status import Uncommitted
 from ...note.dialects import Dialect
-from ...note.model import Checkpoint, Header, Reference
+from ...note.header_records import Header
+from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated_lines
 from ...note.parser.escape import escape_inline
+from ...note.reference import Reference
 from ...note.roles import STEP_ROLES, Role
 from ...note.writer.render import Draft, render
 from ...store.versions import VersionEvent
 from ...text.digest import digest
+from ...text.display import plural
 from ...text.format_time import timestamp
-from ...text.source import plural
 from ...workspace.workspace import Workspace
 from ...workspace.writing import hide_from_git, writable, write_file
 from ..history.write import NotKept, remove_text, write_text
 from ..select.catalog import Catalog
 from . import session_folder
-from .autosaved_lines import dated_lines_in
 from .headers import start_update, with_baselines, with_header
 from .lifecycle import surplus_autosaves
+from .noted_lines import dated_lines_in
 
 AUTOSAVE = "memory/checkpoints/autosave.md"
 LOG = "memory/checkpoints/autosave-log.md"

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from ...fs.read import modified
-from ...note.model import Baseline, Checkpoint
+from ...note.header_records import Baseline
+from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated_lines
 from ...note.writer.render import Draft
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.workspace import Workspace
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest, is_recent
-from .autosaved_lines import loose_lines
+from .noted_lines import unsaved_noted_lines
 from .working_notes import fill_from_working_notes
 
 
@@ -48,7 +49,7 @@ def carried_task(catalog: Catalog, conversation: str | None) -> CarriedTask:
 def carried_lines(catalog: Catalog) -> tuple[list[str], tuple[Baseline, ...]]:
     """Return this branch's dated lines that no saved checkpoint has, and their baselines."""
     lines, baselines = list[str](), list[Baseline]()
-    for autosave, unsaved in loose_lines(catalog):
+    for autosave, unsaved in unsaved_noted_lines(catalog):
         spans = [line.span for line in dated_lines(autosave) if line.text in unsaved]
         cited = {each.path for each in autosave.references if any(span.covers(each.span.start) for span in spans)}
         lines += unsaved

@@ -9,13 +9,15 @@ from ...claims.file.evidence import FileVerdict
 from ...claims.file.judge import cited_targets
 from ...claims.model import Outcome
 from ...errors import CheckpointError
-from ...note.model import Baseline, Checkpoint, Header, Reference
+from ...note.header_records import Baseline, Header
+from ...note.model import Checkpoint
+from ...note.reference import Reference
 from ...note.target import Presence
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import WasWritten, check_and_record
-from .autosaved_lines import NotedLines
 from .headers import start_update
+from .noted_lines import NotedLines
 
 
 def with_noted_lines(workspace: Workspace, checkpoint: Checkpoint, noted: list[NotedLines]) -> Checkpoint:

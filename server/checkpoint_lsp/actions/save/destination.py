@@ -8,6 +8,7 @@ from ...note.endings import without_markdown_ending
 from ...note.model import Checkpoint
 from ...workspace.config import AGENTS_CONFIG
 from ...workspace.locations import ARCHIVE
+from ...workspace.notes import located_paths
 from ...workspace.workspace import Workspace
 from ...workspace.writing import writable
 from ..select.catalog import Catalog
@@ -35,7 +36,7 @@ def default_path(workspace: Workspace, name: str, dialect: Dialect, time: dateti
 
 def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: str) -> str | None:
     """Return the file that already has this name, if any. Case is ignored, as some file systems ignore it."""
-    for other in workspace.paths():
+    for other in located_paths(workspace):
         is_timeline = dialect is Dialect.TIMELINE and other.startswith(".session/")
         has_name = is_timeline and workspace.load(other).name.casefold() == name.casefold()
         if other.casefold() == default.casefold() or has_name:

@@ -11,11 +11,12 @@ from ...claims.file.judge import cited_targets
 from ...claims.model import Outcome
 from ...clock import now
 from ...errors import ChangedMeanwhile, CheckpointError
-from ...note.model import Checkpoint, Reference
+from ...note.model import Checkpoint
 from ...note.parser.header import write_header
+from ...note.reference import Reference
 from ...rules.fixes import safe_edits
 from ...rules.model import Checked
-from ...rules.repoint import path_edits, shift_edits
+from ...rules.reference_edits import path_edits, shift_edits
 from ...store.snapshots import get_snapshot
 from ...store.versions import VersionEvent
 from ...text.digest import digest

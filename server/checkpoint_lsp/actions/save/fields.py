@@ -13,8 +13,8 @@ from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...text import resources
+from ...text.display import one_line
 from ...text.redaction import redact, redact_command, truncate
-from ...text.source import one_line
 from ...workspace.workspace import Workspace
 from ..resume.unsaved_work import JournalSummary
 from ..select.catalog import Catalog

@@ -15,8 +15,10 @@ from ...errors import CheckpointError
 from ...fs.content import normalise, read_content
 from ...git.status import Uncommitted
 from ...note.endings import is_prose_file
-from ...note.model import NO_HEADER, Baseline, Checkpoint, Header, Reference
+from ...note.header_records import NO_HEADER, Baseline, Header
+from ...note.model import Checkpoint
 from ...note.parser.header import write_header
+from ...note.reference import Reference
 from ...note.target import Presence
 from ...store.snapshots import Skipped, Snapshot, copy_from_related, get_snapshot, put_snapshot
 from ...text.source import apply_edits

@@ -12,8 +12,8 @@ from ...note.names import kebab
 from ...store.garbage import KEPT_DAYS
 from ...store.versions import Version, VersionEvent, VersionHistory
 from ...text.digest import digest
+from ...text.display import join_first
 from ...text.redaction import truncate
-from ...text.source import join_first
 from ...workspace.discovery import is_note
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
@@ -23,8 +23,8 @@ from ..history.revert import revert
 from ..history.transaction import transaction
 from ..history.write import remove_text
 from ..select.catalog import Catalog
-from .autosaved_lines import autosaves_with_unsaved_lines
 from .headers import editable_header, with_header
+from .noted_lines import autosaves_with_unsaved_lines
 
 
 def done(workspace: Workspace, checkpoint: Checkpoint) -> str:

@@ -22,10 +22,10 @@ from ..select.catalog import Catalog
 from ..select.latest import choose_latest
 from ..select.write_target import is_of_this_branch, possible_targets
 from . import fields
-from .autosaved_lines import loose_lines
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path
 from .headers import editable_header, start_update
+from .noted_lines import unsaved_noted_lines
 from .working_notes import fill_from_working_notes
 
 _LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
@@ -56,7 +56,7 @@ def open_draft(workspace: Workspace, options: DraftOptions, buffers: Buffers, *,
         discard_draft(workspace, edited, buffers)
     catalog = Catalog(workspace)
     prefilled, continued = _prefilled(catalog, options)
-    text = with_noted_lines(workspace, prefilled, loose_lines(catalog)).source.text
+    text = with_noted_lines(workspace, prefilled, unsaved_noted_lines(catalog)).source.text
     path, base = (continued.path, with_lf(continued.body)) if continued else (None, "")
     record = DraftRecord(str(workspace.root), workspace.git.branch, path, base, digest(text))
     stored.put(record, text)

@@ -12,9 +12,11 @@ from ...errors import CheckpointError, NeedsConsent
 from ...git.line_merge import merged
 from ...note.dialects import Dialect
 from ...note.endings import without_markdown_ending
-from ...note.language.headings import normalise
-from ...note.model import NO_HEADER, Checkpoint, EditorState, Reference
+from ...note.header_records import NO_HEADER, EditorState
+from ...note.language.keywords import normalize_words
+from ...note.model import Checkpoint
 from ...note.parser.escape import escape_inline
+from ...note.reference import Reference
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...rules.model import Checked
@@ -27,10 +29,10 @@ from ..check.check import check, check_while_typing
 from ..check.record_baselines import WasWritten, added_to
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
-from .autosaved_lines import loose_lines
 from .destination import ONE_FILE, default_path, existing_path
 from .fields import name_from_task, name_problem
 from .headers import editable_header, start_update
+from .noted_lines import unsaved_noted_lines
 from .open_draft import with_lf
 from .save_text import PendingSave, as_new, as_update, save_text
 from .validation import refuse_if_incomplete, refuse_if_worse
@@ -56,7 +58,10 @@ def destination(workspace: Workspace, record: DraftRecord, text: str) -> Destina
     """Return where the draft is saved. A changed title makes a new checkpoint, named by it or else by the task."""
     name, dialect = _stated_name(text)
     title = "" if _NAMES[Dialect.NAMED].search(text) else _title(text)
-    is_retitled = name != _stated_name(record.base)[0] or normalise(title) not in ("", normalise(_title(record.base)))
+    is_retitled = name != _stated_name(record.base)[0] or normalize_words(title) not in (
+        "",
+        normalize_words(_title(record.base)),
+    )
     if record.path and not (is_retitled and (name or record.base.strip())):
         return Destination(record.path)
     name = (
@@ -99,7 +104,7 @@ def save_draft(
             pending = _prepare_update(workspace, old, _with_later_edits(workspace, record, old, text, force=force))
         else:
             pending = _prepare_new(workspace, where, old, text, force=force)
-        autosaves = [each.autosave for each in loose_lines(Catalog(workspace, with_found=False))]
+        autosaves = [each.autosave for each in unsaved_noted_lines(Catalog(workspace, with_found=False))]
         pending = pending._replace(copied_from=[*working_notes(workspace), *autosaves])
         checked = save_text(workspace, pending, editor_state, unsaved)
         Drafts(workspace.store).remove(record.branch)

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from ...analysis.line_identity import digest_of_lines
 from ...errors import UnsavedChanges
 from ...note.dialects import Dialect
-from ...note.model import NO_HEADER, Checkpoint, EditorState, Header
+from ...note.header_records import NO_HEADER, EditorState, Header
+from ...note.model import Checkpoint
 from ...note.names import name_of
 from ...rules.model import Checked
 from ...store.versions import VersionEvent

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from ...text.digest import digest
+from ...workspace.notes import located_notes
 from ...workspace.workspace import Workspace
 
 
@@ -12,7 +13,7 @@ def is_opted_in(workspace: Workspace) -> bool:
     """Whether autosaves are wanted here: there is a config, or `init` or a save has run, here or at a teammate's."""
     if workspace.config.is_present or workspace.config.ledger_enabled or workspace.store.state().opted_in:
         return True
-    return any(workspace.load(path).has_header for path in workspace.paths())
+    return any(each.has_header for each in located_notes(workspace))
 
 
 def set_opted_in(workspace: Workspace, opted_in: bool) -> None:

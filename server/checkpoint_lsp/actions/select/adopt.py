@@ -4,8 +4,8 @@ import tomlkit
 
 from ...errors import CheckpointError, UsageError
 from ...fs.root import CONFIG
+from ...text.display import well_formed
 from ...text.encoding import Decoded, Encoding
-from ...text.source import well_formed
 from ...workspace import globs
 from ...workspace.config import Config
 from ...workspace.config_files import parse_config

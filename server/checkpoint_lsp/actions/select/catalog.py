@@ -16,10 +16,10 @@ from ...git.ls_files import AFTER_FINDING
 from ...note.endings import has_note_ending, without_markdown_ending
 from ...note.model import MAX_SIZE, Checkpoint
 from ...note.names import name_of
+from ...text.display import plural
 from ...text.redaction import truncate
-from ...text.source import plural
-from ...workspace.discovery import found_notes
-from ...workspace.locations import archived, at_root, in_packages_of
+from ...workspace.locations import at_root, in_packages_of
+from ...workspace.notes import archived_notes, found_notes
 from ...workspace.workspace import Workspace
 
 _MORE_FOR_FINDING = 0.3
@@ -57,7 +57,7 @@ class Catalog:
 
     @cached_property
     def archived(self) -> list[Checkpoint]:
-        return list(map(self.workspace.load, archived(self.workspace.root)))
+        return list(archived_notes(self.workspace))
 
     def when(self, checkpoint: Checkpoint) -> datetime:
         """Return a note's stated time. The file's time is used for a missing date, or for the hour of a bare one."""

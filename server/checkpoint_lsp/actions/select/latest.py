@@ -2,13 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from ...briefing.model import Candidate, Choice, Flaw, Why
+from ...briefing.model import Candidate, Choice, ChoiceReason, Flaw
 from ...claims.merges import is_unmerged
 from ...clock import now
 from ...errors import CheckpointError
 from ...note.detect.by_path import has_keyword
 from ...note.model import Checkpoint, NoteSign
-from ...rules.model import Status
+from ...rules.condition import Status, status_of
 from ...workspace.locations import WORKING_NOTES
 from ...workspace.workspace import Workspace
 from ..check.check import check_text
@@ -31,13 +31,16 @@ def choose_latest(catalog: Catalog, conversation: str | None = None) -> Choice |
     if not live:
         return None
     if len(live) == 1:
-        best, why = Candidate(live[0]), Why.ONLY_ONE
+        best, why = Candidate(live[0]), ChoiceReason.ONLY_ONE
     else:
         best, why = _best(catalog, live, conversation)
     paths = [checkpoint.path for checkpoint in live]
     own = works_from(workspace, conversation, best.checkpoint.path) if conversation else None
     if own and own.path and own.path in paths:
-        best, why = Candidate(live[paths.index(own.path)]), Why.CONVERSATIONS_OWN if own.own else Why.BRIEFED_WITH
+        best, why = (
+            Candidate(live[paths.index(own.path)]),
+            ChoiceReason.CONVERSATIONS_OWN if own.own else ChoiceReason.BRIEFED_WITH,
+        )
     at = paths.index(best.checkpoint.path)
     passed_over = [_candidate(workspace, newer, conversation) for newer in live[:at][:_MOST_LISTED]]
     return Choice(best, why, tuple(passed_over), tuple(live[at + 1 :][:_MOST_LISTED]))
@@ -69,7 +72,7 @@ def _is_live(catalog: Catalog, checkpoint: Checkpoint) -> bool:
     return not sources or not all(each.is_done for each in sources)
 
 
-def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
+def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, ChoiceReason]:
     """Return the best located checkpoint, unless the best found note displaces it."""
     workspace = catalog.workspace
     located = [checkpoint for checkpoint in live if not checkpoint.found]
@@ -80,7 +83,7 @@ def _best(catalog: Catalog, live: list[Checkpoint], conversation: str | None) ->
         if note is None or not _displaces(catalog, note, best):
             return best, why
     assert note
-    return Candidate(note), Why.CURRENT_NOTE
+    return Candidate(note), ChoiceReason.CURRENT_NOTE
 
 
 def _standing(catalog: Catalog, note: Checkpoint) -> datetime:
@@ -114,20 +117,22 @@ def _is_on_other_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:
     return not checkpoint.found or is_unmerged(workspace, checkpoint.branch)
 
 
-def _least_flawed(workspace: Workspace, live: list[Checkpoint], conversation: str | None) -> tuple[Candidate, Why]:
+def _least_flawed(
+    workspace: Workspace, live: list[Checkpoint], conversation: str | None
+) -> tuple[Candidate, ChoiceReason]:
     """Choose the checkpoint with the least against it, and of equals the newest."""
     flawed = []
     for checkpoint in live:
         candidate = _candidate(workspace, checkpoint, conversation)
         if not candidate.flaws:
-            return candidate, Why.NEWEST_ON_BRANCH if workspace.git.branch else Why.NEWEST
+            return candidate, ChoiceReason.NEWEST_ON_BRANCH if workspace.git.branch else ChoiceReason.NEWEST
         flawed.append(candidate)
-    return min(flawed, key=lambda candidate: [flaw in candidate.flaws for flaw in Flaw]), Why.LEAST_FLAWED
+    return min(flawed, key=lambda candidate: [flaw in candidate.flaws for flaw in Flaw]), ChoiceReason.LEAST_FLAWED
 
 
 def _candidate(workspace: Workspace, checkpoint: Checkpoint, conversation: str | None) -> Candidate:
     flaws = []
-    if check_text(workspace, checkpoint).status is Status.INCOMPLETE:
+    if status_of(check_text(workspace, checkpoint)) is Status.INCOMPLETE:
         flaws.append(Flaw.INCOMPLETE)
     if _is_on_other_branch(workspace, checkpoint):
         flaws.append(Flaw.OTHER_BRANCH)

@@ -52,7 +52,7 @@ def keep_work(
         return sanitize("\n".join([*notices, _TELL_THE_USER])) if notices and event.starts_turn else ""
 
     set_fallback(partial(for_each, partial(turns.record_failure, why=turns.OUT_OF_TIME)))
-    message = for_each(turns.keep_moment)
+    message = for_each(turns.take_hook_snapshot)
     set_fallback(lambda: message)
     return message
 

@@ -17,10 +17,12 @@ from ...actions.history.transaction import collect_garbage_daily
 from ...actions.select.conversations import remember_own
 from ...briefing.findings import finding_lines
 from ...conversations.append import record
-from ...note.model import Checkpoint, Reference
+from ...note.model import Checkpoint
+from ...note.reference import Reference
+from ...rules.condition import status_of
 from ...rules.model import Checked
 from ...store.journal import EntryKind, JournalEntry
-from ...text.source import printable
+from ...text.display import printable
 from ...workspace.discovery import is_note, with_origin
 from ...workspace.locations import root_for
 from ...workspace.workspace import Workspace
@@ -104,6 +106,8 @@ def _findings_message(checked: Checked) -> str:
     if len(lines) > _MOST_FINDINGS:
         lines[_MOST_FINDINGS:] = [f"- and {len(lines) - _MOST_FINDINGS} more; `checkpoint check` lists them"]
     path = checked.checkpoint.path
-    state = f"{path} is read as a note." if checked.checkpoint.found else f"The checkpoint {path} is {checked.status}."
-    opening = f"{state} Its check found these points to mend:"
+    state = (
+        f"{path} is read as a note." if checked.checkpoint.found else f"The checkpoint {path} is {status_of(checked)}."
+    )
+    opening = f"{state} Its check found these points to fix:"
     return "\n".join([printable(opening), *lines])

@@ -10,8 +10,8 @@ from ...actions.select.catalog import Catalog
 from ...briefing.choice import NOTHING
 from ...errors import CheckpointError
 from ...store import marks
+from ...text.display import join_first
 from ...text.redaction import truncate
-from ...text.source import join_first
 from . import tools
 from .session import RootedServer, host_of
 

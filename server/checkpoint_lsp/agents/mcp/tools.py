@@ -15,19 +15,20 @@ from ...actions.resume.listing import overview
 from ...actions.resume.lost_notes import about_lost, lost_notes, restore_with_lost
 from ...actions.resume.restore import why_nothing
 from ...actions.save import edit, lifecycle
-from ...actions.save.add_line import note
+from ...actions.save.add_line import add_line
 from ...actions.save.fields import draft_from_json
-from ...actions.save.save import NameTaken, save
+from ...actions.save.save_fields import NameTaken, save
 from ...actions.save.validation import Refused
 from ...actions.select.catalog import Catalog
 from ...actions.select.latest import named_or_latest
 from ...briefing.choice import why_found
-from ...briefing.confirmation import confirmation, noted
+from ...briefing.confirmation import confirmation, note_confirmation
 from ...briefing.diff import diff_text
 from ...briefing.findings import finding_lines
 from ...briefing.model import BriefingOptions, ListedCheckpoint
 from ...errors import CheckpointError, describe
 from ...notices import collecting_notices
+from ...rules.condition import status_of
 from ...rules.model import Checked
 from ...store.marks import take_caller
 from ...text.format_time import age
@@ -79,7 +80,7 @@ def checkpoint_save(
         bool, Field(description="Add to the checkpoint of that name: lists grow, given fields are replaced.")
     ] = False,
 ) -> CallToolResult:
-    """Save the state of unfinished work. An incomplete one is refused, with findings that say what to mend."""
+    """Save the state of unfinished work. An incomplete one is refused, with findings that say what to fix."""
     lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
     draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
     given = [
@@ -101,8 +102,8 @@ def checkpoint_note(
     ] = None,
 ) -> CallToolResult:
     """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
-    checked = note(open_workspace(), text, _text(name), conversation=None if name else take_caller([text]))
-    return _saved(checked, noted(checked.checkpoint))
+    checked = add_line(open_workspace(), text, _text(name), conversation=None if name else take_caller([text]))
+    return _saved(checked, note_confirmation(checked.checkpoint))
 
 
 def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallToolResult:
@@ -115,7 +116,7 @@ def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallTool
     lines = [
         changes["diff"],
         "",
-        f"Refreshed {after.checkpoint.path}. It is {after.status}.",
+        f"Refreshed {after.checkpoint.path}. It is {status_of(after)}.",
         *finding_lines(after),
     ]
     return _result("\n".join(lines), changes | {"checkpoint": output.checkpoint(after)})
@@ -129,7 +130,7 @@ def checkpoint_check(
     catalog, lines, rows = Catalog(open_workspace()), [], []
     for checkpoint in [catalog.find(str(name))] if name else catalog.checkpoints:
         checked = check_and_record(catalog.workspace, checkpoint)
-        lines += [f"{checkpoint.path} is {checked.status}.", *finding_lines(checked)]
+        lines += [f"{checkpoint.path} is {status_of(checked)}.", *finding_lines(checked)]
         rows.append(output.checkpoint(checked))
     return _result("\n".join(lines) or _NONE, output.listing(rows))
 
@@ -175,7 +176,7 @@ def _changes(workspace: Workspace, checked: Checked) -> dict[str, Any]:
 
 def _entry_line(entry: ListedCheckpoint) -> str:
     checked, checkpoint = entry.checked, entry.checked.checkpoint
-    facts = [age(entry.when, checked.now), checked.status, *(["latest"] if entry.is_latest else [])]
+    facts = [age(entry.when, checked.now), status_of(checked), *(["latest"] if entry.is_latest else [])]
     if checkpoint.found:
         facts.append(f"{checkpoint.path}, found {why_found(checkpoint.found)}")
     return f"{entry.number}. {checkpoint.name} ({', '.join(facts)}): {truncate(checkpoint.task)}"

@@ -24,7 +24,7 @@ def unreadable(checkpoint: Checkpoint) -> Iterator[Finding]:
 def invalid_header(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The `checkpoint_lsp` front matter is damaged, so its baselines cannot be used.
 
-    Mend the named key, or delete the block and run `checkpoint refresh`. Other tools' front matter is never
+    Correct the named key, or delete the block and run `checkpoint refresh`. Other tools' front matter is never
     reported. A timeline's YAML is reported if it has aliases or is nested more than 32 deep.
 
     Bad:
@@ -42,4 +42,4 @@ def invalid_header(checkpoint: Checkpoint) -> Iterator[Finding]:
         ---
     """
     if problem := checkpoint.header_problem:
-        yield Finding(problem.span, f"The header cannot be used: {truncate(problem.message)}. Mend it or remove it.")
+        yield Finding(problem.span, f"The header cannot be used: {truncate(problem.message)}. Correct it or remove it.")

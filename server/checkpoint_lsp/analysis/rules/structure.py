@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from ...note.dialects import TEMPLATES, Template
-from ...note.language.headings import is_placeholder, normalize_label, role_of
+from ...note.language.headings import role_of
+from ...note.language.keywords import normalize_label
+from ...note.language.phrases import is_placeholder
 from ...note.model import Checkpoint, ItemKind
 from ...note.roles import STEP_ROLES, Role
 from ...text.redaction import truncate

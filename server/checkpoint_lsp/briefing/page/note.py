@@ -10,11 +10,12 @@ import pyromark
 from ...claims.file.evidence import FileVerdict, present_lines
 from ...note.endings import is_data_file
 from ...note.model import Checkpoint
+from ...rules.condition import file_state_of
 from ...rules.model import Checked
-from ...rules.wording import state_of
+from ...text.display import printable
 from ...text.mojibake import repair
 from ...text.redaction import redact, sanitize
-from ...text.source import Span, printable
+from ...text.source import Span
 from ..parts import Tone
 from ..verdicts import marks_by_line
 from .nodes import Element, Node, badge, element, file_link
@@ -177,7 +178,9 @@ def _linked(verdict: FileVerdict | None, node: Node) -> Node:
 
 def _link_to(verdict: FileVerdict) -> Element:
     lines = present_lines(verdict)
-    return file_link(verdict.evidence.path, lines.first if lines else None) | {"title": sanitize(state_of(verdict)[1])}
+    return file_link(verdict.evidence.path, lines.first if lines else None) | {
+        "title": sanitize(file_state_of(verdict)[1])
+    }
 
 
 def _readable(text: str) -> str:
@@ -193,7 +196,7 @@ def _badges(checked: Checked) -> dict[int, list[Node]]:
     }
     states: dict[int, dict[str, str]] = {}
     for verdict in checked.files:
-        line, (state, detail) = source.position(verdict.claim.span.start)[0], state_of(verdict)
+        line, (state, detail) = source.position(verdict.claim.span.start)[0], file_state_of(verdict)
         if verdict.evidence.is_file and line not in badges:
             states.setdefault(line, {})[state] = detail
     for line, details in states.items():

@@ -7,8 +7,9 @@ from typing import assert_never
 
 from ...analysis.findings import Finding, Severity
 from ...note.commit import Commit
+from ...rules.condition import Standing, standing_of
 from ...rules.model import Checked
-from ...rules.wording import Standing, standing_of, subject_of
+from ...rules.wording import subject_of
 from ...text.format_time import age
 from ...text.redaction import sanitize
 from ..parts import (

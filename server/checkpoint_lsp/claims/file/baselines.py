@@ -7,7 +7,8 @@ from ...analysis.line_identity import claim_digest, paragraph_of
 from ...fs.content import normalise, read_content
 from ...fs.read import MAX_CITED, modified
 from ...git.blame import Origin
-from ...note.model import Baseline, LineRange, Reference
+from ...note.header_records import Baseline
+from ...note.reference import LineRange, Reference
 from ...note.target import Presence, Target
 from ...store.baselines import StoredBaseline
 from ...store.snapshots import Snapshot, get_snapshot

@@ -7,7 +7,8 @@ from ...fs.read import modified
 from ...git.blame import Origin
 from ...git.earlier_changes import EarlierChanges, earlier_changes
 from ...git.status import PASSED_THROUGH
-from ...note.model import Baseline, Reference
+from ...note.header_records import Baseline
+from ...note.reference import Reference
 from ...text.digest import digest
 from ..context import CheckContext
 from .compare import baseline_of

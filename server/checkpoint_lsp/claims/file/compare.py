@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from ...fs.content import split_lines
 from ...git.line_diff import differences
-from ...note.model import Baseline, LineRange
+from ...note.header_records import Baseline
+from ...note.reference import LineRange
 from ...text.digest import digest
 from ..model import Outcome
 from .passages import starts_of_hash, starts_of_passage

@@ -5,8 +5,9 @@ from itertools import chain
 
 from ...analysis.line_identity import is_same_paragraph, paragraph_of
 from ...git.branches import commits_outside_head
-from ...note.model import Checkpoint, Reference
-from ...workspace.discovery import found_notes
+from ...note.model import Checkpoint
+from ...note.reference import Reference
+from ...workspace.notes import found_notes, located_and_archived
 from ...workspace.workspace import Workspace, memoized
 from ..context import CheckContext
 from ..past.line_origin import LineOrigins
@@ -70,7 +71,7 @@ class Copies:
 @memoized
 def _references_by_path(workspace: Workspace) -> dict[str, list[tuple[Checkpoint, Reference]]]:
     by_path: dict[str, list[tuple[Checkpoint, Reference]]] = {}
-    for note in chain(workspace.load_with_archive(), found_notes(workspace)):
+    for note in chain(located_and_archived(workspace), found_notes(workspace)):
         if workspace.seconds_left <= 0:
             break
         for reference in () if note.is_autosave else note.references:

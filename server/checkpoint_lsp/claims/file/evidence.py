@@ -3,8 +3,9 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ...note.model import Baseline, LineRange, Reference
-from ...note.target import Presence, Target, Unseen
+from ...note.header_records import Baseline
+from ...note.reference import LineRange, Reference
+from ...note.target import Presence, Target, WhyUnchecked
 from ..model import Outcome, Verdict
 
 
@@ -40,10 +41,10 @@ class Cause(StrEnum):
     UNREADABLE = auto()
     OLD_ENTRY = auto()
     OUT_OF_TIME = auto()
-    AMBIGUOUS = Unseen.AMBIGUOUS
-    PATTERN = Unseen.PATTERN
-    LEFT_OUT = Unseen.LEFT_OUT
-    OUT_OF_REACH = Unseen.OUT_OF_REACH
+    AMBIGUOUS = WhyUnchecked.AMBIGUOUS
+    PATTERN = WhyUnchecked.PATTERN
+    LEFT_OUT = WhyUnchecked.LEFT_OUT
+    OUT_OF_REACH = WhyUnchecked.OUT_OF_REACH
 
 
 class Doubt(NamedTuple):

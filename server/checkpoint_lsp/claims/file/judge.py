@@ -8,7 +8,8 @@ from ...errors import Unreadable
 from ...fs.content import count_lines, split_lines
 from ...fs.read import read_bytes
 from ...git.line_diff import differences
-from ...note.model import Baseline, Certainty, LineRange, Reference
+from ...note.header_records import Baseline
+from ...note.reference import Certainty, LineRange, Reference
 from ...note.target import Presence, Target
 from ...text.source import Hunk
 from ...workspace.resolve import Resolver

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
-from ...note.model import Baseline
+from ...note.header_records import Baseline
 from ...text.digest import digest
 
 _MOST_HASHED = 64 * 1024 * 1024

@@ -7,7 +7,7 @@ from ...fs.content import distinct_lines, share_of_sets
 from ...fs.read import scan
 from ...git.renames import added_and_deleted, renamed_since
 from ...note.commit import FileChange
-from ...note.model import Baseline
+from ...note.header_records import Baseline
 from ...workspace.index import FileIndex
 from ...workspace.workspace import Workspace, memoized
 from ..model import Outcome

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ...analysis.line_identity import is_same_context, is_same_paragraph, paragraph_of
-from ...note.model import Checkpoint, Reference
+from ...note.model import Checkpoint
+from ...note.reference import Reference
 from ...store.baselines import NoteRecord, StoredBaseline
 from ...text.redaction import redact
 

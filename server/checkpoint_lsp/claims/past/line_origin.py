@@ -9,7 +9,8 @@ from ...analysis.line_identity import differs_by_a_typo, find_line, wording_of, 
 from ...fs.read import modified
 from ...git.blame import Blame, Origin, blame
 from ...git.committed_text import committed_text
-from ...note.model import Checkpoint, Reference
+from ...note.model import Checkpoint
+from ...note.reference import Reference
 from ...store.baselines import SeenText
 from ...text.lazy_regex import lazy_pattern
 from ...text.redaction import redact

@@ -5,7 +5,8 @@ from functools import cached_property
 from ...analysis.line_identity import digest_of_lines, lines_at
 from ...fs.read import modified, read_if_possible
 from ...note.commit import Commit
-from ...note.model import Checkpoint, DoubtedLine
+from ...note.header_records import DoubtedLine
+from ...note.model import Checkpoint
 from ...store.snapshots import get_snapshot
 from ...text.digest import digest
 from ...text.source import Span

@@ -10,7 +10,7 @@ from ...analysis.claims.symbols import symbols_in
 from ...fs.read import modified
 from ...note.commit import Commit
 from ...note.language.absence_phrases import label_plans
-from ...note.model import Certainty, Reference
+from ...note.reference import Certainty, Reference
 from ...note.target import Presence
 from ...text.source import Span
 from ...workspace.resolve import Resolver

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ...note.language.headings import normalise
+from ...note.language.keywords import normalize_words
 from ...note.names import split_humps
 from ...text import resources
 from ...text.lazy_regex import lazy_pattern
@@ -36,7 +36,7 @@ class Terms(NamedTuple):
 def terms_of(text: str) -> Terms:
     text = text[:_LONGEST]
     plain = _NOISE.sub(" ", text)
-    stems = {_stem(word) for word in _WORD.findall(normalise(split_humps(plain)))} - _listed("empty")
+    stems = {_stem(word) for word in _WORD.findall(normalize_words(split_humps(plain)))} - _listed("empty")
     common = stems & _listed("common")
     distinctive = frozenset(stems - common | _cjk_words(plain))
     return Terms(distinctive, frozenset(common), _labels(text), distinctive | common)
@@ -81,7 +81,7 @@ def _listed(kind: str) -> frozenset[str]:
         else ("idle_verbs", "plain_verbs", "generic", "verdicts")
     )
     words = " ".join([resources.load("claims")["words"][kind], *(english[name] for name in lists)])
-    return frozenset(map(_stem, normalise(words).split()))
+    return frozenset(map(_stem, normalize_words(words).split()))
 
 
 @cache

@@ -6,6 +6,7 @@ from ...actions.save import edit
 from ...actions.select.catalog import Catalog
 from ...actions.select.latest import named_or_latest
 from ...briefing.diff import diff_text
+from ...rules.condition import status_of
 from ...rules.model import Checked
 from ...workspace.workspace import Workspace
 from ..streams import say
@@ -21,8 +22,8 @@ def refresh(workspace: Workspace, name: str) -> None:
     _show(workspace, before)
     say("")
     after = check_and_record(workspace, edit.change_file(workspace, before, edit.refresh))
-    print_findings(after)
-    say(f"Refreshed {after.checkpoint.path}. It is {after.status}.")
+    print_findings(workspace, after)
+    say(f"Refreshed {after.checkpoint.path}. It is {status_of(after)}.")
 
 
 def _show(workspace: Workspace, checked: Checked) -> None:

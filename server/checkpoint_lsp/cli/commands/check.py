@@ -11,8 +11,8 @@ from ...analysis.findings import Severity
 from ...errors import UsageError
 from ...note.model import Checkpoint
 from ...rules.model import Checked
-from ...workspace.discovery import found_notes
 from ...workspace.locations import root_for
+from ...workspace.notes import found_notes, located_paths
 from ...workspace.workspace import Workspace
 from ..github import annotations
 from ..progress import with_progress
@@ -47,16 +47,17 @@ def check(here: Workspace, paths: list[str], format: str, strict: bool, fix: boo
             for line in annotations(checked, target.workspace.git.prefix):
                 say(line)
     else:
-        _print_text(checks, fixed)
+        _print_text(targets, checks, fixed)
     failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
     located = [checked for checked in checks if not checked.checkpoint.found]
     return int(any(finding.severity in failing for checked in located for finding in checked.findings))
 
 
-def _print_text(checks: list[Checked], fixed: int) -> None:
+def _print_text(targets: list[_Target], checks: list[Checked], fixed: int) -> None:
     from ..terminal import print_findings, summary  # rich, which the other formats do without
 
-    print_findings(*checks)
+    for target, checked in zip(targets, checks, strict=True):
+        print_findings(target.workspace, checked)
     say(summary(checks, fixed))
 
 
@@ -80,6 +81,6 @@ def _checkpoints_at(workspace: Workspace, path: Path) -> list[_Target]:
     within = workspace.relative(path) or "."
     if not path.is_dir():
         return [_Target(workspace, within)]
-    every = [_Target(workspace, located) for located in workspace.paths()]
+    every = [_Target(workspace, located) for located in located_paths(workspace)]
     every += [_Target(workspace, note.path, note) for note in found_notes(workspace)]
     return [target for target in every if within == "." or target.path.startswith(f"{within}/")]

@@ -10,6 +10,7 @@ from argcomplete.completers import BaseCompleter
 
 from ...errors import CheckpointError
 from ...note.names import name_of
+from ...workspace.notes import located_paths
 from ...workspace.workspace import Workspace
 
 
@@ -31,6 +32,6 @@ class _NamesOrFiles(BaseCompleter):
 
 def _names() -> list[str]:
     try:
-        return [name for name in map(name_of, Workspace.open(Path.cwd()).paths()) if name.isprintable()]
+        return [name for name in map(name_of, located_paths(Workspace.open(Path.cwd()))) if name.isprintable()]
     except CheckpointError:
         return []

@@ -1,7 +1,7 @@
 """`checkpoint forget`."""
 
 from ...actions.history import forget as forgetting
-from ...text.source import plural
+from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..streams import say
 

@@ -5,7 +5,7 @@ from getpass import getpass
 
 from ...actions.history import purge as purging
 from ...errors import UsageError
-from ...text.source import plural
+from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..streams import confirm, say, warn
 

@@ -4,7 +4,8 @@ from ... import history_output, output
 from ...actions.resume import restore as restoring
 from ...actions.resume.lost_notes import LostNote, about_lost, restore_with_lost
 from ...actions.select.catalog import Catalog
-from ...briefing.model import BriefingOptions, Restored
+from ...briefing.model import BriefingOptions
+from ...briefing.restored import Restored
 from ...errors import CheckpointError, UsageError
 from ...workspace.workspace import Workspace
 from ..streams import print_json, say

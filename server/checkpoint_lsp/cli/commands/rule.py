@@ -2,7 +2,7 @@
 
 from ...errors import UsageError
 from ...rules.engine import RULES
-from ...rules.reference import explanation, summary
+from ...rules.explanations import explanation, summary
 from ..streams import say
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...actions.save import autosave as autosaving
-from ...actions.save import save as saving
-from ...actions.save.add_line import note as add_note
+from ...actions.save import save_fields as saving
+from ...actions.save.add_line import add_line as add_note
 from ...actions.save.fields import draft_from_json
-from ...briefing.confirmation import confirmation, noted
+from ...briefing.confirmation import confirmation, note_confirmation
 from ...errors import UsageError, describe
 from ...workspace.workspace import Workspace
 from ..streams import say
@@ -36,12 +36,12 @@ def save(
     checked, remarks = saving.save(
         workspace, draft_from_json(fields), dialect=dialect, force=force, update=update, conversation=conversation
     )
-    print_findings(checked)
+    print_findings(workspace, checked)
     say(confirmation(checked.checkpoint, remarks))
 
 
 def note(workspace: Workspace, words: list[str], name: str | None, conversation: str | None) -> None:
-    say(noted(add_note(workspace, " ".join(words), name, conversation=conversation).checkpoint))
+    say(note_confirmation(add_note(workspace, " ".join(words), name, conversation=conversation).checkpoint))
 
 
 def autosave(workspace: Workspace, reason: str) -> None:

@@ -12,8 +12,8 @@ from ...output import Json
 from ...rules.model import Checked
 from ...rules.wording import subject_of
 from ...store.versions import VersionEvent
+from ...text.display import join_first
 from ...text.redaction import sanitize
-from ...text.source import join_first
 from .arguments import DiffArguments, RefreshArguments, ShowCommitArguments
 from .context import CommandContext
 

@@ -10,13 +10,14 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from ...actions.history.undo import last_version
 from ...actions.save.buffers import check_buffer, is_saved, write_view
 from ...actions.save.edit import Change, change_file, change_for_buffer
-from ...actions.save.undo import last_version
 from ...actions.select.catalog import Catalog
 from ...actions.select.latest import named_or_latest
 from ...errors import ChangedMeanwhile, NeedsConsent, UnsavedChanges, UsageError
-from ...note.model import Checkpoint, Editor, EditorState
+from ...note.header_records import Editor, EditorState
+from ...note.model import Checkpoint
 from ...output import Json
 from ...rules.model import Checked
 from ...store.drafts import DraftRecord, record_of

@@ -8,7 +8,7 @@ from lsprotocol import types
 from ...actions.save import fields
 from ...actions.save import open_draft as opening
 from ...actions.save.save_draft import save_draft as save_text
-from ...briefing.confirmation import saved_as_written
+from ...briefing.confirmation import short_confirmation
 from ...conversations.append import last_failed_command
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
@@ -51,7 +51,7 @@ async def save_draft(context: CommandContext, arguments: SaveDraftArguments) -> 
     if checked is None:
         return None
     _on_drafts_changed(context)
-    return await saved(context, checked, saved_as_written(checked.checkpoint))
+    return await saved(context, checked, short_confirmation(checked.checkpoint))
 
 
 async def discard_draft(context: CommandContext, arguments: DiscardDraftArguments) -> Json:

@@ -6,19 +6,19 @@ from functools import partial
 
 from ... import history_output
 from ...actions.history import restore_files as restoring
-from ...actions.history.query import listed, newest_first, stored_text, version_of
+from ...actions.history import undo as undoing
+from ...actions.history.query import listed_versions, newest_first, stored_text, version_of
 from ...actions.history.restore_plan import RestorePlan
 from ...actions.history.revert import plan_revert
 from ...actions.history.rewind import plan_rewind
 from ...actions.save import lifecycle
-from ...actions.save import undo as undoing
 from ...clock import now
 from ...errors import CheckpointError
 from ...output import Json
 from ...store.snapshots import WHY_SKIPPED
 from ...store.versions import Version, VersionEvent, VersionHistory
+from ...text.display import join_first, plural
 from ...text.format_time import age
-from ...text.source import join_first, plural
 from .arguments import (
     HistoryArguments,
     RestoreFilesArguments,
@@ -56,7 +56,7 @@ _TITLES = {
 async def history(context: CommandContext, arguments: HistoryArguments) -> Json:
     """List the versions. With `undo`, list only the latest versions that can be undone."""
     found = await asyncio.to_thread(
-        newest_first if arguments.undo else listed, context.workspace, arguments.name or context.path
+        newest_first if arguments.undo else listed_versions, context.workspace, arguments.name or context.path
     )
     found = _undoable(found) if arguments.undo else found
     listing = history_output.history(found)
@@ -117,7 +117,7 @@ async def rewind(context: CommandContext, arguments: RewindArguments) -> Json | 
     plan = await asyncio.to_thread(plan_rewind, context.workspace, arguments.from_, context.unsaved(arguments.unsaved))
     result = await _run_plan(context, arguments, plan)
     if result and result["kept"] and not arguments.ask:
-        result |= await context.finish(restoring.outcome(plan)) | {"undo": result["kept"]}
+        result |= await context.finish(restoring.describe_outcome(plan)) | {"undo": result["kept"]}
     return result
 
 
@@ -139,7 +139,7 @@ async def _ask_and_restore(context: CommandContext, plan: RestorePlan) -> Json |
         return await _plan_result(context, plan, None) | await context.finish(f"There is nothing to restore.{remark}")
     count = plural(len(plan.files), "file")
     source = "the saved copy" if plan.source.event is VersionEvent.RESTORE else "what was there before"
-    about = " ".join(await asyncio.to_thread(restoring.introduction, context.workspace, plan))
+    about = " ".join(await asyncio.to_thread(restoring.describe_plan, context.workspace, plan))
     paths = join_first([path if new else f"{path} (is deleted)" for path, new in plan.files.items()], _MOST_NAMED)
     question = (
         f"Overwrite {count} with {source}?\n{about}\n\n{paths}{remark}\n\nWhat is there now stays in the history."
@@ -158,7 +158,7 @@ async def _plan_result(context: CommandContext, plan: RestorePlan, kept: Version
     skipped = [{"path": path, "reason": why.value, "detail": WHY_SKIPPED[why]} for path, why in plan.skipped.items()]
     return {
         "from": plan.source.version,
-        "about": await asyncio.to_thread(restoring.introduction, context.workspace, plan),
+        "about": await asyncio.to_thread(restoring.describe_plan, context.workspace, plan),
         "paths": list(plan.files),
         "removed": [path for path, state in plan.files.items() if state is None],
         "skipped": skipped,

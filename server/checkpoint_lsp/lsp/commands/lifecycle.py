@@ -2,7 +2,8 @@
 
 import asyncio
 
-from ...actions.save import lifecycle, undo
+from ...actions.history import undo
+from ...actions.save import lifecycle
 from ...actions.select import adopt as adopting
 from ...output import Json
 from .arguments import (

@@ -13,19 +13,20 @@ from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
-from ...briefing.model import ListedCheckpoint, Restored, Unsaved
+from ...briefing.model import ListedCheckpoint, Unsaved
 from ...briefing.page.printer import briefing_page
 from ...briefing.replay import retry_prompt
+from ...briefing.restored import Restored
 from ...clock import now
 from ...fs.read import inside
-from ...note.model import NO_HEADER
+from ...note.header_records import NO_HEADER
 from ...output import Json
-from ...rules.wording import standing_of
+from ...rules.condition import standing_of
 from ...store.drafts import Drafts
 from ...text import resources
+from ...text.display import plural
 from ...text.format_time import age
 from ...text.redaction import truncate
-from ...text.source import plural
 from ..folder import Folder
 from ..sidebar import Sidebar, live_entries, read_sidebar
 from .arguments import ListArguments, OverviewArguments, PageArguments, ReplayArguments, RestoreArguments

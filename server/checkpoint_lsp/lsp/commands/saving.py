@@ -4,13 +4,13 @@ import asyncio
 
 from ... import output
 from ...actions.save import edit, fields
-from ...actions.save.add_line import note as add_note
+from ...actions.save.add_line import add_line as add_note
 from ...actions.save.autosave import withdraw_failure
 from ...actions.save.open_draft import edited_draft
-from ...actions.save.save import save as save_one
+from ...actions.save.save_fields import save as save_one
 from ...actions.save.work_state import is_opted_in
 from ...actions.select.write_target import possible_targets
-from ...briefing.confirmation import confirmation, noted
+from ...briefing.confirmation import confirmation, note_confirmation
 from ...conversations.append import remember_terminal_run
 from ...conversations.test_runs import is_test
 from ...conversations.triggers import Trigger
@@ -38,7 +38,7 @@ async def save(context: CommandContext, arguments: SaveArguments) -> Json:
         dialect=arguments.dialect,
         force=arguments.force,
         update=arguments.update,
-        desk=context.editor_state(arguments.editors, arguments.layout),
+        editor_state=context.editor_state(arguments.editors, arguments.layout),
         unsaved=context.unsaved(arguments.unsaved),
     )
     return await saved(context, checked, confirmation(checked.checkpoint, remarks))
@@ -57,7 +57,7 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Json:
     checked = await asyncio.to_thread(
         add_note, context.workspace, text, arguments.name or context.path, context.unsaved(arguments.unsaved)
     )
-    return await saved(context, checked, noted(checked.checkpoint))
+    return await saved(context, checked, note_confirmation(checked.checkpoint))
 
 
 async def saved(context: CommandContext, checked: Checked, message: str) -> Json:

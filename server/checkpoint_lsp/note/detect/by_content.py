@@ -5,7 +5,8 @@ import re
 from typing import NamedTuple
 
 from ..language.conventions import Convention, convention_of
-from ..language.headings import is_generic, is_placeholder, normalise
+from ..language.keywords import normalize_words
+from ..language.phrases import is_generic, is_placeholder
 from ..model import Checkpoint, ItemKind, NoteSign, Section
 from ..names import name_of
 from ..roles import STEP_ROLES, Role
@@ -90,7 +91,7 @@ def _names_another_kind(name: str) -> bool:
 
 def _is_about_state(name: str) -> bool:
     """Whether it names a state of work, as "Import status" does and "Status page" does not."""
-    return has_keyword(name if is_generic(name) else "".join(normalise(name).split()[-1:]), "state")
+    return has_keyword(name if is_generic(name) else "".join(normalize_words(name).split()[-1:]), "state")
 
 
 def _by_convention(checkpoint: Checkpoint, convention: Convention) -> NoteSign | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from ...text import resources
 from ..endings import is_markdown_file, is_prose_file
 from ..language.conventions import match_convention
-from ..language.headings import keywords_in, normalise
+from ..language.keywords import keywords_in, normalize_words
 from ..names import name_of, split_humps
 
 _DATED = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
@@ -78,7 +78,7 @@ def has_keyword(text: str, kind: str) -> bool:
 @lru_cache(maxsize=1024)
 def _words_of(text: str) -> str:
     """Return the normalised words, with a filler for each colon so that no phrase runs across one."""
-    return normalise(split_humps(text[:300]).replace(": ", " x "))
+    return normalize_words(split_humps(text[:300]).replace(": ", " x "))
 
 
 @lru_cache(maxsize=4096)

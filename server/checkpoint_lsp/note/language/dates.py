@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...text import resources
-from .headings import normalise
+from .keywords import normalize_words
 
 _ZONES = {
     "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "ICT": 7,
@@ -94,7 +94,7 @@ def _worded_day(text: str) -> datetime | None:
     english, every = _months()
     for pattern, months in ((_WORDED_IN_ENGLISH, english), *((pattern, every) for pattern in _WORDED)):
         for match in re.finditer(pattern, text):
-            if month := months.get(normalise(match["month"])):
+            if month := months.get(normalize_words(match["month"])):
                 return datetime(int(match["year"]), month, int(match["day"]))
     return None
 
@@ -103,7 +103,7 @@ def _worded_day(text: str) -> datetime | None:
 def _months() -> tuple[dict[str, int], dict[str, int]]:
     """Return each month's number by its names: in English, and in every language."""
     by_language = {
-        language: {normalise(name): number for number, names in enumerate(months, 1) for name in names.split()}
+        language: {normalize_words(name): number for number, names in enumerate(months, 1) for name in names.split()}
         for language, months in resources.load("months")["names"].items()
     }
     return by_language["en"], {name: number for months in by_language.values() for name, number in months.items()}

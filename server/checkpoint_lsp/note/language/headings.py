@@ -1,66 +1,18 @@
 """What a label means: `### 🎯 Next Session Todo` has the role `next`."""
 
-import re
-import unicodedata
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import lru_cache
 
 from ...text import resources
 from ...text.lazy_regex import lazy_pattern
-from ...text.mojibake import repair
 from ..names import split_humps
 from ..roles import STEP_ROLES, Role, Synonyms
+from .keywords import ASIDE, LONGEST_LABEL, keywords_in, normalize_label, normalize_words
+from .phrases import phrases
 
-ASIDE = lazy_pattern(r"[(（][^()（）]*[)）]")
 _SEPARATOR = lazy_pattern(r"\s[-–—]+\s|[:：/&,，、|—–+]|\s(?:and|y|et|und|e|и)\s|与|和")
-_WORD = lazy_pattern(r"[^\W\d_]+")
-_LATIN_ACCENT = lazy_pattern(r"(?<=[a-z])[\u0300-\u036f]+")
-_ORDINAL = lazy_pattern(r"^\W*(?:[ivx]+[.)]\s|[a-z][.)]\s|[一二三四五六七八九十]+[、.．])", re.IGNORECASE)
 _TICKET = lazy_pattern(r"\b[A-Z]{2,}-\d+|^next-(?!step|action|task|session|up)")
 """TODO-12 names a task, and next-themes a package. Neither is a section."""
 _FRENCH_SUMMARY = lazy_pattern("(?i)résumé")  # which would be "resume" without its accents
-LONGEST_LABEL = 120
-
-
-def normalise(label: str) -> str:
-    """Return the lower-case words, without emoji, numbering, punctuation or Latin accents."""
-    text = label.lower()
-    if not text.isascii():
-        text = "".join(c for c in repair(label) if unicodedata.category(c) != "So" and c != "ℹ")
-        text = unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
-    return " ".join(_WORD.findall(text))
-
-
-@lru_cache(maxsize=2048)
-def normalize_label(label: str) -> str:
-    """Return the normalised label without its asides in brackets."""
-    return normalise(ASIDE.sub(" ", _ORDINAL.sub("", label[:LONGEST_LABEL])))
-
-
-class Keywords(NamedTuple):
-    """A list of words and phrases, to be searched for in the result of `normalise`."""
-
-    padded: tuple[str, ...]
-    """Each with the spaces that must stand around it."""
-
-    def occur_in(self, words: str) -> bool:
-        return any(map(f" {words} ".__contains__, self.padded))
-
-    def occur_at_start_of(self, words: str) -> bool:
-        return f"{words} ".startswith(tuple(map(str.lstrip, self.padded)))
-
-
-@cache
-def keywords_in(file: str, *keys: str) -> Keywords:
-    """Return the list under those keys of a data file. Its entries are separated by `|`."""
-    return Keywords(tuple(map(_padded, resources.entry(file, *keys).split("|"))))
-
-
-def _padded(keyword: str) -> str:
-    """Return the keyword with the spaces that must stand around it. One that ends with `*` is a prefix."""
-    if "\u3040" <= keyword[0] <= "\u9fff":  # Japanese and Chinese put no spaces between words
-        return normalise(keyword)
-    return f" {normalise(keyword)}" if keyword.endswith("*") else f" {normalise(keyword)} "
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +35,7 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
     words = _without_lookalikes(whole)
     if _opens_with_next(words):
         return Role.NEXT
-    asides = [names.get(normalise(aside)) for aside in ASIDE.findall(label)]
+    asides = [names.get(normalize_words(aside)) for aside in ASIDE.findall(label)]
     parts = [names.get(normalize_label(part)) for part in _SEPARATOR.split(ASIDE.sub(" ", label))]
     for role in STEP_ROLES:
         if role in parts + asides:
@@ -96,61 +48,6 @@ def role_of_heading(label: str, synonyms: Synonyms = ()) -> Role | None:
 def role_of_label(label: str, synonyms: Synonyms, *, alone: bool) -> Role | None:
     """Return the role of a label. `alone` says that it has a line to itself."""
     return role_of_heading(label, synonyms) if alone else role_of(label, synonyms)
-
-
-@cache
-def phrases(kind: str) -> frozenset[str]:
-    """Return one of the lists in sections.json, normalised."""
-    return frozenset(map(normalise, resources.load("sections")[kind].split("|")))
-
-
-@lru_cache(maxsize=4096)
-def mentions(label: str, kind: str) -> bool:
-    """Whether a label holds one of the words that `words` in sections.json lists under that kind."""
-    return keywords_in("sections", "words", kind).occur_in(normalise(label[:LONGEST_LABEL]))
-
-
-def warns(text: str) -> bool:
-    """Whether a passage forbids something, or says that something is broken or unsure."""
-    return resources.pattern("wording", "warnings").search(text[:1000]) is not None
-
-
-def is_generic(title: str) -> bool:
-    """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
-    rest, generic = f" {normalize_label(title)} ", keywords_in("sections", "words", "generic").padded
-    for word in sorted(generic, key=len, reverse=True):
-        rest = rest.replace(word, " ")
-    return all(len(word) < 2 or word in month_names() or f" {word} " in generic for word in rest.split())
-
-
-@cache
-def month_names() -> frozenset[str]:
-    """Return the months' names and short forms in every language."""
-    return frozenset(" ".join(name for names in resources.load("months")["names"].values() for name in names).split())
-
-
-@lru_cache(maxsize=4096)
-def says_nothing(text: str) -> bool:
-    """Whether the text is empty, or "None" with at most a remark after it."""
-    opening = re.split(r"[.;(（。，—–]| - ", text[:LONGEST_LABEL], maxsplit=1)[0]
-    return not any(c.isalnum() for c in text) or normalise(opening) in phrases("nothing")
-
-
-def is_bare_none(text: str) -> bool:
-    """Whether the text is "None" or the like, with no remark after it."""
-    return normalise(text) in phrases("nothing")
-
-
-@lru_cache(maxsize=4096)
-def is_placeholder(text: str) -> bool:
-    """Whether the text is a slot that nobody filled in."""
-    if len(text) > LONGEST_LABEL:
-        return False
-    bare = text.strip("*_` ")
-    slot = re.fullmatch(
-        r"<[^<>:@/]*(?: /[^<>]*)?>|\[[^\[\]]{3,}\]|\{\{[^{}]*\}\}|【[^【】]*】|\.{3}|…|\?+|Y{4}-MM-DD.*", bare
-    )
-    return bool(slot) or (normalise(bare) in phrases("placeholders") and not any(c.isdigit() for c in bare))
 
 
 def _without_tickets(label: str) -> str:
@@ -182,7 +79,7 @@ def _names(synonyms: Synonyms) -> dict[str, Role]:
     names: dict[str, Role] = {}
     for role, languages in reversed(resources.load("sections")["names"].items()):
         spellings = "|".join(languages.values()).split("|")
-        names |= dict.fromkeys(map(normalise, spellings), Role(role))
+        names |= dict.fromkeys(map(normalize_words, spellings), Role(role))
     return names | {normalize_label(name): role for name, role in synonyms if normalize_label(name)}
 
 

@@ -4,7 +4,8 @@ import re
 from functools import cache, lru_cache
 
 from ...text.lazy_regex import lazy_pattern
-from .headings import keywords_in, mentions, month_names, normalise, phrases
+from .keywords import keywords_in, normalize_words
+from .phrases import mentions, month_names, phrases
 
 TICKS = "✅✔✓☑"
 
@@ -30,12 +31,16 @@ def is_finished_status(status: str) -> bool:
     if len(status) > _LONGEST:
         return False
     has_tick = any(tick in status for tick in TICKS)
-    if not (has_tick or keywords_in("sections", "finished").occur_at_start_of(normalise(status))):
+    if not (has_tick or keywords_in("sections", "finished").occur_at_start_of(normalize_words(status))):
         return False
     if "?" in status or "？" in status or _OPEN_SIGNS.search(status) or _has_partial_share(status):
         return False
-    rest = status if normalise(status) in phrases("finished") and not _has_digit(status) else _without_records(status)
-    parts = map(normalise, re.split(r"[,&+/(（)）—–]| - | and ", rest))
+    rest = (
+        status
+        if normalize_words(status) in phrases("finished") and not _has_digit(status)
+        else _without_records(status)
+    )
+    parts = map(normalize_words, re.split(r"[,&+/(（)）—–]| - | and ", rest))
     return not _has_digit(rest) and all(part in phrases("finished") for part in parts if part)
 
 
@@ -48,16 +53,16 @@ def is_unfinished(status: str) -> bool:
     """Whether it says outright that work is left: "pending", "40%", "mostly done" or "done, but not in prod"."""
     opening = _REMARK_START.split(status.strip("*_ "), maxsplit=1)[0]
     is_ticket = re.search(r"[A-Z]-\d", opening)  # as TODO-16 is
-    if (normalise(opening) in phrases("unfinished") and not is_ticket) or _OPEN_SIGNS.match(status.lstrip("*_ ")):
+    if (normalize_words(opening) in phrases("unfinished") and not is_ticket) or _OPEN_SIGNS.match(status.lstrip("*_ ")):
         return True
     if has_finished_word(status):
         return _has_partial_share(status) or mentions(status, "not_yet")
-    return _has_partial_share(status) and not normalise(_SHARE.sub("", status))
+    return _has_partial_share(status) and not normalize_words(_SHARE.sub("", status))
 
 
 def has_finished_word(text: str) -> bool:
     """Whether the text holds a word such as "done"."""
-    return keywords_in("sections", "finished").occur_in(normalise(text[:_LONGEST]))
+    return keywords_in("sections", "finished").occur_in(normalize_words(text[:_LONGEST]))
 
 
 def is_over(label: str) -> bool:

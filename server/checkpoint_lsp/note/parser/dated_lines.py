@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from ...text.format_time import timestamp
-from ..language.headings import normalize_label
+from ..language.keywords import normalize_label
 from ..model import Checkpoint, Item, Section
 
 LABEL = "Notes"
@@ -12,7 +12,7 @@ LABEL = "Notes"
 _DATED = re.compile(r" \(\d{4}-\d\d-\d\d \d\d:\d\d GMT[+-][\d:]+\)$")
 
 
-def dated(text: str, now: datetime) -> str:
+def with_timestamp(text: str, now: datetime) -> str:
     """Return the text on one line, with the time after it."""
     return f"{' '.join(filter(None, map(str.strip, text.splitlines())))} ({timestamp(now)})"
 

@@ -57,7 +57,7 @@ def blank_references(line: str) -> str:
     return _REFERENCE.sub(lambda match: "<".rjust(len(match[0])) if match[2] else " " * len(match[0]), line)
 
 
-def literal(text: str) -> str:
+def escape_markup(text: str) -> str:
     """Return `text` with all its markup escaped, for hovers."""
     return _MARKUP.sub(r"\\\1", text)
 

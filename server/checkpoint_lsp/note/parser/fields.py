@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from ...text.redaction import truncate
 from ...text.source import Span
 from ..language.dates import date_in_title, parse_date
-from ..language.headings import is_generic
+from ..language.phrases import is_generic
 from ..model import Checkpoint, Item, ItemKind, LogEntry, Problem
 from ..roles import Role
 from .header import KEY

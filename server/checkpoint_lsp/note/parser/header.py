@@ -10,8 +10,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...text import resources
-from ...text.source import Edit, Source, Span, well_formed
-from ..model import Baseline, DoubtedLine, Editor, Header, LineRange, Problem
+from ...text.display import well_formed
+from ...text.source import Edit, Source, Span
+from ..header_records import Baseline, DoubtedLine, Editor, Header
+from ..model import Problem
+from ..reference import LineRange
 
 KEY = "checkpoint_lsp"
 FORMAT = 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...text.source import Span
-from ..model import Certainty, LineRange, Reference
+from ..reference import Certainty, LineRange, Reference
 
 _NUMBERS = r"(\d{1,7})(?:(?::\d+|C\d+)?\s?(?:[-–—~]|to|through|\.\.|到|至)\s?L?(\d{1,7}))?"
 _SUFFIX = re.compile(rf"(?:(?::L?|#L){_NUMBERS}(?::\d+|C\d+)?|::?[A-Za-z_][\w:.\[\]()-]*|#[\w%-]*|\?[\w=&-]+)$")

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from ...text.source import Source, Span
 from ..language.dates import date_in_title, parse_date
-from ..language.headings import mentions, month_names, normalize_label, phrases, role_of
+from ..language.headings import role_of
+from ..language.keywords import normalize_label
+from ..language.phrases import mentions, month_names, phrases
 from ..language.statuses import is_over
 from ..model import LogEntry
 from ..roles import STEP_ROLES, Role

@@ -7,7 +7,8 @@ from enum import StrEnum, auto
 from ...text.source import Source, Span
 from ..language.absence_phrases import label_excuses_absence
 from ..language.done_markers import is_ticked
-from ..language.headings import normalize_label, role_of, role_of_label
+from ..language.headings import role_of, role_of_label
+from ..language.keywords import normalize_label
 from ..language.statuses import is_unfinished
 from ..model import Item, ItemKind
 from ..roles import STEP_ROLES, Role, Synonyms

@@ -8,9 +8,10 @@ from ...text.mojibake import repair
 from ...text.source import Source, Span
 from ..dialects import TEMPLATES, Dialect
 from ..endings import is_data_file
+from ..header_records import NO_HEADER
 from ..language.conventions import convention_of
-from ..language.headings import normalise, normalize_label
-from ..model import MAX_SIZE, NO_HEADER, Checkpoint, ParseOptions, unreadable
+from ..language.keywords import normalize_label, normalize_words
+from ..model import MAX_SIZE, Checkpoint, ParseOptions, unreadable
 from ..names import is_autosave_name, name_of
 from .body import read_outline
 from .fields import with_branch, with_date, with_task
@@ -88,11 +89,11 @@ def _dialect(outline: Outline, options: ParseOptions) -> tuple[Dialect, tuple[st
 
     It demands none unless the file evidently follows it.
     """
-    title = normalise(outline.title.text) if outline.title else ""
+    title = normalize_words(outline.title.text) if outline.title else ""
     best, best_score = Dialect.HANDOFF, 0
     for dialect, template in TEMPLATES.items():
         score = len(_marks(dialect) & outline.labels)
-        if template.title and title.startswith(normalise(template.title.replace("{name}", ""))):
+        if template.title and title.startswith(normalize_words(template.title.replace("{name}", ""))):
             score += 1
         needed = _ENOUGH_MARKS
         if dialect is options.dialect:  # at its own location

@@ -3,7 +3,7 @@
 import re
 
 from ...text.resources import words
-from ..model import Certainty
+from ..reference import Certainty
 
 ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:[/\\]")
 

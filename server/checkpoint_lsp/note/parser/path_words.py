@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ...text.resources import words
-from ..model import Certainty, Reference
+from ..reference import Certainty, Reference
 from .line_numbers import split_suffix
 from .path_shapes import ABSOLUTE, certainty_of
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ...text.source import Span
 from ..language.absence_phrases import REACH, is_excused
-from ..model import Certainty, Reference
+from ..reference import Certainty, Reference
 from ..roles import STEP_ROLES, Role
 from .escape import blank_references
 from .line_numbers import each_range, split_suffix, with_lines_beside

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..language.headings import normalise, normalize_label
+from ..language.keywords import normalize_label, normalize_words
 from ..model import Checkpoint, Item
 from ..roles import Role
 from .markdown_lines import parse_line
@@ -49,7 +49,7 @@ def logged_steps(checkpoint: Checkpoint) -> list[LoggedStep]:
             found.append(LoggedStep(int(number[1]), item._replace(text=item.text[number.end() :]), item.span.end))
         elif found:
             line = parse_line(item.text.split("\n")[0])
-            if line.label and normalise(line.label) and not item.depth:
+            if line.label and normalize_words(line.label) and not item.depth:
                 label = normalize_label(line.label)
                 found[-1].fields[label] = item.text[line.value :]
             elif label in found[-1].fields:

@@ -9,7 +9,8 @@ from typing import TypeVar
 from ...text.source import Span
 from ..language.dates import date_in_title
 from ..language.done_markers import is_struck_out, is_ticked, states_finished
-from ..language.headings import mentions, role_of
+from ..language.headings import role_of
+from ..language.phrases import mentions
 from ..language.statuses import is_finished_status, is_open_status
 from ..model import Item, ItemKind
 from ..roles import STEP_ROLES, Role, Synonyms

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..language.headings import says_nothing
+from ..language.phrases import says_nothing
 from ..model import Checkpoint, Item, ItemKind
 from ..roles import Role
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 
 import yaml
 
-from ...text.source import Source, Span, well_formed
+from ...text.display import well_formed
+from ...text.source import Source, Span
 from ...text.string_escapes import with_escapes_read
-from ..language.headings import normalize_label, role_of
+from ..language.headings import role_of
+from ..language.keywords import normalize_label
 from ..language.statuses import is_finished_status
 from ..model import Item
 from ..roles import Role, Synonyms

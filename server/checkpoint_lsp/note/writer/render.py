@@ -5,7 +5,8 @@ from datetime import datetime
 
 from ...text.format_time import timestamp
 from ..dialects import DONE_CELL, TEMPLATES, Dialect, Slot, Style, Template
-from ..language.headings import is_bare_none, normalize_label
+from ..language.keywords import normalize_label
+from ..language.phrases import is_bare_none
 from ..parser.escape import code_span, escape_block, escape_cell, escape_inline
 from ..roles import Role, Synonyms
 

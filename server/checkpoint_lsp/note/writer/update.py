@@ -11,7 +11,8 @@ from datetime import datetime
 from ...errors import CheckpointError
 from ...text.source import Edit, apply_edits
 from ..dialects import TEMPLATES, Dialect, Slot, Style, Template
-from ..language.headings import normalize_label, says_nothing
+from ..language.keywords import normalize_label
+from ..language.phrases import says_nothing
 from ..model import Checkpoint, ItemKind, Section
 from ..parser.dated_lines import LABEL, dated_lines, holds_dated_lines
 from ..parser.escape import code_span, escape_inline

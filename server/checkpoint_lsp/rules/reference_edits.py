@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..claims.file.evidence import has_drifted
-from ..note.model import Baseline, Checkpoint, LineRange, Reference
+from ..note.header_records import Baseline
+from ..note.model import Checkpoint
 from ..note.parser.header import range_edits, write_header
+from ..note.reference import LineRange, Reference
 from ..text.source import Edit
 from .model import Checked
 

@@ -9,24 +9,25 @@ from ...clock import now
 from ...errors import CheckpointError, Unreadable, UsageError, describe
 from ...note.dialects import Dialect
 from ...note.endings import without_markdown_ending
-from ...note.model import NO_DESK, Checkpoint, EditorState
+from ...note.header_records import NO_EDITOR_STATE, EditorState
+from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
 from ...rules.model import Checked
 from ...store.versions import VersionEvent
 from ...text.digest import digest
-from ...text.source import plural
+from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import added_to
 from ..history.transaction import transaction
 from ..history.write import NotKept
 from ..select.catalog import Catalog
 from ..select.conversations import remember_own
-from .autosaved_lines import autosaves_with_unsaved_lines, loose_lines
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path, existing_path, path_to_update
 from .fields import name_problem, newly_filled, redacted, with_unsaved_work
 from .headers import editable_header, start_update
+from .noted_lines import autosaves_with_unsaved_lines, unsaved_noted_lines
 from .save_text import PendingSave, as_new, as_update, save_text
 from .validation import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
 from .working_notes import fill_from_working_notes, working_notes
@@ -73,7 +74,7 @@ def save(
     dialect: str | None = None,
     force: bool = False,
     update: bool = False,
-    desk: EditorState = NO_DESK,
+    editor_state: EditorState = NO_EDITOR_STATE,
     unsaved: frozenset[str] = frozenset(),
     conversation: str | None = None,
 ) -> Saved:
@@ -97,7 +98,7 @@ def save(
             if parent := _parent_name(workspace, draft, pending.checkpoint.path):
                 pending = pending.with_header_fields(parent=parent)
             given = [text for texts in map(redacted(draft).texts, Role) for text in texts]
-            checked = save_text(workspace, pending._replace(given=given), desk, unsaved)
+            checked = save_text(workspace, pending._replace(given=given), editor_state, unsaved)
             remember_own(workspace, conversation, checked.checkpoint)
             return Saved(checked, (*remarks, *line_remarks))
     except (OSError, Unreadable, NotKept) as error:
@@ -119,7 +120,7 @@ def _fill_and_prepare(workspace: Workspace, request: _SaveRequest, force: bool) 
 def _add_noted_lines(workspace: Workspace, pending: PendingSave) -> tuple[PendingSave, list[str]]:
     """Add the lines that were noted on this branch while it had no checkpoint, and return remarks on them."""
     catalog, remarks = Catalog(workspace, with_found=False), []
-    noted = loose_lines(catalog)
+    noted = unsaved_noted_lines(catalog)
     checkpoint = with_noted_lines(workspace, pending.checkpoint, noted)
     if checkpoint is not pending.checkpoint:
         sources = [*pending.copied_from, *(each.autosave for each in noted)]

@@ -10,12 +10,12 @@ from ...store.garbage import expiry_time
 from ...store.versions import Version, VersionEvent
 from ...workspace.locations import ARCHIVE
 from ...workspace.workspace import Workspace
-from ..history.query import read_history, read_log, version_of
-from ..history.revert import revert
-from ..history.transaction import transaction
-from ..history.write import keep_text, remove_text
+from ..save.headers import editable_header, with_header
 from ..select.catalog import Catalog
-from .headers import editable_header, with_header
+from .query import read_history, read_log, version_of
+from .revert import revert
+from .transaction import transaction
+from .write import keep_text, remove_text
 
 _REMOVALS = (VersionEvent.DELETE, VersionEvent.DONE, VersionEvent.PRUNE)
 

@@ -15,7 +15,7 @@ class NotedLines(NamedTuple):
     lines: list[str]
 
 
-def loose_lines(catalog: Catalog) -> list[NotedLines]:
+def unsaved_noted_lines(catalog: Catalog) -> list[NotedLines]:
     """Return this branch's noted lines that no saved checkpoint has, oldest first.
 
     Each is listed under the newest autosave that holds it.
