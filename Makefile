@@ -50,7 +50,7 @@ e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 hosts: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts
 
-# Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/architecture.md names.
+# Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/contributing.md names.
 # Its output must go to a terminal or a pipe: that Python does not start with a file there.
 TESTS ?= tests/test_systems.py tests/cli tests/lsp/test_server.py tests/lsp/test_bare_clients.py tests/agents/test_hooks.py
 windows: wheel $(WINDOWS)/ready $(WINDOWS)/git
@@ -73,7 +73,8 @@ accuracy: .venv/ready
 	$(if $(REPOSITORIES),,$(error Name the folder of clones: make accuracy REPOSITORIES=DIR))
 	"$(BIN)/python" -m tests.accuracy.run "$(REPOSITORIES)"
 
-# Regenerate docs/rules.md, the reference in docs/commands.md, the rules' names in the config's schema, and the plugin.
+# Regenerate docs/rules.md, the reference in docs/commands.md, the rules' names in the config's schema, the plugin,
+# and from the schemas the server commands' argument records and the extension's types.
 docs: .venv/ready
 	"$(BIN)/python" -m tests.generated_docs
 

@@ -88,6 +88,15 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])
+def test_the_named_modules_exist(name):
+    paths = re.findall(r"`([\w/-]+(?:/|\.py))`", (TOP / "docs" / name).read_text("utf-8"))
+    built = ("dist/", "client-vscode/e2e/output/")
+    tops = (TOP, TOP / "server/checkpoint_lsp")
+    assert paths
+    assert [path for path in paths if path not in built and not any((top / path).exists() for top in tops)] == []
+
+
 def test_every_server_command_is_documented():
     assert [name for name in COMMANDS if f"`{name}`" not in (TOP / "docs/editor.md").read_text("utf-8")] == []
 
