@@ -52,15 +52,24 @@ def test_work_is_not_called_committed_if_git_status_fails(repo, monkeypatch):
 
 def test_many_notes_share_one_search_for_renames(repo, calls):
     for number in range(4):
-        repo.write(
-            f"memory/checkpoints/part-{number}.md", note(f"Step {number} is in `src/billing.py` and `src/no.py`")
-        )
-    repo.commit()
+        repo.write(f"memory/checkpoints/part-{number}.md", note(f"Step {number} is in `src/billing.py`, `src/no.py`"))
+        repo.commit()
     repo.git("mv", "src/billing.py", "src/money.py")
     repo.commit()
     messages = [each["findings"][0]["message"] for each in repo.json("list")["checkpoints"]]
     assert messages == ["src/billing.py was renamed to src/money.py. Update the path."] * 4
     assert count(calls, "--find-renames") == 1
+
+
+def test_two_files_that_had_one_path_each_get_their_own_rename(repo):
+    for name in ("money", "prices"):
+        repo.write("src/billing.py", BILLING.replace("value", name))
+        repo.write(f"memory/checkpoints/{name}.md", note(f"The {name} are in `src/billing.py`"))
+        repo.commit()
+        repo.git("mv", "src/billing.py", f"src/{name}.py")
+        repo.commit()
+    for each in repo.json("list")["checkpoints"]:
+        assert f"renamed to src/{each['name']}.py" in each["findings"][0]["message"]
 
 
 def test_a_rename_is_found_past_the_limit_of_gits_own_search(repo, monkeypatch):

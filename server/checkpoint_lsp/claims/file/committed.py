@@ -1,6 +1,6 @@
 """A baseline from the commit that wrote a line, and the reasons why it may not be what the author saw."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...fs.content import normalise, share_of_lines
 from ...fs.read import modified
@@ -25,6 +25,7 @@ class Committed:
         self._workspace, self._checkpoint = context.workspace, context.checkpoint
         self._git = context.workspace.git
         self._paths: dict[str, None] = {}
+        self._baseline_of = cache(baseline_of)
         self._changes: dict[tuple[str, str | None], EarlierChanges] = {}
 
     def prepare(self, wanted: list[tuple[Origin, str]]) -> None:
@@ -49,10 +50,10 @@ class Committed:
             old != present and self._is_converted(path) and not self._shows_edit(origin, path, old, present)
         ):
             return self._by_name(origin, path, reference, present)
-        baseline = baseline_of(path, old, reference.lines)
+        baseline = self._baseline_of(path, old, reference.lines)
         earlier = [self.content(name, path) for name in self._earlier(origin)]
         was_so_before = all(
-            each is not None and baseline_of(path, each, reference.lines) == baseline for each in earlier
+            each is not None and self._baseline_of(path, each, reference.lines) == baseline for each in earlier
         )
         return Basis(baseline, Provenance.COMMIT, self._doubt(origin, baseline, was_so_before), origin.commit)
 
@@ -115,7 +116,7 @@ class Committed:
         before = [self.content(f"{commit}^", path) for commit in commits]
         if None in before and not self._is_older_than_note(origin, path):  # one of those commits added it
             return False
-        return all(baseline_of(path, each, baseline.lines) == baseline for each in before if each is not None)
+        return all(self._baseline_of(path, each, baseline.lines) == baseline for each in before if each is not None)
 
     def _earlier_changes(self, origin: Origin, path: str) -> EarlierChanges:
         """Return the changes to a file before the line's commit. Git is asked once for all the prepared files."""

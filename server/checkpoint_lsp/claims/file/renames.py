@@ -2,11 +2,11 @@
 
 import posixpath
 from functools import lru_cache
+from itertools import chain, islice
 
 from ...fs.content import distinct_lines, share_of_sets
 from ...fs.read import scan
-from ...git.renames import added_and_deleted, renamed_since
-from ...note.commit import FileChange
+from ...git.renames import RenameSearches
 from ...note.header_records import Baseline
 from ...workspace.index import FileIndex
 from ...workspace.workspace import Workspace, memoized
@@ -24,17 +24,15 @@ _SHORT_PASSAGE = 80
 def find_rename(baselines: Baselines, path: str, written: str, basis: Basis) -> str | None:
     """Return the new path of a renamed file, committed or not."""
     workspace, commit = baselines.workspace, _commit_to_compare(baselines, path, written, basis)
-    changes = (commit and _added_and_deleted(workspace, commit)) or []
-    meant = {old for old, status in changes if status == "D" and (old == path or f"/{old}".endswith(f"/{written}"))}
-    renames = _renamed_since(workspace, commit) if commit and meant else {}
-    exact = [new for new, old in renames.items() if old == path]
-    by_suffix = [new for new, old in renames.items() if old in meant]
-    for new in exact + by_suffix:
+    added, deleted = (commit and _searches(workspace).added_and_deleted(commit)) or ((), {})
+    meant = {old for old in deleted if old == path or f"/{old}".endswith(f"/{written}")}
+    renames = _searches(workspace).renames_of(commit, meant) if commit else {}
+    for new in sorted(renames, key=lambda new: renames[new] != path):
         if baselines.content(new) is not None:
             return new
     if basis.baseline is None:
         return None
-    old, added = baselines.old_content(basis), tuple(new for new, status in changes if status == "A")
+    old = baselines.old_content(basis)
     if old is not None:
         return _most_similar(workspace, old, _candidates(workspace, path, added))
     if basis.baseline.lines and basis.baseline.size <= _SHORT_PASSAGE:
@@ -56,14 +54,24 @@ def similar_paths(workspace: Workspace, path: str, written: str) -> tuple[str, .
 
 @memoized
 def _candidates(workspace: Workspace, path: str, added: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the files of the same name, then the new ones of the same kind or folder."""
+    """Return the files of the same name, then the new ones in its folder, then those of its type or below that."""
     folder, name = posixpath.split(path)
-    extension = posixpath.splitext(name)[1]
-    fresh = [*added, *workspace.index.untracked]
-    fresh = [new for new in fresh if posixpath.splitext(new)[1] == extension or new.startswith(folder)]
-    fresh.sort(key=lambda new: posixpath.dirname(new) != folder)
-    candidates = list(dict.fromkeys(workspace.index.ending_with(name) + fresh))[:_MOST_COMPARED]
-    return tuple(new for new in candidates if not workspace.is_checkpoint(new))
+    extension, fresh = posixpath.splitext(name)[1], _new_files(workspace, added)
+    beside = (new for new, its_folder, _ in fresh if its_folder == folder)
+    alike = (new for new, _, its_extension in fresh if its_extension == extension or new.startswith(folder))
+    candidates = dict.fromkeys(chain(workspace.index.ending_with(name), beside, islice(alike, _MOST_COMPARED)))
+    return tuple(new for new in islice(candidates, _MOST_COMPARED) if not _is_checkpoint(workspace, new))
+
+
+@memoized
+def _new_files(workspace: Workspace, added: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    """Return the added and the untracked files, each with its folder and its extension."""
+    return [(new, posixpath.dirname(new), posixpath.splitext(new)[1]) for new in (*added, *workspace.index.untracked)]
+
+
+@memoized
+def _is_checkpoint(workspace: Workspace, path: str) -> bool:
+    return workspace.is_checkpoint(path)
 
 
 def _commit_to_compare(baselines: Baselines, path: str, written: str, basis: Basis) -> str | None:
@@ -73,19 +81,14 @@ def _commit_to_compare(baselines: Baselines, path: str, written: str, basis: Bas
         is_suffix = "/" not in written or not (git.root / written.partition("/")[0]).is_dir()
         if not (basis.commit and (is_suffix or git.content(basis.commit, path) is not None)):
             return None  # it was never there
-    if basis.commit and _added_and_deleted(baselines.workspace, basis.commit) is not None:
+    if basis.commit and _searches(baselines.workspace).added_and_deleted(basis.commit) is not None:
         return basis.commit
     return baselines.origins.header_commit or git.head
 
 
 @memoized
-def _added_and_deleted(workspace: Workspace, commit: str) -> list[FileChange] | None:
-    return added_and_deleted(workspace.git, commit)
-
-
-@memoized
-def _renamed_since(workspace: Workspace, commit: str) -> dict[str, str]:
-    return renamed_since(workspace.git, commit)
+def _searches(workspace: Workspace) -> RenameSearches:
+    return RenameSearches(workspace.git)
 
 
 def _similar(workspace: Workspace, path: str, written: str) -> tuple[str, ...]:

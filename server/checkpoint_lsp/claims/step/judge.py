@@ -21,8 +21,7 @@ from ..merges import merge_of_request
 from ..model import Outcome, Verdict
 from ..past.names import appeared
 from .later_notes import FinishedItems, finished_later
-from .subjects import Timing, closeness, is_same_step, names_to_build
-from .terms import terms_of
+from .subjects import Timing, closeness, names_to_build
 
 
 def judge_steps(
@@ -132,9 +131,8 @@ class _Search:
 
     def _by_later_note(self, claim: Claim[OpenStep]) -> StepEvidence | None:
         is_doubted = self._past.earlier_doubt(claim.span)
-        words = terms_of(claim.asserts.text).distinctive
         for note in finished_later(self._context, claim.span) if is_doubted else self._finished_later:
-            if any(is_same_step(claim.asserts.text, text) for word in words for text in note.by_word.get(word, ())):
+            if note.includes(claim.asserts.text):
                 return StepEvidence(DoneSign.LATER_NOTE, name=note.path)
         return None
 

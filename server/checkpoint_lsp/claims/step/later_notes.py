@@ -1,7 +1,8 @@
 """What the notes that came after a checkpoint call finished."""
 
 import posixpath
-from itertools import filterfalse, islice
+from collections import Counter
+from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
 from ...fs.read import modified
@@ -13,6 +14,7 @@ from ...note.roles import STEP_ROLES, Role
 from ...text.source import Span
 from ...workspace.workspace import Workspace, memoized
 from ..context import CheckContext
+from .subjects import is_same_step
 from .terms import terms_of
 
 _MOST_NOTES = 10
@@ -25,6 +27,11 @@ class FinishedItems(NamedTuple):
     path: str
     by_word: dict[str, list[str]]
     """The items' texts, under each of their words."""
+
+    def includes(self, step: str) -> bool:
+        """Whether one of the items is that step. Only those that share two words with it can be."""
+        shared = Counter(chain.from_iterable(self.by_word.get(word, ()) for word in terms_of(step).words))
+        return any(is_same_step(step, text) for text, count in shared.items() if count > 1)
 
 
 def finished_later(context: CheckContext, span: Span) -> list[FinishedItems]:
