@@ -66,10 +66,10 @@ def test_two_files_that_had_one_path_each_get_their_own_rename(repo):
         repo.write("src/billing.py", BILLING.replace("value", name))
         repo.write(f"memory/checkpoints/{name}.md", note(f"The {name} are in `src/billing.py`"))
         repo.commit()
-        repo.git("mv", "src/billing.py", f"src/{name}.py")
+        repo.git("mv", "src/billing.py", f"{name}.pyx")
         repo.commit()
     for each in repo.json("list")["checkpoints"]:
-        assert f"renamed to src/{each['name']}.py" in each["findings"][0]["message"]
+        assert f"renamed to {each['name']}.pyx" in each["findings"][0]["message"]
 
 
 def test_a_rename_is_found_past_the_limit_of_gits_own_search(repo, monkeypatch):
@@ -108,6 +108,7 @@ def test_of_a_large_first_commit_only_the_cited_files_are_read(folder, calls, mo
 @posix_only
 def test_odd_names_in_a_commit_are_told_from_its_letters(repo):
     repo.write("A", "one")
+    repo.write("D", "one")
     repo.commit()
     repo.commit("Nothing")
     for name in ("A", "D", "line\nbreak"):
@@ -115,4 +116,4 @@ def test_odd_names_in_a_commit_are_told_from_its_letters(repo):
     repo.commit("/ A, subject")
     odd, empty, _ = repo.workspace.history.latest(3)
     assert (odd.subject, odd.paths, empty.paths) == ("/ A, subject", ["A", "D", "line\nbreak"], [])
-    assert [odd.status_of(name) for name in ("A", "D", "M", "line\nbreak", "break")] == ["M", "A", None, "A", None]
+    assert [odd.status_of(name) for name in ("A", "D", "M", "line\nbreak", "break")] == ["M", "M", None, "A", None]

@@ -24,7 +24,7 @@ _INSTRUCTIONS = (
 
 def serve(root: str | None) -> None:
     """Serve on standard input and output until the client leaves."""
-    server = _Server("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _McpServer("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     server.root = root
     for title, function, writes in (
         ("Restore a checkpoint", tools.checkpoint_restore, False),
@@ -49,7 +49,7 @@ def serve(root: str | None) -> None:
     server.run()
 
 
-class _Server(RootedServer):
+class _McpServer(RootedServer):
     """A server that refuses unknown arguments. The library would drop them, and with them the agent's words."""
 
     async def list_tools(self) -> list[Tool]:

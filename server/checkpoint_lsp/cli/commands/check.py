@@ -19,7 +19,7 @@ from ..progress import with_progress
 from ..streams import print_json, say, warn
 
 
-class _Target(NamedTuple):
+class _NoteToCheck(NamedTuple):
     workspace: Workspace
     path: str
     found: Checkpoint | None = None
@@ -53,7 +53,7 @@ def check(here: Workspace, paths: list[str], format: str, strict: bool, fix: boo
     return int(any(finding.severity in failing for checked in located for finding in checked.findings))
 
 
-def _print_text(targets: list[_Target], checks: list[Checked], fixed: int) -> None:
+def _print_text(targets: list[_NoteToCheck], checks: list[Checked], fixed: int) -> None:
     from ..terminal import print_findings, summary  # rich, which the other formats do without
 
     for target, checked in zip(targets, checks, strict=True):
@@ -61,9 +61,9 @@ def _print_text(targets: list[_Target], checks: list[Checked], fixed: int) -> No
     say(summary(checks, fixed))
 
 
-def _targets(here: Workspace, paths: list[str]) -> list[_Target]:
+def _targets(here: Workspace, paths: list[str]) -> list[_NoteToCheck]:
     """Return the notes to check. A named file is always read as a checkpoint, in the workspace that holds it."""
-    workspaces, targets = {here.root: here}, dict[tuple[Path, str], _Target]()
+    workspaces, targets = {here.root: here}, dict[tuple[Path, str], _NoteToCheck]()
     for given in paths or [str(here.root)]:
         path = Path(os.path.abspath(given))
         if not os.path.lexists(path):
@@ -77,10 +77,10 @@ def _targets(here: Workspace, paths: list[str]) -> list[_Target]:
     return list(targets.values())
 
 
-def _checkpoints_at(workspace: Workspace, path: Path) -> list[_Target]:
+def _checkpoints_at(workspace: Workspace, path: Path) -> list[_NoteToCheck]:
     within = workspace.relative(path) or "."
     if not path.is_dir():
-        return [_Target(workspace, within)]
-    every = [_Target(workspace, located) for located in located_paths(workspace)]
-    every += [_Target(workspace, note.path, note) for note in found_notes(workspace)]
+        return [_NoteToCheck(workspace, within)]
+    every = [_NoteToCheck(workspace, located) for located in located_paths(workspace)]
+    every += [_NoteToCheck(workspace, note.path, note) for note in found_notes(workspace)]
     return [target for target in every if within == "." or target.path.startswith(f"{within}/")]
