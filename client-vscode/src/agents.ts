@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { cursor } from "./mcp";
 import { Failed, messageOf, run } from "./process";
@@ -32,6 +33,8 @@ export class Agents {
   private readonly reports = new Map<string, Promise<DoctorReport>>();
   private readonly polled = new Set<string>();
   private refreshedAt = 0;
+  /** The report that the rows were last made from, if there is one folder. */
+  private shown: Promise<DoctorReport>[] = [];
 
   constructor(private readonly server: Server) {
     const events = this.watchers.flatMap((each) => [each.onDidCreate, each.onDidChange, each.onDidDelete]);
@@ -46,15 +49,19 @@ export class Agents {
 
   /**
    * Runs `doctor` again and updates the rows. Nothing is run until the view is visible.
-   * While the editor waits for rows, it drops a click on an old one. So it is told only once the new ones are ready.
+   * While the editor waits for rows, it drops a click on an old one. So it is told only once the new ones are ready,
+   * and only if they differ.
    */
   async refresh(): Promise<void> {
     const refreshedAt = (this.refreshedAt = Date.now());
     const isLatest = () => refreshedAt === this.refreshedAt;
     this.reports.clear();
     await sleep(SETTLE_MS);
-    if (isLatest() && this.view.visible)
-      await vscode.window.withProgress(IN_VIEW, () => Promise.allSettled(this.folders().map((f) => this.reportFor(f))));
+    if (isLatest() && this.view.visible) {
+      const reports = Promise.allSettled(this.folders().map((folder) => this.reportFor(folder)));
+      const now = await vscode.window.withProgress(IN_VIEW, () => reports);
+      if (now.length && isDeepStrictEqual(now, await Promise.allSettled(this.shown))) return;
+    }
     if (isLatest()) this.changed.fire();
   }
 
@@ -138,6 +145,7 @@ export class Agents {
 
   private top(): Row[] | Promise<Row[]> {
     const folders = this.folders();
+    this.shown = folders.length === 1 ? folders.map((folder) => this.reportFor(folder)) : [];
     const rowsOf = (folder: vscode.WorkspaceFolder) =>
       this.reportFor(folder).then(
         (found) => agentRows(folder.uri.toString(), found),
