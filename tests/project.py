@@ -20,6 +20,7 @@ from checkpoint_lsp.actions.check.check import check
 from checkpoint_lsp.actions.history.query import read_log
 from checkpoint_lsp.agents.hooks.dispatch import respond
 from checkpoint_lsp.agents.hooks.events import HookEvent
+from checkpoint_lsp.agents.hooks.work import work_for
 from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
 from checkpoint_lsp.rules.fixes import edits_of
@@ -193,7 +194,8 @@ class Project:
 
     def hook(self, event, conversation="one", **fields):
         payload = {"hook_event_name": event, "session_id": conversation, "cwd": str(self.root), **fields}
-        return respond(HookEvent(HOSTS["claude"], payload), HOSTS["claude"], None, math.inf, lambda _: None)
+        event = HookEvent(HOSTS["claude"], payload)
+        return respond(event, HOSTS["claude"], None, math.inf, lambda _: None, work_for(event))
 
     def add_work_tree(self, name):
         self.git("worktree", "add", "-q", "-b", name, f"../{name}")

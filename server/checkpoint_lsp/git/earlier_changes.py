@@ -6,7 +6,7 @@ A note may lie uncommitted for weeks. So its commit shows what the author saw on
 from typing import NamedTuple
 
 from .blame import Origin
-from .process import batches, split, text_of
+from .process import as_lines, batches, split, text_of
 from .repository import Git
 
 _MOST_COMMITS = 200
@@ -27,7 +27,7 @@ def earlier_changes(git: Git, origin: Origin, stated: str | None, paths: list[st
     if len(names) > _MOST_COMMITS:
         return EarlierChanges({}, is_complete=False)
     flags = ("diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--relative", "--no-renames")
-    wanted, known = "".join(f"{name}\n" for name in names).encode(), set(names)
+    wanted, known = as_lines(names), set(names)
     commits, commit = dict[str, list[str]](), ""
     for batch in batches(paths) if names else ():
         for part in split(git.run_cached(*flags, "--", *batch, stdin=wanted)):

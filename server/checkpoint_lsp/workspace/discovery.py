@@ -4,7 +4,6 @@ import os
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import partial
 
 from ..errors import Unreadable
@@ -19,6 +18,7 @@ from ..text import resources
 from ..text.digest import digest
 from . import globs
 from .locations import WORKING_NOTES
+from .usual_places import rule_files
 from .workspace import Workspace, memoized
 
 MOST_HINTED = 300
@@ -140,7 +140,7 @@ def _is_companion(workspace: Workspace, folder: str, name: str) -> bool:
 
 def _pointers(workspace: Workspace) -> dict[str, str]:
     """Return the rule file that points to each path. The paths are in lower case."""
-    contents = {path: read_if_possible(workspace.root, path, MAX_SIZE) for path in _rule_files(workspace)}
+    contents = {path: read_if_possible(workspace.root, path, MAX_SIZE) for path in rule_files(workspace.root)}
 
     def read() -> dict[str, str]:
         from .pointers import pointed_to
@@ -149,13 +149,3 @@ def _pointers(workspace: Workspace) -> dict[str, str]:
         return {path.lower(): file for path, file in reversed(pairs)}
 
     return cached(workspace.store, ":pointers", contents, read) if contents else {}
-
-
-def _rule_files(workspace: Workspace) -> Iterator[str]:
-    for pattern in resources.load("notes")["rule_files"]:
-        folder, name = posixpath.split(pattern)
-        if "*" in name:
-            names = sorted(entry.name for entry in scan(workspace.root / folder) if fnmatchcase(entry.name, name))
-            yield from (f"{folder}/{each}" for each in names)
-        elif os.path.isfile(workspace.root / pattern):
-            yield pattern

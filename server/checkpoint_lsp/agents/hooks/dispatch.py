@@ -10,7 +10,7 @@ from ..hosts.base import Host
 from .events import HookEvent, SetFallback
 from .observe import observe
 from .on_turn import MOST_ROOTS, keep_work
-from .work import Work, work_for
+from .work import Work
 
 
 def respond(
@@ -19,13 +19,13 @@ def respond(
     via: str | None,
     deadline: float,
     set_fallback: SetFallback,
-    work: Work | None = None,
+    work: Work,
 ) -> str:
     """Do an event's work in each workspace that it concerns, and return the text for the agent.
 
     `configured` and `via` say which set-up has called. After `deadline`, the answer is made from what is known.
     """
-    work, roots = work or work_for(event), _roots(event)
+    roots = _roots(event)
     for root in roots:
         marks.record_fired(*set_up_key(event.host, via, root))
     if _has_own_hooks(event.host, configured, roots):

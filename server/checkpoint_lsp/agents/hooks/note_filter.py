@@ -7,8 +7,8 @@ from ...fs.read import read_if_possible, relative
 from ...fs.root import marked_root
 from ...note.detect.by_path import PathHint, hint_of_path
 from ...store.store import Store
-from ...text import resources
 from ...workspace.config import load_config
+from ...workspace.usual_places import built_in_locations, rule_files
 from .events import HookEvent
 from .work import Work
 
@@ -38,9 +38,8 @@ def may_be_note(file: Path) -> bool:
 
 def _locations(root: Path) -> list[str]:
     config = load_config(root, Store(root))
-    built_in = [pattern for dialect in resources.load("dialects").values() for pattern in dialect["locations"]]
     own = [pattern for template in config.templates for pattern in template.locations]
-    return [*_BOOKKEEPING, *built_in, *config.locations, *own, config.ledger_path]
+    return [*_BOOKKEEPING, *built_in_locations(), *config.locations, *own, config.ledger_path]
 
 
 def _may_match(path: str, pattern: str) -> bool:
@@ -50,6 +49,5 @@ def _may_match(path: str, pattern: str) -> bool:
 
 def _may_be_pointed_to(root: Path, name: str) -> bool:
     """Whether a rule file holds the name. Only one in ASCII can be found without knowing the file's encoding."""
-    files = (file for pattern in resources.load("notes")["rule_files"] for file in root.glob(pattern))
-    texts = (read_if_possible(root, file.relative_to(root).as_posix()) or b"" for file in files)
+    texts = (read_if_possible(root, path) or b"" for path in rule_files(root))
     return not name.isascii() or any(name.lower().encode() in text.replace(b"\0", b"").lower() for text in texts)

@@ -43,7 +43,7 @@ class Baselines:
     def content(self, path: str) -> bytes | None:
         """Return a file's present content, normalised."""
         if path not in self._contents:
-            self._contents[path] = present_content(self.workspace, path)
+            self._contents[path] = _present_content(self.workspace, path)
         return self._contents[path]
 
     def prepare(self, cited: Iterable[tuple[Reference, Target]]) -> None:
@@ -199,7 +199,7 @@ class Baselines:
 
 
 @memoized_read
-def present_content(workspace: Workspace, path: str) -> bytes | None:
+def _present_content(workspace: Workspace, path: str) -> bytes | None:
     """Return a work file's normalised content, or None if it cannot be read."""
     return read_content(workspace.root, path)
 

@@ -4,14 +4,14 @@ import posixpath
 from functools import lru_cache
 from itertools import chain, islice
 
-from ...fs.content import distinct_lines, share_of_sets
+from ...fs.content import distinct_lines, read_content, share_of_sets
 from ...fs.read import scan
 from ...git.renames import RenameSearches
 from ...note.header_records import Baseline
 from ...workspace.index import FileIndex
 from ...workspace.workspace import Workspace, memoized
 from ..model import Outcome
-from .baselines import Baselines, present_content
+from .baselines import Baselines
 from .compare import compare
 from .evidence import Basis
 
@@ -122,12 +122,18 @@ def _most_similar(workspace: Workspace, old: bytes, candidates: tuple[str, ...])
     """Return the file with the same content, or else the one that shares the most lines, if they are enough."""
     lines, best, best_share = distinct_lines(old), None, 0.0
     for path in candidates:
-        content = present_content(workspace, path) or b""
+        content = _candidate_content(workspace, path)
         if content and content == old:
             return path
         if (share := share_of_sets(lines, distinct_lines(content))) > best_share:
             best, best_share = path, share
     return best if best_share >= _ALIKE else None
+
+
+@memoized
+def _candidate_content(workspace: Workspace, path: str) -> bytes:
+    """Read a file once, however many missing files it is compared with."""
+    return read_content(workspace.root, path) or b""
 
 
 def _matches(baseline: Baseline, content: bytes | None) -> bool:

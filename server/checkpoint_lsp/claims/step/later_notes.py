@@ -55,7 +55,7 @@ def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
     """Return the notes that were committed or, if untracked, modified later. Only the most alike paths are read."""
     workspace, own = context.workspace, context.checkpoint
     commits, written = context.past.since_review(span).all_read, context.past.reviewed_at(span)
-    committed = [path for commit in commits for path in _markdown_files_in(workspace, commit.id)]
+    committed = [path for commit in commits for path in _markdown_files_in(workspace, commit.files)]
     loose = [path for time, path in _loose_documents(workspace) if time > written]
     paths = [path for path in dict.fromkeys([*loose, *committed]) if is_markdown_file(path) and path != own.path]
     folder, ending = posixpath.dirname(own.path), posixpath.splitext(own.path)[1]
@@ -70,10 +70,8 @@ def _later_notes(context: CheckContext, span: Span) -> list[Checkpoint]:
 
 
 @memoized
-def _markdown_files_in(workspace: Workspace, commit: str) -> list[str]:
-    return [
-        path for each in workspace.history.read([commit]) for path in paths_ending_with(each.files, MARKDOWN_ENDINGS)
-    ]
+def _markdown_files_in(_: Workspace, files: str) -> list[str]:
+    return paths_ending_with(files, MARKDOWN_ENDINGS)
 
 
 @memoized
