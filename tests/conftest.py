@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.project import BIN, Project
 
-HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW")
-"""`init --user` follows some of these out of the home folder."""
+HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW", "OPENCODE")
+"""`init --user` and the transcript readers follow some of these out of the home folder."""
 
 settings.register_profile(
     "seeded",
@@ -30,6 +30,7 @@ def _isolated(tmp_path_factory, monkeypatch):
     for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE", "CHECKPOINT_DISABLE"):
         monkeypatch.delenv(name, raising=False)
     settings = {"HOME": home, "USERPROFILE": home, "CHECKPOINT_STATE_DIR": home / "state", "GIT_CONFIG_NOSYSTEM": 1}
+    settings |= {"APPDATA": home / "AppData/Roaming"}
     settings["CHECKPOINT_HOOK_SECONDS"] = 60  # so that a slow machine changes no answer
     settings |= {
         f"GIT_{who}_{what}": value

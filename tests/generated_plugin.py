@@ -3,9 +3,9 @@
 import json
 
 from checkpoint_lsp import __version__
-from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.agents.setup import host_config
 from checkpoint_lsp.agents.setup.installed import PLUGIN_CALL
+from checkpoint_lsp.hosts import HOSTS
 from tests.project import TOP
 
 DESCRIPTION = "Briefs each conversation from the last one's notes and unsaved work. Needs `checkpoint` on PATH."

@@ -21,8 +21,8 @@ from checkpoint_lsp.actions.history.query import read_log
 from checkpoint_lsp.agents.hooks.dispatch import respond
 from checkpoint_lsp.agents.hooks.events import HookEvent
 from checkpoint_lsp.agents.hooks.work import work_for
-from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.cli.main import main
+from checkpoint_lsp.hosts import HOSTS
 from checkpoint_lsp.rules.fixes import edits_of
 from checkpoint_lsp.store.snapshots import get_snapshot
 from checkpoint_lsp.text.source import apply_edits

@@ -11,6 +11,7 @@ import pytest
 import checkpoint_lsp
 from checkpoint_lsp.claims.context import CheckContext
 from checkpoint_lsp.cli.arguments import build_parser
+from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.store.user import Capture, choose_capture, user_folder
@@ -176,10 +177,10 @@ def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
     validate(
         "state#user", json.loads(shutil.copy(JOURNAL_1 / "user.json", store.folder.parent / "user.json").read_bytes())
     )
-    (file,) = store.journals.folder.iterdir()
+    (file,) = Journals(store).folder.iterdir()
     lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]
     monkeypatch.setattr(time, "time", lambda: lines[-1]["time"] + 60)  # journals expire
-    assert list(map(len, store.journals.read_all().values())) == [len(lines)]
+    assert list(map(len, Journals(store).read_all().values())) == [len(lines)]
     assert project.json("restore")["unsaved"] | {"time": None} == then | {"time": None}
     assert [validate("state#set-ups", json.loads(each.read_bytes())) for each in store.folder.glob("set-ups/*")]
     project.ok("init", "--remove")

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from checkpoint_lsp.agents.hosts import hook_commands
 from checkpoint_lsp.fs.write import append
+from checkpoint_lsp.hosts import hook_commands
 from checkpoint_lsp.store.store import Store
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, HANDOFF, NEXT, NOTE, handoff, posix_only

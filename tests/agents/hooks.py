@@ -6,9 +6,9 @@ import shutil
 import subprocess
 
 from checkpoint_lsp.actions.save.work_state import set_opted_in
-from checkpoint_lsp.agents.hosts import HOSTS
 from checkpoint_lsp.agents.setup.init import apply, plan
 from checkpoint_lsp.agents.setup.scopes import Scope
+from checkpoint_lsp.hosts import HOSTS
 from checkpoint_lsp.store.user import Capture, choose_capture
 from tests.project import COMMAND, need_sh
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import frontmatter
 import pytest
 
+from checkpoint_lsp.conversations.journal import Journals
 from tests.project import COMMAND, posix_only
 
 ALL = [
@@ -162,7 +163,7 @@ def test_the_users_hooks_create_no_file_and_do_not_repeat_the_projects(repo):
         fire("UserPromptSubmit", *via, prompt="Round the refunds")
     fire("PreCompact", "--via", "user")
     assert repo.tree() == before
-    assert [len(entries) for entries in repo.workspace.store.journals.read_all().values()] == [1]
+    assert [len(entries) for entries in Journals(repo.workspace.store).read_all().values()] == [1]
     repo.save()
     assert [bool(fire("SessionStart", *via)) for via in (["--via", "plugin"], ["--via", "user"], [])] == [
         True,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from checkpoint_lsp.conversations.journal import Journals
 from tests.agents.hooks import Host
 
 REQUEST = "Make vouchers lapse after thirty days"
@@ -40,5 +41,5 @@ def test_the_task_is_known_afterwards(file, repo):
         "failed": ["make test -s 2>&1 | tail -3"],
     }
     assert "> The expiry test still fails." in restored["briefing"]
-    (entries,) = repo.workspace.store.journals.read_all().values()
+    (entries,) = Journals(repo.workspace.store).read_all().values()
     assert [entry.state for entry in entries if entry.kind == "run"] == ["failed", "failed", "passed"]

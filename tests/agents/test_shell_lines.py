@@ -4,15 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.agents.hooks import our_calls
 from checkpoint_lsp.agents.hooks.events import HookEvent
 from checkpoint_lsp.agents.hooks.work import work_for
-from checkpoint_lsp.agents.hosts import HOSTS, hook_commands
 from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.conversations.risky_commands import risky_program
 from checkpoint_lsp.conversations.shell import calls_in, may_write
 from checkpoint_lsp.conversations.test_runs import checks_in
 from checkpoint_lsp.conversations.triggers import trigger_before
+from checkpoint_lsp.hosts import HOSTS, hook_commands, our_calls
 
 RUNS = [
     "{}", "cd x && {}", "env A=1 {}", "A='b c' {}", "sudo {}", "sudo -n -u deploy {}", "time {}", "timeout 5 {}",

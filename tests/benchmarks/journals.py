@@ -1,7 +1,7 @@
 """Journals of a given size, and the events that only add to one."""
 
 from checkpoint_lsp.conversations.append import record
-from checkpoint_lsp.store.journal import EntryKind, EntryState, JournalEntry
+from checkpoint_lsp.conversations.entries import Entry, EntryKind, EntryState
 from checkpoint_lsp.store.store import Store, key_of
 from checkpoint_lsp.store.user import Capture, choose_capture
 
@@ -20,15 +20,15 @@ def add_journal(root, conversation, turns):
     """Each turn has eight entries."""
     choose_capture(Capture.WORDS)
     for turn in range(turns):
-        edits = [JournalEntry(EntryKind.EDIT, f"src/part_{(turn + number) % 60}.py") for number in range(4)]
+        edits = [Entry(EntryKind.EDIT, f"src/part_{(turn + number) % 60}.py") for number in range(4)]
         runs = [
-            JournalEntry(EntryKind.SHELL, seconds=1),
-            JournalEntry(EntryKind.RUN, f"pytest -k case_{turn % 9}", EntryState.FAILED),
+            Entry(EntryKind.SHELL, seconds=1),
+            Entry(EntryKind.RUN, f"pytest -k case_{turn % 9}", EntryState.FAILED),
         ]
         entries = [
-            JournalEntry(EntryKind.REQUEST, f"Mend case {turn} of the export"),
+            Entry(EntryKind.REQUEST, f"Mend case {turn} of the export"),
             *edits,
             *runs,
-            JournalEntry(EntryKind.REPLY, "Done. " * 30),
+            Entry(EntryKind.REPLY, "Done. " * 30),
         ]
         record(Store(root), key_of(conversation), "claude", entries)

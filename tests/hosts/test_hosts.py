@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from checkpoint_lsp.store.journal import EntryKind
+from checkpoint_lsp.conversations.entries import EntryKind
+from checkpoint_lsp.conversations.journal import Journals
 from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
@@ -34,7 +35,7 @@ def saving(host, name):
 
 def recorded(repo, *kinds):
     """`opencode run` puts its prompt in quotes."""
-    journals = repo.workspace.store.journals.read_all().values()
+    journals = Journals(repo.workspace.store).read_all().values()
     return [(entry.host, entry.text.strip('"')) for entries in journals for entry in entries if entry.kind in kinds]
 
 

@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from checkpoint_lsp.conversations import journal
 from checkpoint_lsp.conversations.append import drop_old_journals, record
-from checkpoint_lsp.store import journal
-from checkpoint_lsp.store.journal import EntryKind, EntryState, JournalEntry, todo_list
+from checkpoint_lsp.conversations.entries import Entry, EntryKind, EntryState, todo_list
+from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.store.store import key_of
 from tests.project import posix_only, validate
 
@@ -25,7 +26,7 @@ def hook(project, conversation, event="UserPromptSubmit", **fields):
 
 
 def texts(store, conversation):
-    return [entry.text for entry in store.journals.read(key_of(conversation))]
+    return [entry.text for entry in Journals(store).read(key_of(conversation))]
 
 
 def test_eight_conversations_at_once_lose_nothing_and_stay_apart(repo, store):
@@ -38,7 +39,7 @@ def test_eight_conversations_at_once_lose_nothing_and_stay_apart(repo, store):
 def test_parallel_tools_of_one_conversation_lose_nothing(store):
     paths = [f"src/{number}.py" for number in range(200)]
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda path: record(store, key_of("a"), "claude", [JournalEntry(EntryKind.EDIT, path)]), paths))
+        list(pool.map(lambda path: record(store, key_of("a"), "claude", [Entry(EntryKind.EDIT, path)]), paths))
     assert sorted(texts(store, "a")) == sorted(paths)
 
 
@@ -47,7 +48,7 @@ def test_parallel_tools_of_one_conversation_lose_nothing(store):
 )
 def test_a_torn_entry_spoils_no_other(repo, store, damage):
     hook(repo, "a", prompt="before")
-    (file,) = store.journals.folder.iterdir()
+    (file,) = Journals(store).folder.iterdir()
     file.write_bytes(file.read_bytes() + damage)
     hook(repo, "a", prompt="after")
     assert texts(store, "a") == ["before", "after"]
@@ -64,35 +65,35 @@ def test_a_huge_payload_or_an_unknown_event_loses_nothing_else(repo, store):
 
 def test_a_long_one_stays_bounded_and_keeps_what_a_briefing_needs(store):
     first = [
-        JournalEntry(EntryKind.REQUEST, "The task"),
-        JournalEntry(EntryKind.TODO, "Still open", EntryState.OPEN, "1"),
-        JournalEntry(EntryKind.EDIT, "first.py"),
+        Entry(EntryKind.REQUEST, "The task"),
+        Entry(EntryKind.TODO, "Still open", EntryState.OPEN, "1"),
+        Entry(EntryKind.EDIT, "first.py"),
     ]
-    record(store, key_of("a"), "claude", [*first, JournalEntry(EntryKind.RUN, "pytest", EntryState.FAILED)])
+    record(store, key_of("a"), "claude", [*first, Entry(EntryKind.RUN, "pytest", EntryState.FAILED)])
     for number in range(600):
         record(
             store,
             key_of("a"),
             "claude",
-            [JournalEntry(EntryKind.REQUEST, f"{number} " * 200), JournalEntry(EntryKind.EDIT, "again.py")],
+            [Entry(EntryKind.REQUEST, f"{number} " * 200), Entry(EntryKind.EDIT, "again.py")],
         )
-    assert sum(file.stat().st_size for file in store.journals.folder.iterdir()) <= journal.MAX_SIZE
+    assert sum(file.stat().st_size for file in Journals(store).folder.iterdir()) <= journal.MAX_SIZE
     assert {"The task", "first.py", "pytest", ("599 " * 200).strip()} <= set(texts(store, "a"))
-    assert [todo.text for todo in todo_list(store.journals.read(key_of("a")))] == ["Still open"]
+    assert [todo.text for todo in todo_list(Journals(store).read(key_of("a")))] == ["Still open"]
 
 
 def test_old_and_surplus_journals_go(store, days_ago):
     with days_ago(31):
-        record(store, key_of("old"), "claude", [JournalEntry(EntryKind.REQUEST, "Long ago")])
+        record(store, key_of("old"), "claude", [Entry(EntryKind.REQUEST, "Long ago")])
         then = time.time()
     assert texts(store, "old") == []
-    os.utime(next(store.journals.folder.iterdir()), (then, then))
+    os.utime(next(Journals(store).folder.iterdir()), (then, then))
     drop_old_journals()
-    assert list(store.journals.folder.iterdir()) == []
+    assert list(Journals(store).folder.iterdir()) == []
     for number in range(journal.MOST_CONVERSATIONS + 3):
-        record(store, key_of(str(number)), "claude", [JournalEntry(EntryKind.EDIT, "a.py")])
+        record(store, key_of(str(number)), "claude", [Entry(EntryKind.EDIT, "a.py")])
     drop_old_journals()
-    assert len(store.journals.read_all()) == journal.MOST_CONVERSATIONS
+    assert len(Journals(store).read_all()) == journal.MOST_CONVERSATIONS
 
 
 @posix_only
@@ -101,9 +102,9 @@ def test_it_is_private_and_follows_its_schema(store):
         store,
         key_of("a"),
         "claude",
-        [JournalEntry(kind, "text", state, "1", 2) for kind in EntryKind for state in EntryState],
+        [Entry(kind, "text", state, "1", 2) for kind in EntryKind for state in EntryState],
     )
-    (file,) = store.journals.folder.iterdir()
+    (file,) = Journals(store).folder.iterdir()
     assert len([validate("state#journal", json.loads(line)) for line in file.read_bytes().split()]) == len(
         EntryKind
     ) * len(EntryState)
@@ -113,6 +114,6 @@ def test_it_is_private_and_follows_its_schema(store):
 def test_of_very_many_entries_the_newest_journals_are_read(store, monkeypatch):
     monkeypatch.setattr(journal, "_MOST_ENTRIES_READ", 3)
     for age, name in enumerate("cba"):
-        store.journals.append(name, [JournalEntry(EntryKind.EDIT, path, time=time.time()) for path in "xy"])
-        os.utime(store.journals.folder / f"{name}.jsonl", (time.time() - age,) * 2)
-    assert list(store.journals.read_all()) == ["c", "b"]
+        Journals(store).append(name, [Entry(EntryKind.EDIT, path, time=time.time()) for path in "xy"])
+        os.utime(Journals(store).folder / f"{name}.jsonl", (time.time() - age,) * 2)
+    assert list(Journals(store).read_all()) == ["c", "b"]

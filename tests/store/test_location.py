@@ -8,6 +8,7 @@ import stat
 import pytest
 
 from checkpoint_lsp.actions.save.work_state import is_opted_in
+from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.store import owner
 from checkpoint_lsp.text.digest import digest
 from tests.project import NOTE, Project
@@ -237,7 +238,7 @@ def test_forget_and_purge_reach_a_removed_work_tree(repo):
     store = tree.workspace.store
     repo.git("worktree", "remove", "--force", str(tree.root))
     repo.ok("forget")
-    assert store.journals.read_all() == {}
+    assert Journals(store).read_all() == {}
     repo.ok("purge", "--containing", "--yes", stdin="an hour of work\n")
     assert (repo.versions(), store.own_blob(digest(WORK[1]))) == ([], None)
 

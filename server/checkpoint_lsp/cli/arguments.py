@@ -167,7 +167,7 @@ def _rule(parser: ArgumentParser) -> None:
 
 
 def _init(parser: ArgumentParser) -> None:
-    from ..agents.hosts import HOSTS
+    from ..hosts import HOSTS
 
     text = "may be repeated; detected if left out"
     parser.add_argument("--agent", choices=list(HOSTS), action="append", default=[], help=text)
@@ -184,7 +184,7 @@ def _forget(parser: ArgumentParser) -> None:
 
 
 def _hook(parser: ArgumentParser) -> None:
-    from ..agents.hosts import HOSTS
+    from ..hosts import HOSTS
 
     with_hooks = [name for name, host in HOSTS.items() if host.in_project.hooks]
     parser.add_argument("--host", choices=with_hooks, required=True, help="the host that calls")

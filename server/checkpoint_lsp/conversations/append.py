@@ -3,9 +3,10 @@
 import time
 from contextlib import suppress
 
-from ..store.journal import EntryKind, EntryState, JournalEntry
 from ..store.store import Store
 from ..store.user import Capture, capture
+from .entries import Entry, EntryKind, EntryState, without_words
+from .journal import Journals
 from .test_runs import checks_in, outcome, still_failing
 
 _EDITOR = "editor"
@@ -25,14 +26,14 @@ _REDACTED_BEYOND = 2000
 _FAILURE_SECONDS = 86400
 
 
-def record(store: Store, key: str, host: str, entries: list[JournalEntry]) -> float:
+def record(store: Store, key: str, host: str, entries: list[Entry]) -> float:
     """Append the entries as far as the user allows, and return the time that they are given."""
     choice, now = capture(), time.time()
     if choice is Capture.FACTS:
         entries = without_words(entries)
     if entries and choice is not Capture.OFF:
         with suppress(OSError):
-            store.journals.append(key, [_as_stored(entry, now, host) for entry in entries[:_MOST_AT_ONCE]])
+            Journals(store).append(key, [_as_stored(entry, now, host) for entry in entries[:_MOST_AT_ONCE]])
     return now
 
 
@@ -44,10 +45,10 @@ def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
     if not checks_in(command):
         if code:
             with suppress(OSError):
-                store.journals.remove(_TERMINAL)
-            record(store, _TERMINAL, _EDITOR, [JournalEntry(EntryKind.RUN, command, EntryState.FAILED)])
+                Journals(store).remove(_TERMINAL)
+            record(store, _TERMINAL, _EDITOR, [Entry(EntryKind.RUN, command, EntryState.FAILED)])
         return False
-    run = JournalEntry(EntryKind.RUN, command, outcome(command, code, ""))
+    run = Entry(EntryKind.RUN, command, outcome(command, code, ""))
     is_settled = settles_last_failure(store, run)
     record(store, _EDITOR, _EDITOR, [run])
     return is_settled
@@ -58,7 +59,7 @@ def last_failed_command(store: Store) -> str | None:
     return _last_failure(_recent_runs(store))
 
 
-def settles_last_failure(store: Store, run: JournalEntry) -> bool:
+def settles_last_failure(store: Store, run: Entry) -> bool:
     """Whether a run that is about to be recorded withdraws the last failed command."""
     if run.state is not EntryState.PASSED:
         return False
@@ -67,56 +68,50 @@ def settles_last_failure(store: Store, run: JournalEntry) -> bool:
     return failed is not None and failed != _last_failure([*runs, _as_stored(run, time.time(), "")])
 
 
-def _recent_runs(store: Store) -> list[JournalEntry]:
+def _recent_runs(store: Store) -> list[Entry]:
     """Return the runs of every journal that may hold the last failure, oldest first."""
-    runs = list[JournalEntry]()
-    for key, written in store.journals.last_written().items() if capture() is not Capture.OFF else ():
+    runs = list[Entry]()
+    for key, written in Journals(store).last_written().items() if capture() is not Capture.OFF else ():
         if written < _last_pass(runs) - _FAILURE_SECONDS:
             break
-        runs += store.journals.runs(key)
+        runs += Journals(store).runs(key)
     return sorted(runs, key=lambda run: run.time)
 
 
-def _last_failure(runs: list[JournalEntry]) -> str | None:
+def _last_failure(runs: list[Entry]) -> str | None:
     """Return the newest failed command. Any pass withdraws one that is a day older, or that is no test or build."""
     passed = _last_pass(runs)
     failing = still_failing(run for run in runs if run.time > passed - _FAILURE_SECONDS)
     return next((run.text for run in reversed(failing) if run.time > passed or checks_in(run.text)), None)
 
 
-def _last_pass(runs: list[JournalEntry]) -> float:
+def _last_pass(runs: list[Entry]) -> float:
     return max((run.time for run in runs if run.state is EntryState.PASSED), default=0)
-
-
-def without_words(entries: list[JournalEntry]) -> list[JournalEntry]:
-    """Return the entries as facts alone. That a turn began or ended is a fact."""
-    facts = [entry for entry in entries if entry.kind not in (EntryKind.TODO, EntryKind.NEW_LIST, EntryKind.SUMMARY)]
-    return [entry._replace(text="") if entry.kind in (EntryKind.REQUEST, EntryKind.REPLY) else entry for entry in facts]
 
 
 def drop_words(store: Store, key: str) -> None:
     """Remove all but the runs from a journal, for a conversation that has ended and changed nothing."""
-    runs = store.journals.runs(key)
+    runs = Journals(store).runs(key)
     with suppress(OSError):
-        store.journals.remove(key)
+        Journals(store).remove(key)
         if runs:
-            store.journals.append(key, runs)
+            Journals(store).append(key, runs)
 
 
 def drop_old_journals() -> None:
     """Remove expired journals in every work tree, since the user may never come back to one."""
     for store in Store.every():
         with suppress(OSError):
-            store.journals.drop_old()
+            Journals(store).drop_old()
 
 
-def _as_stored(entry: JournalEntry, now: float, host: str) -> JournalEntry:
+def _as_stored(entry: Entry, now: float, host: str) -> Entry:
     """Return the entry as it is stored: redacted, clipped, and with its time and host."""
     name = entry.id.encode("utf-8", "replace")[:80].decode("utf-8", "ignore")
     return entry._replace(text=_stored_text(entry), id=name, seconds=round(entry.seconds, 3), time=now, host=host)
 
 
-def _stored_text(entry: JournalEntry) -> str:
+def _stored_text(entry: Entry) -> str:
     if not entry.text or entry.kind not in _LONGEST:
         return entry.text
     from ..text.display import within_bytes

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..store.journal import EntryKind, EntryState, JournalEntry
-from .shell import INTERPRETERS, Call, calls_in, only_reads, word_set
+from .entries import Entry, EntryKind, EntryState
+from .shell import INTERPRETERS, Call, calls_in, git_subcommand, only_reads, word_set
 from .shell_syntax import SUBSTITUTED
 
 _TEST_PROGRAMS = word_set("pytest py.test unittest jest vitest mocha rspec phpunit pest ctest tox nox bats")
@@ -69,6 +69,16 @@ def is_check(call: Call) -> bool:
     return _check(call) is not None
 
 
+def is_run(command: str, output: str) -> bool:
+    """Whether a line ran tests or a build."""
+    return bool(checks_in(command))
+
+
+def makes_commit(command: str) -> bool:
+    """Whether a line runs a git command that makes commits."""
+    return any(git_subcommand(call)[:1] == ("commit",) for call in calls_in(command))
+
+
 def is_test(command: str) -> bool:
     """Whether a line runs tests, and not only a build."""
     return any(check.is_test for check in checks_in(command))
@@ -96,9 +106,9 @@ def settles(passed: str, failed: str) -> bool:
     return bool(narrow) and all(any(_includes(one, other) for one in wide) for other in narrow)
 
 
-def still_failing(entries: Iterable[JournalEntry]) -> list[JournalEntry]:
+def still_failing(entries: Iterable[Entry]) -> list[Entry]:
     """Return the failed runs that no later one has settled or repeated. The entries and the result are oldest first."""
-    failing: list[JournalEntry] = []
+    failing: list[Entry] = []
     for run in entries:
         if run.kind is EntryKind.RUN and run.state is EntryState.PASSED:
             failing = [each for each in failing if not settles(run.text, each.text)]

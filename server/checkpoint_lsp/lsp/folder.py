@@ -10,6 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from ..conversations.journal import Journals
 from ..git.ls_files import Listing
 from ..note.endings import has_note_ending
 from ..rules.condition import status_of
@@ -113,7 +114,7 @@ class Folder:
         folders = [self.root / name for name in names]
         if self.notes.has_sidebar:
             files.append(self.workspace.store.log.file)
-            folders += [self.root / ARCHIVE, self.workspace.store.journals.folder]
+            folders += [self.root / ARCHIVE, Journals(self.workspace.store).folder]
         self._watched_code = {path for path in cited - paths - names if not has_note_ending(path)}
         self._watcher.follow([*files, *self._git_files()], folders)
 

@@ -9,6 +9,7 @@ from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
 from ..briefing.model import ListedCheckpoint, Unsaved
 from ..clock import now
+from ..conversations.journal import Journals
 from ..fs.read import modified
 from ..workspace.workspace import Workspace
 from .notes import Notes
@@ -42,7 +43,7 @@ def read_sidebar(
         ListedCheckpoint(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived
     ]
     latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
-    has_journals, log = workspace.store.journals.last_written(), workspace.store.log.file
+    has_journals, log = Journals(workspace.store).last_written(), workspace.store.log.file
     return Sidebar(
         branch=workspace.git.branch,
         entries=[*sorted(archived, key=lambda entry: entry.when), *live],

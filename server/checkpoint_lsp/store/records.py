@@ -36,7 +36,7 @@ class OldSnapshot(NamedTuple):
     """The files' blobs with LF line ends. Empty if it was taken for an undo."""
 
 
-class Conversation(NamedTuple):
+class ConversationRecord(NamedTuple):
     """What the hooks remember of one conversation."""
 
     path: str | None = None

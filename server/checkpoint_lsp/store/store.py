@@ -16,10 +16,9 @@ from ..errors import CheckpointError
 from ..fs.read import scan
 from ..fs.write import OWNER_ONLY, write_atomically
 from ..text.digest import digest
-from .journal import Journals
 from .location import BLOB_FOLDER, claim, find_store, is_gone, related_stores, store_folders
 from .owner import Owner
-from .records import Conversation, Json, OldSnapshot, SetUp, WorkspaceState, from_json, to_json
+from .records import ConversationRecord, Json, OldSnapshot, SetUp, WorkspaceState, from_json, to_json
 
 if TYPE_CHECKING:
     from .baselines import NoteRecord
@@ -45,7 +44,7 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.conversations = Table(self, "conversations", partial(from_json, Conversation, earlier=tuple))
+        self.conversations = Table(self, "conversations", partial(from_json, ConversationRecord, earlier=tuple))
         self.set_ups = Table(self, "set-ups", SetUp.from_json, SetUp.to_json)
         """By the digest of the file's path."""
         self.old_snapshots = Table(self, "snapshots", partial(from_json, OldSnapshot))
@@ -93,10 +92,6 @@ class Store:
         from .baselines import NoteRecord
 
         return Table(self, "notes", NoteRecord.from_json, NoteRecord.to_json)
-
-    @property
-    def journals(self) -> Journals:
-        return Journals(self.folder, self.create)
 
     @property
     def log(self) -> "VersionLog":

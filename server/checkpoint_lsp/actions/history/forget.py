@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ...conversations.journal import Journals
 from ...fs.read import read_bytes
 from ...store.drafts import Drafts
 from ...store.erasing import erase_derived, rewrite_texts
@@ -31,9 +32,9 @@ def forget(workspace: Workspace, *, everywhere: bool) -> int:
 def _forget_in(store: Store, workspace: Workspace | None) -> int:
     """Remove a store's journals, and the copies of the last failed command in autosaves and their versions."""
     with store.lock():
-        keys = list(store.journals.last_written())
+        keys = list(Journals(store).last_written())
         for key in keys:
-            store.journals.remove(key)
+            Journals(store).remove(key)
         for key in store.conversations.all():
             store.conversations.remove(key)
         store.set_state(store.state()._replace(autosaved=None))  # also drops an earlier release's failed command

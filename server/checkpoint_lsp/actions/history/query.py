@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
+from ...conversations.entries import EntryKind
+from ...conversations.journal import Journals
 from ...errors import CheckpointError
 from ...note.endings import without_markdown_ending
 from ...note.names import name_of
 from ...store.garbage import expiry_time
-from ...store.journal import EntryKind
 from ...store.user import Capture, capture
 from ...store.versions import (
     BY_HOOKS,
@@ -78,7 +79,7 @@ def _requests(workspace: Workspace, keys: set[str | None]) -> dict[tuple[str | N
     """Return the requests by conversation and time. They are only in the journals, so that they go when those do."""
     stores = (workspace.store, *workspace.store.orphans) if capture() is Capture.WORDS else ()
     journals = [
-        (key, store.journals.read(key)) for store in stores for key in store.journals.last_written() if key in keys
+        (key, Journals(store).read(key)) for store in stores for key in Journals(store).last_written() if key in keys
     ]
     return {
         (key, each.time): each.text for key, entries in journals for each in entries if each.kind is EntryKind.REQUEST

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...briefing.model import Elsewhere, HistoryGap, LastTest, Operation, Since, Upstream
 from ...claims.past.note_history import NoteHistory
+from ...conversations.entries import EntryKind, EntryState
 from ...conversations.test_runs import is_test
 from ...errors import CheckpointError
 from ...fs.git_folders import is_work_tree, linked_tops
@@ -14,7 +15,6 @@ from ...git.branches import ahead_and_behind, upstream_name
 from ...git.operations import conflicted_files, operation_in_progress
 from ...git.repository import Git
 from ...note.model import Checkpoint
-from ...store.journal import EntryKind, EntryState
 from ...text.display import well_formed
 from ...workspace.workspace import Workspace, memoized
 from ..select.catalog import Catalog

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ...briefing.model import Unsaved
 from ...briefing.relevance import changed_among
+from ...conversations.entries import Entry, EntryKind, EntryState, todo_list
 from ...conversations.test_runs import still_failing
 from ...fs.read import modified
 from ...note.commit import Commit
 from ...note.model import Checkpoint
-from ...store.journal import EntryKind, EntryState, JournalEntry, todo_list
 from ...text.display import well_formed
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
@@ -197,11 +197,11 @@ class JournalSummary:
         return tuple(each.text for each in reversed(failing[-_MAX_FAILURES:]))
 
 
-def _of(entries: list[JournalEntry], kind: EntryKind) -> list[JournalEntry]:
+def _of(entries: list[Entry], kind: EntryKind) -> list[Entry]:
     return [entry for entry in entries if entry.kind is kind]
 
 
-def _requests(entries: list[JournalEntry], begin: float, first_edit: float) -> tuple[str, ...]:
+def _requests(entries: list[Entry], begin: float, first_edit: float) -> tuple[str, ...]:
     """Return the requests since the work began, with the one that led to its first edit. Of many, the middle is cut."""
     requests = [each for each in _of(entries, EntryKind.REQUEST) if each.text]
     before_edit = sum(each.time <= first_edit for each in requests)
@@ -212,7 +212,7 @@ def _requests(entries: list[JournalEntry], begin: float, first_edit: float) -> t
     return tuple(texts[:1] + texts[1:][1 - _MAX_REQUESTS :])
 
 
-def _last_message(entries: list[JournalEntry]) -> str:
+def _last_message(entries: list[Entry]) -> str:
     """Return the agent's last message, unless a request came after it."""
     messages = [each for each in entries if each.kind in (EntryKind.REQUEST, EntryKind.REPLY) and each.text]
     return messages[-1].text if messages and messages[-1].kind is EntryKind.REPLY else ""

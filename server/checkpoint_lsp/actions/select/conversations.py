@@ -2,25 +2,25 @@
 
 from contextlib import suppress
 
-from ...conversations.append import without_words
+from ...conversations.entries import Entry, without_words
+from ...conversations.journal import Journals
 from ...note.model import Checkpoint
-from ...store.journal import JournalEntry
-from ...store.records import Conversation
+from ...store.records import ConversationRecord
 from ...store.user import Capture, capture
 from ...workspace.workspace import Workspace, memoized
 
 
 @memoized
-def journals_of(workspace: Workspace) -> dict[str, list[JournalEntry]]:
+def journals_of(workspace: Workspace) -> dict[str, list[Entry]]:
     """Return each conversation's journal, the newest first, without what the user no longer wants kept."""
     choice = capture()
-    read = {} if choice is Capture.OFF else workspace.store.journals.read_all()
+    read = {} if choice is Capture.OFF else Journals(workspace.store).read_all()
     allowed = {key: each if choice is Capture.WORDS else without_words(each) for key, each in read.items()}
     return dict(sorted((each for each in allowed.items() if each[1]), key=lambda each: -each[1][-1].time))
 
 
-def conversation_of(workspace: Workspace, key: str) -> Conversation:
-    return workspace.store.conversations.get(key) or Conversation()
+def conversation_of(workspace: Workspace, key: str) -> ConversationRecord:
+    return workspace.store.conversations.get(key) or ConversationRecord()
 
 
 def own_paths(workspace: Workspace, key: str | None) -> tuple[str, ...]:
@@ -28,7 +28,7 @@ def own_paths(workspace: Workspace, key: str | None) -> tuple[str, ...]:
     return conversation_of(workspace, key).own_paths if key else ()
 
 
-def works_from(workspace: Workspace, key: str, latest: str) -> Conversation | None:
+def works_from(workspace: Workspace, key: str, latest: str) -> ConversationRecord | None:
     """Return a conversation's record if it has a checkpoint to go on from.
 
     One that it was only briefed with counts if the latest is another conversation's own.
@@ -54,7 +54,7 @@ def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | No
     """Record the checkpoint that a conversation was briefed with."""
     old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
     earlier = tuple(each for each in old.own_paths if each != path)
-    _change(workspace, key, Conversation(path, own=path in old.own_paths, earlier=earlier))
+    _change(workspace, key, ConversationRecord(path, own=path in old.own_paths, earlier=earlier))
 
 
 def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:
@@ -67,7 +67,7 @@ def remember_reminded(workspace: Workspace, key: str, threshold: int) -> None:
     _change(workspace, key, conversation_of(workspace, key)._replace(reminded=threshold))
 
 
-def _change(workspace: Workspace, key: str, conversation: Conversation) -> None:
-    if conversation != Conversation() or conversation != conversation_of(workspace, key):
+def _change(workspace: Workspace, key: str, conversation: ConversationRecord) -> None:
+    if conversation != ConversationRecord() or conversation != conversation_of(workspace, key):
         with suppress(OSError):
             workspace.store.conversations.put(key, conversation)

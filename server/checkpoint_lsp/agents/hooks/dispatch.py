@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from ...fs.root import is_submodule_of, marked_root
+from ...hosts.base import Host
 from ...store import marks
 from ...store.store import Store
-from ..hosts.base import Host
 from .events import HookEvent, SetFallback
 from .observe import observe
 from .on_turn import MOST_ROOTS, keep_work

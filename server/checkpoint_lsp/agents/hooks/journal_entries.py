@@ -3,95 +3,93 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ...conversations.test_runs import checks_in, only_checks, outcome
+from ...conversations.entries import Entry, EntryKind, EntryState
 from ...fs.read import relative
-from ...store.journal import EntryKind, EntryState, JournalEntry, todo_list
+from ...hosts.base import EventKind
+from ...hosts.call_entries import command_entries, edit_entries, known_todos, run_entry, todo_entries
+from ...hosts.payload import first_text, first_value
 from ...store.user import Capture, capture
-from ..hosts.base import CommandResult, EventKind, Todos
-from ..hosts.payload import first_text
 from .events import HookEvent
 
-ReadJournal = Callable[[], list[JournalEntry]]
+ReadJournal = Callable[[], list[Entry]]
 """Reads the conversation's journal, which few events need."""
 
-_STATES = {
-    EntryState.OPEN: ("pending", "not-started", "blocked"),
-    EntryState.STARTED: ("in_progress", "in-progress"),
-    EntryState.DONE: ("done", "completed"),
-    EntryState.DROPPED: ("cancelled", "deleted"),
-}
-"""The hosts' words for a to-do's state."""
+_BEFORE_OUR_CALL = {"save": EntryKind.SAVING, "restore": EntryKind.RESTORING}
 
 
-def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJournal) -> list[JournalEntry]:
-    """Return an event's entries. `seconds` is how long its shell command took."""
+def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJournal) -> list[Entry]:
+    """Return an event's entries. `seconds` is how long its tool took."""
     match event.kind:
         case EventKind.PROMPT:
-            return (
-                [JournalEntry(EntryKind.REQUEST, event.prompt)]
-                if event.prompt.strip()
-                else _finished_job(event, read_journal)
-            )
-        case EventKind.BEFORE_TOOL if any(call.action == "save" for call in event.our_calls):
-            return [JournalEntry(EntryKind.SAVING)]
-        case EventKind.AFTER_TOOL | EventKind.TOOL_FAILED if event.command:
-            return _shell_command(event, seconds)
-        case EventKind.AFTER_TOOL:
-            return _edits(event, root) + _todos(event, read_journal) + _finished_job(event, read_journal)
+            return _prompt(event) or _finished_job(event, read_journal)
+        case EventKind.BEFORE_TOOL:
+            return [Entry(kind) for call in event.our_calls if (kind := _BEFORE_OUR_CALL.get(call.action))]
+        case EventKind.AFTER_TOOL | EventKind.TOOL_FAILED:
+            entries = _shell_command(event) if event.command else _other_tool(event, read_journal)
+            return [each._replace(seconds=seconds) for each in _from_root(entries, root)] + _after_restore(event)
         case EventKind.REPLY:
-            return [
-                JournalEntry(EntryKind.REPLY, event.host.message(event.payload) if capture() is Capture.WORDS else "")
-            ]
+            return [Entry(EntryKind.REPLY, event.host.message(event.payload) if capture() is Capture.WORDS else "")]
         case EventKind.COMPACTED:
             return _summary(event)
     return []
 
 
-def _edits(event: HookEvent, root: Path) -> list[JournalEntry]:
-    files = (Path(event.place_of(each)) for each in event.edited_paths + event.deleted_paths)
-    return [JournalEntry(EntryKind.EDIT, path) for file in dict.fromkeys(files) if (path := relative(root, file))]
-
-
-def _shell_command(event: HookEvent, seconds: float) -> list[JournalEntry]:
-    if not event.command_may_write:
+def _prompt(event: HookEvent) -> list[Entry]:
+    if not event.starts_turn:
         return []
-    entries = [] if only_checks(event.command) else [JournalEntry(EntryKind.SHELL, seconds=seconds)]
-    if not checks_in(event.command) or event.payload.get("is_interrupt"):
-        return entries
+    from ...conversations.users_words import briefed_id
+
+    earlier = briefed_id(event.whole_prompt)
+    briefed = [Entry(EntryKind.BRIEFED, state=EntryState.STARTED, id=earlier)] if earlier else []
+    return [*briefed, Entry(EntryKind.REQUEST, event.prompt, id=event.conversation)]
+
+
+def _from_root(entries: list[Entry], root: Path) -> list[Entry]:
+    """Return the entries with each edit's path from the root, and without the edits outside it."""
+    return [
+        each._replace(text=path) if each.kind is EntryKind.EDIT else each
+        for each in entries
+        if (path := relative(root, Path(each.text)) if each.kind is EntryKind.EDIT else "") is not None
+    ]
+
+
+def _shell_command(event: HookEvent) -> list[Entry]:
     result = event.host.command_result(event.payload)
-    run = _run(event.command, result)._replace(seconds=seconds)
-    was_denied = event.kind is EventKind.TOOL_FAILED and result.code is None and run.state is EntryState.UNKNOWN
-    return [] if was_denied else [*entries, run]
+    entries = command_entries(event, result)
+    if event.payload.get("is_interrupt"):
+        return [each for each in entries if each.kind is not EntryKind.RUN]
+    has_no_outcome = any(each.kind is EntryKind.RUN and each.state is EntryState.UNKNOWN for each in entries)
+    was_denied = event.kind is EventKind.TOOL_FAILED and result.code is None and has_no_outcome
+    return [] if was_denied else entries
 
 
-def _run(command: str, result: CommandResult) -> JournalEntry:
-    return JournalEntry(EntryKind.RUN, command, outcome(command, result.code, result.output), result.job)
+def _other_tool(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:
+    if event.kind is EventKind.TOOL_FAILED:
+        return []
+    host, result = event.host, first_value(event.payload, event.host.result_keys)
+    entries = edit_entries(event) + _finished_job(event, read_journal)
+    if event.is_subagents:
+        return entries
+    todos = host.todos(event, result, lambda: known_todos(read_journal()))
+    return entries + todo_entries(todos) + host.decisions(event, result)
 
 
-def _finished_job(event: HookEvent, read_journal: ReadJournal) -> list[JournalEntry]:
+def _after_restore(event: HookEvent) -> list[Entry]:
+    if all(call.action != "restore" for call in event.our_calls):
+        return []
+    from ...conversations.users_words import briefed_id
+
+    return [Entry(EntryKind.BRIEFED, id=briefed_id(event.host.output(event.payload)) or "")]
+
+
+def _finished_job(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:
     """Return the outcome of a background run. A host may reuse an id, so only a run without an outcome counts."""
     result = event.host.finished_job(event.payload)
-    runs = (
-        [entry for entry in read_journal() if entry.kind is EntryKind.RUN and entry.id == result.job] if result else []
-    )
-    return [_run(runs[-1].text, result)] if result and runs and runs[-1].state is EntryState.UNKNOWN else []
+    runs = [each for each in read_journal() if each.kind is EntryKind.RUN and each.id == result.job] if result else []
+    return [run_entry(runs[-1].text, result)] if result and runs and runs[-1].state is EntryState.UNKNOWN else []
 
 
-def _todos(event: HookEvent, read_journal: ReadJournal) -> list[JournalEntry]:
-    def known() -> Todos:
-        return Todos(
-            [(todo.id, todo.text, _STATES[todo.state or EntryState.OPEN][0]) for todo in todo_list(read_journal())]
-        )
-
-    todos = event.host.todos(event.payload, known)
-    if todos is None:
-        return []
-    states = {word: state for state, words in _STATES.items() for word in words}
-    entries = [JournalEntry(EntryKind.TODO, text, states.get(status), name) for name, text, status in todos.items]
-    return [JournalEntry(EntryKind.NEW_LIST), *entries] if todos.is_whole else entries
-
-
-def _summary(event: HookEvent) -> list[JournalEntry]:
+def _summary(event: HookEvent) -> list[Entry]:
     """Return a compaction's summary, without the model's reasoning before it."""
     text = first_text(event.payload, ("compact_summary",)).rpartition("<summary>")[2].partition("</summary>")[0]
-    return [JournalEntry(EntryKind.SUMMARY, text)] if text.strip() else []
+    return [Entry(EntryKind.SUMMARY, text)] if text.strip() else []

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from ..hosts import HOSTS, caller
+from ...hosts import HOSTS, caller
 from .events import HookEvent
 from .work import work_for
 

@@ -9,14 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...conversations.append import record, settles_last_failure
+from ...conversations.entries import Entry, EntryKind, EntryState
+from ...conversations.journal import Journals
 from ...conversations.test_runs import checks_in, is_test
 from ...conversations.triggers import LONG_SECONDS, Trigger
+from ...hosts.base import EventKind
 from ...store import marks
-from ...store.journal import EntryKind, EntryState, JournalEntry
-from ...store.records import Conversation
+from ...store.records import ConversationRecord
 from ...store.store import Store, key_of
 from ...workspace.usual_places import files_at_usual_places
-from ..hosts.base import EventKind
 from .events import HookEvent
 from .journal_entries import entries_of
 from .work import Work
@@ -28,14 +29,14 @@ _UNANNOUNCED_SECONDS = 2
 def observe(event: HookEvent, work: Work, root: Path, store: Store) -> tuple[float, Work]:
     """Record an event. Return the time of its entries, and its work as the workspace's store completes it."""
     key, journal, started = key_of(event.conversation), journal_of(event), _start_of_command(event)
-    entries = entries_of(event, root, time.time() - started if started else 0, lambda: store.journals.read(journal))
+    entries = entries_of(event, root, time.time() - started if started else 0, lambda: Journals(store).read(journal))
     runs = [entry for entry in entries if entry.kind is EntryKind.RUN]
     settles_failure = any(settles_last_failure(store, run) for run in runs)
     recorded_at = record(store, journal, event.host.name, entries)
     for call in event.our_calls:
         if key and event.kind is EventKind.BEFORE_TOOL and call.action != "restore":
             marks.record_caller(call.arguments, key)
-    conversation = (store.conversations.get(key) if key else None) or Conversation()
+    conversation = (store.conversations.get(key) if key else None) or ConversationRecord()
     return recorded_at, work._replace(
         trigger=work.trigger or _trigger_by_runs(event, runs, store),
         briefing=work.briefing or (conversation.compacted and _takes_briefing(event)),
@@ -66,12 +67,12 @@ def _takes_briefing(event: HookEvent) -> bool:
     return is_passed_on and event.kind in (EventKind.PROMPT, EventKind.AFTER_TOOL)
 
 
-def _trigger_by_runs(event: HookEvent, runs: list[JournalEntry], store: Store) -> str:
+def _trigger_by_runs(event: HookEvent, runs: list[Entry], store: Store) -> str:
     """Return the trigger of a test that has just failed, or of a check that is about to run and was slow before."""
     if any(run.state is EntryState.FAILED and is_test(run.text) for run in runs):
         return Trigger.ON_TEST_FAILURE
     checks = checks_in(event.command) if event.kind is EventKind.BEFORE_TOOL else ()
-    slow = [run for run in store.journals.runs(journal_of(event)) if run.seconds > LONG_SECONDS] if checks else []
+    slow = [run for run in Journals(store).runs(journal_of(event)) if run.seconds > LONG_SECONDS] if checks else []
     return Trigger.LONG_COMMAND if any(checks_in(run.text) == checks for run in slow) else ""
 
 

@@ -8,10 +8,10 @@ from ...actions.select.conversations import conversation_of, is_taken, remember_
 from ...actions.select.latest import named_or_latest
 from ...errors import CheckpointError
 from ...fs.read import modified
+from ...hosts.our_calls import OurCall
 from ...workspace.workspace import Workspace
 from .events import HookEvent
 from .on_write import record_saved
-from .our_calls import OurCall
 
 _SAVE_SECONDS = 30
 

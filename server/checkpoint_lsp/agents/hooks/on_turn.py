@@ -6,18 +6,15 @@ from pathlib import Path
 
 from ...conversations.risky_commands import folders_at_risk
 from ...fs.root import marked_root
+from ...hosts.base import EventKind
 from ...notices import collecting_notices
 from ...store.user import Capture, capture
 from ...store.versions import VersionEvent
-from ..hosts.base import EventKind
-from ..hosts.payload import first_text
 from .events import HookEvent, SetFallback
 from .observe import journal_of
 
 MOST_ROOTS = 8
 
-_FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
-"""The arguments by which the hosts' shell tools take a folder."""
 _TELL_THE_USER = "Tell the user this in one sentence, and go on with the request."
 
 
@@ -59,5 +56,5 @@ def keep_work(
 
 def _other_roots(event: HookEvent) -> list[Path]:
     """Return the other workspaces that the command reaches, as with `git -C` or `git worktree remove`."""
-    start = event.place_of(first_text(event.input, _FOLDER_KEYS))
+    start = event.command_folder
     return list(filter(None, map(marked_root, map(Path, folders_at_risk(event.command, start)))))

@@ -17,16 +17,16 @@ from ...actions.history.transaction import collect_garbage_daily
 from ...actions.select.conversations import remember_own
 from ...briefing.findings import finding_lines
 from ...conversations.append import record
+from ...conversations.entries import Entry, EntryKind
+from ...hosts.base import EventKind
 from ...note.model import Checkpoint
 from ...note.reference import Reference
 from ...rules.condition import status_of
 from ...rules.model import Checked
-from ...store.journal import EntryKind, JournalEntry
 from ...text.display import printable
 from ...workspace.discovery import is_note, with_origin
 from ...workspace.locations import root_for
 from ...workspace.workspace import Workspace
-from ..hosts.base import EventKind
 from .events import HookEvent
 from .observe import journal_of
 
@@ -84,7 +84,7 @@ def after_command(opened: Workspace, event: HookEvent, conversation: str | None,
 
 def record_saved(workspace: Workspace, event: HookEvent, path: str) -> None:
     """Record in the journal that the conversation has written this note."""
-    record(workspace.store, journal_of(event), event.host.name, [JournalEntry(EntryKind.SAVED, path)])
+    record(workspace.store, journal_of(event), event.host.name, [Entry(EntryKind.SAVED, path)])
 
 
 def _written_by(event: HookEvent, checkpoint: Checkpoint) -> WasWritten:

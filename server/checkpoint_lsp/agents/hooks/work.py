@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..hosts.base import EventKind
+from ...hosts.base import EventKind
+from ...hosts.our_calls import OurCall
 from .events import HookEvent
-from .our_calls import OurCall
 
 CONTEXT_THRESHOLDS = (85, 70)
 

@@ -8,9 +8,9 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.types import ListRootsResult
 
+from ...hosts import HOSTS
+from ...hosts.base import Host
 from ...workspace.workspace import Workspace
-from ..hosts import HOSTS
-from ..hosts.base import Host
 from .roots import stated_root, workspace_for
 
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import tomlkit
 
-from ..hosts import hook_commands
-from ..hosts.base import Host, McpFile
+from ...hosts import hook_commands
+from ...hosts.base import Host, McpFile
 from .json_edit import rewritten
 
 SERVER = "checkpoint"

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ...actions.host_files import SettingsChange, SettingsFile, apply_change
 from ...errors import CheckpointError, Unreadable
 from ...fs.git_folders import find_top
+from ...hosts.base import Host
+from ...hosts.hook_commands import PORTABLE
 from ...store.records import SetUp
 from ...text.digest import digest
 from ...text.encoding import Encoding, decode
-from ..hosts.base import Host
-from ..hosts.hook_commands import PORTABLE
 from . import host_config
 from .scopes import Scope
 

@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from ...actions.host_files import SettingsFile
 from ...errors import CheckpointError
+from ...hosts import hook_commands
+from ...hosts.base import Host, McpFile
+from ...hosts.payload import as_object
 from ...text.encoding import decode
-from ..hosts import hook_commands
-from ..hosts.base import Host, McpFile
-from ..hosts.payload import as_object
 from . import host_config
 from .scopes import Scope
 

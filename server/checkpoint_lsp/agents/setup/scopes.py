@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...actions.host_files import SettingsFile
-from ..hosts.base import Host, HostFiles
+from ...hosts.base import Host, HostFiles
 
 
 class Scope(NamedTuple):

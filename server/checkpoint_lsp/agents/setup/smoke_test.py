@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...errors import describe
 from ...fs.root import CONFIG
-from ..hosts.base import Host
+from ...hosts.base import Host
 from ..mcp.client import tool_names
 
 _STEP = "Tell the user that the hook works"

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime
 
-from ...agents.hosts import HOSTS
-from ...agents.hosts.base import Host
 from ...agents.setup.doctor import Health, Result, examine, general_warnings
 from ...agents.setup.installed import has_skill_alone, installed, installed_plugin
 from ...agents.setup.scopes import Scope
 from ...clock import now
+from ...hosts import HOSTS
+from ...hosts.base import Host
 from ...store.user import Capture, capture
 from ...text.format_time import age
 from ...workspace.workspace import Workspace

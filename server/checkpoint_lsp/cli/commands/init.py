@@ -1,13 +1,13 @@
 """`checkpoint init`."""
 
 from ...actions.save.work_state import set_opted_in
-from ...agents.hosts import HOSTS
-from ...agents.hosts.base import Host
 from ...agents.setup.doctor import Health, examine
 from ...agents.setup.init import apply, as_called, plan
 from ...agents.setup.installed import installed
 from ...agents.setup.scopes import Scope
 from ...errors import CheckpointError, UsageError
+from ...hosts import HOSTS
+from ...hosts.base import Host
 from ...store.user import Capture, choose_capture, chosen_capture
 from ...workspace.workspace import Workspace
 from ..streams import say

@@ -7,14 +7,14 @@ Entries go by their times, not by their place, and a conversation's journal is e
 import json
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from ..fs.read import scan
 from ..fs.write import append
+from ..store.store import Store
+from .entries import Entry, EntryKind, EntryState, todo_list
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400
@@ -29,95 +29,28 @@ _ROOM_FOR_EDITS = 48 * 1024
 """Together these leave a shortened journal well below `MAX_SIZE`."""
 
 
-class EntryKind(StrEnum):
-    """What an entry records."""
-
-    REQUEST = auto()
-    EDIT = auto()
-    SHELL = auto()
-    """A command that may have changed files. Only its time is kept."""
-    RUN = auto()
-    """A test or a build, or a command that failed in the editor's terminal."""
-    TODO = auto()
-    NEW_LIST = auto()
-    """The to-dos before it no longer count."""
-    REPLY = auto()
-    SUMMARY = auto()
-    SAVING = auto()
-    """The agent is about to save a checkpoint."""
-    SAVED = auto()
-    """It has written the note at this path."""
-
-
-class EntryState(StrEnum):
-    """The state of a run, or of a to-do."""
-
-    PASSED = auto()
-    FAILED = auto()
-    UNKNOWN = auto()
-    OPEN = auto()
-    STARTED = auto()
-    DONE = auto()
-    DROPPED = auto()
-
-
-class JournalEntry(NamedTuple):
-    """One line of a journal."""
-
-    kind: EntryKind
-    text: str = ""
-    """Words, a path or a command. It is empty for words that the user does not want kept."""
-    state: EntryState | None = None
-    id: str = ""
-    """The host's, for a to-do or for a run that goes on in the background."""
-    seconds: float = 0
-    """How long a command took."""
-    time: float = 0
-    host: str = ""
-
-    def to_line(self) -> bytes:
-        """Return the entry as JSON, after a line break."""
-        fields = {key: value for key, value in self._asdict().items() if value}
-        line = json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, separators=(",", ":"))
-        return b"\n" + line.encode("utf-8", "backslashreplace")
-
-    @staticmethod
-    def from_line(line: str) -> "JournalEntry | None":
-        """Parse a line, or return None if it is torn or of another format."""
-        try:
-            entry = _DECODER.raw_decode(line)[0]
-            state = EntryState(entry["state"]) if "state" in entry else None
-            text, name, host = str(entry.get("text", "")), str(entry.get("id", "")), str(entry.get("host", ""))
-            read = JournalEntry(
-                EntryKind(entry["kind"]), text, state, name, float(entry.get("seconds", 0)), entry["time"] + 0, host
-            )
-            return read if entry["format"] == FORMAT else None
-        except (ValueError, KeyError, TypeError, AttributeError):
-            return None
-
-
 class Journals:
     """The journals of one work tree, each by its conversation's key."""
 
-    def __init__(self, store_folder: Path, create_store: Callable[[], None]) -> None:
-        self.folder, self._create_store = store_folder / _FOLDER, create_store
+    def __init__(self, store: Store) -> None:
+        self.folder, self._store = store.folder / _FOLDER, store
 
-    def append(self, key: str, entries: Iterable[JournalEntry]) -> None:
+    def append(self, key: str, entries: Iterable[Entry]) -> None:
         """Add entries, and shorten a journal that has grown too large. Raises OSError."""
-        self._create_store()
+        self._store.create()
         self.folder.mkdir(mode=0o700, exist_ok=True)
         if self._write(key, entries) > MAX_SIZE:
             self._shorten(key)
 
-    def read(self, key: str) -> list[JournalEntry]:
+    def read(self, key: str) -> list[Entry]:
         """Return a conversation's entries, oldest first."""
         return _entries(self._files().get(key, ()))
 
-    def runs(self, key: str) -> list[JournalEntry]:
+    def runs(self, key: str) -> list[Entry]:
         """Return a conversation's runs, oldest first, without parsing its other entries."""
         return _entries(self._files().get(key, ()), f'"kind":"{EntryKind.RUN}"')
 
-    def read_all(self) -> dict[str, list[JournalEntry]]:
+    def read_all(self) -> dict[str, list[Entry]]:
         """Return the journals from the newest on, as many as a briefing has time for."""
         files, read, count = self._files(), {}, 0
         for key in _last_written(files):
@@ -146,9 +79,9 @@ class Journals:
             files.setdefault(file.name.partition(".")[0], []).append(Path(file))
         return files
 
-    def _write(self, key: str, entries: Iterable[JournalEntry]) -> int:
+    def _write(self, key: str, entries: Iterable[Entry]) -> int:
         """Append to the file, and return its size."""
-        return append(self.folder / f"{key}.jsonl", b"".join(entry.to_line() for entry in entries) + b"\n")
+        return append(self.folder / f"{key}.jsonl", b"".join(to_line(entry) for entry in entries) + b"\n")
 
     def _shorten(self, key: str) -> None:
         """Keep the essential entries. The file moves aside first, so that other hooks append to the new one."""
@@ -159,16 +92,24 @@ class Journals:
             aside.unlink()
 
 
-def todo_list(entries: Iterable[JournalEntry]) -> list[JournalEntry]:
-    """Return the final to-do list. An entry that only changes a to-do's state has no text."""
-    todos: dict[str, JournalEntry] = {}
-    for entry in entries:
-        if entry.kind is EntryKind.NEW_LIST:
-            todos.clear()
-        elif entry.kind is EntryKind.TODO:
-            old = todos.get(entry.id, entry)
-            todos[entry.id] = entry._replace(text=entry.text or old.text, state=entry.state or old.state)
-    return [todo for todo in todos.values() if todo.text and todo.state is not EntryState.DROPPED]
+def to_line(entry: Entry) -> bytes:
+    """Return an entry as JSON, after a line break."""
+    fields = {key: value for key, value in entry._asdict().items() if value}
+    line = json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, separators=(",", ":"))
+    return b"\n" + line.encode("utf-8", "backslashreplace")
+
+
+def _from_line(line: str) -> Entry | None:
+    """Parse a line, or return None if it is torn or of another format."""
+    try:
+        entry = _DECODER.raw_decode(line)[0]
+        state = EntryState(entry["state"]) if "state" in entry else None
+        text, name, host, detail = (str(entry.get(key, "")) for key in ("text", "id", "host", "detail"))
+        seconds = float(entry.get("seconds", 0))
+        read = Entry(EntryKind(entry["kind"]), text, state, name, seconds, entry["time"] + 0, host, detail)
+        return read if entry["format"] == FORMAT else None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
 
 
 def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
@@ -180,16 +121,16 @@ def _last_written(files: dict[str, list[Path]]) -> dict[str, float]:
     return dict(sorted(times.items(), key=lambda each: each[1], reverse=True))
 
 
-def _entries(files: Iterable[Path], containing: str = "") -> list[JournalEntry]:
+def _entries(files: Iterable[Path], containing: str = "") -> list[Entry]:
     lines: list[str] = []
     for file in files:
         with suppress(OSError):
             lines += [line for line in file.read_text("utf-8", "replace").split("\n") if containing in line]
-    entries, expired = map(JournalEntry.from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
+    entries, expired = map(_from_line, filter(None, dict.fromkeys(lines))), time.time() - KEPT_SECONDS
     return sorted((entry for entry in entries if entry and entry.time > expired), key=lambda entry: entry.time)
 
 
-def _essential(entries: list[JournalEntry]) -> list[JournalEntry]:
+def _essential(entries: list[Entry]) -> list[Entry]:
     """Return the first request, the present to-dos, and the newest entries of each other kind, without repeats."""
     todos = todo_list(entries)
     end_of_list = max((todo.time for todo in todos), default=0)
@@ -200,7 +141,7 @@ def _essential(entries: list[JournalEntry]) -> list[JournalEntry]:
         subject = (entry.kind, entry.text, entry.state) if entry.kind in (EntryKind.EDIT, EntryKind.RUN) else entry
         if subject not in seen:
             seen.add(subject)
-            room[entry.kind] -= len(entry.to_line())
+            room[entry.kind] -= len(to_line(entry))
             if room[entry.kind] >= 0:
                 kept.append(entry)
     return kept[::-1]

@@ -4,16 +4,19 @@ import os
 import re
 from collections.abc import Callable
 
-from . import hook_commands
-from .base import CommandResult, EventKind, Host, HostFiles, McpFile, Todos
-from .payload import Payload, as_object, first_text, transcript_backwards
+from ...conversations.entries import Entry, EntryKind, EntryState
+from .. import hook_commands
+from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile, Todos
+from ..payload import Payload, as_object, first_text, transcript_backwards
+from ..tool_call import EDITING_WORDS, ToolCall
 
-_SHELL_AND_EDITS = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit"
+_SHELL_AND_EDITS = f"Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|mcp__.*({'|'.join(EDITING_WORDS)}).*"
+_PLANNING = "TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode"
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
     "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|note))$",
-    "PostToolUse": f"^({_SHELL_AND_EDITS}|TodoWrite|TaskCreate|TaskUpdate|mcp__.*__checkpoint_(save|restore))$",
+    "PostToolUse": f"^({_SHELL_AND_EDITS}|{_PLANNING}|mcp__.*__checkpoint_(save|restore))$",
     "PostToolUseFailure": "Bash|PowerShell",
     "Stop": None,
     "PreCompact": None,
@@ -24,6 +27,8 @@ _SKILL = ((".claude/skills/checkpoint/SKILL.md", "skill.md"),)
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _NOTICE = "<task-notification>"
 """The end of a background command comes as a prompt."""
+_HOSTS_PROMPTS = ("Stop hook feedback:", "Another Claude session sent", "Base directory for this skill:")
+"""How the prompts start that Claude Code writes itself, and that have no tag."""
 
 
 class Claude(Host):
@@ -40,6 +45,7 @@ class Claude(Host):
     home, home_variable = ".claude", "CLAUDE_CONFIG_DIR"
     plugins_file = ".claude/settings.json"
 
+    launcher = Launcher(title, ("claude",), "npm install -g @anthropic-ai/claude-code", resume=("--resume", "{}"))
     mcp_client, hides_mcp_text = "claude-code", True
 
     def user_file(self, path: str) -> str:
@@ -61,19 +67,31 @@ class Claude(Host):
         stated, size = window.get("used_percentage"), window.get("context_window_size")
         if isinstance(stated, int | float):
             return stated
-        is_subagent = "agent_id" in payload
-        if not isinstance(size, int) or size <= 0 or is_subagent:
+        if not isinstance(size, int) or size <= 0 or self.is_subagents(payload):
             return 0
         return 100 * _tokens_used(payload) / size
 
-    def request(self, payload: Payload) -> str:
-        prompt = super().request(payload)
-        return "" if prompt.startswith(_NOTICE) else prompt
+    def request(self, prompt: str) -> str:
+        return "" if prompt.startswith((_NOTICE, *_HOSTS_PROMPTS)) else super().request(prompt)
 
-    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
-        if self.tool(payload) not in ("TaskCreate", "TaskUpdate"):
-            return super().todos(payload, known)
-        arguments, created = as_object(payload.get("tool_input")), as_object(payload.get("tool_response")).get("task")
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        if call.tool == "ExitPlanMode":
+            given = call.input | as_object(result)
+            plan, file = first_text(given, ("plan",)), first_text(given, ("filePath", "planFilePath"))
+            return [Entry(EntryKind.PLAN, plan, EntryState.STARTED, detail=file)] if plan or file else []
+        if call.tool != "AskUserQuestion":
+            return []
+        answers, remarks = (as_object(as_object(result).get(key)) for key in ("answers", "annotations"))
+        notes = {question: first_text(as_object(remarks.get(question)), ("notes",)) for question in answers}
+        return [
+            Entry(EntryKind.ANSWER, "\n".join(dict.fromkeys([str(answer), notes[question]])).strip(), detail=question)
+            for question, answer in answers.items()
+        ]
+
+    def todos(self, call: ToolCall, result: object, known: Callable[[], Todos]) -> Todos | None:
+        if call.tool not in ("TaskCreate", "TaskUpdate"):
+            return super().todos(call, result, known)
+        arguments, created = call.input, as_object(result).get("task")
         subject, status = (first_text(arguments, (key,)) for key in ("subject", "status"))
         name = arguments.get("taskId") or as_object(created).get("id") or subject
         return Todos([(str(name), subject, status)], is_whole=False)
@@ -87,9 +105,16 @@ class Claude(Host):
         return CommandResult(None if job or result.get("interrupted") else 0, self.output(payload), job)
 
     def finished_job(self, payload: Payload) -> CommandResult | None:
-        notice = super().request(payload)[:4000]
-        job, code = re.search(r"<task-id>(\w+)<", notice), re.search(r"exit code (\d{1,10})\)?</summary>", notice)
-        return CommandResult(int(code[1]), job=job[1]) if notice.startswith(_NOTICE) and job and code else None
+        return job_in_notice(first_text(payload, ("prompt",)))
+
+
+def job_in_notice(prompt: str) -> CommandResult | None:
+    """Return how a background command ended, if the prompt is the notice of that."""
+    notice = prompt[:4000]
+    if not notice.startswith(_NOTICE):
+        return None
+    job, code = re.search(r"<task-id>(\w+)<", notice), re.search(r"exit code (\d{1,10})\)?</summary>", notice)
+    return CommandResult(int(code[1]), job=job[1]) if job and code else None
 
 
 def _tokens_used(payload: Payload) -> int:

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..conversations.entries import Entry
 from .payload import Payload, as_object, first_text, first_value, texts_at
+from .tool_call import ToolCall
 
 
 class EventKind(Enum):
@@ -22,6 +24,7 @@ class EventKind(Enum):
     COMPACT = auto()
     COMPACTED = auto()
     END = auto()
+    SUBAGENT_START = auto()
 
 
 _KINDS = {
@@ -75,6 +78,19 @@ class Todos(NamedTuple):
     is_whole: bool = True
 
 
+class Launcher(NamedTuple):
+    """How a host is started for a person to work with."""
+
+    title: str
+    programs: tuple[str, ...]
+    """The names that its command may have."""
+    install: str
+    """How to get it."""
+    before_prompt: tuple[str, ...] = ()
+    resume: tuple[str, ...] = ()
+    """The arguments that reopen a conversation, with `{}` for its id."""
+
+
 class Host:
     """A coding agent's program: its files, its behaviour, and how its payloads are read."""
 
@@ -97,6 +113,7 @@ class Host:
     """The user's file that lists the installed plugins."""
 
     # How it behaves.
+    launcher: Launcher | None = None
     start_event = "SessionStart"
     appends_payload = False
     """Whether it may give the payload as a here-document after the line, and not on the shell's input."""
@@ -121,6 +138,7 @@ class Host:
     message_keys: tuple[str, ...] = ("last_assistant_message",)
     shell_tools: tuple[str, ...] = ("bash", "powershell", "shell")
     todo_tools: tuple[str, ...] = ("todowrite",)
+    subagent_tools: tuple[str, ...] = ("task", "agent")
     path_keys: tuple[str, ...] = ("file_path", "path", "notebook_path")
     edit_list_keys: tuple[str, ...] = ("edits",)
     old_text_keys: tuple[str, ...] = ("old_string",)
@@ -169,25 +187,38 @@ class Host:
         """Return how full the context is, or 0 where the host does not tell."""
         return 0
 
-    def request(self, payload: Payload) -> str:
+    def conversation(self, payload: Payload) -> str:
+        """Return the id of the event's conversation. What a subagent does belongs to the one that started it."""
+        return first_text(payload, self.conversation_keys)
+
+    def is_subagents(self, payload: Payload) -> bool:
+        """Whether the payload says that the event is a subagent's."""
+        return bool(payload.get("agent_id"))
+
+    def request(self, prompt: str) -> str:
         """Return the user's own words in a prompt."""
-        return first_text(payload, ("prompt",))
+        from ..conversations.users_words import users_words
+
+        return users_words(prompt)
+
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        """Return the user's answers, or the plan that they approved, if the tool asked for that."""
+        return []
 
     def message(self, payload: Payload) -> str:
         """Return the agent's last message of a turn."""
         return first_text(payload, self.message_keys)
 
-    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
+    def todos(self, call: ToolCall, result: object, known: Callable[[], Todos]) -> Todos | None:
         """Return what a tool call did to the to-do list. `known` gives the list so far."""
-        arguments = as_object(first_value(payload, self.input_keys))
-        listed = first_value(arguments, ("todos", "plan", "todoList"))
-        if self.tool(payload).lower() not in self.todo_tools or not isinstance(listed, list):
+        listed = first_value(call.input, ("todos", "plan", "todoList"))
+        if call.tool.lower() not in self.todo_tools or not isinstance(listed, list):
             return None
         items = []
         for number, item in enumerate(map(as_object, listed)):
             text = first_text(item, ("content", "title", "step", "description"))
             items.append((str(item.get("id", number)), text, first_text(item, ("status",))))
-        return Todos(items, is_whole=arguments.get("merge") is not True)
+        return Todos(items, is_whole=call.input.get("merge") is not True)
 
     def output(self, payload: Payload) -> str:
         """Return what the tool printed."""

@@ -2,9 +2,9 @@
 
 import os
 
-from . import hook_commands
-from .base import CommandResult, EventKind, Host, HostFiles, McpFile
-from .payload import Payload, as_object, first_text, first_value
+from .. import hook_commands
+from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile
+from ..payload import Payload, as_object, first_text, first_value
 
 _MATCHERS = {
     "sessionStart": None,
@@ -30,6 +30,9 @@ class Cursor(Host):
     home = ".cursor"
     hooks_version = 1
 
+    launcher = Launcher(
+        "Cursor's command line", ("cursor-agent", "agent"), "see cursor.com/cli", resume=("--resume", "{}")
+    )
     start_event = "sessionStart"
     appends_payload = True
     starts_after_compaction = False

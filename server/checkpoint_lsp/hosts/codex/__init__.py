@@ -2,16 +2,21 @@
 
 import os
 
-from . import hook_commands
-from .base import CommandResult, Host, HostFiles, McpFile
-from .claude import Claude
-from .payload import Payload, as_object, first_text, transcript_backwards
+from ...conversations.entries import Entry, EntryKind
+from .. import hook_commands
+from ..base import CommandResult, Host, HostFiles, Launcher, McpFile
+from ..claude import Claude
+from ..payload import Payload, as_object, as_objects, first_text, transcript_backwards
+from ..tool_call import EDITING_WORDS, ToolCall
 
+_SHELL_AND_EDITS = f"Bash|apply_patch|mcp__.*({'|'.join(EDITING_WORDS)}).*"
+_REQUEST_HEADING = "## My request for Codex:"
+"""The editor and the desktop app put open and attached files before it."""
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": "Bash|apply_patch|.*checkpoint_(save|note)",
-    "PostToolUse": "Bash|apply_patch|update_plan|checkpoint_(save|restore)",
+    "PreToolUse": f"{_SHELL_AND_EDITS}|.*checkpoint_(save|note)",
+    "PostToolUse": f"{_SHELL_AND_EDITS}|update_plan|request_user_input|checkpoint_(save|restore)",
     "Stop": None,
     "PreCompact": None,
     "SessionEnd": None,
@@ -30,10 +35,12 @@ class Codex(Host):
     home, home_variable = ".codex", "CODEX_HOME"
     plugins_file = ".codex/config.toml"
 
+    launcher = Launcher(title, ("codex",), "npm install -g @openai/codex", resume=("resume", "{}"))
     mcp_client, hides_mcp_text = "codex-mcp-client", True
 
     shell_tools = (*Host.shell_tools, "exec_command", "shell_command")
     todo_tools = ("update_plan",)
+    subagent_tools = ("spawn_agent",)
 
     def hook_entries(self, line: str) -> Payload:
         handler = {
@@ -56,6 +63,25 @@ class Codex(Host):
 
     def project(self) -> None:
         """Return None: its working folder never changes."""
+
+    def request(self, prompt: str) -> str:
+        """Return the user's words, followed by the files that they attached, which may hold the whole task."""
+        context, found, words = prompt.partition(_REQUEST_HEADING)
+        if not found:
+            return super().request(prompt)
+        attached = context.partition("# Files mentioned by the user:")[2].partition("\n# ")[0].splitlines()
+        files = [f"[attached: {line.removeprefix('## ')}]" for line in attached if line.startswith("## ")]
+        return "\n".join([super().request(words), *files]).strip()
+
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        answers = as_object(as_object(result).get("answers")) if call.tool == "request_user_input" else {}
+        entries = []
+        for question in as_objects(call.input.get("questions")):
+            chosen = as_object(answers.get(first_text(question, ("id",)))).get("answers")
+            if isinstance(chosen, list) and chosen:
+                asked = first_text(question, ("question",))
+                entries.append(Entry(EntryKind.ANSWER, "\n".join(map(str, chosen)), detail=asked))
+        return entries
 
     def command_result(self, payload: Payload) -> CommandResult:
         """Return how a command ended. The exit code is in its log, and not in the payload."""

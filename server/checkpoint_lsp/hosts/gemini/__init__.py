@@ -3,16 +3,17 @@
 import os
 import re
 
-from . import hook_commands
-from .base import CommandResult, EventKind, Host, HostFiles, McpFile
-from .payload import Payload
+from .. import hook_commands
+from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile
+from ..payload import Payload
+from ..tool_call import EDITING_WORDS
 
-_SHELL_AND_EDITS = "run_shell_command|write_file|replace"
+_TOOLS = f"run_shell_command|write_file|replace|invoke_agent|mcp_.*({'|'.join(EDITING_WORDS)}).*"
 _MATCHERS = {
     "SessionStart": None,
     "BeforeAgent": None,
-    "BeforeTool": f"^({_SHELL_AND_EDITS}|.*checkpoint_(save|note))$",
-    "AfterTool": f"^({_SHELL_AND_EDITS}|write_todos|.*checkpoint_(save|restore))$",
+    "BeforeTool": f"^({_TOOLS}|.*checkpoint_(save|note))$",
+    "AfterTool": f"^({_TOOLS}|write_todos|ask_user|exit_plan_mode|.*checkpoint_(save|restore))$",
     "AfterAgent": None,
     "PreCompress": "manual",
     "SessionEnd": None,
@@ -30,6 +31,7 @@ class Gemini(Host):
     )
     home = ".gemini"
 
+    launcher = Launcher(title, ("gemini",), "npm install -g @google/gemini-cli", ("-i",), ("--resume", "{}"))
     starts_after_compaction = False
     mcp_client = "gemini-cli-mcp-client"
 
@@ -44,6 +46,7 @@ class Gemini(Host):
     message_keys = ("prompt_response",)
     shell_tools = ("run_shell_command",)
     todo_tools = ("write_todos",)
+    subagent_tools = ("invoke_agent", "delegate_to_agent")
 
     def user_file(self, path: str) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
@@ -57,10 +60,6 @@ class Gemini(Host):
         """Return the event's kind. An automatic compaction has none, since one is announced before every request."""
         kind = super().kind_of(payload)
         return None if kind is EventKind.COMPACT and payload.get("trigger") != "manual" else kind
-
-    def request(self, payload: Payload) -> str:
-        """Return the prompt without the briefing, which a one-shot run puts before it."""
-        return super().request(payload).rpartition("</hook_context>")[2]
 
     def command_result(self, payload: Payload) -> CommandResult:
         """Return how a command ended. The last lines give an exit code only if that is not 0."""

@@ -4,20 +4,24 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 
-from . import hook_commands
-from .base import CommandResult, Host, HostFiles, McpFile, Todos
-from .claude import Claude
-from .payload import Payload, as_object, first_text, first_value, transcript_backwards
+from ...conversations.entries import Entry, EntryKind
+from .. import hook_commands
+from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile, Todos
+from ..claude import Claude
+from ..payload import Payload, as_object, first_text, first_value, transcript_backwards
+from ..tool_call import ToolCall
 
 _EVENTS = (
     "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop",
-    "SessionEnd",
+    "SessionEnd", "SubagentStart",
 )  # fmt: skip
 _TABLES = """
 create table todos (id text primary key, title text, description, status default 'pending', created_at, updated_at);
 create table todo_deps (todo_id, depends_on);
 """
 _MOST_SQL_STEPS = 1_000_000
+
+VS_CODE = Launcher("Copilot Chat in VS Code", ("code",), "put VS Code's `code` on PATH", ("chat", "-m", "agent"))
 
 
 class Copilot(Host):
@@ -40,10 +44,12 @@ class Copilot(Host):
     hooks_version = 1
     plugins_file = ".copilot/settings.json"
 
+    launcher = Launcher("Copilot CLI", ("copilot",), "npm install -g @github/copilot", ("-i",), ("--resume={}",))
     starts_after_compaction = False
     ends_with_reply = True  # VS Code's local harness has no SessionEnd
     mcp_client = "copilot-cli"
 
+    own_events = (("subagentstart", EventKind.SUBAGENT_START),)
     event_keys = (*Host.event_keys, "hookEventName")
     conversation_keys = (*Host.conversation_keys, "sessionId")
     tool_keys = (*Host.tool_keys, "toolName")
@@ -52,6 +58,7 @@ class Copilot(Host):
     output_keys = (*Host.output_keys, "text_result_for_llm")
     shell_tools = (*Host.shell_tools, "run_in_terminal")
     todo_tools = (*Host.todo_tools, "manage_todo_list")
+    subagent_tools = (*Host.subagent_tools, "runsubagent")
     path_keys = (*Host.path_keys, "filePath")
     edit_list_keys = (*Host.edit_list_keys, "replacements")
     old_text_keys = (*Host.old_text_keys, "oldString", "old_str")
@@ -77,20 +84,21 @@ class Copilot(Host):
         last = next((entry for entry in entries if entry.get("type") == "assistant.message"), {})
         return super().message(payload) or first_text(as_object(last.get("data")), ("content",))
 
-    def todos(self, payload: Payload, known: Callable[[], Todos]) -> Todos | None:
-        query = first_text(as_object(first_value(payload, self.input_keys)), ("query",))
-        if self.tool(payload) == "sql" and re.search(r"(?i)\b(?:into|update|delete\s+from)\W+todos\b", query):
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        """Return the answer to a question. One that Copilot gives itself, for an absent user, is worded otherwise."""
+        text = result if isinstance(result, str) else first_text(as_object(result), self.output_keys)
+        answer = re.fullmatch(r"(?s)User (?:responded|selected): (.+)", text) if call.tool == "ask_user" else None
+        question = first_text(call.input, ("question", "message"))
+        return [Entry(EntryKind.ANSWER, answer[1], detail=question)] if answer else []
+
+    def todos(self, call: ToolCall, result: object, known: Callable[[], Todos]) -> Todos | None:
+        query = first_text(call.input, ("query",))
+        if call.tool == "sql" and re.search(r"(?i)\b(?:into|update|delete\s+from)\W+todos\b", query):
             return _after_query(known(), query)
-        return super().todos(payload, known)
+        return super().todos(call, result, known)
 
     def command_result(self, payload: Payload) -> CommandResult:
-        """Return how a command ended, from the last line that Copilot adds to its output."""
-        output = self.output(payload)
-        before, _, last = output.rstrip().rpartition("\n")
-        if code := re.fullmatch(r"<.*exit code (-?\d{1,10})>|Command exited with code (-?\d{1,10})", last):
-            return CommandResult(int(code[1] or code[2]), before)
-        running = re.match(r"<command .{0,60}?shellId: ([\w-]+)", last)
-        return CommandResult(None, job=running[1]) if running else super().command_result(payload)
+        return result_in(self.output(payload)) or super().command_result(payload)
 
     def finished_job(self, payload: Payload) -> CommandResult | None:
         if self.tool(payload) not in ("read_bash", "read_powershell"):
@@ -102,6 +110,15 @@ class Copilot(Host):
         """Return the answer in two forms, since each harness reads one of them."""
         nested = super().reply(event_name, text)
         return nested and {"additionalContext": text, **nested}
+
+
+def result_in(output: str) -> CommandResult | None:
+    """Return how a command ended, or that it goes on, from the last line that Copilot adds to its output."""
+    before, _, last = output.rstrip().rpartition("\n")
+    if code := re.fullmatch(r"<.*exit code (-?\d{1,10})>|Command exited with code (-?\d{1,10})", last):
+        return CommandResult(int(code[1] or code[2]), before)
+    running = re.match(r"<command .{0,60}?shellId: ([\w-]+)", last)
+    return CommandResult(None, job=running[1]) if running else None
 
 
 def _after_query(known: Todos, query: str) -> Todos | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...conversations.shell import calls_in, only_reads
+from ..conversations.shell import calls_in, only_reads
 from .payload import Payload
 
 PORTABLE = "checkpoint"

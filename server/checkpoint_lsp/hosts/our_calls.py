@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...conversations.shell import OUR_PROGRAM, calls_in, operands
-from ..hosts.payload import Payload
+from ..conversations.shell import OUR_PROGRAM, calls_in, operands
+from .payload import Payload
 
 SWITCHES = ("--force", "--files", "--full", "--yes", "--undo", "--update")
 """The flags of `save` and `restore` that take no value. The command line's parser is too slow to load here."""

@@ -2,8 +2,8 @@
 
 import os
 
-from .base import CommandResult, Host, HostFiles
-from .payload import Payload, as_object
+from ..base import CommandResult, Host, HostFiles, Launcher
+from ..payload import Payload, as_object
 
 _BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next start. Offline, it waits for a minute."
 
@@ -24,6 +24,7 @@ class OpenCode(Host):
     home = ".config/opencode"
     script = "opencode.js"
 
+    launcher = Launcher(title, ("opencode",), "npm install -g opencode-ai", ("--prompt",), ("--session", "{}"))
     ends_with_reply = True
     mcp_client = "opencode"
 

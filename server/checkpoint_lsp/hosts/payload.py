@@ -29,9 +29,25 @@ def as_object(value: object) -> Payload:
     if isinstance(value, str):
         try:
             value = json.loads(value)
-        except ValueError:
+        except (ValueError, RecursionError):
             return {}
     return value if isinstance(value, dict) else {}
+
+
+def as_objects(value: object) -> list[Payload]:
+    """Return the objects in a list. Anything else gives none."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def as_text(value: object) -> str:
+    """Return a string as it is, or the joined `text` of a list of blocks. Anything else gives an empty one."""
+    if isinstance(value, str):
+        return value
+    return "\n".join(text for block in as_objects(value) if isinstance(text := block.get("text"), str))
+
+
+def as_int(value: object) -> int | None:
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
 
 
 def transcript_backwards(payload: Payload, *markers: str) -> Iterator[Payload]:

@@ -1,0 +1,56 @@
+"""What a finished tool call did, as entries of a conversation. Hooks and transcript readers share this."""
+
+from ..conversations.entries import Entry, EntryKind, EntryState, todo_list
+from ..conversations.shell_files import written_files
+from ..conversations.test_runs import is_run, makes_commit, only_checks, outcome
+from .base import CommandResult, Todos
+from .tool_call import ToolCall
+
+_STATES = {
+    EntryState.OPEN: ("pending", "not-started", "blocked"),
+    EntryState.STARTED: ("in_progress", "in-progress"),
+    EntryState.DONE: ("done", "completed"),
+    EntryState.DROPPED: ("cancelled", "deleted"),
+}
+"""The hosts' words for a to-do's state."""
+
+
+def edit_entries(call: ToolCall) -> list[Entry]:
+    """Return an entry with the absolute path of each file that a tool wrote or deleted."""
+    files = dict.fromkeys(map(call.place_of, call.edited_paths + call.deleted_paths))
+    return [Entry(EntryKind.EDIT, file, EntryState.UNKNOWN if call.is_mcp else None) for file in files]
+
+
+def command_entries(call: ToolCall, result: CommandResult) -> list[Entry]:
+    """Return the facts about a shell command: that it committed, what it may have written, and its test run."""
+    entries = [Entry(EntryKind.COMMIT)] if makes_commit(call.command) else []
+    if not call.command_may_write:
+        return entries
+    if not only_checks(call.command):
+        files = dict.fromkeys(map(call.place_of, written_files(call.command)))
+        entries += [Entry(EntryKind.SHELL), *(Entry(EntryKind.EDIT, file, EntryState.UNKNOWN) for file in files)]
+    return [*entries, run_entry(call.command, result)] if is_run(call.command, result.output) else entries
+
+
+def run_entry(command: str, result: CommandResult) -> Entry:
+    """Return the entry of a test run or a build, with the failing tests and their errors."""
+    state = outcome(command, result.code, result.output)
+    if state is not EntryState.FAILED:
+        return Entry(EntryKind.RUN, command, state, result.job)
+    from ..conversations.failure_reports import failure_report  # which most hooks do without
+
+    return Entry(EntryKind.RUN, command, state, result.job, detail=failure_report(result.output))
+
+
+def todo_entries(todos: Todos | None) -> list[Entry]:
+    """Return the entries that bring a to-do list to this state."""
+    if todos is None:
+        return []
+    states = {word: state for state, words in _STATES.items() for word in words}
+    entries = [Entry(EntryKind.TODO, text, states.get(status), name) for name, text, status in todos.items]
+    return [Entry(EntryKind.NEW_LIST), *entries] if todos.is_whole else entries
+
+
+def known_todos(entries: list[Entry]) -> Todos:
+    """Return the to-do list after these entries, in the hosts' words."""
+    return Todos([(todo.id, todo.text, _STATES[todo.state or EntryState.OPEN][0]) for todo in todo_list(entries)])
