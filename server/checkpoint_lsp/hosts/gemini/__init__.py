@@ -3,10 +3,11 @@
 import os
 import re
 
+from ...conversations.entries import Entry, EntryKind, EntryState
 from .. import hook_commands
 from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile
-from ..payload import Payload
-from ..tool_call import EDITING_WORDS
+from ..payload import Payload, as_object, as_objects, first_text
+from ..tool_call import EDITING_WORDS, ToolCall
 
 _TOOLS = f"run_shell_command|write_file|replace|invoke_agent|mcp_.*({'|'.join(EDITING_WORDS)}).*"
 _MATCHERS = {
@@ -18,6 +19,16 @@ _MATCHERS = {
     "PreCompress": "manual",
     "SessionEnd": None,
 }
+_HOSTS_PROMPTS = (
+    "System: ", "[System: ", "This is the Gemini CLI. We are setting up", "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context", "I ran the following shell command:",
+    "User has manually exited Plan Mode.", "Background execution update:", "[Background command completed",
+)  # fmt: skip
+"""How the prompts start that Gemini CLI writes itself, and that have no tag."""
+_NUDGE = "Please continue."
+_ATTACHED_FILES = "--- Content from referenced files ---"
+STEERING = ("User steering update:", "User hints:")
+"""How the text starts that is put round what the user types during a turn."""
 
 
 class Gemini(Host):
@@ -46,7 +57,7 @@ class Gemini(Host):
     message_keys = ("prompt_response",)
     shell_tools = ("run_shell_command",)
     todo_tools = ("write_todos",)
-    subagent_tools = ("invoke_agent", "delegate_to_agent")
+    subagent_tools = ("invoke_agent", "delegate_to_agent", "codebase_investigator", "generalist")
 
     def user_file(self, path: str) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
@@ -61,11 +72,51 @@ class Gemini(Host):
         kind = super().kind_of(payload)
         return None if kind is EventKind.COMPACT and payload.get("trigger") != "manual" else kind
 
+    def request(self, prompt: str) -> str:
+        """Return the user's own words, without the files that an `@` has attached."""
+        if prompt.startswith(_HOSTS_PROMPTS) or prompt == _NUDGE:
+            return ""
+        if prompt.startswith(STEERING):
+            prompt = prompt.partition("<user_input>")[2].rpartition("</user_input>")[0]
+        return super().request(prompt.partition(_ATTACHED_FILES)[0])
+
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        output = result if isinstance(result, str) else first_text(as_object(result), self.output_keys)
+        if call.tool == "exit_plan_mode":
+            return _plan_decision(first_text(call.input, ("plan",)), output)
+        if call.tool != "ask_user":
+            return []
+        answers = as_object(as_object(output[output.find("{") : output.rfind("}") + 1]).get("answers"))
+        return [
+            Entry(EntryKind.ANSWER, answer, detail=first_text(question, ("question",)))
+            for number, question in enumerate(as_objects(call.input.get("questions")))
+            if (answer := first_text(answers, (str(number),)))
+        ]
+
     def command_result(self, payload: Payload) -> CommandResult:
-        """Return how a command ended. The last lines give an exit code only if that is not 0."""
-        output, found, _ = self.output(payload).rpartition("\nProcess Group PGID:")
-        last_lines = (output if found else self.output(payload))[-400:]
-        if code := re.search(r"(?m)^Exit Code: (-?\d{1,10})$", last_lines):
-            return CommandResult(int(code[1]), output)
-        has_ended_well = found and not re.search(r"(?m)^(?:Signal|Error|Background PIDs):", last_lines)
-        return CommandResult(0, output) if has_ended_well else CommandResult(None, self.output(payload))
+        return shell_result(self.output(payload))
+
+
+def shell_result(text: str) -> CommandResult:
+    """Return how a command ended, from what the model was told. Newer versions give no exit code if it is 0."""
+    if job := re.search(r"(?m)^Command (?:moved to|is running in) background\W+PID: (\d+)", text[:200]):
+        return CommandResult(None, text.partition("Initial output:\n")[2], job[1])
+    before, has_ended, _ = text.rpartition("\nProcess Group PGID:")
+    output = before if has_ended else text.removesuffix("\n</untrusted_context>")
+    last_lines = output[-400:]
+    code = re.search(r"\nExit Code: (-?\d{1,10})(?:\n(?:Signal|Background PIDs): .*)*\Z", last_lines)
+    if code:
+        output = output.removesuffix(code[0]).removesuffix("\nError: (none)")
+    if label := re.search(r"(?m)^(?:Output|Stdout): ", output[:4000]):
+        output = output[label.end() :]
+    has_ended_well = has_ended and not re.search(r"(?m)^(?:Signal|Error|Background PIDs):", last_lines)
+    return CommandResult(int(code[1]) if code else 0 if has_ended_well else None, output)
+
+
+def _plan_decision(plan: str, output: str) -> list[Entry]:
+    """Return the plan if the user approved it, or else what they said against it."""
+    if output.startswith("Plan approved"):
+        file = output.partition(" is stored at: ")[2].partition("\n")[0]
+        return [Entry(EntryKind.PLAN, plan, EntryState.STARTED, detail=file)]
+    feedback = re.match(r"(?s)Plan rejected\. User feedback: (.+)\n\nThe plan is stored at: ", output)
+    return [Entry(EntryKind.ANSWER, feedback[1])] if feedback else []
