@@ -3,7 +3,9 @@
 import { execFile } from "node:child_process";
 
 const HOOK = ["checkpoint", "hook", "--host", "opencode"];
-const TOOLS = /^(bash|write|edit|multiedit|patch|apply_patch|todowrite|.*checkpoint_(save|note|restore))$/;
+const TOOLS = /^(bash|question)$|write|edit|create|replace|patch|insert|checkpoint_(save|note|restore)$/i;
+
+const isTyped = (part) => part.type === "text" && !part.synthetic && !part.ignored;
 
 export const Checkpoint = async ({ directory }) => {
   const parents = new Map();
@@ -20,6 +22,7 @@ export const Checkpoint = async ({ directory }) => {
       const options = { cwd: directory, timeout: 10_000, windowsHide: true };
       const child = execFile(HOOK[0], HOOK.slice(1), options, (_, answer) => resolve(answer));
       const payload = { hook_event_name: event, session_id: conversationOf(session), cwd: directory, ...fields };
+      if (parents.has(session)) payload.agent_id = session;
       child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
     })
       .then((answer) => JSON.parse(answer).hookSpecificOutput.additionalContext)
@@ -45,7 +48,7 @@ export const Checkpoint = async ({ directory }) => {
 
     "chat.message": async ({ sessionID }, { message, parts }) => {
       if (parents.has(sessionID)) return;
-      const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n");
+      const prompt = parts.flatMap((part) => (isTyped(part) ? [part.text] : [])).join("\n");
       const source = created.has(sessionID) ? "startup" : "resume";
       const text = started.has(sessionID) ? "" : await fire("SessionStart", sessionID, { source });
       started.add(sessionID);
@@ -62,7 +65,7 @@ export const Checkpoint = async ({ directory }) => {
 
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
       if (!TOOLS.test(tool)) return;
-      const response = { output: result?.output, exit: result?.metadata?.exit };
+      const response = { output: result?.output, exit: result?.metadata?.exit, answers: result?.metadata?.answers };
       const call = { tool_name: tool, tool_input: args, tool_use_id: callID, tool_response: response };
       const text = await fire("PostToolUse", sessionID, call);
       if (text && typeof result?.output === "string") result.output += `\n\n${text}`;

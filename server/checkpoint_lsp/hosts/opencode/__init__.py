@@ -1,11 +1,16 @@
 """OpenCode. It has no hooks, so a script (`agents/setup/opencode.js`) passes its events on, and adds the MCP server."""
 
 import os
+import re
 
+from ...conversations.entries import Entry, EntryKind
 from ..base import CommandResult, Host, HostFiles, Launcher
-from ..payload import Payload, as_object
+from ..payload import Payload, as_object, as_objects, first_text
+from ..tool_call import ToolCall
 
 _BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next start. Offline, it waits for a minute."
+_OWN_TOOLS = ("apply_patch", "plan_enter", "plan_exit")
+"""Any other tool with an underscore is taken for an MCP server's, which is named SERVER_TOOL."""
 
 
 class OpenCode(Host):
@@ -28,7 +33,8 @@ class OpenCode(Host):
     ends_with_reply = True
     mcp_client = "opencode"
 
-    path_keys = ("filePath",)
+    subagent_tools = ("task", "subagent")
+    path_keys = ("filePath", "path", "file_path")
     old_text_keys = ("oldString",)
     new_text_keys = ("newString",)
 
@@ -39,6 +45,36 @@ class OpenCode(Host):
     def project(self) -> None:
         """Return None: its working folder never changes."""
 
+    def tool(self, payload: Payload) -> str:
+        return tool_name(super().tool(payload))
+
+    def request(self, prompt: str) -> str:
+        return super().request(_unquoted(prompt))
+
+    def decisions(self, call: ToolCall, result: object) -> list[Entry]:
+        answers = as_object(result).get("answers") if call.tool == "question" else None
+        if not isinstance(answers, list):
+            return []
+        return [
+            Entry(EntryKind.ANSWER, ", ".join(map(str, chosen)), detail=first_text(question, ("question",)))
+            for question, chosen in zip(as_objects(call.input.get("questions")), answers, strict=False)
+            if isinstance(chosen, list) and chosen
+        ]
+
     def command_result(self, payload: Payload) -> CommandResult:
         code = as_object(payload.get("tool_response")).get("exit")
         return CommandResult(code if isinstance(code, int) else None, self.output(payload))
+
+
+def tool_name(name: str) -> str:
+    """Return a tool's name, with the prefix that other hosts give it if it is an MCP server's."""
+    return f"mcp_{name}" if "_" in name and name not in _OWN_TOOLS else name
+
+
+def _unquoted(prompt: str) -> str:
+    """Remove the quotes that `opencode run` puts round a prompt with a space. What was piped in follows them."""
+    closing = re.compile(r'(?<!\\)"|"\Z').search(prompt, 1) if prompt.startswith('"') else None
+    if not closing:
+        return prompt
+    quoted, piped = prompt[1 : closing.start()], prompt[closing.end() :]
+    return quoted.replace('\\"', '"') + piped if " " in quoted and piped[:1] in ("", "\n") else prompt
