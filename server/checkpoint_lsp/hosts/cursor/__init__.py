@@ -20,6 +20,11 @@ _MATCHERS = {
 _IMPLIED_TOOLS = {"beforeshellexecution": "Shell", "aftershellexecution": "Shell", "afterfileedit": "Write"}
 _MCP = (McpFile(".cursor/mcp.json", arguments=("--root", "${workspaceFolder}")),)
 _SKILL = (".cursor/skills/checkpoint/SKILL.md", "skill.md")
+_FOLLOW_UPS = (
+    "Briefly inform the user about the task result",
+    "The beginning of the above subagent result is already visible",
+)
+"""How the prompts start that Cursor sends in the user's place when work in the background ends."""
 
 
 class Cursor(Host):
@@ -48,6 +53,10 @@ class Cursor(Host):
     conversation_keys = ("conversation_id", *Host.conversation_keys)
     result_keys = (*Host.result_keys, "tool_output", "output", "error_message")
     message_keys = ("text",)
+    shell_tools = (*Host.shell_tools, "run_terminal_cmd", "run_terminal_command_v2")
+    todo_tools = (*Host.todo_tools, "todo_write")
+    subagent_tools = (*Host.subagent_tools, "subagent", "task_v2")
+    path_keys = (*Host.path_keys, "relativeWorkspacePath")
 
     def hook_entries(self, line: str) -> Payload:
         entries: Payload = {}
@@ -82,6 +91,9 @@ class Cursor(Host):
     def context_percent(self, payload: Payload) -> float:
         stated = payload.get("context_usage_percent")
         return stated if isinstance(stated, int | float) else 0
+
+    def request(self, prompt: str) -> str:
+        return "" if prompt.lstrip().startswith(_FOLLOW_UPS) else super().request(prompt)
 
     def command_result(self, payload: Payload) -> CommandResult:
         """Return how a command ended. A tool's result is JSON in a string."""

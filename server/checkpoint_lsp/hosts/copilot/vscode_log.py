@@ -1,0 +1,134 @@
+"""The requests of a chat in VS Code. Its file is a whole state, and then a log of the changes to it."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..payload import Payload, as_int, as_object, as_objects, first_text
+from ..reading.commands import head_and_tail
+from ..reading.files import json_lines
+from .vscode_parts import Part, PartKind, part_of
+from .vscode_snapshot import snapshot_requests
+
+_SET, _APPEND, _DELETE = 1, 2, 3
+_PLAIN_FIELDS = (
+    "timestamp", "modelState", "isCanceled", "confirmation", "isSystemInitiated", "isHidden", "hiddenFromTranscript",
+    "shouldBeRemovedOnSend",
+)  # fmt: skip
+_FIELDS = "|".join((*_PLAIN_FIELDS, "message", "response", "result"))
+_WANTED_CHANGE = rf'"k": ?\["requests"(?:, ?\d+(?:, ?"(?:{_FIELDS})"|\])|\])'.encode()
+_LONGEST_TEXT, _ALL_TEXTS, _SHORTENED_TEXT = 100_000, 8_000_000, 600
+"""In characters. Once the responses' texts together are longer than their limit, the oldest are shortened."""
+
+
+@dataclass(slots=True)
+class Request:
+    """A message and the response to it."""
+
+    text: str = ""
+    fields: Payload = field(default_factory=dict)
+    parts: list[Part | None] = field(default_factory=list)
+    """A part that is of no use keeps its place, since changes name places."""
+    result: Payload | None = None
+    summaries: list[Part] = field(default_factory=list)
+    outputs: list[tuple[str, Part]] = field(default_factory=list)
+    """Each command with what the model was told of it. Older versions have the output only here."""
+
+
+def chat_requests(file: Path, check_time: Callable[[], None]) -> list[Request]:
+    """Return a chat's requests as they last stood. Raises Unreadable or OSError."""
+    chat, wanted = _Chat(), re.compile(_WANTED_CHANGE)
+    for value in snapshot_requests(file):
+        check_time()
+        chat.requests.append(chat.request(value))
+    if file.suffix == ".jsonl":
+        for change in json_lines(file, lambda line: wanted.search(line, 0, 100) is not None):
+            check_time()
+            chat.apply(change)
+    return chat.requests
+
+
+class _Chat:
+    def __init__(self) -> None:
+        self.requests: list[Request] = []
+        self._texts, self._characters = deque[Part](), 0
+
+    def request(self, value: object) -> Request:
+        request = Request()
+        for key, each in as_object(value).items():
+            self._set(request, key, each)
+        return request
+
+    def apply(self, change: Payload) -> None:
+        kind, path, value = change.get("kind"), change.get("k"), change.get("v")
+        if kind not in (_SET, _APPEND, _DELETE) or not isinstance(path, list):
+            return
+        values = value if isinstance(value, list) else []
+        cut = as_int(change.get("i")) if kind == _APPEND else 0
+        match path:
+            case ["requests"]:
+                self.requests[len(self.requests) if cut is None else cut :] = map(self.request, values)
+            case ["requests", int(at), *inner] if 0 <= at <= len(self.requests):
+                if at == len(self.requests):  # the line that added it is torn
+                    self.requests.append(Request())
+                self._change(at, inner, value, cut)
+
+    def _change(self, at: int, path: list[object], value: object, cut: int | None) -> None:
+        request = self.requests[at]
+        match path:
+            case []:
+                self.requests[at] = self.request(value)
+            case ["response"]:
+                request.parts[len(request.parts) if cut is None else cut :] = self._parts(value)
+            case ["response", int(place)] if 0 <= place < len(request.parts):
+                request.parts[place] = self._kept(part_of(value))
+            case ["message", "text"]:
+                self._set(request, "message", value)
+            case [str(key)]:
+                self._set(request, key, value)
+
+    def _set(self, request: Request, key: str, value: object) -> None:
+        if key == "message":
+            text = value if isinstance(value, str) else first_text(as_object(value), ("text",))
+            request.text = head_and_tail(text, _LONGEST_TEXT)
+        elif key == "response":
+            request.parts = self._parts(value)
+        elif key == "result":
+            self._set_result(request, as_object(value))
+        elif key in _PLAIN_FIELDS:
+            request.fields[key] = value
+
+    def _set_result(self, request: Request, result: Payload) -> None:
+        metadata = as_object(result.get("metadata"))
+        kept = {key: result.get(key) for key in ("errorDetails", "timings")}
+        request.result = kept | {"maxToolCallsExceeded": metadata.get("maxToolCallsExceeded")} if result else None
+        summaries = as_objects(metadata.get("summaries")) or as_objects([metadata.get("summary")])
+        request.summaries = [self._text(first_text(each, ("text",))) for each in summaries]
+        request.outputs, results = [], as_object(metadata.get("toolCallResults"))
+        for call in (
+            call for each in as_objects(metadata.get("toolCallRounds")) for call in as_objects(each.get("toolCalls"))
+        ):
+            if call.get("name") == "run_in_terminal":
+                content = as_objects(as_object(results.get(first_text(call, ("id",)))).get("content"))
+                output = self._text("\n".join(first_text(each, ("value",)) for each in content))
+                request.outputs.append((first_text(as_object(call.get("arguments")), ("command",)), output))
+
+    def _parts(self, value: object) -> list[Part | None]:
+        return [self._kept(part_of(each)) for each in value] if isinstance(value, list) else []
+
+    def _text(self, text: str) -> Part:
+        self._kept(part := Part(PartKind.TEXT, text))
+        return part
+
+    def _kept(self, part: Part | None) -> Part | None:
+        if part and len(part.text) > _SHORTENED_TEXT:
+            part.text = head_and_tail(part.text, _LONGEST_TEXT)
+            self._texts.append(part)
+            self._characters += len(part.text)
+            while self._characters > _ALL_TEXTS:
+                oldest = self._texts.popleft()
+                self._characters -= len(oldest.text)
+                oldest.text = head_and_tail(oldest.text, _SHORTENED_TEXT)
+        return part
