@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from checkpoint_lsp.conversations.entries import of_kind, todo_list
-from checkpoint_lsp.hosts.cursor import log_replay
+from checkpoint_lsp.hosts.cursor import editor_replay, log_replay
 from checkpoint_lsp.hosts.reading.model import UnknownFormat
 from tests.transcripts.writer import found, read_back, recorded, texts
 from tests.transcripts.writers.cursor import Cursor, CursorEditor, CursorFlat
@@ -143,6 +143,17 @@ def test_the_start_of_a_huge_log_keeps_its_words_and_edits(shop, monkeypatch):
     monkeypatch.setattr(log_replay, "_RECENT_BYTES", 100)
     entries = read_back(Cursor(shop).user(REQUEST).start("pytest").edit("a.py").reply("Done").user("x" * 200))
     assert [each.kind for each in entries] == ["request", "edit", "message", "reply", "request"]
+
+
+def test_the_start_of_a_huge_conversation_in_the_editor_keeps_the_messages(shop, monkeypatch):
+    monkeypatch.setattr(editor_replay, "_RECENT_BUBBLES", 1)
+    entries = read_back(CursorEditor(shop).user(REQUEST).run("pytest").reply("All?").user("yes").edit("a.py"))
+    assert [each.kind for each in entries] == ["request", "message", "reply", "request", "edit"]
+
+
+def test_a_message_that_is_sent_again_after_an_error_counts_once(shop):
+    writer = Cursor(shop).user(REQUEST).agent("Looking").edit("a.py").end(error="No route").user(REQUEST)
+    assert texts(read_back(writer), "request") == [REQUEST]
 
 
 def test_a_log_of_another_format_is_reported(shop):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from checkpoint_lsp.conversations.entries import of_kind
-from checkpoint_lsp.hosts.copilot import vscode_snapshot
+from checkpoint_lsp.hosts.copilot import vscode_log, vscode_snapshot
 from checkpoint_lsp.hosts.editor_data import path_of, user_data
 from checkpoint_lsp.hosts.reading.model import UnknownFormat
 from tests.transcripts.writer import found, read_back, recorded, texts
@@ -106,6 +106,14 @@ def test_a_state_is_read_in_pieces(shop, monkeypatch):
         "And then",
         "Second",
     ]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("_RECENT_BYTES", 500), ("_RECENT_PARTS", 1)])
+def test_the_start_of_a_huge_chat_keeps_the_users_words_and_the_edits(shop, monkeypatch, limit, value):
+    monkeypatch.setattr(vscode_log, limit, value)
+    writer = VsCode(shop).user(REQUEST).agent("Old").run("pytest").answer("Which?", "Mine").edit("a.py").end()
+    entries = read_back(writer.user("x" * 500).agent("New"))
+    assert [each.kind for each in entries] == ["request", "answer", "edit", "reply", "request", "message"]
 
 
 def test_the_log_is_taken_where_both_forms_exist(shop):

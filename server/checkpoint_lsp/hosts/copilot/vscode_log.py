@@ -19,6 +19,9 @@ _PLAIN_FIELDS = (
 )  # fmt: skip
 _FIELDS = "|".join((*_PLAIN_FIELDS, "message", "response", "result"))
 _WANTED_CHANGE = rf'"k": ?\["requests"(?:, ?\d+(?:, ?"(?:{_FIELDS})"|\])|\])'.encode()
+_LASTING_PARTS = rb'"kind": ?"(?:\w+Edit(?:Group)?|questionCarousel|planReview|todoList)"'
+_RECENT_BYTES, _RECENT_PARTS = 16_000_000, 8_000
+"""Before the last bytes or parts, replies and commands are dropped. Requests, edits and decisions stay."""
 _LONGEST_TEXT, _ALL_TEXTS, _SHORTENED_TEXT = 100_000, 8_000_000, 600
 """In characters. Once the responses' texts together are longer than their limit, the oldest are shortened."""
 
@@ -39,21 +42,35 @@ class Request:
 
 def chat_requests(file: Path, check_time: Callable[[], None]) -> list[Request]:
     """Return a chat's requests as they last stood. Raises Unreadable or OSError."""
-    chat, wanted = _Chat(), re.compile(_WANTED_CHANGE)
+    chat = _Chat()
     for value in snapshot_requests(file):
         check_time()
         chat.requests.append(chat.request(value))
     if file.suffix == ".jsonl":
-        for change in json_lines(file, lambda line: wanted.search(line, 0, 100) is not None):
+        for change in json_lines(file, _wanted_lines(file.stat().st_size)):
             check_time()
             chat.apply(change)
     return chat.requests
 
 
+def _wanted_lines(size: int) -> Callable[[bytes], bool]:
+    """Return the filter for the lines of a log of this size."""
+    wanted, lasting = re.compile(_WANTED_CHANGE), re.compile(_LASTING_PARTS)
+
+    def is_wanted(line: bytes) -> bool:
+        nonlocal size
+        size -= len(line)
+        if not (change := wanted.search(line, 0, 100)):
+            return False
+        return size < _RECENT_BYTES or not change[0].endswith(b'"response"') or lasting.search(line) is not None
+
+    return is_wanted
+
+
 class _Chat:
     def __init__(self) -> None:
         self.requests: list[Request] = []
-        self._texts, self._characters = deque[Part](), 0
+        self._recent, self._texts, self._characters = deque[Part](), deque[tuple[Part, int]](), 0
 
     def request(self, value: object) -> Request:
         request = Request()
@@ -123,12 +140,18 @@ class _Chat:
         return part
 
     def _kept(self, part: Part | None) -> Part | None:
+        """Return the part, having made room for it."""
+        if part and (part.kind is PartKind.TEXT or part.tool == "run_in_terminal"):
+            self._recent.append(part)
+            if len(self._recent) > _RECENT_PARTS:
+                oldest = self._recent.popleft()
+                oldest.text, oldest.tool, oldest.arguments = "", "", None
         if part and len(part.text) > _SHORTENED_TEXT:
             part.text = head_and_tail(part.text, _LONGEST_TEXT)
-            self._texts.append(part)
+            self._texts.append((part, len(part.text)))
             self._characters += len(part.text)
             while self._characters > _ALL_TEXTS:
-                oldest = self._texts.popleft()
-                self._characters -= len(oldest.text)
+                oldest, size = self._texts.popleft()
+                self._characters -= size
                 oldest.text = head_and_tail(oldest.text, _SHORTENED_TEXT)
         return part

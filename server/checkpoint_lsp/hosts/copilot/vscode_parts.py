@@ -40,6 +40,10 @@ class Part:
     started: float = 0
     seconds: float = 0
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.entries or self.tool)
+
 
 def part_of(value: object) -> Part | None:
     """Return what a stored part holds, or None if it is of no use."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..base import CommandResult
 from ..editor_data import folder_worked_in
 from ..payload import as_object, first_text
-from ..reading.recorder import MOST_COMMANDS, Recorder, seconds_of
+from ..reading.recorder import Recorder, seconds_of
 from . import result_in
 from .vscode_log import Request, chat_requests
 from .vscode_parts import Part, PartKind
@@ -25,7 +25,6 @@ def read_chat(file: Path, workspace: list[str], recorder: Recorder) -> None:
     modified = file.stat().st_mtime
     requests = [each for each in chat_requests(file, lambda: recorder.at(None)) if not _is_undone(each)]
     recorder.move_to(folder_worked_in(workspace, _paths(requests)))
-    _drop_old_commands(requests)
     starts = [seconds_of(each.fields.get("timestamp")) for each in requests]
     for request, start, following in zip(requests, starts, [*starts[1:], modified], strict=False):
         recorder.at(start or recorder.time or modified)
@@ -42,17 +41,6 @@ def _paths(requests: list[Request]) -> Iterator[str]:
     parts = [part for request in requests for part in request.parts if part]
     edited = [entry.text for part in parts if part.kind is PartKind.EDITS for entry in part.entries]
     yield from edited or (first_text(part.arguments or {}, ("cwd",)) for part in parts)
-
-
-def _drop_old_commands(requests: list[Request]) -> None:
-    """Save the work of recording commands that the recorder would not keep."""
-    count = 0
-    for request in reversed(requests):
-        for at in reversed(range(len(request.parts))):
-            if (part := request.parts[at]) and part.tool == "run_in_terminal":
-                count += 1
-                if count > 10 * MOST_COMMANDS:
-                    request.parts[at] = None
 
 
 def _end_of(request: Request, start: float) -> float:
@@ -77,7 +65,7 @@ class _Turn:
         request, recorder = self._request, self._recorder
         if not any(request.fields.get(key) for key in _NOT_TYPED):
             recorder.user(request.text)
-        parts, latest = [part for part in request.parts if part], [end]
+        parts, latest = [part for part in request.parts if part and not part.is_empty], [end]
         for part in reversed(parts):
             latest.append(part.started or latest[-1])
         last_words = max((at for at, part in enumerate(parts) if part.kind is PartKind.TEXT), default=-1)

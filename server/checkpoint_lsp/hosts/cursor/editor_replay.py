@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _USER, _AGENT = 1, 2
 _FINISHED = ("completed", "error", "cancelled", "rejected", "skipped")
 _SAMPLED_BUBBLES = 300
+_RECENT_BUBBLES = 10_000
 _MOST_SUBAGENTS = 200
 
 
@@ -49,7 +50,7 @@ class _Conversation:
     def __init__(self, connection: "Connection", name: str, recorder: Recorder) -> None:
         self._connection, self._name, self._recorder = connection, name, recorder
         self._data = data = stored(connection, f"composerData:{name}")
-        self._order = as_objects(data.get("fullConversationHeadersOnly")) or as_objects(data.get("conversation"))
+        self._order = _worth_reading(data.pop("fullConversationHeadersOnly", None) or data.pop("conversation", None))
         """The oldest versions have the whole bubbles here."""
         listed = data.get("subagentComposerIds")
         self.subagents = [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
@@ -139,6 +140,13 @@ class _Conversation:
         recorder.result(number, CommandResult(code, output))
         if call.tool == "ask_question":
             recorder.add(*_answers(call.input, result))
+
+
+def _worth_reading(listed: object) -> list[Payload]:
+    """Return the recent bubbles, and of the earlier ones the user's messages, each with the reply before it."""
+    order = as_objects(listed)
+    recent = len(order) - _RECENT_BUBBLES
+    return [each for at, each in enumerate(order) if at >= recent or _USER in (each.get("type"), order[at + 1].get("type"))]
 
 
 def _arguments(tool: Payload) -> object:

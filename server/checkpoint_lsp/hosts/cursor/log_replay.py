@@ -16,8 +16,8 @@ _LASTING_CALLS = re.compile(rb'"name": ?"(?!Shell|Read|Grep|Glob|rg|Await|Web|Se
 _REDACTED = re.compile(r"(?m)^\[REDACTED\]$")
 """What stands for reasoning that is not kept. Where it is kept, nothing shows where it starts."""
 _SAMPLED_BYTES, _SAMPLED_CALLS = 4_000_000, 500
-_RECENT_BYTES = 8_000_000
-"""Before a log's last bytes, the records that only read or run something are skipped."""
+_RECENT_BYTES, _BYTES_WITH_REPLIES = 8_000_000, 24_000_000
+"""Before a log's last bytes, the records that only read or run something are skipped, and further back the replies."""
 
 
 class Log:
@@ -85,10 +85,11 @@ class Log:
 
     def _is_worth_replaying(self, line: bytes) -> bool:
         self._bytes += len(line)
-        if self._status.st_size - self._bytes < _RECENT_BYTES:
+        following = self._status.st_size - self._bytes
+        if following < _RECENT_BYTES or b'"assistant"' not in line[:100]:
             return True
         first_call = line.find(b'"tool_use"')
-        return first_call < 0 or _LASTING_CALLS.search(line, first_call) is not None
+        return following < _BYTES_WITH_REPLIES if first_call < 0 else bool(_LASTING_CALLS.search(line, first_call))
 
     def _latest_times(self) -> Iterator[float]:
         """Yield the end of each minute that a message names, and then the time of the last write."""

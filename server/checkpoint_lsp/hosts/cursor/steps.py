@@ -56,7 +56,6 @@ class Steps:
 
     def failed(self, error: str) -> None:
         """Record the error that stopped a turn, if it is a usage limit. Any other leaves the turn cut off."""
-        self._unanswered = ""
         if re.search(_LIMITS, error[:1000]):
             self._recorder.limit(error)
 
