@@ -146,7 +146,9 @@ def _worth_reading(listed: object) -> list[Payload]:
     """Return the recent bubbles, and of the earlier ones the user's messages, each with the reply before it."""
     order = as_objects(listed)
     recent = len(order) - _RECENT_BUBBLES
-    return [each for at, each in enumerate(order) if at >= recent or _USER in (each.get("type"), order[at + 1].get("type"))]
+    return [
+        each for at, each in enumerate(order) if at >= recent or _USER in (each.get("type"), order[at + 1].get("type"))
+    ]
 
 
 def _arguments(tool: Payload) -> object:
