@@ -20,7 +20,9 @@ RUNS = [
     "if true; then {}; fi", "ls \\\n  && {}", "ls\r\n{}\r\n", "ls # it's fine\n{}", "echo 'a << b'\n{}",
     "cat <<'EOF'\nit's \"\nEOF\n{}", "cat <<<word\n{}", "ls | xargs -n 1 {}", "find . -exec {} \\;", "eval '{}'",
     "& {}", "$env:A='1'; {}", "$out = {}", "pwsh -NoProfile -Command '{}'", "cmd /c {}", "C:\\tools\\{}",
-    "gci | ForEach-Object {{ {} ; }}", 'cd "C:\\work\\"; {}',
+    "gci | ForEach-Object {{ {} ; }}", 'cd "C:\\work\\"; {}', "rtk {}", "uv run rtk proxy {}",
+    "mise exec node@22 -- {}", "mise x -c '{}'", "dotenv -e .env.test -- {}", "dotenv -f .env run {}",
+    "direnv exec . {}", "nix develop .#ci -c {}", "nix-shell --run '{}'", "devbox run -- {}", "doppler run -- {}",
 ]  # fmt: skip
 MENTIONS = [
     "echo {}", 'echo "{}"', "echo 'a; {}'", 'echo "a && ({})"', "echo '$({})'", 'echo "\\`{}\\`"', "echo $'it\\'s; {}'",
@@ -51,7 +53,7 @@ def is_idle(command):
 def test_a_program_is_seen_wherever_it_runs(form):
     assert {command: trigger_before(form.format(command)) for command in TRIGGERS} == TRIGGERS
     assert risky_program(form.format("git reset --hard")) == "git reset"
-    assert [each.runner[1] for each in checks_in(form.format("pytest"))] == ["pytest"]
+    assert [each.runner[0] for each in checks_in(form.format("pytest"))] == ["pytest"]
     assert [call[::2] for call in event(form.format("checkpoint save refunds")).our_calls] == [("save", "refunds")]
     assert event(form.format("rm NOTES.md")).threatened_paths == ("NOTES.md",)
 

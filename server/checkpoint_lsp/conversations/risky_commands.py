@@ -6,8 +6,8 @@ Whatever is not known to be harmless counts: a needless snapshot costs little, a
 import os
 from itertools import pairwise
 
+from .check_runs import is_check
 from .shell import LONGEST, Call, calls_in, git_subcommand, only_reads, word_set
-from .test_runs import is_check
 
 _HARMLESS_PROGRAMS = word_set("mkdir touch : for md set-location write-output write-host whoami uname printenv")
 _HARMLESS_IN_GIT = word_set(

@@ -33,6 +33,13 @@ _WRAPPERS = {
     **dict.fromkeys(("sudo", "doas"), "-u -g -D --user --group"),
     **dict.fromkeys(("nice", "watch", "xvfb-run"), "-n -s"),
     **dict.fromkeys(("conda run", "pixi run"), "-n -p -e --name --environment"),
+    **dict.fromkeys(("mamba run", "micromamba run"), "-n -p --name --prefix"),
+    **dict.fromkeys(("rtk", "rtk proxy", "rtk test", "rtk err", "rtk summary", "corepack", "bun x", "cross-env"), ""),
+    **dict.fromkeys(("asdf exec", "pyenv exec", "rbenv exec", "direnv exec", "rustup run", "devenv shell"), ""),
+    **dict.fromkeys(("caffeinate", "unbuffer", "chronic", "flock", "c8", "nyc"), "-w -r --reporter"),
+    **dict.fromkeys(("dotenv", "dotenvx run", "env-cmd"), "-e -f -v --file --env --env-file"),
+    **dict.fromkeys(("devbox run", "doppler run", "op run", "infisical run"), "-c -e -p --config --env --env-file"),
+    **dict.fromkeys(("volta run", "fnm exec"), "--node --using"),
     "env": "-u -C",
     "time": "-f -o",
     "timeout": "-s -k",
@@ -40,7 +47,20 @@ _WRAPPERS = {
     "xargs": "-n -I -P -L -d -a",
 }
 """What starts another program, each with those of its flags that take a value."""
-_SCRIPT_FLAGS = {"pwsh": ("-c", "-command"), "powershell": ("-c", "-command"), "cmd": ("/c",)}
+_WITH_OPERAND = ("timeout", "flock", "direnv exec", "rustup run")
+"""These wrappers take one more word before the program."""
+_MARKED_WRAPPERS = {
+    **dict.fromkeys(("mise exec", "mise x", "aws-vault exec", "flox activate"), ("--",)),
+    **dict.fromkeys(("nix develop", "nix shell"), ("-c", "--command")),
+}
+"""What starts the program that follows one of these marks."""
+_WRAPPER_PROGRAMS = {name.partition(" ")[0] for name in (*_WRAPPERS, *_MARKED_WRAPPERS)}
+_SCRIPT_FLAGS = {
+    **dict.fromkeys(("pwsh", "powershell"), ("-c", "-command")),
+    **dict.fromkeys(("mise", "vagrant"), ("-c", "--command")),
+    "nix-shell": ("--run", "--command"),
+    "cmd": ("/c",),
+}
 _FIND_ACTIONS = ("-exec", "-execdir")
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 _READERS = word_set(
@@ -80,6 +100,13 @@ def calls_of(words: Sequence[str]) -> list[Call]:
     return _calls(command, 0)
 
 
+def in_place_of(outer: Call, inner: Sequence[Call]) -> list[Call]:
+    """Return the calls that another runs, the last of them with its wrappers, its redirections and its operator."""
+    *others, last = inner
+    wrappers, outputs = outer.wrappers + last.wrappers, last.outputs + outer.outputs
+    return [*others, last._replace(wrappers=wrappers, outputs=outputs, then=outer.then)]
+
+
 def operands(arguments: Sequence[str], switches: Container[str]) -> Iterator[int]:
     """Yield the places of the arguments that are no flag and no flag's value. `switches` are the flags without one."""
     is_value = False
@@ -92,8 +119,7 @@ def operands(arguments: Sequence[str], switches: Container[str]) -> Iterator[int
 
 def git_subcommand(call: Call) -> tuple[str, ...]:
     """Return the words of a call of git from its subcommand on. They are empty for any other program."""
-    at = _past_flags(call.words, 1, _GIT_OPTIONS_WITH_VALUE)
-    return call.words[at:] if call.words[0] == "git" else ()
+    return call.words[_past_flags(call.words, 1, _GIT_OPTIONS_WITH_VALUE) :] if call.words[0] == "git" else ()
 
 
 def may_write(line: str) -> bool:
@@ -112,7 +138,7 @@ def only_reads(call: Call) -> bool:
         return not edits_in_place(call)
     if program == "find":
         return {"-delete", *_FIND_ACTIONS}.isdisjoint(call.words)
-    return program in _READERS
+    return program in _READERS and not (program == "test" and "run" in call.wrappers)  # `pdm run test` is a script
 
 
 def edits_in_place(call: Call) -> bool:
@@ -140,10 +166,7 @@ def _calls(command: SimpleCommand, depth: int) -> list[Call]:
     if call.words[0] == "find":
         return [*_run_by_find(arguments, depth), call]
     inner = _calls_in(script, depth + 1) if (script := _script(call)) else []
-    if not inner:
-        return [call]
-    last = inner.pop()
-    return [*inner, last._replace(wrappers=wrappers + last.wrappers, outputs=last.outputs + outputs, then=call.then)]
+    return in_place_of(call, inner) if inner else [call]
 
 
 def _past_wrapper(words: list[str], at: int) -> int:
@@ -155,15 +178,24 @@ def _past_wrapper(words: list[str], at: int) -> int:
         return at + 1
     if is_variable and variable.startswith("$") and following[:1] == ["="]:
         return at + 2
+    if program == "run" and at and "dotenv" in words[:at]:  # as in `dotenv -f .env run pytest`
+        return _past_flags(words, at + 1, ())
     if program == "command" and following[:1] in (["-v"], ["-V"]):
         return at
     if program in ("python", "coverage"):
         start = at + 1 + (program == "coverage")
         flags = words[start : _past_flags(words, start, ("-X", "-W", "--source"))]
         return start + flags.index("-m") + 1 if "-m" in flags else at
-    for count in (2, 1, 0):
-        if (valued := _WRAPPERS.get(" ".join([program, *following[:count]]))) is not None and count <= len(following):
-            return _past_flags(words, at + count + 1, valued.split()) + (program == "timeout")
+    return _past_listed_wrapper(words, at, program) if program in _WRAPPER_PROGRAMS else at
+
+
+def _past_listed_wrapper(words: list[str], at: int, program: str) -> int:
+    for end in range(min(at + 3, len(words)), at, -1):
+        name = " ".join([program, *words[at + 1 : end]])
+        if marks := [words.index(mark, end) for mark in _MARKED_WRAPPERS.get(name, ()) if mark in words[end:]]:
+            return min(marks) + 1
+        if name in _WRAPPERS:
+            return _past_flags(words, end, _WRAPPERS[name].split()) + (name in _WITH_OPERAND)
     return at
 
 
@@ -173,6 +205,7 @@ def _past_flags(words: Sequence[str], at: int, with_value: Container[str]) -> in
     return at
 
 
+@lru_cache(maxsize=256)
 def _name(path: str) -> str:
     """Return a program's name in lower case, without its folder, its version or a Windows ending."""
     name = path.replace("\\", "/").rpartition("/")[2].lower().lstrip("{").partition("@")[0].partition("==")[0]
@@ -187,8 +220,10 @@ def _script(call: Call) -> str:
         at = _past_flags(arguments, 0, ("-o", "-eo", "-euo", "-euxo"))
         has_script = any("c" in flag and flag[1] != "-" for flag in arguments[:at] if flag.startswith("-"))
         return "".join(arguments[at : at + 1]) if has_script else "" if arguments[at:] else call.stdin
-    flags = (at for at, word in enumerate(arguments) if word.lower() in _SCRIPT_FLAGS.get(program, ()))
-    return " ".join(arguments if program == "eval" else arguments[next(flags, len(arguments)) + 1 :])
+    if program not in _SCRIPT_FLAGS or (program == "mise" and arguments[:1] not in (["exec"], ["x"])):
+        return " ".join(arguments) if program == "eval" else ""
+    flags = (at for at, word in enumerate(arguments) if word.lower() in _SCRIPT_FLAGS[program])
+    return " ".join(arguments[next(flags, len(arguments)) + 1 :])
 
 
 def _run_by_find(arguments: list[str], depth: int) -> Iterator[Call]:

@@ -14,6 +14,7 @@ _SUBSTITUTIONS = ("$(", "<(", ">(")
 _SPACES = (" ", "\t", "\r", "\\\n", "`\n", "\\\r\n", "`\r\n")
 _WORD_ENDS = " \t\r\n;|&()<>"
 _SPECIAL = frozenset(_WORD_ENDS + "'\"\\`$=@")
+_SPECIAL_IN_QUOTES = frozenset("'\"\\`$")
 _NO_FILES = ("", "/dev/null", "/dev/stdout", "/dev/stderr", "$null", "nul")
 _LITERALS = {"$((": "))", "=(": ")", "@'\n": "\n'@", '@"\n': '\n"@', "@'\r\n": "\n'@", '@"\r\n': '\n"@'}
 """Arithmetic, arrays and PowerShell's here-strings, each with its end."""
@@ -42,11 +43,14 @@ class Scanner:
     def _read_commands(self, *, in_brackets: bool = False) -> None:
         command, brackets = SimpleCommand(), 0
         while self._at < len(self._text):
-            if self._take(_SPACES):
-                continue
-            if self._text.startswith(_SUBSTITUTIONS, self._at):
+            char = self._text[self._at]
+            if char == " ":
+                self._at += 1
+            elif char.isalpha() or char in "-./'\"" or self._text.startswith(_SUBSTITUTIONS, self._at):
                 command.words.append(self._word())
-            elif self._text[self._at] == "#":
+            elif self._take(_SPACES):
+                continue
+            elif char == "#":
                 self._at = self._end_of("\n")
             elif redirection := self._redirection():
                 self._redirect(command, redirection)
@@ -99,10 +103,9 @@ class Scanner:
         """Take one word, and return it without its quotes."""
         word, quote = "", ""
         while char := self._text[self._at : self._at + 1]:
-            if char not in _SPECIAL or (quote and char == " "):
-                word += char
-                self._at += 1
-            elif quote != "'" and (special := self._substitution(quote) or self._literal(quote)):
+            if char not in (ends := _SPECIAL_IN_QUOTES if quote else _SPECIAL):
+                word += self._up_to(ends)
+            elif quote != "'" and char in "$`<>=@" and (special := self._substitution(quote) or self._literal(quote)):
                 word += special
             elif not quote and char in _WORD_ENDS:
                 break
@@ -159,6 +162,14 @@ class Scanner:
         found = next(each for each in choices if self._text.startswith(each, self._at))
         self._at += len(found)
         return found
+
+    def _up_to(self, ends: frozenset[str]) -> str:
+        """Take the text before the first of these characters."""
+        text, start, stop = self._text, self._at, self._at
+        while stop < len(text) and text[stop] not in ends:
+            stop += 1
+        self._at = stop
+        return text[start:stop]
 
     def _until(self, end: str) -> str:
         """Take the text up to and with `end`, and return it without that."""

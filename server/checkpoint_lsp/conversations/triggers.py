@@ -1,10 +1,11 @@
 """What makes an autosave due. Shell commands are only ever read, never run. Hooks load this on most tool calls."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum, auto
 from itertools import dropwhile, takewhile
 
+from .remote_commands import remote_command
 from .risky_commands import may_discard, may_drop_commits
 from .shell import INTERPRETERS, SHELLS, Call, calls_in, calls_of, edits_in_place, git_subcommand, operands, word_set
 
@@ -70,8 +71,6 @@ _TASK_GROUPS = ("run", "compose", "pip")
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
 
 _SWITCHES = word_set("-q -s -v -y -g -d --silent --quiet --verbose --force --trace --yes")
-_REMOTE_SWITCHES = word_set("-d -t -T -A -q --rm --detach --tty --interactive --no-deps --init --privileged")
-_CONTAINER_TOOLS = word_set("docker docker-compose podman kubectl")
 
 _FAREWELLS = (
     "goodnight", "good night", "see you tomorrow", "signing off", "done for today", "done for the day", "call it a day",
@@ -107,21 +106,8 @@ def is_closing(prompt: str) -> bool:
 
 def _started_by(call: Call) -> list[Call]:
     """Return what a call runs in a container or on another machine, and the scripts that it or those run."""
-    remote = [each._replace(stdin=each.stdin or call.stdin) for each in _remote_calls(call)]
+    remote = remote_command(call).calls
     return [*remote, *(script for each in (call, *remote) for script in _script_calls(each))]
-
-
-def _remote_calls(call: Call) -> Iterable[Call]:
-    program, *arguments = call.words
-    if program not in (*_CONTAINER_TOOLS, "ssh", "heroku"):
-        return ()
-    places = list(operands(arguments, _REMOTE_SWITCHES | ({"-i"} if program != "ssh" else set())))
-    words = [arguments[at] for at in places]
-    if program == "ssh":
-        return calls_in(" ".join(arguments[places[1] :])) if len(places) > 1 else ()
-    verb = next((at for at, word in enumerate(words[:2]) if word in ("exec", "run")), len(words))
-    start = places[verb + (1 if program == "heroku" else 2) :]
-    return calls_of(arguments[start[0] :]) if start else ()
 
 
 def _script_calls(call: Call) -> list[Call]:
