@@ -1,6 +1,7 @@
 """Codex. It refuses a reply with any key that it does not know."""
 
 import os
+import re
 
 from ...conversations.entries import Entry, EntryKind
 from .. import hook_commands
@@ -12,6 +13,8 @@ from ..tool_call import EDITING_WORDS, ToolCall
 _SHELL_AND_EDITS = f"Bash|apply_patch|mcp__.*({'|'.join(EDITING_WORDS)}).*"
 _REQUEST_HEADING = "## My request for Codex:"
 """The editor and the desktop app put open and attached files before it."""
+_PLAN_OPENINGS = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
+"""When the user accepts a plan, Codex may send all of it as their prompt, after a line that starts so."""
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
@@ -66,6 +69,8 @@ class Codex(Host):
 
     def request(self, prompt: str) -> str:
         """Return the user's words, followed by the files that they attached, which may hold the whole task."""
+        if plan := plan_in_prompt(prompt):
+            return "Implement the plan: " + plan.partition("\n")[0].lstrip("# ").strip()
         context, found, words = prompt.partition(_REQUEST_HEADING)
         if not found:
             return super().request(prompt)
@@ -83,6 +88,9 @@ class Codex(Host):
                 entries.append(Entry(EntryKind.ANSWER, "\n".join(map(str, chosen)), detail=asked))
         return entries
 
+    def message(self, payload: Payload) -> str:
+        return without_markup(super().message(payload))
+
     def command_result(self, payload: Payload) -> CommandResult:
         """Return how a command ended. The exit code is in its log, and not in the payload."""
         call = first_text(payload, ("tool_use_id",))
@@ -91,3 +99,19 @@ class Codex(Host):
             if item.get("id") == call and isinstance(code := item.get("exit_code"), int):
                 return CommandResult(code, self.output(payload))
         return super().command_result(payload)
+
+
+def plan_in_prompt(prompt: str) -> str:
+    """Return the agent's plan, if the prompt is Codex's own order to carry it out."""
+    return prompt.partition("\n")[2].strip() if prompt.startswith(_PLAN_OPENINGS) else ""
+
+
+def without_markup(reply: str) -> str:
+    """Return a reply without the citations and the `::directive{}` lines that it ends with, which are for the app."""
+    before, found, after = reply.rpartition("<oai-mem-citation>")
+    if found and "</oai-mem-citation>" in after:
+        reply = before + after.partition("</oai-mem-citation>")[2]
+    lines = reply.split("\n")
+    while lines and re.fullmatch(r"(?:::[\w-]+\{.*\})?", lines[-1].strip()):
+        lines.pop()
+    return "\n".join(lines)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 
-from ...conversations.entries import Entry, EntryKind
+from ...conversations.entries import Entry, EntryKind, EntryState
 from .. import hook_commands
 from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile, Todos
 from ..claude import Claude
@@ -20,6 +20,7 @@ create table todos (id text primary key, title text, description, status default
 create table todo_deps (todo_id, depends_on);
 """
 _MOST_SQL_STEPS = 1_000_000
+_PLAN_FEEDBACK = r"(?s)Plan not approved\. User feedback:\s(.+?)(?:\sPlease update the plan based on this feedback.*)?"
 
 VS_CODE = Launcher("Copilot Chat in VS Code", ("code",), "put VS Code's `code` on PATH", ("chat", "-m", "agent"))
 
@@ -78,6 +79,10 @@ class Copilot(Host):
     def has_sent(self, payload: Payload, configured: Host) -> bool:
         return isinstance(configured, Claude) and "timestamp" in payload
 
+    def conversation(self, payload: Payload) -> str:
+        """Return the conversation's id. Copilot CLI gives a subagent an id of its own, beside its parent's."""
+        return first_text(payload, ("parent_agent_id",)) or super().conversation(payload)
+
     def message(self, payload: Payload) -> str:
         """Return the agent's last message, from the log if the payload lacks it."""
         entries = transcript_backwards(payload, '"assistant.message"')
@@ -85,9 +90,14 @@ class Copilot(Host):
         return super().message(payload) or first_text(as_object(last.get("data")), ("content",))
 
     def decisions(self, call: ToolCall, result: object) -> list[Entry]:
-        """Return the answer to a question. One that Copilot gives itself, for an absent user, is worded otherwise."""
+        """Return an answer, or a verdict on a plan. What Copilot answers for an absent user is worded otherwise."""
         text = result if isinstance(result, str) else first_text(as_object(result), self.output_keys)
-        answer = re.fullmatch(r"(?s)User (?:responded|selected): (.+)", text) if call.tool == "ask_user" else None
+        if call.tool == "exit_plan_mode":
+            if text.startswith("Plan approved"):
+                return [Entry(EntryKind.PLAN, first_text(call.input, ("summary",)), EntryState.STARTED)]
+            feedback = re.fullmatch(_PLAN_FEEDBACK, text)
+            return [Entry(EntryKind.ANSWER, feedback[1].strip())] if feedback else []
+        answer = re.fullmatch(r"(?s)User (?:responded|selected):\s(.+)", text) if call.tool == "ask_user" else None
         question = first_text(call.input, ("question", "message"))
         return [Entry(EntryKind.ANSWER, answer[1], detail=question)] if answer else []
 
@@ -95,6 +105,10 @@ class Copilot(Host):
         query = first_text(call.input, ("query",))
         if call.tool == "sql" and re.search(r"(?i)\b(?:into|update|delete\s+from)\W+todos\b", query):
             return _after_query(known(), query)
+        if call.tool == "update_todo":
+            boxes = re.findall(r"(?m)^[ \t]*[-*] \[([ xX])\] +(\S.*)", first_text(call.input, ("todos",)))
+            states = {" ": "pending"}
+            return Todos([(str(at), text.strip(), states.get(box, "done")) for at, (box, text) in enumerate(boxes)])
         return super().todos(call, result, known)
 
     def command_result(self, payload: Payload) -> CommandResult:
@@ -117,7 +131,7 @@ def result_in(output: str) -> CommandResult | None:
     before, _, last = output.rstrip().rpartition("\n")
     if code := re.fullmatch(r"<.*exit code (-?\d{1,10})>|Command exited with code (-?\d{1,10})", last):
         return CommandResult(int(code[1] or code[2]), before)
-    running = re.match(r"<command .{0,60}?shellId: ([\w-]+)", last)
+    running = re.match(r"<(?:detached )?command .{0,60}?\b(?:shellId|sessionId|id): ([\w-]+)", last)
     return CommandResult(None, job=running[1]) if running else None
 
 
