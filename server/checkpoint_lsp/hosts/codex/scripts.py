@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from ..payload import Payload
 
@@ -14,7 +15,7 @@ _TOKEN = re.compile(rf"(?s)(?:\s|{_COMMENT})*+({_STRING}|[\w$.-]+|.)")
 _ESCAPE = re.compile(r"(?s)\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _CLOSING = (")", "]", "}", "")
-_MOST_CALLS = 20
+_MOST_LITERALS = 30
 _DEEPEST = 8
 
 
@@ -22,13 +23,12 @@ def calls_in(script: str) -> list[tuple[str, object]]:
     """Return each tool that a script names, with its argument. A value that the script computes is None."""
     calls: list[tuple[str, object]] = []
     variables: Payload = {}
-    for part in _PARTS.finditer(script):
+    for part in islice((each for each in _PARTS.finditer(script) if each.lastindex), _MOST_LITERALS):
+        value = _Literal(script, part.end(), variables).value()
         if part[1]:
-            calls.append((part[1], _Literal(script, part.end(), variables).value()))
-        elif part[2] and len(variables) < _MOST_CALLS:
-            variables[part[2]] = _Literal(script, part.end(), variables).value()
-        if len(calls) == _MOST_CALLS:
-            break
+            calls.append((part[1], value))
+        else:
+            variables[part[2]] = value
     return calls
 
 
