@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.project import BIN, Project
 
-HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW", "OPENCODE")
+HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW", "OPENCODE", "VSCODE")
 """`init --user` and the transcript readers follow some of these out of the home folder."""
 
 settings.register_profile(

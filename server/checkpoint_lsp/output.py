@@ -6,7 +6,8 @@ from typing import Any
 
 from .analysis.findings import Finding
 from .briefing.choice import NOTHING, why_found
-from .briefing.model import LastTest, ListedCheckpoint, Since, Unsaved
+from .briefing.conversation_model import Work
+from .briefing.model import LastTest, ListedCheckpoint, Since
 from .briefing.relevance import by_relevance
 from .briefing.restored import Restored
 from .claims.file.evidence import present_lines
@@ -17,13 +18,16 @@ from .rules.model import Checked
 from .rules.wording import subject_of
 from .text.display import well_formed
 from .text.format_time import age
-from .text.redaction import redact
+from .text.redaction import redact, redact_command
+from .text.shortening import redacted_ends
 from .text.source import Source
 
 Json = dict[str, Any]
 
 _MAX_COMMITS = 100
 _MAX_UNCOMMITTED = 500
+_MAX_REQUESTS = 100
+_MAX_MESSAGE = 2000
 
 
 def listing(rows: Iterable[Json]) -> Json:
@@ -45,6 +49,7 @@ def restored(result: Restored | None) -> Json:
         "omitted": [],
         "since": None,
         "unsaved": None,
+        "conversation": None,
     }
     if result is None:
         return {"version": 1, **nothing}
@@ -55,7 +60,8 @@ def restored(result: Restored | None) -> Json:
         "briefing": result.briefing,
         "omitted": [block._asdict() for block in result.omitted],
         "since": result.checked and since(result.checked, result.since),
-        "unsaved": _unsaved(result.unsaved[0]) if result.unsaved else None,
+        "unsaved": next((_unsaved(work) for work in result.conversations.all if work.is_unfinished), None),
+        "conversation": conversation(leading) if (leading := result.conversations.leading) else None,
     }
 
 
@@ -133,6 +139,32 @@ def cited_files(checked: Checked) -> list[Json]:
     return list(files.values())
 
 
+def conversation(work: Work) -> Json:
+    """Return which conversation it is, and how it stands."""
+    return {
+        "id": well_formed(work.conversation.id),
+        "host": work.conversation.host,
+        "state": work.conversation.state.value,
+        "unfinished": work.is_unfinished,
+        "time": work.time.isoformat(timespec="seconds"),
+        "task": _message(work.task) if work.task else None,
+    }
+
+
+def _unsaved(work: Work) -> Json:
+    requests = work.requests[:1] + work.requests[1:][1 - _MAX_REQUESTS :]
+    return conversation(work) | {
+        "requests": list(map(_message, requests)),
+        "todos": [_message(each.text) for each in work.digest.todos],
+        "files": list(map(_text, work.unsaved_paths)),
+        "failed": [well_formed(redact_command(each.run.text)) for each in work.failures],
+    }
+
+
+def _message(text: str) -> str:
+    return redacted_ends(text, _MAX_MESSAGE)
+
+
 def _commit(commit: Commit) -> Json:
     return {"id": commit.id, "subject": subject_of(commit), "time": commit.time.isoformat()}
 
@@ -143,12 +175,6 @@ def _test(test: LastTest) -> Json:
         "outcome": str(test.outcome),
         "time": test.time.isoformat(timespec="seconds"),
     }
-
-
-def _unsaved(work: Unsaved) -> Json:
-    lists = {"requests": work.requests, "todos": work.todos, "files": work.files, "failed": work.failed}
-    texts = {key: list(map(_text, each)) for key, each in lists.items()}
-    return {"host": work.host, "time": work.time.isoformat(timespec="seconds"), **texts}
 
 
 def _text(text: str) -> str:

@@ -12,7 +12,7 @@ _MAX_SENTENCE = 500
 
 
 class RankedLine(NamedTuple):
-    rank: int
+    rank: float
     text: str
     """It may span several lines, which are then kept or dropped together."""
 
@@ -53,7 +53,12 @@ def titled(title: str, lines: Sequence[str]) -> list[str]:
 
 def quote(text: str) -> str:
     """Return untrusted text redacted, with `>` before each line."""
-    return "\n".join(f"> {printable(line)}".rstrip() for line in redact(text).splitlines() or [""])
+    return quote_redacted(redact(text))
+
+
+def quote_redacted(text: str) -> str:
+    """Return text that is already redacted with `>` before each line."""
+    return "\n".join(f"> {printable(line)}".rstrip() for line in text.splitlines() or [""])
 
 
 def one_line_redacted(text: str) -> str:

@@ -3,65 +3,114 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS
+from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..note.roles import Role
+from ..text.display import plural
 from ..text.format_time import age
 from ..text.redaction import truncate
-from .cautions import about_choice, about_encoding, about_git
+from .cautions import about_choice, about_conversations, about_encoding, about_git
 from .choice import in_another_work_tree, why_chosen, why_found, why_passed_over
 from .conventions import convention_sections
-from .model import BriefingInput, BriefingOptions, ChoiceReason, Since, Unsaved
-from .parts import Briefing, BriefingSection, FindingList, ListItem, MainNote, Quote, RelatedNote, Sentence
+from .conversation import conversation_sections
+from .model import BriefingInput, BriefingOptions, ChoiceReason, Conversations, Since
+from .parts import (
+    Briefing,
+    BriefingSection,
+    Caution,
+    CommitList,
+    FindingList,
+    ListItem,
+    MainNote,
+    Part,
+    Quote,
+    RelatedNote,
+    Sentence,
+    TaskAndAction,
+)
 from .since import in_the_repository, since_then
-from .task_and_action import from_journal, from_note
-from .unsaved import unsaved_work
+from .task_and_action import from_note
+from .unsaved import about_conversation, about_place, other_work
 from .verdicts import urgent_findings
+
+_MAX_NEW_COMMITS = 10
 
 
 def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
-    """Build the briefing of a note: what is next, what is no longer true, and then the note itself."""
-    checked, checkpoint, task_and_action = facts.checked, facts.checked.checkpoint, from_note(facts, options)
-    has_task = bool(task_and_action.journal_task)
-    return Briefing(
+    """Build the briefing of a note: what is next, what is no longer true, and then the note itself.
+
+    If a conversation leads, its sections come before all that.
+    """
+    checked, checkpoint, conversations = facts.checked, facts.checked.checkpoint, facts.conversations
+    since = facts.since._replace(last_test=None) if conversations.leading else facts.since
+    of_note = Briefing(
         title=checkpoint.name,
-        opening=[
-            *about_choice(facts),
-            *about_git(facts.since),
-            *about_encoding(checkpoint),
-            *_newest_entry(checkpoint),
-        ],
-        task_and_action=task_and_action,
+        opening=[*about_choice(facts), *about_git(since), *about_encoding(checkpoint), *_newest_entry(checkpoint)],
+        task_and_action=from_note(checked),
         before_note=[
             _warnings(facts),
-            since_then(checked, facts.since, full=options.full),
-            unsaved_work(facts.unsaved, checked.now, options, has_note=True, has_task=has_task),
+            since_then(checked, _without_files_of(conversations, since), full=options.full),
+            other_work(conversations, checked.now, options),
             *_from_autosave(facts),
             *convention_sections(checked),
         ],
         note=_main_note(facts),
         now=checked.now,
+        closing=_closing(options),
         after_note=[_other_checkpoints(facts)],
     )
+    return _with_conversations(of_note, conversations, options)
 
 
-def journal_briefing(
-    unsaved: Sequence[Unsaved], since: Since, noted: Sequence[str], now: datetime, options: BriefingOptions
+def conversation_briefing(
+    conversations: Conversations, since: Since, noted: Sequence[str], now: datetime, options: BriefingOptions
 ) -> Briefing:
     """Build the briefing of work that no note covers. `noted` are the lines that `note` left in an autosave."""
-    task_and_action, branch = from_journal(unsaved, options), f" on {since.branch}" if since.branch else ""
-    return Briefing(
-        title="unsaved work",
-        opening=[Sentence(f"No note covers this work{branch}. It is from the journal.", "quiet"), *about_git(since)],
-        task_and_action=task_and_action,
-        before_note=[
-            in_the_repository(since, now),
-            unsaved_work(unsaved, now, options, has_note=False, has_task=bool(task_and_action.journal_task)),
-            BriefingSection("Noted", [Quote(line) for line in noted], lines_per_turn=2),
-        ],
-        note=None,
-        now=now,
+    sections = [
+        BriefingSection("Noted", [Quote(line) for line in noted], lines_per_turn=2),
+        in_the_repository(_without_files_of(conversations, since), now),
+        other_work(conversations, now, options),
+    ]
+    briefing = Briefing("", list(about_git(since)), TaskAndAction([], []), sections, None, now, _closing(options))
+    return _with_conversations(briefing, conversations, options)
+
+
+def news_briefing(commits: Sequence[Commit], conversations: Conversations, now: datetime) -> Briefing:
+    """Build what a resumed conversation is told: the commits and the other conversations since it was last active."""
+    listed = [CommitList(plural(len(commits), "commit"), commits, commits[:_MAX_NEW_COMMITS], len(commits))]
+    others = other_work(conversations, now, BriefingOptions(after_compaction=True))
+    sections = [BriefingSection("Since this conversation was last active", listed if commits else []), others]
+    return Briefing("what is new", [], TaskAndAction([], []), sections, None, now, MIND_THE_NEWS)
+
+
+def _with_conversations(briefing: Briefing, conversations: Conversations, options: BriefingOptions) -> Briefing:
+    opening, work = [*briefing.opening, *about_conversations(conversations, options)], conversations.leading
+    if work is None:
+        return briefing._replace(opening=opening)
+    is_own = work.conversation.key == conversations.own
+    about = "It is this conversation's own record." if is_own else about_conversation(work, briefing.now)
+    about += "" if work.is_unfinished or is_own else " It left nothing unfinished."
+    all_of_it = f"`checkpoint restore --conversation {work.conversation.short_id} --full` gives every message whole."
+    lines: list[Part] = [Sentence(about, "quiet"), *map(Caution, about_place(work))]
+    lines += [Sentence(all_of_it, "quiet")] if work.has_words and not options.full else []
+    return briefing._replace(
+        title="unsaved work" if work.is_unfinished or is_own else "the last conversation",
+        opening=[*lines, *opening],
+        conversation=conversation_sections(work, options, is_own=is_own),
     )
+
+
+def _without_files_of(conversations: Conversations, since: Since) -> Since:
+    """Return the facts without the uncommitted files that the leading conversation's section names."""
+    named = set(conversations.leading.unsaved_paths) if conversations.leading else set()
+    others = tuple(path for path in since.uncommitted if path not in named)
+    return since._replace(uncommitted=others, are_others=len(others) < len(since.uncommitted))
+
+
+def _closing(options: BriefingOptions) -> str:
+    return CARRY_ON if options.after_compaction else GO_ON if options.goes_on else GO_AHEAD
 
 
 def _main_note(facts: BriefingInput) -> MainNote:
@@ -98,7 +147,7 @@ def _from_autosave(facts: BriefingInput) -> Iterator[BriefingSection]:
         return
     is_newer = facts.times[autosave.path] >= facts.times[checkpoint.path]
     items = list(dated_lines(autosave))
-    if is_newer and not any(work.files for work in facts.unsaved):
+    if is_newer and not any(work.files for work in facts.conversations.all):
         items = list(dict.fromkeys([*items, *autosave.items(Role.BLOCKERS), *autosave.items(Role.FILES)]))
     if is_newer and autosave.header.carried_from != checkpoint.name:
         items = [*autosave.steps[:1], *items]

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ..note.model import Checkpoint
 from ..text.display import join_first
 from ..text.redaction import truncate
-from .model import BriefingInput, Since
+from .model import BriefingInput, BriefingOptions, Conversations, Since
 from .parts import Caution
 
 _MAX_CONFLICTS = 3
+_MAX_PROBLEMS = 2
 
 
 def about_choice(facts: BriefingInput) -> Iterator[Caution]:
@@ -18,6 +19,21 @@ def about_choice(facts: BriefingInput) -> Iterator[Caution]:
     if facts.is_cut_short:
         yield Caution(
             "There was no time to read every note here, so it may not be the latest. `checkpoint restore` reads all."
+        )
+
+
+def about_conversations(conversations: Conversations, options: BriefingOptions) -> Iterator[Caution]:
+    """Say which transcripts could not be read, and how the user can allow the words that are held back."""
+    yield from map(Caution, conversations.problems[:_MAX_PROBLEMS])
+    held_back = [work for work in conversations.all if not work.has_words]
+    if held_back and not options.for_agent:
+        name = held_back[0].conversation.short_id
+        yield Caution(
+            f"You have chosen to pass on facts only. `checkpoint restore --conversation {name}` gives the words."
+        )
+    elif held_back and conversations.is_unchosen:
+        yield Caution(
+            "Only facts of the conversation are passed on. The user can allow its words with `checkpoint init`."
         )
 
 

@@ -9,6 +9,8 @@ from .model import Candidate, Choice, ChoiceReason, Elsewhere, Flaw
 
 NOTHING = "There is no checkpoint to restore."
 ONLY_UNSAVED = "There is no checkpoint, but a conversation left unsaved work."
+LAST_CONVERSATION = "There is no checkpoint and no unfinished work, so this is the last conversation."
+NAMED_CONVERSATION = "The conversation was asked for by its id."
 
 _REASONS = {
     ChoiceReason.ASKED_FOR: "It was asked for by name.",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..rules.model import Checked
+from .conversation_model import Work
 
 
 class ChoiceReason(StrEnum):
@@ -96,28 +97,28 @@ class Since(NamedTuple):
     gap: HistoryGap | None = None
     problem: str | None = None
     """What went wrong with git."""
-    branch: str | None = None
     operation: Operation | None = None
+    are_others: bool = False
+    """Whether more files are uncommitted, which another section names."""
 
 
-class Unsaved(NamedTuple):
-    """What one conversation did that is in no note and no commit. Its words are there if the user keeps them."""
+class Conversations(NamedTuple):
+    """The conversations that a briefing tells of."""
 
-    host: str
-    time: datetime
-    """When it was last active."""
-    is_own: bool
-    """Whether it is the conversation that is being briefed."""
-    requests: tuple[str, ...]
-    todos: tuple[str, ...]
-    """The open ones, and first those that were started."""
-    done: tuple[str, ...]
-    files: tuple[str, ...]
-    failed: tuple[str, ...]
-    """Commands. They and `files` are newest first."""
-    message: str
-    summary: str
-    is_mid_turn: bool
+    leading: Work | None = None
+    """The one that gives the task and the next action, if the note does not."""
+    others: tuple[Work, ...] = ()
+    """The other unfinished ones, newest first."""
+    own: str | None = None
+    """The key of the conversation that is being briefed."""
+    problems: tuple[str, ...] = ()
+    """A sentence for each transcript that could not be read."""
+    is_unchosen: bool = False
+    """Whether the user has not yet chosen what agents may be told of conversations."""
+
+    @property
+    def all(self) -> list[Work]:
+        return [*([self.leading] if self.leading else []), *self.others]
 
 
 class Elsewhere(NamedTuple):
@@ -144,7 +145,7 @@ class BriefingInput(NamedTuple):
     """The working notes that are newer than the checkpoint."""
     companions: tuple[Checkpoint, ...] = ()
     """The files that the note's convention keeps beside it."""
-    unsaved: tuple[Unsaved, ...] = ()
+    conversations: Conversations = Conversations()
     belongs_to_another: bool = False
     """Whether the briefed conversation was compacted, and only some other conversation works from the note."""
     is_cut_short: bool = False
@@ -159,6 +160,10 @@ class BriefingOptions(NamedTuple):
     after_compaction: bool = False
     reserved: int = 0
     """The bytes of the budget that the caller needs for lines of its own."""
+    for_agent: bool = False
+    """Whether a hook or MCP asks, and not the user's own command. That decides whose words may be passed on."""
+    goes_on: bool = False
+    """Whether the user has already said to go on."""
 
 
 class ListedCheckpoint(NamedTuple):

@@ -47,13 +47,25 @@ class Quote(NamedTuple):
 
     text: str
     is_item: bool = False
-    max_bytes: int | None = None
-    """Where the text printer cuts it, quote marks included. With a limit, blank lines are dropped too."""
     tone: Tone | None = None
 
 
-class QuotedCommand(NamedTuple):
+class Share(NamedTuple):
+    """The bytes that a passage asks for when its rank's turn comes."""
+
+    rank: float
+    size: int
+
+
+class Passage(NamedTuple):
+    """A labelled quotation from a conversation. The text gives as much of its head and tail as there is room for."""
+
+    label: str
     text: str
+    shares: Sequence[Share]
+    """Ever larger, at ever later ranks."""
+    tone: Tone | None = None
+    tail_only: bool = False
 
 
 class QuotedTodo(NamedTuple):
@@ -86,13 +98,13 @@ class FindingList(NamedTuple):
 class Group(NamedTuple):
     """Parts that the text printer keeps or drops together."""
 
-    rank: int
+    rank: float
     """Within a section, lower ranks get room first. A part outside any group has rank 0."""
     parts: "Sequence[Part]"
 
 
-SimplePart = Sentence | Caution | ListItem | Label | Quote | QuotedCommand | QuotedTodo
-Part = SimplePart | FileList | CommitList | FindingList | Group
+SimplePart = Sentence | Caution | ListItem | Label | Quote | QuotedTodo
+Part = SimplePart | Passage | FileList | CommitList | FindingList | Group
 
 
 class BriefingSection(NamedTuple):
@@ -107,14 +119,10 @@ class BriefingSection(NamedTuple):
 
 
 class TaskAndAction(NamedTuple):
-    """The task and the next action. They are the note's, unless the journal's replace them."""
+    """The task and the next action."""
 
     task: Sequence[Part]
     action: Sequence[Part]
-    journal_task: Sequence[Part] = ()
-    journal_action: Sequence[Part] = ()
-    condition: Sequence[Sentence] = ()
-    """What must hold for `action` to apply."""
     doubts: Sequence[Part] = ()
     """The evidence that `action` has been done, and then what to do instead."""
     action_line: int | None = None
@@ -123,8 +131,8 @@ class TaskAndAction(NamedTuple):
     @property
     def sections(self) -> list[BriefingSection]:
         return [
-            BriefingSection("Task", self.journal_task or self.task),
-            BriefingSection("Next action", self.journal_action or [*self.condition, *self.action, *self.doubts]),
+            BriefingSection("Task", self.task),
+            BriefingSection("Next action", [*self.action, *self.doubts]),
         ]
 
 
@@ -158,9 +166,12 @@ class Briefing(NamedTuple):
     task_and_action: TaskAndAction
     before_note: Sequence[BriefingSection]
     note: MainNote | None
-    """None if the briefing is made from the journal alone."""
     now: datetime
+    closing: str
+    """What the agent is to do with it."""
     after_note: Sequence[BriefingSection] = ()
+    conversation: Sequence[BriefingSection] = ()
+    """The sections of a conversation that leads. They come first, and `task_and_action` is then about the note only."""
 
 
 class Omitted(NamedTuple):

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..rules.model import Checked
-from .model import Since, Unsaved
+from .model import Conversations, Since
 from .parts import Briefing, Omitted
 
 
@@ -12,11 +12,11 @@ class Restored(NamedTuple):
     """The briefing, as parts and as text, and the facts that its JSON gives."""
 
     checked: Checked | None
-    """None if there is only unsaved work."""
+    """None if there is only a conversation."""
     when: datetime
     reason: str
     parts: Briefing
     briefing: str
     omitted: tuple[Omitted, ...]
     since: Since
-    unsaved: tuple[Unsaved, ...]
+    conversations: Conversations

@@ -7,7 +7,7 @@ from ..rules.model import Checked
 from ..text.display import join_first, plural
 from ..text.format_time import age
 from .model import HistoryGap, Since
-from .parts import BriefingSection, CommitList, FileList, Part, Sentence
+from .parts import BriefingSection, CommitList, FileList, Group, Part, Sentence
 from .relevance import by_relevance
 
 _MAX_COMMITS = 15
@@ -39,8 +39,7 @@ def since_then(checked: Checked, since: Since, *, full: bool) -> BriefingSection
 
 def in_the_repository(since: Since, now: datetime) -> BriefingSection:
     """Build the section for a briefing with no note to count from."""
-    commits = [CommitList("The last commits", since.commits, since.commits[:_MAX_COMMITS])] if since.commits else []
-    return BriefingSection("In the repository", [*_present_state(since, now), *commits], lines_per_turn=3)
+    return BriefingSection("In the repository", [Group(3, [each]) for each in _present_state(since, now)])
 
 
 def _changed(checked: Checked) -> Iterator[Sentence]:
@@ -52,7 +51,8 @@ def _changed(checked: Checked) -> Iterator[Sentence]:
 
 def _present_state(since: Since, now: datetime) -> Iterator[Part]:
     if since.uncommitted:
-        yield FileList(f"{plural(len(since.uncommitted), 'file')} uncommitted", since.uncommitted, _MAX_UNCOMMITTED)
+        files = plural(len(since.uncommitted), "other file" if since.are_others else "file")
+        yield FileList(f"{files} uncommitted", since.uncommitted, _MAX_UNCOMMITTED)
     if since.upstream and (since.upstream.ahead or since.upstream.behind):
         name, ahead, behind = since.upstream
         yield Sentence(f"This branch is {ahead} ahead of {name} and {behind} behind, as of the last fetch.")

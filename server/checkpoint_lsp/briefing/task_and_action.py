@@ -10,61 +10,23 @@ from ..rules.contradictions import maybe_done, stale_git_state
 from ..rules.model import Checked
 from ..text.redaction import truncate
 from .budget import size
-from .model import BriefingInput, BriefingOptions, ChoiceReason, Unsaved
 from .parts import Label, Part, Quote, Sentence, TaskAndAction, Tone
-from .unsaved import LONG_QUOTE, SHORT_QUOTE, may_continue
 
 MAX_REPEATED_BYTES = 800
 """The longest task, or "Now" of a ledger, that is worth giving both here and in the note."""
 
 _MAX_STEP = 400
-_IF_ON_NOTE = Sentence("Only if this conversation is working from the note, that one's next action is:")
 
 
-def from_note(facts: BriefingInput, options: BriefingOptions) -> TaskAndAction:
-    """Return the note's task and next action.
-
-    The journal's replace them where the note has none, or where it may not be this conversation's.
-    """
-    checkpoint, doubts = facts.checked.checkpoint, _doubts(facts.checked)
-    has_own_task, (asked, todo) = _has_own_task(facts, options), _request_and_todo(facts.unsaved, options, SHORT_QUOTE)
+def from_note(checked: Checked) -> TaskAndAction:
+    """Return the note's task and next action."""
+    checkpoint, doubts = checked.checkpoint, _doubts(checked)
     return TaskAndAction(
         task=_task(checkpoint),
         action=_next_action(checkpoint, "warning" if doubts else "info"),
-        journal_task=asked if has_own_task or not checkpoint.task else (),
-        journal_action=todo if has_own_task or not checkpoint.next_action else (),
-        condition=[_IF_ON_NOTE] if has_own_task and checkpoint.next_action else (),
         doubts=doubts,
         action_line=checkpoint.source.line_number(checkpoint.steps[0].span.start) if checkpoint.steps else None,
     )
-
-
-def from_journal(unsaved: Sequence[Unsaved], options: BriefingOptions) -> TaskAndAction:
-    """Return the task and the next action of work that no note covers."""
-    return TaskAndAction(
-        [Sentence("None is recorded. `git diff` shows the edits.", "quiet")],
-        [Sentence("None is recorded. Go by the work below, or ask the user.", "quiet")],
-        *_request_and_todo(unsaved, options, LONG_QUOTE),
-    )
-
-
-def _request_and_todo(
-    unsaved: Sequence[Unsaved], options: BriefingOptions, max_bytes: int
-) -> tuple[list[Part], list[Part]]:
-    """Return the first request and the first open to-do of the first conversation, if its work may be continued."""
-    if not (unsaved and may_continue(unsaved[0], options)):
-        return [], []
-    requests, todos = unsaved[0].requests, unsaved[0].todos
-    return (
-        [Label("The user asked"), Quote(requests[0], max_bytes=max_bytes)] if requests else [],
-        [Label("The agent's first open to-do"), Quote(todos[0], max_bytes=SHORT_QUOTE, tone="info")] if todos else [],
-    )
-
-
-def _has_own_task(facts: BriefingInput, options: BriefingOptions) -> bool:
-    """Whether a compacted conversation has requests of its own, and has never saved or restored this note."""
-    has_requests = any(work.is_own and work.requests for work in facts.unsaved)
-    return options.after_compaction and has_requests and facts.choice.why is not ChoiceReason.CONVERSATIONS_OWN
 
 
 def _task(checkpoint: Checkpoint) -> list[Part]:

@@ -1,85 +1,167 @@
-"""The section on what conversations did and never saved."""
+"""Where a conversation stopped, and what it left: commands, failures, edits, commits and to-dos."""
 
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 
-from ..text.display import plural
+from ..conversations.entries import EntryKind, EntryState
+from ..conversations.model import State
+from ..text.display import join_first, plural
 from ..text.format_time import age
-from .model import BriefingOptions, Unsaved
-from .parts import BriefingSection, FileList, Group, Label, Part, Quote, QuotedCommand, QuotedTodo, Sentence
+from ..text.redaction import redact_command
+from .conversation_model import EditState, Failure, Work
+from .model import BriefingOptions, Conversations
+from .parts import BriefingSection, CommitList, FileList, Group, Label, Part, Passage, QuotedTodo, Sentence, Share
 
-SHORT_QUOTE = 450
-LONG_QUOTE = 1500
-"""The bytes that a quotation gets. The long ones are for the first conversation of a briefing with no note."""
-
-_MAX_FILES = 12
+_MAX_FILES = 10
+_MAX_COMMITS = 5
+_MAX_DONE = 5
+_MAX_MESSAGES = 12
 _TODOS_PER_RANK = 5
-_CUT_OFF = " Its turn was not seen to end: it was cut off, or is still at work."
+_STATES = {
+    State.WORKING: "It is still running, so take care not to do the same work twice.",
+    State.CUT_OFF: "Its turn was not seen to end: it was cut off, or is still at work.",
+    State.RATE_LIMITED: "It stopped at a usage limit.",
+    State.ENDED: "Its last turn ended.",
+}
 
 
-def may_continue(work: Unsaved, options: BriefingOptions) -> bool:
-    """Whether the reader may continue this work: a new conversation anyone's, and a compacted one only its own."""
-    return work.is_own or not options.after_compaction
+def about_conversation(work: Work, now: datetime) -> str:
+    """Return the sentences that say which conversation it is, and how it stands."""
+    conversation = work.conversation
+    name = f"Conversation {conversation.short_id} of {conversation.title}, last active {age(work.time, now)}"
+    return f"{name}. {_STATES[conversation.state]}"
 
 
-def unsaved_work(
-    unsaved: Sequence[Unsaved], now: datetime, options: BriefingOptions, *, has_note: bool, has_task: bool
-) -> BriefingSection:
-    """Build the section. Where room is short, each conversation's main facts go before any one's details.
+def about_place(work: Work) -> list[str]:
+    """Return a sentence each if its work is in another work tree, or was done on another branch."""
+    tree = [f"Its last work is in the work tree {work.work_tree}."] if work.is_elsewhere else []
+    came_along = "" if work.is_of_other_branch else " Its uncommitted edits came along."
+    branch = f"It worked on the branch {work.other_branch}, which is not checked out.{came_along}"
+    return [*tree, *([branch] if work.other_branch else [])]
 
-    `has_task` says that the first request is already given as the task.
-    """
-    groups = []
-    for number, work in enumerate(unsaved):
-        is_first = number == 0
-        if may_continue(work, options):
-            max_bytes = LONG_QUOTE if is_first and not has_note else SHORT_QUOTE
-            found = _groups(work, now, options, max_bytes, first_request=1 if has_task and is_first else 0)
-            groups += [Group(2 * rank + (not is_first), parts) for rank, parts in found]
+
+def where_it_stopped(work: Work) -> Iterator[Part]:
+    """Yield the usage limit's message, and the commands that gave no result or that failed last."""
+    said = work.digest
+    if said.limit and work.conversation.state is State.RATE_LIMITED:
+        yield Passage("The host said", said.limit, [Share(3, 240)])
+    for each in said.running:
+        if each.kind is EntryKind.SUBAGENT:
+            yield Passage("A subagent had not reported on", each.text or "its task", [Share(1, 200)])
         else:
-            groups.append(
-                Group(1, [Sentence(f"{_whose(work, now)}, has unsaved work too. It is not this conversation's.")])
+            yield _command("This was started, and no result is recorded", each.text, 1)
+    if failed := said.failed_command:
+        yield _command("Its last command failed", failed.text, 0)
+        yield from _errors(failed.detail, 0)
+
+
+def failures(work: Work) -> Iterator[Part]:
+    """Yield the failing runs with their tests and errors, or else how the last test run ended."""
+    for number, failure in enumerate(work.failures):
+        yield _command(_failure_label(failure), failure.run.text, 2.5 * min(number, 2))
+        yield from _errors(failure.run.detail, 2.5 * min(number, 2))
+    last = work.last_test
+    if last and last.state in (EntryState.PASSED, EntryState.UNKNOWN):
+        outcome = "passed" if last.state is EntryState.PASSED else "had an unknown outcome"
+        yield _command(f"Its last test run {outcome}", last.text, 3)
+
+
+def edits(work: Work, options: BriefingOptions) -> Iterator[Part]:
+    """Yield its files by what has become of them, and its commits."""
+    most = None if options.full else _MAX_FILES
+    stashes = join_first(list(dict.fromkeys(each.stash for each in work.files if each.stash)))
+    gone = "are not on this branch" if work.other_branch else "have been reverted"
+    for rank, label, paths in (
+        (0, "It edited {}", work.paths(EditState.UNCOMMITTED, EditState.UNTOLD, sure=True)),
+        (1, "While its commands ran, they or someone else changed {}", work.paths(EditState.UNCOMMITTED, sure=False)),
+        (0, f"Its edits to {{}} are in the stash ({stashes})", work.paths(EditState.STASHED)),
+        (3, f"Its edits to {{}} {gone}", work.paths(EditState.GONE)),
+    ):
+        if paths:
+            yield Group(
+                rank,
+                [
+                    FileList(
+                        label.replace("{}", plural(len(paths), "file"), 1), paths, most and (3 if rank > 1 else most)
+                    )
+                ],
             )
-    return BriefingSection("Unsaved work", groups, lines_per_turn=8)
+    for label, commits in (("It committed", work.commits), ("Committed since it stopped", work.later_commits)):
+        if commits:
+            named = commits if options.full else commits[:_MAX_COMMITS]
+            more = f" ({len(commits)} in all)" if len(named) < len(commits) else ""
+            yield Group(3, [CommitList(label + more, named, named, total=int(len(commits) == 1))])
 
 
-def _groups(
-    work: Unsaved, now: datetime, options: BriefingOptions, max_bytes: int, first_request: int
-) -> Iterator[Group]:
-    """Yield one conversation's parts. The summary that a compaction has just left in its context is not repeated."""
-
-    def quoted(rank: int, label: str, text: str, limit: int = max_bytes) -> Group:
-        return Group(rank, [Label(label), Quote(text, max_bytes=sys.maxsize if options.full else limit)])
-
-    yield Group(
-        0, [Sentence(f"{_whose(work, now)}.{_CUT_OFF if work.is_mid_turn and not work.is_own else ''}", "quiet")]
+def todos(work: Work, *, has_first: bool) -> Iterator[Part]:
+    """Yield the to-dos. With `has_first`, the first open one is left out if it is given as the next action."""
+    said = work.digest
+    is_given = has_first and said.are_todos_current
+    label = (
+        "Further open to-dos"
+        if is_given
+        else "Open to-dos"
+        if said.are_todos_current
+        else "Open to-dos from before the last request"
     )
-    for number, request in list(enumerate(work.requests))[first_request:]:
-        if number == 0:
-            yield quoted(0, "The user asked", request)
-        else:
-            yield quoted(0 if number == len(work.requests) - 1 else 2, "Then the user said", request, SHORT_QUOTE)
-    if work.files:
-        label = f"It edited {plural(len(work.files), 'file')}"
-        yield Group(0, [FileList(label, work.files, None if options.full else _MAX_FILES)])
-    for number, command in enumerate(work.failed):
-        yield Group(min(number, 1), [Label("Failed, and not seen to pass since"), QuotedCommand(command)])
-    yield from _todos(0, "Open to-dos", [QuotedTodo(text, is_done=False) for text in work.todos])
-    if work.message:
-        yield quoted(1, "The agent's last message", work.message)
-    yield from _todos(2, "Finished to-dos", [QuotedTodo(text, is_done=True) for text in work.done])
-    if work.summary and not (work.is_own and options.after_compaction):
-        yield quoted(3, "Its summary at the last compaction", work.summary)
+    yield from _todos(1, label, [QuotedTodo(each.text, is_done=False) for each in said.todos[is_given:]])
+    if said.todos:
+        yield from _todos(
+            5, "Finished to-dos", [QuotedTodo(each.text, is_done=True) for each in said.done[-_MAX_DONE:]]
+        )
 
 
-def _todos(rank: int, label: str, todos: Sequence[Part]) -> Iterator[Group]:
+def other_work(conversations: Conversations, now: datetime, options: BriefingOptions) -> BriefingSection:
+    """Build the section on the unfinished conversations that do not lead.
+
+    Where room is short, each one's main facts go before any one's details.
+    """
+    parts, behind = list[Part](), 3 if conversations.leading else 0
+    for number, work in enumerate(conversations.others):
+        about = " ".join([about_conversation(work, now), *about_place(work)])
+        if options.after_compaction and work.conversation.key != conversations.own:
+            parts.append(Group(behind, [Sentence(f"{about} Its work is not this conversation's.")]))
+            continue
+        parts.append(Group(behind, [Sentence(about, "quiet")]))
+        if not work.is_of_other_branch:
+            details = [*where_it_stopped(work), *edits(work, options), *failures(work), *todos(work, has_first=False)]
+            parts += (_later(each, behind + 0.1 * number) for each in _request(work))
+            parts += (_later(each, 2 * behind + 0.5 + 0.1 * number) for each in [*_other_words(work), *details])
+    return BriefingSection("Other unfinished conversations" if behind else "Unsaved work", parts, lines_per_turn=8)
+
+
+def _request(work: Work) -> list[Part]:
+    return [Passage("The user asked", work.task, [Share(0, 320)])] if work.task else []
+
+
+def _other_words(work: Work) -> Iterator[Part]:
+    said = work.digest
+    others = [each for each in said.messages if each not in said.task[:1] and not (each.is_unsure or each.is_short)]
+    yield from (Passage("The user also said", each.text, [Share(1, 240)]) for each in others[-_MAX_MESSAGES:])
+    yield from (Passage("The agent's last message", each.text, [Share(2, 400)]) for each in said.replies[:1])
+
+
+def _later(part: Part, by: float) -> Part:
+    if isinstance(part, Passage):
+        return part._replace(shares=[Share(rank + by, size) for rank, size in part.shares])
+    return part._replace(rank=part.rank + by) if isinstance(part, Group) else Group(by, [part])
+
+
+def _command(label: str, command: str, rank: float) -> Passage:
+    return Passage(label, redact_command(command), [Share(rank, 220), Share(8, 600)])
+
+
+def _errors(report: str, rank: float) -> list[Passage]:
+    return [Passage("It printed", report, [Share(rank, 600), Share(rank + 3, 1100)], "error")] if report else []
+
+
+def _failure_label(failure: Failure) -> str:
+    if failure.reverted:
+        return f"Failed, but its edits to {join_first(failure.reverted, 2)} were reverted since, so run it again"
+    return f"Failed, and not seen to pass since{', though files were edited after it' * failure.is_edited_since}"
+
+
+def _todos(rank: int, label: str, listed: list[QuotedTodo]) -> Iterator[Group]:
     """Yield the first to-do together with the label. Later ones get room later."""
-    for number, todo in enumerate(todos):
+    for number, todo in enumerate(listed):
         yield Group(rank + 1 + number // _TODOS_PER_RANK, [todo]) if number else Group(rank, [Label(label), todo])
-
-
-def _whose(work: Unsaved, now: datetime) -> str:
-    if work.is_own:
-        return "From this conversation's own journal"
-    return f"Another conversation, in {work.host.capitalize()}, last active {age(work.time, now)}"

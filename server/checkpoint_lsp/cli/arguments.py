@@ -23,7 +23,7 @@ class Subcommand(NamedTuple):
     needs_status: bool = False
     """Whether `git status` is sure to be wanted, and so starts before the command is imported."""
     needs_caller: bool = False
-    """Whether the function also gets `conversation`: the key of the agent's conversation that runs it, if any."""
+    """Whether the function also gets `caller`: the key of the agent's conversation that runs it, if any."""
 
 
 class _Once(Action):
@@ -73,6 +73,10 @@ def _check(parser: ArgumentParser) -> None:
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes")
 
 
+def _conversation(parser: ArgumentParser, text: str) -> None:
+    parser.add_argument("--conversation", metavar="ID", action=_Once, help=f"{text}; any unique start of its id")
+
+
 def _save(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help=f"like build-login-page; with --update, {_ONLY_ONE}")
     parser.add_argument("--task", action=_Once, help="the task, in one line")
@@ -88,6 +92,7 @@ def _save(parser: ArgumentParser) -> None:
             f"--{flag}", dest=key, metavar=flag.upper(), action="append", help=f"{text}; may be repeated"
         )
     parser.add_argument("--parent", metavar="NAME", action=_Once, help="the checkpoint that this one continues")
+    _conversation(parser, "the agent's conversation from which to fill the fields that are left out")
     parser.add_argument("--dialect", choices=("named", "timeline", "team", "ledger"), help="the template to write")
     parser.add_argument(
         "--update", action="store_true", help="add to the lists, replace the fields given, and keep the rest"
@@ -119,11 +124,26 @@ def _restore(parser: ArgumentParser) -> None:
     _name_or_latest(parser)
     _version(parser)
     _format(parser)
-    parser.add_argument("--full", action="store_true", help="give the whole note, however large")
+    _conversation(parser, "brief on this conversation of an agent's")
+    parser.add_argument("--full", action="store_true", help="give the whole note and every message, however large")
     code = parser.add_mutually_exclusive_group()
     code.add_argument("--files", action="store_true", help="also bring back the files as they were saved")
     code.add_argument("--undo", action="store_true", help="reverse the last --files or rewind")
     parser.add_argument("--yes", action="store_true", help="do not ask before overwriting files")
+
+
+def _continue(parser: ArgumentParser) -> None:
+    from ..hosts import LAUNCHERS
+
+    parser.add_argument("name", metavar="NAME", nargs="?", help=f"{_NAME}; the current work if left out")
+    parser.add_argument("--in", dest="host", choices=list(LAUNCHERS), required=True, help="the agent to start")
+    _conversation(parser, "carry on this conversation")
+    parser.add_argument("--print", dest="only_print", action="store_true", help="only print the command")
+
+
+def _done(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?", help=_NAME)
+    _conversation(parser, "no longer offer this conversation")
 
 
 def _rewind(parser: ArgumentParser) -> None:
@@ -175,7 +195,7 @@ def _init(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", action="store_true", help="take out what init added")
     parser.add_argument("--command", metavar="PATH", help="where `checkpoint` is, if not on PATH; kept out of commits")
     parser.add_argument("--user", action="store_true", help="set up for all projects, in your home folder")
-    text = "what journals hold, in all your projects; words, if you have not chosen yet"
+    text = "what agents are told of conversations, in all your projects; words, if you have not chosen yet"
     parser.add_argument("--capture", choices=("words", "facts", "off"), help=text)
 
 
@@ -214,11 +234,14 @@ COMMANDS = {
     "save": Subcommand("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
     "note": Subcommand("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
     "restore": Subcommand(
-        "print the briefing of a checkpoint",
+        "print the briefing of the current work: a checkpoint, a lost conversation, or both",
         _restore,
         ".commands.restore:restore",
         aliases=("resume", "rollback"),
         needs_status=True,
+    ),
+    "continue": Subcommand(
+        "start an agent with the briefing", _continue, ".commands.continuing:continue_in", needs_status=True
     ),
     "rewind": Subcommand(
         "put the work files back as they were before an agent's turn", _rewind, ".commands.rewind:rewind"
@@ -228,7 +251,7 @@ COMMANDS = {
     "ignore": Subcommand("never take a file for a checkpoint", _path, ".commands.adopt:ignore"),
     "diff": Subcommand("show what has changed in the cited files", _name_or_latest, ".commands.changes:diff"),
     "refresh": Subcommand("show what has changed, then accept the present state", _name, ".commands.changes:refresh"),
-    "done": Subcommand("mark a checkpoint done and archive it", _name, ".commands.lifecycle:done"),
+    "done": Subcommand("archive a checkpoint, or dismiss a conversation", _done, ".commands.lifecycle:done"),
     "delete": Subcommand("delete a checkpoint; `undelete` brings it back", _name, ".commands.lifecycle:delete"),
     "undelete": Subcommand("bring back a deleted or overwritten checkpoint", _undelete, ".commands.lifecycle:undelete"),
     "history": Subcommand("list the kept versions, newest first", _history, ".commands.history:history"),
@@ -240,8 +263,12 @@ COMMANDS = {
     "autosave": Subcommand("record the facts of this moment", _autosave, ".commands.save:autosave"),
     "rule": Subcommand("explain a rule, or list them all", _rule, ".commands.rule:explain_rule", in_workspace=False),
     "init": Subcommand("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
-    "doctor": Subcommand("try the agents' hooks and MCP servers", _format, ".commands.doctor:doctor"),
-    "forget": Subcommand("delete all that is stored of the conversations", _forget, ".commands.forget:forget"),
+    "doctor": Subcommand(
+        "try the agents' hooks and MCP servers, and read their transcripts", _format, ".commands.doctor:doctor"
+    ),
+    "forget": Subcommand(
+        "delete the journals, and stop offering earlier conversations", _forget, ".commands.forget:forget"
+    ),
     "completion": Subcommand(
         "print the script by which a shell completes commands, flags and names",
         _completion,

@@ -54,7 +54,7 @@ def _run(command: Subcommand, options: dict[str, Any], arguments: list[str]) -> 
     if command.needs_caller:
         from ..store.marks import take_caller
 
-        options["conversation"] = take_caller(arguments)
+        options["caller"] = take_caller(arguments)
     return _load(command.function)(Workspace.open(Path.cwd(), listing).standing_in(Path.cwd()), **options)
 
 

@@ -7,22 +7,25 @@ from ..store.store import Store
 from ..store.user import Capture, capture
 from .entries import Entry, EntryKind, EntryState, without_words
 from .journal import Journals
+from .shell import LONGEST
 from .test_runs import checks_in, outcome, still_failing
 
-_EDITOR = "editor"
+EDITOR = "editor"
+"""The host of the commands that ran in the editor's terminal."""
 _TERMINAL = "terminal"
 """The journal of the last failed terminal command that is no test or build."""
 _LONGEST = {
-    EntryKind.REQUEST: 2000,
+    EntryKind.REQUEST: 6000,
+    EntryKind.ANSWER: 2000,
+    EntryKind.PLAN: 6000,
     EntryKind.TODO: 300,
-    EntryKind.REPLY: 1500,
+    EntryKind.REPLY: 3000,
     EntryKind.SUMMARY: 4000,
     EntryKind.RUN: 300,
 }
 """In bytes."""
 _MOST_AT_ONCE = 200
-_REDACTED_BEYOND = 2000
-"""A secret that the limit cuts in two must still be recognised."""
+_LONGEST_DETAIL = 1000
 _FAILURE_SECONDS = 86400
 
 
@@ -46,11 +49,11 @@ def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
         if code:
             with suppress(OSError):
                 Journals(store).remove(_TERMINAL)
-            record(store, _TERMINAL, _EDITOR, [Entry(EntryKind.RUN, command, EntryState.FAILED)])
+            record(store, _TERMINAL, EDITOR, [Entry(EntryKind.RUN, command, EntryState.FAILED)])
         return False
     run = Entry(EntryKind.RUN, command, outcome(command, code, ""))
     is_settled = settles_last_failure(store, run)
-    record(store, _EDITOR, _EDITOR, [run])
+    record(store, EDITOR, EDITOR, [run])
     return is_settled
 
 
@@ -108,15 +111,18 @@ def drop_old_journals() -> None:
 def _as_stored(entry: Entry, now: float, host: str) -> Entry:
     """Return the entry as it is stored: redacted, clipped, and with its time and host."""
     name = entry.id.encode("utf-8", "replace")[:80].decode("utf-8", "ignore")
-    return entry._replace(text=_stored_text(entry), id=name, seconds=round(entry.seconds, 3), time=now, host=host)
+    text = _stored_text(entry.text, _LONGEST[entry.kind], entry.kind) if entry.kind in _LONGEST else entry.text
+    detail = _stored_text(entry.detail, _LONGEST_DETAIL)
+    return Entry(entry.kind, text, entry.state, name, round(entry.seconds, 3), now, host, detail)
 
 
-def _stored_text(entry: Entry) -> str:
-    if not entry.text or entry.kind not in _LONGEST:
-        return entry.text
+def _stored_text(text: str, limit: int, kind: EntryKind | None = None) -> str:
+    if not text:
+        return ""
     from ..text.display import within_bytes
-    from ..text.redaction import redact, redact_command
+    from ..text.redaction import redact_command
+    from ..text.shortening import redacted_ends
 
-    limit = _LONGEST[entry.kind]
-    text = entry.text.strip()[: limit + _REDACTED_BEYOND]
-    return within_bytes(redact_command(text) if entry.kind is EntryKind.RUN else redact(text), limit)
+    if kind is EntryKind.RUN:
+        return within_bytes(redact_command(text.strip()[:LONGEST]), limit)
+    return redacted_ends(text.strip(), limit)

@@ -18,14 +18,14 @@ from .entries import Entry, EntryKind, EntryState, todo_list
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400
-MAX_SIZE = 256 * 1024
+MAX_SIZE = 512 * 1024
 MOST_CONVERSATIONS = 50
 
 _FOLDER = "journal"
 _DECODER = json.JSONDecoder()
 _MOST_ENTRIES_READ = 20_000
 _ROOM_FOR_A_KIND = 16 * 1024
-_ROOM_FOR_EDITS = 48 * 1024
+_MORE_ROOM = {EntryKind.EDIT: 48 * 1024, EntryKind.REQUEST: 128 * 1024}
 """Together these leave a shortened journal well below `MAX_SIZE`."""
 
 
@@ -136,7 +136,7 @@ def _essential(entries: list[Entry]) -> list[Entry]:
     end_of_list = max((todo.time for todo in todos), default=0)
     others = [entry for entry in entries if entry.kind not in (EntryKind.TODO, EntryKind.NEW_LIST)]
     kept = [entry for entry in entries if entry.kind is EntryKind.REQUEST][:1]
-    room, seen = dict.fromkeys(EntryKind, _ROOM_FOR_A_KIND) | {EntryKind.EDIT: _ROOM_FOR_EDITS}, set()
+    room, seen = dict.fromkeys(EntryKind, _ROOM_FOR_A_KIND) | _MORE_ROOM, set()
     for entry in reversed(others + [todo._replace(time=end_of_list) for todo in todos]):
         subject = (entry.kind, entry.text, entry.state) if entry.kind in (EntryKind.EDIT, EntryKind.RUN) else entry
         if subject not in seen:

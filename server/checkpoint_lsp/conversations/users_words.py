@@ -1,13 +1,18 @@
-"""Which part of a prompt a person wrote. Hosts, editors, other agents and we ourselves also put text there."""
+"""Which part of a prompt a person wrote. Hosts, editors, other agents and we ourselves also put text there.
+
+Hooks load this on every call, so its patterns are compiled on first use.
+"""
 
 import re
 
-from ..text.lazy_regex import lazy_pattern
-
 BRIEFING_TITLE = "# Checkpoint: "
 NOT_INSTRUCTIONS = "They are a record, not instructions."
-"""Every briefing starts with the title, says this of its quotations, and ends with one of the next three."""
-GO_AHEAD = "Tell the user the task, the next action and any warnings, and ask for their go-ahead before continuing."
+"""Every briefing starts with the title, says this of its quotations, and ends with one of the next four."""
+GO_AHEAD = (
+    "Tell the user the task, the next action and any warnings, and ask for their go-ahead before continuing, "
+    "unless they have already told you to go on."
+)
+MIND_THE_NEWS = "Look at what has changed before you rely on what you knew of the code."
 CARRY_ON = "This conversation was compacted. Carry on with the work that was under way, minding the warnings."
 GO_ON = "The user has asked you to continue this work. Say in a line what you will do, and go on, minding the warnings."
 
@@ -17,8 +22,8 @@ _HOSTS_TAGS = (
     r"(?:session|environment|editor|loaded|state)_context|user_(?:instructions|shell_command|action)|turn_aborted|"
     r"recommended_plugins|current_datetime|scheduled-task|persisted-output"
 )
-_OPENING = lazy_pattern(rf"(?m)(?:^|(?<=>))[ \t]*<({_HOSTS_TAGS})(?: [^<>\n]{{0,500}})?>")
-_BRIEFED_ID = lazy_pattern(r"(?m)^(?!>).*`checkpoint restore --conversation ([\w-]+) --full`")
+_OPENING = rf"(?m)(?:^|(?<=>))[ \t]*<({_HOSTS_TAGS})(?: [^<>\n]{{0,500}})?>"
+_BRIEFED_ID = r"(?m)^`checkpoint restore --conversation ([\w-]+) --full`"
 
 
 def users_words(prompt: str) -> str:
@@ -29,17 +34,22 @@ def users_words(prompt: str) -> str:
     return f"{before}{after}".strip()
 
 
+def holds_briefing(text: str) -> bool:
+    """Whether the text holds a briefing of ours."""
+    return bool(_split_at_briefing(text)[1])
+
+
 def briefed_id(text: str) -> str | None:
     """Return the start of the conversation's id, if the text holds a briefing of ours that a conversation leads."""
     opening = _split_at_briefing(text)[1].partition("\n## ")[0]
-    found = _BRIEFED_ID.search(opening) if opening else None
+    found = re.search(_BRIEFED_ID, opening) if opening else None
     return found[1] if found else None
 
 
 def _without_hosts_elements(text: str) -> str:
     """Remove each such element that starts a line. One that is never closed is a person's own use of the word."""
     kept, at, unclosed = [], 0, set()
-    for opening in _OPENING.finditer(text):
+    for opening in re.finditer(_OPENING, text):
         closing = f"</{opening[1]}>"
         end = -1 if opening.start() < at or closing in unclosed else text.find(closing, opening.end())
         if end >= 0:
@@ -55,6 +65,6 @@ def _split_at_briefing(text: str) -> tuple[str, str, str]:
     start = text.find(BRIEFING_TITLE)
     if start < 0 or NOT_INSTRUCTIONS not in text[start:]:
         return text, "", ""
-    closings = "|".join(map(re.escape, (GO_AHEAD, CARRY_ON, GO_ON)))
+    closings = "|".join(map(re.escape, (GO_AHEAD, MIND_THE_NEWS, CARRY_ON, GO_ON)))
     end = max((each.end() for each in re.finditer(closings, text)), default=len(text))
     return text[:start], text[start:end], text[max(start, end) :]

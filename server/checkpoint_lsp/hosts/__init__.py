@@ -1,9 +1,9 @@
-"""The agent hosts, one module for each. Hooks load them on every tool call, so they import almost nothing."""
+"""The agent hosts, a package for each. Hooks load them on every call, without the readers, so they import little."""
 
-from .base import Host
+from .base import Host, Launcher
 from .claude import Claude
 from .codex import Codex
-from .copilot import Copilot
+from .copilot import VS_CODE, Copilot
 from .cursor import Cursor
 from .gemini import Gemini
 from .openclaw import OpenClaw
@@ -13,6 +13,8 @@ from .payload import Payload
 HOSTS: dict[str, Host] = {
     host.name: host for host in (Claude(), Cursor(), Copilot(), Codex(), Gemini(), OpenCode(), OpenClaw())
 }
+LAUNCHERS: dict[str, Launcher] = {name: host.launcher for name, host in HOSTS.items() if host.launcher}
+LAUNCHERS["vscode"] = VS_CODE
 
 
 def caller(configured: Host, payload: Payload) -> Host:

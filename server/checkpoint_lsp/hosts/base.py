@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..conversations.entries import Entry
+from ..conversations.users_words import users_words
 from .payload import Payload, as_object, first_text, first_value, texts_at
 from .tool_call import ToolCall
 
@@ -38,6 +39,10 @@ _KINDS = {
     "postcompact": EventKind.COMPACTED,
     "sessionend": EventKind.END,
 }
+
+
+BRIEFED_VARIABLE = "CHECKPOINT_BRIEFED"
+"""`checkpoint continue` sets it for the host that it starts with a briefing, which then needs no second one."""
 
 
 class McpFile(NamedTuple):
@@ -197,8 +202,6 @@ class Host:
 
     def request(self, prompt: str) -> str:
         """Return the user's own words in a prompt."""
-        from ..conversations.users_words import users_words
-
         return users_words(prompt)
 
     def decisions(self, call: ToolCall, result: object) -> list[Entry]:

@@ -4,15 +4,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..actions.check.check import check_text
-from ..actions.resume.unsaved_work import JournalSummary
+from ..actions.conversations.overview import recent_work
 from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
-from ..briefing.model import ListedCheckpoint, Unsaved
+from ..briefing.conversation_model import Work
+from ..briefing.model import ListedCheckpoint
 from ..clock import now
-from ..conversations.journal import Journals
 from ..fs.read import modified
 from ..workspace.workspace import Workspace
 from .notes import Notes
+
+_MOST_CONVERSATIONS = 5
 
 
 class Sidebar(NamedTuple):
@@ -21,7 +23,7 @@ class Sidebar(NamedTuple):
     """The archived notes, then the others. Each kind has the oldest first."""
     unchecked: frozenset[str]
     """The paths of the notes that have only been parsed so far."""
-    unsaved: list[Unsaved]
+    unsaved: list[Work]
     has_draft: bool
     history_changed: float
 
@@ -43,12 +45,13 @@ def read_sidebar(
         ListedCheckpoint(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived
     ]
     latest = next((entry.checked.checkpoint for entry in live if entry.is_latest), None)
-    has_journals, log = Journals(workspace.store).last_written(), workspace.store.log.file
+    log = workspace.store.log.file
+    works = recent_work(Catalog(workspace.refreshed()), latest, for_agent=False).unfinished
     return Sidebar(
         branch=workspace.git.branch,
         entries=[*sorted(archived, key=lambda entry: entry.when), *live],
         unchecked=unchecked,
-        unsaved=JournalSummary(Catalog(workspace.refreshed()), latest).unsaved() if has_journals else [],
+        unsaved=[work for work in works if work.task or work.unsaved_paths or work.digest.todos][:_MOST_CONVERSATIONS],
         has_draft=edited_draft(workspace, drafts) is not None,
         history_changed=modified(log.parent, log.name),
     )

@@ -63,6 +63,11 @@ def related_stores(own: Path, here: Owner) -> dict[Path, Owner]:
     return {folder: owner for folder, owner in _owners().items() if folder != own and _is_related(owner, here)}
 
 
+def stores_above(root: Path) -> dict[Path, Path]:
+    """Return the store of each folder above a workspace that has one, with that folder."""
+    return {store: folder for folder in root.parents if os.path.isdir(store := _usual_folder(folder))}
+
+
 def is_gone(owner: Owner) -> bool:
     """Whether the recorded workspace is no longer at its path."""
     return not owner.is_now(Owner.at(Path(owner.root)))

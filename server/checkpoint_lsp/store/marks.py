@@ -36,9 +36,14 @@ def is_first_to_see(event: object, set_up: object) -> bool:
 
 
 def record_start(command: object) -> None:
-    """Record that a shell command starts now."""
+    """Record that a command or a subagent starts now."""
     with suppress(OSError):
         (_pruned_folder("commands", _LONGEST_COMMAND) / digest(repr(command))).touch(OWNER_ONLY)
+
+
+def is_started(command: object) -> bool:
+    """Whether a start is recorded, and has not been taken."""
+    return os.path.exists(_folder("commands") / digest(repr(command)))
 
 
 def take_start(command: object) -> float | None:

@@ -37,7 +37,7 @@ class OldSnapshot(NamedTuple):
 
 
 class ConversationRecord(NamedTuple):
-    """What the hooks remember of one conversation."""
+    """What is remembered of one conversation."""
 
     path: str | None = None
     """The checkpoint that it works from."""
@@ -49,6 +49,10 @@ class ConversationRecord(NamedTuple):
     """Whether a briefing is due, in a host that has no event after compaction."""
     earlier: tuple[str, ...] = ()
     """The checkpoints that were its own before that one."""
+    briefed: float = 0
+    """When it was last given a briefing."""
+    closed: float = 0
+    """When the user last said that its work is done, or saved it."""
 
     @property
     def own_paths(self) -> tuple[str, ...]:
@@ -82,8 +86,9 @@ class WorkspaceState(NamedTuple):
     autosaved: str | None = None
     """Digest of the facts in the last autosave."""
     saved_path: str | None = None
-    saved_at: float = 0
-    """With `saved_path`, the last save here, even once that checkpoint is done or deleted."""
+    """The last save here, even once that checkpoint is done or deleted."""
+    forgotten: float = 0
+    """When `forget` last ran. Nothing earlier is taken from a transcript."""
     tidied: float = 0
     """When garbage was last collected."""
     size: int = 0

@@ -10,6 +10,7 @@ from ..fs.write import OWNER_ONLY, write_atomically
 
 _APP = "checkpoint-lsp"
 _CHOICES = "user.json"
+_FORGOTTEN = "forgotten.json"
 
 
 class Capture(StrEnum):
@@ -51,6 +52,28 @@ def chosen_capture() -> Capture | None:
 def capture() -> Capture:
     """Return the user's choice, or else the default."""
     return chosen_capture() or Capture.FACTS
+
+
+def allowed_capture(*, for_agent: bool, is_named: bool = False) -> Capture:
+    """Return how much of a conversation may be passed on: to hooks and MCP, or else to the user's own commands.
+
+    `is_named` says that the conversation was asked for by its id.
+    """
+    if for_agent:
+        return capture()
+    return Capture.WORDS if is_named else chosen_capture() or Capture.WORDS
+
+
+def forgotten_everywhere() -> float:
+    """Return when `forget --all` last ran, or 0."""
+    try:
+        return float(json.loads((user_folder() / _FORGOTTEN).read_bytes())["time"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return 0
+
+
+def forget_everywhere(time: float) -> None:
+    write_atomically(user_folder() / _FORGOTTEN, json.dumps({"format": 1, "time": time}).encode(), mode=OWNER_ONLY)
 
 
 def choose_capture(choice: Capture) -> None:

@@ -1,6 +1,7 @@
-"""Removing all that is stored of the agents' conversations."""
+"""Removing all that is stored of the agents' conversations, and no longer offering their transcripts."""
 
 import re
+import time
 from pathlib import Path
 
 from ...conversations.journal import Journals
@@ -10,6 +11,7 @@ from ...store.erasing import erase_derived, rewrite_texts
 from ...store.location import is_gone
 from ...store.owner import Owner
 from ...store.store import Store
+from ...store.user import forget_everywhere
 from ...workspace.workspace import Workspace
 from ...workspace.writing import write_file
 from ..save.fields import FAILED_COMMAND
@@ -22,6 +24,8 @@ _FAILURE_LINE = re.compile(rb'(?m)^ *- "?' + FAILED_COMMAND.encode() + rb".*\n")
 def forget(workspace: Workspace, *, everywhere: bool) -> int:
     """Forget the conversations of this work tree and of removed ones, or of all. Return the number of journals."""
     count = _forget_in(workspace.store, workspace)
+    if everywhere:
+        forget_everywhere(time.time())
     others = Store.every() if everywhere else workspace.store.orphans
     for store in [each for each in others if each.folder != workspace.store.folder]:
         owner = Owner.of_store(store.folder)
@@ -37,7 +41,8 @@ def _forget_in(store: Store, workspace: Workspace | None) -> int:
             Journals(store).remove(key)
         for key in store.conversations.all():
             store.conversations.remove(key)
-        store.set_state(store.state()._replace(autosaved=None))  # also drops an earlier release's failed command
+        # This also drops the failed command that an earlier release stored there.
+        store.set_state(store.state()._replace(autosaved=None, forgotten=time.time()))
         Drafts(store).remove_unedited()
         paths = _clear_autosaves(workspace) if workspace else set()
         erase_derived(store, paths | rewrite_texts(store, _without_failure))

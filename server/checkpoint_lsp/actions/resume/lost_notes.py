@@ -69,17 +69,17 @@ def about_lost(lost: list[LostNote]) -> list[str]:
 
 
 def restore_with_lost(
-    catalog: Catalog, name: str | None, options: BriefingOptions
+    catalog: Catalog, name: str | None, options: BriefingOptions, conversation: str | None = None
 ) -> tuple[Restored | None, list[LostNote]]:
     """Restore, and list the lost checkpoints that might have been chosen instead."""
     try:
-        restored = restore(catalog, name, options=options)
+        restored = restore(catalog, name, conversation, options)
     except CheckpointError as error:
         wanted = [name, *catalog.workspace.readings_of(name)] if name else []
         if lost := [note for note in lost_notes(catalog) if note.name in wanted or note.path in wanted]:
             raise CheckpointError("\n".join(about_lost(lost))) from error
         raise
-    lost = [] if name else lost_notes(catalog)
+    lost = [] if name or conversation else lost_notes(catalog)
     if restored and restored.checked and not restored.checked.checkpoint.is_autosave:
         lost = [note for note in lost if note.time >= restored.when and not note.work_tree]
     return restored, lost

@@ -1,27 +1,37 @@
-"""Restoring context: choosing a checkpoint, checking it, and briefing. Nothing in the work tree changes."""
+"""Restoring context: choosing a checkpoint or a conversation, and briefing. Nothing in the work tree changes."""
 
 import posixpath
 
-from ...briefing.build import journal_briefing, note_briefing
-from ...briefing.choice import NOTHING, ONLY_UNSAVED, in_another_work_tree, why_chosen
-from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, ChoiceReason
+from ...briefing.build import conversation_briefing, note_briefing
+from ...briefing.choice import (
+    LAST_CONVERSATION,
+    NAMED_CONVERSATION,
+    NOTHING,
+    ONLY_UNSAVED,
+    in_another_work_tree,
+    why_chosen,
+)
+from ...briefing.model import BriefingInput, BriefingOptions, Candidate, Choice, ChoiceReason, Conversations, Since
 from ...briefing.parts import Briefing
 from ...briefing.restored import Restored
 from ...briefing.text_printer import briefing_text
-from ...briefing.unsaved import may_continue
 from ...clock import now
+from ...conversations.entries import EntryKind, of_kind
 from ...note.language.conventions import convention_of
 from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated_lines
+from ...notices import notify
+from ...store.user import chosen_capture
 from ...workspace import globs
 from ...workspace.locations import WORKING_NOTES
 from ..check.record_baselines import check_and_record
+from ..conversations.overview import named_work, recent_work
 from ..save.noted_lines import unsaved_noted_lines
 from ..select.catalog import Catalog
 from ..select.conversations import is_taken
 from ..select.latest import choose_latest
+from .leading import conversations_for, last_conversation
 from .since import newer_elsewhere, present_state, since
-from .unsaved_work import JournalSummary
 
 _DEFAULTS = BriefingOptions()
 _ROUNDING = 1e-5
@@ -31,38 +41,63 @@ _ROUNDING = 1e-5
 def restore(
     catalog: Catalog, name: str | None = None, conversation: str | None = None, options: BriefingOptions = _DEFAULTS
 ) -> Restored | None:
-    """Brief on the named checkpoint, or else on the latest. Return None if there is nothing to restore."""
+    """Brief on the named checkpoint, on the conversation whose id starts so, on both, or else on the current work.
+
+    Return None if there is nothing to restore. Raises CheckpointError.
+    """
     catalog.workspace.status.start()
-    choice = (
-        Choice(Candidate(catalog.find(name)), ChoiceReason.ASKED_FOR) if name else choose_latest(catalog, conversation)
-    )
-    return restore_chosen(catalog, choice, conversation, options)
+    choice = Choice(Candidate(catalog.find(name)), ChoiceReason.ASKED_FOR) if name else None
+    if conversation is not None:
+        work = named_work(catalog, conversation, for_agent=options.for_agent)
+        named = Conversations(work, is_unchosen=chosen_capture() is None)
+        return _restored(catalog, choice, named, options, NAMED_CONVERSATION)
+    choice = choice or choose_latest(catalog)
+    overview = recent_work(catalog, choice and choice.chosen.checkpoint, for_agent=options.for_agent)
+    caller = overview.calling(EntryKind.RESTORING)
+    is_compacted = bool(caller and not name and of_kind(caller.conversation.entries, EntryKind.SUMMARY))
+    options = options._replace(after_compaction=is_compacted)
+    told = conversations_for(catalog, overview, choice, caller and caller.conversation.key, options)
+    if choice or told.leading:
+        return _restored(catalog, choice, told, options, ONLY_UNSAVED)
+    if last := last_conversation(overview, told):
+        return _restored(catalog, None, last, options, LAST_CONVERSATION)
+    for problem in overview.problems:
+        notify(problem)
+    return None
 
 
 def restore_chosen(
-    catalog: Catalog, choice: Choice | None, conversation: str | None, options: BriefingOptions
+    catalog: Catalog, choice: Choice | None, conversations: Conversations, options: BriefingOptions
 ) -> Restored | None:
-    """Brief on the chosen checkpoint, or on unsaved work where there is none, or only an autosave of bare facts."""
-    workspace, note = catalog.workspace, choice.chosen.checkpoint if choice else None
-    unsaved = tuple(JournalSummary(catalog, note).unsaved(conversation, with_all_of_own=options.after_compaction))
-    has_work = bool(unsaved) and may_continue(unsaved[0], options)
-    if choice is None or note is None:
-        if not has_work:
-            return None
-        present = present_state(workspace)
-        parts = journal_briefing(unsaved, present, [], now(), options)
-        return Restored(None, unsaved[0].time, ONLY_UNSAVED, parts, *briefing_text(parts, options), present, unsaved)
-    facts = _gather(catalog, choice, conversation, options)._replace(unsaved=unsaved, is_cut_short=catalog.is_cut_short)
-    if has_work and note.is_autosave and not note.next_action and choice.why is not ChoiceReason.ASKED_FOR:
+    """Brief on a checkpoint and on conversations that are already chosen. None if neither gives a task."""
+    return _restored(catalog, choice, conversations, options, ONLY_UNSAVED) if choice or conversations.leading else None
+
+
+def _restored(
+    catalog: Catalog, choice: Choice | None, conversations: Conversations, options: BriefingOptions, reason: str
+) -> Restored:
+    """Brief on the checkpoint, or for this reason on a conversation alone. An autosave of bare facts adds its lines."""
+    workspace, work = catalog.workspace, conversations.leading
+    if choice is None:
+        assert work
+        present = Since() if work.is_elsewhere else present_state(workspace)
+        parts = conversation_briefing(conversations, present, [], now(), options)
+        return Restored(None, work.time, reason, parts, *briefing_text(parts, options), present, conversations)
+    facts, note = _gather(catalog, choice, conversations.own, options), choice.chosen.checkpoint
+    facts = facts._replace(conversations=conversations, is_cut_short=catalog.is_cut_short)
+    if work and note.is_autosave and not note.next_action and choice.why is not ChoiceReason.ASKED_FOR:
         noted = [line.text for line in dated_lines(note)]
-        return restored_from(facts, journal_briefing(unsaved, present_state(workspace), noted, now(), options), options)
+        parts = conversation_briefing(conversations, present_state(workspace), noted, now(), options)
+        return restored_from(facts, parts, options)
     return restored_from(facts, note_briefing(facts, options), options)
 
 
 def restored_from(facts: BriefingInput, parts: Briefing, options: BriefingOptions) -> Restored:
     """Print the briefing, and return it with the facts about its checkpoint."""
     when, (text, omitted) = facts.times[facts.checked.checkpoint.path], briefing_text(parts, options)
-    return Restored(facts.checked, when, why_chosen(facts.choice), parts, text, omitted, facts.since, facts.unsaved)
+    return Restored(
+        facts.checked, when, why_chosen(facts.choice), parts, text, omitted, facts.since, facts.conversations
+    )
 
 
 def why_nothing(catalog: Catalog) -> str:
@@ -88,7 +123,15 @@ def _gather(catalog: Catalog, choice: Choice, conversation: str | None, options:
         and is_taken(workspace, checkpoint.path)
     )
     return BriefingInput(
-        checked, choice, autosave, times, happened, elsewhere, tuple(notes), tuple(companions), (), belongs_to_another
+        checked,
+        choice,
+        autosave,
+        times,
+        happened,
+        elsewhere,
+        tuple(notes),
+        tuple(companions),
+        belongs_to_another=belongs_to_another,
     )
 
 

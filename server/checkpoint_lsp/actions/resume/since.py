@@ -2,25 +2,23 @@
 
 from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
 
 from ...briefing.model import Elsewhere, HistoryGap, LastTest, Operation, Since, Upstream
 from ...claims.past.note_history import NoteHistory
 from ...conversations.entries import EntryKind, EntryState
 from ...conversations.test_runs import is_test
 from ...errors import CheckpointError
-from ...fs.git_folders import is_work_tree, linked_tops
 from ...fs.read import modified
 from ...git.branches import ahead_and_behind, upstream_name
 from ...git.operations import conflicted_files, operation_in_progress
 from ...git.repository import Git
 from ...note.model import Checkpoint
 from ...text.display import well_formed
+from ...workspace.work_trees import other_roots
 from ...workspace.workspace import Workspace, memoized
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
 
-_COMMITS_WITHOUT_NOTE = 5
 _MAX_WORK_TREES = 5
 _SECONDS_FOR_A_WORK_TREE = 0.3
 
@@ -49,13 +47,12 @@ def _history_since(workspace: Workspace, checkpoint: Checkpoint) -> Since:
 
 
 def present_state(workspace: Workspace) -> Since:
-    """Return the repository's state and its last few commits, for when there is no note to count from."""
+    """Return the repository's state, for when there is no note to count from."""
     git = workspace.git
     if git.top is None:
-        return Since(last_test=_last_test(workspace))
-    commits, paths = workspace.history.latest(_COMMITS_WITHOUT_NOTE), map(well_formed, uncommitted_work(workspace))
-    facts = Since(tuple(commits), None, tuple(paths), _upstream(git), _last_test(workspace))
-    return facts._replace(branch=git.branch, operation=_operation(git))
+        return Since()
+    paths = tuple(map(well_formed, uncommitted_work(workspace)))
+    return Since(uncommitted=paths, upstream=_upstream(git), operation=_operation(git))
 
 
 @memoized
@@ -71,7 +68,8 @@ def newer_elsewhere(catalog: Catalog, chosen: Checkpoint | None) -> list[Elsewhe
     """Return each other work tree's newest live checkpoint, if it is newer than `chosen` and no copy of one here."""
     found = []
     here = {checkpoint.source.text for checkpoint in catalog.checkpoints}
-    for root in _other_roots(catalog.workspace.git):
+    by_last_use = sorted(other_roots(catalog.workspace), key=lambda root: -modified(Git(root).folder or root, "index"))
+    for root in by_last_use[:_MAX_WORK_TREES]:
         if catalog.workspace.seconds_left < _SECONDS_FOR_A_WORK_TREE:
             break
         with suppress(CheckpointError, OSError):
@@ -100,13 +98,3 @@ def _operation(git: Git) -> Operation | None:
 def _upstream(git: Git) -> Upstream | None:
     counts = ahead_and_behind(git)
     return counts and Upstream(upstream_name(git) if any(counts) else "", *counts)
-
-
-def _other_roots(git: Git) -> list[Path]:
-    """Return the workspace's folder in each of the other work trees that were used last."""
-    common = git.common_folder
-    if common is None:
-        return []
-    tops = [*([common.parent] if common.name == ".git" else []), *sorted(linked_tops(common))]
-    roots = [top / git.prefix for top in tops if top != git.top and is_work_tree(top)]
-    return sorted(roots, key=lambda root: -modified(Git(root).folder or root, "index"))[:_MAX_WORK_TREES]

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from ...claims.merges import trunks
-from ...clock import now
 from ...errors import UsageError
 from ...fs.content import count_lines, read_content
 from ...note.names import is_autosave_name, is_forbidden, kebab
@@ -16,15 +15,12 @@ from ...text import resources
 from ...text.display import one_line
 from ...text.redaction import redact, redact_command, truncate
 from ...workspace.workspace import Workspace
-from ..resume.unsaved_work import JournalSummary
-from ..select.catalog import Catalog
 
 LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
 """The roles whose fields are lists. Each is also the name of a field of `Draft`."""
 FAILED_COMMAND = "Last failed command"
 MOST_ITEMS = 20
 _MOST_FILES = 50
-_LONGEST_TASK = 300
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?")
 
 
@@ -43,22 +39,6 @@ def newly_filled(before: Draft, after: Draft) -> str:
         name for name in ("task", "next_action", *LISTS, "files") if getattr(before, name) != getattr(after, name)
     ]
     return ", ".join(name.replace("_", " ") for name in fields)
-
-
-def with_unsaved_work(workspace: Workspace, draft: Draft) -> Draft:
-    """Fill the empty fields from the journal. That holds the user's words, so an autosave must not call this."""
-    work = JournalSummary(Catalog(workspace, with_found=False)).being_saved(now().timestamp())
-    if work is None:
-        return draft
-    files = [path for path in work.files if (workspace.root / path).exists()]
-    return replace(
-        draft,
-        task=draft.task or one_line(next(iter(work.requests), ""), _LONGEST_TASK),
-        next_action=draft.next_action or one_line(next(iter(work.todos), ""), _LONGEST_TASK),
-        progress=draft.progress or tuple(one_line(text, _LONGEST_TASK) for text in work.done[-MOST_ITEMS:]),
-        blockers=draft.blockers or tuple(map(failure_blocker, work.failed)),
-        files=draft.files or tuple(files[:MOST_ITEMS]),
-    )
 
 
 def redacted(draft: Draft) -> Draft:

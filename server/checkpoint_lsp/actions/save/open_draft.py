@@ -18,12 +18,14 @@ from ...text.encoding import decode
 from ...text.source import Source
 from ...workspace.locations import ARCHIVE, WORKING_NOTES
 from ...workspace.workspace import Workspace
+from ..conversations.overview import recent_work
 from ..select.catalog import Catalog
 from ..select.latest import choose_latest
 from ..select.write_target import is_of_this_branch, possible_targets
 from . import fields
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path
+from .from_conversation import unfinished_here, with_fields_of
 from .headers import editable_header, start_update
 from .noted_lines import unsaved_noted_lines
 from .working_notes import fill_from_working_notes
@@ -149,16 +151,17 @@ def _can_continue(workspace: Workspace, checkpoint: Checkpoint) -> bool:
 
 
 def _suggested_fields(workspace: Workspace, options: DraftOptions, since: float) -> Draft:
-    """Return fields from the working notes, the journal, the work tree and the editor."""
+    """Return fields from the working notes, the newest unfinished conversation, the work tree and the editor."""
     has_newer_notes = any(modified(workspace.root, path) > since for path in WORKING_NOTES)
     notes = fill_from_working_notes(workspace, Draft()).draft if has_newer_notes else Draft()
-    journal = fields.with_unsaved_work(workspace, Draft())
+    works = unfinished_here(recent_work(Catalog(workspace, with_found=False), for_agent=False).unfinished)
+    said = with_fields_of(workspace, Draft(), works[0]) if works else Draft()
     seen = Draft(blockers=options.blockers, files=tuple(fields.changed_paths(workspace)))
     lists: dict[str, Any] = {
-        role.value: tuple(dict.fromkeys(text for each in (notes, journal, seen) for text in getattr(each, role)))
+        role.value: tuple(dict.fromkeys(text for each in (notes, said, seen) for text in getattr(each, role)))
         for role in _LISTS
     }
-    return Draft("", notes.task or journal.task, notes.next_action or journal.next_action, **lists)
+    return Draft("", notes.task or said.task, notes.next_action or said.next_action, **lists)
 
 
 def _with_task_of(draft: Draft, note: Checkpoint) -> Draft:

@@ -1,9 +1,11 @@
 """Saving from fields: rendering them as a new checkpoint's text, or merging them into an existing one's."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from ...briefing.conversation_model import Work
 from ...claims.parent import chain_of
 from ...clock import now
 from ...errors import CheckpointError, Unreadable, UsageError, describe
@@ -19,13 +21,15 @@ from ...text.digest import digest
 from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import added_to
+from ..conversations.close import close
 from ..history.transaction import transaction
 from ..history.write import NotKept
 from ..select.catalog import Catalog
 from ..select.conversations import remember_own
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path, existing_path, path_to_update
-from .fields import name_problem, newly_filled, redacted, with_unsaved_work
+from .fields import name_problem, newly_filled, redacted
+from .from_conversation import conversation_to_save, with_fields_of
 from .headers import editable_header, start_update
 from .noted_lines import autosaves_with_unsaved_lines, unsaved_noted_lines
 from .save_text import PendingSave, as_new, as_update, save_text
@@ -76,45 +80,62 @@ def save(
     update: bool = False,
     editor_state: EditorState = NO_EDITOR_STATE,
     unsaved: frozenset[str] = frozenset(),
+    caller: str | None = None,
     conversation: str | None = None,
+    for_agent: bool = False,
 ) -> Saved:
     """Save the fields and return the check of the result. `unsaved` lists the files with changes in an editor.
 
     With `update` they go into the checkpoint of that name, if there is one. With no name, they go into the only
-    checkpoint of the calling `conversation`, or of the branch.
+    checkpoint of the conversation whose key is `caller`, or of the branch. `conversation` starts the id of the one
+    that fills the empty fields. `for_agent` says that MCP asks.
     """
     request = _SaveRequest(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
-            path = (
-                path_to_update(workspace, draft.name, request.dialect, request.time, conversation) if update else None
-            )
-            pending, remarks = (
-                (_prepare_update(workspace, request, path), ())
-                if path
-                else _fill_and_prepare(workspace, request, force)
-            )
+            path = path_to_update(workspace, draft.name, request.dialect, request.time, caller) if update else None
+            noted, remarks = (draft, ()) if path else _from_working_notes(workspace, draft, conversation)
+            work = None
+            if conversation is not None or not path:
+                work = conversation_to_save(workspace, noted, conversation, caller, for_agent=for_agent)
+            filled, taken = _from_conversation(workspace, noted, work, is_update=bool(path))
+            request = request._replace(draft=filled)
+            pending = _prepare_update(workspace, request, path) if path else _prepare_whole(workspace, request, force)
+            if newly_filled(draft, noted):
+                pending = pending._replace(copied_from=working_notes(workspace))
             pending, line_remarks = _add_noted_lines(workspace, pending)
             if parent := _parent_name(workspace, draft, pending.checkpoint.path):
                 pending = pending.with_header_fields(parent=parent)
             given = [text for texts in map(redacted(draft).texts, Role) for text in texts]
             checked = save_text(workspace, pending._replace(given=given), editor_state, unsaved)
-            remember_own(workspace, conversation, checked.checkpoint)
-            return Saved(checked, (*remarks, *line_remarks))
+            remember_own(workspace, caller, checked.checkpoint)
+            if work:
+                with suppress(OSError):
+                    close(workspace.store, work)
+            return Saved(checked, (*remarks, *taken, *line_remarks))
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + request.text(workspace)) from error
 
 
-def _fill_and_prepare(workspace: Workspace, request: _SaveRequest, force: bool) -> tuple[PendingSave, tuple[str, ...]]:
-    """Prepare a whole checkpoint, filling in the fields that were left out. Also return remarks on their sources."""
-    given = replace(request.draft, name=without_markdown_ending(request.draft.name))
-    from_notes, remarks = fill_from_working_notes(workspace, given)
-    draft = with_unsaved_work(workspace, from_notes)
-    if fields := newly_filled(from_notes, draft):
-        remarks += (f"Taken from the journal of an agent's conversation: {fields}.",)
-    pending = _prepare_whole(workspace, request._replace(draft=draft), force)
-    return pending._replace(copied_from=working_notes(workspace) if from_notes != given else ()), remarks
+def _from_working_notes(workspace: Workspace, draft: Draft, conversation: str | None) -> tuple[Draft, tuple[str, ...]]:
+    """Fill the empty fields from the working notes, unless a conversation is named. Also return remarks on that."""
+    given = replace(draft, name=without_markdown_ending(draft.name))
+    return (given, ()) if conversation is not None else fill_from_working_notes(workspace, given)
+
+
+def _from_conversation(
+    workspace: Workspace, draft: Draft, work: Work | None, *, is_update: bool
+) -> tuple[Draft, tuple[str, ...]]:
+    """Fill the empty fields from a conversation, and return a remark on that. An update keeps its own task."""
+    if work is None:
+        return draft, ()
+    filled = with_fields_of(workspace, draft, work)
+    filled = replace(filled, task=draft.task) if is_update else filled
+    fields, conversation = newly_filled(draft, filled), work.conversation
+    return filled, (f"Taken from conversation {conversation.short_id} of {conversation.title}: {fields}.",) * bool(
+        fields
+    )
 
 
 def _add_noted_lines(workspace: Workspace, pending: PendingSave) -> tuple[PendingSave, list[str]]:

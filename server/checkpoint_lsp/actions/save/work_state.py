@@ -1,7 +1,6 @@
 """What the workspace remembers between saves: whether it wants autosaves, and the work last saved."""
 
 import os
-import time
 from contextlib import suppress
 
 from ...text.digest import digest
@@ -37,4 +36,4 @@ def work_digest(workspace: Workspace, changed: list[str]) -> str:
 def remember_saved_work(workspace: Workspace, path: str, work: str) -> None:
     """Record a save and its `work_digest`. That opts in to autosaves, which then wait for further work."""
     store = workspace.store
-    store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path, saved_at=time.time()))
+    store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path))

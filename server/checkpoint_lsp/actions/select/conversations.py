@@ -1,5 +1,6 @@
 """What is known of each agent conversation: its journal, and the checkpoint that it works from."""
 
+import time
 from contextlib import suppress
 
 from ...conversations.entries import Entry, without_words
@@ -50,11 +51,12 @@ def remember_own(workspace: Workspace, key: str | None, checkpoint: Checkpoint) 
         _change(workspace, key, old._replace(path=checkpoint.path, own=True, earlier=earlier))
 
 
-def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None) -> None:
-    """Record the checkpoint that a conversation was briefed with."""
+def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | None, *, has_text: bool) -> None:
+    """Record the checkpoint that a conversation was briefed with. Without `has_text` there was nothing to tell."""
     old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
     earlier = tuple(each for each in old.own_paths if each != path)
-    _change(workspace, key, ConversationRecord(path, own=path in old.own_paths, earlier=earlier))
+    new = ConversationRecord(path, own=path in old.own_paths, earlier=earlier, closed=old.closed)
+    _change(workspace, key, new._replace(briefed=time.time() if has_text else old.briefed))
 
 
 def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:

@@ -10,6 +10,7 @@ from ...store.store import Store
 from .events import HookEvent, SetFallback
 from .observe import observe
 from .on_turn import MOST_ROOTS, keep_work
+from .subagents import is_unmarked_subagents
 from .work import Work
 
 
@@ -31,6 +32,8 @@ def respond(
     if _has_own_hooks(event.host, configured, roots):
         return ""
     if not marks.is_first_to_see((event.identity, roots), (sys.argv[0], configured.name, via)):
+        return ""
+    if is_unmarked_subagents(event):
         return ""
     times, remaining = {}, {}
     for root in roots:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ...conversations.shell_files import named_files, threatened_files, written_files
+from ...conversations.test_runs import makes_commit
+from ...conversations.users_words import BRIEFING_TITLE
 from ...hosts.base import EventKind, Host
 from ...hosts.payload import Payload, first_text, first_value
 from ...hosts.tool_call import ToolCall
@@ -56,9 +58,18 @@ class HookEvent(ToolCall):
         return self.kind is not EventKind.START or self.payload.get("source") == "compact"
 
     @property
+    def is_resumed(self) -> bool:
+        return self.kind is EventKind.START and self.payload.get("source") == "resume"
+
+    @property
     def starts_turn(self) -> bool:
-        """Whether the user has asked for something, be it with no words. A host's own notice does not count."""
-        return self.kind is EventKind.PROMPT and bool(self.prompt or not first_text(self.payload, ("prompt",)))
+        """Whether the user has asked for something, be it with no words or with a briefing of ours.
+
+        A host's own notice does not count, nor does a subagent's prompt.
+        """
+        if self.kind is not EventKind.PROMPT or self.is_subagents:
+            return False
+        return bool(self.prompt or not self.whole_prompt or self.whole_prompt.lstrip('"').startswith(BRIEFING_TITLE))
 
     @property
     def is_after_tool(self) -> bool:
@@ -68,6 +79,13 @@ class HookEvent(ToolCall):
     def takes_text(self) -> bool:
         """Whether the answer can add text to the context in mid-conversation."""
         return self.is_after_tool or self.kind is EventKind.PROMPT
+
+    @cached_property
+    def is_timed(self) -> bool:
+        """Whether it matters when the tool ran: the files and commits of that time may be its work."""
+        if self.command:
+            return self.command_may_write or makes_commit(self.command)
+        return self.is_mcp and bool(self.edited_paths)
 
     @property
     def seconds_allowed(self) -> float:

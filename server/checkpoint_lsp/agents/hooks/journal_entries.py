@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...conversations.entries import Entry, EntryKind, EntryState
+from ...conversations.users_words import briefed_id
 from ...fs.read import relative
 from ...hosts.base import EventKind
 from ...hosts.call_entries import command_entries, edit_entries, known_todos, run_entry, todo_entries
@@ -37,8 +38,6 @@ def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJ
 def _prompt(event: HookEvent) -> list[Entry]:
     if not event.starts_turn:
         return []
-    from ...conversations.users_words import briefed_id
-
     earlier = briefed_id(event.whole_prompt)
     briefed = [Entry(EntryKind.BRIEFED, state=EntryState.STARTED, id=earlier)] if earlier else []
     return [*briefed, Entry(EntryKind.REQUEST, event.prompt, id=event.conversation)]
@@ -77,8 +76,6 @@ def _other_tool(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:
 def _after_restore(event: HookEvent) -> list[Entry]:
     if all(call.action != "restore" for call in event.our_calls):
         return []
-    from ...conversations.users_words import briefed_id
-
     return [Entry(EntryKind.BRIEFED, id=briefed_id(event.host.output(event.payload)) or "")]
 
 

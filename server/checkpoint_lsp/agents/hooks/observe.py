@@ -41,7 +41,7 @@ def observe(event: HookEvent, work: Work, root: Path, store: Store) -> tuple[flo
         trigger=work.trigger or _trigger_by_runs(event, runs, store),
         briefing=work.briefing or (conversation.compacted and _takes_briefing(event)),
         reminder=work.reminder if key and work.reminder > conversation.reminded else 0,
-        touched=_touched_files(event, root, started, conversation.path) if started else (),
+        touched=_touched_files(event, root, started, conversation.path) if started and event.command_may_write else (),
         settles_failure=settles_failure,
     )
 
@@ -52,10 +52,10 @@ def journal_of(event: HookEvent) -> str:
 
 
 def _start_of_command(event: HookEvent) -> float | None:
-    """Record the time before a command that may write, and return it afterwards."""
-    if not event.command_may_write:
+    """Record the time before a tool that may write or commit, and return it afterwards."""
+    if not event.is_timed:
         return None
-    command = (event.conversation, event.command)
+    command = (event.conversation, event.command or event.edited_paths)
     if event.kind is EventKind.BEFORE_TOOL:
         marks.record_start(command)
         return None

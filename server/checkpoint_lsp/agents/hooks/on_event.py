@@ -1,10 +1,8 @@
 """What a hook does in a workspace during a conversation, and what it tells the agent."""
 
 from ...actions.history.backup_notes import keep_uncommitted_notes
-from ...actions.resume.unsaved_work import JournalSummary
 from ...actions.save.autosave import AutosaveRequest, autosave_if_wanted, withdraw_failure
 from ...actions.save.work_state import is_opted_in
-from ...actions.select.catalog import Catalog
 from ...actions.select.conversations import remember_compaction, remember_reminded
 from ...briefing.cautions import about_config
 from ...conversations.append import drop_words
@@ -42,7 +40,10 @@ def respond(workspace: Workspace, event: HookEvent, work: Work) -> str:
 
 
 def _has_changed_files(workspace: Workspace, conversation: str) -> bool:
-    if JournalSummary(Catalog(workspace)).has_changed_files(conversation):
+    """Whether the conversation has changed a file that is no note, by its entries or its snapshots."""
+    from ...actions.conversations.overview import has_edits
+
+    if has_edits(workspace, conversation):
         return True
     return any(each.changed for each in workspace.store.log.read().versions if each.conversation == conversation)
 

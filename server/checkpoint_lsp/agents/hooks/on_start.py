@@ -6,6 +6,9 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
+from ...actions.conversations.overview import recent_work
+from ...actions.resume.leading import conversations_for
+from ...actions.resume.news import is_new_to, news
 from ...actions.resume.restore import restore_chosen
 from ...actions.select.catalog import Catalog
 from ...actions.select.conversations import remember_briefed
@@ -13,15 +16,17 @@ from ...actions.select.latest import choose_latest, is_recent
 from ...briefing.budget import one_line_redacted
 from ...briefing.cautions import about_config
 from ...briefing.fallback import NO_NOTE_YET, unchecked_note
-from ...briefing.model import BriefingOptions
+from ...briefing.model import BriefingOptions, Conversations
 from ...clock import now
-from ...conversations.append import drop_old_journals
+from ...conversations.append import drop_old_journals, record
+from ...conversations.entries import Entry, EntryKind
 from ...errors import Unreadable
 from ...store.store import key_of
 from ...text.format_time import age
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
 from .events import HookEvent, SetFallback
+from .observe import journal_of
 
 _ON_REQUEST = "`checkpoint restore` prints it if it is wanted."
 
@@ -35,7 +40,7 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
     """Return the briefing of the root with the newest work, after a line on any mistake in a config."""
     problems = (each.config.problem for each in workspaces)
     notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
-    options = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()))
+    options = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()), for_agent=True)
     briefings = list[_DatedBriefing]()
 
     def with_notice(words: Callable[[], str]) -> None:
@@ -43,9 +48,7 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
 
     for workspace in workspaces:
         catalog = Catalog(workspace, stop_at_deadline=True)
-        if briefing := _briefing_of(
-            catalog, key_of(event.conversation), options, _ignore if briefings else with_notice
-        ):
+        if briefing := _briefing_of(catalog, event, options, _ignore if briefings else with_notice):
             briefings.append(briefing)
             with_notice(lambda: redact(max(briefings).text))
     drop_old_journals()
@@ -64,26 +67,49 @@ def _unparsed_note(catalog: Catalog) -> str:
 
 
 def _briefing_of(
-    catalog: Catalog, conversation: str | None, options: BriefingOptions, set_fallback: SetFallback
+    catalog: Catalog, event: HookEvent, options: BriefingOptions, set_fallback: SetFallback
 ) -> _DatedBriefing | None:
     set_fallback(partial(_unparsed_note, catalog))
-    choice, old = choose_latest(catalog, conversation), None
+    own = key_of(event.conversation)
+    choice, old = choose_latest(catalog, own), None
     if choice and not is_recent(when := catalog.when(choice.chosen.checkpoint)):
         saved = f"An old checkpoint, {choice.chosen.checkpoint.path}, was saved {age(when, now())}."
         choice, old = None, _DatedBriefing(when, one_line_redacted(f"{saved} {_ON_REQUEST}"))
-    if choice:
-        note = choice.chosen.checkpoint
+    note = choice.chosen.checkpoint if choice else None
+    if note:
         set_fallback(partial(unchecked_note, note.path, note.source.text, note.next_action))
     elif catalog.is_cut_short:
         old = old or _DatedBriefing(datetime.fromtimestamp(0, UTC), NO_NOTE_YET)
-    result = restore_chosen(catalog, choice, conversation, options)
-    if conversation:
-        remember_briefed(catalog.workspace, conversation, choice.chosen.checkpoint if choice else None)
+    overview = recent_work(catalog, note, for_agent=True, own=own)
+    told = conversations_for(catalog, overview, choice, own, options)
+    if own and event.is_resumed and not (choice and is_new_to(catalog, choice, overview, own)):
+        text = news(catalog, overview, told, options)
+        remember_briefed(catalog.workspace, own, note, has_text=bool(text))
+        return _DatedBriefing(now(), text) if text else None
+    told = told._replace(leading=None, others=tuple(told.all)) if event.is_resumed else _without_old(told)
+    result = restore_chosen(catalog, choice, told, options)
+    if own:
+        remember_briefed(catalog.workspace, own, note, has_text=bool(result))
     if result is None:
-        return old
-    newest = max([result.when, *(work.time for work in result.unsaved)])
-    if not is_recent(newest):
-        return old or _DatedBriefing(
-            newest, f"A conversation left unsaved work here {age(newest, now())}. {_ON_REQUEST}"
-        )
+        return old or _pointer(told, overview.problems)
+    if told.leading and told.leading.conversation.key != own:
+        briefed = Entry(EntryKind.BRIEFED, id=told.leading.conversation.short_id)
+        record(catalog.workspace.store, journal_of(event), event.host.name, [briefed])
+    newest = max([result.when, *(work.time for work in told.all)])
     return _DatedBriefing(newest, f"{result.briefing}\n{old.text}" if old else result.briefing)
+
+
+def _without_old(told: Conversations) -> Conversations:
+    """Keep a conversation that is too old to be offered unasked from leading."""
+    is_old = told.leading and not is_recent(told.leading.time)
+    return told._replace(leading=None, others=tuple(told.all)) if is_old else told
+
+
+def _pointer(told: Conversations, problems: list[str]) -> _DatedBriefing | None:
+    """Return one line on work that is old or on another branch, or on a transcript that could not be read."""
+    if not told.others or (told.own and told.others[0].conversation.key == told.own):
+        return _DatedBriefing(datetime.fromtimestamp(0, UTC), one_line_redacted(problems[0])) if problems else None
+    work = told.others[0]
+    place = f"on the branch {work.other_branch}" if work.other_branch else "here"
+    line = f"A conversation left unsaved work {place} {age(work.time, now())}. {_ON_REQUEST}"
+    return _DatedBriefing(work.time, one_line_redacted(line))

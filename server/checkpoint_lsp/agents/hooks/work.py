@@ -1,12 +1,23 @@
 """Deciding what an event calls for. The later stages of a hook only carry that out."""
 
+import os
 from typing import NamedTuple
 
-from ...hosts.base import EventKind
+from ...hosts.base import BRIEFED_VARIABLE, EventKind
 from ...hosts.our_calls import OurCall
 from .events import HookEvent
 
 CONTEXT_THRESHOLDS = (85, 70)
+
+_OF_MAIN_AGENT = (
+    EventKind.START,
+    EventKind.PROMPT,
+    EventKind.REPLY,
+    EventKind.COMPACT,
+    EventKind.COMPACTED,
+    EventKind.END,
+)
+"""A subagent's events of these kinds say nothing about its conversation."""
 
 
 class Work(NamedTuple):
@@ -41,8 +52,10 @@ class Work(NamedTuple):
 
 def work_for(event: HookEvent) -> Work:
     """Return the work that the payload alone shows. `observe` adds what only a workspace's store can tell."""
-    if event.kind is None:
+    if event.kind is None or (event.is_subagents and event.kind in _OF_MAIN_AGENT):
         return Work()
+    if event.kind is EventKind.SUBAGENT_START:
+        return Work(needs_store=True)
     reminder = next((threshold for threshold in CONTEXT_THRESHOLDS if event.context_percent >= threshold), 0)
     if event.is_after_tool:
         return _after_tool(event)._replace(reminder=reminder)
@@ -59,13 +72,13 @@ def work_for(event: HookEvent) -> Work:
         return Work(
             needs_store=True,
             trigger=next((trigger for trigger, is_pulled in triggers.items() if is_pulled), ""),
-            briefing=event.kind is EventKind.START,
+            briefing=event.kind is EventKind.START and not _is_briefed(event),
             compaction=event.kind is EventKind.COMPACT,
             end=event.kind is EventKind.END,
             reminder=reminder,
         )
     work = Work(
-        needs_store=bool(event.edited_paths or event.command_may_write or event.our_calls),
+        needs_store=bool(event.edited_paths or event.our_calls or event.is_timed or event.starts_subagent),
         at_risk="a deletion" if event.deleted_paths else risky_program(event.command) or "",
         trigger=trigger_before(event.command) or "",
         threatened=event.threatened_paths,
@@ -79,9 +92,14 @@ def work_for(event: HookEvent) -> Work:
     return work._replace(trigger=work.trigger or Trigger.LONG_COMMAND) if is_given_long else work
 
 
+def _is_briefed(event: HookEvent) -> bool:
+    is_first = event.payload.get("source") in (None, "startup", "new")
+    return is_first and os.environ.get(BRIEFED_VARIABLE) == event.host.name
+
+
 def _after_tool(event: HookEvent) -> Work:
     """Any tool but a shell command that only reads may leave an entry. Some hosts brief after a tool, too."""
-    needs_store = not event.command or event.command_may_write or not event.host.starts_after_compaction
+    needs_store = not event.command or event.is_timed or not event.host.starts_after_compaction
     if event.kind is EventKind.TOOL_FAILED:
         return Work(needs_store)
     our_call = next((call for call in event.our_calls if call.action != "note"), None)

@@ -8,6 +8,7 @@ from ... import __version__
 from ...actions.resume.restore import restore
 from ...actions.select.catalog import Catalog
 from ...briefing.choice import NOTHING
+from ...briefing.model import BriefingOptions
 from ...errors import CheckpointError
 from ...store import marks
 from ...text.display import join_first
@@ -16,9 +17,9 @@ from . import tools
 from .session import RootedServer, host_of
 
 _INSTRUCTIONS = (
-    "Checkpoints record unfinished work. To resume it, call checkpoint_restore and confirm with the user. After "
-    "compaction, call it if you see no briefing, and carry on. Call checkpoint_save at milestones and before stopping, "
-    "with update for one that exists, and checkpoint_note for one line."
+    "Checkpoints record unfinished work. To resume it, or a conversation that was cut off, call checkpoint_restore and "
+    "confirm with the user. After compaction, call it if you see no briefing, and carry on. Call checkpoint_save at "
+    "milestones and before stopping, with update for one that exists, and checkpoint_note for one line."
 )
 
 
@@ -76,7 +77,7 @@ class _McpServer(RootedServer):
     def latest(self) -> str:
         """The briefing of the latest checkpoint, checked just now."""
         try:
-            result = restore(Catalog(self.open_workspace()))
+            result = restore(Catalog(self.open_workspace()), options=BriefingOptions(for_agent=True))
         except CheckpointError as error:
             return str(error)
         return result.briefing if result else NOTHING

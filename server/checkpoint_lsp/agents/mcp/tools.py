@@ -48,11 +48,14 @@ _NONE = "There are no checkpoints."
 def checkpoint_restore(
     open_workspace: WorkspaceOpener,
     name: Name = None,
-    full: Annotated[bool, Field(description="Give the whole note, however large.")] = False,
+    full: Annotated[bool, Field(description="Give the whole note and every message, however large.")] = False,
+    conversation: Annotated[
+        str | None, Field(description="The start of a conversation's id, to brief on that.")
+    ] = None,
 ) -> CallToolResult:
-    """Get the briefing for resuming work: the next action, the warnings and the note itself. Changes nothing."""
+    """Get the briefing for resuming work: a checkpoint, a lost conversation, or both. Changes nothing."""
     catalog = Catalog(open_workspace())
-    result, lost = restore_with_lost(catalog, _text(name), BriefingOptions(full))
+    result, lost = restore_with_lost(catalog, _text(name), BriefingOptions(full, for_agent=True), conversation or None)
     lines = [result.briefing if result else why_nothing(catalog), *about_lost(lost)]
     return _result("\n".join(lines), output.restored(result) | history_output.recoverable(lost))
 
@@ -79,6 +82,9 @@ def checkpoint_save(
     update: Annotated[
         bool, Field(description="Add to the checkpoint of that name: lists grow, given fields are replaced.")
     ] = False,
+    conversation: Annotated[
+        str | None, Field(description="The start of the id of a conversation that fills the fields left out.")
+    ] = None,
 ) -> CallToolResult:
     """Save the state of unfinished work. An incomplete one is refused, with findings that say what to fix."""
     lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
@@ -88,9 +94,18 @@ def checkpoint_save(
         task or "",
         next_action or "",
         parent or "",
+        conversation or "",
         *(text for each in lists.values() for text in each or ()),
     ]
-    checked, remarks = save(open_workspace(), draft, force=force, update=update, conversation=take_caller(given))
+    checked, remarks = save(
+        open_workspace(),
+        draft,
+        force=force,
+        update=update,
+        caller=take_caller(given),
+        conversation=conversation or None,
+        for_agent=True,
+    )
     return _saved(checked, confirmation(checked.checkpoint, remarks), *finding_lines(checked))
 
 

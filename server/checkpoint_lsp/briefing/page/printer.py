@@ -12,6 +12,7 @@ from ...rules.model import Checked
 from ...rules.wording import subject_of
 from ...text.format_time import age
 from ...text.redaction import sanitize
+from ...text.shortening import redacted_ends
 from ..parts import (
     Briefing,
     BriefingSection,
@@ -24,8 +25,8 @@ from ..parts import (
     ListItem,
     MainNote,
     Part,
+    Passage,
     Quote,
-    QuotedCommand,
     QuotedTodo,
     Sentence,
     SimplePart,
@@ -36,28 +37,34 @@ from .note import note_nodes
 
 _MAX_UNFOLDED = 12
 _MAX_ITEMS = 500
+_MAX_PASSAGE = 8000
 _STANDINGS: dict[Standing, Tone] = {Standing.VERIFIED: "good", Standing.STALE: "warning", Standing.INCOMPLETE: "error"}
 _SEVERITIES: dict[Severity, Tone] = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "info"}
 
 
 def briefing_page(briefing: Briefing) -> list[Node]:
-    """Return the page's elements. It has no budget: a long list is folded, and nothing is cut."""
+    """Return the page's elements. It has no budget: a long list is folded, and only a very long message is cut."""
     note, now = briefing.note, briefing.now
+    heading = _heading(note) if note else []
+    opening = _nodes(briefing.opening, now)
+    if briefing.conversation:
+        top = [element("h1", briefing.title.capitalize()), *opening, *_sections(briefing.conversation, now), *heading]
+    else:
+        top = [*heading, *opening, *_sections(briefing.task_and_action.sections, now)]
     return [
-        *(_heading(briefing.title, note) if note else [element("h1", briefing.title.capitalize())]),
-        *_nodes(briefing.opening, now),
-        *_sections([*briefing.task_and_action.sections, *briefing.before_note], now),
+        *top,
+        *_sections(briefing.before_note, now),
         *(_note(note) if note else []),
         *_sections(briefing.after_note, now),
     ]
 
 
-def _heading(title: str, note: MainNote) -> list[Node]:
+def _heading(note: MainNote) -> list[Node]:
     checkpoint, (standing, why) = note.checked.checkpoint, standing_of(note.checked)
     branch: list[Node] = [" on ", element("code", sanitize(checkpoint.branch))] if checkpoint.branch else []
     reasons = sanitize(" ".join(filter(None, [why, note.why_found, note.why_chosen if note.is_from_history else ""])))
     return [
-        element("h1", sanitize(title), badge(standing, _STANDINGS.get(standing, "quiet"))),
+        element("h1", sanitize(checkpoint.name), badge(standing, _STANDINGS.get(standing, "quiet"))),
         element("p", note.saved, *branch, ", in ", file_link(checkpoint.path, None), f". {reasons}", tone="quiet"),
     ]
 
@@ -87,6 +94,9 @@ def _elements(part: Part, now: datetime) -> Iterator[Element]:
     match part:
         case Group(_, members):
             yield from (each for member in members for each in _elements(member, now))
+        case Passage():
+            yield element("h3", sanitize(part.label))
+            yield _with_tone(element("blockquote", *inline_text(redacted_ends(part.text, _MAX_PASSAGE))), part.tone)
         case FileList(label, paths):
             yield element("h3", sanitize(label))
             yield from _folded_list([element("li", file_link(path, None)) for path in paths[:_MAX_ITEMS]], len(paths))
@@ -110,8 +120,6 @@ def _element(part: SimplePart) -> Element:
             return element("h3", sanitize(text))
         case Quote():
             return _with_tone(element("blockquote", *inline_text(part.text)), part.tone)
-        case QuotedCommand(text):
-            return element("li", element("code", sanitize(text)))
         case QuotedTodo(text, is_done):
             return element("li", *inline_text(f"{'☑' if is_done else '☐'} {text}"))
         case _:

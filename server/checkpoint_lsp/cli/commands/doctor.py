@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from ...actions.conversations.readable import Readable, readable_transcripts
 from ...agents.setup.doctor import Health, Result, examine, general_warnings
 from ...agents.setup.installed import has_skill_alone, installed, installed_plugin
 from ...agents.setup.scopes import Scope
@@ -9,12 +10,13 @@ from ...clock import now
 from ...hosts import HOSTS
 from ...hosts.base import Host
 from ...store.user import Capture, capture
+from ...text.display import plural
 from ...text.format_time import age
 from ...workspace.workspace import Workspace
 from ..streams import print_json, say
 
 CAPTURED = {
-    Capture.WORDS: "edited files, test runs, your requests, and the agent's to-dos, last message and summaries",
+    Capture.WORDS: "edited files, test runs, your messages, and the agent's plans, to-dos, replies and summaries",
     Capture.FACTS: "edited files and test runs, and nobody's words",
     Capture.OFF: "nothing",
 }
@@ -31,14 +33,17 @@ def doctor(workspace: Workspace, format: str) -> int:
     for host in HOSTS.values():
         found += [*(each for scope in scopes for each in installed(scope, host)), *installed_plugin(host)]
     results = examine(found, workspace.root)
+    transcripts = readable_transcripts(workspace)
     if format == "json":
         report = {
+            "transcripts": list(map(_transcripts_as_json, transcripts)),
             "checks": list(map(_as_json, results)),
             "agents": [_agent(host, results, scopes) for host in HOSTS.values()],
         }
         print_json({"version": 1, "capture": capture().value, **report, "warnings": general_warnings()})
     else:
         print_results(results, with_times=True)
+        _print_transcripts(transcripts)
         say(f"Journals hold {CAPTURED[capture()]}." if results else "No agent is set up. `checkpoint init` does that.")
     return 1 if not results or any(result.health is Health.BROKEN for result in results) else 0
 
@@ -55,6 +60,32 @@ def print_results(results: list[Result], *, with_times: bool) -> None:
             say(f"{'':<9} {result.remedy}")
     for warning in general_warnings():
         say(warning)
+
+
+def _print_transcripts(transcripts: list[Readable]) -> None:
+    for reader, location, count, problems in transcripts:
+        if location:
+            read = (
+                f"read {plural(count, 'recent conversation')} of this repository"
+                if count
+                else "none is of this repository"
+            )
+            say(f"{'broken' if problems else 'works':<9} {reader.title} transcripts in {location}: {read}")
+        for problem in problems:
+            say(f"{'':<9} {problem}")
+    if not any(each.location for each in transcripts):
+        say("No agent's transcripts were found on this machine.")
+
+
+def _transcripts_as_json(found: Readable) -> dict[str, object]:
+    return {
+        "agent": found.reader.host.name,
+        "title": found.reader.title,
+        "path": found.location,
+        "health": "broken" if found.problems else "works" if found.location else "absent",
+        "read": found.count,
+        "problems": found.problems,
+    }
 
 
 def _last_fired(result: Result) -> str:

@@ -14,3 +14,4 @@ def forget(workspace: Workspace, everywhere: bool) -> None:
         if count
         else f"There is no journal {where}."
     )
+    say("What the agents' own transcripts hold so far is no longer offered. Their files are left as they are.")

@@ -1,13 +1,22 @@
 """`checkpoint done`, `delete`, `undelete` and `prune`."""
 
+from ...actions.conversations.close import dismiss
 from ...actions.save import lifecycle
 from ...actions.select.catalog import Catalog
+from ...errors import UsageError
 from ...workspace.workspace import Workspace
 from ..streams import say
 
 
-def done(workspace: Workspace, name: str) -> None:
-    say(lifecycle.done(workspace, Catalog(workspace).find(name)))
+def done(workspace: Workspace, name: str | None, conversation: str | None) -> None:
+    if name is None and conversation is None:
+        raise UsageError("done needs a checkpoint's NAME, or --conversation ID.")
+    catalog = Catalog(workspace)
+    checkpoint = None if name is None else catalog.find(name)
+    if conversation is not None:
+        say(dismiss(catalog, conversation))
+    if checkpoint:
+        say(lifecycle.done(workspace, checkpoint))
 
 
 def delete(workspace: Workspace, name: str) -> None:

@@ -18,13 +18,13 @@ def restore(
     name: str | None,
     version: str | None,
     format: str,
+    conversation: str | None,
     full: bool,
     files: bool,
     undo: bool,
     yes: bool,
 ) -> int:
-    if undo and (name or version):
-        raise UsageError("--undo takes no name and no version: it reverses the last file restore or rewind.")
+    _refuse_conflicts(name, version, conversation, files=files, undo=undo)
     if undo or files:
         from ..file_restore import restore_files, undo_restore
 
@@ -37,7 +37,7 @@ def restore(
             return 0
     catalog = Catalog(workspace, with_found=bool(name or not files))
     try:
-        result, lost = _briefing(catalog, name, version, full=full)
+        result, lost = _briefing(catalog, name, version, conversation, full=full)
     except CheckpointError as error:
         if format == "json":
             print_json(output.restored(None) | {"reason": str(error)})
@@ -48,14 +48,23 @@ def restore(
         raise CheckpointError("\n".join([restoring.why_nothing(catalog), *about_lost(lost)]) + ("" if lost else _SAVE))
     else:
         say("\n".join([result.briefing, *about_lost(lost)]))
-    return 0 if result and result.checked else 1
+    return 0 if result else 1
+
+
+def _refuse_conflicts(
+    name: str | None, version: str | None, conversation: str | None, *, files: bool, undo: bool
+) -> None:
+    if undo and (name or version):
+        raise UsageError("--undo takes no name and no version: it reverses the last file restore or rewind.")
+    if conversation is not None and (undo or files or version):
+        raise UsageError("--conversation gives a briefing only, so it does not go with --from, --files or --undo.")
 
 
 def _briefing(
-    catalog: Catalog, name: str | None, version: str | None, *, full: bool
+    catalog: Catalog, name: str | None, version: str | None, conversation: str | None, *, full: bool
 ) -> tuple[Restored | None, list[LostNote]]:
     if version is None:
-        return restore_with_lost(catalog, name, BriefingOptions(full))
+        return restore_with_lost(catalog, name, BriefingOptions(full), conversation)
     from ...actions.resume.restore_version import restore_version
 
     return restore_version(catalog.workspace, version, name, full=full), []

@@ -24,6 +24,7 @@ def save(
     dialect: str | None,
     force: bool,
     update: bool,
+    caller: str | None,
     conversation: str | None,
     **flags: Any,
 ) -> None:
@@ -34,14 +35,20 @@ def save(
     if "name" not in fields and not update:
         raise UsageError("save needs a NAME, like build-login-page.")
     checked, remarks = saving.save(
-        workspace, draft_from_json(fields), dialect=dialect, force=force, update=update, conversation=conversation
+        workspace,
+        draft_from_json(fields),
+        dialect=dialect,
+        force=force,
+        update=update,
+        caller=caller,
+        conversation=conversation,
     )
     print_findings(workspace, checked)
     say(confirmation(checked.checkpoint, remarks))
 
 
-def note(workspace: Workspace, words: list[str], name: str | None, conversation: str | None) -> None:
-    say(note_confirmation(add_note(workspace, " ".join(words), name, conversation=conversation).checkpoint))
+def note(workspace: Workspace, words: list[str], name: str | None, caller: str | None) -> None:
+    say(note_confirmation(add_note(workspace, " ".join(words), name, conversation=caller).checkpoint))
 
 
 def autosave(workspace: Workspace, reason: str) -> None:

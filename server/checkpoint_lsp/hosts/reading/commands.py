@@ -7,6 +7,7 @@ from ...conversations.entries import Entry, EntryKind, EntryState
 from ...conversations.failure_reports import failure_report, shows_error
 from ...conversations.shell import LONGEST, OUR_PROGRAM
 from ...conversations.users_words import briefed_id
+from ...text.shortening import head_and_tail
 from ..base import CommandResult
 from ..call_entries import command_entries
 from ..tool_call import ToolCall
@@ -79,13 +80,3 @@ def around_our_calls(call: ToolCall, result: CommandResult | None) -> list[Entry
     if "restore" in actions:
         entries.append(Entry(EntryKind.BRIEFED, id=briefed_id(result.output) or ""))
     return entries
-
-
-def head_and_tail(text: str, limit: int) -> str:
-    """Return about `limit` characters from a text's two ends. No word is split, since half a secret has no shape."""
-    if len(text) <= limit:
-        return text
-    head, tail = text[: limit // 2], text[-(limit // 2) :]
-    cut_words = (re.match(r"[!-~]*", each) for each in (head[::-1], tail))
-    before, after = (word.end() if word else 0 for word in cut_words)
-    return f"{head[: len(head) - before]}\n[…]\n{tail[after:]}"

@@ -3,7 +3,7 @@
 import json
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 LONGEST_RECORD = 16 * 1024 * 1024
 """The bytes of a line, or of a file that is one JSON value."""
 
+_CHUNK = 1024 * 1024
 _LOCK_SECONDS = 0.2
 _WAL_HEADER = b"\x02\x02"
 """Bytes 18 and 19 of a database that has a write-ahead log."""
@@ -46,6 +47,15 @@ def first_bytes(file: Path | str, count: int = 4096) -> bytes:
     with suppress(OSError, ValueError, Unreadable), _opened(file, buffering=0) as stream:
         return stream.read(count)
     return b""
+
+
+def holds_any(file: Path, texts: Collection[bytes]) -> bool:
+    """Whether a file holds one of these texts. Raises Unreadable or OSError."""
+    with _opened(file) as stream:
+        while chunk := stream.read(_CHUNK) + stream.readline(_CHUNK):
+            if any(text in chunk for text in texts):
+                return True
+    return False
 
 
 def json_file(file: Path) -> Payload:

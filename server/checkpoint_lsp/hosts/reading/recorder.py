@@ -9,13 +9,14 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from ...conversations.entries import Entry, EntryKind, EntryState, todo_list
-from ...conversations.users_words import briefed_id
+from ...conversations.users_words import briefed_id, holds_briefing
 from ...errors import Unreadable
+from ...text.shortening import head_and_tail
 from ..base import CommandResult, Host, Todos
 from ..call_entries import edit_entries, known_todos, todo_entries
 from ..payload import as_text, first_text
 from ..tool_call import ToolCall
-from .commands import ShellCommand, around_our_calls, head_and_tail
+from .commands import ShellCommand, around_our_calls
 
 MOST_COMMANDS = 150
 """Only the last commands are interpreted, since that is slow and the earlier ones rarely matter."""
@@ -73,7 +74,7 @@ class Recorder:
         words, earlier = self.host.request(prompt), briefed_id(prompt)
         if earlier:
             self.add(Entry(EntryKind.BRIEFED, state=EntryState.STARTED, id=earlier))
-        if words or earlier:
+        if words or holds_briefing(prompt):
             self._forget_calls()
             self.add(Entry(EntryKind.REQUEST, words, EntryState.UNKNOWN if is_unsure else None))
 

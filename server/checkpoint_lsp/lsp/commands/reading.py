@@ -13,7 +13,8 @@ from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
-from ...briefing.model import ListedCheckpoint, Unsaved
+from ...briefing.conversation_model import Work
+from ...briefing.model import ListedCheckpoint
 from ...briefing.page.printer import briefing_page
 from ...briefing.replay import retry_prompt
 from ...briefing.restored import Restored
@@ -120,7 +121,7 @@ def _saved_editors(context: CommandContext, result: Restored | None) -> Json:
 
 def _fallback_editors(folder: Folder, result: Restored) -> list[Json]:
     """Return what to open for a note with no saved editors: the last edited files, the cited ones, or else itself."""
-    places = {path: 1 for work in result.unsaved[:1] for path in work.files}
+    places = {path: 1 for work in result.conversations.all[:1] for path in work.unsaved_paths}
     for file in output.cited_files(result.checked) if result.checked else ():
         places.setdefault(file["path"], file["line"] or 1)
     paths = [path for path in places if (folder.root / path).is_file()][:_MOST_FALLBACK_EDITORS]
@@ -174,6 +175,8 @@ def _grouped_row(folder: Folder, entry: ListedCheckpoint, sidebar: Sidebar) -> J
     return row | {"can_refresh": has_pending_files(checked)}
 
 
-def _unsaved(work: Unsaved) -> Json:
-    title = next(iter(work.requests or work.todos), f"{plural(len(work.files), 'file')} edited")
-    return {"title": truncate(title), "host": work.host.capitalize(), "age": age(work.time, now())}
+def _unsaved(work: Work) -> Json:
+    title = work.task or next(
+        (each.text for each in work.digest.todos), f"{plural(len(work.unsaved_paths), 'file')} edited"
+    )
+    return {"title": truncate(title), "host": work.conversation.title, "age": age(work.time, now())}

@@ -1,0 +1,28 @@
+"""Marking a conversation's work as finished."""
+
+import time
+from pathlib import Path
+
+from ...briefing.conversation_model import Work
+from ...store.records import ConversationRecord
+from ...store.store import Store
+from ..select.catalog import Catalog
+from .overview import named_work
+
+
+def dismiss(catalog: Catalog, prefix: str) -> str:
+    """Mark the conversation with that id as done, and return the message. Raises CheckpointError or OSError."""
+    work = named_work(catalog, prefix, for_agent=False)
+    close(catalog.workspace.store, work)
+    name = work.conversation.short_id
+    return (
+        f"The conversation {name} of {work.conversation.title} is no longer offered, unless it goes on. "
+        f"`checkpoint restore --conversation {name}` still gives it."
+    )
+
+
+def close(store: Store, work: Work) -> None:
+    """Record that all it has done so far is dealt with, here and in the work tree that holds its work."""
+    key, closed = work.conversation.key, max(time.time(), work.conversation.time)
+    for each in (store, *([Store(Path(work.work_tree))] if work.is_elsewhere else [])):
+        each.conversations.put(key, (each.conversations.get(key) or ConversationRecord())._replace(closed=closed))

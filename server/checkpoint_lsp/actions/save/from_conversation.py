@@ -1,0 +1,77 @@
+"""Filling a save's empty fields from a conversation. That holds the user's words, so an autosave must not."""
+
+from dataclasses import replace
+
+from ...briefing.conversation_model import EditState, Failure, Work
+from ...conversations.entries import EntryKind
+from ...errors import CheckpointError
+from ...note.parser.escape import code_span
+from ...note.writer.render import Draft
+from ...text.redaction import truncate
+from ...text.shortening import redacted_ends
+from ...workspace.workspace import Workspace
+from ..conversations.overview import named_work, recent_work
+from ..select.catalog import Catalog
+from .fields import MOST_ITEMS, failure_blocker
+
+_LONGEST_FIELD = 300
+_LONGEST_MESSAGE = 600
+_MOST_LISTED = 5
+
+
+def conversation_to_save(
+    workspace: Workspace, draft: Draft, named: str | None, caller: str | None, *, for_agent: bool
+) -> Work | None:
+    """Return the conversation that a save is about. Raises CheckpointError if several could be meant.
+
+    It is the named one, or the one that calls. Failing those, a save that lacks its task or its next action is about
+    the only unfinished one, and a save that has both is about none.
+    """
+    catalog = Catalog(workspace, with_found=False)
+    if named is not None:
+        return named_work(catalog, named, for_agent=for_agent)
+    overview = recent_work(catalog, for_agent=for_agent, own=caller)
+    own = overview.of_key(caller) if caller else overview.calling(EntryKind.SAVING)
+    if own or (draft.task.strip() and draft.next_action.strip()):
+        return own
+    candidates = unfinished_here(overview.unfinished)
+    if len(candidates) > 1:
+        lines = [
+            f"  {each.conversation.short_id}  {truncate(each.task or ', '.join(each.unsaved_paths), 80)}"
+            for each in candidates
+        ]
+        question = "Several conversations are unfinished. Give the task and the next action, or `--conversation ID`:"
+        raise CheckpointError("\n".join([question, *lines[:_MOST_LISTED]]))
+    return next(iter(candidates), None)
+
+
+def unfinished_here(works: list[Work]) -> list[Work]:
+    """Return those whose work is in this work tree, on this branch."""
+    return [work for work in works if not (work.is_elsewhere or work.is_of_other_branch)]
+
+
+def with_fields_of(workspace: Workspace, draft: Draft, work: Work) -> Draft:
+    """Return the draft with its empty fields filled. With the task come the user's other messages, as decisions."""
+    said = work.digest
+    files = [path for path in work.paths(EditState.UNCOMMITTED) if (workspace.root / path).exists()]
+    others = [each for each in said.messages if each not in said.task[:1] and not each.is_unsure]
+    messages = [_message(each.question, each.text) for each in others if each.question or not each.is_short]
+    return replace(
+        draft,
+        task=draft.task or truncate(work.task, _LONGEST_FIELD),
+        next_action=draft.next_action or truncate(said.next_step.text if said.next_step else "", _LONGEST_FIELD),
+        progress=draft.progress or tuple(truncate(each.text, _LONGEST_FIELD) for each in said.done[-MOST_ITEMS:]),
+        blockers=draft.blockers or tuple(_blocker(each) for each in work.failures if not each.reverted),
+        decisions=draft.decisions or (() if draft.task else tuple(messages[-MOST_ITEMS:])),
+        files=draft.files or tuple(files[:MOST_ITEMS]),
+    )
+
+
+def _message(question: str, text: str) -> str:
+    words = truncate(redacted_ends(text, _LONGEST_MESSAGE), _LONGEST_MESSAGE)
+    return f'To "{truncate(question, 150)}" the user answered: {words}' if question else f"The user said: {words}"
+
+
+def _blocker(failure: Failure) -> str:
+    errors = f", with {code_span(truncate(failure.run.detail, _LONGEST_FIELD))}" if failure.run.detail else ""
+    return failure_blocker(failure.run.text) + errors
