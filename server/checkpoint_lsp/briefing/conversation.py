@@ -9,7 +9,9 @@ from .parts import BriefingSection, Group, Part, Passage, Sentence, Share
 from .unsaved import edits, failures, todos, where_it_stopped
 
 _WHOLE = 8000
-_MOST_REPLIES = 30
+_MOST_ENDINGS, _MOST_REMARKS, _NEWEST_REMARKS = 8, 16, 3
+_SHORT_REMARK = 100
+"""An older remark of fewer characters rarely does more than announce a tool."""
 _MOST_REPORTS = 2
 _STEP_LABELS = {
     StepSource.TODO: "The agent's first open to-do",
@@ -87,9 +89,9 @@ def _messages(said: Digest, options: BriefingOptions) -> Iterator[Part]:
 def _message(message: UserMessage, number: int, order: float) -> Iterator[Part]:
     label = f"Message {number}{', which a hook may have sent' if message.is_unsure else ''}"
     if message.question:
-        yield Passage("The agent asked", message.question, [Share(2.45, 140), Share(6 + order, 400)])
+        yield Passage("The agent asked", message.question, [Share(2.45, 160), Share(6 + order, 400)], is_context=True)
     elif message.follows and message.is_short:
-        yield Passage("The agent said", message.follows, [Share(4.5 + order, 220)], tail_only=True)
+        yield Passage("The agent said", message.follows, [Share(4.5 + order, 220)], is_context=True)
     yield Passage(label, message.text, _shares((2 + order, 320), (3 + order, 800), (5 + order, 1800), (7, 3000)))
 
 
@@ -105,12 +107,10 @@ def _plan(said: Digest) -> Iterator[Part]:
 
 def _earlier(said: Digest, replies: list[AgentMessage], options: BriefingOptions) -> Iterator[Part]:
     """Yield the other replies, newest first. Those that end a turn hold the findings, so they get more."""
-    chosen = (
-        replies
-        if options.full
-        else replies[:_MOST_REPLIES] + [each for each in replies[_MOST_REPLIES:] if each.ends_turn][:5]
-    )
-    endings = remarks = 0
+    others = [each for each in replies if not each.ends_turn]
+    telling = [each for each in others[_NEWEST_REMARKS:] if len(each.text) >= _SHORT_REMARK][:_MOST_REMARKS]
+    wanted = {*[each for each in replies if each.ends_turn][:_MOST_ENDINGS], *others[:_NEWEST_REMARKS], *telling}
+    chosen, endings, remarks = [each for each in replies if options.full or each in wanted], 0, 0
     for reply in chosen:
         label = _before_which(said, reply)
         if reply.ends_turn:
@@ -120,7 +120,7 @@ def _earlier(said: Digest, replies: list[AgentMessage], options: BriefingOptions
             yield Passage(label, reply.text, _shares((4 + remarks * 0.3, 450), (7 + remarks * 0.3, 1000)))
             remarks += 1
     if len(chosen) < len(replies):
-        yield Group(9, [Sentence(f"There are {len(replies) - len(chosen)} more.", "quiet")])
+        yield Group(4, [Sentence("Short remarks and older replies are not listed.", "quiet")])
     for report in said.reports[: None if options.full else _MOST_REPORTS]:
         yield Passage("A subagent reported", report.detail, _shares((8, 600)))
     if said.summary:

@@ -65,7 +65,8 @@ class Passage(NamedTuple):
     shares: Sequence[Share]
     """Ever larger, at ever later ranks."""
     tone: Tone | None = None
-    tail_only: bool = False
+    is_context: bool = False
+    """Whether it only explains the next passage. Then its tail is what is kept, and it is not missed if left out."""
 
 
 class QuotedTodo(NamedTuple):

@@ -10,7 +10,8 @@ from .parts import Passage, Share
 
 _LEAST_QUOTED = 160
 """A quotation that could get fewer bytes than these, and than it asks for, is left out."""
-_LEFT_OUT = "({} left out)"
+_LEAST_ROOM = 20
+_LEFT_OUT = "({} more left out)"
 
 
 class Claim(NamedTuple):
@@ -18,6 +19,7 @@ class Claim(NamedTuple):
 
     shares: Sequence[Share]
     text: Callable[[int], str]
+    is_context: bool = False
 
 
 def passage_claim(passage: Passage, *, is_whole: bool = False) -> Claim:
@@ -31,10 +33,10 @@ def passage_claim(passage: Passage, *, is_whole: bool = False) -> Claim:
     def text(limit: int) -> str:
         label, quoted = f"{one_line_redacted(passage.label)}:", quote_redacted(lines())
         if not is_whole:
-            quoted = ends_within(quoted, limit, tail_only=passage.tail_only)
+            quoted = ends_within(quoted, limit, tail_only=passage.is_context)
         return f"{label}\n{quoted if quoted.startswith('>') else f'> {quoted}'}"
 
-    return Claim(passage.shares, text)
+    return Claim(passage.shares, text, passage.is_context)
 
 
 def share_out(sections: Sequence[tuple[str, Sequence[Claim]]], room: int) -> list[str]:
@@ -49,13 +51,13 @@ def share_out(sections: Sequence[tuple[str, Sequence[Claim]]], room: int) -> lis
     )
     for _, section, at, wanted in turns:
         old = size([texts[section][at]]) if texts[section][at] else 0
-        new = _within(sections[section][1][at], wanted, room + old) if room > 0 else ""
+        new = _within(sections[section][1][at], wanted, room + old) if room > _LEAST_ROOM else ""
         if new and size([new]) > old:
             texts[section][at], room = new, room + old - size([new])
     lines = []
-    for (title, _), own in zip(sections, texts, strict=True):
-        missing = [_LEFT_OUT.format(own.count(""))] if "" in own else []
-        lines += titled(title, [*filter(None, own), *missing])
+    for (title, claims), own in zip(sections, texts, strict=True):
+        missing = sum(not (text or claim.is_context) for claim, text in zip(claims, own, strict=True))
+        lines += titled(title, [*filter(None, own), *([_LEFT_OUT.format(missing)] if missing else [])])
     return lines
 
 

@@ -8,10 +8,12 @@ from ..conversations.model import State
 from ..text.display import join_first, plural
 from ..text.format_time import age
 from ..text.redaction import redact_command
+from ..text.shortening import ends_within
 from .conversation_model import EditState, Failure, Work
 from .model import BriefingOptions, Conversations
 from .parts import BriefingSection, CommitList, FileList, Group, Label, Part, Passage, QuotedTodo, Sentence, Share
 
+_LONGEST_COMMAND = 200
 _MAX_FILES = 10
 _MAX_COMMITS = 5
 _MAX_DONE = 5
@@ -51,15 +53,17 @@ def where_it_stopped(work: Work) -> Iterator[Part]:
         else:
             yield _command("This was started, and no result is recorded", each.text, 1)
     if failed := said.failed_command:
-        yield _command("Its last command failed", failed.text, 0)
-        yield from _errors(failed.detail, 0)
+        yield _command("One of its last commands failed", failed.text, 0, failed.detail)
 
 
 def failures(work: Work) -> Iterator[Part]:
     """Yield the failing runs with their tests and errors, or else how the last test run ended."""
     for number, failure in enumerate(work.failures):
-        yield _command(_failure_label(failure), failure.run.text, 2.5 * min(number, 2))
-        yield from _errors(failure.run.detail, 2.5 * min(number, 2))
+        is_current = (
+            failure.run == work.last_test or not work.digest.task or failure.run.time >= work.digest.task[0].time
+        )
+        rank = (0 if is_current else 4.5) + 2.5 * min(number, 2)
+        yield _command(_failure_label(failure), failure.run.text, rank, failure.run.detail)
     last = work.last_test
     if last and last.state in (EntryState.PASSED, EntryState.UNKNOWN):
         outcome = "passed" if last.state is EntryState.PASSED else "had an unknown outcome"
@@ -70,7 +74,7 @@ def edits(work: Work, options: BriefingOptions) -> Iterator[Part]:
     """Yield its files by what has become of them, and its commits."""
     most = None if options.full else _MAX_FILES
     stashes = join_first(list(dict.fromkeys(each.stash for each in work.files if each.stash)))
-    gone = "are not on this branch" if work.other_branch else "have been reverted"
+    gone = "are not on this branch" if work.other_branch else "were reverted, or are on another branch"
     for rank, label, paths in (
         (0, "It edited {}", work.paths(EditState.UNCOMMITTED, EditState.UNTOLD, sure=True)),
         (1, "While its commands ran, they or someone else changed {}", work.paths(EditState.UNCOMMITTED, sure=False)),
@@ -147,17 +151,16 @@ def _later(part: Part, by: float) -> Part:
     return part._replace(rank=part.rank + by) if isinstance(part, Group) else Group(by, [part])
 
 
-def _command(label: str, command: str, rank: float) -> Passage:
-    return Passage(label, redact_command(command), [Share(rank, 220), Share(8, 600)])
-
-
-def _errors(report: str, rank: float) -> list[Passage]:
-    return [Passage("It printed", report, [Share(rank, 600), Share(rank + 3, 1100)], "error")] if report else []
+def _command(label: str, command: str, rank: float, errors: str = "") -> Passage:
+    """Return a command as a passage, with the errors that it printed under it."""
+    line = ends_within(" ".join(redact_command(command).split()), _LONGEST_COMMAND)
+    shares = [Share(rank, _LONGEST_COMMAND + 600), Share(rank + 3, _LONGEST_COMMAND + 1100)]
+    return Passage(label, f"{line}\n{errors}".strip(), shares)
 
 
 def _failure_label(failure: Failure) -> str:
     if failure.reverted:
-        return f"Failed, but its edits to {join_first(failure.reverted, 2)} were reverted since, so run it again"
+        return f"Failed, but may pass now, since its edits to {join_first(failure.reverted, 1)} were reverted"
     return f"Failed, and not seen to pass since{', though files were edited after it' * failure.is_edited_since}"
 
 

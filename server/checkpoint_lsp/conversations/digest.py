@@ -15,7 +15,7 @@ _BRIEF, _BRIEF_AFTER_QUESTION = 60, 150
 _END_OF_REPLY = 400
 _WORDS_OF_AGENT = (EntryKind.MESSAGE, EntryKind.REPLY)
 _COMMANDS = (EntryKind.RUN, EntryKind.COMMAND)
-_MOST_RUNNING = 3
+_MOST_RUNNING = _LAST_COMMANDS = _LAST_ENDINGS = 3
 
 
 class UserMessage(NamedTuple):
@@ -86,7 +86,7 @@ class Digest(NamedTuple):
     running: tuple[Entry, ...]
     """The commands and subagents of its last turn that gave no result."""
     failed_command: Entry | None
-    """Its last command, if that failed and is no test or build."""
+    """One of its last commands that failed, and is no failing test or build."""
     reports: tuple[Entry, ...]
     """Of its subagents, newest first."""
     summary: str
@@ -103,7 +103,6 @@ def digest(entries: list[Entry], *, is_mid_turn: bool) -> Digest:
     are_current = bool(of_kind(entries[asked_at + 1 :], EntryKind.TODO))
     last_turn = entries[max((each.position for each in messages if each.starts_turn), default=0) :]
     commands = of_kind(last_turn, *_COMMANDS)
-    has_failed = commands and commands[-1].kind is EntryKind.COMMAND and commands[-1].state is EntryState.FAILED
     running = [each for each in of_kind(last_turn, *_COMMANDS, EntryKind.SUBAGENT) if each.state is EntryState.STARTED]
     result = Digest(
         messages=tuple(messages),
@@ -115,7 +114,7 @@ def digest(entries: list[Entry], *, is_mid_turn: bool) -> Digest:
         are_todos_current=are_current,
         done=tuple(each for each in todos if each.state is EntryState.DONE),
         running=tuple(running[-_MOST_RUNNING:]),
-        failed_command=commands[-1] if has_failed else None,
+        failed_command=_failed_command(commands[-_LAST_COMMANDS if is_mid_turn else -1 :]),
         reports=tuple(each for each in reversed(of_kind(entries, EntryKind.SUBAGENT)) if each.detail),
         summary=_last_text(entries, EntryKind.SUMMARY),
         limit=_last_text(entries, EntryKind.LIMIT),
@@ -159,11 +158,14 @@ def _user_messages(entries: list[Entry], replies: list[AgentMessage]) -> Iterato
 
 
 def _referred_to(text: str, replies: list[AgentMessage]) -> str:
-    """Return the reply that a brief message may accept. Of several that ended a turn, that is the last which asks."""
-    endings = [each.text for each in replies if each.ends_turn]
+    """Return the reply that a brief message may accept.
+
+    A hook or a notice can make the agent end several turns in a row. Of those it is the last that asks, or the longest.
+    """
+    endings = [each.text for each in replies if each.ends_turn][-_LAST_ENDINGS:]
     asking = [each for each in endings if re.search("[?\uff1f]", each[-_END_OF_REPLY:])]
     is_brief = _size(text) < (_BRIEF_AFTER_QUESTION if asking else _BRIEF)
-    return (asking or endings)[-1] if endings and is_brief else ""
+    return "" if not is_brief else asking[-1] if asking else max(endings, key=len, default="")
 
 
 def _task(messages: list[UserMessage]) -> tuple[UserMessage, ...]:
@@ -198,6 +200,13 @@ def _next_step(known: Digest, entries: list[Entry], *, is_mid_turn: bool) -> Ste
     last = known.replies[0] if known.replies and is_mid_turn else None
     is_of_last_turn = last and not last.ends_turn and last.position > (known.task[-1].position if known.task else -1)
     return Step(last.text, StepSource.REMARK) if last and is_of_last_turn else None
+
+
+def _failed_command(commands: list[Entry]) -> Entry | None:
+    """Return the last of these commands that failed, unless the same one ran again."""
+    newest = {each.text: each for each in commands}
+    failed = [each for each in newest.values() if each.kind is EntryKind.COMMAND and each.state is EntryState.FAILED]
+    return max(failed, key=lambda each: each.time, default=None)
 
 
 def _last_text(entries: list[Entry], kind: EntryKind) -> str:

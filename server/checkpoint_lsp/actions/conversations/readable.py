@@ -19,7 +19,7 @@ class Readable(NamedTuple):
     reader: Reader
     location: str | None
     """None if the host has no store here."""
-    count: int
+    read: int
     """How many of the newest few that may be this repository's were read, and are."""
     problems: list[str]
 

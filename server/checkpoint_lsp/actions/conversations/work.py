@@ -44,7 +44,7 @@ class WorkInTree:
         saved = max([0, *(each.time for each in saves if self._is_save(each, conversation))])
         covered = max(record.closed, saved, self._cited_at(edits))
         commits = self._commits_of(conversation)
-        failures = self._failures(entries, edits, commits)
+        failures = self._failures(entries, edits)
         runs = [each for each in of_kind(entries, EntryKind.RUN)[-20:] if is_test(each.text)]
         return Work(
             conversation=conversation,
@@ -94,13 +94,14 @@ class WorkInTree:
         commits = self._edits.commits if periods else []
         return [each for each in commits if any(int(start) <= each.committed <= end for start, end in periods)]
 
-    def _failures(self, entries: list[Entry], edits: list[Edit], commits: list[Commit]) -> list[Failure]:
+    def _failures(self, entries: list[Entry], edits: list[Edit]) -> list[Failure]:
         """Return the runs that still fail, newest first. A pass in any conversation, or in the editor, counts.
 
         One from before the conversation's last commit is over, unless no other run has followed it.
         """
         runs = of_kind(entries, EntryKind.RUN)
-        start = min(commits[0].committed, runs[-1].time) if commits and runs else 0
+        commits = of_kind(entries, EntryKind.COMMIT)
+        start = min(commits[-1].time - commits[-1].seconds, runs[-1].time) if commits and runs else 0
         failed = [each for each in runs if each.state is EntryState.FAILED and each.time >= start]
         passes = [each for each in self._passes if each.time >= failed[0].time] if failed else []
         failing = still_failing(sorted(failed + passes, key=lambda each: each.time), root=str(self._workspace.root))

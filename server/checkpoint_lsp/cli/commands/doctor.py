@@ -83,7 +83,7 @@ def _transcripts_as_json(found: Readable) -> dict[str, object]:
         "title": found.reader.title,
         "path": found.location,
         "health": "broken" if found.problems else "works" if found.location else "absent",
-        "read": found.count,
+        "read": found.read,
         "problems": found.problems,
     }
 

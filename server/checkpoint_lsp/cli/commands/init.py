@@ -14,8 +14,8 @@ from ..streams import say
 from .doctor import CAPTURED, print_results
 
 _WHERE_IT_GOES = (
-    "That is given to the model of the next conversation in the project, in any agent, whichever company provides it. "
-    "It stays in your private store for 30 days."
+    "That, and as much from the agents' own transcripts, is given to the model of the next conversation in the "
+    "project, in any agent, whichever company provides it. A journal stays in your private store for 30 days."
 )
 _SNAPSHOTS = "At each request, uncommitted files are copied into your private store, for `checkpoint rewind`."
 _HOW_TO_CHANGE = "`--capture facts` or `--capture off` keeps less."

@@ -11,9 +11,9 @@ from ...conversations.entries import Entry, EntryKind, EntryState
 from ...conversations.users_words import BRIEFING_TITLE
 from ..base import CommandResult
 from ..payload import Payload, as_object, as_objects, first_text
+from ..reading.plan_drafts import PlanDrafts
 from ..reading.recorder import Recorder
 from . import STEERING, shell_result
-from .plan_drafts import PlanDrafts
 
 _ENDED = ("success", "error", "cancelled")
 _LIMITS = re.compile(r"(?i)\b429\b|quota|RESOURCE_EXHAUSTED|(?:rate|usage) limit|exhausted your capacity")

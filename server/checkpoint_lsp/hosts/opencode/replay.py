@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...conversations.entries import Entry, EntryKind, EntryState
 from ..base import CommandResult
-from ..gemini.plan_drafts import PlanDrafts
 from ..payload import Payload, as_int, as_object, first_text
 from ..reading.model import UnknownFormat
+from ..reading.plan_drafts import PlanDrafts
 from ..reading.recorder import Recorder, seconds_of
 from . import tool_name
 

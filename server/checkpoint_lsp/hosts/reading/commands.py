@@ -49,7 +49,9 @@ class ShellCommand(NamedTuple):
         entries = command_entries(self.call, self.result)
         if not self.is_subagents:
             entries += around_our_calls(self.call, self.result)
-            if all(each.kind is not EntryKind.RUN for each in entries) and self._is_worth_telling(entries):
+            runs = [each for each in entries if each.kind is EntryKind.RUN]
+            did_not_start = runs and runs[0].state is EntryState.UNKNOWN and self.result.code
+            if did_not_start or (not runs and self._is_worth_telling(entries)):
                 entries.append(self._as_other_command())
         return [self._timed(each) for each in entries]
 

@@ -100,7 +100,7 @@ def database(file: Path) -> Iterator["Connection"]:
         with closing(sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS)) as connection:
             connection.text_factory = lambda text: text.decode("utf-8", "replace")
             yield connection
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         raise Unreadable(str(error)) from error
 
 
