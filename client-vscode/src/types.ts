@@ -234,11 +234,17 @@ export interface Results {
         time: string;
       } | null;
     } | null;
-    /** The newest conversation's work that is neither saved nor committed. */
+    /** The work of the unfinished conversation that leads the briefing, or else of the newest. */
     unsaved?: {
+      /** The host's. `--conversation` takes any unique start of it. */
+      id?: string;
       host: string;
+      state?: "working" | "cut-off" | "rate-limited" | "ended";
+      unfinished?: boolean;
       /** When it was last active. ISO 8601. */
       time: string;
+      /** The request in hand. Null where words are not known, or not passed on. */
+      task?: string | null;
       /** The user's words, oldest first, redacted and clipped. */
       requests: Array<string>;
       /** Those that are open. */
@@ -253,6 +259,18 @@ export interface Results {
       path: string;
       version: string;
     }>;
+    /** The conversation that gives the task and the next action, if one does. */
+    conversation?: {
+      /** The host's. `--conversation` takes any unique start of it. */
+      id: string;
+      host: string;
+      state: "working" | "cut-off" | "rate-limited" | "ended";
+      unfinished: boolean;
+      /** When it was last active. ISO 8601. */
+      time: string;
+      /** The request in hand. Null where words are not known, or not passed on. */
+      task: string | null;
+    } | null;
   } & SavedEditors;
   page: Page | null;
   list: {

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...text.shortening import head_and_tail
 from ..payload import Payload, as_int, as_object, as_objects, first_text
-from ..reading.commands import head_and_tail
 from ..reading.files import json_lines
 from .vscode_parts import Part, PartKind, part_of
 from .vscode_snapshot import snapshot_requests
