@@ -195,7 +195,8 @@ class Project:
     def hook(self, event, conversation="one", **fields):
         payload = {"hook_event_name": event, "session_id": conversation, "cwd": str(self.root), **fields}
         event = HookEvent(HOSTS["claude"], payload)
-        return respond(event, HOSTS["claude"], None, math.inf, lambda _: None, work_for(event))
+        work = work_for(event)
+        return respond(event, HOSTS["claude"], None, math.inf, lambda _: None, work) if any(work) else ""
 
     def add_work_tree(self, name):
         self.git("worktree", "add", "-q", "-b", name, f"../{name}")

@@ -181,7 +181,8 @@ def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
     lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]
     monkeypatch.setattr(time, "time", lambda: lines[-1]["time"] + 60)  # journals expire
     assert list(map(len, Journals(store).read_all().values())) == [len(lines)]
-    assert project.json("restore")["unsaved"] | {"time": None} == then | {"time": None}
+    unsaved = project.json("restore")["unsaved"]
+    assert {key: unsaved[key] for key in then} | {"time": None} == then | {"time": None}
     assert [validate("state#set-ups", json.loads(each.read_bytes())) for each in store.folder.glob("set-ups/*")]
     project.ok("init", "--remove")
     assert project.read(".gemini/settings.json") == '{ "hooks": {} }'

@@ -142,7 +142,7 @@ def cited_files(checked: Checked) -> list[Json]:
 def conversation(work: Work) -> Json:
     """Return which conversation it is, and how it stands."""
     return {
-        "id": well_formed(work.conversation.id),
+        "id": work.conversation.shown_id,
         "host": work.conversation.host,
         "state": work.conversation.state.value,
         "unfinished": work.is_unfinished,

@@ -32,14 +32,19 @@ def test_each_host_that_can_be_run_has_one():
 def test_the_task_is_known_afterwards(file, repo):
     replay(file, repo)
     restored = repo.json("restore")
-    assert restored["unsaved"] | {"time": None} == {
+    assert restored["unsaved"] | {"id": None, "time": None} == {
+        "id": None,
         "host": file.stem,
+        "state": "ended",
+        "unfinished": True,
         "time": None,
-        "requests": [f'"{REQUEST}"' if file.stem == "opencode" else REQUEST],  # `opencode run` adds the quotes
+        "task": REQUEST,
+        "requests": [REQUEST],
         "todos": [] if file.stem == "codex" else ["Reject the expired voucher"],
         "files": ["src/vouchers.py"],
         "failed": ["make test -s 2>&1 | tail -3"],
     }
+    assert repo.json("restore", "--conversation", restored["unsaved"]["id"])["unsaved"] == restored["unsaved"]
     assert "> The expiry test still fails." in restored["briefing"]
     (entries,) = Journals(repo.workspace.store).read_all().values()
     assert [entry.state for entry in entries if entry.kind == "run"] == ["failed", "failed", "passed"]

@@ -46,7 +46,10 @@ def event(command, name="PreToolUse"):
 
 
 def is_idle(command):
-    return not any(any(work_for(event(command, name))) for name in ("PreToolUse", "PostToolUse"))
+    """But for the time of a commit, which is recorded."""
+    works = [work_for(event(command, name)) for name in ("PreToolUse", "PostToolUse")]
+    is_commit = str(command).startswith("git commit")
+    return not any(any(work._replace(needs_store=False) if is_commit else work) for work in works)
 
 
 @pytest.mark.parametrize("form", RUNS)

@@ -38,7 +38,7 @@ def test_every_way_in_gives_it_without_a_note(crashed):
     assert project.ok("restore").strip() == briefing
     shutil.rmtree(project.root / "memory")  # the failed test's autosave
     printed = project.run("restore")
-    assert (printed.code, printed.out.strip(), project.json("restore")["checkpoint"]) == (1, briefing, None)
+    assert (printed.code, printed.out.strip(), project.json("restore")["checkpoint"]) == (0, briefing, None)
 
 
 def test_without_a_to_do_no_next_action_is_guessed(host):
@@ -52,24 +52,25 @@ def test_without_a_to_do_no_next_action_is_guessed(host):
     )
 
 
-def test_it_stands_beside_an_older_note(claude):
+def test_it_leads_an_older_note(claude):
     claude.project.save()
     claude.ask(REQUEST)
     claude.write(VOUCHERS, "LIFE = 30\n")
     briefing = claude.start()
-    assert briefing.startswith("# Checkpoint: refund-rounding")
-    assert (NEXT in briefing, REQUEST in briefing.partition("## Unsaved work")[2]) == (True, True)
+    task, _, note = briefing.partition("## An earlier checkpoint: refund-rounding")
+    assert (f"## Task\nThe user asked:\n> {REQUEST}" in task, NEXT in task, NEXT in note) == (True, False, True)
 
 
 def test_a_conversation_that_changed_nothing_leaves_nothing(claude):
     claude.ask("What does the voucher module do?")
     claude.execute("ls")
+    claude.fire("Stop", last_assistant_message="It stores codes.")
     assert claude.start() == ""
     claude.fire("SessionEnd")
     assert b"voucher module" not in stored(claude.project)
 
 
-@pytest.mark.parametrize("finish", [Project.commit, Project.save])
+@pytest.mark.parametrize("finish", [Project.commit, lambda project: project.save(progress=f"In `{VOUCHERS}`")])
 def test_what_was_committed_or_saved_since_is_not_unsaved(claude, finish):
     claude.ask(REQUEST)
     claude.write(VOUCHERS, "LIFE = 30\n")
@@ -109,7 +110,7 @@ def test_after_compaction_each_gets_its_own_and_anothers_is_labelled(crashed):
     crashed.ask("Translate the checkout page", "two")
     crashed.write("src/pages.py", "", "two")
     briefing = crashed.start("one", "compact")
-    assert (REQUEST in briefing, "Translate" in briefing, "It is not this conversation's." in briefing) == (
+    assert (REQUEST in briefing, "Translate" in briefing, "is not this conversation's." in briefing) == (
         True,
         False,
         True,

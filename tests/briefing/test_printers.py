@@ -19,7 +19,7 @@ COMMIT = Commit("a" * 40, 0, 0, (), ODD)
 
 def briefing_of(*members, title="Section"):
     section = parts.BriefingSection(title, members)
-    return parts.Briefing("work", [], parts.TaskAndAction([], []), [section], None, datetime.now(UTC))
+    return parts.Briefing("work", [], parts.TaskAndAction([], []), [], None, datetime.now(UTC), "", (), [section])
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,9 @@ def briefing_of(*members, title="Section"):
     [
         briefing_of(parts.Sentence("Plain"), title=ODD),
         *(briefing_of(kind(ODD)) for kind in (parts.Sentence, parts.Caution, parts.ListItem, parts.Label)),
-        *(briefing_of(kind(ODD)) for kind in (parts.Quote, parts.QuotedCommand)),
-        briefing_of(parts.Quote(ODD, is_item=True, max_bytes=400)),
+        briefing_of(parts.Quote(ODD)),
+        briefing_of(parts.Passage(ODD, ODD, [parts.Share(0, 400)])),
+        briefing_of(parts.Quote(ODD, is_item=True)),
         briefing_of(parts.Group(1, [parts.QuotedTodo(ODD, is_done=True)])),
         briefing_of(parts.FileList("Edited", [ODD], 8)),
         briefing_of(parts.FileList("Edited", [ODD], None)),

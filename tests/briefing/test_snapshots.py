@@ -123,10 +123,10 @@ def commit_note(shop, path, text, day=2):
     shop.commit("Write the note", noon(day))
 
 
-def run(shop, *arguments, code=0):
+def run(shop, *arguments):
     """Run the command in a process of its own, where `TZ` counts on every system."""
     result = shop.spawn(*arguments)
-    assert (result.code, result.err) == (code, "")
+    assert (result.code, result.err) == (0, "")
     return result.out.replace("\r\n", "\n")
 
 
@@ -288,7 +288,7 @@ def test_an_autosave_that_is_newer_than_the_note(shop):
 
 def test_unsaved_work_with_no_note(shop):
     work_without_saving(shop)
-    assert_snapshot("unsaved_alone", run(shop, "restore", code=1))
+    assert_snapshot("unsaved_alone", run(shop, "restore"))
 
 
 def test_unsaved_work_after_a_note(shop):

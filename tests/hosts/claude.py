@@ -3,7 +3,7 @@
 from tests.hosts.host import Host
 from tests.hosts.scripted_model import URL, Reply
 
-ALLOWED = "Bash,Read,Write,Edit,EnterWorktree,mcp__checkpoint,mcp__plugin_checkpoint_checkpoint"
+ALLOWED = "Agent,Bash,Read,Write,Edit,EnterWorktree,mcp__checkpoint,mcp__plugin_checkpoint_checkpoint"
 
 
 class Claude(Host):
@@ -20,6 +20,15 @@ class Claude(Host):
             "CLAUDE_CODE_AUTO_COMPACT_WINDOW": "200000",
             "ENABLE_TOOL_SEARCH": "false",  # or MCP tools are offered only after a search
         }
+
+    def prepare_for_a_person(self) -> None:
+        trusted = {str(self.repository): {"hasTrustDialogAccepted": True}}
+        settings = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"], "rejected": []}}
+        self.add_settings(".claude.json", settings | {"projects": trusted})
+
+    def subagent(self, prompt: str, *steps: Reply) -> list[Reply]:
+        task = {"description": "Help", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": False}
+        return [Reply(tool="Agent", arguments=task), *steps, self.say("The subagent's report")]
 
     def shell(self, command: str) -> Reply:
         return Reply(tool="Bash", arguments={"command": command})

@@ -33,6 +33,7 @@ class Host(ABC):
     summary_request: str  # a pattern that only the request for a compaction summary matches
     full: int  # a token count at which the host compacts
     plugin_verb = "install"
+    go_on: tuple[str, ...] = ("--continue",)  # what makes a one-shot run a further turn of the last conversation
 
     def __init__(self, repository: Path, home: Path, path: list[Path]) -> None:
         """`path` is where it finds `checkpoint`."""
@@ -64,6 +65,10 @@ class Host(ABC):
         """The model never answers, and the host gets SIGKILL."""
         return Reply(hangs=True)
 
+    def limit(self) -> Reply:
+        """The provider refuses every request from now on."""
+        return Reply(is_limited=True)
+
     def compact(self) -> list[Reply]:
         """Steps that report a full context, so that the host compacts by itself."""
         return [self.shell("echo one"), self.shell("echo two"), replace(self.shell("echo three"), tokens=self.full)]
@@ -78,14 +83,35 @@ class Host(ABC):
         arguments, variables = self.prepare(prompt)
         return self.execute(arguments, variables, script, folder)
 
+    def run_next(self, prompt: str, *script: Reply) -> Run:
+        """Run a further turn of the last conversation."""
+        arguments, variables = self.prepare(prompt)
+        return self.execute([*arguments, *self.go_on], variables, script)
+
+    def prepare_for_a_person(self) -> None:  # noqa: B027 (most hosts ask none)
+        """Answer the questions that it asks at its first start in a terminal."""
+
+    def start_by_us(self, *script: Reply) -> Run:
+        """Run `checkpoint continue` in a terminal, with this host's installed copy first on PATH."""
+        _, variables = self.prepare("")
+        self.prepare_for_a_person()
+        path = ":".join(map(str, [INSTALLED, *self.path]))
+        command = [TOP / "tests/hosts/terminal.py", "checkpoint", "continue", "--in", self.name]
+        return self.execute(command, variables | {"PATH": path, "TERM": "xterm"}, script, program=sys.executable)
+
     def execute(
-        self, arguments: list[str], variables: dict[str, str], script: tuple[Reply, ...] = (), folder: str = "."
+        self,
+        arguments: list[str],
+        variables: dict[str, str],
+        script: tuple[Reply, ...] = (),
+        folder: str = ".",
+        program: str = "",
     ) -> Run:
         """Run the host's program with loopback as its only network, and no variable but these."""
         job, cwd = self.home / "job.pickle", (self.repository / folder).resolve()
         scratch = self.home / "tmp"
         scratch.mkdir(exist_ok=True)
-        job.write_bytes(pickle.dumps(([self.program, *arguments], cwd, script, self.summary_request)))
+        job.write_bytes(pickle.dumps(([program or self.program, *arguments], cwd, script, self.summary_request)))
         as_root = ["--map-root-user"] if os.getuid() else []
         isolate = ["unshare", "--net", "--pid", "--kill-child", "--mount-proc", *as_root]
         base = {"HOME": str(self.home), "PWD": str(cwd), "PATH": ":".join(map(str, self.path)), "LANG": "C.UTF-8"}

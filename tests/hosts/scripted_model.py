@@ -22,6 +22,7 @@ class Reply:
     namespace: str = ""  # of a tool that the host does not list
     tokens: int = 100  # the size of the prompt, as reported to the host
     hangs: bool = False
+    is_limited: bool = False  # this and every later request get status 429
 
 
 class ScriptedModel(ThreadingHTTPServer):
@@ -30,6 +31,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.script, self.summary_request = iter(script), summary_request
         self.requests: list[tuple[str, Json]] = []
         self.over = threading.Event()
+        self.is_limited = False
 
     def answer(self, body: Json) -> Reply:
         """Only the conversation's own turns use up the script: titles and summaries do not."""
@@ -53,12 +55,25 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.hangs:
             self.server.over.set()
             threading.Event().wait()
+        self.server.is_limited |= reply.is_limited
+        if self.server.is_limited:
+            self._refuse()
+            return
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in stream(reply, _find_tool(reply, body), f"{len(self.server.requests):04}"):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+
+    def _refuse(self) -> None:
+        body = json.dumps({"error": {"type": "usage_limit_reached", "message": "The usage limit is reached"}}).encode()
+        self.send_response(429)
+        headers = {"Content-Type": "application/json", "Content-Length": len(body), "x-should-retry": "false"}
+        for name, value in (headers | {"Retry-After": 0, "retry-after-ms": 50}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
 
 
 def _find_tool(reply: Reply, body: Json) -> Json:

@@ -11,7 +11,7 @@ from checkpoint_lsp.actions.save.work_state import is_opted_in
 from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.store import owner
 from checkpoint_lsp.text.digest import digest
-from tests.project import NOTE, Project
+from tests.project import LONG_AGO, NOTE, Project
 
 WORK = ("src/billing.py", b"an hour of work\n")
 
@@ -158,8 +158,10 @@ def test_the_same_folder_keeps_its_history_whatever_happens_to_git(folder, chang
     assert ids(folder) == before
 
 
-def test_uncommitted_work_outlives_a_clone_that_is_deleted_and_made_again(repo):
-    clone = repo.clone()
+def test_uncommitted_work_outlives_a_clone_that_is_deleted_and_made_again(repo, monkeypatch):
+    with monkeypatch.context() as patch:  # two clones of one second, at one inode, look like the same
+        patch.setenv("GIT_COMMITTER_DATE", LONG_AGO)
+        clone = repo.clone()
     work_in(clone)
     remove(clone.root)
     clone = repo.clone()

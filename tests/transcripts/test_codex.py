@@ -9,7 +9,7 @@ import pytest
 from checkpoint_lsp.errors import Unreadable
 from checkpoint_lsp.hosts.codex.scripts import calls_in
 from checkpoint_lsp.hosts.reading.model import UnknownFormat
-from checkpoint_lsp.hosts.starting_folder import plain_folder
+from checkpoint_lsp.hosts.reading.starting_folder import plain_folder
 from tests.transcripts.writer import found, read_back, recorded, texts
 from tests.transcripts.writers.codex import Codex, CodexWithEvents, CodexWithScripts, patch
 from tests.transcripts.writers.sqlite_index import put_row

@@ -59,7 +59,7 @@ def _task(work: Work) -> Iterator[Part]:
         yield Passage("The user asked", task[0].text, _shares((0, 600), (3, 1200), (5, 2400)))
     if task[-1].follows:
         yield Passage("The agent said", task[-1].follows, _shares((1, 900), (3.5, 1800), (5.5, 3000)))
-    label = "The user answered" if task[-1].follows else "Later, the user said" if len(task) > 1 else "The user asked"
+    label = "Then the user said" if task[-1].follows else "Later, the user said" if len(task) > 1 else "The user asked"
     yield Passage(label, task[-1].text, _shares((0, 800), (3, 1800), (5, 3000)))
 
 

@@ -162,7 +162,8 @@ def _fit(sections: Iterable[BriefingSection], room: int, options: BriefingOption
 
 
 def _shared(sections: Iterable[BriefingSection], room: int, options: BriefingOptions) -> list[str]:
-    return share_out([(each.title, claims_of(each.parts, is_whole=options.full)) for each in sections], room)
+    claims = [(one_line_redacted(each.title), claims_of(each.parts, is_whole=options.full)) for each in sections]
+    return share_out(claims, room)
 
 
 def _size(parts: Sequence[Part]) -> int:

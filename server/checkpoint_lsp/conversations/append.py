@@ -59,7 +59,7 @@ def remember_terminal_run(store: Store, command: str, code: int | None) -> bool:
 
 def last_failed_command(store: Store) -> str | None:
     """Return the newest command in the journals that failed and has not passed since."""
-    return _last_failure(_recent_runs(store))
+    return _last_failure(store, _recent_runs(store))
 
 
 def settles_last_failure(store: Store, run: Entry) -> bool:
@@ -67,8 +67,8 @@ def settles_last_failure(store: Store, run: Entry) -> bool:
     if run.state is not EntryState.PASSED:
         return False
     runs = _recent_runs(store)
-    failed = _last_failure(runs)
-    return failed is not None and failed != _last_failure([*runs, _as_stored(run, time.time(), "")])
+    failed = _last_failure(store, runs)
+    return failed is not None and failed != _last_failure(store, [*runs, _as_stored(run, time.time(), "")])
 
 
 def _recent_runs(store: Store) -> list[Entry]:
@@ -81,10 +81,10 @@ def _recent_runs(store: Store) -> list[Entry]:
     return sorted(runs, key=lambda run: run.time)
 
 
-def _last_failure(runs: list[Entry]) -> str | None:
+def _last_failure(store: Store, runs: list[Entry]) -> str | None:
     """Return the newest failed command. Any pass withdraws one that is a day older, or that is no test or build."""
     passed = _last_pass(runs)
-    failing = still_failing(run for run in runs if run.time > passed - _FAILURE_SECONDS)
+    failing = still_failing((run for run in runs if run.time > passed - _FAILURE_SECONDS), root=str(store.root))
     return next((run.text for run in reversed(failing) if run.time > passed or checks_in(run.text)), None)
 
 

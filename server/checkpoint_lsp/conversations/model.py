@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..text.redaction import redact
 from .entries import Entry, EntryKind
 
 _SHOWN_ID = 13
@@ -45,6 +46,11 @@ class Conversation(NamedTuple):
     def short_id(self) -> str:
         """The start of its id, which is safe to put on a command line."""
         return self.id[:_SHOWN_ID].rstrip("-") if is_plain_id(self.id) else self.key
+
+    @property
+    def shown_id(self) -> str:
+        """Its id, or the start of one that looks like a secret and would be redacted."""
+        return self.id if is_plain_id(self.id) and redact(self.id) == self.id else self.short_id
 
     @property
     def time(self) -> float:

@@ -33,7 +33,7 @@ def creation_time(git: Git) -> float:
         return 0
     made = modified(folder, "description")
     first_move = re.match(r"0+ \w+ .*?> (\d+) ", first_line(folder / "logs/HEAD"))
-    return min(int(first_move[1]), made or int(first_move[1])) if first_move else made
+    return min(int(first_move[1]) + 1, made or int(first_move[1])) if first_move else made
 
 
 def last_switch_time(git: Git) -> float:

@@ -119,6 +119,8 @@ class Host:
 
     # How it behaves.
     launcher: Launcher | None = None
+    conversation_variable = ""
+    """The variable in which the agent's shell gets the conversation's id."""
     start_event = "SessionStart"
     appends_payload = False
     """Whether it may give the payload as a here-document after the line, and not on the shell's input."""

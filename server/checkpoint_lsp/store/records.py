@@ -49,9 +49,9 @@ class ConversationRecord(NamedTuple):
     """Whether a briefing is due, in a host that has no event after compaction."""
     earlier: tuple[str, ...] = ()
     """The checkpoints that were its own before that one."""
-    briefed: float = 0
+    briefed: float | None = None
     """When it was last given a briefing."""
-    closed: float = 0
+    closed: float | None = None
     """When the user last said that its work is done, or saved it."""
 
     @property
@@ -87,7 +87,7 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     saved_path: str | None = None
     """The last save here, even once that checkpoint is done or deleted."""
-    forgotten: float = 0
+    forgotten: float | None = None
     """When `forget` last ran. Nothing earlier is taken from a transcript."""
     tidied: float = 0
     """When garbage was last collected."""

@@ -43,7 +43,7 @@ class Store:
     """The private state of one work tree. Its folder is made at the first write."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self.conversations = Table(self, "conversations", partial(from_json, ConversationRecord, earlier=tuple))
         self.set_ups = Table(self, "set-ups", SetUp.from_json, SetUp.to_json)
         """By the digest of the file's path."""
@@ -84,7 +84,7 @@ class Store:
 
     @cached_property
     def _here(self) -> Owner:
-        return Owner.at(self._root)
+        return Owner.at(self.root)
 
     @property
     def note_records(self) -> "Table[NoteRecord]":

@@ -9,6 +9,7 @@ from ...briefing.conversation_model import EditState
 from ...briefing.relevance import changed_among
 from ...conversations.entries import Entry, EntryKind, EntryState, of_kind
 from ...fs.read import modified
+from ...fs.root import is_in_inner_workspace
 from ...git.reflog import Stash, stashes
 from ...note.commit import Commit
 from ...workspace.workspace import Workspace
@@ -43,6 +44,9 @@ class EditStates:
         """Return a conversation's edits, newest first. Writing a note does not count."""
         last = {each.text: each for each in placed.edits.get(self._workspace.root, ()) if self._has_happened(each)}
         edits = {path: self._edit(each) for path, each in last.items()}
+        edits = {
+            path: each for path, each in edits.items() if last[path].state is None or each.state is not EditState.GONE
+        }
         for each in self._changed_meanwhile(placed):
             if each.path not in edits or edits[each.path].state is not EditState.UNCOMMITTED:
                 edits[each.path] = each
@@ -68,7 +72,9 @@ class EditStates:
             return edit
         if committed >= int(entry.time - entry.seconds) or len(self.commits) == _MOST_COMMITS:
             return edit._replace(state=EditState.COMMITTED, committed=committed)
-        if self._workspace.index.ignore.covers(path) or path.startswith(self._submodules):
+        if self._workspace.index.ignore.covers(path) or is_in_inner_workspace(
+            self._workspace.root, posixpath.dirname(path)
+        ):
             return edit._replace(state=EditState.UNTOLD)
         for stash in self._stashes:
             if path in stash.paths and stash.time >= int(entry.time - entry.seconds):

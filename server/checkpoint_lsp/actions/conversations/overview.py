@@ -1,5 +1,7 @@
 """The conversations that a briefing or a save may draw on, as far as the user's choice allows."""
 
+import os
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from ...clock import now
 from ...conversations.entries import EntryKind
 from ...conversations.model import Conversation
 from ...errors import CheckpointError
+from ...hosts import HOSTS
 from ...note.model import Checkpoint
 from ...store.user import Capture, allowed_capture
 from ...workspace.workspace import Workspace
@@ -37,9 +40,14 @@ class Overview(NamedTuple):
     def of_key(self, key: str | None) -> Work | None:
         return next((work for work in self.works if work.conversation.key == key), None)
 
-    def calling(self, kind: EntryKind) -> Work | None:
-        """Return the conversation whose agent is saving or restoring right now, and so is likely to be our caller."""
-        return next((work for work in self.works if _is_calling(work.conversation, kind)), None)
+    def calling(self, kind: EntryKind, *, for_agent: bool) -> Work | None:
+        """Return the conversation whose agent is saving or restoring right now, and so is likely to be our caller.
+
+        Some hosts write the call down late, but tell their shell the id. An MCP server outlives that conversation.
+        """
+        names = () if for_agent else [os.environ.get(host.conversation_variable) for host in HOSTS.values()]
+        in_shell = (work for work in self.works if work.conversation.id in names and work.conversation.is_mid_turn)
+        return next(chain(in_shell, (work for work in self.works if _is_calling(work.conversation, kind))), None)
 
 
 def recent_work(

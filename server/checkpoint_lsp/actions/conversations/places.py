@@ -39,7 +39,9 @@ class Places:
         for edit in of_kind(conversation.entries, EntryKind.EDIT):
             folder, name = os.path.split(edit.text)
             root, real = self._holding(folder)
-            if root in self._roots and root:
+            if began and root and root not in self._roots and is_submodule_of(root, began):
+                root = began  # work in a repository inside it belongs to the project in which the conversation began
+            if root and root in self._roots and real.is_relative_to(root):
                 path, last_root = (real / name).relative_to(root).as_posix(), root
                 edits.setdefault(root, []).append(edit._replace(text=path))
         if last_root is None or not conversation.entries:
@@ -56,7 +58,7 @@ class Places:
             return None, Path()
         real = Path(os.path.realpath(folder))
         ours, marked = next((root for root in self._roots if real.is_relative_to(root)), None), marked_root(real)
-        is_inner = ours and marked and ours in marked.parents and not is_submodule_of(marked, ours)
+        is_inner = ours and marked and ours in marked.parents
         return marked if is_inner or not ours else ours, real
 
     def _without_other_projects(self, entries: list[Entry]) -> list[Entry]:

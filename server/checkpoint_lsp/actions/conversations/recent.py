@@ -61,7 +61,7 @@ class RecentConversations:
             raise UsageError("The conversation's id is empty. `checkpoint restore` names the latest.")
         found = list(filter(None, map(self._placed, self._starting_with(prefix.strip())[:_MOST_READ])))
         if len(found) > 1:
-            names = join_first([f"{each.conversation.id} ({each.conversation.title})" for each in found])
+            names = join_first([f"{each.conversation.shown_id} ({each.conversation.title})" for each in found])
             raise CheckpointError(f"Several conversations start with {truncate(prefix, 60)}: {names}.")
         if not found:
             missing = f"This repository has no conversation whose id starts with {truncate(prefix, 60)}."

@@ -57,7 +57,7 @@ class Sources:
 
     def __init__(self, workspace: Workspace, readers: Sequence[Reader] = READERS) -> None:
         self._root, self.roots = workspace.root, [workspace.root, *other_roots(workspace)]
-        self.forgotten = max(workspace.store.state().forgotten, forgotten_everywhere())
+        self.forgotten = max(workspace.store.state().forgotten or 0, forgotten_everywhere())
         self.not_before = max(self.forgotten, creation_time(workspace.git))
         """A transcript that ended earlier was forgotten, or is of another project that was at this path."""
         self.problems: list[str] = []

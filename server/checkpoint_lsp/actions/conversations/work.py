@@ -42,7 +42,7 @@ class WorkInTree:
         notes = {each.text for each in of_kind(entries, EntryKind.SAVED)} | {self._note.path if self._note else ""}
         edits, whole = self._edits.of(placed, notes), digest(entries, is_mid_turn=conversation.is_mid_turn)
         saved = max([0, *(each.time for each in saves if self._is_save(each, conversation))])
-        covered = max(record.closed, saved, self._cited_at(edits))
+        covered = max(record.closed or 0, saved, self._cited_at(edits))
         commits = self._commits_of(conversation)
         failures = self._failures(entries, edits)
         runs = [each for each in of_kind(entries, EntryKind.RUN)[-20:] if is_test(each.text)]
@@ -52,7 +52,7 @@ class WorkInTree:
             digest=whole if with_words else digest(without_words(entries), is_mid_turn=conversation.is_mid_turn),
             has_words=with_words,
             is_unfinished=_is_unfinished(conversation, whole, edits, failures, covered),
-            is_closed=record.closed >= conversation.time,
+            is_closed=(record.closed or 0) >= conversation.time,
             files=tuple(EditedFile(well_formed(each.path), each.state, each.is_sure, each.stash) for each in edits),
             failures=tuple(failures),
             last_test=runs[-1] if runs else None,

@@ -16,7 +16,7 @@ def conversations_for(
     """Return the conversations to tell of. `own` is the key of the one that is briefed.
 
     After compaction that one leads. Otherwise the newest unfinished one of this branch does, if it is newer than the
-    note. One that is still running yields to one that has stopped.
+    note. One that is still running yields to one that has stopped, and in mid-turn to the note.
     """
     others = [work for work in overview.unfinished if work.conversation.key != own and _has_something(work)]
     if options.after_compaction:
@@ -42,7 +42,8 @@ def _leads(catalog: Catalog, work: Work, choice: Choice | None) -> bool:
     if choice is None:
         return True
     note = choice.chosen.checkpoint
-    if choice.why is ChoiceReason.ASKED_FOR or (note.next_action and not work.task):
+    is_at_work = work.conversation.state is State.WORKING and work.conversation.is_mid_turn
+    if choice.why is ChoiceReason.ASKED_FOR or (note.next_action and (is_at_work or not work.task)):
         return False
     return note.is_autosave or (bool(work.task) and work.conversation.time > catalog.saved_at(note))
 

@@ -23,14 +23,14 @@ def is_new_to(catalog: Catalog, choice: Choice, overview: Overview, key: str) ->
     writes = of_kind(work.conversation.entries, EntryKind.EDIT, EntryKind.SAVED) if work else []
     has_written = any(each.text.replace("\\", "/").endswith(note.path) for each in writes)
     if has_written or note.path in record.own_paths:
-        return modified(catalog.workspace.root, note.path) > max(last_active, record.briefed)
+        return modified(catalog.workspace.root, note.path) > max(last_active, record.briefed or 0)
     return record.path != note.path or modified(catalog.workspace.root, note.path) > (record.briefed or last_active)
 
 
 def news(catalog: Catalog, overview: Overview, told: Conversations, options: BriefingOptions) -> str:
     """Return the commits and the other conversations' work since it was last active or briefed, or nothing."""
     workspace, work = catalog.workspace, overview.of_key(told.own)
-    since = max(work.conversation.time if work else 0, conversation_of(workspace, told.own or "").briefed)
+    since = max(work.conversation.time if work else 0, conversation_of(workspace, told.own or "").briefed or 0)
     listed = workspace.history.latest(_MOST_COMMITS, since) if since and workspace.git.head else []
     commits = [each for each in listed if workspace.history.exact_time(each.id, each.committed) > since]
     others = tuple(each for each in told.all if each.conversation.time > since)

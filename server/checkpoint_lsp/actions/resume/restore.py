@@ -53,7 +53,7 @@ def restore(
         return _restored(catalog, choice, named, options, NAMED_CONVERSATION)
     choice = choice or choose_latest(catalog)
     overview = recent_work(catalog, choice and choice.chosen.checkpoint, for_agent=options.for_agent)
-    caller = overview.calling(EntryKind.RESTORING)
+    caller = overview.calling(EntryKind.RESTORING, for_agent=options.for_agent)
     is_compacted = bool(caller and not name and of_kind(caller.conversation.entries, EntryKind.SUMMARY))
     options = options._replace(after_compaction=is_compacted)
     told = conversations_for(catalog, overview, choice, caller and caller.conversation.key, options)

@@ -31,7 +31,7 @@ def conversation_to_save(
     if named is not None:
         return named_work(catalog, named, for_agent=for_agent)
     overview = recent_work(catalog, for_agent=for_agent, own=caller)
-    own = overview.of_key(caller) if caller else overview.calling(EntryKind.SAVING)
+    own = overview.of_key(caller) if caller else overview.calling(EntryKind.SAVING, for_agent=for_agent)
     if own or (draft.task.strip() and draft.next_action.strip()):
         return own
     candidates = unfinished_here(overview.unfinished)

@@ -18,6 +18,7 @@ from ...hosts.base import BRIEFED_VARIABLE
 from ...workspace.workspace import Workspace
 from ..streams import warn
 
+_IS_WINDOWS = sys.platform == "win32"
 _BATCH_FILES = (".cmd", ".bat")
 """Windows runs these through cmd.exe, which would cut an argument at its first line end and obey its `&`."""
 _SPECIAL_IN_BATCH = r'[&|<>^%!"\r\n]'
@@ -69,7 +70,7 @@ def _command_line(launch: Launch) -> str:
     """Return the command for sh, or on Windows for PowerShell."""
     program = Path(launch.program).stem if launch.program else launch.launcher.programs[0]
     words = [*launch.arguments, *filter(None, [launch.briefing])]
-    if sys.platform != "win32":
+    if not _IS_WINDOWS:
         return f"cd {shlex.quote(str(launch.folder))} && {shlex.join([program, *words])}"
     folder, *quoted = map(_for_powershell, [str(launch.folder), *words])
     return f"Set-Location -LiteralPath {folder}; {program} {' '.join(quoted)}"

@@ -46,6 +46,7 @@ class Claude(Host):
     plugins_file = ".claude/settings.json"
 
     launcher = Launcher(title, ("claude",), "npm install -g @anthropic-ai/claude-code", resume=("--resume", "{}"))
+    conversation_variable = "CLAUDE_CODE_SESSION_ID"
     mcp_client, hides_mcp_text = "claude-code", True
 
     def user_file(self, path: str) -> str:

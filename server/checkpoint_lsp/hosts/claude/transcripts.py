@@ -12,7 +12,8 @@ from ..base import CommandResult
 from ..payload import Payload, as_int, as_object, as_objects, as_text, first_text
 from ..reading.files import file_transcript, first_bytes, is_alive, json_file, json_lines, names_in
 from ..reading.model import Folders, Reader, Transcript, UnknownFormat
-from ..reading.recorder import Recorder, seconds_of
+from ..reading.recorder import Recorder
+from ..reading.times import seconds_of
 from . import Claude, job_in_notice
 
 _LONGEST_SLUG = 200

@@ -39,6 +39,7 @@ class Codex(Host):
     plugins_file = ".codex/config.toml"
 
     launcher = Launcher(title, ("codex",), "npm install -g @openai/codex", resume=("resume", "{}"))
+    conversation_variable = "CODEX_THREAD_ID"
     mcp_client, hides_mcp_text = "codex-mcp-client", True
 
     shell_tools = (*Host.shell_tools, "exec_command", "shell_command")

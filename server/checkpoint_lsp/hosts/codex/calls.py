@@ -150,7 +150,7 @@ class Calls:
             self._recorder.result(name, result)
 
     def _job_reported(self, job: str, result: CommandResult) -> None:
-        self._recorder.job_reported(result._replace(job=job))
+        self._recorder.job_reported(result._replace(job=job), is_over=not result.job)
 
     def _cell_printed(self, cell: _Cell, blocks: list[str]) -> None:
         status, _, first = (blocks or [""])[0].partition("Output:\n")

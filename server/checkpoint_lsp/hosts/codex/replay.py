@@ -10,7 +10,7 @@ from ..payload import Payload, as_int, as_object, as_text, first_text
 from ..reading.files import json_lines, parse_record
 from ..reading.model import UnknownFormat
 from ..reading.recorder import OutOfTime, Recorder
-from ..starting_folder import plain_folder
+from ..reading.starting_folder import plain_folder
 from . import plan_in_prompt, without_markup
 from .calls import Calls
 from .rollouts import Header, bases_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...errors import Unreadable
 from ..payload import Payload, as_int, as_object, first_text
 from ..reading.files import json_lines, names_in
-from ..starting_folder import plain_folder
+from ..reading.starting_folder import plain_folder
 
 COMPRESSED = ".jsonl.zst"
 

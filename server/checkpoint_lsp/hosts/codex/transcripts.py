@@ -11,7 +11,7 @@ from ...errors import Unreadable
 from ..reading.files import file_transcript, first_bytes, indexed_folders, names_in
 from ..reading.model import Folders, Reader, Transcript
 from ..reading.recorder import Recorder
-from ..starting_folder import folder_in, plain_folder
+from ..reading.starting_folder import folder_in, plain_folder
 from . import Codex
 from .rollouts import COMPRESSED, Header, header_of, rollouts_in, thread_of
 

@@ -46,6 +46,7 @@ class Copilot(Host):
     plugins_file = ".copilot/settings.json"
 
     launcher = Launcher("Copilot CLI", ("copilot",), "npm install -g @github/copilot", ("-i",), ("--resume={}",))
+    conversation_variable = "COPILOT_AGENT_SESSION_ID"
     starts_after_compaction = False
     ends_with_reply = True  # VS Code's local harness has no SessionEnd
     mcp_client = "copilot-cli"

@@ -156,6 +156,7 @@ class Replay:
         job = str(first_value(call.input, ("shellId", "sessionId")))
         if call.tool in _SHELL_STOPPERS:
             self._stopped.add(job)
+            self._recorder.job_reported(CommandResult(None, job=job), is_over=True)
         else:
             code = self._ended.pop(job, None)
             self._recorder.job_reported(CommandResult(code if result.code is None else result.code, result.output, job))

@@ -11,7 +11,7 @@ from ..payload import as_object, first_text
 from ..reading.files import file_transcript, first_bytes, indexed_folders, is_alive, names_in
 from ..reading.model import Folders, Reader, Transcript
 from ..reading.recorder import Recorder
-from ..starting_folder import folder_in
+from ..reading.starting_folder import folder_in
 from . import Copilot
 
 _EVENTS = "events.jsonl"

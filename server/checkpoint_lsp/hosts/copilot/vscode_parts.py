@@ -7,7 +7,7 @@ from enum import Enum, auto
 from ...conversations.entries import Entry, EntryKind, EntryState
 from ..editor_data import path_of
 from ..payload import Payload, as_int, as_object, as_objects, first_text, texts_at
-from ..reading.recorder import seconds_of
+from ..reading.times import seconds_of
 
 _REFUSALS = (False, {"type": 0}, {"type": 5})
 """The values of `isConfirmed` for a tool that was denied or skipped."""

@@ -8,7 +8,8 @@ from pathlib import Path
 from ..base import CommandResult
 from ..editor_data import folder_worked_in
 from ..payload import as_object, first_text
-from ..reading.recorder import Recorder, seconds_of
+from ..reading.recorder import Recorder
+from ..reading.times import seconds_of
 from . import result_in
 from .vscode_log import Request, chat_requests
 from .vscode_parts import Part, PartKind

@@ -12,7 +12,7 @@ from ..editor_data import UserData, is_wanted, user_data
 from ..payload import Payload, as_object, as_objects, first_text
 from ..reading.files import database, parse_record
 from ..reading.model import Folders, Reader, Transcript
-from ..reading.recorder import seconds_of
+from ..reading.times import seconds_of
 from . import Cursor
 from .editor_replay import read_conversation, stored
 

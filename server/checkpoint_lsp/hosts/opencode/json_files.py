@@ -10,7 +10,8 @@ from ...errors import Unreadable
 from ..payload import Payload, as_object, first_text
 from ..reading.files import json_file, names_in
 from ..reading.model import Folders, Transcript
-from ..reading.recorder import Recorder, seconds_of
+from ..reading.recorder import Recorder
+from ..reading.times import seconds_of
 from .replay import SESSION_ID, Message, Replay
 
 

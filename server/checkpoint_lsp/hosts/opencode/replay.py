@@ -9,7 +9,8 @@ from ..base import CommandResult
 from ..payload import Payload, as_int, as_object, first_text
 from ..reading.model import UnknownFormat
 from ..reading.plan_drafts import PlanDrafts
-from ..reading.recorder import Recorder, seconds_of
+from ..reading.recorder import Recorder
+from ..reading.times import seconds_of
 from . import tool_name
 
 SESSION_ID = re.compile(r"\w[\w-]*")

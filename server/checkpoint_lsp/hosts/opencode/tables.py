@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..payload import Payload, as_object, as_objects, as_text, first_text
 from ..reading.files import database, parse_record
 from ..reading.model import Folders, Transcript, UnknownFormat
-from ..reading.recorder import Recorder, seconds_of
+from ..reading.recorder import Recorder
+from ..reading.times import seconds_of
 from .replay import SESSION_ID, Message, Replay
 
 if TYPE_CHECKING:

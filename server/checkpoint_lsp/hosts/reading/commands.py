@@ -62,7 +62,8 @@ class ShellCommand(NamedTuple):
     def _as_other_command(self) -> Entry:
         command, (code, output, job) = self.call.command, self.result
         if code or shows_error(output):
-            return Entry(EntryKind.COMMAND, command, EntryState.FAILED, job, detail=failure_report(output))
+            report = "\n".join(filter(None, [failure_report(output), f"(exit code {code})" if code else ""]))
+            return Entry(EntryKind.COMMAND, command, EntryState.FAILED, job, detail=report)
         return Entry(EntryKind.COMMAND, command, EntryState.UNKNOWN if code is None else EntryState.PASSED, job)
 
     def _timed(self, entry: Entry) -> Entry:

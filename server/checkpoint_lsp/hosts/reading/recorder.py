@@ -5,8 +5,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import contextmanager
 
 from ...conversations.entries import Entry, EntryKind, EntryState, todo_list
 from ...conversations.users_words import briefed_id, holds_briefing
@@ -17,6 +16,7 @@ from ..call_entries import edit_entries, known_todos, todo_entries
 from ..payload import as_text, first_text
 from ..tool_call import ToolCall
 from .commands import ShellCommand, around_our_calls
+from .times import seconds_of
 
 MOST_COMMANDS = 150
 """Only the last commands are interpreted, since that is slow and the earlier ones rarely matter."""
@@ -28,7 +28,6 @@ _SHORTENED_TEXT = 600
 _MOST_UNANSWERED = 50
 _OF_SUBAGENTS = (EntryKind.EDIT,)
 _WORDS = (EntryKind.REQUEST, EntryKind.ANSWER, EntryKind.MESSAGE, EntryKind.PLAN, EntryKind.TODO, EntryKind.NEW_LIST)
-_LAST_SECOND = 2**34
 
 
 class OutOfTime(Unreadable):
@@ -137,12 +136,12 @@ class Recorder:
         if users_words.strip():
             self.add(Entry(EntryKind.ANSWER, users_words.strip()))
 
-    def job_reported(self, result: CommandResult | None) -> None:
-        """Record more output of a command that was left running, or its end if the result has a code."""
+    def job_reported(self, result: CommandResult | None, *, is_over: bool = False) -> None:
+        """Record more output of a command that was left running, and its end if that has a code or `is_over`."""
         at = self._jobs.get(result.job) if result else None
         if result and at is not None and isinstance(command := self._items[at], ShellCommand):
             self._items[at] = None
-            self._add_command(command.continued(result, self.time))
+            self._add_command(command.continued(result._replace(job="") if is_over else result, self.time))
 
     @contextmanager
     def subagent(self, *, is_apart: bool = False) -> Iterator[None]:
@@ -213,18 +212,6 @@ class Recorder:
             if isinstance(entry := self._items[at], Entry):
                 self._characters -= min(len(entry.text) + len(entry.detail), _LONGEST_TEXT)
                 self._items[at] = _shortened(entry, _SHORTENED_TEXT)
-
-
-def seconds_of(stamp: object) -> float:
-    """Return a time in ISO 8601, seconds or milliseconds as seconds, or 0 if it is none of these."""
-    seconds = 0.0
-    with suppress(ValueError, OverflowError):
-        if isinstance(stamp, str):
-            parsed = datetime.fromisoformat(stamp)
-            seconds = (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()
-        elif isinstance(stamp, int | float):
-            seconds = stamp / 1000 if stamp > _LAST_SECOND else float(stamp)
-    return seconds if 0 < seconds < _LAST_SECOND else 0
 
 
 def _entries_of(item: Entry | ShellCommand) -> Iterable[Entry]:
