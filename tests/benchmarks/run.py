@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from checkpoint_lsp.store.store import Store
-from tests.benchmarks import growth, journals, server, turns, versions, workload, worst_cases
+from tests.benchmarks import growth, journals, server, transcripts, turns, versions, workload, worst_cases
 from tests.benchmarks.measure import heading, in_turns, row, timed
 from tests.benchmarks.workload import CITED, NOTE
 
@@ -186,6 +186,7 @@ PARTS = {
     "worst": worst_cases.table,
     "large": large,
     "long": long_histories,
+    "transcripts": transcripts.table,
     "growth": lambda tools, scratch, _: growth.table(str(tools / "checkpoint"), scratch),
 }
 
@@ -202,6 +203,7 @@ def main():
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["CHECKPOINT_STATE_DIR"] = str(scratch / "state")
         tools = install(scratch)
+        os.environ |= {"HOME": str(scratch / "home"), "USERPROFILE": str(scratch / "home")}  # which has no transcripts
         print(
             f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
             f"{platform.python_version()}, {RUMDL}"

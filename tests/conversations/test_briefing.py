@@ -13,8 +13,8 @@ from tests.transcripts.writers.claude import Claude
 
 @pytest.mark.parametrize("kind", WRITERS)
 def test_every_host_hands_over_a_killed_conversation_with_no_set_up(kind, repo):
-    writer = at_work(repo, kind=kind).reply("The date is stored.").user(RULE)
-    writer.run("pytest -k voucher", 1, FAILURE).agent("Leap days are counted twice.").start("make docs").store()
+    writer = at_work(repo, kind=kind).run("pytest -k voucher", 1, FAILURE).reply("The date is stored.")
+    writer.user(RULE).agent("Leap days are counted twice.").start("make docs").store()
     briefing = repo.ok("restore")
     facts = [REQUEST, RULE, VOUCHERS, "Leap days are counted twice.", "no result is recorded:\n> make docs"]
     facts += [] if "results" in kind.lacks else ["test_leap_day - assert 29 == 30"]

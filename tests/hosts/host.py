@@ -51,6 +51,10 @@ class Host(ABC):
     @abstractmethod
     def write(self, path: str, text: str) -> Reply: ...
 
+    @abstractmethod
+    def subagent(self, prompt: str, *steps: Reply) -> list[Reply]:
+        """The steps by which it starts a subagent that takes these steps, reports, and ends."""
+
     def todos(self, *items: str) -> list[Reply]:
         """No step at all in a host whose to-do tool is off by default."""
         return []
@@ -88,7 +92,8 @@ class Host(ABC):
         arguments, variables = self.prepare(prompt)
         return self.execute([*arguments, *self.go_on], variables, script)
 
-    def prepare_for_a_person(self) -> None:  # noqa: B027 (most hosts ask none)
+    @abstractmethod
+    def prepare_for_a_person(self) -> None:
         """Answer the questions that it asks at its first start in a terminal."""
 
     def start_by_us(self, *script: Reply) -> Run:

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,7 @@ from typing import Any
 Json = dict[str, Any]
 PORT = 8399  # always free, since each run has a network of its own
 URL = f"http://127.0.0.1:{PORT}"
+WRITE_DELAY = 2  # Claude Code and Copilot CLI write their transcripts on a timer, and a script outruns that
 SUMMARY = "<summary>The stand-in's summary of the work so far.</summary>"
 
 
@@ -53,6 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         reply = self.server.answer(body)
         if reply.hangs:
+            time.sleep(WRITE_DELAY)
             self.server.over.set()
             threading.Event().wait()
         self.server.is_limited |= reply.is_limited

@@ -20,6 +20,7 @@ LONGEST_RECORD = 16 * 1024 * 1024
 """The bytes of a line, or of a file that is one JSON value."""
 
 _CHUNK = 1024 * 1024
+_CLOCK_SLACK = 0.1
 _LOCK_SECONDS = 0.2
 _WAL_HEADER = b"\x02\x02"
 """Bytes 18 and 19 of a database that has a write-ahead log."""
@@ -125,7 +126,8 @@ def is_alive(process_id: object, written: float, started: float = 0) -> bool:
 
     with suppress(psutil.Error, TypeError, ValueError, OverflowError):
         process = psutil.Process(int(str(process_id)))
-        return started <= process.create_time() <= written + 2 and bool(process.cmdline())
+        is_its = process.pid != os.getpid() and started <= process.create_time() <= written + _CLOCK_SLACK
+        return is_its and bool(process.cmdline())  # which a zombie and a thread of the kernel lack
     return False
 
 
