@@ -132,7 +132,7 @@ def test_each_spelling_of_a_windows_root_is_the_root(folder):
 
 
 def failing_after(*results):
-    runs = [Entry(EntryKind.RUN, line, outcome(line, code, text)) for line, code, text in results if is_run(line, text)]
+    runs = [Entry(EntryKind.RUN, line, outcome(line, code, text)) for line, code, text in results if is_run(line)]
     return [run.text for run in still_failing(runs)]
 
 
@@ -165,7 +165,7 @@ def test_a_test_behind_a_wrapper_fails_and_is_settled(command):
     ],
 )  # fmt: skip
 def test_these_are_no_run(command):
-    assert not is_run(command, "make: *** [all] Error 1")
+    assert not is_run(command)
 
 
 @pytest.mark.parametrize(

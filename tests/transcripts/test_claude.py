@@ -2,6 +2,7 @@
 
 import pytest
 
+from checkpoint_lsp.hosts.claude import transcripts
 from tests.transcripts.writer import found, read_back, recorded, texts
 from tests.transcripts.writers.claude import Claude
 
@@ -67,6 +68,16 @@ def test_an_interrupt_ends_the_turn_and_another_error_does_not(claude):
     assert [each.kind for each in read_back(claude)] == ["request", "reply"]
     claude.user("Go on").record("assistant", "API Error: 500", "stop_sequence", isApiErrorMessage=True)
     assert read_back(claude)[-1].kind == "request"
+
+
+def test_far_from_the_end_only_commands_are_skipped(claude, monkeypatch):
+    refusal = "The user doesn't want to go on, and the user said:\nNever drop a table"
+    claude.run("pytest", 1).edit("early.py").use("Bash", {"command": "dropdb shop"}, refusal, is_error=True)
+    claude.answer("Which clock?", "Ours").agent("A long remark. " * 200).run("make test", 1)
+    monkeypatch.setattr(transcripts, "_READ_WHOLE", 2000)
+    entries = read_back(claude)
+    assert (texts(entries, "run"), texts(entries, "answer")) == (["make test"], ["Never drop a table", "Ours"])
+    assert len(texts(entries, "edit")) == 1
 
 
 def test_a_torn_line_a_byte_order_mark_and_crlf_lose_nothing_else(claude):

@@ -37,7 +37,7 @@ def only_checks(command: str) -> bool:
     return all(all(run.is_check for run in runs) if runs else only_reads(call) for call, runs in _steps_in(command))
 
 
-def is_run(command: str, output: str) -> bool:
+def is_run(command: str) -> bool:
     """Whether a line ran tests, a build or a task such as `make lint`.
 
     A task counts whatever its output is, since only its pass can settle its failure.

@@ -29,7 +29,7 @@ def command_entries(call: ToolCall, result: CommandResult) -> list[Entry]:
     if not only_checks(call.command):
         files = dict.fromkeys(map(call.place_of, written_files(call.command)))
         entries += [Entry(EntryKind.SHELL), *(Entry(EntryKind.EDIT, file, EntryState.UNKNOWN) for file in files)]
-    return [*entries, run_entry(call.command, result)] if is_run(call.command, result.output) else entries
+    return [*entries, run_entry(call.command, result)] if is_run(call.command) else entries
 
 
 def run_entry(command: str, result: CommandResult) -> Entry:

@@ -28,7 +28,7 @@ class Places:
 
     def __init__(self, roots: list[Path]) -> None:
         self._roots = sorted(roots, key=lambda root: -len(root.parts))
-        self._holding = cache(self._locate)
+        self._holding, self._place_of = cache(self._locate), cache(self._locate_file)
 
     def place(self, conversation: Conversation) -> Placed | None:
         """Return the conversation with its work trees, or None if it is another project's."""
@@ -37,13 +37,9 @@ class Places:
             conversation = conversation._replace(entries=self._without_other_projects(conversation.entries))
         edits, last_root = dict[Path, list[Entry]](), stopped or began
         for edit in of_kind(conversation.entries, EntryKind.EDIT):
-            folder, name = os.path.split(edit.text)
-            root, real = self._holding(folder)
-            if began and root and root not in self._roots and is_submodule_of(root, began):
-                root = began  # work in a repository inside it belongs to the project in which the conversation began
-            if root and root in self._roots and real.is_relative_to(root):
-                path, last_root = (real / name).relative_to(root).as_posix(), root
-                edits.setdefault(root, []).append(edit._replace(text=path))
+            if place := self._place_of(edit.text, began):
+                last_root = place[0]
+                edits.setdefault(last_root, []).append(edit._replace(text=place[1]))
         if last_root is None or not conversation.entries:
             return None
         return Placed(conversation, frozenset(filter(None, [began, stopped, *edits])), last_root, edits)
@@ -51,6 +47,15 @@ class Places:
     def _root_of_folder(self, folder: str) -> Path | None:
         root = find_root(Path(folder)) if os.path.isabs(folder) and "\0" not in folder else None
         return root if root in self._roots else None
+
+    def _locate_file(self, file: str, began: Path | None) -> tuple[Path, str] | None:
+        """Return a file's work tree and its path there. A repository inside the one where it began belongs to it."""
+        folder, name = os.path.split(file)
+        root, real = self._holding(folder)
+        if began and root and root not in self._roots and is_submodule_of(root, began):
+            root = began
+        is_ours = root in self._roots and real.is_relative_to(str(root))
+        return (root, (real / name).relative_to(root).as_posix()) if root and is_ours else None
 
     def _locate(self, folder: str) -> tuple[Path | None, Path]:
         """Return the root of the workspace that holds a folder, which may be another project's, and its real path."""

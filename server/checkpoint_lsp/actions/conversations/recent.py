@@ -14,13 +14,14 @@ from .reading import read_conversation
 from .sources import Source, Sources
 
 _ALWAYS_READ, _MOST_READ = 3, 50
-_BYTES_READ = 16 * 1024**2
+_BYTES_READ = 12 * 1024**2
 """After the first few conversations, no more are read once these many bytes have been."""
 _MOST_SEARCHED, _BYTES_SEARCHED = 40, 64 * 1024**2
 """The same, for those that started elsewhere."""
 _LONGEST_CHAIN = 5
 _SECONDS_FOR_THE_REST = 0.4
-"""What a hook keeps of its time for git and the note."""
+_SECONDS_FOR_OLDER = 1
+"""A hook keeps the first of these for git and the note, and begins no older conversation with less than the second."""
 
 
 class RecentConversations:
@@ -41,7 +42,8 @@ class RecentConversations:
         found = {own: placed} if own and (placed := self.of_key(own)) else {}
         size = 0
         for count, source in enumerate(self._candidates()):
-            if count >= _MOST_READ or (len(found) >= _ALWAYS_READ and size > _BYTES_READ):
+            is_enough = size > _BYTES_READ or self._workspace.seconds_left < _SECONDS_FOR_OLDER
+            if count >= _MOST_READ or (len(found) >= _ALWAYS_READ and is_enough):
                 break
             size += source.size
             if (placed := self._placed(source)) and self._workspace.root in placed.roots:

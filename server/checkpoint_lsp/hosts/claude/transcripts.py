@@ -21,6 +21,9 @@ _LONGEST_SLUG = 200
 _BULK = re.compile(rb'"type": ?"(?:progress|api-request|file-history|queue-operation|last-prompt|call-started)')
 """Records that repeat others. They are most of a file, and name their type early."""
 _MARKERS = (b'"user"', b'"assistant"', b'"queued_command"', b'"turn_duration"', b'"stop_hook_summary"')
+_HEAD, _READ_WHOLE = 1000, 16 * 1024**2
+_PASSING_TOOL = re.compile(rb'"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Bash|Read|Grep|Glob)"')
+_RESULT = re.compile(rb'"tool_use_id":"([\w-]+)"')
 _KNOWN_TYPES = re.compile(rb'"type": ?"(?:summary|system|attachment|mode|permission-mode|[\w-]+-title)"')
 _INTERRUPTED = "[Request interrupted by user"
 _REFUSAL = re.compile(r"(?s)The user doesn't want to .{0,400}?the user said:\s*(.*?)(?:\n\nNote: The user's next.*)?")
@@ -73,25 +76,22 @@ def _read(file: Path, recorder: Recorder) -> None:
             _Replay(recorder).read(each)
 
 
-def _is_wanted(line: bytes) -> bool:
-    first_type = line.find(b'"type":', 0, 1000)
-    return not _BULK.match(line, max(first_type, 0)) and any(marker in line for marker in _MARKERS)
-
-
 class _Replay:
     """Gives the records of one file to a recorder."""
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._prompts: dict[str, int] = {}
-        """The position of each prompt, by the record that it follows."""
+        self._prompts: dict[str, tuple[object, int]] = {}
+        """The id and the position of each prompt, by the record that it follows."""
         self._command = ""
         """A slash command that was just typed. It is a request only if the model gets it."""
+        self._old_bytes = 0
+        """How many of the bytes to come are too far from the end for their commands to matter."""
 
     def read(self, file: Path) -> int:
         """Return the number of messages."""
-        count = 0
-        for record in json_lines(file, _is_wanted):
+        count, self._old_bytes = 0, file.stat().st_size - _READ_WHOLE
+        for record in json_lines(file, self._is_wanted):
             if record.get("isSidechain"):
                 with self._recorder.subagent():
                     count += self._take(record)
@@ -99,6 +99,19 @@ class _Replay:
                 count += self._take(record)
         self._send_command()
         return count
+
+    def _is_wanted(self, line: bytes) -> bool:
+        """Whether a line is worth parsing. Far from the end, a command, a read and their results are not."""
+        self._old_bytes -= len(line)
+        if _BULK.match(line, max(line.find(b'"type":', 0, _HEAD), 0)):
+            return False
+        if self._old_bytes > 0:
+            if _PASSING_TOOL.search(line, 0, _HEAD) and b"checkpoint" not in line:
+                return False
+            result = _RESULT.search(line, 0, _HEAD)
+            if result and not self._recorder.pending(result[1].decode()) and b"the user said" not in line:
+                return False
+        return any(marker in line for marker in _MARKERS)
 
     def _take(self, record: Payload) -> bool:
         kind, recorder = record.get("type"), self._recorder
@@ -136,9 +149,10 @@ class _Replay:
         """Drop what the user has rewound. A prompt then follows the same record as the one that it replaces."""
         parent = first_text(record, ("parentUuid",))
         if parent and not text.startswith("<"):
-            if parent in self._prompts:
-                self._recorder.rewind(self._prompts[parent])
-            self._prompts[parent] = self._recorder.position
+            name, position = self._prompts.get(parent, (record.get("uuid"), 0))
+            if name != record.get("uuid"):  # a record that is written twice replaces nothing
+                self._recorder.rewind(position)
+            self._prompts[parent] = record.get("uuid"), self._recorder.position
 
     def _prompt(self, record: Payload, text: str) -> None:
         self._recorder.job_reported(job_in_notice(text))
@@ -178,11 +192,9 @@ class _Replay:
     def _result(self, block: Payload, data: object) -> None:
         recorder, name = self._recorder, block.get("tool_use_id")
         call = recorder.pending(name)
-        if call is None:
-            return
         output, details = as_text(block.get("content")), data if isinstance(data, dict) else {}
-        if block.get("is_error"):
-            if call.command and (code := re.match(r"(?:Error: )?Exit code (-?\d{1,10})\s*", output)):
+        if call is None or block.get("is_error"):
+            if call and call.command and (code := re.match(r"(?:Error: )?Exit code (-?\d{1,10})\s*", output)):
                 recorder.result(name, CommandResult(int(code[1]), output[code.end() :]))
             else:
                 recorder.refused(name, refusal[1] if (refusal := _REFUSAL.fullmatch(output)) else "")

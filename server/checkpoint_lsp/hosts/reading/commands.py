@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...conversations.entries import Entry, EntryKind, EntryState
 from ...conversations.failure_reports import failure_report, shows_error
 from ...conversations.shell import LONGEST, OUR_PROGRAM
+from ...conversations.test_runs import is_run
 from ...conversations.users_words import briefed_id
 from ...text.shortening import head_and_tail
 from ..base import CommandResult
@@ -13,6 +14,8 @@ from ..call_entries import command_entries
 from ..tool_call import ToolCall
 
 _LONGEST_OUTPUT = 40_000
+_MOST_RUNS, _LAST_OF_ANY_KIND = 20, 8
+_OUTCOMES = (EntryState.PASSED, EntryState.FAILED)
 _OUR_CALL = re.compile(rf"{OUR_PROGRAM}\S{{0,8}} (?:save|restore|resume)\b")
 
 
@@ -70,6 +73,22 @@ class ShellCommand(NamedTuple):
         is_open = self.is_running and entry.kind in (EntryKind.RUN, EntryKind.COMMAND)
         state = EntryState.STARTED if is_open and entry.state is not EntryState.FAILED else entry.state
         return entry._replace(state=state, time=self.ended, seconds=self.ended - self.started)
+
+
+def interpreted(commands: list[ShellCommand]) -> list[list[Entry]]:
+    """Return the entries of each command. Reading an output is slow, so only those that can still matter are read.
+
+    They are the last of each test or build, up to a limit, and the last few commands of any kind.
+    """
+    results, decided = list[list[Entry]](), set[str]()
+    for age, each in enumerate(reversed(commands)):
+        line = each.call.command
+        is_open_run = line not in decided and len(decided) < _MOST_RUNS and is_run(line)
+        is_read = age < _LAST_OF_ANY_KIND or is_open_run or each.may_be_ours
+        results.append((each if is_read else each._replace(result=CommandResult(None, job=each.result.job))).entries())
+        if any(entry.kind is EntryKind.RUN and entry.state in _OUTCOMES for entry in results[-1]):
+            decided.add(line)
+    return results[::-1]
 
 
 def around_our_calls(call: ToolCall, result: CommandResult | None) -> list[Entry]:

@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...conversations.entries import Entry, EntryKind, EntryState, todo_list
@@ -15,7 +15,7 @@ from ..base import CommandResult, Host, Todos
 from ..call_entries import edit_entries, known_todos, todo_entries
 from ..payload import as_text, first_text
 from ..tool_call import ToolCall
-from .commands import ShellCommand, around_our_calls
+from .commands import ShellCommand, around_our_calls, interpreted
 from .times import seconds_of
 
 MOST_COMMANDS = 150
@@ -188,7 +188,10 @@ class Recorder:
 
     def entries(self) -> list[Entry]:
         """Return all that was recorded, oldest first, ending with the calls that never got a result."""
-        entries = [entry for item in self._items if item for entry in _entries_of(item)]
+        of_commands = iter(interpreted([item for item in self._items if isinstance(item, ShellCommand)]))
+        entries = list[Entry]()
+        for item in filter(None, self._items):
+            entries += next(of_commands) if isinstance(item, ShellCommand) else [item]
         for call, started in self._calls.values():
             entries += (each._replace(time=self.time, seconds=self.time - started) for each in _unanswered(call))
         return sorted(entries, key=lambda entry: entry.time)
@@ -212,10 +215,6 @@ class Recorder:
             if isinstance(entry := self._items[at], Entry):
                 self._characters -= min(len(entry.text) + len(entry.detail), _LONGEST_TEXT)
                 self._items[at] = _shortened(entry, _SHORTENED_TEXT)
-
-
-def _entries_of(item: Entry | ShellCommand) -> Iterable[Entry]:
-    return item.entries() if isinstance(item, ShellCommand) else [item]
 
 
 def _unanswered(call: ToolCall) -> list[Entry]:
