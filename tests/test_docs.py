@@ -7,6 +7,7 @@ import pytest
 
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.workspace.config import Config
+from tests.conversations.talk import FAILURE, at_work
 from tests.generated_docs import pages
 from tests.project import TOP, Project
 
@@ -31,6 +32,13 @@ def example(tmp_path):
     return project
 
 
+def lose_a_conversation(project):
+    """Claude Code stops at a usage limit, with nothing of ours installed."""
+    writer = at_work(project, name="4f1c9a20-77d3-4e0b-9c55-0a6b2d8e1f37").reply("Shall I also email the holder?")
+    writer.user("No emails. And don't touch billing.py").run("pytest -k voucher", 1, FAILURE)
+    writer.agent("Leap days are counted twice. I will fix that in `lapse()`.").limit().store()
+
+
 def test_generated_pages_are_current():
     assert {file: file.read_text("utf-8") for file in pages()} == pages()
 
@@ -39,11 +47,15 @@ def test_generated_pages_are_current():
 def test_sessions_run_as_shown(example, page):
     """Each page's sessions run in order, in the example workspace. Every line shown must be printed.
 
-    The README starts in a repository with nothing of ours, and its `cat` says what a file holds.
+    The README starts in a repository with nothing of ours, and its `cat` says what a file holds. No agent is started.
     """
     if page == TOP / "README.md":
         example.git("rm", "-rq", "memory", ".checkpoint.toml")
+    if page.name in ("README.md", "conversations.md"):
+        lose_a_conversation(example)
     for session in blocks(page, "console"):
+        if session.startswith("$ cat") and page == TOP / "README.md":
+            example.ok("forget")  # the story of a note is another one
         for step in session.replace("\\\n", "").split("\n$ "):
             command, *shown = step.removeprefix("$ ").splitlines()
             program, *arguments = shlex.split(command, comments=True)
@@ -53,7 +65,7 @@ def test_sessions_run_as_shown(example, page):
             if program == "echo":
                 example.write(arguments[2], example.read(arguments[2]) + arguments[0] + "\n")
                 continue
-            result = example.spawn(*arguments)
+            result = example.spawn(*arguments, *["--print"] * (arguments[0] == "continue"))
             assert (program, result.code) == ("checkpoint", 0), result
             printed = (result.out + result.err).splitlines()
             assert [line for line in shown if line not in (*printed, "…")] == [], result

@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from datetime import datetime
+from pathlib import Path
 
 import frontmatter
 import pytest
@@ -14,7 +15,7 @@ from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
-from checkpoint_lsp.store.user import Capture, choose_capture, user_folder
+from checkpoint_lsp.store.user import Capture, choose_capture, forgotten_everywhere, user_folder
 from tests.lsp.editor import editor_for
 from tests.project import LONG_AGO, NOTE, TOP, Project, posix_only, validate
 
@@ -186,6 +187,22 @@ def test_the_first_journal_and_set_up_open_whole(tmp_path, monkeypatch):
     assert [validate("state#set-ups", json.loads(each.read_bytes())) for each in store.folder.glob("set-ups/*")]
     project.ok("init", "--remove")
     assert project.read(".gemini/settings.json") == '{ "hooks": {} }'
+
+
+def test_the_first_answers_plans_and_dismissals_open_whole(tmp_path, monkeypatch):
+    sample = JOURNAL_1.with_name("conversations-1")
+    project = thawed(sample, tmp_path)
+    store = project.workspace.store
+    for file in (JOURNAL_1 / "user.json", sample / "forgotten.json"):
+        validate(f"state#{file.stem}", json.loads(Path(shutil.copy(file, store.folder.parent)).read_bytes()))
+    (file,) = Journals(store).folder.iterdir()
+    lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]
+    monkeypatch.setattr(time, "time", lambda: lines[-1]["time"] + 60)
+    assert list(map(len, Journals(store).read_all().values())) == [len(lines)]
+    briefing = project.ok("restore", "--conversation", "one")
+    assert all(fact in briefing for fact in ("Which store?", "Memcached", "> 2. Evict", "test_evicts", "plan.md"))
+    (record,) = store.conversations.all().values()
+    assert (record.closed, forgotten_everywhere()) == (1798790040.5, 1798789899.5)
 
 
 async def test_the_first_drafts_layouts_and_undos_open_whole(tmp_path):

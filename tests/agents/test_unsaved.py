@@ -57,7 +57,7 @@ def test_it_leads_an_older_note(claude):
     claude.ask(REQUEST)
     claude.write(VOUCHERS, "LIFE = 30\n")
     briefing = claude.start()
-    task, _, note = briefing.partition("## An earlier checkpoint: refund-rounding")
+    task, _, note = briefing.partition("## The checkpoint refund-rounding")
     assert (f"## Task\nThe user asked:\n> {REQUEST}" in task, NEXT in task, NEXT in note) == (True, False, True)
 
 

@@ -143,6 +143,16 @@ def test_after_compaction_the_users_messages_come_back_and_the_newest_leads(repo
     assert all(fact in rest for fact in (REQUEST, RULE, NEXT, "Carry on"))
 
 
+def test_after_compaction_the_next_action_is_the_one_that_it_has_just_saved(repo):
+    repo.turn(REQUEST)
+    repo.hook(
+        "PostToolUse", tool_name="Bash", tool_input={"command": "checkpoint save refund-rounding"}, out=repo.save()
+    )
+    assert f"## Next action\nFrom the checkpoint that it saved:\n> {NEXT}" in repo.hook(
+        "SessionStart", source="compact"
+    )
+
+
 def test_a_resumed_conversation_is_told_only_what_is_new(repo):
     def resume():
         return repo.hook("SessionStart", source="resume")

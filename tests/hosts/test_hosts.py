@@ -34,9 +34,8 @@ def saving(host, name):
 
 
 def recorded(repo, *kinds):
-    """`opencode run` puts its prompt in quotes."""
     journals = Journals(repo.workspace.store).read_all().values()
-    return [(entry.host, entry.text.strip('"')) for entries in journals for entry in entries if entry.kind in kinds]
+    return [(entry.host, entry.text) for entries in journals for entry in entries if entry.kind in kinds]
 
 
 def assert_work_is_recorded_once(repo, host):
@@ -181,3 +180,15 @@ def test_a_failure_that_copilot_reads_later_is_seen(set_up, repo):
     read = Reply(tool="read_bash", arguments={"shellId": "tests", "delay": 6})
     host.run(REQUEST, host.write("src/vouchers.py", "LIFE = 30\n"), slow, read)
     assert repo.json("restore")["unsaved"]["failed"] == ["sleep 3; make test"]
+
+
+@every_host
+def test_the_journal_takes_only_the_edits_of_a_subagent(kind, set_up, repo):
+    host = set_up(kind)
+    own_todos = host.todos("List the callers") if kind is Gemini else []  # whose payloads do not mark a subagent
+    helper = host.subagent("List every caller of redeem", *own_todos, host.write("src/callers.py", "CALLERS = 2\n"))
+    host.run(REQUEST, *host.todos(TODO), *helper, host.hang())
+    expected = [REQUEST, *[TODO for _ in host.todos(TODO)], "src/callers.py"]
+    kinds = (EntryKind.REQUEST, EntryKind.TODO, EntryKind.EDIT, EntryKind.REPLY)
+    assert recorded(repo, *kinds) == [(host.name, text) for text in expected]
+    assert len(Journals(repo.workspace.store).read_all()) == 1

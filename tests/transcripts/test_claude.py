@@ -31,7 +31,9 @@ def test_what_no_person_wrote_is_left_out(claude):
     queued(claude, "A report", commandMode="task-notification")
     claude.records.append({"type": "progress", "data": {"type": "user", "message": {"content": "A subagent's"}}})
     claude.user("Another subagent's", isSidechain=True)
-    assert texts(read_back(claude), "request") == [REQUEST]
+    discussing = "The user doesn't want to answer, and the user said:\nThe user wants to clarify them."
+    entries = read_back(claude.use("AskUserQuestion", {}, discussing, is_error=True))
+    assert (texts(entries, "request"), texts(entries, "answer")) == ([REQUEST], [])
 
 
 def test_what_a_person_wrote_in_other_forms_is_kept(claude):

@@ -118,7 +118,7 @@ def test_it_is_running_while_the_process_of_its_lock_lives(shop, tmp_path, monke
     writer = Copilot(shop).user("Go").store()
     monkeypatch.setenv("COPILOT_HOME", str((writer.home / ".copilot").rename(tmp_path / "moved")))
     (transcript,) = found(Copilot.reader, shop)
-    lock = transcript.file.with_name(f"inuse.{os.getpid()}.lock")
+    lock = transcript.file.with_name(f"inuse.{os.getppid()}.lock")
     lock.touch()
     assert Copilot.reader.is_running(transcript)
     os.utime(lock, (1e9, 1e9))

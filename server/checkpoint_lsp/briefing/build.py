@@ -61,7 +61,7 @@ def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
         closing=_closing(options),
         after_note=[_other_checkpoints(facts)],
     )
-    return _with_conversations(of_note, conversations, options)
+    return _with_conversations(of_note, conversations, options, _saved_step(facts))
 
 
 def conversation_briefing(
@@ -85,7 +85,18 @@ def news_briefing(commits: Sequence[Commit], conversations: Conversations, now: 
     return Briefing("what is new", [], TaskAndAction([], []), sections, None, now, MIND_THE_NEWS)
 
 
-def _with_conversations(briefing: Briefing, conversations: Conversations, options: BriefingOptions) -> Briefing:
+def _saved_step(facts: BriefingInput) -> str:
+    """Return the note's next action, if the leading conversation has saved it since its last request."""
+    checkpoint, work = facts.checked.checkpoint, facts.conversations.leading
+    if not (work and work.digest.task and facts.choice.why is ChoiceReason.CONVERSATIONS_OWN):
+        return ""
+    is_newer = facts.times[checkpoint.path].timestamp() >= int(work.digest.task[-1].time)
+    return checkpoint.next_action or "" if is_newer else ""
+
+
+def _with_conversations(
+    briefing: Briefing, conversations: Conversations, options: BriefingOptions, saved_step: str = ""
+) -> Briefing:
     opening, work = [*briefing.opening, *about_conversations(conversations, options)], conversations.leading
     if work is None:
         return briefing._replace(opening=opening)
@@ -98,7 +109,7 @@ def _with_conversations(briefing: Briefing, conversations: Conversations, option
     return briefing._replace(
         title="unsaved work" if work.is_unfinished or is_own else "the last conversation",
         opening=[*lines, *opening],
-        conversation=conversation_sections(work, options, is_own=is_own),
+        conversation=conversation_sections(work, options, is_own=is_own, saved_step=saved_step),
     )
 
 

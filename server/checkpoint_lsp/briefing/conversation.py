@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..conversations.digest import AgentMessage, Digest, StepSource, UserMessage
+from ..conversations.digest import AgentMessage, Digest, Step, StepSource, UserMessage
 from .conversation_model import Work
 from .model import BriefingOptions
 from .parts import BriefingSection, Group, Part, Passage, Sentence, Share
@@ -16,13 +16,21 @@ _MOST_REPORTS = 2
 _STEP_LABELS = {
     StepSource.TODO: "The agent's first open to-do",
     StepSource.PLAN: "The approved plan's first step that is not seen to be begun",
+    StepSource.NOTE: "From the checkpoint that it saved",
     StepSource.REMARK: "The agent last said",
 }
 
 
-def conversation_sections(work: Work, options: BriefingOptions, *, is_own: bool) -> list[BriefingSection]:
-    """Build the sections. Each message stands once, in the first section that has a place for it."""
+def conversation_sections(
+    work: Work, options: BriefingOptions, *, is_own: bool, saved_step: str = ""
+) -> list[BriefingSection]:
+    """Build the sections. Each message stands once, in the first section that has a place for it.
+
+    `saved_step` is the next action of a note that it has saved since the request in hand. Only a to-do goes before it.
+    """
     said, step = work.digest, work.digest.next_step
+    if saved_step and not (step and step.source is StepSource.TODO):
+        step = Step(saved_step, StepSource.NOTE)
     offer = said.task[-1].follows if said.task else ""
     shown = {offer, step.text if step else ""}
     replies = [each for each in said.replies if each.text not in shown]
@@ -35,7 +43,7 @@ def conversation_sections(work: Work, options: BriefingOptions, *, is_own: bool)
     unsaved = [*where_it_stopped(work), *last, *failures(work), *edits(work, options), *todos(work, has_first=True)]
     return [
         BriefingSection("Task", list(_task(work))),
-        BriefingSection("Next action", [_next_action(work)]),
+        BriefingSection("Next action", [_next_action(step)]),
         BriefingSection("What the user said", list(_messages(said, options))),
         BriefingSection("The plan", list(_plan(said))),
         BriefingSection("Unsaved work", unsaved),
@@ -63,8 +71,7 @@ def _task(work: Work) -> Iterator[Part]:
     yield Passage(label, task[-1].text, _shares((0, 800), (3, 1800), (5, 3000)))
 
 
-def _next_action(work: Work) -> Part:
-    step = work.digest.next_step
+def _next_action(step: Step | None) -> Part:
     if step is None:
         return Sentence("None is recorded. Go by the task and the work below, or ask the user.", "quiet")
     return Passage(_STEP_LABELS[step.source], step.text, _shares((0, 500), (4, 1200), (6, 2400)), "info")

@@ -63,7 +63,7 @@ def briefing_text(briefing: Briefing, options: BriefingOptions) -> tuple[str, tu
         return "\n".join([*top, *body, "", briefing.closing]), ()
     room -= size([_SEE_ALL]) + _FRAME
     if is_led:
-        about = titled(f"An earlier checkpoint: {one_line_redacted(note.checked.checkpoint.name)}", _about(note))
+        about = titled(f"The checkpoint {one_line_redacted(note.checked.checkpoint.name)}", _about(note))
         room -= size(about) + _MIN_FOR_RELATED * len(note.related)
         needed = size(_note_lines(note.checked, sys.maxsize).values()) + _MIN_FOR_SECTIONS
         leading = _shared(briefing.conversation, room - min(needed, _FOR_OLDER_NOTE), options)

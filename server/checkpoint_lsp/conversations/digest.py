@@ -50,6 +50,7 @@ class StepSource(Enum):
     TODO = auto()
     PLAN = auto()
     REMARK = auto()
+    NOTE = auto()
 
 
 class Step(NamedTuple):

@@ -20,7 +20,7 @@ from .places import Placed
 from .recent import RecentConversations
 from .work import WorkInTree
 
-_CALL_SECONDS = {EntryKind.RESTORING: 1800, EntryKind.SAVING: 120}
+CALL_SECONDS = {EntryKind.RESTORING: 1800, EntryKind.SAVING: 120}
 """How long after it was announced a call of ours may be the one that runs now. A refused save leaves no other entry."""
 _ANSWERS = (EntryKind.BRIEFED, EntryKind.SAVED, EntryKind.REPLY, EntryKind.REQUEST)
 
@@ -51,14 +51,14 @@ class Overview(NamedTuple):
 
 
 def recent_work(
-    catalog: Catalog, note: Checkpoint | None = None, *, for_agent: bool, own: str | None = None
+    catalog: Catalog, note: Checkpoint | None = None, *, for_agent: bool, own: str | None = None, since: float = 0
 ) -> Overview:
-    """Return the work of the recent conversations. `own` is the key of one that is wanted however old it is."""
+    """Return the work of the recent conversations that were active `since` then, and of the one whose key is `own`."""
     allowed = allowed_capture(for_agent=for_agent)
     if allowed is Capture.OFF:
         return Overview([], [])
     recent = RecentConversations(catalog.workspace)
-    works = _works(catalog, recent.newest_first(own), note, with_words=allowed is Capture.WORDS)
+    works = _works(catalog, recent.newest_first(own, since), note, with_words=allowed is Capture.WORDS)
     return Overview(works, recent.sources.problems)
 
 
@@ -98,4 +98,4 @@ def _is_calling(conversation: Conversation, kind: EntryKind) -> bool:
     asked = max((at for at, each in enumerate(last) if each.kind is kind), default=None)
     if asked is None or any(each.kind in _ANSWERS for each in last[asked:]):
         return False
-    return now().timestamp() - last[asked].time < _CALL_SECONDS[kind]
+    return now().timestamp() - last[asked].time < CALL_SECONDS[kind]

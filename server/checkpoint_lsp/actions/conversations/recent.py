@@ -1,6 +1,7 @@
 """Reading a work tree's recent conversations, or the one with a given id."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ...conversations.entries import EntryKind, EntryState, of_kind
 from ...conversations.model import Conversation
@@ -14,8 +15,8 @@ from .reading import read_conversation
 from .sources import Source, Sources
 
 _ALWAYS_READ, _MOST_READ = 3, 50
-_BYTES_READ = 12 * 1024**2
-"""After the first few conversations, no more are read once these many bytes have been."""
+_BYTES_READ, _ENTRIES_READ = 12 * 1024**2, 8000
+"""After the first few conversations, no more are read once either of these is passed."""
 _MOST_SEARCHED, _BYTES_SEARCHED = 40, 64 * 1024**2
 """The same, for those that started elsewhere."""
 _LONGEST_CHAIN = 5
@@ -34,15 +35,18 @@ class RecentConversations:
         self._continued: dict[str, float] = {}
         """When another conversation took over from each of these."""
 
-    def newest_first(self, own: str | None = None) -> list[Placed]:
+    def newest_first(self, own: str | None = None, since: float = 0) -> list[Placed]:
         """Return those that worked here. One that a later one has carried on is a part of that.
 
-        `own` is the key of one that is read however old it is.
+        `own` is the key of one that is read however old it is. Others are read if they were active `since` then.
         """
         found = {own: placed} if own and (placed := self.of_key(own)) else {}
         size = 0
-        for count, source in enumerate(self._candidates()):
-            is_enough = size > _BYTES_READ or self._workspace.seconds_left < _SECONDS_FOR_OLDER
+        for count, source in enumerate(self._candidates(since)):
+            entries = sum(len(each.conversation.entries) for each in found.values())
+            is_enough = (
+                size > _BYTES_READ or entries > _ENTRIES_READ or self._workspace.seconds_left < _SECONDS_FOR_OLDER
+            )
             if count >= _MOST_READ or (len(found) >= _ALWAYS_READ and is_enough):
                 break
             size += source.size
@@ -70,9 +74,9 @@ class RecentConversations:
             raise CheckpointError(" ".join([missing, *self.sources.problems]))
         return found[0]
 
-    def _candidates(self) -> Iterator[Source]:
+    def _candidates(self, since: float) -> Iterator[Source]:
         searched = size = 0
-        for source in self.sources.newest_first():
+        for source in takewhile(lambda each: each.modified >= since, self.sources.newest_first()):
             if self.sources.started_here(source):
                 yield source
             elif searched < _MOST_SEARCHED and size < _BYTES_SEARCHED:

@@ -1,5 +1,7 @@
 """Filling a save's empty fields from a conversation. That holds the user's words, so an autosave must not."""
 
+import math
+import time
 from dataclasses import replace
 
 from ...briefing.conversation_model import EditState, Failure, Work
@@ -10,7 +12,7 @@ from ...note.writer.render import Draft
 from ...text.redaction import truncate
 from ...text.shortening import redacted_ends
 from ...workspace.workspace import Workspace
-from ..conversations.overview import named_work, recent_work
+from ..conversations.overview import CALL_SECONDS, named_work, recent_work
 from ..select.catalog import Catalog
 from .fields import MOST_ITEMS, failure_blocker
 
@@ -30,9 +32,11 @@ def conversation_to_save(
     catalog = Catalog(workspace, with_found=False)
     if named is not None:
         return named_work(catalog, named, for_agent=for_agent)
-    overview = recent_work(catalog, for_agent=for_agent, own=caller)
+    is_complete = bool(draft.task.strip() and draft.next_action.strip())
+    since = math.inf if caller else time.time() - CALL_SECONDS[EntryKind.SAVING] if is_complete else 0
+    overview = recent_work(catalog, for_agent=for_agent, own=caller, since=since)
     own = overview.of_key(caller) if caller else overview.calling(EntryKind.SAVING, for_agent=for_agent)
-    if own or (draft.task.strip() and draft.next_action.strip()):
+    if own or is_complete:
         return own
     candidates = unfinished_here(overview.unfinished)
     if len(candidates) > 1:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ...conversations.shell_files import named_files, threatened_files, written_files
-from ...conversations.test_runs import makes_commit
 from ...conversations.users_words import BRIEFING_TITLE
 from ...hosts.base import EventKind, Host
 from ...hosts.payload import Payload, first_text, first_value
@@ -83,9 +82,11 @@ class HookEvent(ToolCall):
     @cached_property
     def is_timed(self) -> bool:
         """Whether it matters when the tool ran: the files and commits of that time may be its work."""
-        if self.command:
-            return self.command_may_write or makes_commit(self.command)
-        return self.is_mcp and bool(self.edited_paths)
+        if self.command_may_write or "git" not in self.command:
+            return self.command_may_write or (self.is_mcp and bool(self.edited_paths))
+        from ...conversations.test_runs import makes_commit  # which a hook with no work does without
+
+        return makes_commit(self.command)
 
     @property
     def seconds_allowed(self) -> float:

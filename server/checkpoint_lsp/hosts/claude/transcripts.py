@@ -27,6 +27,8 @@ _RESULT = re.compile(rb'"tool_use_id":"([\w-]+)"')
 _KNOWN_TYPES = re.compile(rb'"type": ?"(?:summary|system|attachment|mode|permission-mode|[\w-]+-title)"')
 _INTERRUPTED = "[Request interrupted by user"
 _REFUSAL = re.compile(r"(?s)The user doesn't want to .{0,400}?the user said:\s*(.*?)(?:\n\nNote: The user's next.*)?")
+_CLARIFYING = "The user wants to clarify"
+"""Claude Code writes this in the user's place when they choose to discuss a question."""
 _LIMITS = re.compile(r"(?i)\b429\b|(?:usage|rate|hour|weekly|session) limit|hit your .{0,20}limit")
 _STARTUP_SECONDS = 300
 
@@ -197,7 +199,8 @@ class _Replay:
             if call and call.command and (code := re.match(r"(?:Error: )?Exit code (-?\d{1,10})\s*", output)):
                 recorder.result(name, CommandResult(int(code[1]), output[code.end() :]))
             else:
-                recorder.refused(name, refusal[1] if (refusal := _REFUSAL.fullmatch(output)) else "")
+                refusal = _REFUSAL.fullmatch(output)
+                recorder.refused(name, refusal[1] if refusal and not refusal[1].startswith(_CLARIFYING) else "")
             return
         job, task = first_text(details, ("backgroundTaskId",)), as_object(details.get("task"))
         if call.tool == "TaskOutput":
