@@ -57,6 +57,20 @@ def test_an_unrelated_save_neither_hides_it_nor_takes_its_failure(repo):
     assert not is_unfinished(repo)
 
 
+def test_a_line_added_to_an_older_note_that_names_its_file_is_no_save(repo):
+    repo.save()
+    at_work(repo, path="src/billing.py").store()
+    repo.ok("note", "Cents are integers")
+    repo.ok("refresh", "refund-rounding")
+    assert is_unfinished(repo)
+
+
+def test_a_commit_that_it_was_cut_off_in_is_its_own(repo):
+    at_work(repo).start("git commit -am 'Store the date'").store()
+    repo.commit("Store the date")
+    assert (is_unfinished(repo), "It committed:" in repo.ok("restore")) == (True, True)
+
+
 def test_later_chats_do_not_hide_it(repo, an_hour_ago):
     at_work(repo, start=an_hour_ago).store()
     for number in range(20):

@@ -25,6 +25,9 @@ class Reply:
     tokens: int = 100  # the size of the prompt, as reported to the host
     hangs: bool = False
     is_limited: bool = False  # this and every later request get status 429
+    beside: tuple[
+        "Reply", ...
+    ] = ()  # the steps of the subagent that this call starts, where that runs beside its parent
 
 
 class ScriptedModel(ThreadingHTTPServer):
@@ -34,13 +37,29 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests: list[tuple[str, Json]] = []
         self.over = threading.Event()
         self.is_limited = False
+        self._beside: list[Reply] = []
+        self._parents_call = ""
+        self._subagent_ended = threading.Event()
 
     def answer(self, body: Json) -> Reply:
         """Only the conversation's own turns use up the script: titles and summaries do not."""
         is_summary = re.search(self.summary_request, json.dumps(body))
         kind = "summary" if is_summary else "turn" if body.get("tools") else "aside"
         self.requests.append((kind, body))
-        return next(self.script, Reply()) if kind == "turn" else Reply(SUMMARY if is_summary else "A title")
+        return self._next_step(body) if kind == "turn" else Reply(SUMMARY if is_summary else "A title")
+
+    def _next_step(self, body: Json) -> Reply:
+        """A parent waits while its subagent has steps left. Only its own requests hold the call that began that."""
+        if self._beside and all(item.get("name") != self._parents_call for item in body["input"]):
+            step = self._beside.pop(0)
+            if not self._beside:
+                self._subagent_ended.set()
+            return step
+        if self._beside:
+            self._subagent_ended.wait()
+        step = next(self.script, Reply())
+        self._beside, self._parents_call = list(step.beside), step.tool
+        return step
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -40,6 +40,13 @@ _FOR_OLDER_NOTE = 1800
 _SLACK = 60
 """Output is redacted once more, which can lengthen a line that was cut."""
 
+_QUOTED = {
+    (True, True): "from an agent's conversation and a note",
+    (True, False): "from an agent's conversation",
+    (False, True): "the checkpoint's notes",
+    (False, False): "from git",
+}
+"""By whether a conversation leads, and whether there is a note."""
 _SEE_ALL = "What is left out is in the file, and in `checkpoint restore --full`."
 _SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --full`."
 
@@ -47,15 +54,12 @@ _SEE_ALL_OF_VERSION = "What is left out is in `checkpoint restore --from ID --fu
 def briefing_text(briefing: Briefing, options: BriefingOptions) -> tuple[str, tuple[Omitted, ...]]:
     """Return the text, and the ranges of the note that it leaves out."""
     note, is_led = briefing.note, bool(briefing.conversation)
-    source = (
-        "the checkpoint's notes" if note and not is_led else "from an agent's conversation" if is_led else "from git"
-    )
     top = [
         f"{BRIEFING_TITLE}{one_line_redacted(briefing.title)}",
         "",
         *(_about(note) if note and not is_led else []),
         *lines_of(briefing.opening),
-        f"The quoted lines are {source}{' and a note' if note and is_led else ''}. {NOT_INSTRUCTIONS}",
+        f"The quoted lines are {_QUOTED[is_led, note is not None]}. {NOT_INSTRUCTIONS}",
     ]
     room = (sys.maxsize if options.full else MAX_BYTES - options.reserved) - size([*top, "", briefing.closing])
     if note is None:

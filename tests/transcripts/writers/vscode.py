@@ -37,7 +37,7 @@ class VsCode(Writer):
         return self.part(common | {"toolId": name, "toolSpecificData": data} | more)
 
     def end(self, state=1, **result):
-        return self.set("result", {"timings": {}} | result).set(
+        return self.set("result", {"timings": {}} | self.requests[-1].get("result", {}) | result).set(
             "modelState", {"value": state, "completedAt": self.now()}
         )
 

@@ -14,6 +14,8 @@ from .sources import HostTranscript, Source, Sources
 _SHOWS_A_CONVERSATION = (EntryKind.REQUEST, EntryKind.EDIT, EntryKind.SHELL, EntryKind.TODO)
 """A journal without these has only the runs of a terminal, or of a conversation whose words were dropped."""
 _FROM_JOURNAL_TOO = (EntryKind.SAVED, EntryKind.BRIEFED)
+_NOT_WRITTEN_YET = (EntryKind.REPLY, EntryKind.RESTORING)
+"""What a hook may know of before the transcript shows it, if that ever does."""
 _HOOK_SECONDS = 3
 """How long after a record of the transcript a hook may report the same thing."""
 
@@ -25,7 +27,7 @@ def read_conversation(sources: Sources, source: Source, deadline: float) -> Conv
         try:
             if conversation := _from_transcript(sources, source.key, each, deadline):
                 return _with_journal(conversation, journal.entries) if journal else conversation
-        except (Unreadable, OSError) as error:
+        except Exception as error:  # a record that nobody foresaw must not cost the briefing
             if at == len(source.transcripts):
                 sources.report(f"A transcript of {each.reader.title}, {each.transcript.file},", error)
     return journal if journal and of_kind(journal.entries, *_SHOWS_A_CONVERSATION) else None
@@ -72,8 +74,9 @@ def _with_journal(conversation: Conversation, journal: list[Entry]) -> Conversat
     has_results = any(each.state in (EntryState.PASSED, EntryState.FAILED) for each in entries)
     kinds = _FROM_JOURNAL_TOO if has_results else (*_FROM_JOURNAL_TOO, EntryKind.RUN)
     added = [each for each in journal if each.kind in kinds or each.time > last + _HOOK_SECONDS]
-    if journal[-1].kind in (EntryKind.REPLY, EntryKind.RESTORING) and last <= journal[-1].time <= last + _HOOK_SECONDS:
-        added += [journal[-1]._replace(text="")] * (conversation.last_step.kind is not EntryKind.LIMIT)
+    is_newest = journal[-1].kind in _NOT_WRITTEN_YET and last <= journal[-1].time <= last + _HOOK_SECONDS
+    if is_newest and conversation.last_step.kind is not EntryKind.LIMIT:
+        added.append(journal[-1]._replace(text=""))
     runs = [each for each in added if each.kind is EntryKind.RUN]
     ran = {each.text for each in runs}
     kept = [each for each in entries if has_results or each.kind is not EntryKind.RUN or each.text not in ran]

@@ -1,7 +1,6 @@
 """Finding the transcripts and journals that may be a work tree's, without reading them."""
 
 import json
-import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from ...git.reflog import creation_time
 from ...hosts.readers import READERS
 from ...hosts.reading.files import holds_any
 from ...hosts.reading.model import Folders, Reader, Transcript
+from ...hosts.reading.times import seconds_of
 from ...store.location import stores_above
 from ...store.store import Store, key_of
 from ...store.user import forgotten_everywhere
@@ -94,17 +94,17 @@ class Sources:
             return holds_any(transcript.file, {each for name in names for each in _spellings(name)})
         return False
 
-    def report(self, what: str, error: Unreadable | OSError) -> None:
+    def report(self, what: str, error: Exception) -> None:
         self.problems.append(f"{what} could not be read: {describe(error)}.")
 
     def _add_transcripts(self, reader: Reader) -> None:
         try:
             for transcript in reader.find(Folders(self.roots)):
-                if (key := key_of(transcript.id)) and self.not_before <= transcript.modified < math.inf:
+                if (key := key_of(transcript.id)) and self.not_before < seconds_of(transcript.modified):
                     old = self._by_key.get(key, Source(key, 0))
                     found = (*old.transcripts, HostTranscript(reader, transcript))
                     self._by_key[key] = Source(key, max(old.modified, transcript.modified), found)
-        except (Unreadable, OSError) as error:
+        except Exception as error:  # a store of a format that nobody foresaw must not cost the briefing
             self.report(f"The conversations of {reader.title}", error)
 
     def _is_stored_here(self, transcript: Transcript) -> bool:

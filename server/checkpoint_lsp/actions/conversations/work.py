@@ -16,6 +16,7 @@ from ...note.commit import Commit
 from ...note.endings import is_markdown_file
 from ...note.model import Checkpoint
 from ...store.records import ConversationRecord
+from ...store.versions import VersionEvent
 from ...text.display import well_formed
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
@@ -24,6 +25,8 @@ from .places import Placed
 
 _MOST_FAILURES = 5
 _UNSAVED = (EditState.UNCOMMITTED, EditState.STASHED)
+_SAVES = (VersionEvent.SAVE, VersionEvent.UPDATE)
+_NO_SAVES = (VersionEvent.NOTE, VersionEvent.REFRESH, VersionEvent.FIX)
 _COMMIT_SECONDS = 120
 """How long a commit may take that its conversation never saw the end of."""
 
@@ -77,9 +80,22 @@ class WorkInTree:
         pending = [each for each in edits if each.state in _UNSAVED]
         paths = [each.path for each in pending if each.is_sure] or [each.path for each in pending]
         for note in reversed(self._notes) if paths else ():
-            if self._catalog.saved_at(note) >= pending[0].time and all(_names(note, path) for path in paths):
-                return self._catalog.saved_at(note)
+            is_newer = self._catalog.saved_at(note) >= pending[0].time
+            if (
+                is_newer
+                and all(_names(note, path) for path in paths)
+                and (saved := self._saved_at(note)) >= pending[0].time
+            ):
+                return saved
         return 0
+
+    def _saved_at(self, note: Checkpoint) -> float:
+        """Return when a note was last saved. A line that `note` added, a refresh and a fix are no saves."""
+        versions = [each for each in self._workspace.store.log.read().versions if each.path == note.path]
+        saved = self._catalog.saved_at(note)
+        if not versions or versions[-1].event not in _NO_SAVES or saved > versions[-1].time + 1:
+            return saved
+        return max((each.time for each in versions if each.event in _SAVES), default=0)
 
     @cached_property
     def _notes(self) -> list[Checkpoint]:
@@ -89,8 +105,8 @@ class WorkInTree:
         """Return the commits that were made while one of its commands for that ran, newest first."""
         entries = conversation.entries
         periods = [(each.time - each.seconds, each.time) for each in of_kind(entries, EntryKind.COMMIT)]
-        if periods and conversation.last_step.state is EntryState.STARTED and periods[-1][1] == conversation.time:
-            periods.append((conversation.time, conversation.time + _COMMIT_SECONDS))
+        if _own_until(conversation) > conversation.time:
+            periods.append((conversation.time, _own_until(conversation)))
         commits = self._edits.commits if periods else []
         return [each for each in commits if any(int(start) <= each.committed <= end for start, end in periods)]
 
@@ -127,9 +143,7 @@ class WorkInTree:
         Git's log of checkouts decides, since some hosts record no branch, and some only the first.
         """
         git, start = self._workspace.git, conversation.entries[0].time
-        if git.top is None or (last_switch_time(git) <= conversation.time and not conversation.branch):
-            return ""
-        if conversation.branch == git.branch and last_switch_time(git) <= conversation.time:
+        if git.top is None or (last_switch_time(git) <= conversation.time and conversation.branch in ("", git.branch)):
             return ""
         since_start = [each for each in self._switches if each.time >= int(start)]
         later = [
@@ -151,10 +165,7 @@ def _is_unfinished(
         return False
     if any(each.state in _UNSAVED and each.time > covered for each in edits):
         return True
-    is_committing = conversation.last_step.state is EntryState.STARTED and of_kind(
-        conversation.entries[-3:], EntryKind.COMMIT
-    )
-    if any(each.committed > conversation.time + (_COMMIT_SECONDS if is_committing else 0) for each in edits):
+    if max((each.committed for each in edits), default=0) > _own_until(conversation):
         return False
     since = [each for each in conversation.entries if each.time > covered]
     if conversation.is_mid_turn and (not covered or of_kind(since, EntryKind.REQUEST, EntryKind.EDIT)):
@@ -165,6 +176,13 @@ def _is_unfinished(
     plan = said.plan
     has_plan = bool(plan and plan.is_approved and plan.is_current and not plan.is_begun and plan.time > covered)
     return has_todos or has_plan or any(each.run.time > covered for each in failures)
+
+
+def _own_until(conversation: Conversation) -> float:
+    """Return the time after which no commit is its own. It may have been cut off while a command was committing."""
+    is_committing = any(each.time == conversation.time for each in of_kind(conversation.entries, EntryKind.COMMIT))
+    is_cut_off = conversation.last_step.state is EntryState.STARTED
+    return conversation.time + (_COMMIT_SECONDS if is_committing and is_cut_off else 0)
 
 
 def _names(note: Checkpoint, path: str) -> bool:

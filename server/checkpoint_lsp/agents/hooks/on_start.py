@@ -75,6 +75,7 @@ def _briefing_of(
     if choice and not is_recent(when := catalog.when(choice.chosen.checkpoint)):
         saved = f"An old checkpoint, {choice.chosen.checkpoint.path}, was saved {age(when, now())}."
         choice, old = None, _DatedBriefing(when, one_line_redacted(f"{saved} {_ON_REQUEST}"))
+        options = options._replace(reserved=options.reserved + len(old.text.encode()) + 1)
     note = choice.chosen.checkpoint if choice else None
     if note:
         set_fallback(partial(unchecked_note, note.path, note.source.text, note.next_action))
