@@ -69,6 +69,15 @@ export class Project {
     tell({ hook_event_name: "PostToolUse", tool_name: "Edit", tool_input: { file_path: path.join(this.root, file) } });
   }
 
+  /** Leaves what Claude Code does when it is killed, with no hook installed. Each step is a role and its content. */
+  agentDies(...steps) {
+    const folder = path.join(this.bench.env.HOME, ".claude/projects", this.root.replace(/[^A-Za-z0-9]/g, "-"));
+    const common = { cwd: this.root, timestamp: new Date().toISOString() };
+    const lines = steps.map(([type, content]) => JSON.stringify({ type, message: { content }, ...common }));
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, "4f1c9a20-77d3-4e0b-9c55-0a6b2d8e1f37.jsonl"), lines.join("\n"));
+  }
+
   open() {
     return this.bench.open(`folder=${this.root}`);
   }

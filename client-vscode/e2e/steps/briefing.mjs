@@ -133,5 +133,20 @@ export default (bench) => {
       await bench.tabTo("Resume");
       await bench.see(".tab.active", "taxes.py");
     },
+
+    async "a conversation that only its host recorded is restored"() {
+      const failure = "Exit code 1\nFAILED tests/test_vouchers.py::test_leap_day - assert 29 == 30\n1 failed in 0.1s";
+      project.agentDies(
+        ["user", "Make vouchers lapse after thirty days"],
+        ["assistant", "The date is stored. Shall I also:\n1. email the holder\n2. show it in the `<basket>`?"],
+        ["user", "Only 2"],
+        ["assistant", [{ type: "tool_use", id: "a", name: "Bash", input: { command: "pytest -k voucher" } }]],
+        ["user", [{ type: "tool_result", tool_use_id: "a", is_error: true, content: failure }]],
+      );
+      await bench.command("View: Close All Editor Groups");
+      await bench.command("Checkpoint: Restore");
+      await inPage("blockquote", "test_leap_day").waitFor();
+      await bench.screenshot("conversation");
+    },
   };
 };

@@ -128,8 +128,8 @@ def other_work(conversations: Conversations, now: datetime, options: BriefingOpt
             continue
         parts.append(Group(behind, [Sentence(about, "quiet")]))
         if not work.is_of_other_branch:
-            details = [*where_it_stopped(work), *edits(work, options), *failures(work), *todos(work, has_first=False)]
-            parts += (_later(each, behind + 0.1 * number) for each in _request(work))
+            details = [*where_it_stopped(work), *failures(work), *todos(work, has_first=False)]
+            parts += (_later(each, behind + 0.1 * number) for each in [*_request(work), *edits(work, options)])
             parts += (_later(each, 2 * behind + 0.5 + 0.1 * number) for each in [*_other_words(work), *details])
     return BriefingSection("Other unfinished conversations" if behind else "Unsaved work", parts, lines_per_turn=8)
 

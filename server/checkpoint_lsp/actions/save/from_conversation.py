@@ -58,21 +58,26 @@ def with_fields_of(workspace: Workspace, draft: Draft, work: Work) -> Draft:
     """Return the draft with its empty fields filled. With the task come the user's other messages, as decisions."""
     said = work.digest
     files = [path for path in work.paths(EditState.UNCOMMITTED) if (workspace.root / path).exists()]
+    done = said.done[-MOST_ITEMS:] if said.are_todos_current else ()
     others = [each for each in said.messages if each not in said.task[:1] and not each.is_unsure]
     messages = [_message(each.question, each.text) for each in others if each.question or not each.is_short]
     return replace(
         draft,
         task=draft.task or truncate(work.task, _LONGEST_FIELD),
-        next_action=draft.next_action or truncate(said.next_step.text if said.next_step else "", _LONGEST_FIELD),
-        progress=draft.progress or tuple(truncate(each.text, _LONGEST_FIELD) for each in said.done[-MOST_ITEMS:]),
+        next_action=draft.next_action or _on_one_line(said.next_step.text if said.next_step else ""),
+        progress=draft.progress or tuple(truncate(each.text, _LONGEST_FIELD) for each in done),
         blockers=draft.blockers or tuple(_blocker(each) for each in work.failures if not each.reverted),
         decisions=draft.decisions or (() if draft.task else tuple(messages[-MOST_ITEMS:])),
         files=draft.files or tuple(files[:MOST_ITEMS]),
     )
 
 
+def _on_one_line(text: str) -> str:
+    return truncate(redacted_ends(text, _LONGEST_MESSAGE), _LONGEST_MESSAGE)
+
+
 def _message(question: str, text: str) -> str:
-    words = truncate(redacted_ends(text, _LONGEST_MESSAGE), _LONGEST_MESSAGE)
+    words = _on_one_line(text)
     return f'To "{truncate(question, 150)}" the user answered: {words}' if question else f"The user said: {words}"
 
 
