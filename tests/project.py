@@ -192,11 +192,11 @@ class Project:
         """What a hook does at a request, in this process. Gives what it tells the agent."""
         return self.hook("UserPromptSubmit", conversation, prompt=request)
 
-    def hook(self, event, conversation="one", **fields):
+    def hook(self, event, conversation="one", deadline=math.inf, **fields):
         payload = {"hook_event_name": event, "session_id": conversation, "cwd": str(self.root), **fields}
         event = HookEvent(HOSTS["claude"], payload)
         work = work_for(event)
-        return respond(event, HOSTS["claude"], None, math.inf, lambda _: None, work) if any(work) else ""
+        return respond(event, HOSTS["claude"], None, deadline, lambda _: None, work) if any(work) else ""
 
     def add_work_tree(self, name):
         self.git("worktree", "add", "-q", "-b", name, f"../{name}")

@@ -1,6 +1,7 @@
 """What hooks record of a conversation, and what they tell one that goes on."""
 
 import json
+import time
 
 import pytest
 
@@ -178,9 +179,8 @@ def test_a_resumed_conversation_is_told_only_what_is_new(repo):
 def test_a_hook_with_no_time_for_a_transcript_says_so_and_gives_the_note(repo, monkeypatch):
     repo.save()
     at_work(repo).store()
-    monkeypatch.setattr(recent, "_SECONDS_FOR_THE_REST", float("inf"))
-    monkeypatch.setattr("math.inf", 1e18)
-    briefing = repo.hook("SessionStart", "two")
+    monkeypatch.setattr(recent, "_SECONDS_FOR_THE_REST", 600)
+    briefing = repo.hook("SessionStart", "two", deadline=time.monotonic() + 600)
     assert ("there was no time to read it" in briefing, NEXT in briefing) == (True, True)
 
 

@@ -145,6 +145,7 @@ export default (bench) => {
       );
       await bench.command("View: Close All Editor Groups");
       await bench.command("Checkpoint: Restore");
+      await bench.choose("Unsaved work");
       await inPage("blockquote", "test_leap_day").waitFor();
       await bench.screenshot("conversation");
     },
