@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from checkpoint_lsp.text.shortening import redacted_ends
 from tests.conversations.talk import FAILURE, REQUEST, RULE, VOUCHERS, at_work, leading
 from tests.project import NEXT, TOKEN
 from tests.transcripts.every_writer import WRITERS
@@ -39,7 +40,7 @@ def test_words_typed_during_a_turn_add_to_its_request(repo):
 
 
 def test_a_rule_outlasts_hundreds_of_short_messages_and_long_replies(repo):
-    writer = at_work(repo).reply("Done.").user(RULE)
+    writer = at_work(repo).reply("Done.").user(RULE).reply("Noted.").user("Now do all of the remaining steps")
     for number in range(400):
         writer.reply(f"Step {number}. " + "It went well. " * 200).user("ok")
     writer.store()
@@ -77,10 +78,9 @@ def test_any_conversation_fits_and_stays_quoted(repo):
         assert (briefing.count("\n## Next action"), TOKEN[4:20] in briefing, "\x1b" in briefing) == (1, False, False)
 
 
-def test_a_secret_that_a_cut_would_split_is_hidden(repo):
-    for padding in range(0, 60, 7):
-        at_work(repo, "x" * padding + f" {TOKEN} and" * 4000, name="same").store()
-        assert not re.search("a1B2|D4e5", repo.ok("restore") + str(repo.json("restore")))
+def test_a_secret_that_a_cut_would_split_is_hidden():
+    text = f"the password: Xk9mQ2vL7pRt4z and {TOKEN} go " * 400
+    assert [limit for limit in range(200, 300) if re.search("Xk9|Rt4z|a1B|7h8", redacted_ends(text, limit))] == []
 
 
 def test_answers_and_words_on_a_refusal_are_the_users(repo):
