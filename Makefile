@@ -48,7 +48,7 @@ e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 
 # Five real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
 hosts: .venv/ready $(HOSTS)
-	"$(BIN)/python" -m pytest -q tests/hosts
+	"$(BIN)/python" -m pytest -q -n 2 tests/hosts
 
 # Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/contributing.md names.
 # Its output must go to a terminal or a pipe: that Python does not start with a file there.
