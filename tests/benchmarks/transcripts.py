@@ -43,7 +43,7 @@ def table(tools, scratch, _):
             row(f"{kind.reader.title}, 100 MB with outputs of {size // 1024:,} KB: {int(peak)} MB of memory", samples)
     home = home_with(scratch / "many", lambda: [talk(Claude(root), 150, 4096).store() for _ in range(100)])
     both = in_turns(9, partial(timed, restore, root, **home), partial(timed, restore, root, **homes[1]))
-    row("Claude Code, 100 conversations of 1.5 MB in this project", *both, "one short one")
+    row("Claude Code, 100 conversations of 1 MB in this project", *both, "one short one")
 
 
 def home_with(folder, write):
