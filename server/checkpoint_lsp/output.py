@@ -6,7 +6,7 @@ from typing import Any
 
 from .analysis.findings import Finding
 from .briefing.choice import NOTHING, why_found
-from .briefing.conversation_model import Work
+from .briefing.conversation_model import ConversationWork
 from .briefing.model import LastTest, ListedCheckpoint, Since
 from .briefing.relevance import by_relevance
 from .briefing.restored import Restored
@@ -139,7 +139,7 @@ def cited_files(checked: Checked) -> list[Json]:
     return list(files.values())
 
 
-def conversation(work: Work) -> Json:
+def conversation(work: ConversationWork) -> Json:
     """Return which conversation it is, and how it stands."""
     return {
         "id": work.conversation.shown_id,
@@ -151,7 +151,7 @@ def conversation(work: Work) -> Json:
     }
 
 
-def _unsaved(work: Work) -> Json:
+def _unsaved(work: ConversationWork) -> Json:
     requests = work.requests[:1] + work.requests[1:][1 - _MAX_REQUESTS :]
     return conversation(work) | {
         "requests": list(map(_message, requests)),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkpoint_lsp.conversations.entries import Entry, EntryKind
+from checkpoint_lsp.conversations.entries import Entry, EntryKind, EntryState
 from checkpoint_lsp.conversations.risky_commands import risky_program
 from checkpoint_lsp.conversations.shell import may_write
 from checkpoint_lsp.conversations.test_runs import (
@@ -14,9 +14,13 @@ from checkpoint_lsp.conversations.test_runs import (
     makes_commit,
     only_checks,
     outcome,
-    settles,
     still_failing,
 )
+
+
+def settles(passed, failed, root=""):
+    runs = [Entry(EntryKind.RUN, failed, EntryState.FAILED), Entry(EntryKind.RUN, passed, EntryState.PASSED)]
+    return not still_failing(runs, root=root)
 
 
 @pytest.mark.parametrize(

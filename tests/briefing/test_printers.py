@@ -28,7 +28,7 @@ def briefing_of(*members, title="Section"):
         briefing_of(parts.Sentence("Plain"), title=ODD),
         *(briefing_of(kind(ODD)) for kind in (parts.Sentence, parts.Caution, parts.ListItem, parts.Label)),
         briefing_of(parts.Quote(ODD)),
-        briefing_of(parts.Passage(ODD, ODD, [parts.Share(0, 400)])),
+        briefing_of(parts.LongQuote(ODD, ODD, [parts.Share(0, 400)])),
         briefing_of(parts.Quote(ODD, is_item=True)),
         briefing_of(parts.Group(1, [parts.QuotedTodo(ODD, is_done=True)])),
         briefing_of(parts.FileList("Edited", [ODD], 8)),

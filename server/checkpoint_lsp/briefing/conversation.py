@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ..conversations.digest import AgentMessage, Digest, Step, StepSource, UserMessage
-from .conversation_model import Work
+from .conversation_model import ConversationWork
 from .model import BriefingOptions
-from .parts import BriefingSection, Group, Part, Passage, Sentence, Share
+from .parts import BriefingSection, Group, LongQuote, Part, Sentence, Share
 from .unsaved import edits, failures, todos, where_it_stopped
 
 _WHOLE = 8000
@@ -22,7 +22,7 @@ _STEP_LABELS = {
 
 
 def conversation_sections(
-    work: Work, options: BriefingOptions, *, is_own: bool, saved_step: str = ""
+    work: ConversationWork, options: BriefingOptions, *, is_own: bool, saved_step: str = ""
 ) -> list[BriefingSection]:
     """Build the sections. Each message stands once, in the first section that has a place for it.
 
@@ -36,7 +36,7 @@ def conversation_sections(
     replies = [each for each in said.replies if each.text not in shown]
     has_last = bool(replies) and replies[0] is said.replies[0]
     last = (
-        [Passage("The agent's last message", replies[0].text, _shares((1, 600), (4, 1300), (6, 2400)))]
+        [LongQuote("The agent's last message", replies[0].text, _shares((1, 600), (4, 1300), (6, 2400)))]
         if has_last
         else []
     )
@@ -56,7 +56,7 @@ def _shares(*steps: tuple[float, int]) -> list[Share]:
     return [*(Share(*each) for each in steps), Share(max(steps[-1][0], 8) + 1, _WHOLE)]
 
 
-def _task(work: Work) -> Iterator[Part]:
+def _task(work: ConversationWork) -> Iterator[Part]:
     task = work.digest.task
     if not task:
         yield Sentence(
@@ -64,17 +64,17 @@ def _task(work: Work) -> Iterator[Part]:
         )
         return
     if len(task) > 1:
-        yield Passage("The user asked", task[0].text, _shares((0, 600), (3, 1200), (5, 2400)))
+        yield LongQuote("The user asked", task[0].text, _shares((0, 600), (3, 1200), (5, 2400)))
     if task[-1].follows:
-        yield Passage("The agent said", task[-1].follows, _shares((1, 900), (3.5, 1800), (5.5, 3000)))
+        yield LongQuote("The agent said", task[-1].follows, _shares((1, 900), (3.5, 1800), (5.5, 3000)))
     label = "Then the user said" if task[-1].follows else "Later, the user said" if len(task) > 1 else "The user asked"
-    yield Passage(label, task[-1].text, _shares((0, 800), (3, 1800), (5, 3000)))
+    yield LongQuote(label, task[-1].text, _shares((0, 800), (3, 1800), (5, 3000)))
 
 
 def _next_action(step: Step | None) -> Part:
     if step is None:
         return Sentence("None is recorded. Go by the task and the work below, or ask the user.", "quiet")
-    return Passage(_STEP_LABELS[step.source], step.text, _shares((0, 500), (4, 1200), (6, 2400)), "info")
+    return LongQuote(_STEP_LABELS[step.source], step.text, _shares((0, 500), (4, 1200), (6, 2400)), "info")
 
 
 def _messages(said: Digest, options: BriefingOptions) -> Iterator[Part]:
@@ -96,10 +96,10 @@ def _messages(said: Digest, options: BriefingOptions) -> Iterator[Part]:
 def _message(message: UserMessage, number: int, order: float) -> Iterator[Part]:
     label = f"Message {number}{', which a hook may have sent' if message.is_unsure else ''}"
     if message.question:
-        yield Passage("The agent asked", message.question, [Share(2.45, 160), Share(6 + order, 400)], is_context=True)
+        yield LongQuote("The agent asked", message.question, [Share(2.45, 160), Share(6 + order, 400)], is_context=True)
     elif message.follows and message.is_short:
-        yield Passage("The agent said", message.follows, [Share(4.5 + order, 220)], is_context=True)
-    yield Passage(label, message.text, _shares((2 + order, 320), (3 + order, 800), (5 + order, 1800), (7, 3000)))
+        yield LongQuote("The agent said", message.follows, [Share(4.5 + order, 220)], is_context=True)
+    yield LongQuote(label, message.text, _shares((2 + order, 320), (3 + order, 800), (5 + order, 1800), (7, 3000)))
 
 
 def _plan(said: Digest) -> Iterator[Part]:
@@ -108,7 +108,7 @@ def _plan(said: Digest) -> Iterator[Part]:
         if not plan.is_current:
             label += ", before their last request"
         shares = _shares((1.5, 700), (4.2, 1600), (6, 3000)) if plan.is_current else _shares((4.2, 500), (7, 1500))
-        yield from [Passage(label, plan.text, shares)] if plan.text else []
+        yield from [LongQuote(label, plan.text, shares)] if plan.text else []
         yield from [Group(1.5, [Sentence(f"All of it is in {plan.file}.", "quiet")])] if plan.file else []
 
 
@@ -121,17 +121,17 @@ def _earlier(said: Digest, replies: list[AgentMessage], options: BriefingOptions
     for reply in chosen:
         label = _before_which(said, reply)
         if reply.ends_turn:
-            yield Passage(label, reply.text, _shares((4.1 + endings * 0.7, 700), (5.6 + endings, 1800)))
+            yield LongQuote(label, reply.text, _shares((4.1 + endings * 0.7, 700), (5.6 + endings, 1800)))
             endings += 1
         else:
-            yield Passage(label, reply.text, _shares((4 + remarks * 0.3, 450), (7 + remarks * 0.3, 1000)))
+            yield LongQuote(label, reply.text, _shares((4 + remarks * 0.3, 450), (7 + remarks * 0.3, 1000)))
             remarks += 1
     if len(chosen) < len(replies):
         yield Group(4, [Sentence("Short remarks and older replies are not listed.", "quiet")])
     for report in said.reports[: None if options.full else _MOST_REPORTS]:
-        yield Passage("A subagent reported", report.detail, _shares((8, 600)))
+        yield LongQuote("A subagent reported", report.detail, _shares((8, 600)))
     if said.summary:
-        yield Passage("Its summary at the last compaction", said.summary, _shares((6.5, 800)))
+        yield LongQuote("Its summary at the last compaction", said.summary, _shares((6.5, 800)))
 
 
 def _before_which(said: Digest, reply: AgentMessage) -> str:

@@ -22,15 +22,22 @@ class EditState(Enum):
     """Git does not tell, since it ignores the file or the file is in a submodule."""
 
 
+UNSAVED = (EditState.UNCOMMITTED, EditState.STASHED)
+
+
 class EditedFile(NamedTuple):
+    """A conversation's last change to one file."""
+
     path: str
+    time: float
     state: EditState
     is_sure: bool
-    """If not, it only changed while one of the conversation's commands ran."""
-    stash: str
+    """If not, the file only changed while one of its commands ran, which the user may have done."""
+    committed: float = 0
+    stash: str = ""
 
 
-class Failure(NamedTuple):
+class OpenFailure(NamedTuple):
     """A test run or a build that failed, and that was not seen to pass since."""
 
     run: Entry
@@ -39,13 +46,11 @@ class Failure(NamedTuple):
     is_edited_since: bool
 
 
-class Work(NamedTuple):
+class ConversationWork(NamedTuple):
     """What one conversation said and did, compared with the work tree."""
 
     conversation: Conversation
     """Its entries are whole. Only the digest is limited to what may be passed on."""
-    time: datetime
-    """When it was last active."""
     digest: Digest
     has_words: bool
     """Whether the user's choice lets the digest hold words."""
@@ -53,7 +58,7 @@ class Work(NamedTuple):
     is_closed: bool
     """Whether the user has marked it done or saved it, and it has not gone on since."""
     files: tuple[EditedFile, ...]
-    failures: tuple[Failure, ...]
+    failures: tuple[OpenFailure, ...]
     last_test: Entry | None
     commits: tuple[Commit, ...]
     """Its own. They, the later ones, `files` and `failures` are newest first."""
@@ -65,13 +70,18 @@ class Work(NamedTuple):
     is_elsewhere: bool = False
     """Whether that is another work tree than the one which is briefed on."""
 
+    @property
+    def time(self) -> datetime:
+        """When it was last active."""
+        return datetime.fromtimestamp(self.conversation.time).astimezone()
+
     def paths(self, *states: EditState, sure: bool | None = None) -> list[str]:
         """Return the files in these states. `sure` picks those that it surely edited, or the others."""
         return [each.path for each in self.files if each.state in states and sure in (None, each.is_sure)]
 
     @property
     def unsaved_paths(self) -> list[str]:
-        return self.paths(EditState.UNCOMMITTED, EditState.STASHED)
+        return self.paths(*UNSAVED)
 
     @property
     def is_of_other_branch(self) -> bool:

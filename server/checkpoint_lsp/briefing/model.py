@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..rules.model import Checked
-from .conversation_model import Work
+from .conversation_model import ConversationWork
 
 
 class ChoiceReason(StrEnum):
@@ -105,9 +105,9 @@ class Since(NamedTuple):
 class Conversations(NamedTuple):
     """The conversations that a briefing tells of."""
 
-    leading: Work | None = None
+    leading: ConversationWork | None = None
     """The one that gives the task and the next action, if the note does not."""
-    others: tuple[Work, ...] = ()
+    others: tuple[ConversationWork, ...] = ()
     """The other unfinished ones, newest first."""
     own: str | None = None
     """The key of the conversation that is being briefed."""
@@ -117,7 +117,7 @@ class Conversations(NamedTuple):
     """Whether the user has not yet chosen what agents may be told of conversations."""
 
     @property
-    def all(self) -> list[Work]:
+    def all(self) -> list[ConversationWork]:
         return [*([self.leading] if self.leading else []), *self.others]
 
 

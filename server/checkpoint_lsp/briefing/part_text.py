@@ -17,29 +17,29 @@ from .parts import (
     Group,
     Label,
     ListItem,
+    LongQuote,
     Part,
-    Passage,
     Quote,
     QuotedTodo,
     Sentence,
     Share,
     SimplePart,
 )
-from .sharing import Claim, passage_claim
+from .sharing import Demand, demand_of
 from .verdicts import warnings
 
 _LONGEST_TODO = 300
 
 
-def claims_of(parts: Sequence[Part], *, is_whole: bool) -> list[Claim]:
-    """Return what each part asks of a shared budget. Only a passage can be longer or shorter."""
-    claims = []
+def demands_of(parts: Sequence[Part], *, is_whole: bool) -> list[Demand]:
+    """Return what each part asks of a shared budget. Only a long quote can be longer or shorter."""
+    demands = []
     for part in parts:
-        if isinstance(part, Passage):
-            claims.append(passage_claim(part, is_whole=is_whole))
+        if isinstance(part, LongQuote):
+            demands.append(demand_of(part, is_whole=is_whole))
         else:
-            claims += [Claim([Share(rank, 0)], partial(_fixed, text)) for rank, text in ranked_lines([part])]
-    return claims
+            demands += [Demand([Share(rank, 0)], partial(_fixed, text)) for rank, text in ranked_lines([part])]
+    return demands
 
 
 def _fixed(text: str, limit: int) -> str:
@@ -51,15 +51,15 @@ def lines_of(parts: Sequence[Part]) -> list[str]:
 
 
 def ranked_lines(parts: Sequence[Part], *, is_whole: bool = False) -> list[RankedLine]:
-    """Return the parts' lines with their ranks. A passage has its first share, unless it is to be whole."""
+    """Return the parts' lines with their ranks. A long quote has its first share, unless it is to be whole."""
     lines = []
     for part in parts:
         match part:
             case Group(rank, members):
                 lines.append(RankedLine(rank, "\n".join(lines_of(members))))
-            case Passage():
+            case LongQuote():
                 rank, limit = part.shares[0]
-                lines.append(RankedLine(rank, passage_claim(part, is_whole=is_whole).text(limit)))
+                lines.append(RankedLine(rank, demand_of(part, is_whole=is_whole).text(limit)))
             case FileList(label, paths, max_named):
                 line = f"{label}: {join_first(paths, max_named or len(paths))}."
                 lines.append(RankedLine(0, one_line_redacted(line) if max_named else truncate(line, sys.maxsize)))

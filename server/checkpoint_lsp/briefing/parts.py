@@ -51,13 +51,13 @@ class Quote(NamedTuple):
 
 
 class Share(NamedTuple):
-    """The bytes that a passage asks for when its rank's turn comes."""
+    """The bytes that a long quote asks for when its rank's turn comes."""
 
     rank: float
     size: int
 
 
-class Passage(NamedTuple):
+class LongQuote(NamedTuple):
     """A labelled quotation from a conversation. The text gives as much of its head and tail as there is room for."""
 
     label: str
@@ -66,7 +66,7 @@ class Passage(NamedTuple):
     """Ever larger, at ever later ranks."""
     tone: Tone | None = None
     is_context: bool = False
-    """Whether it only explains the next passage. Then its tail is what is kept, and it is not missed if left out."""
+    """Whether it only explains the next long quote. Then its tail is what is kept, and it is not missed if left out."""
 
 
 class QuotedTodo(NamedTuple):
@@ -105,7 +105,7 @@ class Group(NamedTuple):
 
 
 SimplePart = Sentence | Caution | ListItem | Label | Quote | QuotedTodo
-Part = SimplePart | Passage | FileList | CommitList | FindingList | Group
+Part = SimplePart | LongQuote | FileList | CommitList | FindingList | Group
 
 
 class BriefingSection(NamedTuple):

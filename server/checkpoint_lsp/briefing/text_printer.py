@@ -11,7 +11,7 @@ from ..rules.model import Checked
 from .budget import MAX_BYTES, TextSection, fit, one_line_redacted, size, titled
 from .excerpt import excerpt, quoted_lines
 from .model import BriefingOptions
-from .part_text import claims_of, lines_of, ranked_lines
+from .part_text import demands_of, lines_of, ranked_lines
 from .parts import (
     Briefing,
     BriefingSection,
@@ -166,8 +166,8 @@ def _fit(sections: Iterable[BriefingSection], room: int, options: BriefingOption
 
 
 def _shared(sections: Iterable[BriefingSection], room: int, options: BriefingOptions) -> list[str]:
-    claims = [(one_line_redacted(each.title), claims_of(each.parts, is_whole=options.full)) for each in sections]
-    return share_out(claims, room)
+    demands = [(one_line_redacted(each.title), demands_of(each.parts, is_whole=options.full)) for each in sections]
+    return share_out(demands, room)
 
 
 def _size(parts: Sequence[Part]) -> int:

@@ -9,9 +9,9 @@ from ..text.display import join_first, plural
 from ..text.format_time import age
 from ..text.redaction import redact_command
 from ..text.shortening import ends_within
-from .conversation_model import EditState, Failure, Work
+from .conversation_model import ConversationWork, EditState, OpenFailure
 from .model import BriefingOptions, Conversations
-from .parts import BriefingSection, CommitList, FileList, Group, Label, Part, Passage, QuotedTodo, Sentence, Share
+from .parts import BriefingSection, CommitList, FileList, Group, Label, LongQuote, Part, QuotedTodo, Sentence, Share
 
 _LONGEST_COMMAND = 200
 _MAX_FILES = 10
@@ -27,14 +27,14 @@ _STATES = {
 }
 
 
-def about_conversation(work: Work, now: datetime) -> str:
+def about_conversation(work: ConversationWork, now: datetime) -> str:
     """Return the sentences that say which conversation it is, and how it stands."""
     conversation = work.conversation
     name = f"Conversation {conversation.short_id} of {conversation.title}, last active {age(work.time, now)}"
     return f"{name}. {_STATES[conversation.state]}"
 
 
-def about_place(work: Work) -> list[str]:
+def about_place(work: ConversationWork) -> list[str]:
     """Return a sentence each if its work is in another work tree, or was done on another branch."""
     tree = [f"Its last work is in the work tree {work.work_tree}."] if work.is_elsewhere else []
     came_along = "" if work.is_of_other_branch else " Its uncommitted edits came along."
@@ -42,21 +42,21 @@ def about_place(work: Work) -> list[str]:
     return [*tree, *([branch] if work.other_branch else [])]
 
 
-def where_it_stopped(work: Work) -> Iterator[Part]:
+def where_it_stopped(work: ConversationWork) -> Iterator[Part]:
     """Yield the usage limit's message, and the commands that gave no result or that failed last."""
     said = work.digest
     if said.limit and work.conversation.state is State.RATE_LIMITED:
-        yield Passage("The host said", said.limit, [Share(3, 240)])
+        yield LongQuote("The host said", said.limit, [Share(3, 240)])
     for each in said.running:
         if each.kind is EntryKind.SUBAGENT:
-            yield Passage("A subagent had not reported on", each.text or "its task", [Share(1, 200)])
+            yield LongQuote("A subagent had not reported on", each.text or "its task", [Share(1, 200)])
         else:
             yield _command("This was started, and no result is recorded", each.text, 1)
     if failed := said.failed_command:
         yield _command("One of its last commands failed", failed.text, 0, failed.detail)
 
 
-def failures(work: Work) -> Iterator[Part]:
+def failures(work: ConversationWork) -> Iterator[Part]:
     """Yield the failing runs with their tests and errors, or else how the last test run ended."""
     for number, failure in enumerate(work.failures):
         is_current = (
@@ -70,7 +70,7 @@ def failures(work: Work) -> Iterator[Part]:
         yield _command(f"Its last test run {outcome}", last.text, 3)
 
 
-def edits(work: Work, options: BriefingOptions) -> Iterator[Part]:
+def edits(work: ConversationWork, options: BriefingOptions) -> Iterator[Part]:
     """Yield its files by what has become of them, and its commits."""
     most = None if options.full else _MAX_FILES
     stashes = join_first(list(dict.fromkeys(each.stash for each in work.files if each.stash)))
@@ -97,7 +97,7 @@ def edits(work: Work, options: BriefingOptions) -> Iterator[Part]:
             yield Group(3, [CommitList(label + more, named, named, total=int(len(commits) == 1))])
 
 
-def todos(work: Work, *, has_first: bool) -> Iterator[Part]:
+def todos(work: ConversationWork, *, has_first: bool) -> Iterator[Part]:
     """Yield the to-dos. With `has_first`, the first open one is left out if it is given as the next action."""
     said = work.digest
     is_given = has_first and said.are_todos_current
@@ -134,31 +134,31 @@ def other_work(conversations: Conversations, now: datetime, options: BriefingOpt
     return BriefingSection("Other unfinished conversations" if behind else "Unsaved work", parts, lines_per_turn=8)
 
 
-def _request(work: Work) -> list[Part]:
-    return [Passage("The user asked", work.task, [Share(0, 320)])] if work.task else []
+def _request(work: ConversationWork) -> list[Part]:
+    return [LongQuote("The user asked", work.task, [Share(0, 320)])] if work.task else []
 
 
-def _other_words(work: Work) -> Iterator[Part]:
+def _other_words(work: ConversationWork) -> Iterator[Part]:
     said = work.digest
     others = [each for each in said.messages if each not in said.task[:1] and not (each.is_unsure or each.is_short)]
-    yield from (Passage("The user also said", each.text, [Share(1, 240)]) for each in others[-_MAX_MESSAGES:])
-    yield from (Passage("The agent's last message", each.text, [Share(2, 400)]) for each in said.replies[:1])
+    yield from (LongQuote("The user also said", each.text, [Share(1, 240)]) for each in others[-_MAX_MESSAGES:])
+    yield from (LongQuote("The agent's last message", each.text, [Share(2, 400)]) for each in said.replies[:1])
 
 
 def _later(part: Part, by: float) -> Part:
-    if isinstance(part, Passage):
+    if isinstance(part, LongQuote):
         return part._replace(shares=[Share(rank + by, size) for rank, size in part.shares])
     return part._replace(rank=part.rank + by) if isinstance(part, Group) else Group(by, [part])
 
 
-def _command(label: str, command: str, rank: float, errors: str = "") -> Passage:
-    """Return a command as a passage, with the errors that it printed under it."""
+def _command(label: str, command: str, rank: float, errors: str = "") -> LongQuote:
+    """Return a command as a long quote, with the errors that it printed under it."""
     line = ends_within(" ".join(redact_command(command).split()), _LONGEST_COMMAND)
     shares = [Share(rank, _LONGEST_COMMAND + 600), Share(rank + 3, _LONGEST_COMMAND + 1100)]
-    return Passage(label, f"{line}\n{errors}".strip(), shares)
+    return LongQuote(label, f"{line}\n{errors}".strip(), shares)
 
 
-def _failure_label(failure: Failure) -> str:
+def _failure_label(failure: OpenFailure) -> str:
     if failure.reverted:
         return f"Failed, but may pass now, since its edits to {join_first(failure.reverted, 1)} were reverted"
     return f"Failed, and not seen to pass since{', though files were edited after it' * failure.is_edited_since}"

@@ -85,12 +85,6 @@ def outcome(command: str, code: int | None, output: str) -> EntryState:
     return EntryState.PASSED if has_passed else EntryState.UNKNOWN
 
 
-def settles(passed: str, failed: str, *, root: str = "") -> bool:
-    """Whether the command that passed ran all that the failed one did. Both start in `root`."""
-    narrow = _from_root(_main_runs(failed), root)
-    return bool(narrow) and not _not_run_by(passed, narrow, root)
-
-
 def still_failing(entries: Iterable[Entry], *, root: str = "") -> list[Entry]:
     """Return the failed runs that no later ones have settled or repeated. All are oldest first, and start in `root`."""
     failing: dict[tuple[CheckRun, ...], tuple[Entry, Sequence[CheckRun]]] = {}

@@ -1,4 +1,4 @@
-"""What a finished tool call did, as entries of a conversation. Hooks and transcript readers share this."""
+"""What a tool call or a compaction did, as entries of a conversation. Hooks and transcript readers share this."""
 
 from ..conversations.entries import Entry, EntryKind, EntryState, todo_list
 from ..conversations.shell_files import written_files
@@ -6,6 +6,7 @@ from ..conversations.test_runs import is_run, makes_commit, only_checks, outcome
 from .base import CommandResult, Todos
 from .tool_call import ToolCall
 
+_ANNOUNCED = {"save": EntryKind.SAVING, "restore": EntryKind.RESTORING}
 _STATES = {
     EntryState.OPEN: ("pending", "not-started", "blocked"),
     EntryState.STARTED: ("in_progress", "in-progress"),
@@ -40,6 +41,17 @@ def run_entry(command: str, result: CommandResult) -> Entry:
     from ..conversations.failure_reports import failure_report  # which most hooks do without
 
     return Entry(EntryKind.RUN, command, state, result.job, detail=failure_report(result.output))
+
+
+def announcing_entries(call: ToolCall) -> list[Entry]:
+    """Return the entries that say that a call is about to save or restore."""
+    actions = {each.action for each in call.our_calls}
+    return [Entry(kind) for action, kind in _ANNOUNCED.items() if action in actions]
+
+
+def summary_entry(text: str) -> Entry:
+    """Return a compaction's summary, without the model's reasoning before it."""
+    return Entry(EntryKind.SUMMARY, text.rpartition("<summary>")[2].partition("</summary>")[0].strip())
 
 
 def todo_entries(todos: Todos | None) -> list[Entry]:

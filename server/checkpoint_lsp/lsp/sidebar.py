@@ -7,7 +7,7 @@ from ..actions.check.check import check_text
 from ..actions.conversations.overview import recent_work
 from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
-from ..briefing.conversation_model import Work
+from ..briefing.conversation_model import ConversationWork
 from ..briefing.model import ListedCheckpoint
 from ..clock import now
 from ..fs.read import modified
@@ -23,7 +23,7 @@ class Sidebar(NamedTuple):
     """The archived notes, then the others. Each kind has the oldest first."""
     unchecked: frozenset[str]
     """The paths of the notes that have only been parsed so far."""
-    unsaved: list[Work]
+    unsaved: list[ConversationWork]
     has_draft: bool
     history_changed: float
 

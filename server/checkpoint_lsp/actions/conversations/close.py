@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from ...briefing.conversation_model import Work
+from ...briefing.conversation_model import ConversationWork
 from ...store.records import ConversationRecord
 from ...store.store import Store
 from ..select.catalog import Catalog
@@ -21,7 +21,7 @@ def dismiss(catalog: Catalog, prefix: str) -> str:
     )
 
 
-def close(store: Store, work: Work) -> None:
+def close(store: Store, work: ConversationWork) -> None:
     """Record that all it has done so far is dealt with, here and in the work tree that holds its work."""
     key, closed = work.conversation.key, max(time.time(), work.conversation.time)
     for each in (store, *([Store(Path(work.work_tree))] if work.is_elsewhere else [])):

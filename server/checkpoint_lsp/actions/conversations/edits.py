@@ -3,9 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from ...briefing.conversation_model import EditState
+from ...briefing.conversation_model import EditedFile, EditState
 from ...briefing.relevance import changed_among
 from ...conversations.entries import Entry, EntryKind, EntryState, of_kind
 from ...fs.read import modified
@@ -21,18 +20,6 @@ _CLOCK_SLACK = 0.1
 """The seconds by which an entry's time and a file's may differ for one write."""
 
 
-class Edit(NamedTuple):
-    """A conversation's last change to one file."""
-
-    path: str
-    time: float
-    state: EditState
-    is_sure: bool
-    """If not, the file only changed while one of its commands ran, which the user may have done."""
-    committed: float = 0
-    stash: str = ""
-
-
 class EditStates:
     """Compares the edits of some conversations with one work tree, asking git once for all of them."""
 
@@ -40,7 +27,7 @@ class EditStates:
         self._workspace, self._conversations = workspace, conversations
         self._start = min(each.time - each.seconds for placed in conversations for each in placed.conversation.entries)
 
-    def of(self, placed: Placed, notes: set[str]) -> list[Edit]:
+    def of(self, placed: Placed, notes: set[str]) -> list[EditedFile]:
         """Return a conversation's edits, newest first. Writing a note does not count."""
         last = {each.text: each for each in placed.edits.get(self._workspace.root, ()) if self._has_happened(each)}
         edits = {path: self._edit(each) for path, each in last.items()}
@@ -65,9 +52,9 @@ class EditStates:
         """Whether an edit is sure, or the file's own time bears it out."""
         return edit.state is not EntryState.UNKNOWN or _is_during(self._last_changed(edit.text), edit)
 
-    def _edit(self, entry: Entry) -> Edit:
+    def _edit(self, entry: Entry) -> EditedFile:
         path, git = entry.text, self._workspace.git
-        committed, edit = self._last_commits.get(path, 0), Edit(path, entry.time, EditState.UNCOMMITTED, True)
+        committed, edit = self._last_commits.get(path, 0), EditedFile(path, entry.time, EditState.UNCOMMITTED, True)
         if git.top is None or git.problem or (self._is_uncommitted(path) and committed <= entry.time):
             return edit
         if committed >= int(entry.time - entry.seconds) or len(self.commits) == _MOST_COMMITS:
@@ -81,12 +68,12 @@ class EditStates:
                 return edit._replace(state=EditState.STASHED, stash=stash.name)
         return edit._replace(state=EditState.GONE)
 
-    def _changed_meanwhile(self, placed: Placed) -> Iterator[Edit]:
+    def _changed_meanwhile(self, placed: Placed) -> Iterator[EditedFile]:
         """Yield the uncommitted files that last changed while one of its commands ran."""
         commands = of_kind(placed.conversation.entries, EntryKind.SHELL)
         for path, changed in self._changed_by_no_tool.items() if commands else ():
             if changed <= commands[-1].time and (during := [each for each in commands if _is_during(changed, each)]):
-                yield Edit(path, during[0].time, EditState.UNCOMMITTED, is_sure=False)
+                yield EditedFile(path, during[0].time, EditState.UNCOMMITTED, is_sure=False)
 
     @cached_property
     def _changed_by_no_tool(self) -> dict[str, float]:

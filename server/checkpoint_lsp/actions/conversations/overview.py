@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ...briefing.conversation_model import Work
+from ...briefing.conversation_model import ConversationWork
 from ...clock import now
 from ...conversations.entries import EntryKind
 from ...conversations.model import Conversation
@@ -28,19 +28,19 @@ _ANSWERS = (EntryKind.BRIEFED, EntryKind.SAVED, EntryKind.REPLY, EntryKind.REQUE
 class Overview(NamedTuple):
     """A work tree's recent conversations."""
 
-    works: list[Work]
+    works: list[ConversationWork]
     """Newest first."""
     problems: list[str]
     """A sentence for each transcript that could not be read."""
 
     @property
-    def unfinished(self) -> list[Work]:
+    def unfinished(self) -> list[ConversationWork]:
         return [work for work in self.works if work.is_unfinished]
 
-    def of_key(self, key: str | None) -> Work | None:
+    def of_key(self, key: str | None) -> ConversationWork | None:
         return next((work for work in self.works if work.conversation.key == key), None)
 
-    def calling(self, kind: EntryKind, *, for_agent: bool) -> Work | None:
+    def calling(self, kind: EntryKind, *, for_agent: bool) -> ConversationWork | None:
         """Return the conversation whose agent is saving or restoring right now, and so is likely to be our caller.
 
         Some hosts write the call down late, but tell their shell the id. An MCP server outlives that conversation.
@@ -62,7 +62,7 @@ def recent_work(
     return Overview(works, recent.sources.problems)
 
 
-def named_work(catalog: Catalog, prefix: str, *, for_agent: bool) -> Work:
+def named_work(catalog: Catalog, prefix: str, *, for_agent: bool) -> ConversationWork:
     """Return the work of the conversation whose id starts so. Raises CheckpointError."""
     allowed = allowed_capture(for_agent=for_agent, is_named=True)
     if allowed is Capture.OFF:
@@ -77,7 +77,9 @@ def has_edits(workspace: Workspace, key: str) -> bool:
     return bool(placed and _works(Catalog(workspace, with_found=False), [placed], None, with_words=False)[0].files)
 
 
-def _works(catalog: Catalog, conversations: list[Placed], note: Checkpoint | None, *, with_words: bool) -> list[Work]:
+def _works(
+    catalog: Catalog, conversations: list[Placed], note: Checkpoint | None, *, with_words: bool
+) -> list[ConversationWork]:
     """Compare each conversation with this work tree, or with the one that holds its edits if none is here."""
     here, by_root = catalog.workspace, dict[Path, list[Placed]]()
     for placed in conversations:

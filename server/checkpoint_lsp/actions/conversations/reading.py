@@ -9,7 +9,7 @@ from ...conversations.model import Conversation, is_plain_id
 from ...errors import Unreadable
 from ...hosts import HOSTS
 from ...hosts.reading.recorder import Recorder
-from .sources import HostTranscript, Source, Sources
+from .sources import ConversationSource, HostTranscript, Sources
 
 _SHOWS_A_CONVERSATION = (EntryKind.REQUEST, EntryKind.EDIT, EntryKind.SHELL, EntryKind.TODO)
 """A journal without these has only the runs of a terminal, or of a conversation whose words were dropped."""
@@ -20,7 +20,7 @@ _HOOK_SECONDS = 3
 """How long after a record of the transcript a hook may report the same thing."""
 
 
-def read_conversation(sources: Sources, source: Source, deadline: float) -> Conversation | None:
+def read_conversation(sources: Sources, source: ConversationSource, deadline: float) -> Conversation | None:
     """Return the conversation, or None if nothing happened in it. What cannot be read is reported to `sources`."""
     journal = _from_journals(source)
     for at, each in enumerate(source.transcripts, 1):
@@ -51,7 +51,7 @@ def _from_transcript(sources: Sources, key: str, found: HostTranscript, deadline
     )  # fmt: skip
 
 
-def _from_journals(source: Source) -> Conversation | None:
+def _from_journals(source: ConversationSource) -> Conversation | None:
     """Join what the hooks recorded in each workspace. A host that names no conversation is not followed across them."""
     placed = []
     for root, journals in source.journals[: 1 if source.key in HOSTS else None]:

@@ -12,7 +12,7 @@ from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from .places import Placed, Places
 from .reading import read_conversation
-from .sources import Source, Sources
+from .sources import ConversationSource, Sources
 
 _ALWAYS_READ, _MOST_READ = 3, 50
 _BYTES_READ, _ENTRIES_READ = 12 * 1024**2, 8000
@@ -50,7 +50,7 @@ class RecentConversations:
             if count >= _MOST_READ or (len(found) >= _ALWAYS_READ and is_enough):
                 break
             size += source.size
-            if (placed := self._placed(source)) and self._workspace.root in placed.roots:
+            if source.key not in found and (placed := self._placed(source)) and self._workspace.root in placed.roots:
                 found[source.key] = placed
         last = [
             each for key, each in found.items() if key == own or each.conversation.time > self._continued.get(key, 0)
@@ -74,7 +74,7 @@ class RecentConversations:
             raise CheckpointError(" ".join([missing, *self.sources.problems]))
         return found[0]
 
-    def _candidates(self, since: float) -> Iterator[Source]:
+    def _candidates(self, since: float) -> Iterator[ConversationSource]:
         searched = size = 0
         for source in takewhile(lambda each: each.modified >= since, self.sources.newest_first()):
             if self.sources.started_here(source):
@@ -83,23 +83,23 @@ class RecentConversations:
                 searched, size = searched + 1, size + source.size
                 yield from [source] if self.sources.may_have_come_here(source) else []
 
-    def _starting_with(self, prefix: str) -> list[Source]:
+    def _starting_with(self, prefix: str) -> list[ConversationSource]:
         if whole := self.sources.of_key(key_of(prefix) or ""):
             return [whole]
         return [
             each for each in self.sources.newest_first() if self._id_of(each).startswith(prefix) or each.key == prefix
         ]
 
-    def _id_of(self, source: Source) -> str:
+    def _id_of(self, source: ConversationSource) -> str:
         """Return a conversation's id. Without a transcript, only its journal's entries have it."""
         conversation = None if source.transcripts else self._conversation(source)
         return conversation.id if conversation else source.id
 
-    def _placed(self, source: Source) -> Placed | None:
+    def _placed(self, source: ConversationSource) -> Placed | None:
         conversation = self._conversation(source)
         return self._places.place(self._with_earlier(conversation, _LONGEST_CHAIN)) if conversation else None
 
-    def _conversation(self, source: Source) -> Conversation | None:
+    def _conversation(self, source: ConversationSource) -> Conversation | None:
         if source.key not in self._read:
             deadline = self._workspace.deadline - _SECONDS_FOR_THE_REST
             self._read[source.key] = read_conversation(self.sources, source, deadline)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from ...errors import Unreadable, describe
 from ...git.reflog import creation_time
 from ...hosts.readers import READERS
 from ...hosts.reading.files import holds_any
-from ...hosts.reading.model import Folders, Reader, Transcript
+from ...hosts.reading.model import Folders, Reader, Transcript, slug_letters
 from ...hosts.reading.times import seconds_of
 from ...store.location import stores_above
 from ...store.store import Store, key_of
@@ -34,7 +33,7 @@ class JournalAt(NamedTuple):
     journals: Journals
 
 
-class Source(NamedTuple):
+class ConversationSource(NamedTuple):
     """All that is stored of one conversation."""
 
     key: str
@@ -62,27 +61,27 @@ class Sources:
         """A transcript that ended earlier was forgotten, or is of another project that was at this path."""
         self.problems: list[str] = []
         """A sentence for each store or transcript that could not be read."""
-        self._by_key: dict[str, Source] = {}
+        self._by_key: dict[str, ConversationSource] = {}
         for reader in readers:
             self._add_transcripts(reader)
         for place in _journals_near(workspace):
             for key, written in place.journals.last_written().items():
-                old = self._by_key.get(key, Source(key, 0))
+                old = self._by_key.get(key, ConversationSource(key, 0))
                 self._by_key[key] = old._replace(modified=max(old.modified, written), journals=(*old.journals, place))
 
-    def newest_first(self) -> list[Source]:
+    def newest_first(self) -> list[ConversationSource]:
         return sorted(self._by_key.values(), key=lambda source: -source.modified)
 
-    def of_key(self, key: str) -> Source | None:
+    def of_key(self, key: str) -> ConversationSource | None:
         return self._by_key.get(key)
 
-    def started_here(self, source: Source) -> bool:
+    def started_here(self, source: ConversationSource) -> bool:
         """Whether the conversation is likely to have worked in this work tree, by where it is stored."""
         if any(place.root == self._root for place in source.journals):
             return True
         return any(self._is_stored_here(each.transcript) for each in source.transcripts)
 
-    def may_have_come_here(self, source: Source) -> bool:
+    def may_have_come_here(self, source: ConversationSource) -> bool:
         """Whether a conversation that started elsewhere names this work tree. A search is far quicker than reading."""
         if not source.size:
             return bool(source.transcripts) or any(place.root in self._root.parents for place in source.journals)
@@ -101,15 +100,15 @@ class Sources:
         try:
             for transcript in reader.find(Folders(self.roots)):
                 if (key := key_of(transcript.id)) and self.not_before < seconds_of(transcript.modified):
-                    old = self._by_key.get(key, Source(key, 0))
+                    old = self._by_key.get(key, ConversationSource(key, 0))
                     found = (*old.transcripts, HostTranscript(reader, transcript))
-                    self._by_key[key] = Source(key, max(old.modified, transcript.modified), found)
+                    self._by_key[key] = ConversationSource(key, max(old.modified, transcript.modified), found)
         except Exception as error:  # a store of a format that nobody foresaw must not cost the briefing
             self.report(f"The conversations of {reader.title}", error)
 
     def _is_stored_here(self, transcript: Transcript) -> bool:
         if not transcript.folder:  # the store names a folder after the one in which it started
-            return _letters(str(self._root)) in map(_letters, transcript.file.parts)
+            return slug_letters(str(self._root)) in map(slug_letters, transcript.file.parts)
         holding = [root for root in self.roots if Path(transcript.folder).is_relative_to(root)]
         return bool(holding) and max(holding, key=lambda root: len(root.parts)) == self._root
 
@@ -130,7 +129,3 @@ def _spellings(folder: str) -> Iterator[bytes]:
     for path in {folder, folder.replace("\\", "/")}:
         for escaped in {json.dumps(path, ensure_ascii=each)[1:-1] for each in (True, False)}:
             yield from (os.fsencode(escaped + following) for following in '/\\"')
-
-
-def _letters(text: str) -> str:
-    return re.sub("[^a-z0-9]", "", text.lower())

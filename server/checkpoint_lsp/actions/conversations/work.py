@@ -1,10 +1,9 @@
 """What a conversation leaves to do, and whether it is unfinished."""
 
 import re
-from datetime import datetime
 from functools import cached_property
 
-from ...briefing.conversation_model import EditedFile, EditState, Failure, Work
+from ...briefing.conversation_model import UNSAVED, ConversationWork, EditedFile, EditState, OpenFailure
 from ...clock import now
 from ...conversations.digest import Digest, digest
 from ...conversations.entries import Entry, EntryKind, EntryState, of_kind, without_words
@@ -20,11 +19,10 @@ from ...store.versions import VersionEvent
 from ...text.display import well_formed
 from ..select.catalog import Catalog
 from ..select.conversations import journals_of
-from .edits import Edit, EditStates
+from .edits import EditStates
 from .places import Placed
 
 _MOST_FAILURES = 5
-_UNSAVED = (EditState.UNCOMMITTED, EditState.STASHED)
 _SAVES = (VersionEvent.SAVE, VersionEvent.UPDATE)
 _NO_SAVES = (VersionEvent.NOTE, VersionEvent.REFRESH, VersionEvent.FIX)
 _COMMIT_SECONDS = 120
@@ -38,7 +36,7 @@ class WorkInTree:
         self._catalog, self._workspace, self._note = catalog, catalog.workspace, note
         self._conversations, self._edits = conversations, EditStates(catalog.workspace, conversations)
 
-    def of(self, placed: Placed, record: ConversationRecord, *, with_words: bool) -> Work:
+    def of(self, placed: Placed, record: ConversationRecord, *, with_words: bool) -> ConversationWork:
         """Return a conversation's work. Whether it is unfinished does not depend on `with_words`."""
         conversation, entries = placed.conversation, placed.conversation.entries
         saves = [*of_kind(entries, EntryKind.SAVED), *placed.edits.get(self._workspace.root, ())]
@@ -49,14 +47,13 @@ class WorkInTree:
         commits = self._commits_of(conversation)
         failures = self._failures(entries, edits)
         runs = [each for each in of_kind(entries, EntryKind.RUN)[-20:] if is_test(each.text)]
-        return Work(
+        return ConversationWork(
             conversation=conversation,
-            time=datetime.fromtimestamp(conversation.time).astimezone(),
             digest=whole if with_words else digest(without_words(entries), is_mid_turn=conversation.is_mid_turn),
             has_words=with_words,
             is_unfinished=_is_unfinished(conversation, whole, edits, failures, covered),
             is_closed=(record.closed or 0) >= conversation.time,
-            files=tuple(EditedFile(well_formed(each.path), each.state, each.is_sure, each.stash) for each in edits),
+            files=tuple(each._replace(path=well_formed(each.path)) for each in edits),
             failures=tuple(failures),
             last_test=runs[-1] if runs else None,
             commits=tuple(commits),
@@ -75,9 +72,9 @@ class WorkInTree:
         is_note_file = entry.kind is EntryKind.SAVED or is_markdown_file(entry.text)
         return is_current_note or (is_note_file and self._workspace.is_checkpoint(entry.text))
 
-    def _cited_at(self, edits: list[Edit]) -> float:
+    def _cited_at(self, edits: list[EditedFile]) -> float:
         """Return when a note was last saved that names every file which the conversation left uncommitted, or 0."""
-        pending = [each for each in edits if each.state in _UNSAVED]
+        pending = [each for each in edits if each.state in UNSAVED]
         paths = [each.path for each in pending if each.is_sure] or [each.path for each in pending]
         for note in reversed(self._notes) if paths else ():
             is_newer = self._catalog.saved_at(note) >= pending[0].time
@@ -110,7 +107,7 @@ class WorkInTree:
         commits = self._edits.commits if periods else []
         return [each for each in commits if any(int(start) <= each.committed <= end for start, end in periods)]
 
-    def _failures(self, entries: list[Entry], edits: list[Edit]) -> list[Failure]:
+    def _failures(self, entries: list[Entry], edits: list[EditedFile]) -> list[OpenFailure]:
         """Return the runs that still fail, newest first. A pass in any conversation, or in the editor, counts.
 
         One from before the conversation's last commit is over, unless no other run has followed it.
@@ -122,7 +119,7 @@ class WorkInTree:
         passes = [each for each in self._passes if each.time >= failed[0].time] if failed else []
         failing = still_failing(sorted(failed + passes, key=lambda each: each.time), root=str(self._workspace.root))
         return [
-            Failure(
+            OpenFailure(
                 run,
                 reverted=tuple(each.path for each in edits if each.state is EditState.GONE and each.time <= run.time),
                 is_edited_since=any(each.is_sure and each.time > run.time for each in edits),
@@ -158,12 +155,12 @@ class WorkInTree:
 
 
 def _is_unfinished(
-    conversation: Conversation, said: Digest, edits: list[Edit], failures: list[Failure], covered: float
+    conversation: Conversation, said: Digest, edits: list[EditedFile], failures: list[OpenFailure], covered: float
 ) -> bool:
     """Whether it did not end, or left uncommitted edits, open steps or a failing test, since a save last covered it."""
     if conversation.time < now().timestamp() - KEPT_SECONDS:
         return False
-    if any(each.state in _UNSAVED and each.time > covered for each in edits):
+    if any(each.state in UNSAVED and each.time > covered for each in edits):
         return True
     if max((each.committed for each in edits), default=0) > _own_until(conversation):
         return False

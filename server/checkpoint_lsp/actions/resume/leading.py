@@ -1,6 +1,6 @@
 """Choosing which conversations a briefing tells of, and whether one of them leads the note."""
 
-from ...briefing.conversation_model import Work
+from ...briefing.conversation_model import ConversationWork
 from ...briefing.model import BriefingOptions, Choice, ChoiceReason, Conversations
 from ...conversations.model import State
 from ...store.user import chosen_capture
@@ -38,7 +38,7 @@ def last_conversation(overview: Overview, told: Conversations) -> Conversations 
     return told._replace(leading=last, others=tuple(work for work in told.others if work is not last)) if last else None
 
 
-def _leads(catalog: Catalog, work: Work, choice: Choice | None) -> bool:
+def _leads(catalog: Catalog, work: ConversationWork, choice: Choice | None) -> bool:
     if choice is None:
         return True
     note = choice.chosen.checkpoint
@@ -48,7 +48,7 @@ def _leads(catalog: Catalog, work: Work, choice: Choice | None) -> bool:
     return note.is_autosave or (bool(work.task) and work.conversation.time > catalog.saved_at(note))
 
 
-def _has_something(work: Work) -> bool:
+def _has_something(work: ConversationWork) -> bool:
     """Whether there is more to tell of it than that it took place. A transcript's words may only be held back."""
     is_held_back = not work.has_words and any(each.text for each in work.conversation.entries)
     return bool(work.task or work.files or work.failures or work.digest.todos or work.commits or is_held_back)

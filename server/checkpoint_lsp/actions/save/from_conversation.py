@@ -4,7 +4,7 @@ import math
 import time
 from dataclasses import replace
 
-from ...briefing.conversation_model import EditState, Failure, Work
+from ...briefing.conversation_model import ConversationWork, EditState, OpenFailure
 from ...conversations.entries import EntryKind
 from ...errors import CheckpointError
 from ...note.parser.escape import code_span
@@ -23,7 +23,7 @@ _MOST_LISTED = 5
 
 def conversation_to_save(
     workspace: Workspace, draft: Draft, named: str | None, caller: str | None, *, for_agent: bool
-) -> Work | None:
+) -> ConversationWork | None:
     """Return the conversation that a save is about. Raises CheckpointError if several could be meant.
 
     It is the named one, or the one that calls. Failing those, a save that lacks its task or its next action is about
@@ -49,12 +49,12 @@ def conversation_to_save(
     return next(iter(candidates), None)
 
 
-def unfinished_here(works: list[Work]) -> list[Work]:
+def unfinished_here(works: list[ConversationWork]) -> list[ConversationWork]:
     """Return those whose work is in this work tree, on this branch."""
     return [work for work in works if not (work.is_elsewhere or work.is_of_other_branch)]
 
 
-def with_fields_of(workspace: Workspace, draft: Draft, work: Work) -> Draft:
+def with_fields_of(workspace: Workspace, draft: Draft, work: ConversationWork) -> Draft:
     """Return the draft with its empty fields filled. With the task come the user's other messages, as decisions."""
     said = work.digest
     files = [path for path in work.paths(EditState.UNCOMMITTED) if (workspace.root / path).exists()]
@@ -81,6 +81,6 @@ def _message(question: str, text: str) -> str:
     return f'To "{truncate(question, 150)}" the user answered: {words}' if question else f"The user said: {words}"
 
 
-def _blocker(failure: Failure) -> str:
+def _blocker(failure: OpenFailure) -> str:
     errors = f", with {code_span(truncate(failure.run.detail, _LONGEST_FIELD))}" if failure.run.detail else ""
     return failure_blocker(failure.run.text) + errors

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from ...briefing.conversation_model import Work
+from ...briefing.conversation_model import ConversationWork
 from ...claims.parent import chain_of
 from ...clock import now
 from ...errors import CheckpointError, Unreadable, UsageError, describe
@@ -125,7 +125,7 @@ def _from_working_notes(workspace: Workspace, draft: Draft, conversation: str | 
 
 
 def _from_conversation(
-    workspace: Workspace, draft: Draft, work: Work | None, *, is_update: bool
+    workspace: Workspace, draft: Draft, work: ConversationWork | None, *, is_update: bool
 ) -> tuple[Draft, tuple[str, ...]]:
     """Fill the empty fields from a conversation, and return a remark on that. An update keeps its own task."""
     if work is None:

@@ -7,15 +7,21 @@ from ...conversations.entries import Entry, EntryKind, EntryState
 from ...conversations.users_words import briefed_id
 from ...fs.read import relative
 from ...hosts.base import EventKind
-from ...hosts.call_entries import command_entries, edit_entries, known_todos, run_entry, todo_entries
+from ...hosts.call_entries import (
+    announcing_entries,
+    command_entries,
+    edit_entries,
+    known_todos,
+    run_entry,
+    summary_entry,
+    todo_entries,
+)
 from ...hosts.payload import first_text, first_value
 from ...store.user import Capture, capture
 from .events import HookEvent
 
 ReadJournal = Callable[[], list[Entry]]
 """Reads the conversation's journal, which few events need."""
-
-_BEFORE_OUR_CALL = {"save": EntryKind.SAVING, "restore": EntryKind.RESTORING}
 
 
 def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJournal) -> list[Entry]:
@@ -24,14 +30,15 @@ def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJ
         case EventKind.PROMPT:
             return _prompt(event) or _finished_job(event, read_journal)
         case EventKind.BEFORE_TOOL:
-            return [Entry(kind) for call in event.our_calls if (kind := _BEFORE_OUR_CALL.get(call.action))]
+            return announcing_entries(event)
         case EventKind.AFTER_TOOL | EventKind.TOOL_FAILED:
             entries = _shell_command(event) if event.command else _other_tool(event, read_journal)
             return [each._replace(seconds=seconds) for each in _from_root(entries, root)] + _after_restore(event)
         case EventKind.REPLY:
             return [Entry(EntryKind.REPLY, event.host.message(event.payload) if capture() is Capture.WORDS else "")]
         case EventKind.COMPACTED:
-            return _summary(event)
+            summary = summary_entry(first_text(event.payload, ("compact_summary",)))
+            return [summary] if summary.text else []
     return []
 
 
@@ -84,9 +91,3 @@ def _finished_job(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:
     result = event.host.finished_job(event.payload)
     runs = [each for each in read_journal() if each.kind is EntryKind.RUN and each.id == result.job] if result else []
     return [run_entry(runs[-1].text, result)] if result and runs and runs[-1].state is EntryState.UNKNOWN else []
-
-
-def _summary(event: HookEvent) -> list[Entry]:
-    """Return a compaction's summary, without the model's reasoning before it."""
-    text = first_text(event.payload, ("compact_summary",)).rpartition("<summary>")[2].partition("</summary>")[0]
-    return [Entry(EntryKind.SUMMARY, text)] if text.strip() else []

@@ -23,9 +23,9 @@ from ..parts import (
     Group,
     Label,
     ListItem,
+    LongQuote,
     MainNote,
     Part,
-    Passage,
     Quote,
     QuotedTodo,
     Sentence,
@@ -37,7 +37,7 @@ from .note import note_nodes
 
 _MAX_UNFOLDED = 12
 _MAX_ITEMS = 500
-_MAX_PASSAGE = 8000
+_LONGEST_QUOTE = 8000
 _STANDINGS: dict[Standing, Tone] = {Standing.VERIFIED: "good", Standing.STALE: "warning", Standing.INCOMPLETE: "error"}
 _SEVERITIES: dict[Severity, Tone] = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "info"}
 
@@ -94,9 +94,9 @@ def _elements(part: Part, now: datetime) -> Iterator[Element]:
     match part:
         case Group(_, members):
             yield from (each for member in members for each in _elements(member, now))
-        case Passage():
+        case LongQuote():
             yield element("h3", sanitize(part.label))
-            yield _with_tone(element("blockquote", *inline_text(redacted_ends(part.text, _MAX_PASSAGE))), part.tone)
+            yield _with_tone(element("blockquote", *inline_text(redacted_ends(part.text, _LONGEST_QUOTE))), part.tone)
         case FileList(label, paths):
             yield element("h3", sanitize(label))
             yield from _folded_list([element("li", file_link(path, None)) for path in paths[:_MAX_ITEMS]], len(paths))

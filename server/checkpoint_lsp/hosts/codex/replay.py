@@ -13,7 +13,7 @@ from ..reading.recorder import OutOfTime, Recorder
 from ..reading.starting_folder import plain_folder
 from . import plan_in_prompt, without_markup
 from .calls import Calls
-from .rollouts import Header, bases_of
+from .rollouts import RolloutHeader, bases_of
 
 _BULK = re.compile(
     rb'"type": ?"(?:world_state|token_usage|(?:event_msg|response_item)", ?"payload": ?\{"type": ?"'
@@ -33,7 +33,7 @@ _SUMMARY_PREAMBLE = "Another language model"
 _LIMITS = re.compile(r"(?i)usage.?limit|rate.?limit|quota|\b429\b")
 
 
-class Replay:
+class CodexReplay:
     """Gives the records of one thread to a recorder."""
 
     def __init__(self, recorder: Recorder, thread: str, turns: set[str]) -> None:
@@ -49,7 +49,7 @@ class Replay:
         """The turn's last line on the account's limits."""
         self._is_repeated = self._has_replied = self._has_failed = False
 
-    def read_base(self, header: Header, sessions: Path) -> None:
+    def read_base(self, header: RolloutHeader, sessions: Path) -> None:
         """Read the history that the thread's own file only refers to. If a file is unreadable, no more is lost."""
         for file, end in bases_of(header, sessions):
             try:

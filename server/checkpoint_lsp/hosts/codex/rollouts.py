@@ -17,7 +17,7 @@ _ID_AT = len("rollout-2000-01-01T00-00-00-")
 _DATE_LEVELS = 3
 
 
-class Header(NamedTuple):
+class RolloutHeader(NamedTuple):
     """What a file's first line says of its thread."""
 
     id: str
@@ -44,7 +44,7 @@ def thread_of(name: str) -> str:
     return name[_ID_AT:].partition(".")[0].partition("_")[0]
 
 
-def header_of(file: Path) -> Header:
+def header_of(file: Path) -> RolloutHeader:
     """Return a file's header. If it cannot be read, only the id is known."""
     meta: Payload = {}
     if not file.name.endswith(COMPRESSED):
@@ -54,7 +54,7 @@ def header_of(file: Path) -> Header:
     source, base = as_object(meta.get("source")), as_object(meta.get("history_base"))
     spawn = as_object(as_object(source.get("subagent")).get("thread_spawn"))
     parent = first_text(meta, ("parent_thread_id",)) or first_text(spawn, ("parent_thread_id",))
-    return Header(
+    return RolloutHeader(
         first_text(meta, ("id",)) or thread_of(file.name),
         plain_folder(meta.get("cwd")),
         bool(parent) or "subagent" in source or "internal" in source or meta.get("thread_source") == "subagent",
@@ -64,7 +64,7 @@ def header_of(file: Path) -> Header:
     )
 
 
-def bases_of(header: Header, sessions: Path) -> list[tuple[Path, int]]:
+def bases_of(header: RolloutHeader, sessions: Path) -> list[tuple[Path, int]]:
     """Return the files that hold a thread's earlier history, oldest first, each with the ordinal at which it ends."""
     places = (sessions, sessions.with_name("archived_sessions")) if header.base else ()
     files = {

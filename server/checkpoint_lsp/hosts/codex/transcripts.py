@@ -13,7 +13,7 @@ from ..reading.model import Folders, Reader, Transcript
 from ..reading.recorder import Recorder
 from ..reading.starting_folder import folder_in, plain_folder
 from . import Codex
-from .rollouts import COMPRESSED, Header, header_of, rollouts_in, thread_of
+from .rollouts import COMPRESSED, RolloutHeader, header_of, rollouts_in, thread_of
 
 _INDEX = "select id, case when archived then '' else cwd end from threads"
 
@@ -27,8 +27,8 @@ class CodexReader(Reader):
 
     def find(self, folders: Folders) -> Iterator[Transcript]:
         (sessions,) = self.locations()
-        own: list[tuple[Path, Header]] = []
-        subagents = defaultdict[str, list[tuple[Path, Header]]](list)
+        own: list[tuple[Path, RolloutHeader]] = []
+        subagents = defaultdict[str, list[tuple[Path, RolloutHeader]]](list)
         for file, folder in _admitted(sessions, folders):
             header = header_of(file)
             header = header._replace(folder=header.folder or folder)
@@ -61,14 +61,18 @@ def _indexes(home: Path) -> list[Path]:
 
 
 def _read(
-    file: Path, header: Header, subagents: dict[str, list[tuple[Path, Header]]], sessions: Path, recorder: Recorder
+    file: Path,
+    header: RolloutHeader,
+    subagents: dict[str, list[tuple[Path, RolloutHeader]]],
+    sessions: Path,
+    recorder: Recorder,
 ) -> None:
-    from .replay import Replay  # which is not needed until there is something to read
+    from .replay import CodexReplay  # which is not needed until there is something to read
 
     if file.name.endswith(COMPRESSED):
         raise Unreadable("Codex has compressed it")
     turns: set[str] = set()
-    replay = Replay(recorder, header.id, turns)
+    replay = CodexReplay(recorder, header.id, turns)
     replay.read_base(header, sessions)
     replay.read(file)
     replay.finish()
@@ -78,4 +82,4 @@ def _read(
             if inner.id not in parents:
                 parents.append(inner.id)
                 with recorder.subagent(is_apart=True):
-                    Replay(recorder, inner.id, turns).read(inner_file)
+                    CodexReplay(recorder, inner.id, turns).read(inner_file)

@@ -28,7 +28,7 @@ _CLOCK_SECONDS = 2
 """How much later than its event a file may seem to have been written."""
 
 
-class Replay:
+class CopilotReplay:
     """Gives the events of one file to a recorder."""
 
     def __init__(self, recorder: Recorder, file: Path) -> None:

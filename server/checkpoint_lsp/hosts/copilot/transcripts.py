@@ -76,6 +76,6 @@ def _json_string(literal: str) -> str:
 
 
 def _read(file: Path, recorder: Recorder) -> None:
-    from .replay import Replay  # which is not needed until there is something to read
+    from .replay import CopilotReplay  # which is not needed until there is something to read
 
-    Replay(recorder, file).read()
+    CopilotReplay(recorder, file).read()

@@ -27,7 +27,7 @@ class Wrapping(IntEnum):
     ON_OWN_LINES = auto()
 
 
-class UserMessage(NamedTuple):
+class LogMessage(NamedTuple):
     """A record with the user's role."""
 
     words: str
@@ -49,17 +49,17 @@ def calls_in(record: Payload) -> list[Payload]:
     return [block for block in as_objects(content_of(record)) if block.get("type") == "tool_use"]
 
 
-def user_message(record: Payload) -> UserMessage:
+def user_message(record: Payload) -> LogMessage:
     """Return a message without the attachments before it, whose text may hold the same tags."""
     text = as_text(content_of(record))
     start = _query_start(text)
     if start < 0:
         attachments = re.match(_ATTACHMENTS, text)
         start = attachments.end() if attachments else 0
-        return UserMessage(text[start:].strip(), Wrapping.NONE, _minute_in(text[:start]))
+        return LogMessage(text[start:].strip(), Wrapping.NONE, _minute_in(text[:start]))
     rest = text[start + len("<user_query>") :]
     wrapping = Wrapping.ON_OWN_LINES if rest.startswith(("\n", "\r")) else Wrapping.INLINE
-    return UserMessage(rest.rsplit("</user_query>", 1)[0].strip(), wrapping, _minute_in(text[:start]))
+    return LogMessage(rest.rsplit("</user_query>", 1)[0].strip(), wrapping, _minute_in(text[:start]))
 
 
 def _query_start(text: str) -> int:

@@ -22,7 +22,7 @@ _HOOKS_TEXT = re.compile(r"<hook_context>[^<]*</hook_context>")
 """The host escapes the brackets in it."""
 
 
-class Replay:
+class GeminiReplay:
     """Gives the records of one conversation, or of one subagent, to a recorder."""
 
     def __init__(self, recorder: Recorder) -> None:

@@ -15,7 +15,7 @@ from ..reading.model import Folders, Reader, Transcript, UnknownFormat
 from ..reading.recorder import Recorder
 from . import Gemini
 from .records import is_subagents, records_in, session_id
-from .replay import Replay
+from .replay import GeminiReplay
 
 _HASH = re.compile("[0-9a-f]{64}")
 """Older versions take the SHA-256 of the folder for its NAME."""
@@ -87,7 +87,7 @@ def _files_in(chats: Path, folder: str) -> Iterator[Transcript]:
 
 def _read(conversation: str, files: list[Path], recorder: Recorder) -> None:
     """Read a conversation's files in order. Older versions begin a new one at each compaction."""
-    own, replay = [file for file in files if not is_subagents(file)], Replay(recorder)
+    own, replay = [file for file in files if not is_subagents(file)], GeminiReplay(recorder)
     count = replay.read(record for file in own for record in records_in(file))
     if not count and not any(map(session_id, own)):
         raise UnknownFormat
@@ -95,4 +95,4 @@ def _read(conversation: str, files: list[Path], recorder: Recorder) -> None:
     apart = [inner / name for name in sorted(names_in(inner)) if name.endswith((".json", ".jsonl"))]
     for file in (*(file for file in files if file not in own), *apart):
         with recorder.subagent(is_apart=True):
-            Replay(recorder).read(records_in(file))
+            GeminiReplay(recorder).read(records_in(file))

@@ -12,7 +12,7 @@ from ..reading.files import json_file, names_in
 from ..reading.model import Folders, Transcript
 from ..reading.recorder import Recorder
 from ..reading.times import seconds_of
-from .replay import SESSION_ID, Message, Replay
+from .replay import SESSION_ID, Message, OpenCodeReplay
 
 
 def in_files(storage: Path, folders: Folders, migrated: set[str]) -> Iterator[Transcript]:
@@ -38,13 +38,13 @@ def _may_be_here(project: Payload, folders: Folders) -> bool:
 
 
 def _read(storage: Path, sessions: dict[str, Payload], name: str, recorder: Recorder) -> None:
-    Replay(recorder).read(_messages(storage, name), as_object(sessions[name].get("revert")))
+    OpenCodeReplay(recorder).read(_messages(storage, name), as_object(sessions[name].get("revert")))
     family = [name]
     for parent in family:
         family += [child for child, session in sessions.items() if session.get("parentID") == parent]
     for child in family[1:]:
         with recorder.subagent(is_apart=True):
-            Replay(recorder).read(_messages(storage, child), {})
+            OpenCodeReplay(recorder).read(_messages(storage, child), {})
 
 
 def _messages(storage: Path, session: str) -> Iterator[Message]:

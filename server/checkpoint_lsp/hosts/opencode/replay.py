@@ -31,7 +31,7 @@ class Message(NamedTuple):
     parts: Iterable[Payload]
 
 
-class Replay:
+class OpenCodeReplay:
     """Takes the messages of one session."""
 
     def __init__(self, recorder: Recorder) -> None:

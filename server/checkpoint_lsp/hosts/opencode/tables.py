@@ -15,7 +15,7 @@ from ..reading.files import database, parse_record
 from ..reading.model import Folders, Transcript, UnknownFormat
 from ..reading.recorder import Recorder
 from ..reading.times import seconds_of
-from .replay import SESSION_ID, Message, Replay
+from .replay import SESSION_ID, Message, OpenCodeReplay
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -62,7 +62,7 @@ def _read(file: Path, layout: _Layout, name: str, recorder: Recorder) -> None:
     with database(file) as connection:
         connection.execute("begin")  # so that all queries see the same moment
         row = connection.execute(f"select revert from {layout.sessions} where id = ?", (name,)).fetchone()
-        Replay(recorder).read(layout.messages(connection, name), as_object(row[0] if row else None))
+        OpenCodeReplay(recorder).read(layout.messages(connection, name), as_object(row[0] if row else None))
         descendants = f"""
             with recursive family(id) as (
                 select :name union select s.id from {layout.sessions} s join family on s.parent_id = family.id
@@ -70,7 +70,7 @@ def _read(file: Path, layout: _Layout, name: str, recorder: Recorder) -> None:
         """
         for (child,) in connection.execute(descendants, {"name": name}).fetchall():
             with recorder.subagent(is_apart=True):
-                Replay(recorder).read(layout.messages(connection, child), {})
+                OpenCodeReplay(recorder).read(layout.messages(connection, child), {})
 
 
 def _messages_1(connection: "Connection", session: str) -> Iterator[Message]:

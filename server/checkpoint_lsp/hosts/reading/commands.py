@@ -51,7 +51,7 @@ class ShellCommand(NamedTuple):
     def entries(self) -> list[Entry]:
         entries = command_entries(self.call, self.result)
         if not self.is_subagents:
-            entries += around_our_calls(self.call, self.result)
+            entries += after_our_calls(self.call, self.result)
             runs = [each for each in entries if each.kind is EntryKind.RUN]
             did_not_start = runs and runs[0].state is EntryState.UNKNOWN and self.result.code
             if did_not_start or (not runs and self._is_worth_telling(entries)):
@@ -91,12 +91,9 @@ def interpreted(commands: list[ShellCommand]) -> list[list[Entry]]:
     return results[::-1]
 
 
-def around_our_calls(call: ToolCall, result: CommandResult | None) -> list[Entry]:
-    """Return the entries of a call's saves and restores. With no result, they are about to happen."""
+def after_our_calls(call: ToolCall, result: CommandResult) -> list[Entry]:
+    """Return the entries of a call's finished saves and restores."""
     actions, entries = {each.action for each in call.our_calls}, []
-    if result is None:
-        kinds = {"save": EntryKind.SAVING, "restore": EntryKind.RESTORING}
-        return [Entry(kind) for action, kind in kinds.items() if action in actions]
     if "save" in actions and (saved := re.search(r"(?:^|[\s\"])Saved ([^\n]{1,300}?\.\w+)\.", result.output)):
         entries.append(Entry(EntryKind.SAVED, saved[1]))
     if "restore" in actions:

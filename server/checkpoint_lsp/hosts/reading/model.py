@@ -9,6 +9,8 @@ from ...errors import Unreadable
 from ..base import Host, Launcher
 from .recorder import Recorder
 
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
+
 
 class UnknownFormat(Unreadable):
     def __init__(self) -> None:
@@ -82,6 +84,11 @@ class Reader:
     def is_running(self, transcript: Transcript) -> bool:
         """Whether the conversation's process is known to be alive."""
         return False
+
+
+def slug_letters(text: str) -> bytes:
+    """Return what every slug keeps of a path. Hosts and their versions differ on dots, underscores and case."""
+    return text.encode("ascii", "ignore").translate(None, _PUNCTUATION).lower()
 
 
 def _comparable(folder: str) -> str:

@@ -12,10 +12,10 @@ from ...conversations.users_words import briefed_id, holds_briefing
 from ...errors import Unreadable
 from ...text.shortening import head_and_tail
 from ..base import CommandResult, Host, Todos
-from ..call_entries import edit_entries, known_todos, todo_entries
+from ..call_entries import announcing_entries, edit_entries, known_todos, summary_entry, todo_entries
 from ..payload import as_text, first_text
 from ..tool_call import ToolCall
-from .commands import ShellCommand, around_our_calls, interpreted
+from .commands import ShellCommand, after_our_calls, interpreted
 from .times import seconds_of
 
 MOST_COMMANDS = 150
@@ -82,7 +82,7 @@ class Recorder:
             self.add(Entry(EntryKind.MESSAGE, text.strip()))
 
     def compacted(self, summary: str = "") -> None:
-        self.add(Entry(EntryKind.SUMMARY, summary.rpartition("<summary>")[2].partition("</summary>")[0].strip()))
+        self.add(summary_entry(summary))
 
     def turn_ended(self) -> None:
         """Record that the agent has finished its reply, or that the user has stopped it."""
@@ -127,7 +127,7 @@ class Recorder:
             self.add(Entry(EntryKind.SUBAGENT, _task_of(call), EntryState.DONE, seconds=seconds, detail=report))
         else:
             self.add(*(each._replace(seconds=seconds) for each in edit_entries(call)))
-            self.add(*self.host.decisions(call, given), *around_our_calls(call, result))
+            self.add(*self.host.decisions(call, given), *after_our_calls(call, result))
             self.todos(self.host.todos(call, given, lambda: known_todos(self._todos)))
 
     def refused(self, name: object, users_words: str = "") -> None:
@@ -219,7 +219,7 @@ class Recorder:
 
 def _unanswered(call: ToolCall) -> list[Entry]:
     """Return what is known of a call with no result. An edit may have been made, or may have waited for approval."""
-    if ours := around_our_calls(call, None):
+    if ours := announcing_entries(call):
         return ours
     if call.command:
         return ShellCommand.of(call, 0, 0, CommandResult(None))._replace(is_running=True).entries()

@@ -13,7 +13,7 @@ from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.choice import NOTHING
 from ...briefing.citations import citations
-from ...briefing.conversation_model import Work
+from ...briefing.conversation_model import ConversationWork
 from ...briefing.model import ListedCheckpoint
 from ...briefing.page.printer import briefing_page
 from ...briefing.replay import retry_prompt
@@ -175,7 +175,7 @@ def _grouped_row(folder: Folder, entry: ListedCheckpoint, sidebar: Sidebar) -> J
     return row | {"can_refresh": has_pending_files(checked)}
 
 
-def _unsaved(work: Work) -> Json:
+def _unsaved(work: ConversationWork) -> Json:
     title = work.task or next(
         (each.text for each in work.digest.todos), f"{plural(len(work.unsaved_paths), 'file')} edited"
     )
