@@ -36,7 +36,8 @@ def commands():
 
 def _spelling(action):
     value = "\\|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
-    return " ".join([*action.option_strings, *([value] if action.nargs != 0 else [])])
+    values = value if isinstance(value, tuple) else [value]
+    return " ".join([*action.option_strings, *(values if action.nargs != 0 else [])])
 
 
 def config_schema():

@@ -66,6 +66,8 @@ def _field(key, schema, is_required):
 
 def _python_type(schema):
     schema, _ = resolve(schema, ARGUMENTS)
+    if isinstance(schema.get("type"), list):
+        return " | ".join(_python_type(schema | {"type": each}) for each in schema["type"])
     if schema.get("type") == "array":
         return f"Sequence[{_python_type(schema['items'])}]"
     return "str" if "enum" in schema else PYTHON_TYPES[schema["type"]]

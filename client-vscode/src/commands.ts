@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Agents } from "./agents";
 import type { Briefing } from "./briefing";
-import { refresh, showChanges, showCommit } from "./changes";
+import { refresh, settle, showChanges, showCommit } from "./changes";
 import type { Checkpoints } from "./checkpoints";
 import { activeDraft, type Drafts, saveFile } from "./draft";
 import { pickAction, previewVersion } from "./history";
@@ -67,6 +67,7 @@ export function registerCommands({
     ),
     diff: picked("Show the changes since which checkpoint?", (target) => showChanges(server, views, target)),
     refresh: picked("Refresh which checkpoint?", (target) => refresh(server, views, target)),
+    settle: given((target) => settle(server, target)),
     showCommit: given((target) => showCommit(server, views, target)),
     done: picked("Which checkpoint is done?", (target) => runAndClose(server, "done", target)),
     unarchive: picked(

@@ -18,6 +18,8 @@ const GLOB = `**/{${[...names, ...notes.rule_files, ...configs].join(",")}}`;
 /** The documents that the server is told of. It decides which are notes. */
 export const DOCUMENTS = [
   { scheme: "file", language: "markdown" },
+  // The editor gives some of these a language of their own.
+  ...notes.rule_files.map((glob) => ({ scheme: "file", pattern: `**/${glob}` })),
   ...["*.txt", ...conventions.filter((glob) => !/\.(md|txt)$/.test(glob))].map((glob) => ({
     scheme: "file",
     pattern: `**/${anyCase(glob)}`,

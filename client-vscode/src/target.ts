@@ -6,4 +6,8 @@ export interface Target {
   fresh?: boolean;
   accept?: { path: string }[];
   agent?: string;
+  /** The ids of lines to settle. */
+  done?: string[];
+  open?: string[];
+  drop?: string[];
 }

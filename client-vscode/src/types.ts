@@ -12,7 +12,10 @@ export interface Arguments {
     update?: boolean;
     dialect?: "named" | "timeline" | "team" | "ledger";
     task?: string;
-    next_action?: string;
+    next_action?: string | Array<string>;
+    now?: string;
+    constraints?: Array<string>;
+    questions?: Array<string>;
     progress?: Array<string>;
     blockers?: Array<string>;
     decisions?: Array<string>;
@@ -92,6 +95,20 @@ export interface Arguments {
   diff: {
     uri?: string;
     name?: string;
+  };
+  review: {
+    uri?: string;
+    name?: string;
+  };
+  settle: {
+    uri?: string;
+    name?: string;
+    unsaved?: Array<string>;
+    /** Each line by its id, or by words that only it has. */
+    done?: Array<string>;
+    open?: Array<string>;
+    drop?: Array<string>;
+    replace?: Array<Rewording>;
   };
   refresh: {
     uri?: string;
@@ -284,6 +301,8 @@ export interface Results {
     prompt: string;
   };
   diff: Changes;
+  review: Review;
+  settle: Report;
   refresh: Changes & Report;
   showCommit: {
     id: string;
@@ -347,6 +366,11 @@ export type Problem = {
   uri: string;
   line: number;
   message: string;
+};
+
+export type Rewording = {
+  line: string;
+  text: string;
 };
 
 export type Report = {
@@ -590,6 +614,29 @@ export type Pending = {
   path: string;
   summary: string;
   state: string;
+};
+
+export type Review = {
+  version: 1;
+  path: string;
+  items: Array<{
+    /** What `settle` takes. It stays the same while the line's words do. */
+    id: string;
+    line: number;
+    kind: "step" | "blocker" | "question" | "claim";
+    text: string;
+    /** The rules that hold it against the code. */
+    findings: Array<string>;
+    /** At most five from after the line was written, the best first. */
+    commits: Array<{
+      id: string;
+      subject: string;
+      /** At most 20, the cited ones first. */
+      paths: Array<string>;
+    }>;
+  }>;
+  /** What limits the evidence. */
+  remarks: Array<string>;
 };
 
 export type Version = {

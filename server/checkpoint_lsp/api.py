@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from . import history_output, output
+from .actions.check.instructions import check_all_instructions
 from .actions.check.record_baselines import check_and_record
 from .actions.resume.lost_notes import restore_with_lost
 from .actions.save.fields import draft_from_json
@@ -21,11 +22,11 @@ __all__ = ["CheckpointError", "check", "restore", "save"]
 
 
 def check(folder: str | PathLike[str] = ".") -> dict[str, Any]:
-    """Check every checkpoint of the workspace that holds `folder`."""
+    """Check every checkpoint and instruction file of the workspace that holds `folder`."""
     workspace = Workspace.open(Path(folder))
     notes = [*live_notes(workspace), *found_by_use(workspace)]
     workspace = workspace.for_checking(note.path for note in notes)
-    return output.listing(output.checkpoint(check_and_record(workspace, note)) for note in notes)
+    return output.checks([*(check_and_record(workspace, note) for note in notes), *check_all_instructions(workspace)])
 
 
 def restore(name: str | None = None, folder: str | PathLike[str] = ".") -> dict[str, Any]:

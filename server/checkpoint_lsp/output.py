@@ -1,6 +1,6 @@
 """Results as JSON data. The shapes are public: see schemas/output.schema.json."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,7 @@ from .briefing.conversation_model import ConversationWork
 from .briefing.model import LastTest, ListedCheckpoint, Since
 from .briefing.relevance import by_relevance
 from .briefing.restored import Restored
+from .briefing.review import Review
 from .claims.file.evidence import present_lines
 from .claims.model import Outcome
 from .note.commit import Commit
@@ -26,12 +27,28 @@ Json = dict[str, Any]
 
 _MAX_COMMITS = 100
 _MAX_UNCOMMITTED = 500
+_MAX_PATHS = 20
 _MAX_REQUESTS = 100
 _MAX_MESSAGE = 2000
 
 
 def listing(rows: Iterable[Json]) -> Json:
     return {"version": 1, "checkpoints": list(rows)}
+
+
+def checks(results: Sequence[Checked]) -> Json:
+    """Return the result of `check`: the notes, and apart from them the instruction files."""
+    files = [each for each in results if each.checkpoint.is_instructions]
+    instructions = [
+        {
+            "path": each.checkpoint.path,
+            "findings": [finding(each.checkpoint.source, found) for found in each.findings],
+            "unchecked": each.why_unchecked,
+        }
+        for each in files
+    ]
+    notes = listing(checkpoint(each) for each in results if not each.checkpoint.is_instructions)
+    return notes | {"instructions": instructions}
 
 
 def entry(listed: ListedCheckpoint) -> Json:
@@ -119,6 +136,25 @@ def finding(source: Source, found: Finding) -> Json:
         "end_column": end_column + 1,
         "fixes": [{"title": fix.title, "safe": fix.safe} for fix in found.fixes],
     }
+
+
+def review(result: Review) -> Json:
+    """Return the result of `review`."""
+    items = [
+        {
+            "id": line.id,
+            "line": line.number,
+            "kind": line.line.kind.value,
+            "text": _text(line.text),
+            "findings": list(dict.fromkeys(each.rule for each in line.doubts)),
+            "commits": [
+                {"id": commit.id, "subject": subject_of(commit), "paths": list(map(_text, paths[:_MAX_PATHS]))}
+                for commit, _, paths in commits
+            ],
+        }
+        for line, commits in result.items
+    ]
+    return {"version": 1, "path": result.checked.checkpoint.path, "items": items, "remarks": list(result.remarks)}
 
 
 def cited_files(checked: Checked) -> list[Json]:

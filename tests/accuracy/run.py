@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tests.accuracy.clones import Clones
-from tests.accuracy.scoring import CannotScore, Measure, score_history, score_phrases, score_repository
+from tests.accuracy.scoring import CannotScore, Measure, score_history, score_phrases, score_repository, score_steps
 
 HERE = Path(__file__).parent
 
@@ -69,13 +69,19 @@ def main(arguments=None):
     command, clones = options.command, Clones(options.repositories)
     repositories = json.loads((options.labels / "repositories.json").read_bytes())
     histories = json.loads((options.labels / "histories.json").read_bytes())
+    steps = json.loads((options.labels / "steps.json").read_bytes())
     phrases = read_phrases(options.labels / "phrases.tsv")
-    if commands := commands_for_what_is_missing(clones, repositories + histories):
+    if commands := commands_for_what_is_missing(clones, repositories + histories + steps):
         print("Some repositories or commits are missing. Get them with:", *commands, sep="\n", file=sys.stderr)
         return 1
     tables = {
         f"{len(repositories)} repositories": score_each(score_repository, command, clones, repositories),
         f"{len(histories)} notes, read again later": score_each(score_history, command, clones, histories),
+        **{
+            f"{len(cases)} notes with finished steps ({name})": score_each(score_steps, command, clones, cases)
+            for name in dict.fromkeys(case["set"] for case in steps)
+            if (cases := [case for case in steps if case["set"] == name])
+        },
         f"{len(phrases)} phrases": score_phrases(command, phrases),
     }
     try:

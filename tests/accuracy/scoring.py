@@ -42,6 +42,10 @@ class Measure(Enum):
     OUTDATED_NOTE = "Outdated notes with a false line marked"
     RIGHT_MARK = "Marked lines that are false"
     OPEN_TODO = "Open to-dos left unmarked"
+    STEP_LISTED = "Finished steps that `review` lists"
+    STEP_COMMIT = "Steps whose commit is among the five given"
+    STEP_COMMIT_FIRST = "Steps whose commit is the first given"
+    NOTE_COMMITS = "Notes in which every step's commit is given"
     VAGUE_PHRASE = "Vague phrases caught"
     SPECIFIC_PHRASE = "Specific phrases left alone"
 
@@ -153,6 +157,21 @@ def score_marks(case, name, findings):
             yield Outcome(Measure.RIGHT_MARK, line in false, f"{name}: line {line}, {rule}")
     for line in case["open_todo_lines"]:
         yield Outcome(Measure.OPEN_TODO, marked.get(line) != "maybe-done", f"{name}: line {line}")
+
+
+def score_steps(command, clones, case):
+    """Score the commits that `review` gives for steps that were done. A step that it does not list is a miss."""
+    with clones.checkout(case["repo"], case["resumed"]) as work:
+        items = {item["line"]: item for item in ask(command, work, "review", f"./{case['path']}")["items"]}
+    are_given = []
+    for step in case["steps"]:
+        name = f"{case['repo']} {case['path']}: line {step['line']}"
+        are_right = [commit["id"] in step["commits"] for commit in items.get(step["line"], {}).get("commits", [])]
+        are_given.append(any(are_right[:5]))
+        yield Outcome(Measure.STEP_LISTED, step["line"] in items, name)
+        yield Outcome(Measure.STEP_COMMIT, are_given[-1], name)
+        yield Outcome(Measure.STEP_COMMIT_FIRST, any(are_right[:1]), name)
+    yield Outcome(Measure.NOTE_COMMITS, all(are_given), f"{case['repo']} {case['path']}")
 
 
 def score_phrases(command, phrases):

@@ -103,7 +103,7 @@ def test_any_layout_takes_an_update_and_keeps_its_words(blocks):
     read = partial(parse, path=HANDOFF)
     old = read("".join(blocks))
     draft = Draft("", "New task", LINT, ("New progress",), ("New blocker",), ("New decision",), files=("new.py",))
-    new = Update(old, read).with_draft(draft, step_is_ours=False).with_dated_lines([DATED]).checkpoint
+    new = Update(old, read).with_draft(draft).with_dated_lines([DATED]).checkpoint
     assert (new.task, new.next_action, len(dated_lines(new))) == ("New task", LINT, 1)
     assert ("New progress" in new.texts("progress"), "New blocker" in new.texts("blockers")) == (True, True)
     assert new.source.text.count("kept") == old.source.text.count("kept")

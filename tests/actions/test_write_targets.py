@@ -88,9 +88,9 @@ def test_a_line_noted_on_another_branch_waits_for_that_branch(repo):
     assert (WORDS in repo.read(OTHER), WORDS in repo.read(NOTE)) == (False, True)
 
 
-@pytest.mark.parametrize("flag", ["--next", "--task"])
+@pytest.mark.parametrize("flag", ["--now", "--task"])
 def test_a_flag_with_one_value_is_refused_twice(repo, flag):
-    result = repo.run("save", "refund-rounding", "--task", "Round refunds", "--next", NEXT, flag, "Tag v2.1 on main")
+    result = repo.run("save", "refund-rounding", "--next", NEXT, flag, "Round refunds", flag, "Tag v2.1 on main")
     assert (result.code, f"{flag} is given twice" in result.err, repo.exists(NOTE)) == (2, True, False)
 
 

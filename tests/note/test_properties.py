@@ -10,6 +10,7 @@ from checkpoint_lsp.note.header_records import Baseline, Editor, Header
 from checkpoint_lsp.note.model import ParseOptions
 from checkpoint_lsp.note.parser.dated_lines import dated_lines, with_timestamp
 from checkpoint_lsp.note.parser.header import write_header
+from checkpoint_lsp.note.parser.numbered_lists import numbered_list
 from checkpoint_lsp.note.parser.parse import parse
 from checkpoint_lsp.note.writer.render import Draft, render
 from checkpoint_lsp.note.writer.update import Update
@@ -24,7 +25,7 @@ PIECES = [
     "a.py", "{a,b}", "...", "2026-02-30", "2026-01-01", "😀", "下一步", "\u2028", "\f", "\u0000", "\ufeff", "word",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
-values = texts.map(str.strip).filter(bool)
+values = texts.map(str.strip).filter(lambda text: text and not numbered_list(text).items)
 lists = st.lists(values, max_size=3).map(tuple)
 
 
@@ -66,7 +67,7 @@ def test_what_an_update_writes_reads_back(dialect, task, step, progress, blocker
     assume(read(render(draft, Dialect(dialect), now)).next_action == step)
     text = render(Draft("a", "Old task", "Old step", ("Old progress",)), Dialect(dialect), now)
     old = read(apply_edits(text, [write_header(Source(text), Header())]))
-    update = Update(old, read, dialect=Dialect(dialect)).with_draft(draft, step_is_ours=True)
+    update = Update(old, read, dialect=Dialect(dialect)).with_draft(draft, replaced_steps=1)
     new = update.with_dated_lines([with_timestamp(line, now)]).checkpoint
     assert (new.task, new.next_action, dated_lines(new)[0].text) == (task, step, with_timestamp(line, now))
     assert [item.text for item in new.items("progress")] == list(dict.fromkeys(["Old progress", *progress]))

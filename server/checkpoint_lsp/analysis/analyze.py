@@ -23,6 +23,6 @@ class Analysis(NamedTuple):
 
 def analyze(checkpoint: Checkpoint) -> Analysis:
     """Extract a note's claims, and run the rules about its text."""
-    rules = [readability.unreadable] if checkpoint.unreadable else _RULES
+    rules = [readability.unreadable] if checkpoint.unreadable or checkpoint.is_instructions else _RULES
     findings, failures = run_rules(rules, checkpoint, checkpoint)
     return Analysis(extract_claims(checkpoint), tuple(findings), tuple(failures))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..note.header_records import DoubtedLine
 from ..note.list_markers import LIST_MARKER
 from ..note.model import Checkpoint
 from ..note.parser.header import without_header
@@ -103,6 +104,21 @@ def lines_at(checkpoint: Checkpoint, span: Span) -> str:
 def digests_of_claims(checkpoint: Checkpoint) -> set[str]:
     """Return the `digest_of_lines` of each claim that the history could speak against."""
     return {digest_of_lines(checkpoint, claim.span) for claim in extract_claims(checkpoint).about_history}
+
+
+def still_in(checkpoint: Checkpoint, lines: Sequence[DoubtedLine]) -> tuple[DoubtedLine, ...]:
+    """Return those of the records whose lines the note has."""
+    spans = [item.span for section in checkpoint.sections for item in section.items] if lines else []
+    standing = digests_within(checkpoint, spans) | digests_of_claims(checkpoint) if lines else set()
+    return tuple(line for line in lines if line.words in standing)
+
+
+def digests_within(checkpoint: Checkpoint, spans: Sequence[Span]) -> set[str]:
+    """Return the `digest_of_lines` of these spans, and of each claim on their lines."""
+    source, lines = checkpoint.source, checkpoint.source.lines_in(spans)
+    claims = [claim.span for claim in extract_claims(checkpoint).about_history]
+    within = [span for span in claims if source.position(span.start)[0] in lines]
+    return {digest_of_lines(checkpoint, span) for span in (*spans, *within)}
 
 
 def _is_near(text: str, other: str, allowed: int) -> bool:

@@ -2,30 +2,52 @@
 
 from collections.abc import Iterable
 
+from ..note.dialects import Dialect
+from ..note.language.done_markers import is_ticked
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
+from ..note.roles import Role
+from ..text.display import plural
 from ..text.redaction import REDACTED
 from .budget import one_line_redacted
 
 
 def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
     """Return the answer to a save: the name, the task, the next action and any remarks."""
-    facts = {"Name": checkpoint.name, "Task": checkpoint.task, "Next action": checkpoint.next_action or "none"}
+    facts = {"Name": checkpoint.name, "Task": checkpoint.task}
+    if checkpoint.dialect is Dialect.LEDGER:
+        facts["Done"] = plural(_done_count(checkpoint), "item")
+        facts["Now"] = next(iter(checkpoint.texts(Role.NOW)), "not stated")
     lines = [f"Saved {checkpoint.path}.", *(f"{label}: {one_line_redacted(text)}" for label, text in facts.items())]
-    return "\n".join([*lines, *map(one_line_redacted, remarks), *_if_redacted(checkpoint.source.text)])
+    lines += [*next_action_lines(checkpoint), *map(one_line_redacted, remarks)]
+    return "\n".join([*lines, *if_redacted(checkpoint.source.text)])
+
+
+def next_action_lines(checkpoint: Checkpoint) -> list[str]:
+    """Return the next action, and how many open steps follow it."""
+    later = len(checkpoint.plan[1:])
+    after = [f"After it: {plural(later, 'open step')}. `checkpoint settle` ticks those that are finished."]
+    return [f"Next action: {one_line_redacted(checkpoint.next_action or 'none')}", *(after if later else [])]
+
+
+def _done_count(checkpoint: Checkpoint) -> int:
+    """Count the finished work: what is listed as done, and the steps that are ticked where they stand."""
+    ticked = [item for section in checkpoint.step_sections for item in section.items if is_ticked(item)]
+    return len(checkpoint.texts(Role.PROGRESS)) + len(ticked)
 
 
 def short_confirmation(checkpoint: Checkpoint) -> str:
     """Return the short answer to a save, for someone who has just seen the whole text."""
-    return "\n".join([f"Saved {checkpoint.path}.", *_if_redacted(checkpoint.source.text)])
+    return "\n".join([f"Saved {checkpoint.path}.", *if_redacted(checkpoint.source.text)])
 
 
 def note_confirmation(checkpoint: Checkpoint) -> str:
     """Return the answer to `checkpoint note`."""
     newest = "".join(line.text for line in dated_lines(checkpoint)[-1:])
     until = ["This branch has no checkpoint, so the next save will take the line."] if checkpoint.is_autosave else []
-    return "\n".join([f"Noted in {checkpoint.path}.", *until, *_if_redacted(newest)])
+    return "\n".join([f"Noted in {checkpoint.path}.", *until, *if_redacted(newest)])
 
 
-def _if_redacted(text: str) -> list[str]:
+def if_redacted(text: str) -> list[str]:
+    """Return the line that says that a secret was hidden, if the text shows that."""
     return [f"What looked like a password or a key stands as {REDACTED}."] if REDACTED in text else []

@@ -43,6 +43,8 @@ class DoneSign(StrEnum):
     NEW_SYMBOL = auto()
     LATER_NOTE = auto()
     MERGE = auto()
+    CHANGED_FILE = auto()
+    """A commit has changed a file that the step cites. That is too little for `maybe-done`."""
 
 
 class StepEvidence(NamedTuple):
@@ -50,6 +52,16 @@ class StepEvidence(NamedTuple):
     commit: Commit | None = None
     name: str = ""
     """The file, symbol, note or branch."""
+
+
+class RankedCommit(NamedTuple):
+    """A commit that may bear on a line."""
+
+    commit: Commit
+    score: float
+    """0 if it has nothing of the line's."""
+    paths: tuple[str, ...]
+    """Its files, with the cited ones first, and then those whose names have words of the line."""
 
 
 class GitEvidence(NamedTuple):

@@ -1,6 +1,6 @@
 """Judging every kind of claim."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from ..analysis.claims.extract import has_reached_a_limit
@@ -12,6 +12,7 @@ from .context import CheckContext
 from .elsewhere import claims_for_elsewhere, judge_elsewhere
 from .evidence import Verdicts
 from .file.judge import judge_files, reuse_file_verdicts
+from .file.removed import judge_removed_files
 from .git_state import judge_git_states
 from .model import Outcome, Verdict
 from .parent import judge_parent
@@ -24,15 +25,21 @@ E = TypeVar("E")
 
 def judge(context: CheckContext, claims: Claims) -> Verdicts:
     """Hold every claim against the repository. The slowest kinds are last, so that a late hook goes without those."""
+    if context.checkpoint.is_instructions:
+        return Verdicts(
+            files=tuple(judge_removed_files(context)),
+            commands=tuple(judge_commands(context, claims.commands)),
+            symbols=tuple(judge_symbols(context, claims.symbols)),
+        )
     files = tuple(judge_files(context, context.checkpoint.references))
     return Verdicts(
         files=files,
         branch=tuple(judge_branch(context, claims.branch)),
         parent=tuple(judge_parent(context, claims.parent)),
-        steps=tuple(judge_steps(context, claims.steps)),
-        git_states=tuple(judge_git_states(context, claims.git_states)),
-        commands=tuple(judge_commands(context, claims.commands)),
-        symbols=tuple(judge_symbols(context, claims.symbols)),
+        steps=_unless_confirmed(context, judge_steps(context, claims.steps, files)),
+        git_states=_unless_confirmed(context, judge_git_states(context, claims.git_states)),
+        commands=_unless_confirmed(context, judge_commands(context, claims.commands)),
+        symbols=_unless_confirmed(context, judge_symbols(context, claims.symbols)),
         elsewhere=tuple(judge_elsewhere(context, claims, files)),
     )
 
@@ -40,6 +47,8 @@ def judge(context: CheckContext, claims: Claims) -> Verdicts:
 def reuse_verdicts(context: CheckContext, claims: Claims, earlier: Verdicts) -> Verdicts:
     """Give an edited text the verdicts on the text before it, with no git and no file's content."""
     files = tuple(reuse_file_verdicts(context, earlier.files))
+    if context.checkpoint.is_instructions:  # only the full check can show that a missing file once existed
+        files = tuple(each for each in files if each.outcome is not Outcome.GONE or each.evidence.target.existed)
     elsewhere = claims_for_elsewhere(context.checkpoint, claims, files) if earlier.elsewhere else []
     return Verdicts(
         files=files,
@@ -67,8 +76,24 @@ def why_not_all_judged(context: CheckContext, claims: Claims) -> str | None:
 
 def doubted_lines(context: CheckContext, verdicts: Verdicts) -> tuple[DoubtedLine, ...]:
     """Return the lines that the history speaks against, each with when it was written."""
-    against = [verdict for verdict in verdicts.about_history if verdict.outcome is not Outcome.UNKNOWN]
-    return tuple(dict.fromkeys(context.past.as_doubted(verdict.claim.span) for verdict in against))
+    against = [verdict.claim.span for verdict in verdicts.about_history if verdict.outcome is not Outcome.UNKNOWN]
+    return tuple(
+        dict.fromkeys(context.past.as_doubted(span) for span in against if not context.past.is_confirmed(span))
+    )
+
+
+def _unless_confirmed(
+    context: CheckContext, verdicts: Iterable[Verdict[A, E | None]]
+) -> tuple[Verdict[A, E | None], ...]:
+    """Set aside the evidence that was already there when a line was confirmed."""
+
+    def is_answered(verdict: Verdict[A, E | None]) -> bool:
+        if verdict.evidence is None or not context.past.is_confirmed(verdict.claim.span):
+            return False
+        since, commit = context.past.since(verdict.claim.span), getattr(verdict.evidence, "commit", None)
+        return all(each.id != commit.id for each in since.all_read) if commit else not since.commits
+
+    return tuple(Verdict(each.claim, Outcome.UNKNOWN, None) if is_answered(each) else each for each in verdicts)
 
 
 def _reuse_unchanged(claims: Sequence[Claim[A]], earlier: Sequence[Verdict[A, E]]) -> tuple[Verdict[A, E], ...]:

@@ -71,6 +71,8 @@ def _check(parser: ArgumentParser) -> None:
     _format(parser, "github")
     parser.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    text = "only the notes that changed since this branch or commit, and the findings that those changes cause"
+    parser.add_argument("--since", metavar="REF", action=_Once, help=text)
 
 
 def _conversation(parser: ArgumentParser, text: str) -> None:
@@ -80,10 +82,14 @@ def _conversation(parser: ArgumentParser, text: str) -> None:
 def _save(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help=f"like build-login-page; with --update, {_ONLY_ONE}")
     parser.add_argument("--task", action=_Once, help="the task, in one line")
-    parser.add_argument("--next", dest="next_action", metavar="NEXT", action=_Once, help="the very next step")
+    text = "the very next step; given several times, the steps of a plan in their order"
+    parser.add_argument("--next", dest="next_action", metavar="NEXT", action="append", help=text)
+    parser.add_argument("--now", action=_Once, help="the work that is under way")
     for flag, key, text in (
         ("progress", "progress", "something that is done"),
         ("blocker", "blockers", "something in the way"),
+        ("constraint", "constraints", "something that the work must keep to"),
+        ("question", "questions", "something that is still to be answered"),
         ("decision", "decisions", "a decision and its reason"),
         ("tried", "tried", "something that did not work"),
         ("file", "files", "a file that matters"),
@@ -108,6 +114,23 @@ def _save(parser: ArgumentParser) -> None:
 def _note(parser: ArgumentParser) -> None:
     parser.add_argument("words", metavar="TEXT", nargs="+", help="the line")
     parser.add_argument("--to", dest="name", metavar="NAME", action=_Once, help=f"{_NAME}; {_ONLY_ONE}")
+
+
+def _review(parser: ArgumentParser) -> None:
+    _name_or_latest(parser)
+    _format(parser)
+
+
+def _settle(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?", help=f"{_NAME}; {_ONLY_ONE}")
+    for flag, key, text in (
+        ("done", "done", "tick a step, a blocker or a question. LINE is an id from `review`, or words of one line"),
+        ("open", "holding", "record that a line still holds at this commit"),
+        ("drop", "drop", "remove a line"),
+    ):
+        parser.add_argument(f"--{flag}", dest=key, metavar="LINE", action="append", help=f"{text}; may be repeated")
+    text = "give a line new words; may be repeated"
+    parser.add_argument("--replace", metavar=("LINE", "TEXT"), nargs=2, action="append", help=text)
 
 
 def _version(parser: ArgumentParser) -> None:
@@ -242,9 +265,17 @@ COMMANDS = {
         ".commands.status:status",
         needs_status=True,
     ),
-    "check": Subcommand("check checkpoints against the rules and the code", _check, ".commands.check:check"),
+    "check": Subcommand("check checkpoints and instruction files against the code", _check, ".commands.check:check"),
     "save": Subcommand("save a checkpoint, or update one", _save, ".commands.save:save", needs_caller=True),
     "note": Subcommand("add one dated line to a checkpoint", _note, ".commands.save:note", needs_caller=True),
+    "review": Subcommand(
+        "list a note's open and doubted lines, each with the commits that may bear on it",
+        _review,
+        ".commands.review:review",
+    ),
+    "settle": Subcommand(
+        "tick, confirm, remove or reword lines of a note", _settle, ".commands.review:settle", needs_caller=True
+    ),
     "restore": Subcommand(
         "print the briefing of the current work: a checkpoint, a lost conversation, or both",
         _restore,

@@ -38,7 +38,10 @@ def summary(checks: list[Checked], fixed: int) -> str:
     findings = [finding for checked in checks for finding in checked.findings]
     counts = Counter(finding.severity for finding in findings)
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _SEVERITY_NOUNS.items() if counts[severity])
-    text = f"Checked {plural(len(checks), 'checkpoint')}: {found or 'no findings'}."
+    instructions = sum(checked.checkpoint.is_instructions for checked in checks)
+    kinds = {"checkpoint": len(checks) - instructions, "instruction file": instructions}
+    files = " and ".join(plural(count, noun) for noun, count in kinds.items() if count)
+    text = f"Checked {files}: {found or 'no findings'}."
     if found_notes := sum(checked.checkpoint.found is not None for checked in checks):
         text += f" The exit code leaves out {plural(found_notes, 'found note')}."
     if fixed:

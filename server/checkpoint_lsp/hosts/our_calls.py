@@ -1,5 +1,6 @@
 """Recognising an agent's calls of our own tools and commands."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..conversations.shell import OUR_PROGRAM, calls_in, operands
@@ -8,14 +9,21 @@ from .payload import Payload
 SWITCHES = ("--force", "--files", "--full", "--yes", "--undo", "--update")
 """The flags of `save` and `restore` that take no value. The command line's parser is too slow to load here."""
 
-_ACTIONS = {"save": "save", "note": "note", "restore": "restore", "resume": "restore", "rollback": "restore"}
+_ACTIONS = {
+    "save": "save",
+    "note": "note",
+    "settle": "settle",
+    "restore": "restore",
+    "resume": "restore",
+    "rollback": "restore",
+}
 
 
 class OurCall(NamedTuple):
-    """A call that saves, adds a line to, or restores a checkpoint."""
+    """A call that saves, adds a line to, settles or restores a checkpoint."""
 
     action: str
-    """`save`, `note` or `restore`."""
+    """`save`, `note`, `settle` or `restore`."""
     arguments: tuple[str, ...]
     """All its words, by which the called process finds its conversation."""
     name: str | None
@@ -27,9 +35,14 @@ def in_tool(tool: str, arguments: Payload) -> list[OurCall]:
     _, found, action = tool.rpartition("checkpoint_")
     if not found or action not in _ACTIONS.values():
         return []
-    values = [each for value in arguments.values() for each in (value if isinstance(value, list) else [value])]
     name = arguments.get("name")
-    return [OurCall(action, tuple(value for value in values if isinstance(value, str)), str(name) if name else None)]
+    return [OurCall(action, texts_in(arguments.values()), str(name) if name else None)]
+
+
+def texts_in(values: Iterable[object]) -> tuple[str, ...]:
+    """Return the texts among a tool's arguments, and in those that are lists."""
+    flat = (each for value in values for each in (value if isinstance(value, list) else [value]))
+    return tuple(each for each in flat if isinstance(each, str))
 
 
 def in_command(line: str) -> list[OurCall]:

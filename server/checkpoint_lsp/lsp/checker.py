@@ -71,7 +71,7 @@ class Checker:
         if document.debounce:
             document.debounce.cancel()
         self._notes.forget(uri)
-        self.recheck([document.path] if document.path == self._notes.latest_key and document.path else [])
+        self.recheck([document.path] if document.path and document.path in self._notes.with_diagnostics else [])
 
     def recheck(self, keys: Iterable[str]) -> None:
         self._notes.invalidate(keys)
@@ -151,7 +151,7 @@ class Checker:
 
     async def _check_file(self, workspace: Workspace, path: str) -> None:
         checked = await asyncio.to_thread(check_buffer, workspace, path, None)
-        if path in self._notes.listed:
+        if path in self._notes.listed or path in self._notes.instructions:
             self._accept(path, checked)
 
     async def _check_document(self, workspace: Workspace, document: Document) -> None:

@@ -9,9 +9,12 @@ from lsprotocol import types
 from ..actions.check.changed_files import has_changed
 from ..actions.check.check import check
 from ..analysis.findings import Finding, Fix
+from ..rules.contradictions import maybe_done
+from ..rules.decisions import Ruling
 from ..rules.fixes import edits_of, safe_edits
 from ..rules.model import Checked
 from ..rules.reference_edits import rename_edits
+from ..rules.review_lines import review_lines
 from ..rules.staleness import branch_merged, stale_file, stale_lines
 from ..text.source import Edit
 from ..workspace.notes import located_paths
@@ -37,12 +40,15 @@ async def code_actions(ls: Server, params: types.CodeActionParams) -> Sequence[t
     if start == end:  # a cursor with no selection means its whole line
         start, end = source.line_span(source.position(start)[0])
     here = [finding for finding in checked.marked if finding.span.start <= end and start <= finding.span.end]
-    actions = [action for finding in here[:50] for action in _fixes(folder, uri, checked, finding)]
+    draft = folder.notes.draft_at(uri)
+    can_settle = not (draft or checked.checkpoint.is_autosave or checked.checkpoint.is_instructions)
+    with_fixes = [each for each in here[:50] if not (can_settle and each.rule == maybe_done.name)]  # Done ticks it
+    actions = [action for finding in with_fixes for action in _fixes(folder, uri, checked, finding)]
+    actions += _settling(folder, uri, checked, here) if can_settle and here else ()
     # A found note gets no "fix all", which an editor may run at every save.
     if not checked.checkpoint.found and any(finding.has_safe_fix for finding in checked.findings):
         edit = _text_edit(folder, uri, checked, safe_edits(checked))
         actions.append(types.CodeAction("Checkpoint: Fix all safe problems", _FIX_ALL, edit=edit))
-    draft = folder.notes.draft_at(uri)
     for each in draft_commands(folder, uri, checked, draft) if draft else _note_commands(folder, uri, checked):
         # With no kind, these also show under the light bulb.
         actions.append(types.CodeAction(f"Checkpoint: {each.title}", _SOURCE if only else None, command=each))
@@ -64,6 +70,8 @@ async def will_rename(ls: Server, params: types.RenameFilesParams) -> types.Work
 
 
 def _note_commands(folder: Folder, uri: str, checked: Checked) -> Iterator[types.Command]:
+    if checked.checkpoint.is_instructions:
+        return
     if checked.checkpoint.found:
         yield command(folder, uri, "Adopt This Note", "adopt")
         yield command(folder, uri, "Ignore This File", "ignore")
@@ -99,6 +107,18 @@ def _fixes(folder: Folder, uri: str, checked: Checked, finding: Finding) -> Iter
             yield types.CodeAction(fix.title, kind, diagnostics, is_preferred=number == 0, edit=edit)
     for each in () if folder.notes.draft_at(uri) else _commands_for(folder, uri, checked, finding):
         yield types.CodeAction(f"Checkpoint: {each.title}", kind, diagnostics, command=each)
+
+
+def _settling(folder: Folder, uri: str, checked: Checked, here: list[Finding]) -> Iterator[types.CodeAction]:
+    """Yield the actions that settle the first doubted line among these findings."""
+    line = next((each for each in review_lines(checked) if any(doubt in here for doubt in each.doubts)), None)
+    if line is None:
+        return
+    titles = {Ruling.DONE: "Done", Ruling.OPEN: "Still Open"} if line.line.is_open else {Ruling.OPEN: "Still True"}
+    diagnostics = [folder.client.diagnostic(checked.checkpoint.source, each, folder.uri_of) for each in line.doubts]
+    for ruling, title in (titles | {Ruling.DROP: "Remove"}).items():
+        settling = command(folder, uri, title, "settle", **{ruling.value: [line.id]})
+        yield types.CodeAction(f"Checkpoint: {title}", types.CodeActionKind.QuickFix, diagnostics, command=settling)
 
 
 def _commands_for(folder: Folder, uri: str, checked: Checked, finding: Finding) -> Iterator[types.Command]:

@@ -15,6 +15,7 @@ from ..note.model import Checkpoint
 from ..note.writer.render import Draft, render
 from ..text.display import printable
 from ..text.source import Span
+from ..workspace.instructions import is_instruction_file
 from ..workspace.workspace import Workspace
 from .server import Server
 
@@ -34,6 +35,8 @@ def completions(ls: Server, params: types.CompletionParams) -> list[types.Comple
     if folder is None:
         return []
     checkpoint = folder.checker.parsed(params.text_document.uri)
+    if is_instruction_file(folder.workspace, checkpoint.path):
+        return []
     source = checkpoint.source
     cursor = ls.client.offset(source, params.position)
     line, column = source.position(cursor)

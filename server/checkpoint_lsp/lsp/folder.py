@@ -119,7 +119,10 @@ class Folder:
             self._relist_files()  # the file may have turned up, or moved, where nothing is watched
 
     def update_watches(self) -> None:
-        paths, cited = {*self.notes.listed, *self.notes.buffers()}, self.notes.cited_to_watch()
+        paths, cited = (
+            {*self.notes.listed, *self.notes.instructions, *self.notes.buffers()},
+            self.notes.cited_to_watch(),
+        )
         files = [self.root / path for path in (*cited, *paths, *CONFIG_FILES, ".gitignore")]
         names = location_folders(self.root, self.workspace.config) | set(map(posixpath.dirname, paths))
         folders = [self.root / name for name in names]
@@ -172,7 +175,7 @@ class Folder:
             self._scanner.wake()
 
     def _recheck_all(self) -> None:
-        self.checker.recheck([*self.notes.documents, *self.notes.listed])
+        self.checker.recheck([*self.notes.documents, *self.notes.listed, *self.notes.instructions])
 
     def _relist_files(self) -> None:
         self._wants_files, self._files_listed_at = True, time.monotonic()

@@ -19,7 +19,7 @@ _EXTENSION_NAMES = {"save": "saveFile", "openDraft": "save"}
 async def code_lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
     found = await ls.checked_at(uri)
-    if found is None:
+    if found is None or found[1].checkpoint.is_instructions:
         return []
     folder, checked = found
     draft = folder.notes.draft_at(uri)

@@ -42,6 +42,7 @@ class Notes:
         self.listed: dict[str, datetime] = {}
         """The time of each note, by path, oldest first."""
         self.latest: str | None = None
+        self.instructions: list[str] = []
         self.documents: dict[str, Document] = {}
         """By URI."""
         self.checks: dict[str, Checked] = {}
@@ -77,8 +78,9 @@ class Notes:
 
     @property
     def with_diagnostics(self) -> list[str]:
-        """The keys whose findings the editor shows: the open documents, and the latest note even while closed."""
-        return list(dict.fromkeys(filter(None, [*self.documents, self.latest_key])))
+        """The keys whose findings the editor shows: the open documents, the latest note and the instruction files."""
+        instructions = [self.open_uri(path) or path for path in self.instructions]
+        return list(dict.fromkeys(filter(None, [*self.documents, self.latest_key, *instructions])))
 
     def due(self) -> Iterator[str]:
         """Yield the dirty keys that something shows, the most urgent first."""
@@ -116,7 +118,8 @@ class Notes:
     def set_list(self, found: NoteList) -> None:
         """Take a new list of notes, and mark those as dirty that are new, have changed, or have become the latest."""
         was_latest, has_same_paths = self.latest, self.listed.keys() == found.times.keys()
-        self.listed, self.latest = found.times, found.latest
+        self.invalidate(set(found.instructions) - set(self.instructions))
+        self.listed, self.latest, self.instructions = found.times, found.latest, found.instructions
         for checkpoint in found.checkpoints:
             path, last = checkpoint.path, self.checks.get(checkpoint.path)
             old = last and (last.checkpoint.source.text, last.checkpoint.found)
@@ -124,7 +127,7 @@ class Notes:
                 self.checks[path] = Checked(checkpoint, now())
                 self.unchecked.add(path)
                 self.invalidate([path])
-        for key in self.checks.keys() - self.listed.keys() - self.documents.keys():
+        for key in self.checks.keys() - self.listed.keys() - self.documents.keys() - set(self.instructions):
             self.forget(key)
         if not has_same_paths:
             self.invalidate(key for key, each in self.checks.items() if each.checkpoint.header.parent)

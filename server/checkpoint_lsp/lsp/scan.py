@@ -11,8 +11,11 @@ from ..git.repository import Git
 from ..note.model import MAX_SIZE, Checkpoint
 from ..text.digest import digest
 from ..workspace.discovery import discover_notes
+from ..workspace.instructions import instruction_files
 from ..workspace.notes import located_paths
 from ..workspace.workspace import Workspace
+
+_MOST_INSTRUCTIONS = 10
 
 
 class NoteList(NamedTuple):
@@ -20,19 +23,27 @@ class NoteList(NamedTuple):
     times: dict[str, datetime]
     """By path, oldest first."""
     latest: str | None
+    instructions: list[str]
+    """The instruction files whose findings are shown even while they are closed."""
 
 
 def list_notes(workspace: Workspace) -> NoteList:
     catalog = Catalog(workspace)
     times, choice = {each.path: catalog.when(each) for each in catalog.checkpoints}, choose_latest(catalog)
-    return NoteList(catalog.checkpoints, times, choice.chosen.checkpoint.path if choice else None)
+    latest = choice.chosen.checkpoint.path if choice else None
+    return NoteList(catalog.checkpoints, times, latest, _instructions(workspace))
 
 
 def fingerprint(workspace: Workspace) -> dict[str, tuple[str, float]]:
     """Return each note's digest and modification time, which show cheaply whether to list the notes again."""
     workspace.index.warm()
     root, paths = workspace.root, [*located_paths(workspace), *discover_notes(workspace), *discover_by_use(workspace)]
+    paths += _instructions(workspace)
     return {path: (digest(read_if_possible(root, path, MAX_SIZE) or b""), modified(root, path)) for path in paths}
+
+
+def _instructions(workspace: Workspace) -> list[str]:
+    return instruction_files(workspace)[:_MOST_INSTRUCTIONS]
 
 
 def branch_refs(git: Git) -> list[str]:

@@ -12,6 +12,7 @@ from ..git.ls_files import Listing
 from ..rules.model import Checked
 from ..store.drafts import record_of
 from ..workspace.discovery import is_note
+from ..workspace.instructions import is_checked_unasked
 from ..workspace.locations import find_root, root_for
 from ..workspace.workspace import Workspace
 from .autosaver import Autosaver
@@ -71,7 +72,7 @@ class Server(LanguageServer):
         return root_for(file, self._opened_roots[nearest] if nearest else None)
 
     def _locate(self, uri: str) -> tuple[Folder, str] | None:
-        """Return the folder and path of a note. No folder is opened for any other file."""
+        """Return the folder and path of a note or an instruction file. No folder is opened for any other file."""
         file = path_of(uri)
         if file is None:
             return None
@@ -80,7 +81,8 @@ class Server(LanguageServer):
         path = workspace.relative(file)
         # Only the list has a note that nothing but its use by conversations shows.
         is_listed = root in self.folders and path in self.folders[root].notes.listed
-        return (self.folder_at(root), path) if path and (is_listed or is_note(workspace, path)) else None
+        is_checked = path and (is_listed or is_note(workspace, path) or is_checked_unasked(workspace, path))
+        return (self.folder_at(root), path) if path and is_checked else None
 
     async def checked_at(self, uri: str) -> tuple[Folder, Checked] | None:
         """Wait for the full check of an open note's current text."""
@@ -89,7 +91,7 @@ class Server(LanguageServer):
         return (folder, checked) if folder and checked else None
 
     def track(self, uri: str) -> None:
-        """Check an open document for as long as it is a checkpoint, a found note or a draft."""
+        """Check an open document for as long as it is a checkpoint, a found note, an instruction file or a draft."""
         file = path_of(uri)
         draft = record_of(file, self.folders) if file else None
         folder, path = (self.folder_at(Path(draft.root)), None) if draft else self._locate(uri) or (None, None)

@@ -53,6 +53,8 @@ class Template(NamedTuple):
     slots: tuple[Slot, ...]
     yaml_keys: dict[Role, str]
     """Empty, unless the template is YAML."""
+    optional_keys: tuple[Role, ...]
+    """Those that are written only when they hold something."""
     marks: tuple[str, ...]
     """Labels by which a file is seen to follow it."""
     required: tuple[str, ...]
@@ -74,6 +76,7 @@ def _template(entry: dict[str, Any]) -> Template:
         field_style=entry.get("field_style", ""),
         slots=tuple(map(_slot, entry.get("sections", ()))),
         yaml_keys={Role(role): key for role, key in entry.get("keys", {}).items()},
+        optional_keys=tuple(map(Role, entry.get("optional_keys", ()))),
         marks=tuple(entry.get("marks", ())),
         required=tuple(entry.get("required", ())),
     )

@@ -81,7 +81,7 @@ _DOUBTED_KEYS = ("words", "time", "base", "carrier", "snapshot")
 
 
 class DoubtedLine(NamedTuple):
-    """When a line that is in doubt was written. See `doubted` in schemas/header.schema.json."""
+    """From when a line counts that was doubted or confirmed. See `doubted` in schemas/header.schema.json."""
 
     words: str
     time: str
@@ -121,6 +121,8 @@ class Header:
     """How the editors' groups are split, as JSON."""
     editors: tuple[Editor, ...] = ()
     doubted: tuple[DoubtedLine, ...] = ()
+    confirmed: tuple[DoubtedLine, ...] = ()
+    """The lines that `settle` has found to hold or has rewritten, each with when that was."""
     files: tuple[Baseline, ...] = ()
     unknown: tuple[tuple[str, object], ...] = ()
     """Keys of a later release, written back as they are."""

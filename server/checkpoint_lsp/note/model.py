@@ -159,6 +159,8 @@ class Checkpoint:
     """None if it is at a configured location, or was named by its path."""
     is_done: bool = False
     is_autosave: bool = False
+    is_instructions: bool = False
+    """Whether it is checked as a file such as `AGENTS.md`: only its claims about the code count."""
     unreadable: str | None = None
     header_problem: Problem | None = None
     date_problem: Problem | None = None
@@ -226,6 +228,13 @@ class Checkpoint:
     @property
     def next_action(self) -> str | None:
         return "\n".join(item.text for item in self.first_step) or None
+
+    @property
+    def plan(self) -> list[str]:
+        """The next action, and the texts of the open steps after it."""
+        later = self.steps[len(self.first_step) :]
+        texts = [step.text for step in later if step.is_listed or step.kind not in (ItemKind.LEAD, ItemKind.CODE)]
+        return [*filter(None, [self.next_action]), *texts]
 
     @property
     def step_sections(self) -> list[Section]:

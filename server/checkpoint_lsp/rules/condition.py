@@ -72,6 +72,8 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
         if evidence.doubt or (evidence.is_file and outcome is Outcome.UNKNOWN):
             name = evidence.path if evidence.is_file else truncate(claim.asserts.path)
             return Freshness.UNKNOWN, f"{name}: {why_unknown(evidence.doubt)}"
+    for change in checked.changes_to_next_action:
+        return Freshness.UNKNOWN, f"{change.name}: a commit has changed it since the next action was written"
     for _, _, changes in checked.verdicts.elsewhere:
         return Freshness.UNKNOWN, f"{changes[0].path}: another work tree has changed it"
     if checked.gap and checked.checkpoint.references and not checked.files:

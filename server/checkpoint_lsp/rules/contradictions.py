@@ -7,17 +7,16 @@ from ..analysis.claims.model import ClaimedState, GitState
 from ..analysis.findings import Finding, Fix, Severity
 from ..analysis.rule import rule
 from ..claims.evidence import DoneSign, GitEvidence, StepEvidence
+from ..note.dialects import Dialect
 from ..note.endings import is_data_file
-from ..note.list_markers import LIST_MARKER
 from ..note.model import Checkpoint
+from ..note.writer.ticking import ways_to_tick
 from ..text.display import plural
 from ..text.redaction import truncate
-from ..text.source import Edit, Span
+from ..text.source import Edit, Span, apply_edits
 from .model import Checked
 from .wording import commit_in_words
 
-_EMPTY_BOX = re.compile(r"\[[^\[\]]{1,12}\](?=\s+$)")
-_BULLET = re.compile(rf"[\s>]*{LIST_MARKER}\s+")
 _GIT_MARKS = {
     ClaimedState.UNCOMMITTED: "committed since",
     ClaimedState.UNPUSHED: "pushed since",
@@ -31,11 +30,12 @@ def maybe_done(checked: Checked) -> Iterator[Finding]:
     """A step or a blocker may have been dealt with since it was written.
 
     The message gives the evidence: a commit whose subject describes it, a file or a name that it would create, a
-    later note that ticks it, or a merge. It is a suspicion, so the next action stays as it is. The fix ticks the
-    step, and `check --fix` never applies it. [What goes false](truth.md) has the details.
+    later note that ticks it, or a merge. It is a suspicion, so the next action stays as it is. `checkpoint settle`
+    ticks the step or records that it is still open, and `check --fix` never does. [What goes false](truth.md) has the
+    details.
     """
     for claim, _, evidence in checked.verdicts.steps:
-        if evidence:
+        if evidence and evidence.sign is not DoneSign.CHANGED_FILE:
             verdict = "may be resolved" if claim.asserts.is_blocker else "may be done"
             mark = f"{verdict}: {evidence.commit.id[:7] if evidence.commit else evidence.name}"
             message = f"This {verdict}: {_sign_in_words(evidence)}."
@@ -118,14 +118,10 @@ def _contradiction(claim: GitState, evidence: GitEvidence) -> str:
 
 
 def _tick(checkpoint: Checkpoint, step: Span) -> tuple[Fix, ...]:
-    """Return the fix that ticks a step: in its box, in a new box if it is a list's item, or else with a mark."""
-    source = checkpoint.source
-    if is_data_file(checkpoint.path):
-        return ()
-    start = source.starts[source.position(step.start)[0]]
-    before = source.text[start : step.start]
-    if box := _EMPTY_BOX.search(before):
-        edit = Edit(Span(*box.span()).shifted(start), "[x]")
-    else:
-        edit = Edit(Span(step.start, step.start), "[x] " if _BULLET.fullmatch(before) else "✅ ")
-    return (Fix("Tick it as done", edit),)
+    """Return the fix that ticks a step, for a client that runs no commands."""
+    item = next(each for each in checkpoint.open_work if each.span == step)
+    is_yaml = is_data_file(checkpoint.path) or checkpoint.dialect is Dialect.TIMELINE
+    edits = next(ways_to_tick(checkpoint, item, is_yaml=is_yaml))
+    span = Span(min(each.span.start for each in edits), max(each.span.end for each in edits))
+    within = [Edit(each.span.shifted(-span.start), each.text) for each in edits]
+    return (Fix("Tick it as done", Edit(span, apply_edits(checkpoint.source[span], within))),)

@@ -31,12 +31,14 @@ RULES = {
 
 _ORDER = {name: number for number, name in enumerate(RULES)}
 _ABOUT_VERDICTS = rules_in(dates, parents, links, staleness, contradictions, overlaps)
+_ABOUT_INSTRUCTIONS = [links.dead_link, contradictions.dead_command, contradictions.dead_symbol]
 
 
 def with_findings(checked: Checked, analysis: Analysis, severity_overrides: Mapping[str, str]) -> Checked:
     """Add all findings, in source order. `severity_overrides` gives rules another severity, or "off"."""
     off = {name for name, severity in severity_overrides.items() if severity == "off"}
-    rules = [] if checked.checkpoint.unreadable else [each for each in _ABOUT_VERDICTS if each.name not in off]
+    possible = _ABOUT_INSTRUCTIONS if checked.checkpoint.is_instructions else _ABOUT_VERDICTS
+    rules = [] if checked.checkpoint.unreadable else [each for each in possible if each.name not in off]
     found, failed = run_rules(rules, checked, checked.checkpoint)
     findings = [
         each._replace(severity=Severity(severity_overrides[each.rule])) if each.rule in severity_overrides else each

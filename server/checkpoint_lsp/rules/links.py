@@ -11,7 +11,7 @@ from ..text.display import plural
 from ..text.redaction import truncate
 from .model import Checked
 from .reference_edits import path_edit
-from .wording import since_baseline, unshared_message
+from .wording import commit_in_words, since_baseline, unshared_message
 
 
 @rule("dead-link", Severity.WARNING, about_staleness=True)
@@ -70,7 +70,10 @@ def _dead_link(checked: Checked, reference: Reference, evidence: FileEvidence) -
     if new_path := evidence.renamed_to:
         fix = Fix(f"Change to {new_path}", FollowRename(evidence.path, new_path))
         return Finding(reference.span, f"{name} was renamed to {new_path}. Update the path.", (fix,))
-    if evidence.target.existed:
+    if checked.checkpoint.is_instructions:
+        by = f" by {commit_in_words(evidence.deleted_by)}" if evidence.deleted_by else ", which is not committed yet"
+        message = f"{name} was deleted{by}. Correct the line or remove it."
+    elif evidence.target.existed:
         when = since_baseline(evidence.basis) if evidence.basis.provenance else "since this was saved"
         message = f"{name} is gone {when}. Check the claim, then refresh."
     elif evidence.similar:

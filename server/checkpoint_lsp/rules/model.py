@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..analysis.findings import Finding, Severity
-from ..claims.evidence import NO_VERDICTS, Verdicts
+from ..claims.evidence import NO_VERDICTS, DoneSign, StepEvidence, Verdicts
 from ..claims.file.evidence import FileVerdict
 from ..note.model import Checkpoint
 
@@ -35,6 +35,13 @@ class Checked:
     def marked(self) -> list[Finding]:
         """The findings that are shown unasked. A found note is the user's own document, so its style is left alone."""
         return [finding for finding in self.findings if finding.is_about_code or not self.checkpoint.found]
+
+    @property
+    def changes_to_next_action(self) -> list[StepEvidence]:
+        """The later commits that changed a file which the next action cites, where nothing says more than that."""
+        first = {step.span for step in self.checkpoint.first_step}
+        found = [each.evidence for each in self.verdicts.steps if each.claim.span in first]
+        return [each for each in found if each and each.sign is DoneSign.CHANGED_FILE]
 
     @property
     def why_unchecked(self) -> str | None:

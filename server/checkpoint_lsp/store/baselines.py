@@ -58,6 +58,8 @@ class NoteRecord(NamedTuple):
     doubted: tuple[DoubtedLine, ...] = ()
     doubted_in: str | None = None
     """The `last_save` of the text in which they were doubted. A later save has the doubts in its header."""
+    confirmed: tuple[DoubtedLine, ...] = ()
+    """Only for a note without a header."""
 
     def to_json(self) -> Json:
         return {
@@ -66,7 +68,9 @@ class NoteRecord(NamedTuple):
             "dropped": [each.to_json() for each in self.dropped],
             "texts": [to_json(each) for each in self.texts],
             "doubted": [each.to_json() for each in self.doubted],
-            **without_nulls({"doubted_in": self.doubted_in}),
+            **without_nulls(
+                {"doubted_in": self.doubted_in, "confirmed": [each.to_json() for each in self.confirmed] or None}
+            ),
         }
 
     @staticmethod
@@ -78,4 +82,5 @@ class NoteRecord(NamedTuple):
             tuple(from_json(SeenText, each) for each in entry.get("texts", ())),
             tuple(map(DoubtedLine.from_json, entry.get("doubted", ()))),
             entry.get("doubted_in"),
+            tuple(map(DoubtedLine.from_json, entry.get("confirmed", ()))),
         )

@@ -32,6 +32,7 @@ class VersionEvent(StrEnum):
     UPDATE = auto()
     NOTE = auto()
     REFRESH = auto()
+    SETTLE = auto()
     FIX = auto()
     AUTOSAVE = auto()
     UNDELETE = auto()

@@ -83,6 +83,13 @@ class Source:
         """Return an edit whose LF line ends become those of this text."""
         return Edit(Span(start, end), text.replace("\n", self.newline))
 
+    def without_lines(self, span: Span) -> Edit:
+        """Return the edit that removes the lines that a span touches, with one line end."""
+        first, last = self.position(span.start)[0], self.position(span.end)[0]
+        if first:
+            return Edit(Span(self.line_span(first - 1).end, self.line_span(last).end), "")
+        return Edit(Span(0, [*self.starts, len(self.text)][last + 1]), "")
+
     def append(self, block: str) -> Edit:
         """Return an edit that adds a block at the end, after a blank line."""
         end = len(self.text)

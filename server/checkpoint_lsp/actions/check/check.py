@@ -10,6 +10,7 @@ from ...clock import now
 from ...note.model import Checkpoint
 from ...rules.engine import with_findings
 from ...rules.model import Checked
+from ...workspace.instructions import as_instructions
 from ...workspace.workspace import Workspace
 
 
@@ -37,6 +38,7 @@ def check_text_only(workspace: Workspace, checkpoint: Checkpoint, why: str) -> C
 
 def check_while_typing(workspace: Workspace, checkpoint: Checkpoint, last: Checked) -> Checked:
     """Check edited text with the last verdicts, which runs no git and reads no file."""
+    checkpoint = as_instructions(checkpoint) if last.checkpoint.is_instructions else checkpoint
     context = CheckContext(workspace, replace(checkpoint, found=last.checkpoint.found), on_disk=False)
     analysis = analyze(context.checkpoint)
     return _with_rules(context, analysis, reuse_verdicts(context, analysis.claims, last.verdicts), last.gap)

@@ -7,7 +7,7 @@ editor or a hook witnessed shows that a line was dropped, and so lets the same l
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ...analysis.line_identity import digests_of_claims, find_line
+from ...analysis.line_identity import digests_of_claims, find_line, still_in
 from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
 from ...claims.file.judge import cited_targets, needs_baseline
@@ -89,6 +89,23 @@ def record_renumbered(workspace: Workspace, fixed: Checkpoint, before: Checked) 
     _keep_copies(workspace, new)
     _update(workspace, fixed.path, lambda old: _adding(old, new, None))
     return record_written(workspace, fixed, lambda _: False)
+
+
+def record_confirmed(
+    workspace: Workspace, checkpoint: Checkpoint, lines: Sequence[DoubtedLine], is_renewed: WasWritten
+) -> None:
+    """Store that lines of a note without a header hold now, with the present state of the files that they cite."""
+    context = CheckContext(workspace, checkpoint)
+    cited, baselines = cited_targets(context, filter(is_renewed, checkpoint.references)), Baselines(context)
+    new = [baselines.as_it_is_now(reference, target) for reference, target in cited if needs_baseline(target)]
+    _keep_copies(workspace, new)
+
+    def add(old: NoteRecord) -> NoteRecord:
+        confirmed = {line.words: line for line in (*still_in(checkpoint, old.confirmed), *lines)}
+        return _adding(old, new, None)._replace(confirmed=tuple(confirmed.values()))
+
+    with workspace.store.lock("sightings.lock"):
+        workspace.store.note_records.put(digest(checkpoint.path), add(workspace.store.note_record(checkpoint.path)))
 
 
 def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> Checked:

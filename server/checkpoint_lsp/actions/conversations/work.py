@@ -24,7 +24,7 @@ from .places import Placed
 
 _MOST_FAILURES = 5
 _SAVES = (VersionEvent.SAVE, VersionEvent.UPDATE)
-_NO_SAVES = (VersionEvent.NOTE, VersionEvent.REFRESH, VersionEvent.FIX)
+_NO_SAVES = (VersionEvent.NOTE, VersionEvent.REFRESH, VersionEvent.SETTLE, VersionEvent.FIX)
 _COMMIT_SECONDS = 120
 """How long a commit may take that its conversation never saw the end of."""
 

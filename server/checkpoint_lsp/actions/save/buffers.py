@@ -6,8 +6,10 @@ from pathlib import Path
 from ...note.model import Checkpoint
 from ...rules.model import Checked
 from ...text.source import Source
+from ...workspace.instructions import is_instruction_file
 from ...workspace.workspace import Workspace
 from ..check.check import check
+from ..check.instructions import check_instructions
 from ..check.record_baselines import check_and_record, new_since, record_written
 from ..history.transaction import collect_garbage_daily
 from ..select.used_notes import with_any_origin
@@ -15,6 +17,8 @@ from ..select.used_notes import with_any_origin
 
 def check_buffer(workspace: Workspace, path: str, text: str | None, replaced: str | None = None) -> Checked:
     """Check a buffer's text, or with None the file. `replaced` is what the file held before the buffer was saved."""
+    if is_instruction_file(workspace, path):
+        return check_instructions(workspace, path, text)
     stored = with_any_origin(workspace, workspace.load(path))
     if text is None:
         return check_and_record(workspace, stored)

@@ -45,7 +45,8 @@ def change_file(
         if text != checked.checkpoint.source.text:
             raise ChangedMeanwhile(path)
         if edits:
-            write_text(workspace, path, encoding.encode(apply_edits(text, edits)), event, loses_words=False)
+            content = encoding.encode(apply_edits(text, edits))
+            write_text(workspace, path, content, event, loses_words=event is VersionEvent.SETTLE)
         return workspace.load(path)
 
 
@@ -56,7 +57,8 @@ def change_for_buffer(workspace: Workspace, checked: Checked, change: Change, ev
     """
     checkpoint = checked.checkpoint
     with transaction(workspace):
-        edits = change(workspace, checked)
+        if not (edits := change(workspace, checked)):
+            return []
         with suppress(NotKept):
             keep_text(workspace, checkpoint.path)
         old = checkpoint.encoding.encode(checkpoint.source.text)

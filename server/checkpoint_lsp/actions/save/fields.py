@@ -9,6 +9,7 @@ from ...errors import UsageError
 from ...fs.content import count_lines, read_content
 from ...note.names import is_autosave_name, is_forbidden, kebab
 from ...note.parser.escape import code_span
+from ...note.parser.numbered_lists import as_items
 from ...note.roles import Role
 from ...note.writer.render import Draft
 from ...text import resources
@@ -16,7 +17,7 @@ from ...text.display import one_line
 from ...text.redaction import redact, redact_command, truncate
 from ...workspace.workspace import Workspace
 
-LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED)
+LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.CONSTRAINTS, Role.QUESTIONS, Role.DECISIONS, Role.TRIED)
 """The roles whose fields are lists. Each is also the name of a field of `Draft`."""
 FAILED_COMMAND = "Last failed command"
 MOST_ITEMS = 20
@@ -30,7 +31,8 @@ def draft_from_json(fields: Any) -> Draft:
     if wrong := resources.violation("draft", given):
         raise UsageError(f"The checkpoint's fields are wrong: {wrong}.")
     values: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in given.items()}
-    return Draft(**values)
+    steps = values.pop("next_action", ())
+    return Draft(**values).with_plan(as_items((steps,) if isinstance(steps, str) else steps))
 
 
 def newly_filled(before: Draft, after: Draft) -> str:
@@ -42,8 +44,11 @@ def newly_filled(before: Draft, after: Draft) -> str:
 
 
 def redacted(draft: Draft) -> Draft:
-    lists: dict[str, Any] = {role: tuple(map(redact, getattr(draft, role))) for role in (*LISTS, Role.FILES)}
-    return replace(draft, task=redact(draft.task), next_action=redact(draft.next_action), **lists)
+    lists: dict[str, Any] = {
+        name: tuple(map(redact, getattr(draft, name))) for name in (*LISTS, "files", "later_steps")
+    }
+    lines: dict[str, Any] = {name: redact(getattr(draft, name)) for name in ("task", "next_action", "now")}
+    return replace(draft, **lines, **lists)
 
 
 def suggested_name(workspace: Workspace, task: str) -> str:

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from ...briefing.conversation_model import ConversationWork, EditState, OpenFailure
+from ...conversations.digest import Digest
 from ...conversations.entries import EntryKind
 from ...errors import CheckpointError
 from ...note.parser.escape import code_span
@@ -64,14 +65,19 @@ def with_fields_of(workspace: Workspace, draft: Draft, work: ConversationWork) -
     others = [each for each in said.messages if each not in said.task[:1] and not each.is_unsure]
     messages = [_message(each.question, each.text) for each in others if each.question or not each.is_short]
     return replace(
-        draft,
+        draft if draft.next_action else draft.with_plan(_plan(said)),
         task=draft.task or truncate(work.task, _LONGEST_FIELD),
-        next_action=draft.next_action or _on_one_line(said.next_step.text if said.next_step else ""),
         progress=draft.progress or tuple(truncate(each.text, _LONGEST_FIELD) for each in done),
         blockers=draft.blockers or tuple(_blocker(each) for each in work.failures if not each.reverted),
         decisions=draft.decisions or (() if draft.task else tuple(messages[-MOST_ITEMS:])),
         files=draft.files or tuple(files[:MOST_ITEMS]),
     )
+
+
+def _plan(said: Digest) -> list[str]:
+    """Return the next step, and if that is a to-do, the other open ones after it."""
+    first, todos = [said.next_step.text] if said.next_step else [], [each.text for each in said.todos]
+    return list(map(_on_one_line, todos[:MOST_ITEMS] if first == todos[:1] else first))
 
 
 def _on_one_line(text: str) -> str:

@@ -30,7 +30,7 @@ from .headers import editable_header, start_update
 from .noted_lines import unsaved_noted_lines
 from .working_notes import fill_from_working_notes
 
-_LISTS = (Role.PROGRESS, Role.BLOCKERS, Role.DECISIONS, Role.TRIED, Role.FILES)
+_LISTS = (*fields.LISTS, Role.FILES)
 
 Buffers = Mapping[str | None, str]
 """The texts of the drafts that are open in the editor, by branch."""
@@ -161,11 +161,14 @@ def _suggested_fields(workspace: Workspace, options: DraftOptions, since: float)
         role.value: tuple(dict.fromkeys(text for each in (notes, said, seen) for text in getattr(each, role)))
         for role in _LISTS
     }
-    return Draft("", notes.task or said.task, notes.next_action or said.next_action, **lists)
+    return Draft(task=notes.task or said.task, **lists).with_plan(notes.texts(Role.NEXT) or said.texts(Role.NEXT))
 
 
 def _with_task_of(draft: Draft, note: Checkpoint) -> Draft:
-    return replace(draft, task=note.task or draft.task, next_action=draft.next_action or note.next_action or "")
+    """Return the draft with the note's task and constraints, and with its plan if the draft has none."""
+    constraints = tuple(dict.fromkeys([*draft.constraints, *note.texts(Role.CONSTRAINTS)[: fields.MOST_ITEMS]]))
+    draft = replace(draft, task=note.task or draft.task, constraints=constraints)
+    return draft if draft.next_action else draft.with_plan(note.plan[: fields.MOST_ITEMS])
 
 
 def _with_fields(workspace: Workspace, continued: Checkpoint, suggested: Draft) -> Checkpoint:
@@ -174,6 +177,6 @@ def _with_fields(workspace: Workspace, continued: Checkpoint, suggested: Draft) 
     cited = {reference.path for reference in checkpoint.references}
     suggested = replace(suggested, task="", files=tuple(path for path in suggested.files if path not in cited))
     with suppress(CheckpointError):
-        update = start_update(workspace, checkpoint).with_draft(fields.redacted(suggested), step_is_ours=False)
+        update = start_update(workspace, checkpoint).with_draft(fields.redacted(suggested))
         checkpoint = update.checkpoint
     return checkpoint

@@ -15,9 +15,9 @@ from ...note.header_records import NO_EDITOR_STATE, EditorState
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
+from ...note.writer.update import count_of_plan
 from ...rules.model import Checked
 from ...store.versions import VersionEvent
-from ...text.digest import digest
 from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import added_to
@@ -32,6 +32,7 @@ from .fields import name_problem, newly_filled, redacted
 from .from_conversation import conversation_to_save, with_fields_of
 from .headers import editable_header, start_update
 from .noted_lines import autosaves_with_unsaved_lines, unsaved_noted_lines
+from .own_steps import as_replacement, steps_digest
 from .save_text import PendingSave, as_new, as_update, save_text
 from .uncommitted_files import uncommitted_remark
 from .validation import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
@@ -169,7 +170,7 @@ def _prepare_whole(workspace: Workspace, request: _SaveRequest, force: bool) -> 
         raise NameTaken(existing)
     checkpoint = workspace.parse(existing or default, request.redacted.text(workspace))
     return as_new(checkpoint, draft.name, request.time, lambda _: True).with_header_fields(
-        step=_step_digest(checkpoint)
+        step=steps_digest(checkpoint.steps)
     )
 
 
@@ -191,21 +192,20 @@ def _merge(workspace: Workspace, request: _SaveRequest, old: Checkpoint, *, is_w
     With `is_whole` they describe all of the present: their blockers replace the old ones, and the lines that they
     repeat get new baselines.
     """
-    header, draft = editable_header(old), redacted(request.draft)
+    editable_header(old)  # refuses a file that can have none, before any other complaint
+    draft = redacted(request.draft)
     update = replace(start_update(workspace, old), dialect=request.dialect)
     if request.dialect in ONE_FILE:
         update = update.with_stamp(request.time, workspace.git.branch)
-    new = update.with_draft(draft, step_is_ours=header.step == _step_digest(old), replaces_blockers=is_whole).checkpoint
+    planned, replaced = as_replacement(draft, old)
+    new = update.with_draft(planned, replaced_steps=replaced, replaces_blockers=is_whole).checkpoint
     restated = workspace.parse(old.path, request.redacted.text(workspace)) if is_whole else None
     pending = as_update(new, old, request.time, added_to(old, restated))
-    if draft.next_action and new.next_action != old.next_action:
-        pending = pending.with_header_fields(step=_step_digest(new))
-    return pending._replace(loses_words=not _item_texts(old) <= _item_texts(new), restated_step=draft.next_action)
-
-
-def _step_digest(checkpoint: Checkpoint) -> str:
-    """Return the digest of the next action, by which a later save knows that nobody has edited it."""
-    return digest(checkpoint.next_action or "")[:8]
+    if [step.text for step in new.steps] != [step.text for step in old.steps]:
+        written = new.steps[: count_of_plan(new, list(dict.fromkeys(planned.texts(Role.NEXT))))]
+        pending = pending.with_header_fields(step=steps_digest(written))
+    loses_words = not _item_texts(old) <= _item_texts(new)
+    return pending._replace(loses_words=loses_words, restated_steps=draft.texts(Role.NEXT))
 
 
 def _item_texts(checkpoint: Checkpoint) -> set[str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ...analysis.line_identity import digest_of_lines
+from ...analysis.line_identity import digest_of_lines, still_in
 from ...errors import UnsavedChanges
 from ...note.dialects import Dialect
 from ...note.header_records import NO_HEADER, EditorState, Header
@@ -36,8 +36,8 @@ class PendingSave(NamedTuple):
     """The checkpoint that the text was made from. The lines that stay keep their baselines and doubts."""
     event: VersionEvent = VersionEvent.SAVE
     loses_words: bool = True
-    restated_step: str = ""
-    """A next action that this save gives again, which ends any doubt about it."""
+    restated_steps: Collection[str] = ()
+    """The steps that this save gives, which ends any doubt about those that the note had."""
     copied_from: Sequence[Checkpoint] = ()
     """Other notes that lines may have been copied from. Such lines keep their baselines too."""
     given: Collection[str] = ()
@@ -78,9 +78,11 @@ def save_text(
     if pending.old:
         doubts = standing_doubts(workspace, record_before_write(workspace, pending.old), checkpoint)
         restated = {
-            digest_of_lines(checkpoint, step.span) for step in checkpoint.steps if step.text == pending.restated_step
+            digest_of_lines(checkpoint, step.span) for step in checkpoint.steps if step.text in pending.restated_steps
         }
         header = replace(header, doubted=tuple(line for line in doubts if line.words not in restated))
+        confirmed = still_in(checkpoint, pending.old.header.confirmed)
+        header = replace(header, confirmed=tuple(line for line in confirmed if line.words not in restated))
     if editor_state.editors:
         header = replace(header, editors=editor_state.editors, layout=editor_state.layout)
     changed = workspace.uncommitted

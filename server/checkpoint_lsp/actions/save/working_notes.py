@@ -48,6 +48,5 @@ def _stated_task(notes: Checkpoint) -> str:
 
 def _fill(draft: Draft, notes: Checkpoint) -> Draft:
     lists: dict[str, Any] = {role: getattr(draft, role) or tuple(notes.texts(role)[:MOST_ITEMS]) for role in LISTS}
-    return replace(
-        draft, task=draft.task or _stated_task(notes), next_action=draft.next_action or notes.next_action or "", **lists
-    )
+    draft = replace(draft, task=draft.task or _stated_task(notes), **lists)
+    return draft if draft.next_action else draft.with_plan(notes.plan[:MOST_ITEMS])

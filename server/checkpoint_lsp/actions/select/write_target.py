@@ -9,6 +9,7 @@ from ...note.model import Checkpoint
 from ...text.redaction import truncate
 from ...workspace.workspace import Workspace
 from .catalog import Catalog
+from .conversations import own_paths
 
 _MOST_LISTED = 10
 
@@ -34,6 +35,18 @@ def only_target(workspace: Workspace, own: Collection[str] = ()) -> Checkpoint |
     if len(targets) > 1:
         raise SeveralTargets(targets)
     return next(iter(targets), None)
+
+
+def only_note(workspace: Workspace, conversation: str | None) -> Checkpoint:
+    """Return the one possible target, or where no checkpoint is one, the only live note. Raises CheckpointError."""
+    if target := only_target(workspace, own_paths(workspace, conversation)):
+        return target
+    notes = [each for each in reversed(Catalog(workspace).notes) if not each.is_done]
+    if len(notes) > 1:
+        raise SeveralTargets(notes)
+    if not (notes and notes[0].found):
+        raise CheckpointError("Nothing was written, because this branch has no checkpoint. Name the note.")
+    return notes[0]
 
 
 def is_of_this_branch(workspace: Workspace, checkpoint: Checkpoint) -> bool:

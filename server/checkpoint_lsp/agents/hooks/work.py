@@ -102,5 +102,5 @@ def _after_tool(event: HookEvent) -> Work:
     needs_store = not event.command or event.is_timed or not event.host.starts_after_compaction
     if event.kind is EventKind.TOOL_FAILED:
         return Work(needs_store)
-    our_call = next((call for call in event.our_calls if call.action != "note"), None)
+    our_call = next((call for call in event.our_calls if call.action in ("save", "restore")), None)
     return Work(needs_store, our_call=our_call, written=event.written_paths)

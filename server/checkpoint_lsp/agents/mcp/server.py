@@ -19,7 +19,8 @@ from .session import RootedServer, host_of
 _INSTRUCTIONS = (
     "Checkpoints record unfinished work. To resume it, or a conversation that was cut off, call checkpoint_restore and "
     "confirm with the user. After compaction, call it if you see no briefing, and carry on. Call checkpoint_save at "
-    "milestones and before stopping, with update for one that exists, and checkpoint_note for one line."
+    "milestones and before stopping, with update for one that exists, and checkpoint_note for one line. "
+    "When a step is finished or a line is false, call checkpoint_settle; checkpoint_review gives the evidence."
 )
 
 
@@ -31,6 +32,8 @@ def serve(root: str | None) -> None:
         ("Restore a checkpoint", tools.checkpoint_restore, False),
         ("Save a checkpoint", tools.checkpoint_save, True),
         ("Add a line to a checkpoint", tools.checkpoint_note, True),
+        ("Review a note's open lines", tools.checkpoint_review, False),
+        ("Settle lines of a note", tools.checkpoint_settle, True),
         ("Accept the changes since a checkpoint", tools.checkpoint_refresh, True),
         ("Check checkpoints", tools.checkpoint_check, False),
         ("List checkpoints", tools.checkpoint_list, False),

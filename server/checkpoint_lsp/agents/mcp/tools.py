@@ -6,11 +6,13 @@ from typing import Annotated, Any
 
 from mcp.server.mcpserver import Resolve
 from mcp.types import CallToolResult, TextContent
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from ... import history_output, output, status_output
 from ...actions.check.changed_files import changed_files
+from ...actions.check.instructions import check_all_instructions, check_instructions
 from ...actions.check.record_baselines import check_and_record
+from ...actions.check.review import review
 from ...actions.lines_of_work.by_name import find_in_a_work_tree, named_or_latest_anywhere
 from ...actions.lines_of_work.gather import lines_of_work
 from ...actions.resume.listing import overview
@@ -21,6 +23,7 @@ from ...actions.save.add_line import add_line
 from ...actions.save.closing import close_notes
 from ...actions.save.fields import draft_from_json
 from ...actions.save.save_fields import NameTaken, save
+from ...actions.save.settle import settle
 from ...actions.save.validation import Refused
 from ...actions.select.catalog import Catalog
 from ...briefing.choice import why_found
@@ -28,14 +31,19 @@ from ...briefing.confirmation import confirmation, note_confirmation
 from ...briefing.diff import diff_text
 from ...briefing.findings import finding_lines
 from ...briefing.model import BriefingOptions, ListedCheckpoint
+from ...briefing.review import review_text, settle_text
 from ...briefing.status_rows import status_text
 from ...errors import CheckpointError, UsageError, describe
+from ...hosts.our_calls import texts_in
 from ...notices import collecting_notices
 from ...rules.condition import status_of
+from ...rules.decisions import decisions_from
 from ...rules.model import Checked
 from ...store.marks import take_caller
+from ...text.display import plural
 from ...text.format_time import age
 from ...text.redaction import redact_data, sanitize, truncate
+from ...workspace.instructions import is_instruction_file
 from ...workspace.workspace import Workspace
 from .session import workspace_opener
 
@@ -45,6 +53,18 @@ Named = Annotated[str | int, Field(description="Its name, path or number.")]
 Name = Annotated[
     str | int | None, Field(description="A checkpoint's name, path or number, or BRANCH:NAME. The latest if left out.")
 ]
+OneOfSeveral = Annotated[str | int | None, Field(description="Its name, path or number. Needed if there are several.")]
+Rewording = Annotated[
+    dict[str, str],
+    WithJsonSchema(
+        {
+            "type": "object",
+            "properties": {"line": {"type": "string"}, "text": {"type": "string"}},
+            "required": ["line", "text"],
+        }
+    ),
+]
+"""Its schema is written out, since not every host follows a `$ref`."""
 
 _LONGEST_DIFF = 30_000
 _NONE = "There are no checkpoints."
@@ -72,9 +92,15 @@ def checkpoint_save(
     ] = "",
     task: Annotated[str | None, Field(description="The task, in one line. A new checkpoint needs it.")] = None,
     next_action: Annotated[
-        str | None,
-        Field(description="The very next step, which can be started without asking. A new checkpoint needs it."),
+        str | list[str] | None,
+        Field(
+            description="The very next step, which can be started without asking, or a plan's steps in their order. "
+            "A new checkpoint needs it."
+        ),
     ] = None,
+    now: Annotated[str | None, Field(description="The work that is under way.")] = None,
+    constraints: Annotated[list[str] | None, Field(description="What the user demanded or forbade.")] = None,
+    questions: Annotated[list[str] | None, Field(description="What is still to be answered.")] = None,
     progress: Annotated[list[str] | None, Field(description="Results that can be checked. Cite `path:10-20`.")] = None,
     blockers: Annotated[list[str] | None, Field(description="What is in the way, with the error.")] = None,
     decisions: Annotated[list[str] | None, Field(description="Each with its reason.")] = None,
@@ -92,16 +118,12 @@ def checkpoint_save(
     ] = None,
 ) -> CallToolResult:
     """Save the state of unfinished work. An incomplete one is refused, with findings that say what to fix."""
-    lists = {"progress": progress, "blockers": blockers, "decisions": decisions, "tried": tried, "files": files}
-    draft = draft_from_json({"name": name, "task": task, "next_action": next_action, "parent": parent, **lists})
-    given = [
-        name,
-        task or "",
-        next_action or "",
-        parent or "",
-        conversation or "",
-        *(text for each in lists.values() for text in each or ()),
-    ]
+    fields = {
+        "name": name, "task": task, "next_action": next_action, "now": now, "parent": parent, "progress": progress,
+        "blockers": blockers, "constraints": constraints, "questions": questions, "decisions": decisions,
+        "tried": tried, "files": files,
+    }  # fmt: skip
+    draft, given = draft_from_json(fields), texts_in([*fields.values(), conversation])
     checked, remarks = save(
         open_workspace(),
         draft,
@@ -117,13 +139,36 @@ def checkpoint_save(
 def checkpoint_note(
     open_workspace: WorkspaceOpener,
     text: Annotated[str, Field(description="One line, such as a finding or a result.")],
-    name: Annotated[
-        str | int | None, Field(description="Its name, path or number. Needed if there are several.")
-    ] = None,
+    name: OneOfSeveral = None,
 ) -> CallToolResult:
     """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
     checked = add_line(open_workspace(), text, _text(name), conversation=None if name else take_caller([text]))
     return _saved(checked, note_confirmation(checked.checkpoint))
+
+
+def checkpoint_review(open_workspace: WorkspaceOpener, name: Name = None) -> CallToolResult:
+    """List a note's open steps, blockers, questions and doubted lines, each with the commits that may bear on it."""
+    workspace, checkpoint = named_or_latest_anywhere(Catalog(open_workspace()), _text(name))
+    result = review(workspace, check_and_record(workspace, checkpoint))
+    return _result(review_text(result), output.review(result))
+
+
+def checkpoint_settle(
+    open_workspace: WorkspaceOpener,
+    name: OneOfSeveral = None,
+    done: Annotated[list[str] | None, Field(description="Finished steps, blockers or questions, to tick.")] = None,
+    open: Annotated[list[str] | None, Field(description="Lines that still hold at this commit.")] = None,
+    drop: Annotated[list[str] | None, Field(description="Lines to remove.")] = None,
+    replace: Annotated[list[Rewording] | None, Field(description="Lines to give new words.")] = None,
+) -> CallToolResult:
+    """Tick, confirm, remove or reword lines of a note, all or none. Give each by its id, or by words only it has."""
+    decisions = decisions_from(
+        done, open, drop, [(each.get("line", ""), each.get("text", "")) for each in replace or ()]
+    )
+    caller = None if name else take_caller(texts_in([done, open, drop]))
+    checked, settled = settle(open_workspace(), decisions, _text(name), conversation=caller)
+    message = settle_text(checked, settled)
+    return _result(message, {"version": 1, "message": message, "checkpoint": output.checkpoint(checked)})
 
 
 def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallToolResult:
@@ -145,14 +190,20 @@ def checkpoint_check(
     open_workspace: WorkspaceOpener,
     name: Annotated[str | int | None, Field(description="A name, path or number. All if left out.")] = None,
 ) -> CallToolResult:
-    """Check checkpoints against the rules and the present code."""
-    catalog, lines, rows = Catalog(open_workspace()), [], []
-    named = [find_in_a_work_tree(catalog, str(name))] if name else []
-    for workspace, checkpoint in named or [(catalog.workspace, each) for each in catalog.checkpoints]:
-        checked = check_and_record(workspace, checkpoint)
-        lines += [f"{checkpoint.path} is {status_of(checked)}.", *finding_lines(checked)]
-        rows.append(output.checkpoint(checked))
-    return _result("\n".join(lines) or _NONE, output.listing(rows))
+    """Check checkpoints, and instruction files such as AGENTS.md, against the rules and the present code."""
+    catalog = Catalog(open_workspace())
+    workspace = catalog.workspace
+    if not name:
+        checks = [
+            *(check_and_record(workspace, each) for each in catalog.checkpoints),
+            *check_all_instructions(workspace),
+        ]
+    elif (path := workspace.relative(workspace.root / str(name))) and is_instruction_file(workspace, path):
+        checks = [check_instructions(workspace, path)]
+    else:
+        checks = [check_and_record(*find_in_a_work_tree(catalog, str(name)))]
+    lines = [line for checked in checks for line in (_verdict(checked), *finding_lines(checked))]
+    return _result("\n".join(lines) or _NONE, output.checks(checks))
 
 
 def checkpoint_list(open_workspace: WorkspaceOpener) -> CallToolResult:
@@ -191,6 +242,12 @@ def checkpoint_done(
 
 def _text(name: str | int | None) -> str | None:
     return None if name is None else str(name)
+
+
+def _verdict(checked: Checked) -> str:
+    if checked.checkpoint.is_instructions:
+        return f"{checked.checkpoint.path} is an instruction file, with {plural(len(checked.findings), 'finding')}."
+    return f"{checked.checkpoint.path} is {status_of(checked)}."
 
 
 def _saved(checked: Checked, *lines: str) -> CallToolResult:

@@ -10,6 +10,8 @@ from .symbols import MOST_SYMBOLS, symbol_claims
 
 def extract_claims(checkpoint: Checkpoint) -> Claims:
     """Return the note's claims, up to the limit of each kind."""
+    if checkpoint.is_instructions:
+        return Claims(commands=tuple(command_claims(checkpoint)), symbols=tuple(symbol_claims(checkpoint)))
     branch, parent = checkpoint.branch, checkpoint.header.parent
     return Claims(
         branch=(Claim(checkpoint.branch_span or checkpoint.title, branch),) if branch else (),

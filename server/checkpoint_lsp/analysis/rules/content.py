@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...note.dialects import DONE_CELL, Dialect
+from ...note.language.done_markers import is_ticked
 from ...note.model import Checkpoint, Item, ItemKind
 from ...note.roles import Role
 from ...text import resources
@@ -139,7 +140,9 @@ def unconfirmed_items(checkpoint: Checkpoint) -> list[Item]:
     if checkpoint.is_done or "UNCONFIRMED" not in checkpoint.source.text:
         return []
     known = [section for section in checkpoint.sections if section.role]
-    return [item for section in known for item in section.items if _UNCONFIRMED.search(item.text)]
+    return [
+        item for section in known for item in section.items if _UNCONFIRMED.search(item.text) and not is_ticked(item)
+    ]
 
 
 def _lacks_reason(text: str) -> bool:

@@ -89,6 +89,10 @@ class Baselines:
                 return stored._replace(witnessed=earlier.witnessed, commit=earlier.commit, time=earlier.time)
         return stored
 
+    def as_it_is_now(self, reference: Reference, target: Target) -> StoredBaseline:
+        """Return the baseline to store for a line that someone has just confirmed."""
+        return self._from_work_tree(reference, target, witnessed=True)
+
     def renumbered(self, reference: Reference, basis: Basis) -> StoredBaseline | None:
         """Return the baseline to store for a range that a fix has renumbered. It is as strong as the one before."""
         if basis.baseline is None or basis.provenance in (Provenance.SAVED, Provenance.REFRESHED):

@@ -3,6 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ...note.commit import Commit
 from ...note.header_records import Baseline
 from ...note.reference import LineRange, Reference
 from ...note.target import Presence, Target, WhyUnchecked
@@ -108,6 +109,8 @@ class FileEvidence(NamedTuple):
     similar: tuple[str, ...] = ()
     unshared: Unshared | None = None
     """Set if the file is missing or different only because the saved work never arrived."""
+    deleted_by: Commit | None = None
+    """Known only for an instruction file."""
 
     @property
     def path(self) -> str:

@@ -15,7 +15,19 @@ from .interval import changes_since
 MOST_FILES = 300
 
 _LEAST_AROUND = 5
-_NOT_CODE = (*PROSE_ENDINGS, ".rst", ".log", ".jsonl", ".lock", ".map", ".min.js")
+_NOT_CODE = (
+    *PROSE_ENDINGS,
+    ".rst",
+    ".mdc",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".log",
+    ".jsonl",
+    ".lock",
+    ".map",
+    ".min.js",
+)
 
 
 def vanished(context: CheckContext, names: Collection[str], commit: str) -> dict[str, str]:
@@ -105,7 +117,12 @@ def _is_binary(context: CheckContext, where: Searched | str, path: str) -> bool:
     return b"\0" in (content or b"")
 
 
+def is_code(path: str) -> bool:
+    """Whether names are searched for in a file. Prose is left out, since it goes on naming what is long gone."""
+    return not path.lower().endswith((*_NOT_CODE, "/"))
+
+
 def _code(context: CheckContext, paths: list[str], most: int | None = MOST_FILES) -> list[str]:
-    """Return the paths that hold code. Prose is left out, since it goes on naming what is long gone."""
-    code = (path for path in paths if not path.lower().endswith((*_NOT_CODE, "/")) and path != context.checkpoint.path)
+    """Return the first of the paths that hold code."""
+    code = (path for path in paths if is_code(path) and path != context.checkpoint.path)
     return list(dict.fromkeys(code))[:most]

@@ -7,6 +7,7 @@ from ...fs.read import modified, read_if_possible
 from ...note.commit import Commit
 from ...note.header_records import DoubtedLine
 from ...note.model import Checkpoint
+from ...store.baselines import NoteRecord
 from ...store.snapshots import get_snapshot
 from ...text.digest import digest
 from ...text.source import Span
@@ -51,8 +52,12 @@ class NoteHistory:
         return self._starts[lines]
 
     def earlier_doubt(self, span: Span) -> DoubtedLine | None:
-        """Return the record of these lines, if they were in doubt before the note last changed."""
+        """Return the record of these lines, if they were in doubt before the note last changed, or were confirmed."""
         return self._doubted.get(digest_of_lines(self._checkpoint, span)) if self._doubted else None
+
+    def is_confirmed(self, span: Span) -> bool:
+        """Whether someone has said with `settle` that these lines hold."""
+        return bool(self._confirmed) and digest_of_lines(self._checkpoint, span) in self._confirmed
 
     def as_doubted(self, span: Span) -> DoubtedLine:
         """Return the record that keeps these lines as old as they are, whatever else is written into the note."""
@@ -108,9 +113,18 @@ class NoteHistory:
 
     @cached_property
     def _doubted(self) -> dict[str, DoubtedLine]:
-        header, stored = self._checkpoint.header, self._workspace.store.note_record(self._checkpoint.path)
+        header, stored = self._checkpoint.header, self._record
         seen_here = stored.doubted if stored.doubted_in == self._checkpoint.last_save else ()
-        return {line.words: line for line in (*seen_here, *header.doubted)}
+        return {line.words: line for line in (*seen_here, *header.doubted)} | self._confirmed
+
+    @cached_property
+    def _confirmed(self) -> dict[str, DoubtedLine]:
+        lines = sorted([*self._record.confirmed, *self._checkpoint.header.confirmed], key=lambda each: float(each.time))
+        return {line.words: line for line in lines}
+
+    @cached_property
+    def _record(self) -> NoteRecord:
+        return self._workspace.store.note_record(self._checkpoint.path)
 
     @property
     def _snapshot_name(self) -> str | None:

@@ -17,20 +17,24 @@ from ...workspace.resolve import Resolver
 from ..branch import merge_of_note
 from ..context import CheckContext
 from ..evidence import DoneSign, StepEvidence
+from ..file.evidence import FileVerdict
 from ..merges import merge_of_request
 from ..model import Outcome, Verdict
 from ..past.names import appeared
+from .cited_files import change_to_cited_file
 from .later_notes import FinishedItems, finished_later
 from .subjects import Timing, closeness, names_to_build
 
 
 def judge_steps(
-    context: CheckContext, claims: Sequence[Claim[OpenStep]]
+    context: CheckContext, claims: Sequence[Claim[OpenStep]], files: Sequence[FileVerdict]
 ) -> Iterator[Verdict[OpenStep, StepEvidence | None]]:
     """Look for a sign that each step has been done."""
     search = _Search(context, claims)
     for claim in claims:
-        evidence = search.sign_of(claim) if context.past.has_history else None
+        evidence = None
+        if context.past.has_history:
+            evidence = search.sign_of(claim) or change_to_cited_file(context, claim.span, files)
         yield Verdict(claim, Outcome.CHANGED if evidence else Outcome.UNKNOWN, evidence)
 
 

@@ -1,6 +1,7 @@
 """The words by which a step and a commit's subject are compared."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ...text.lazy_regex import lazy_pattern
 _LONGEST = 400
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = lazy_pattern(rf"[^\W\d_{_CJK}]{{2,}}")
+_WORD_OR_HUMP = lazy_pattern(rf"[A-Z]{{2,30}}(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]{{2,30}}")
 _CJK_RUN = lazy_pattern("[\u3400-\u9fff]+|[\u30a0-\u30ff]+|[\uac00-\ud7af]+")
 _NOISE = lazy_pattern(
     r"\w+://\S+|(?<![\w.-])(?:[\w.@~\[\]-]+/){2,}|\b(?:src|lib|app|docs?|tests?)/|(?<=\w)\.[a-z]{1,4}\b"
@@ -40,6 +42,22 @@ def terms_of(text: str) -> Terms:
     common = stems & _listed("common")
     distinctive = frozenset(stems - common | _cjk_words(plain))
     return Terms(distinctive, frozenset(common), _labels(text), distinctive | common)
+
+
+class Vocabulary:
+    """The terms of some texts, and a quick search for them in texts of any length, such as patches."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._terms = frozenset(terms)
+        self._unspaced = [term for term in self._terms if _CJK_RUN.match(term)]
+        self._by_word: dict[str, str] = {}
+
+    def found_in(self, text: str) -> frozenset[str]:
+        """Return the terms that a text has."""
+        words = set(_WORD_OR_HUMP.findall(text))
+        self._by_word |= {word: _stem(normalize_words(word)) for word in words if word not in self._by_word}
+        unspaced = [] if text.isascii() else [term for term in self._unspaced if term in text]
+        return self._terms.intersection([*map(self._by_word.__getitem__, words), *unspaced])
 
 
 def words_sharing(text: str, stems: frozenset[str]) -> int:

@@ -40,6 +40,8 @@ COMMANDS = {
     "replay": "reading:replay",
     "diff": "changes:diff",
     "refresh": "changes:refresh",
+    "review": "review:review",
+    "settle": "review:settle",
     "showCommit": "changes:show_commit",
     "done": "lifecycle:done",
     "unarchive": "lifecycle:unarchive",

@@ -16,7 +16,10 @@ class SaveArguments(NamedTuple):
     update: bool = False
     dialect: str | None = None
     task: str | None = None
-    next_action: str | None = None
+    next_action: str | Sequence[str] | None = None
+    now: str | None = None
+    constraints: Sequence[str] | None = None
+    questions: Sequence[str] | None = None
     progress: Sequence[str] | None = None
     blockers: Sequence[str] | None = None
     decisions: Sequence[str] | None = None
@@ -105,6 +108,21 @@ class ReplayArguments(NamedTuple):
 class DiffArguments(NamedTuple):
     uri: str | None = None
     name: str | None = None
+
+
+class ReviewArguments(NamedTuple):
+    uri: str | None = None
+    name: str | None = None
+
+
+class SettleArguments(NamedTuple):
+    uri: str | None = None
+    name: str | None = None
+    unsaved: Sequence[str] | None = None
+    done: Sequence[str] | None = None
+    open: Sequence[str] | None = None
+    drop: Sequence[str] | None = None
+    replace: Sequence[Json] | None = None
 
 
 class RefreshArguments(NamedTuple):

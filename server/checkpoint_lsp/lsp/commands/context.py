@@ -130,20 +130,23 @@ class CommandContext:
         path = path or (await asyncio.to_thread(named_or_latest, Catalog(self.workspace), name)).path
         return await asyncio.to_thread(check_buffer, self.workspace, path, self.folder.notes.buffers().get(path))
 
-    async def apply(self, checked: Checked, change: Change, event: VersionEvent, unsaved: Sequence[str] | None) -> None:
-        """Edit the buffer if the checkpoint is open and the client can, and else the file."""
+    async def apply(self, checked: Checked, change: Change, event: VersionEvent, unsaved: Sequence[str] | None) -> bool:
+        """Edit the buffer if the checkpoint is open and the client can, and else the file. Say if the text changed."""
         path, source, client = checked.checkpoint.path, checked.checkpoint.source, self.server.client
         if not client.applies_edits and path in self.unsaved(unsaved):
             raise UnsavedChanges(path)
         if not client.applies_edits or path not in self.folder.notes.buffers():
-            await asyncio.to_thread(change_file, self.workspace, checked, change, event)
-            return
+            changed = await asyncio.to_thread(change_file, self.workspace, checked, change, event)
+            return changed.source.text != source.text
         edits = await asyncio.to_thread(change_for_buffer, self.workspace, checked, change, event)
+        if not edits:
+            return False
         if self.folder.notes.buffers().get(path) != source.text:
             raise ChangedMeanwhile(path)
         edit = types.WorkspaceEdit(changes={self.folder.uri_of(path): client.edits(source, edits)})
         if not (await self.server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))).applied:
             raise ChangedMeanwhile(path)
+        return True
 
     async def finish(self, message: str, written: str | None = None) -> Json:
         """End a command that writes, and return its `message` and the version that would `undo` it.

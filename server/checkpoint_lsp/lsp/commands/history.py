@@ -37,6 +37,7 @@ _TITLES = {
     VersionEvent.UPDATE: "Updated",
     VersionEvent.NOTE: "Added a note",
     VersionEvent.REFRESH: "Refreshed",
+    VersionEvent.SETTLE: "Settled",
     VersionEvent.FIX: "Fixed",
     VersionEvent.AUTOSAVE: "Autosaved",
     VersionEvent.UNDELETE: "Brought back",

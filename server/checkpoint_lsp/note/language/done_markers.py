@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ...text.lazy_regex import lazy_pattern
+from ...text.source import Span
 from ..model import Item
 from ..roles import Role
 from .headings import role_of
@@ -36,6 +37,15 @@ def is_ticked(item: Item) -> bool:
     if any(map(is_unfinished, statuses)):
         return False
     return any(map(is_finished_status, statuses)) or _is_marked(item.text)
+
+
+def unfinished_remark(text: str) -> Span | None:
+    """Return where a remark at either end of a one-line text says that work is left, as "(3/10)" does."""
+    for remark in filter(None, (_OPENING_WORD.match(text), _CLOSING_WORD.search(text))):
+        if is_unfinished(words := _last_group(remark)):
+            start = remark.start(remark.lastindex or 0) + len(words) - len(words.lstrip())
+            return Span(start, start + len(words.strip()))
+    return None
 
 
 def is_struck_out(label: str) -> bool:

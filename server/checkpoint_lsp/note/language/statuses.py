@@ -8,8 +8,9 @@ from .keywords import keywords_in, normalize_words
 from .phrases import mentions, month_names, phrases
 
 TICKS = "✅✔✓☑"
+OPEN_MARKS = "❌✗✘⬜☐⏳🚧🔄🟡"
 
-_OPEN_SIGNS = lazy_pattern("[❌✗✘⬜☐⏳🚧🔄🟡]")
+_OPEN_SIGNS = lazy_pattern(f"[{OPEN_MARKS}]")
 _REMARK_START = lazy_pattern(r"[(（,，.;:—–]| - | (?:in|on|by|at) ")
 _SHARE = lazy_pattern(
     r"(?<![\w.])(?P<percent>\d{1,3}(?:[.,]\d+)?) ?[%％]|(?<=[^\x00-\x7f])(?P<glued>\d{1,2}) ?[%％]|"

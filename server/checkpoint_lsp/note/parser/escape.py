@@ -11,6 +11,7 @@ from ..language.headings import role_of_label
 from ..list_markers import CJK_NUMBER, NUMBER
 from ..roles import Synonyms
 from .markdown_lines import LineKind, inline, parse_line
+from .numbered_lists import numbered_list
 
 _REFERENCE = lazy_pattern(r"&(?:#(\d{1,7})|(lt));")
 _UNWRITABLE = lazy_pattern(r"&(?=#\d|lt;)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
@@ -20,7 +21,18 @@ _MARKUP = lazy_pattern(r"([\\`*_\[\]<>#|&!~$])")
 
 
 def escape_block(text: str, synonyms: Synonyms = ()) -> list[str]:
-    """Return the lines that stand for `text` in a paragraph or list item."""
+    """Return the lines that stand for `text` in a paragraph or list item. A numbered list under its lead stays one."""
+    lead, items = numbered_list(text)
+    if not (lead and items):
+        return _escape_lines(text, synonyms)
+    lines = _escape_lines(lead, synonyms)
+    for number, item in enumerate(items, 1):
+        marker, (first, *rest) = f"{number}. ", _escape_lines(item, synonyms)
+        lines += [marker + first, *(" " * len(marker) + line for line in rest)]
+    return lines
+
+
+def _escape_lines(text: str, synonyms: Synonyms) -> list[str]:
     joined = re.sub(r"(?<=\n)\n|\n(?=\s*\n)", "&#10;", _UNWRITABLE.sub(_reference, text))
     return [_escape_start(_escape_tags(line), synonyms) for line in joined.split("\n")]
 

@@ -22,7 +22,8 @@ MAX_HEADER = 512 * 1024
 
 _OURS = re.compile(rf"(?:^|(?<=[\r\n])){KEY} *:[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+")
 _NUMBERS = frozenset({"format", "line", "column", "group", "tab", "size", "copies"})
-_TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in ("editors", "doubted", "files", "unknown"))
+_LIST_FIELDS = ("editors", "doubted", "confirmed", "files")
+_TEXT_FIELDS = tuple(f.name for f in fields(Header) if f.name not in (*_LIST_FIELDS, "unknown"))
 
 
 class FrontMatter(NamedTuple):
@@ -131,11 +132,12 @@ def _read_header(block: str) -> Header | Problem:
 
 
 def _from_json(value: dict[str, Any]) -> Header:
-    known = (*_TEXT_FIELDS, "format", "editors", "doubted", "files")
+    known = (*_TEXT_FIELDS, "format", *_LIST_FIELDS)
     return Header(
         **{name: value.get(name) for name in _TEXT_FIELDS},
         editors=tuple(map(Editor.from_json, value.get("editors", ()))),
         doubted=tuple(map(DoubtedLine.from_json, value.get("doubted", ()))),
+        confirmed=tuple(map(DoubtedLine.from_json, value.get("confirmed", ()))),
         files=tuple(map(Baseline.from_json, value.get("files", ()))),
         unknown=tuple((name, item) for name, item in value.items() if name not in known),
     )
@@ -162,6 +164,7 @@ def _render(header: Header) -> str:
     value |= dict(header.unknown)
     value["editors"] = [editor.to_json() for editor in header.editors]
     value["doubted"] = [line.to_json() for line in header.doubted]
+    value["confirmed"] = [line.to_json() for line in header.confirmed]
     # A name that is not UTF-8 cannot be written so that it reads back as the same file.
     value["files"] = [baseline.to_json() for baseline in header.files if well_formed(baseline.path) == baseline.path]
     present: dict[str, object] = {KEY: {name: item for name, item in value.items() if item}}

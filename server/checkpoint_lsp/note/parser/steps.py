@@ -60,7 +60,7 @@ def current_steps(present: Sequence[Outline], older: Sequence[Outline], synonyms
 
 def unlabelled_steps(source: Source, items: Sequence[Item], synonyms: Synonyms) -> tuple[Item, ...]:
     """Return the open steps among items that stand under no label. A block of code counts only if it is a prompt."""
-    steps = tuple(_open_items(items))
+    steps = tuple(open_items(items))
     if any(step.is_listed for step in steps[:2]):
         return steps
     return from_prompt(source, steps, synonyms) if opening_prompt(source, steps, synonyms) else ()
@@ -71,7 +71,7 @@ def from_prompt(source: Source, steps: tuple[Item, ...], synonyms: Synonyms) -> 
     if not (prompt := opening_prompt(source, steps, synonyms)):
         return steps
     items = sorted((item for section in prompt.outline.sections for item in section.items), key=_start)
-    inner = current_steps([prompt.outline], [], synonyms) or _with_introduction(tuple(_open_items(items)))
+    inner = current_steps([prompt.outline], [], synonyms) or _with_introduction(tuple(open_items(items)))
     return (*steps[: prompt.start], *inner, *steps[prompt.end :]) if inner else steps
 
 
@@ -84,7 +84,7 @@ def open_work(present: Sequence[Outline], steps: Sequence[Item]) -> tuple[Item, 
     for part in present:
         for section in part.sections:
             if section.role in _OPEN_WORK and not (is_struck_out(section.label) or _is_aside(section)):
-                items += _open_items(section.items)
+                items += open_items(section.items)
             else:
                 items += [
                     item for item in section.items if _says_not_started(item.text, item.cells) and not is_ticked(item)
@@ -120,7 +120,7 @@ def _named_steps(outline: Outline, synonyms: Synonyms) -> tuple[Item, ...]:
     in_order = sorted(sections, key=_start)
     for section in sections:
         items = _under_title(outline, section) if outline.is_title(section) else _own_and_inner(section, in_order)
-        if not is_struck_out(section.label) and (steps := tuple(_open_items(items))):
+        if not is_struck_out(section.label) and (steps := tuple(open_items(items))):
             return steps[1:] if _only_reports(steps) else _with_introduction(steps)
     step = None if sections else _step_in_sentence(outline, synonyms)
     return (step,) if step and not is_ticked(step) else ()
@@ -180,7 +180,7 @@ def _implied_steps(outline: Outline) -> tuple[Item, ...]:
     statuses = [status for status in _statuses(outline) if is_open_status(status.text)]
     for phase in _phases(outline) if statuses else ():
         if _within(phase.span, statuses):
-            return tuple(_open_items(phase.items)) or (Item(phase.label, phase.label_span),)
+            return tuple(open_items(phase.items)) or (Item(phase.label, phase.label_span),)
     return ()
 
 
@@ -216,18 +216,23 @@ def _newest_first(sections: list[OpenSection]) -> list[OpenSection]:
     return [section for _, section in sorted(dated, key=lambda pair: pair[0], reverse=True)]
 
 
-def _open_items(items: Sequence[Item], *, under_ticked: bool = False) -> Iterator[Item]:
+def open_items(items: Sequence[Item], *, under_ticked: bool = False) -> Iterator[Item]:
     """Yield the items that are not finished. Under a ticked item, only what has an empty box of its own is open."""
     for item, under in _with_children(items):
         is_done = is_ticked(item) or any(map(states_finished, under[:8]))
         if is_done or (under_ticked and item.checked is None) or item.text.startswith(_OPTIONAL_BOX):
-            yield from _open_items(under, under_ticked=True)
+            yield from open_items(under, under_ticked=True)
             continue
-        open_under = list(_open_items(under))
+        open_under = list(open_items(under))
         leads_nowhere = item.kind is ItemKind.LEAD and under and not open_under
         if item.is_filled and not leads_nowhere and not _FOLD_TAG.match(item.text):
             yield item
         yield from open_under
+
+
+def items_under(items: Sequence[Item], parent: Item) -> tuple[Item, ...]:
+    """Return those of a section's items that stand under one of them."""
+    return tuple(next(_with_children(items[items.index(parent) :]))[1])
 
 
 def _with_children(items: Sequence[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:

@@ -67,25 +67,25 @@ class Insertions:
         """Return the edit that removes an item. Its lines go too, unless a label or a comment shares them."""
         source, (start, end) = self._source, item.span
         line = source.position(start)[0]
-        if line == source.position(section.label_span.start)[0]:
+        if section.label and line == source.position(section.label_span.start)[0]:
             return source.edit(start, end, '"None"' if self.is_yaml(section) else "None")
         if "<!--" in source.text[source.starts[line] : source.line_end(end)]:
             return source.edit(start, end, "")
-        return source.edit(source.line_span(line - 1).end, source.line_end(end), "")
+        return source.without_lines(item.span)
 
-    def ahead_of(self, section: Section, steps: Sequence[Item], text: str) -> Alternatives:
-        """Yield the ways to add a step before the others. No line is renumbered, so the step before "1." is "0."."""
+    def ahead_of(self, section: Section, steps: Sequence[Item], texts: list[str]) -> Alternatives:
+        """Yield the ways to add steps before the others. No line is renumbered, so the step before "1." is "0."."""
         if self.is_yaml(section):
-            yield from self._in_sequence(steps[0], [text], ahead=True)
+            yield from self._in_sequence(steps[0], texts, ahead=True)
             return
         start = self._source.starts[self._source.position(steps[0].span.start)[0]]
         if start <= section.label_span.start:
             return
-        marker = self._marker(steps[0], -1, with_box=True)
-        if marker:
-            yield [self._source.edit(start, start, "\n".join(self._listed([text], [marker])) + "\n")]
+        markers = [self._marker(steps[0], step, with_box=True) for step in range(-len(texts), 0)]
+        if all(markers):
+            yield [self._source.edit(start, start, "\n".join(self._listed(texts, markers)) + "\n")]
         under_label = self._source.line_end(section.label_span.end)
-        yield self._after(under_label, [*list_lines([text], self._synonyms, indent=self._indent_under(section)), ""])
+        yield self._after(under_label, [*list_lines(texts, self._synonyms, indent=self._indent_under(section)), ""])
 
     def at_end_of(self, section: Section, slot: Slot, texts: list[str]) -> Alternatives:
         """Yield the ways to append texts to a section."""
@@ -139,9 +139,12 @@ class Insertions:
                 level = "".join(takewhile("#".__eq__, source.lines[line]))
                 block = "\n".join([f"{level} {slot.title}", *body])
                 yield [source.edit(source.starts[line], source.starts[line], block + "\n\n")]
-        for label in same_role[:1]:
+        for label in same_role[:1] if len(texts) == 1 else ():
             start = source.starts[source.position(label.span.start)[0]]
             yield [source.edit(start, start, f"**{slot.title}:** {escape_inline(texts[0])}\n\n")]
+        for label in same_role[:1]:
+            start = source.starts[source.position(label.span.start)[0]]
+            yield [source.edit(start, start, "\n".join([f"**{slot.title}:**", *body, "", ""]))]
 
     def near_top(self, line: str) -> Alternatives:
         """Yield the ways to add a field's line: under the title, or else as the first of the text."""

@@ -1,6 +1,7 @@
 """A draft to the text of a new file, in any template."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ...text.format_time import timestamp
@@ -8,6 +9,7 @@ from ..dialects import DONE_CELL, TEMPLATES, Dialect, Slot, Style, Template
 from ..language.keywords import normalize_label
 from ..language.phrases import is_bare_none
 from ..parser.escape import code_span, escape_block, escape_cell, escape_inline
+from ..parser.numbered_lists import as_items
 from ..roles import Role, Synonyms
 
 
@@ -26,19 +28,33 @@ class Draft:
     parent: str | None = None
     context: tuple[str, ...] = ()
     """Facts to list beside the files."""
+    later_steps: tuple[str, ...] = ()
+    """The rest of the plan, after the next action."""
+    constraints: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    now: str = ""
+    """The work that is under way."""
+
+    def with_plan(self, steps: Sequence[str]) -> "Draft":
+        """Return the draft with these steps, of which the first is its next action."""
+        return replace(self, next_action=next(iter(steps), ""), later_steps=tuple(steps[1:]))
 
     def texts(self, role: Role) -> list[str]:
         """Return its texts for the section with that role, without blank ones."""
+        if role is Role.TASK:
+            return list(filter(None, [self.task.strip()]))
         by_role = {
-            Role.TASK: (self.task,),
-            Role.NEXT: (self.next_action,),
+            Role.NEXT: (self.next_action, *self.later_steps),
+            Role.NOW: (self.now,),
+            Role.CONSTRAINTS: self.constraints,
+            Role.QUESTIONS: self.questions,
             Role.PROGRESS: self.progress,
-            Role.BLOCKERS: [each for each in self.blockers if not is_bare_none(each)] or self.blockers,
+            Role.BLOCKERS: tuple(each for each in self.blockers if not is_bare_none(each)) or self.blockers,
             Role.DECISIONS: self.decisions,
             Role.TRIED: self.tried,
             Role.FILES: (*map(code_span, self.files), *self.context),
         }
-        return [text.strip() for text in by_role.get(role, ()) if text.strip()]
+        return as_items(by_role.get(role, ()))
 
 
 def render(
@@ -50,16 +66,16 @@ def render(
     *,
     as_form: bool = False,
 ) -> str:
-    """Return the text of a new note. `as_form` also writes the optional sections that are empty."""
+    """Return the text of a new note. `as_form` also writes the empty optional sections, other than "Now"."""
     template = TEMPLATES[dialect]
     if template.title is None:
-        return _render_yaml(draft, template.yaml_keys, now)
+        return _render_yaml(draft, template, now, as_form=as_form)
     values = field_values(draft, now, branch)
     fields = [field_line(template, role, values[role]) for role in template.fields if role in values]
     blocks = ["# " + template.title.format(name=escape_inline(draft.name)), "\n".join(fields)]
     for slot in template.slots:
         texts = draft.texts(slot.role)
-        if texts or as_form or not slot.optional:
+        if texts or not slot.optional or (as_form and slot.role is not Role.NOW):
             blocks.append(section_text(slot, texts, synonyms))
     return "\n\n".join(blocks) + "\n"
 
@@ -97,7 +113,7 @@ def list_lines(texts: list[str], synonyms: Synonyms, style: Style = Style.BULLET
     for number, text in enumerate(texts, 1):
         first, *rest = escape_block(text, synonyms)
         marker = "- "
-        if style is Style.NUMBERED:
+        if style is Style.NUMBERED or (style is Style.PARAGRAPH and len(texts) > 1):
             marker = f"{number}. "
         elif style is Style.PARAGRAPH and not rest:
             marker = ""
@@ -113,9 +129,10 @@ def table_row(columns: list[str], text: str) -> str:
     return "| " + " | ".join(cells) + " |"
 
 
-def _render_yaml(draft: Draft, keys: dict[Role, str], now: datetime) -> str:
+def _render_yaml(draft: Draft, template: Template, now: datetime, *, as_form: bool) -> str:
     from ..parser.yaml_text import quote
 
+    keys = template.yaml_keys
     lines = [
         "checkpoint:",
         f"  {keys[Role.CREATED]}: {quote(now.isoformat(timespec='seconds'))}",
@@ -127,6 +144,7 @@ def _render_yaml(draft: Draft, keys: dict[Role, str], now: datetime) -> str:
             lines.append(f"    {key}: {quote(draft.task.strip())}")
         elif role not in (Role.CREATED, Role.SUMMARY):
             texts = [*draft.files, *draft.context] if role is Role.FILES else draft.texts(role)
-            lines.append(f"    {key}:" if texts else f"    {key}: []")
+            if texts or role not in template.optional_keys or (as_form and role is not Role.NOW):
+                lines.append(f"    {key}:" if texts else f"    {key}: []")
             lines += [f"      - {quote(text)}" for text in texts]
     return "```yaml\n" + "\n".join(lines) + "\n```\n"
