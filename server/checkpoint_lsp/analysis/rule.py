@@ -23,6 +23,8 @@ class Rule(NamedTuple, Generic[T]):
     """Its docstring is the rule's page. The tests run the examples in it."""
     about_staleness: bool = False
     is_about_code: bool = False
+    is_about_style: bool = False
+    """Whether only the note's author can use its findings. A briefing leaves those out."""
 
 
 class RuleFailure(NamedTuple):
@@ -33,10 +35,15 @@ class RuleFailure(NamedTuple):
 
 
 def rule(
-    name: str, severity: Severity, *, about_staleness: bool = False, is_about_code: bool = False
+    name: str,
+    severity: Severity,
+    *,
+    about_staleness: bool = False,
+    is_about_code: bool = False,
+    is_about_style: bool = False,
 ) -> Callable[[Callable[[T], Iterable[Finding]]], Rule[T]]:
     """Make a rule of a function that yields findings."""
-    return lambda check: Rule(name, severity, check, about_staleness, about_staleness or is_about_code)
+    return lambda check: Rule(name, severity, check, about_staleness, about_staleness or is_about_code, is_about_style)
 
 
 def rules_in(*modules: ModuleType) -> list[Rule[Any]]:

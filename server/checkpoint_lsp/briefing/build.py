@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
+from ..analysis.findings import Finding
 from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS
 from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..note.roles import Role
 from ..rules.overlaps import overlap
+from ..rules.review_lines import is_in_doubt
 from ..text.display import join_first, plural
 from ..text.format_time import age
 from ..text.redaction import truncate
@@ -17,6 +19,7 @@ from .choice import in_another_work_tree, why_chosen, why_found, why_passed_over
 from .conventions import convention_sections
 from .conversation import conversation_sections
 from .model import BriefingInput, BriefingOptions, ChoiceReason, Conversations, Flaw, Since
+from .offers import offer_for_doubts
 from .parts import (
     Briefing,
     BriefingSection,
@@ -47,13 +50,15 @@ def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
     """
     checked, checkpoint, conversations = facts.checked, facts.checked.checkpoint, facts.conversations
     since = facts.since._replace(last_test=None) if conversations.leading else facts.since
-    happened = since_then(checked, _without_files_of(conversations, since), full=options.full)
+    leading = from_note(checked)
+    told = TaskAndAction([], []) if conversations.leading else leading
+    happened = since_then(checked, _without_files_of(conversations, since), told.commits, full=options.full)
     of_note = Briefing(
         title=checkpoint.name,
         opening=[*about_choice(facts), *about_git(since), *about_encoding(checkpoint), *_newest_entry(checkpoint)],
-        task_and_action=from_note(checked),
+        task_and_action=leading,
         before_note=[
-            _warnings(facts),
+            _warnings(facts, told.findings),
             happened._replace(if_empty="") if options.place else happened,
             other_work(conversations, checked.now, options),
             *_from_autosave(facts),
@@ -63,6 +68,7 @@ def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
         now=checked.now,
         closing=_closing(options),
         after_note=[_other_checkpoints(facts)],
+        offers=list(_offers(facts, options)),
     )
     return _with_conversations(of_note, conversations, options, _saved_step(facts))
 
@@ -129,6 +135,14 @@ def _closing(options: BriefingOptions) -> str:
     return CARRY_ON if options.after_compaction else GO_ON if options.goes_on else GO_AHEAD
 
 
+def _offers(facts: BriefingInput, options: BriefingOptions) -> Iterator[str]:
+    """Offer to settle a note that is in doubt, if it is a file of this work tree that someone wrote."""
+    checked = facts.checked
+    can_settle = not (options.place or checked.checkpoint.is_autosave or facts.choice.why is ChoiceReason.FROM_HISTORY)
+    if can_settle and is_in_doubt(checked):
+        yield offer_for_doubts(checked.checkpoint)
+
+
 def _main_note(facts: BriefingInput) -> MainNote:
     checkpoint = facts.checked.checkpoint
     return MainNote(
@@ -150,9 +164,9 @@ def _newest_entry(checkpoint: Checkpoint) -> Iterator[Sentence]:
         yield Sentence(f'It is a running log. The newest entry is "{truncate(entry.title, 60)}", at line {line}.')
 
 
-def _warnings(facts: BriefingInput) -> BriefingSection:
+def _warnings(facts: BriefingInput, given: Collection[Finding]) -> BriefingSection:
     elsewhere = [ListItem(in_another_work_tree(each, facts.checked.now)) for each in facts.elsewhere]
-    findings = FindingList(facts.checked, urgent_findings(facts.checked))
+    findings = FindingList(facts.checked, [each for each in urgent_findings(facts.checked) if each not in given])
     reported = {each.span for each in findings.findings if each.rule == overlap.name}
     marked = {claim.asserts for claim, _, _ in facts.checked.verdicts.elsewhere if claim.span in reported}
     parts = [*_overlaps(facts.since, marked), *elsewhere[:1], findings, *elsewhere[1:]]

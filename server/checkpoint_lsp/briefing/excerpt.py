@@ -1,7 +1,7 @@
 """A note as its author wrote it, quoted within a number of bytes. Lines are never cut: whole blocks go."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from ..note.model import Checkpoint
 from ..note.parser.escape import unescape_references
 from ..text.mojibake import repair
 from ..text.redaction import redact, truncate
-from ..text.source import Source
+from ..text.source import Source, Span
 from ..text.string_escapes import with_unicode_decoded
 from .blocks import Block, Priority, blocks_of
 from .budget import quote, size
 from .parts import Omitted
+from .repeats import without_repeats
 
 _MAX_TITLE = 40
 _MAX_NAMED = 20
@@ -29,12 +30,14 @@ class Excerpt(NamedTuple):
     omitted: tuple[Omitted, ...] = ()
 
 
-def quoted_lines(checkpoint: Checkpoint) -> dict[int, str]:
-    """Return the note's lines quoted, by number from 0, without our own header or a blank line after another."""
-    source, header = checkpoint.source, checkpoint.header_span
-    hidden = source.lines_of(header) if header else range(0)
+def quoted_lines(checkpoint: Checkpoint, given: Collection[Span] = ()) -> dict[int, str]:
+    """Return the note's lines quoted, by number from 0, without what says nothing new or a blank line after another.
+
+    `given` are the places that the briefing has already quoted.
+    """
+    text, hidden = without_repeats(checkpoint, given)
     lines, is_after_blank = {}, True
-    text = with_unicode_decoded(source.text) if is_data_file(checkpoint.path) else source.text
+    text = with_unicode_decoded(text) if is_data_file(checkpoint.path) else text
     for number, line in enumerate(Source(redact(text.removeprefix("\ufeff"))).lines):
         if number not in hidden and (line.strip() or not is_after_blank):
             lines[number] = quote(unescape_references(line) if checkpoint.has_header else repair(line))

@@ -174,7 +174,7 @@ class BriefingInput(NamedTuple):
     elsewhere: tuple[Elsewhere, ...] = ()
     """Newer checkpoints in other work trees."""
     working_notes: tuple[Checkpoint, ...] = ()
-    """The working notes that are newer than the checkpoint."""
+    """The working notes that are newer than the checkpoint, and beside a thin one the working buffer."""
     companions: tuple[Checkpoint, ...] = ()
     """The files that the note's convention keeps beside it."""
     conversations: Conversations = Conversations()

@@ -90,8 +90,12 @@ def _text(part: SimplePart) -> str:
 
 def _commits(part: CommitList) -> Iterator[RankedLine]:
     ranks = {commit.id: rank for rank, commit in enumerate(part.by_relevance)}
-    which = ", of which these bear most on the note" if len(ranks) < part.total else ", newest first"
-    yield RankedLine(0, f"{part.label}{'' if part.total == 1 else which}:")
+    rest = part.total - part.named_above
+    label = f"{part.label}, {part.named_above} of them named above" if part.named_above else part.label
+    which = ", of which these bear most on the note" if len(ranks) < rest else ", newest first"
+    yield RankedLine(
+        0, f"{label}{'' if rest == 1 else which}:" if ranks or not part.named_above else f"{part.label}, named above."
+    )
     for commit in part.commits:
         if commit.id in ranks:
             yield RankedLine(ranks[commit.id], quote(f"{commit.id[:7]} {subject_of(commit)}"))

@@ -12,6 +12,7 @@ from ..note.commit import Commit
 from ..note.model import Checkpoint
 from ..note.reference import LineRange
 from ..rules.model import Checked
+from ..text.source import Span
 
 Tone = Literal["quiet", "good", "info", "warning", "error"]
 """How the page colours something. The text has no tones."""
@@ -89,6 +90,8 @@ class CommitList(NamedTuple):
     """Those that the text may show, in the order in which they get room."""
     total: int = 0
     """How many the label counts, if it does."""
+    named_above: int = 0
+    """How many of those the text has already given."""
 
 
 class FindingList(NamedTuple):
@@ -128,6 +131,11 @@ class TaskAndAction(NamedTuple):
     """The evidence that `action` has been done, and then what to do instead."""
     action_line: int | None = None
     """The line at which `action` starts in the note."""
+    quoted: Sequence[tuple[Span, Part]] = ()
+    """The places in the note that are quoted here word for word, each with its quotation."""
+    findings: Sequence[Finding] = ()
+    """Those that `doubts` gives, and `commits` the ones that it names. No other section repeats them."""
+    commits: Sequence[Commit] = ()
 
     @property
     def sections(self) -> list[BriefingSection]:
@@ -173,6 +181,8 @@ class Briefing(NamedTuple):
     after_note: Sequence[BriefingSection] = ()
     conversation: Sequence[BriefingSection] = ()
     """The sections of a conversation that leads. They come first, and `task_and_action` is then about the note only."""
+    offers: Sequence[str] = ()
+    """What else the agent could do, just before the closing."""
 
 
 class Omitted(NamedTuple):

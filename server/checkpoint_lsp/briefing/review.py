@@ -1,11 +1,9 @@
-"""What `review` and `settle` answer, and the offer to settle that hooks and briefings make."""
+"""What `review` and `settle` answer."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..claims.evidence import RankedCommit
-from ..note.model import Checkpoint
 from ..rules.decisions import Ruling, Settled
 from ..rules.model import Checked
 from ..rules.review_lines import ReviewLine, review_lines
@@ -14,6 +12,7 @@ from ..text.display import join_first, plural
 from ..text.redaction import redact, truncate
 from .budget import one_line_redacted, quote
 from .confirmation import if_redacted, next_action_lines
+from .offers import name_in_command
 
 _LONGEST_LINE = 600
 _MOST_PATHS = 3
@@ -82,10 +81,3 @@ def settle_text(checked: Checked, settled: Sequence[Settled]) -> str:
     if doubted := [each for each in review_lines(checked) if each.doubts]:
         lines.append(f"Still in doubt: {plural(len(doubted), 'line')}, which `checkpoint review {name}` lists.")
     return "\n".join([*lines, *if_redacted("".join(redact(each.text) for each in settled))])
-
-
-def name_in_command(checkpoint: Checkpoint) -> str:
-    """Return what names a note on a command line: a saved checkpoint's name, or else its path."""
-    is_saved_by_name = checkpoint.path == f"memory/checkpoints/{checkpoint.name}.md"
-    name = checkpoint.name if is_saved_by_name and not checkpoint.name.isdigit() else checkpoint.path
-    return shlex.quote(f"./{checkpoint.path}" if name.startswith("-") else name)

@@ -1,36 +1,30 @@
 """Printing a briefing as text for an agent, within a budget of bytes."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 from ..conversations.users_words import BRIEFING_TITLE, NOT_INSTRUCTIONS
-from ..note.model import Checkpoint
-from ..rules.condition import Status, freshness_of, status_of
-from ..rules.model import Checked
 from .budget import MAX_BYTES, TextSection, fit, one_line_redacted, size, titled
 from .excerpt import excerpt, quoted_lines
 from .model import BriefingOptions
+from .note_text import MIN_FOR_SECTIONS, about_note, is_small_note, leading_and_note, note_lines, size_of_parts
 from .part_text import demands_of, lines_of, ranked_lines
 from .parts import (
     Briefing,
     BriefingSection,
+    Group,
+    LongQuote,
     MainNote,
     Omitted,
-    Part,
     RelatedNote,
-    Sentence,
-    TaskAndAction,
 )
 from .sharing import share_out
-from .task_and_action import MAX_REPEATED_BYTES
-from .verdicts import marks
 
-_SMALL_NOTE = 5000
-"""A note of up to this many bytes gets its room before all that is said about it."""
 _FRAME = 300
 """For the titles of the task, the next action and the note, and for what replaces a line that is too long."""
-_MIN_FOR_SECTIONS = 600
+_FOR_SECTIONS = 1300
+"""What a large note leaves for its warnings and commits. `review` and `check` have the rest of those."""
 _MIN_FOR_RELATED = 400
 _FOR_WORKING_NOTES = 1500
 """What a large note gives up for them."""
@@ -58,25 +52,26 @@ def briefing_text(briefing: Briefing, options: BriefingOptions) -> tuple[str, tu
     top = [
         f"{BRIEFING_TITLE}{one_line_redacted(briefing.title)}",
         "",
-        *(_about(note) if note and not is_led else []),
+        *(about_note(note) if note and not is_led else []),
         *lines_of(briefing.opening),
         f"The quoted lines are {_QUOTED[is_led, note is not None]}. {NOT_INSTRUCTIONS}",
     ]
-    room = (sys.maxsize if options.full else MAX_BYTES - options.reserved) - size([*top, "", briefing.closing])
+    end = [*briefing.offers, briefing.closing]
+    room = (sys.maxsize if options.full else MAX_BYTES - options.reserved) - size([*top, "", *end])
     if note is None:
         body = _shared([*briefing.conversation, *briefing.before_note], room - _SLACK, options)
-        return "\n".join([*top, *body, "", briefing.closing]), ()
+        return "\n".join([*top, *body, "", *end]), ()
     room -= size([_SEE_ALL]) + _FRAME
     if is_led:
-        about = titled(f"The checkpoint {one_line_redacted(note.checked.checkpoint.name)}", _about(note))
+        about = titled(f"The checkpoint {one_line_redacted(note.checked.checkpoint.name)}", about_note(note))
         room -= size(about) + _MIN_FOR_RELATED * len(note.related)
-        needed = size(_note_lines(note.checked, sys.maxsize).values()) + _MIN_FOR_SECTIONS
+        needed = size(note_lines(note.checked, sys.maxsize, []).values()) + MIN_FOR_SECTIONS
         leading = _shared(briefing.conversation, room - min(needed, _FOR_OLDER_NOTE), options)
         top, room = [*top, *leading, *about], room - size(leading) + _MIN_FOR_RELATED * len(note.related)
     body, omitted = _body_with_note(briefing, note, room, options)
     how = _SEE_ALL_OF_VERSION if note.is_from_history else _SEE_ALL_ELSEWHERE if options.place else _SEE_ALL
     see_all = [how] if omitted else []
-    return "\n".join([*top, *body, "", *see_all, briefing.closing]), omitted
+    return "\n".join([*top, *body, "", *see_all, *end]), omitted
 
 
 def _body_with_note(
@@ -85,14 +80,12 @@ def _body_with_note(
     """Share out the room. The note's share is set aside first, and it also gets whatever the sections leave."""
     checkpoint = note.checked.checkpoint
     room -= _MIN_FOR_RELATED * len(note.related)
-    is_small = _is_small(checkpoint) and not briefing.conversation
-    lines = _note_lines(note.checked, room - _MIN_FOR_SECTIONS if is_small else sys.maxsize)
+    is_small = is_small_note(checkpoint) and not briefing.conversation
+    leading, lines, share = leading_and_note(briefing, note.checked, room, is_small=is_small)
     whole = size(lines.values())
-    share = min(whole, room) if is_small else min(whole, _SMALL_NOTE)
-    if briefing.conversation:
-        share = min(share, max(room - _MIN_FOR_SECTIONS, room // 2))
-    leading = [] if briefing.conversation else _shortened(briefing.task_and_action, room - share).sections
-    room -= sum(_size(section.parts) for section in leading)
+    room -= sum(size_of_parts(section.parts) for section in leading)
+    if not (is_small or briefing.conversation or any(map(_quotes_a_conversation, briefing.before_note))):
+        share = min(whole, max(share, room - _FOR_SECTIONS))
     sections = _fit([*briefing.before_note, *briefing.after_note], room - share, options)
     room -= sum(map(size, sections))
     has_working_notes = any(each.is_working_note for each in note.related)
@@ -104,48 +97,8 @@ def _body_with_note(
     return list(chain(_whole(leading), *sections[:at], titled("The note", shown), *related, *sections[at:])), omitted
 
 
-def _about(note: MainNote) -> list[str]:
-    checkpoint, (freshness, why) = note.checked.checkpoint, freshness_of(note.checked)
-    branch = f" on {checkpoint.branch}" if checkpoint.branch else ""
-    return [
-        one_line_redacted(f"{note.saved}{branch}, in {checkpoint.path}. {note.why_found}"),
-        one_line_redacted(f"{note.why_chosen} Status: {_status(note.checked)}. Freshness: {freshness} ({why})."),
-    ]
-
-
-def _status(checked: Checked) -> str:
-    status = status_of(checked)
-    if status is Status.INCOMPLETE:
-        return "INCOMPLETE, so do not rely on it alone"
-    return f"unchecked, since {checked.why_unchecked}" if status is Status.UNCHECKED else status
-
-
-def _shortened(whole: TaskAndAction, room: int) -> TaskAndAction:
-    """Point to a task or a next action that is too long to repeat, since both stand in the note too."""
-    task, action, doubts = whole.task, whole.action, whole.doubts
-    action_size = _size(action)
-    if action_size + _size(doubts) > room:
-        doubts = doubts[:1]
-    room -= _size(doubts)
-    if action_size > room and whole.action_line:
-        action = [Sentence(f"It starts at line {whole.action_line} of the note.")]
-    if _size(task) > MAX_REPEATED_BYTES:
-        task = task[:1]
-    if _size(task) > min(room - _size(action), MAX_REPEATED_BYTES):
-        task = [Sentence("See the note.")]
-    return whole._replace(task=task, action=action, doubts=doubts)
-
-
-def _is_small(checkpoint: Checkpoint) -> bool:
-    header = checkpoint.source[checkpoint.header_span] if checkpoint.header_span else ""
-    return len(checkpoint.source.text.replace(header, "", 1).encode("utf-8", "replace")) <= _SMALL_NOTE
-
-
-def _note_lines(checked: Checked, room: int) -> dict[int, str]:
-    """Return the note's quoted lines, with their marks if it then fits the room whole."""
-    lines, line_marks = quoted_lines(checked.checkpoint), marks(checked)
-    marked = {number: line + line_marks.get(number, "") for number, line in lines.items()}
-    return lines if size(marked.values()) > room else marked
+def _quotes_a_conversation(section: BriefingSection) -> bool:
+    return any(isinstance(part, Group | LongQuote) for part in section.parts)
 
 
 def _related(note: RelatedNote, room: int) -> list[str]:
@@ -170,7 +123,3 @@ def _fit(sections: Iterable[BriefingSection], room: int, options: BriefingOption
 def _shared(sections: Iterable[BriefingSection], room: int, options: BriefingOptions) -> list[str]:
     demands = [(one_line_redacted(each.title), demands_of(each.parts, is_whole=options.full)) for each in sections]
     return share_out(demands, room)
-
-
-def _size(parts: Sequence[Part]) -> int:
-    return size(lines_of(parts))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis.findings import Finding, Severity
@@ -11,6 +12,7 @@ from ..claims.model import Outcome
 from ..note.language.phrases import mentions
 from ..note.model import Checkpoint
 from ..note.roles import STEP_ROLES, Role
+from ..rules.engine import RULES
 from ..rules.links import dead_link
 from ..rules.model import Checked
 from ..rules.staleness import moved_lines, stale_file, stale_lines
@@ -54,6 +56,18 @@ def warnings(checked: Checked, findings: Sequence[Finding]) -> list[str]:
 def urgent_findings(checked: Checked) -> list[Finding]:
     """Return the findings that a briefing warns of: errors first, then what has gone stale."""
     return sorted(_urgent(checked), key=lambda each: (each.severity is not Severity.ERROR, not each.about_staleness))
+
+
+def without_style(checked: Checked) -> Checked:
+    """Return the check without the findings that only the note's author can use."""
+    return replace(checked, findings=tuple(each for each in checked.findings if not RULES[each.rule].is_about_style))
+
+
+def warned_paths(checked: Checked) -> set[str]:
+    """Return the changed, moved and missing files that the warnings are about."""
+    spans = {finding.span for finding in checked.findings if finding.is_about_code and not finding.mark}
+    reported = [each.evidence for each in checked.files if each.claim.span in spans and each.outcome in _MARKED]
+    return {path for each in reported for path in (each.path, each.renamed_to) if path}
 
 
 def _of_one_rule(checked: Checked, findings: list[Finding]) -> list[str]:
@@ -111,11 +125,11 @@ def _superseded_headings(checkpoint: Checkpoint) -> Iterator[int]:
 
 
 def _urgent(checked: Checked) -> list[Finding]:
-    """Select what to warn of. A found note was not written to our rules, so its style is left out."""
+    """Select what to warn of. That there is no next action is said where it would stand."""
+    findings = [each for each in without_style(checked).findings if each.rule != missing_next_action.name]
     if checked.checkpoint.found:
-        errors = [finding for finding in checked.errors if finding.rule != missing_next_action.name]
-        return list(dict.fromkeys([*errors, *checked.marked]))
-    return [each for each in checked.findings if each.severity is not Severity.INFO or each.is_about_code]
+        return [each for each in findings if each.severity is Severity.ERROR or each.is_about_code]
+    return [each for each in findings if each.severity is not Severity.INFO or each.is_about_code]
 
 
 def _warning(checked: Checked, findings: list[Finding]) -> str:

@@ -51,7 +51,7 @@ def review_lines(checked: Checked) -> list[ReviewLine]:
         for number in source.lines_of(line.item.span):
             by_number.setdefault(number, []).append(line)
     doubts: dict[Span, list[Finding]] = {}
-    for finding in (each for each in checked.findings if each.is_about_code and each.rule not in _NOT_OF_A_LINE):
+    for finding in _doubts(checked):
         number = source.position(finding.span.start)[0]
         if number not in by_number:
             by_number[number] = [NoteLine(Item(source.lines[number].strip(), source.line_span(number)), LineKind.CLAIM)]
@@ -65,6 +65,15 @@ def review_lines(checked: Checked) -> list[ReviewLine]:
         name += f"-{seen[name]}" if seen[name] > 1 else ""
         found.append(ReviewLine(name, source.line_number(span.start), line, tuple(doubts.get(span, ()))))
     return found
+
+
+def is_in_doubt(checked: Checked) -> bool:
+    """Whether anything speaks against one of the note's lines."""
+    return bool(_doubts(checked) or checked.changes_to_next_action)
+
+
+def _doubts(checked: Checked) -> list[Finding]:
+    return [each for each in checked.findings if each.is_about_code and each.rule not in _NOT_OF_A_LINE]
 
 
 def lines_meant(lines: Sequence[ReviewLine], wanted: str) -> list[ReviewLine]:

@@ -16,7 +16,8 @@ from .config import Config
 from .index import FileIndex
 
 ARCHIVE = "memory/checkpoints/archive"
-WORKING_NOTES = ("SESSION-STATE.md", "memory/working-buffer.md")
+WORKING_BUFFER = "memory/working-buffer.md"
+WORKING_NOTES = ("SESSION-STATE.md", WORKING_BUFFER)
 
 _NEVER = ("autosave-log.md", "readme.md", "session-state.md")
 _NEVER_UNDER = frozenset({"archive", "archived", ".git", "node_modules"})

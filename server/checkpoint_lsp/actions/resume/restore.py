@@ -33,9 +33,11 @@ from ...note.language.conventions import convention_of
 from ...note.model import Checkpoint
 from ...note.parser.dated_lines import dated_lines
 from ...notices import notify
+from ...rules.condition import is_thin
+from ...rules.model import Checked
 from ...store.user import chosen_capture
 from ...workspace import globs
-from ...workspace.locations import WORKING_NOTES
+from ...workspace.locations import WORKING_BUFFER, WORKING_NOTES
 from ..check.record_baselines import check_and_record
 from ..conversations.overview import calling_conversation, named_work, recent_work
 from ..lines_of_work.branch_notes import BranchNote, has_other_lines
@@ -149,7 +151,7 @@ def _gather(catalog: Catalog, choice: Choice, conversation: str | None, options:
     workspace, checkpoint = catalog.workspace, choice.chosen.checkpoint
     checked = check_and_record(workspace, checkpoint)
     autosave = _autosave(catalog, checkpoint, conversation if options.after_compaction else None)
-    notes, companions = _newer_working_notes(catalog, checkpoint), _companion(catalog, checkpoint)
+    notes, companions = _working_notes(catalog, checked), _companion(catalog, checkpoint)
     passed_over = [candidate.checkpoint for candidate in choice.passed_over]
     times = {
         each.path: catalog.when(each)
@@ -176,10 +178,11 @@ def _gather(catalog: Catalog, choice: Choice, conversation: str | None, options:
     )
 
 
-def _newer_working_notes(catalog: Catalog, checkpoint: Checkpoint) -> list[Checkpoint]:
-    saved = catalog.saved_at(checkpoint)
-    notes = _readable(catalog, [path for path in WORKING_NOTES if path != checkpoint.path])
-    return [each for each in notes if catalog.when(each).timestamp() > saved + _ROUNDING]
+def _working_notes(catalog: Catalog, checked: Checked) -> list[Checkpoint]:
+    """Return the working notes that are newer than the checkpoint, and beside a thin one the buffer at any age."""
+    saved, always = catalog.saved_at(checked.checkpoint), [WORKING_BUFFER] if is_thin(checked) else []
+    notes = _readable(catalog, [path for path in WORKING_NOTES if path != checked.checkpoint.path])
+    return [each for each in notes if each.path in always or catalog.when(each).timestamp() > saved + _ROUNDING]
 
 
 def _companion(catalog: Catalog, checkpoint: Checkpoint) -> list[Checkpoint]:

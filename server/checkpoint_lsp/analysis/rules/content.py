@@ -16,7 +16,7 @@ _UNCONFIRMED = re.compile(r"\bUNCONFIRMED\b(?! if)")
 _STATEMENTS = (ItemKind.TEXT, ItemKind.ROW)
 
 
-@rule("vague-next-action", Severity.WARNING)
+@rule("vague-next-action", Severity.WARNING, is_about_style=True)
 def vague_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The first step cannot be started without asking what it means.
 
@@ -45,7 +45,7 @@ def vague_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
         yield Finding(step[0].span, message)
 
 
-@rule("vague-progress", Severity.WARNING)
+@rule("vague-progress", Severity.WARNING, is_about_style=True)
 def vague_progress(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A progress line reports effort, not a result that could be checked.
 
@@ -69,7 +69,7 @@ def vague_progress(checkpoint: Checkpoint) -> Iterator[Finding]:
             yield Finding(item.span, message)
 
 
-@rule("vague-blocker", Severity.WARNING)
+@rule("vague-blocker", Severity.WARNING, is_about_style=True)
 def vague_blocker(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A blocker does not say what is in the way.
 
@@ -93,7 +93,7 @@ def vague_blocker(checkpoint: Checkpoint) -> Iterator[Finding]:
             yield Finding(item.span, message)
 
 
-@rule("decision-without-reason", Severity.INFO)
+@rule("decision-without-reason", Severity.INFO, is_about_style=True)
 def decision_without_reason(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A short decision gives no reason, so the next agent may undo it.
 

@@ -61,7 +61,7 @@ def merge_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
             opened = None
 
 
-@rule("transcript-dump", Severity.WARNING)
+@rule("transcript-dump", Severity.WARNING, is_about_style=True)
 def transcript_dump(checkpoint: Checkpoint) -> Iterator[Finding]:
     """Six or more turns of a chat were pasted in.
 

@@ -9,7 +9,7 @@ from ..findings import Finding, Fix, Severity
 from ..rule import rule
 
 
-@rule("forbidden-name", Severity.ERROR)
+@rule("forbidden-name", Severity.ERROR, is_about_style=True)
 def forbidden_name(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The name is `task`, `work`, `save`, `untitled` or `backup`, in any case, with or without a number.
 
@@ -22,7 +22,7 @@ def forbidden_name(checkpoint: Checkpoint) -> Iterator[Finding]:
         yield Finding(checkpoint.title, message, _rename(checkpoint, kebab(checkpoint.task, 5)))
 
 
-@rule("name-style", Severity.WARNING)
+@rule("name-style", Severity.WARNING, is_about_style=True)
 def name_style(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The name is not lower-case words joined by hyphens.
 

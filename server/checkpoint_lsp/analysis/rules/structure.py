@@ -48,7 +48,7 @@ def missing_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
         )
 
 
-@rule("missing-section", Severity.WARNING)
+@rule("missing-section", Severity.WARNING, is_about_style=True)
 def missing_section(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A file that evidently follows a template lacks its task or its progress.
 
@@ -77,7 +77,7 @@ def missing_section(checkpoint: Checkpoint) -> Iterator[Finding]:
             yield Finding(checkpoint.title, f'The "{label}" section is missing. Add it.', _add(checkpoint, label, role))
 
 
-@rule("placeholder", Severity.WARNING)
+@rule("placeholder", Severity.WARNING, is_about_style=True)
 def placeholder(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A slot of the template was never filled in.
 

@@ -36,10 +36,13 @@ def judge_removed_files(context: CheckContext) -> Iterator[FileVerdict]:
 def _may_be_dead(context: CheckContext, reference: Reference) -> bool:
     """Whether the line needs the file to exist, and nothing else has its name."""
     ending, index = _ending(reference), context.workspace.index
-    if reference.certainty is Certainty.EXCUSED or not ending or "..." in ending:
+    is_pattern = "..." in ending or context.checkpoint.source.text.startswith(("...", "…"), reference.path_span.end)
+    if reference.certainty is Certainty.EXCUSED or not ending or is_pattern:
         return False
-    if "/" not in reference.path and "." not in reference.path:  # a plain word, such as `build`
-        return False
+    if not {"/", "."} & set(ending):  # one word, which in a drawn tree or a sentence could be any folder
+        is_set_off = reference.is_link or context.checkpoint.source.text.endswith("`", 0, reference.path_span.start)
+        if not (is_set_off and reference.path.endswith("/")):
+            return False
     return "/" in ending or not (index.ending_with(ending) or index.folder_ending_with(ending))
 
 
@@ -63,6 +66,8 @@ def _removal(
         commit = workspace.history.commit(name) if (name := deletions[file]) else None
         before = next(iter(commit.parents), None) if commit else workspace.git.head
         is_absent = not (workspace.root / path).exists() and not workspace.index.ignore.covers(file)
+        if path != file and not _went_as_a_whole(context, reference, path, deletions, name):
+            continue
         if before and is_absent and (commit or workspace.git.blob_name(before, file)):
             renamed = _new_path(baselines, reference, path, before) if path == file else None
             return FileEvidence(Target(Presence.MISSING, path, existed=True), renamed_to=renamed, deleted_by=commit)
@@ -84,6 +89,17 @@ def _meant(context: CheckContext, reference: Reference, deletions: _Deletions) -
         before, found, _ = f"/{file}/".partition(f"/{ending}/")
         if found and file.startswith(folders[0]) and _is_since_line(context, reference, commit):
             yield f"{before}/{ending}"[1:], file
+
+
+def _went_as_a_whole(
+    context: CheckContext, reference: Reference, folder: str, deletions: _Deletions, commit: str | None
+) -> bool:
+    """Whether a commit since the line was written took most of the files that a folder ever had.
+
+    Git knows no empty folders, so it also loses one that files only pass through.
+    """
+    inside = [each for path, each in deletions.items() if path.startswith(f"{folder}/")]
+    return inside.count(commit) > len(inside) / 2 and _is_since_line(context, reference, commit)
 
 
 def _is_since_line(context: CheckContext, reference: Reference, commit: str | None) -> bool:
