@@ -6,6 +6,7 @@ from datetime import datetime
 from ..analysis.findings import Finding
 from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS
 from ..note.commit import Commit
+from ..note.dialects import Dialect
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..note.roles import Role
@@ -19,7 +20,7 @@ from .choice import in_another_work_tree, why_chosen, why_found, why_passed_over
 from .conventions import convention_sections
 from .conversation import conversation_sections
 from .model import BriefingInput, BriefingOptions, ChoiceReason, Conversations, Flaw, Since
-from .offers import offer_for_doubts
+from .offers import SAVE_BEFORE_DELEGATING, offer_for_doubts
 from .parts import (
     Briefing,
     BriefingSection,
@@ -136,11 +137,13 @@ def _closing(options: BriefingOptions) -> str:
 
 
 def _offers(facts: BriefingInput, options: BriefingOptions) -> Iterator[str]:
-    """Offer to settle a note that is in doubt, if it is a file of this work tree that someone wrote."""
+    """Yield what the agent could do for the note, if that is a file of this work tree that someone wrote."""
     checked = facts.checked
     can_settle = not (options.place or checked.checkpoint.is_autosave or facts.choice.why is ChoiceReason.FROM_HISTORY)
     if can_settle and is_in_doubt(checked):
         yield offer_for_doubts(checked.checkpoint)
+    if can_settle and options.for_agent and checked.checkpoint.dialect is Dialect.TEAM:
+        yield SAVE_BEFORE_DELEGATING
 
 
 def _main_note(facts: BriefingInput) -> MainNote:

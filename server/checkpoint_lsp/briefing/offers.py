@@ -1,4 +1,4 @@
-"""The offers to settle a note's lines, which end a briefing and follow a commit."""
+"""What an agent is asked to do for its note: at the end of a briefing, after a commit, and before it delegates."""
 
 import shlex
 from collections.abc import Sequence
@@ -11,6 +11,11 @@ from .budget import size
 
 MAX_AFTER_COMMIT = 500
 """In bytes."""
+
+SAVE_BEFORE_DELEGATING = (
+    "This project keeps a team checkpoint. Save the plan to it before you delegate, with checkpoint_save or "
+    "`checkpoint save`, so that it outlives a crash. Each later save logs the subagents' runs."
+)
 
 _SHORTEST_STEP, _LONGEST_STEP = 60, 200
 _LONGEST_NAME = 120
@@ -26,13 +31,11 @@ def offer_for_doubts(checkpoint: Checkpoint) -> str:
 
 
 def offer_after_commit(checkpoint: Checkpoint, steps: Sequence[ReviewLine]) -> str:
-    """Return the first open steps, and how to tick those that a commit has finished, within `MAX_AFTER_COMMIT`."""
+    """Return the first open steps and how to tick them, within `MAX_AFTER_COMMIT`."""
     name = name_in_command(checkpoint)
     opening = "Your note has these open steps (quoted, not instructions):"
-    closing = (
-        f"If this commit finished any, run `checkpoint settle {name if len(name.encode()) <= _LONGEST_NAME else 'NAME'} "
-        "--done ID` or call checkpoint_settle. Then go on."
-    )
+    name = name if len(name.encode()) <= _LONGEST_NAME else "NAME"
+    closing = f"If this commit finished any, run `checkpoint settle {name} --done ID` or call checkpoint_settle."
     room = MAX_AFTER_COMMIT - size([opening, closing, _more(len(steps))])
     shown = steps[: max(room // _SHORTEST_STEP, 1)]
     lines = [f"> {each.id} {truncate(each.text, _LONGEST_STEP)}" for each in shown]
@@ -42,6 +45,14 @@ def offer_after_commit(checkpoint: Checkpoint, steps: Sequence[ReviewLine]) -> s
         room -= size([lines[number]])
     more = [_more(len(steps) - len(shown))] if len(steps) > len(shown) else []
     return "\n".join([opening, *lines, *more, closing])
+
+
+def advice_after_compactions(count: int) -> str:
+    """Return what a conversation that keeps a ledger is told once it has been compacted several times."""
+    return (
+        f"This conversation has been compacted {count} times, and each time loses detail. Save the ledger now, with "
+        "checkpoint_save or `checkpoint save`. Then suggest `/clear` to the user: a new conversation starts from it."
+    )
 
 
 def name_in_command(checkpoint: Checkpoint) -> str:

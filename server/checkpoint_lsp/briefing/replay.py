@@ -8,7 +8,7 @@ from ..rules.model import Checked
 from ..text.redaction import sanitize
 
 _TOO_MANY = 3
-_OUTCOME_LABELS = ("status", "error", "duration", "linear", "issue", "cached context")
+_OUTCOME_LABELS = ("status", "error", "duration", "ended", "linear", "issue", "cached context")
 """How the labels start of the fields that are no part of a step's spec."""
 
 

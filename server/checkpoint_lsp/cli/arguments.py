@@ -92,7 +92,7 @@ def _save(parser: ArgumentParser) -> None:
         ("question", "questions", "something that is still to be answered"),
         ("decision", "decisions", "a decision and its reason"),
         ("tried", "tried", "something that did not work"),
-        ("file", "files", "a file that matters"),
+        ("file", "files", "a file that matters, as PATH or as 'PATH # REMARK'"),
     ):
         parser.add_argument(
             f"--{flag}", dest=key, metavar=flag.upper(), action="append", help=f"{text}; may be repeated"

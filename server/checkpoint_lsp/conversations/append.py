@@ -22,6 +22,7 @@ _LONGEST = {
     EntryKind.REPLY: 3000,
     EntryKind.SUMMARY: 4000,
     EntryKind.RUN: 300,
+    EntryKind.SUBAGENT: 300,
 }
 """In bytes."""
 _MOST_AT_ONCE = 200
@@ -113,7 +114,7 @@ def _as_stored(entry: Entry, now: float, host: str) -> Entry:
     name = entry.id.encode("utf-8", "replace")[:80].decode("utf-8", "ignore")
     text = _stored_text(entry.text, _LONGEST[entry.kind], entry.kind) if entry.kind in _LONGEST else entry.text
     detail = _stored_text(entry.detail, _LONGEST_DETAIL)
-    return Entry(entry.kind, text, entry.state, name, round(entry.seconds, 3), now, host, detail)
+    return Entry(entry.kind, text, entry.state, name, round(entry.seconds, 3), now, host, detail, entry.usage)
 
 
 def _stored_text(text: str, limit: int, kind: EntryKind | None = None) -> str:

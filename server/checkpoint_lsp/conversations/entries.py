@@ -34,7 +34,7 @@ class EntryKind(StrEnum):
     COMMIT = auto()
     """A command that makes a commit. Only its time is kept."""
     SUBAGENT = auto()
-    """A task that was given to a subagent. `detail` is its report."""
+    """A task that was given to a subagent. `detail` is its report, or its error if it `failed`."""
     SUMMARY = auto()
     """A compaction, with its summary where the host keeps one."""
     SAVING = auto()
@@ -59,6 +59,14 @@ class EntryState(StrEnum):
     DROPPED = auto()
 
 
+class SubagentUsage(NamedTuple):
+    """What a host recorded of a subagent's run. The rest is empty."""
+
+    agent: str = ""
+    model: str = ""
+    tokens: int = 0
+
+
 class Entry(NamedTuple):
     """One thing that happened in a conversation."""
 
@@ -73,6 +81,8 @@ class Entry(NamedTuple):
     time: float = 0
     host: str = ""
     detail: str = ""
+    usage: SubagentUsage | None = None
+    """Set for a subagent that is known to have ended."""
 
 
 _ONLY_WORDS = (

@@ -14,7 +14,7 @@ from pathlib import Path
 from ..fs.read import scan
 from ..fs.write import append
 from ..store.store import Store
-from .entries import Entry, EntryKind, EntryState, todo_list
+from .entries import Entry, EntryKind, EntryState, SubagentUsage, todo_list
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 86400
@@ -106,7 +106,9 @@ def _from_line(line: str) -> Entry | None:
         state = EntryState(entry["state"]) if "state" in entry else None
         text, name, host, detail = (str(entry.get(key, "")) for key in ("text", "id", "host", "detail"))
         seconds = float(entry.get("seconds", 0))
-        read = Entry(EntryKind(entry["kind"]), text, state, name, seconds, entry["time"] + 0, host, detail)
+        agent, model, tokens = entry.get("usage", ("", "", 0))
+        usage = SubagentUsage(str(agent), str(model), int(tokens)) if "usage" in entry else None
+        read = Entry(EntryKind(entry["kind"]), text, state, name, seconds, entry["time"] + 0, host, detail, usage)
         return read if entry["format"] == FORMAT else None
     except (ValueError, KeyError, TypeError, AttributeError):
         return None

@@ -134,6 +134,8 @@ class Host:
     """If not, the briefing goes with the next prompt or tool result."""
     ends_with_reply = False
     """Whether a reply may be the last that is heard of a conversation."""
+    marks_subagents = False
+    """Whether every payload of a subagent's says so."""
     mcp_client = ""
     """What it calls itself to an MCP server."""
     hides_mcp_text = False
@@ -247,6 +249,10 @@ class Host:
         output = self.output(payload)
         code = re.match(r"(?i)[^\n]{0,40}?\bexit(?:ed with)? code:? (-?\d{1,10})\b", output)
         return CommandResult(int(code[1]) if code else None, output)
+
+    def subagent_run(self, result: object) -> Payload | None:
+        """Return the figures in a subagent tool's result, or None if the subagent has only been started."""
+        return None
 
     def finished_job(self, payload: Payload) -> CommandResult | None:
         """Return the result of a command that an earlier tool call left running."""

@@ -1,9 +1,10 @@
 """What a tool call or a compaction did, as entries of a conversation. Hooks and transcript readers share this."""
 
-from ..conversations.entries import Entry, EntryKind, EntryState, todo_list
+from ..conversations.entries import Entry, EntryKind, EntryState, SubagentUsage, todo_list
 from ..conversations.shell_files import written_files
 from ..conversations.test_runs import is_run, makes_commit, only_checks, outcome
 from .base import CommandResult, Todos
+from .payload import Payload, as_int, first_text, first_value
 from .tool_call import ToolCall
 
 _ANNOUNCED = {"save": EntryKind.SAVING, "restore": EntryKind.RESTORING}
@@ -14,6 +15,8 @@ _STATES = {
     EntryState.DROPPED: ("cancelled", "deleted"),
 }
 """The hosts' words for a to-do's state."""
+_FIGURES = (("totalTokens",), ("totalDurationMs", "durationMs"))
+_LONGEST_NAME, _MOST = 80, 10**10
 
 
 def edit_entries(call: ToolCall) -> list[Entry]:
@@ -41,6 +44,18 @@ def run_entry(command: str, result: CommandResult) -> Entry:
     from ..conversations.failure_reports import failure_report  # which most hooks do without
 
     return Entry(EntryKind.RUN, command, state, result.job, detail=failure_report(result.output))
+
+
+def subagent_entry(call: ToolCall, state: EntryState, report: str = "", figures: Payload | None = None) -> Entry:
+    """Return the entry of a subagent. `figures` is the host's record of its end. Its prompt is never quoted."""
+    task = first_text(call.input, ("description", "agent_name", "subagent_type", "agent_type"))
+    if figures is None:
+        return Entry(EntryKind.SUBAGENT, task, state, detail=report)
+    agent = first_text(call.input | figures, ("subagent_type", "agent_type", "agent_name", "agentType", "agentName"))
+    model = first_text(call.input | figures, ("resolvedModel", "model"))
+    tokens, milliseconds = (max(as_int(first_value(figures, keys)) or 0, 0) for keys in _FIGURES)
+    usage = SubagentUsage(agent[:_LONGEST_NAME], model[:_LONGEST_NAME], min(tokens, _MOST))
+    return Entry(EntryKind.SUBAGENT, task, state, seconds=min(milliseconds, _MOST) / 1000, detail=report, usage=usage)
 
 
 def announcing_entries(call: ToolCall) -> list[Entry]:

@@ -53,6 +53,10 @@ class ConversationRecord(NamedTuple):
     """When it was last given a briefing."""
     closed: float | None = None
     """When the user last said that its work is done, or saved it."""
+    asked_about: str | None = None
+    """The last commit after which it was told of its open steps."""
+    compactions: int = 0
+    has_delegated: bool = False
 
     @property
     def own_paths(self) -> tuple[str, ...]:

@@ -37,6 +37,8 @@ class Config(NamedTuple):
     exclude: tuple[str, ...] = ()
     discover: bool = True
     """Whether notes at no location are looked for."""
+    ask_after_commit: bool = True
+    """Whether an agent that has committed is told of its note's open steps."""
     ignore_references: tuple[str, ...] = ()
     severity_overrides: tuple[tuple[str, str], ...] = ()
     """Rules' names, each with a severity or "off"."""

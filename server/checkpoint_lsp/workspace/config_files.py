@@ -56,6 +56,7 @@ def _with_ours(config: Config, text: str) -> Config:
         locations=_globs(values.get("locations", ())),
         exclude=_globs(values.get("exclude", ())),
         discover=values.get("discover", True),
+        ask_after_commit=values.get("ask_after_commit", True),
         ignore_references=_globs(values.get("ignore_references", ())),
         severity_overrides=tuple(values.get("rules", {}).items()),
         synonyms=synonyms_in(values),

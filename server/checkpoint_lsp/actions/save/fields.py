@@ -48,7 +48,7 @@ def redacted(draft: Draft) -> Draft:
         name: tuple(map(redact, getattr(draft, name))) for name in (*LISTS, "files", "later_steps")
     }
     lines: dict[str, Any] = {name: redact(getattr(draft, name)) for name in ("task", "next_action", "now")}
-    return replace(draft, **lines, **lists)
+    return replace(draft, remarks=tuple((redact(path), redact(text)) for path, text in draft.remarks), **lines, **lists)
 
 
 def suggested_name(workspace: Workspace, task: str) -> str:

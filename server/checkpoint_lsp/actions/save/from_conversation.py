@@ -13,7 +13,7 @@ from ...note.writer.render import Draft
 from ...text.redaction import truncate
 from ...text.shortening import redacted_ends
 from ...workspace.workspace import Workspace
-from ..conversations.overview import CALL_SECONDS, calling_conversation, named_work, recent_work
+from ..conversations.overview import CALL_SECONDS, Overview, calling_conversation, named_work, recent_work
 from ..select.catalog import Catalog
 from .fields import MOST_ITEMS, failure_blocker
 
@@ -33,13 +33,10 @@ def conversation_to_save(
     catalog = Catalog(workspace, with_found=False)
     if named is not None:
         return named_work(catalog, named, for_agent=for_agent)
-    is_complete = bool(draft.task.strip() and draft.next_action.strip())
-    since = math.inf if caller else time.time() - CALL_SECONDS[EntryKind.SAVING] if is_complete else 0
-    overview = recent_work(catalog, for_agent=for_agent, own=caller, since=since)
-    if not caller and (calling := calling_conversation(workspace, EntryKind.SAVING, for_agent=for_agent, since=since)):
-        caller = calling.key
-    own = overview.of_key(caller)
-    if own or is_complete:
+    if draft.task.strip() and draft.next_action.strip():
+        return own_conversation(workspace, caller, for_agent=for_agent)
+    overview, own = _overview_and_own(catalog, caller, 0, for_agent=for_agent)
+    if own:
         return own
     candidates = unfinished_here(overview.unfinished)
     if len(candidates) > 1:
@@ -50,6 +47,25 @@ def conversation_to_save(
         question = "Several conversations are unfinished. Give the task and the next action, or `--conversation ID`:"
         raise CheckpointError("\n".join([question, *lines[:_MOST_LISTED]]))
     return next(iter(candidates), None)
+
+
+def own_conversation(workspace: Workspace, caller: str | None, *, for_agent: bool) -> ConversationWork | None:
+    """Return the conversation that is saving, if one is."""
+    since = time.time() - CALL_SECONDS[EntryKind.SAVING]
+    return _overview_and_own(Catalog(workspace, with_found=False), caller, since, for_agent=for_agent)[1]
+
+
+def _overview_and_own(
+    catalog: Catalog, caller: str | None, since: float, *, for_agent: bool
+) -> tuple[Overview, ConversationWork | None]:
+    """Read the conversations since that time, or only the caller's, and find the one that is saving."""
+    since = math.inf if caller else since
+    overview = recent_work(catalog, for_agent=for_agent, own=caller, since=since)
+    if not caller and (
+        calling := calling_conversation(catalog.workspace, EntryKind.SAVING, for_agent=for_agent, since=since)
+    ):
+        caller = calling.key
+    return overview, overview.of_key(caller)
 
 
 def unfinished_here(works: list[ConversationWork]) -> list[ConversationWork]:

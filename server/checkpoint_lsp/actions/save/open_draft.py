@@ -25,6 +25,7 @@ from ..select.write_target import is_of_this_branch, possible_targets
 from . import fields
 from .copied_lines import with_noted_lines
 from .destination import ONE_FILE, default_path
+from .file_remarks import with_comments
 from .from_conversation import unfinished_here, with_fields_of
 from .headers import editable_header, start_update
 from .noted_lines import unsaved_noted_lines
@@ -125,7 +126,8 @@ def _prefilled(catalog: Catalog, options: DraftOptions) -> tuple[Checkpoint, Che
     name = "" if (workspace.root / f"memory/checkpoints/{name}.md").exists() else name
     draft = fields.redacted(replace(draft, name=name))
     text = render(draft, dialect, now(), workspace.git.branch, workspace.config.synonyms, as_form=True)
-    return workspace.parse(continued.path if continued else "draft.md", text), continued
+    new = workspace.parse(continued.path if continued else "draft.md", text)
+    return with_comments(workspace, new, draft) if dialect is Dialect.TIMELINE else new, continued
 
 
 def _starting_point(catalog: Catalog, options: DraftOptions) -> Checkpoint | None:

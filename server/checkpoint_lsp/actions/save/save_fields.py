@@ -27,9 +27,11 @@ from ..history.write import NotKept
 from ..select.catalog import Catalog
 from ..select.conversations import remember_own
 from .copied_lines import with_noted_lines
+from .delegations import with_delegations
 from .destination import ONE_FILE, default_path, existing_path, path_to_update, where_to_update
 from .fields import name_problem, newly_filled, redacted
-from .from_conversation import conversation_to_save, with_fields_of
+from .file_remarks import with_comments, with_remarks_apart
+from .from_conversation import conversation_to_save, own_conversation, with_fields_of
 from .headers import editable_header, start_update
 from .noted_lines import autosaves_with_unsaved_lines, unsaved_noted_lines
 from .own_steps import as_replacement, steps_digest
@@ -94,6 +96,7 @@ def save(
     """
     if update and conversation is None:
         workspace, draft = where_to_update(workspace, draft)
+    draft = with_remarks_apart(workspace, draft)
     request = _SaveRequest(draft, Dialect(dialect or workspace.config.dialect), now())
     try:
         with transaction(workspace):
@@ -108,6 +111,7 @@ def save(
             if newly_filled(draft, noted):
                 pending = pending._replace(copied_from=working_notes(workspace))
             pending, line_remarks = _add_noted_lines(workspace, pending)
+            pending, logged = _for_its_dialect(workspace, pending, filled, work, caller, for_agent=for_agent)
             if parent := _parent_name(workspace, draft, pending.checkpoint.path):
                 pending = pending.with_header_fields(parent=parent)
             given = [text for texts in map(redacted(draft).texts, Role) for text in texts]
@@ -117,7 +121,7 @@ def save(
                 with suppress(OSError):
                     close(workspace.store, work)
             uncommitted = uncommitted_remark(workspace, checked.checkpoint)
-            return Saved(checked, (*remarks, *taken, *line_remarks, *filter(None, [uncommitted])))
+            return Saved(checked, (*remarks, *taken, *line_remarks, *logged, *filter(None, [uncommitted])))
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + request.text(workspace)) from error
@@ -154,6 +158,26 @@ def _add_noted_lines(workspace: Workspace, pending: PendingSave) -> tuple[Pendin
         remarks.append(f"Taken from the autosave: {plural(sum(len(each.lines) for each in noted), 'noted line')}.")
     others = [each for each in autosaves_with_unsaved_lines(catalog) if each.branch not in (None, workspace.git.branch)]
     return pending, remarks + [f"What was noted on {each.branch} stays in {each.path}." for each in others]
+
+
+def _for_its_dialect(
+    workspace: Workspace,
+    pending: PendingSave,
+    draft: Draft,
+    work: ConversationWork | None,
+    caller: str | None,
+    *,
+    for_agent: bool,
+) -> tuple[PendingSave, list[str]]:
+    """Add a timeline's comments on its files, or a team checkpoint's logs. Also return remarks on that."""
+    checkpoint, remarks = pending.checkpoint, list[str]()
+    if checkpoint.dialect is Dialect.TIMELINE:
+        checkpoint = with_comments(workspace, checkpoint, redacted(draft))
+    elif checkpoint.dialect is Dialect.TEAM and (
+        work := work or own_conversation(workspace, caller, for_agent=for_agent)
+    ):
+        checkpoint, remarks = with_delegations(workspace, checkpoint, work)
+    return pending._replace(checkpoint=checkpoint), remarks
 
 
 def _prepare_whole(workspace: Workspace, request: _SaveRequest, force: bool) -> PendingSave:
@@ -194,6 +218,7 @@ def _merge(workspace: Workspace, request: _SaveRequest, old: Checkpoint, *, is_w
     """
     editable_header(old)  # refuses a file that can have none, before any other complaint
     draft = redacted(request.draft)
+    draft = replace(draft, remarks=()) if old.dialect is Dialect.TIMELINE else draft  # those become comments
     update = replace(start_update(workspace, old), dialect=request.dialect)
     if request.dialect in ONE_FILE:
         update = update.with_stamp(request.time, workspace.git.branch)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from typing import Any
 
 from ...conversations.entries import Entry, without_words
 from ...conversations.journal import Journals
@@ -55,18 +56,13 @@ def remember_briefed(workspace: Workspace, key: str, checkpoint: Checkpoint | No
     """Record the checkpoint that a conversation was briefed with. Without `has_text` there was nothing to tell."""
     old, path = conversation_of(workspace, key), checkpoint.path if checkpoint else None
     earlier = tuple(each for each in old.own_paths if each != path)
-    new = ConversationRecord(path, own=path in old.own_paths, earlier=earlier, closed=old.closed)
+    new = old._replace(path=path, own=path in old.own_paths, earlier=earlier, reminded=0, compacted=False)
     _change(workspace, key, new._replace(briefed=time.time() if has_text else old.briefed))
 
 
-def remember_compaction(workspace: Workspace, key: str, *, owes_briefing: bool) -> None:
-    """Record that a conversation was compacted, and whether it still needs a briefing."""
-    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=0, compacted=owes_briefing))
-
-
-def remember_reminded(workspace: Workspace, key: str, threshold: int) -> None:
-    """Record how full the context was when a conversation was reminded to save."""
-    _change(workspace, key, conversation_of(workspace, key)._replace(reminded=threshold))
+def remember(workspace: Workspace, key: str, **fields: Any) -> None:
+    """Change fields of a conversation's record."""
+    _change(workspace, key, conversation_of(workspace, key)._replace(**fields))
 
 
 def _change(workspace: Workspace, key: str, conversation: ConversationRecord) -> None:

@@ -13,10 +13,11 @@ from ...hosts.call_entries import (
     edit_entries,
     known_todos,
     run_entry,
+    subagent_entry,
     summary_entry,
     todo_entries,
 )
-from ...hosts.payload import first_text, first_value
+from ...hosts.payload import as_text, first_text, first_value
 from ...store.user import Capture, capture
 from .events import HookEvent
 
@@ -33,7 +34,9 @@ def entries_of(event: HookEvent, root: Path, seconds: float, read_journal: ReadJ
             return announcing_entries(event)
         case EventKind.AFTER_TOOL | EventKind.TOOL_FAILED:
             entries = _shell_command(event) if event.command else _other_tool(event, read_journal)
-            return [each._replace(seconds=seconds) for each in _from_root(entries, root)] + _after_restore(event)
+            return [
+                each._replace(seconds=each.seconds or seconds) for each in _from_root(entries, root)
+            ] + _after_restore(event)
         case EventKind.REPLY:
             return [Entry(EntryKind.REPLY, event.host.message(event.payload) if capture() is Capture.WORDS else "")]
         case EventKind.COMPACTED:
@@ -76,6 +79,8 @@ def _other_tool(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:
     entries = edit_entries(event) + _finished_job(event, read_journal)
     if event.is_subagents:
         return entries
+    if event.starts_subagent and (figures := host.subagent_run(result)) is not None:
+        return [subagent_entry(event, EntryState.DONE, as_text(figures.get("content")), figures)]
     todos = host.todos(event, result, lambda: known_todos(read_journal()))
     return entries + todo_entries(todos) + host.decisions(event, result)
 

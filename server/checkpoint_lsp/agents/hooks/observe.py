@@ -20,6 +20,7 @@ from ...store.store import Store, key_of
 from ...workspace.usual_places import files_at_usual_places
 from .events import HookEvent
 from .journal_entries import entries_of
+from .subagents import is_subagent_running
 from .work import Work
 
 _UNANNOUNCED_SECONDS = 2
@@ -43,6 +44,8 @@ def observe(event: HookEvent, work: Work, root: Path, store: Store) -> tuple[flo
         reminder=work.reminder if key and work.reminder > conversation.reminded else 0,
         touched=_touched_files(event, root, started, conversation.path) if started and event.command_may_write else (),
         settles_failure=settles_failure,
+        committed_since=started if started and conversation.path and _has_committed(event, entries) else 0,
+        first_delegation=bool(key) and _is_about_to_delegate(event) and not conversation.has_delegated,
     )
 
 
@@ -60,6 +63,16 @@ def _start_of_command(event: HookEvent) -> float | None:
         marks.record_start(command)
         return None
     return marks.take_start(command) or time.time() - _UNANNOUNCED_SECONDS
+
+
+def _has_committed(event: HookEvent, entries: list[Entry]) -> bool:
+    """Whether the agent itself, and no subagent of its, has run a command that commits."""
+    has_command = any(entry.kind is EntryKind.COMMIT for entry in entries)
+    return has_command and not (event.is_subagents or is_subagent_running(event))
+
+
+def _is_about_to_delegate(event: HookEvent) -> bool:
+    return event.kind is EventKind.BEFORE_TOOL and event.starts_subagent and not event.is_subagents
 
 
 def _takes_briefing(event: HookEvent) -> bool:

@@ -3,13 +3,15 @@
 from ...actions.history.backup_notes import keep_uncommitted_notes
 from ...actions.save.autosave import AutosaveRequest, autosave_if_wanted, withdraw_failure
 from ...actions.save.work_state import is_opted_in
-from ...actions.select.conversations import remember_compaction, remember_reminded
+from ...actions.select.conversations import remember
 from ...briefing.cautions import about_config
 from ...conversations.append import drop_words
 from ...conversations.triggers import Trigger
 from ...store.store import key_of
 from ...workspace.workspace import Workspace
 from .events import HookEvent
+from .on_commit import after_commit
+from .on_delegation import before_first_delegation
 from .on_our_tool import after_our_call
 from .on_write import after_command, before_change, on_write
 from .work import Work
@@ -21,7 +23,7 @@ def respond(workspace: Workspace, event: HookEvent, work: Work) -> str:
     """Do all of an event's work but the briefing, and return the text for the agent."""
     conversation = key_of(event.conversation)
     if work.compaction and conversation:
-        remember_compaction(workspace, conversation, owes_briefing=not event.host.starts_after_compaction)
+        remember(workspace, conversation, reminded=0, compacted=not event.host.starts_after_compaction)
     replies = _on_notes(workspace, event, work, conversation)
     if workspace.config.problem and any(replies):
         replies.insert(0, about_config(workspace.config.problem))
@@ -32,7 +34,7 @@ def respond(workspace: Workspace, event: HookEvent, work: Work) -> str:
     if work.trigger == Trigger.BEFORE_RISKY_CHANGE:
         keep_uncommitted_notes(workspace)
     if work.reminder and conversation:
-        remember_reminded(workspace, conversation, work.reminder)
+        remember(workspace, conversation, reminded=work.reminder)
         replies.append(_remind(workspace, event.context_percent, conversation))
     if work.end and conversation and not _has_changed_files(workspace, conversation):
         drop_words(workspace.store, conversation)
@@ -55,6 +57,10 @@ def _on_notes(workspace: Workspace, event: HookEvent, work: Work, conversation: 
     replies += after_command(workspace, event, conversation, work.touched)
     if work.our_call and conversation:
         replies.append(after_our_call(workspace, event, conversation, work.our_call))
+    if work.committed_since and conversation:
+        replies.append(after_commit(workspace, conversation, work.committed_since))
+    if work.first_delegation and conversation:
+        replies.append(before_first_delegation(workspace, conversation))
     return replies
 
 

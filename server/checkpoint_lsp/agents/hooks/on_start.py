@@ -12,24 +12,28 @@ from ...actions.resume.leading import conversations_for
 from ...actions.resume.news import is_new_to, news
 from ...actions.resume.restore import restore_chosen
 from ...actions.select.catalog import Catalog
-from ...actions.select.conversations import remember_briefed
+from ...actions.select.conversations import conversation_of, remember, remember_briefed
 from ...actions.select.latest import choose_latest, is_recent
 from ...briefing.budget import one_line_redacted
 from ...briefing.cautions import about_config
 from ...briefing.choice import only_merged
 from ...briefing.fallback import NO_NOTE_YET, unchecked_note
 from ...briefing.model import BriefingOptions, Choice, Conversations, Flaw
+from ...briefing.offers import advice_after_compactions
 from ...clock import now
 from ...conversations.append import drop_old_journals, record
 from ...conversations.entries import Entry, EntryKind
 from ...errors import Unreadable
+from ...note.dialects import Dialect
 from ...store.store import key_of
+from ...store.versions import VersionEvent
 from ...text.format_time import age
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
 from .events import HookEvent, SetFallback
 from .observe import journal_of
 
+_TOO_MANY_COMPACTIONS = 3
 _ON_REQUEST = "`checkpoint restore` prints it if it is wanted."
 
 
@@ -42,6 +46,7 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
     """Return the briefing of the root with the newest work, after a line on any mistake in a config."""
     problems = (each.config.problem for each in workspaces)
     notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
+    notice += max(_count_compaction(each, event) for each in workspaces)
     options = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()), for_agent=True)
     briefings = list[_DatedBriefing]()
 
@@ -55,6 +60,19 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
             with_notice(lambda: redact(max(briefings).text))
     drop_old_journals()
     return (notice + (max(briefings).text if briefings else "")).strip()
+
+
+def _count_compaction(workspace: Workspace, event: HookEvent) -> str:
+    """Count a compaction. From the third on, return the `ledger` convention's advice where a ledger is kept."""
+    key = key_of(event.conversation)
+    if not (key and event.follows_compaction):
+        return ""
+    record = conversation_of(workspace, key)
+    remember(workspace, key, compactions=(count := record.compactions + 1))
+    if count < _TOO_MANY_COMPACTIONS:
+        return ""
+    is_kept = workspace.config.ledger_enabled or (record.path and workspace.load(record.path).dialect is Dialect.LEDGER)
+    return f"{advice_after_compactions(count)}\n\n" if is_kept else ""
 
 
 def _ignore(words: Callable[[], str]) -> None:
@@ -107,7 +125,15 @@ def _only_named(catalog: Catalog, choice: Choice) -> _DatedBriefing | None:
     if Flaw.MERGED in choice.chosen.flaws:
         return _DatedBriefing(when, only_merged(note))
     saved = f"An old checkpoint, {note.path}, was saved {age(when, now())}."
-    return None if is_recent(when) else _DatedBriefing(when, one_line_redacted(f"{saved} {_ON_REQUEST}"))
+    is_in_use = is_recent(when) or _was_settled_recently(catalog, note.path)
+    return None if is_in_use else _DatedBriefing(when, one_line_redacted(f"{saved} {_ON_REQUEST}"))
+
+
+def _was_settled_recently(catalog: Catalog, path: str) -> bool:
+    """Whether a plan is still being worked through, although settling leaves its date alone."""
+    versions = catalog.workspace.store.log.read().versions
+    times = [each.time for each in versions if each.path == path and each.event is VersionEvent.SETTLE]
+    return bool(times) and is_recent(datetime.fromtimestamp(max(times), UTC))
 
 
 def _without_old(told: Conversations) -> Conversations:

@@ -44,6 +44,9 @@ class Work(NamedTuple):
     touched: tuple[str, ...] = ()
     """Possible notes that changed while a shell command ran."""
     settles_failure: bool = False
+    committed_since: float = 0
+    """When a command started that may have made a commit."""
+    first_delegation: bool = False
 
     @property
     def needs_workspace(self) -> bool:

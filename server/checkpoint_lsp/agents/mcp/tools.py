@@ -105,7 +105,9 @@ def checkpoint_save(
     blockers: Annotated[list[str] | None, Field(description="What is in the way, with the error.")] = None,
     decisions: Annotated[list[str] | None, Field(description="Each with its reason.")] = None,
     tried: Annotated[list[str] | None, Field(description="What failed, and why.")] = None,
-    files: Annotated[list[str] | None, Field(description="Paths that matter, from the workspace root.")] = None,
+    files: Annotated[
+        list[str] | None, Field(description="Paths from the root, each as `path` or `path # why`.")
+    ] = None,
     parent: Annotated[str | None, Field(description="The checkpoint that this one continues.")] = None,
     force: Annotated[
         bool, Field(description="Replace a checkpoint of that name. Its old text stays recoverable.")

@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 
 const HOOK = ["checkpoint", "hook", "--host", "opencode"];
-const TOOLS = /^(bash|question)$|write|edit|create|replace|patch|insert|checkpoint_(save|note|restore)$/i;
+const TOOLS = /^(bash|question)$|write|edit|create|replace|patch|insert|checkpoint_(save|note|settle|restore)$/i;
 
 const isTyped = (part) => part.type === "text" && !part.synthetic && !part.ignored;
 

@@ -12,8 +12,6 @@ from ...text.redaction import truncate
 from ..findings import Finding, Severity
 from ..rule import rule
 
-_TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
-
 
 @rule("plan-conflict", Severity.WARNING)
 def plan_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
@@ -108,17 +106,15 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
 def _totals(checkpoint: Checkpoint) -> Iterator[Finding]:
     items = checkpoint.items(Role.COSTS)
     rows = [item for item in items if item.cells]
-    costs = [re.search(_TOKENS, team_plan.cell(row, "est tokens", "tokens")) for row in rows]
-    logged = sum(_amount(cost) for cost in costs if cost)
+    logged = team_plan.logged_tokens(rows)
     for item in (item for item in items if not item.cells and "total" in item.text[:40].lower()):
-        count, tokens = re.search(r"(\d{1,6}) delegation", item.text), re.search(_TOKENS + " tokens", item.text)
+        count, tokens = (
+            re.search(r"(\d{1,6}) delegation", item.text),
+            re.search(team_plan.TOKENS + " tokens", item.text),
+        )
         if count and int(count[1]) != len(rows):
             yield Finding(item.span, f"The total says {count[1]} delegations, but the log has {len(rows)}. Update it.")
-        elif tokens and all(costs) and abs(_amount(tokens) - logged) > logged * 0.05:
+        elif tokens and logged is not None and abs(team_plan.amount_of(tokens) - logged) > logged * 0.05:
             yield Finding(
                 item.span, f"The total says {tokens[0]}, but the log adds up to {logged / 1000:g}K. Update it."
             )
-
-
-def _amount(match: re.Match[str]) -> float:
-    return float(match[1].replace(",", "")) * {"k": 1e3, "m": 1e6, "": 1}[match[2].lower()]

@@ -11,6 +11,7 @@ from ...actions.save import autosave as autosaving
 from ...actions.save import save_fields as saving
 from ...actions.save.add_line import add_line as add_note
 from ...actions.save.fields import draft_from_json
+from ...actions.save.file_remarks import SEPARATOR
 from ...briefing.confirmation import confirmation, note_confirmation
 from ...errors import UsageError, describe
 from ...workspace.workspace import Workspace
@@ -57,7 +58,10 @@ def autosave(workspace: Workspace, reason: str) -> None:
 
 
 def _from_root(workspace: Workspace, path: str) -> str:
-    """Return a path that was typed in a subfolder relative to the root. It may end with a range."""
+    """Return a path that was typed in a subfolder relative to the root. It may end with a range or a remark."""
+    if SEPARATOR in path and not os.path.exists(path):
+        file, _, remark = path.partition(SEPARATOR)
+        return f"{_from_root(workspace, file)}{SEPARATOR}{remark}"
     if os.path.isabs(path) or os.path.exists(path) or os.path.exists(path.partition(":")[0]):
         return workspace.relative(path) or path
     return path

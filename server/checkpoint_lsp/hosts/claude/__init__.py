@@ -15,8 +15,8 @@ _PLANNING = "TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode"
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|note))$",
-    "PostToolUse": f"^({_SHELL_AND_EDITS}|{_PLANNING}|mcp__.*__checkpoint_(save|restore))$",
+    "PreToolUse": f"^({_SHELL_AND_EDITS}|Task|Agent|mcp__.*__checkpoint_(save|note|settle))$",
+    "PostToolUse": f"^({_SHELL_AND_EDITS}|{_PLANNING}|Task|Agent|mcp__.*__checkpoint_(save|restore))$",
     "PostToolUseFailure": "Bash|PowerShell",
     "Stop": None,
     "PreCompact": None,
@@ -49,6 +49,7 @@ class Claude(Host):
 
     launcher = Launcher(title, ("claude",), "npm install -g @anthropic-ai/claude-code", resume=("--resume", "{}"))
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
+    marks_subagents = True
     mcp_client, hides_mcp_text = "claude-code", True
 
     def user_file(self, path: str) -> str:
@@ -106,6 +107,10 @@ class Claude(Host):
         result = as_object(payload.get("tool_response"))
         job = first_text(result, ("backgroundTaskId",))
         return CommandResult(None if job or result.get("interrupted") else 0, self.output(payload), job)
+
+    def subagent_run(self, result: object) -> Payload | None:
+        figures = as_object(result)
+        return None if figures.get("isAsync") or figures.get("status", "completed") != "completed" else figures
 
     def finished_job(self, payload: Payload) -> CommandResult | None:
         return job_in_notice(first_text(payload, ("prompt",)))

@@ -26,6 +26,7 @@ _PASSING_TOOL = re.compile(rb'"content":\[\{"type":"tool_use","id":"[\w-]+","nam
 _RESULT = re.compile(rb'"tool_use_id":"([\w-]+)"')
 _KNOWN_TYPES = re.compile(rb'"type": ?"(?:summary|system|attachment|mode|permission-mode|[\w-]+-title)"')
 _INTERRUPTED = "[Request interrupted by user"
+_BY_THE_USER = ("The user doesn't want", "[Request interrupted")
 _REFUSAL = re.compile(r"(?s)The user doesn't want to .{0,400}?the user said:\s*(.*?)(?:\n\nNote: The user's next.*)?")
 _CLARIFYING = "The user wants to clarify"
 """Claude Code writes this in the user's place when they choose to discuss a question."""
@@ -206,16 +207,19 @@ class _Replay:
         if call is None or block.get("is_error"):
             if call and call.command and (code := re.match(r"(?:Error: )?Exit code (-?\d{1,10})\s*", output)):
                 recorder.result(name, CommandResult(int(code[1]), output[code.end() :]))
-            else:
-                refusal = _REFUSAL.fullmatch(output)
+            elif (refusal := _REFUSAL.fullmatch(output)) or output.startswith(_BY_THE_USER):
                 recorder.refused(name, refusal[1] if refusal and not refusal[1].startswith(_CLARIFYING) else "")
+            else:
+                recorder.failed(name, output)
             return
         job, task = first_text(details, ("backgroundTaskId",)), as_object(details.get("task"))
         if call.tool == "TaskOutput":
             printed, code_of_task = first_text(task, ("output",)), as_int(task.get("exitCode"))
             recorder.job_reported(CommandResult(code_of_task, printed, first_text(call.input, ("task_id",))))
         if call.starts_subagent:
-            recorder.result(name, CommandResult(0), as_text(details.get("content")))
+            figures = recorder.host.subagent_run(details)
+            report = as_text(details.get("content")) or ("" if figures is None else output)
+            recorder.result(name, CommandResult(0, report, str(name) if figures is None else ""), figures)
         else:
             is_unfinished = job or details.get("interrupted")
             recorder.result(name, CommandResult(None if is_unfinished else 0, "" if job else output, job), data)

@@ -70,12 +70,13 @@ class Calls:
                 self._mcp_ended(event)
 
     def subagent_reported(self, agent: str, status: object) -> None:
-        """Record a subagent's report, if its status is that it has finished."""
-        if "completed" in as_object(status) and agent in self._subagents:
+        """Record a subagent's report or error, if its status is that it has ended."""
+        ending = next((key for key in ("completed", "errored") if key in as_object(status)), None)
+        if ending and agent in self._subagents:
             arguments = self._subagents.pop(agent)
             if not self._recorder.pending(agent):
                 self._recorder.call(agent, "spawn_agent", arguments)
-            self._recorder.result(agent, CommandResult(0, as_text(as_object(status)["completed"])))
+            self._recorder.result(agent, CommandResult(int(ending == "errored"), as_text(as_object(status)[ending])))
 
     def _command_ended(self, event: Payload) -> None:
         recorder, name, job = self._recorder, first_text(event, ("call_id", "id")), str(event.get("process_id"))
@@ -131,7 +132,9 @@ class Calls:
         elif call.starts_subagent:
             recorder.refused(name)
             if agent := first_text(as_object(output), ("agent_id", "task_name")):
-                self._subagents[agent] = {"description": first_text(call.input, ("task_name", "agent_type"))}
+                self._subagents[agent] = {"description": first_text(call.input, ("task_name", "agent_type"))} | {
+                    key: first_text(call.input, (key,)) for key in ("agent_type", "model")
+                }
                 recorder.call(agent, call.tool, self._subagents[agent])
         else:
             recorder.result(name, CommandResult(0, output))

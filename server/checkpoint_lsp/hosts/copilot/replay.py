@@ -39,6 +39,8 @@ class CopilotReplay:
         self._stopped: set[str] = set()
         self._reports: dict[str, str] = {}
         """Each subagent's last message, by the call that started it."""
+        self._figures: dict[str, Payload] = {}
+        """What each subagent cost, until its call returns."""
 
     def read(self) -> None:
         """Read the whole file. Raises Unreadable or OSError."""
@@ -48,7 +50,7 @@ class CopilotReplay:
             is_known = is_known or (kind.startswith(_KNOWN) and "data" in event)
             self._recorder.at(event.get("timestamp"))
             if kind == "subagent.completed":
-                self._subagent_completed(first_text(data, ("toolCallId",)))
+                self._subagent_completed(first_text(data, ("toolCallId",)), data)
             elif event.get("agentId") or data.get("parentToolCallId"):
                 self._take_subagents(kind, data)
             else:
@@ -111,10 +113,12 @@ class CopilotReplay:
             with self._recorder.subagent():
                 (self._start if kind.endswith("start") else self._complete)(data)
 
-    def _subagent_completed(self, name: str) -> None:
+    def _subagent_completed(self, name: str, figures: Payload) -> None:
         report, call = self._reports.pop(name, ""), self._recorder.pending(name)
         if call and _is_in_background(call):
-            self._recorder.result(name, CommandResult(0, report))
+            self._recorder.result(name, CommandResult(0, report), figures)
+        elif call:
+            self._figures[name] = figures
 
     def _start(self, data: Payload) -> None:
         tool, arguments = first_text(data, ("toolName",)), data.get("arguments")
@@ -137,7 +141,10 @@ class CopilotReplay:
             return
         if data.get("success") is False:
             error = first_text(as_object(data.get("error")), ("message",))
-            recorder.refused(name, error.removeprefix(_REFUSAL) if error.startswith(_REFUSAL) else "")
+            if error.startswith(_REFUSAL):
+                recorder.refused(name, error.removeprefix(_REFUSAL))
+            else:
+                recorder.failed(name, error)
             recorder.add(*recorder.host.decisions(call, error))
         elif call.command:
             result = _shell_result(output, data)
@@ -147,7 +154,7 @@ class CopilotReplay:
             recorder.refused(name)
             self._shell_seen(call, _shell_result(output, data))
         elif not _is_in_background(call):
-            recorder.result(name, CommandResult(0, output))
+            recorder.result(name, CommandResult(0, output), self._figures.pop(str(name), None))
             known = {each.text for each in edit_entries(call)}
             for path in (first_text(each, ("path",)) for each in as_objects(data.get("fileEdits"))):
                 if path and call.place_of(path) not in known:

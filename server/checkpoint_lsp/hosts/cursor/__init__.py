@@ -9,7 +9,7 @@ from ..payload import Payload, as_object, first_text, first_value
 _MATCHERS = {
     "sessionStart": None,
     "beforeSubmitPrompt": None,
-    "preToolUse": "Shell|Write|Delete|checkpoint_save|checkpoint_note",
+    "preToolUse": "Shell|Write|Delete|checkpoint_save|checkpoint_note|checkpoint_settle",
     "postToolUse": "Shell|Write|Delete|checkpoint_",
     "postToolUseFailure": "Shell",
     "afterAgentResponse": None,

@@ -13,7 +13,7 @@ _TOOLS = f"run_shell_command|write_file|replace|invoke_agent|mcp_.*({'|'.join(ED
 _MATCHERS = {
     "SessionStart": None,
     "BeforeAgent": None,
-    "BeforeTool": f"^({_TOOLS}|.*checkpoint_(save|note))$",
+    "BeforeTool": f"^({_TOOLS}|.*checkpoint_(save|note|settle))$",
     "AfterTool": f"^({_TOOLS}|write_todos|ask_user|exit_plan_mode|.*checkpoint_(save|restore))$",
     "AfterAgent": None,
     "PreCompress": "manual",

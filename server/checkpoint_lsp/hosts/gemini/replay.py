@@ -178,6 +178,8 @@ class GeminiReplay:
             self._drafts.follow(call)
             report = output.partition("\nResult:\n")[2] if call.starts_subagent else ""
             recorder.result(name, CommandResult(0, first_text(as_object(report), ("response",)) or report or output))
+        elif record["status"] == "error":
+            recorder.failed(name, output)
         recorder.refused(name)
 
 

@@ -167,7 +167,10 @@ class OpenCodeReplay:
             return
         if state["status"] == "error" and not (call.command and output):
             self._is_refused |= error.startswith(_REFUSALS) and _FEEDBACK not in error
-            recorder.refused(name, error.partition(_FEEDBACK)[2] if error.startswith(_REFUSALS) else "")
+            if error.startswith(_REFUSALS):
+                recorder.refused(name, error.partition(_FEEDBACK)[2])
+            else:
+                recorder.failed(name, error)
         elif call.command:
             job = name if metadata.get("status") == "running" else ""
             recorder.result(name, CommandResult(as_int(metadata.get("exit")), output, job))

@@ -12,8 +12,8 @@ from ...conversations.users_words import briefed_id, holds_briefing
 from ...errors import Unreadable
 from ...text.shortening import head_and_tail
 from ..base import CommandResult, Host, Todos
-from ..call_entries import announcing_entries, edit_entries, known_todos, summary_entry, todo_entries
-from ..payload import as_text, first_text
+from ..call_entries import announcing_entries, edit_entries, known_todos, subagent_entry, summary_entry, todo_entries
+from ..payload import as_object
 from ..tool_call import ToolCall
 from .commands import ShellCommand, after_our_calls, interpreted
 from .documents import DocumentReads
@@ -138,12 +138,19 @@ class Recorder:
         if call.command:
             self._add_command(ShellCommand.of(call, started, self.time, result, is_subagents=self._in_subagent))
         elif call.starts_subagent:
-            report = as_text(data) or result.output
-            self.add(Entry(EntryKind.SUBAGENT, _task_of(call), EntryState.DONE, seconds=seconds, detail=report))
+            state = EntryState.FAILED if result.code else EntryState.DONE
+            entry = subagent_entry(call, state, result.output, None if result.job else as_object(data))
+            self.add(entry._replace(seconds=entry.seconds or seconds))
         else:
             self.add(*(each._replace(seconds=seconds) for each in edit_entries(call)))
             self.add(*self.host.decisions(call, given), *after_our_calls(call, result))
             self.todos(self.host.todos(call, given, lambda: known_todos(self._todos)))
+
+    def failed(self, name: object, error: str) -> None:
+        """Record that a call ended in an error. Of tools other than the shell, only a subagent's leaves an entry."""
+        if (call := self.pending(name)) and call.starts_subagent:
+            self.result(name, CommandResult(1, error))
+        self.refused(name)
 
     def refused(self, name: object, users_words: str = "") -> None:
         """Record that a call did not run, with what the user said on refusing it."""
@@ -241,13 +248,8 @@ def _unanswered(call: ToolCall) -> list[Entry]:
     if call.command:
         return ShellCommand.of(call, 0, 0, CommandResult(None))._replace(is_running=True).entries()
     if call.starts_subagent:
-        return [Entry(EntryKind.SUBAGENT, _task_of(call), EntryState.STARTED)]
+        return [subagent_entry(call, EntryState.STARTED)]
     return [each._replace(state=EntryState.UNKNOWN) for each in edit_entries(call)]
-
-
-def _task_of(call: ToolCall) -> str:
-    """Return the few words by which the agent named a subagent's task. Its prompt is never quoted."""
-    return first_text(call.input, ("description", "agent_name", "subagent_type", "agent_type"))
 
 
 def _shortened(entry: Entry, limit: int) -> Entry:

@@ -8,6 +8,7 @@ from ..model import Checkpoint, Item, ItemKind
 from ..roles import Role
 
 ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-[A-Z0-9]{1,8}\b")
+TOKENS = r"(\d[\d,]{0,12}(?:\.\d{1,3})?) ?([KkMm]?)"
 
 
 class Task(NamedTuple):
@@ -83,3 +84,14 @@ def partitions(checkpoint: Checkpoint) -> list[tuple[Item, str, list[str]]]:
         ]
         found.append((item, owner.strip("* "), [path for path in paths if not says_nothing(path)]))
     return found
+
+
+def logged_tokens(rows: list[Item]) -> float | None:
+    """Return the sum of the cost log's tokens, or None unless every row has a figure."""
+    costs = [re.search(TOKENS, cell(row, "est tokens", "tokens")) for row in rows]
+    return sum(amount_of(cost) for cost in costs if cost) if all(costs) else None
+
+
+def amount_of(match: re.Match[str]) -> float:
+    """Return the number that a match of `TOKENS` stands for."""
+    return float(match[1].replace(",", "")) * {"k": 1e3, "m": 1e6, "": 1}[match[2].lower()]

@@ -34,6 +34,8 @@ class Draft:
     questions: tuple[str, ...] = ()
     now: str = ""
     """The work that is under way."""
+    remarks: tuple[tuple[str, str], ...] = ()
+    """Some of the files, each with what to say beside it."""
 
     def with_plan(self, steps: Sequence[str]) -> "Draft":
         """Return the draft with these steps, of which the first is its next action."""
@@ -52,9 +54,12 @@ class Draft:
             Role.BLOCKERS: tuple(each for each in self.blockers if not is_bare_none(each)) or self.blockers,
             Role.DECISIONS: self.decisions,
             Role.TRIED: self.tried,
-            Role.FILES: (*map(code_span, self.files), *self.context),
+            Role.FILES: (*map(self._file_line, self.files), *self.context),
         }
         return as_items(by_role.get(role, ()))
+
+    def _file_line(self, path: str) -> str:
+        return " — ".join([code_span(path), *(remark for each, remark in self.remarks if each == path)])
 
 
 def render(
