@@ -40,7 +40,7 @@ def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
         ).stdout
 
     assert run("-c", "from checkpoint_lsp.text import resources; print(resources.FOLDER)").startswith(str(target))
-    assert "Freshness: verified" in run("-m", "checkpoint_lsp", "restore")
+    assert "Condition: verified" in run("-m", "checkpoint_lsp", "restore")
     assert "SKILL.md" in run("-m", "checkpoint_lsp", "init", "--agent", "cursor")
 
 
@@ -51,4 +51,4 @@ def test_the_built_wheel_runs_with_no_install(tmp_path, runner):
     command = [BIN / runner[0], *runner[1:], *tmp_path.glob("*.whl"), "checkpoint-lsp", "restore"]
     environment = os.environ | {"UV_PYTHON": sys.executable}
     done = subprocess.run(command, cwd=example, env=environment, capture_output=True, encoding="utf-8", check=False)
-    assert "Freshness: verified" in done.stdout, done.stderr
+    assert "Condition: verified" in done.stdout, done.stderr

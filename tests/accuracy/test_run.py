@@ -30,6 +30,17 @@ Missed (Notes found): some/shop src/orders.py
 | Open to-dos left unmarked | 1/1 |
 Missed (First step right): some/shop HANDOFF.md: wanted line 11, got 'Add the voucher expiry check'
 
+| Measure | 1 notes with finished steps (more) |
+|---|---|
+| Finished steps that `review` lists | 1/2 |
+| Steps whose commit is among the five given | 1/2 |
+| Steps whose commit is the first given | 1/2 |
+| Notes in which every step's commit is given | 0/1 |
+Missed (Finished steps that `review` lists): some/shop HANDOFF.md: line 4
+Missed (Steps whose commit is among the five given): some/shop HANDOFF.md: line 4
+Missed (Steps whose commit is the first given): some/shop HANDOFF.md: line 4
+Missed (Notes in which every step's commit is given): some/shop HANDOFF.md
+
 | Measure | 3 phrases |
 |---|---|
 | Vague phrases caught | 1/2 |
@@ -52,6 +63,8 @@ def score(repo, tmp_path, capsys):
     lines = {"first_step": [11, 11], "false_lines": [10], "unsure_lines": [], "open_todo_lines": [11]}
     repo.write("../repositories.json", json.dumps([shared | found | {"first_step": [10, 10]}]))
     repo.write("../histories.json", json.dumps([shared | later | lines]))
+    steps = [{"line": 10, "commits": [resumed]}, {"line": 4, "commits": [resumed]}]
+    repo.write("../steps.json", json.dumps([shared | later | {"set": "more", "steps": steps}]))
     repo.write(
         "../phrases.tsv",
         "section\tlabel\ttext\nprogress\tvague\tMade some progress\n"

@@ -26,11 +26,10 @@ def test_the_briefing_leads_with_the_next_action_and_marks_changed_files(repo):
     before, text = repo.tree(), repo.ok("resume")
     order = [
         "just now",
-        "Freshness: changed",
+        "Condition: stale.",
         "> Round refunds",
         f"> {NEXT}",
         "stale-file",
-        "1 cited file changed: src/billing.py",
         "1 commit:",
         "> - Rounding moved into `src/billing.py` [changed]",
         "403",
@@ -94,7 +93,7 @@ def test_an_incomplete_one_is_labelled_and_a_done_one_never_chosen(folder):
     folder.write("HANDOFF.md", "Status: done")
     assert folder.json("restore")["checkpoint"] is None
     folder.write(OLD, note(next_action=""))
-    assert "INCOMPLETE" in folder.ok("restore")
+    assert "Condition: incomplete" in folder.ok("restore")
 
 
 def test_names_numbers_and_paths(folder):

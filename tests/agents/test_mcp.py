@@ -24,8 +24,15 @@ async def test_the_official_client_goes_through_a_checkpoints_life(repo):
             "list",
             "diff",
             "status",
+            "review",
         }
-        assert {name for name, hint in hints.items() if not hint.read_only_hint} == {"save", "note", "refresh", "done"}
+        assert {name for name, hint in hints.items() if not hint.read_only_hint} == {
+            "save",
+            "note",
+            "settle",
+            "refresh",
+            "done",
+        }
         assert not any(hint.destructive_hint for hint in hints.values())
         assert (await call("restore")).structured_content["checkpoint"] is None
         refused = await call("save", **FIELDS | {"next_action": "TBD"})
@@ -45,6 +52,31 @@ async def test_the_official_client_goes_through_a_checkpoints_life(repo):
         assert "found by convention" in (await call("list")).content[0].text
         omitted = [(await call("restore", full=full)).structured_content["omitted"] for full in (False, True)]
         assert list(map(len, omitted)) == [1, 0]
+
+
+async def test_an_agent_saves_a_plan_reviews_it_and_settles_it(repo):
+    async with Client(
+        StdioServerParameters(command=COMMAND, args=["mcp"], cwd=repo.root, env=dict(os.environ))
+    ) as client:
+
+        async def call(verb, **arguments):
+            return await client.call_tool(f"checkpoint_{verb}", arguments)
+
+        plan = ["Shorten `src/orders.py`", NEXT]
+        await call("save", **FIELDS | {"next_action": plan}, constraints=["Keep the v1 API"], progress=["3 of 4 pass"])
+        repo.work("Tidy", "src/orders.py")
+        first, _ = validate("output", (await call("review")).structured_content)["items"]
+        assert (first["text"], first["commits"][0]["paths"]) == (plan[0], ["src/orders.py"])
+        refused = await call("settle", done=[first["id"]], replace=[{"line": "3 of 4"}])
+        assert (refused.is_error, "[x]" in repo.read(NOTE)) == (True, False)
+        settled = await call("settle", done=[first["id"]], replace=[{"line": "3 of 4", "text": "6 of 6 pass"}])
+        assert settled.structured_content["checkpoint"]["next_action"] == NEXT
+        assert "- 6 of 6 pass\n" in repo.read(NOTE) and "- Keep the v1 API\n" in repo.read(NOTE)
+        repo.write("AGENTS.md", "Orders are in `src/orders.py`.\n")
+        repo.git("rm", "-q", "src/orders.py")
+        for arguments in ({}, {"name": "AGENTS.md"}):
+            (file,) = validate("output", (await call("check", **arguments)).structured_content)["instructions"]
+            assert [each["rule"] for each in file["findings"]] == ["dead-link"]
 
 
 async def test_an_agent_adds_to_its_checkpoint_and_no_argument_is_dropped(repo):

@@ -127,7 +127,7 @@ def test_files_the_remote_and_the_last_test(repo):
 
 
 def test_a_subject_is_quoted_clipped_and_redacted(repo):
-    repo.write(HANDOFF, handoff("Round each refund to whole cents"))
+    repo.write(HANDOFF, handoff("Print the labels", "Round each refund to whole cents"))
     repo.work(f"## Round refunds to cents \x1b[2J with {TOKEN} " + "and more " * 500)
     output = repo.ok("restore", "--format", "json")
     assert "maybe-done" in output
@@ -150,7 +150,8 @@ def test_the_verdict_stands_under_the_next_action_and_beside_its_line(repo):
         "> Print the labels",
     ]
     assert f"whole cents [may be done: {commit}]" in repo.section("The note")
-    assert repo.section("Warnings").count("maybe-done") == 2
+    assert repo.section("Warnings").count("maybe-done") == 1
+    assert repo.ok("restore").count("Round refunds to cents") == 1
 
 
 def test_without_the_history_the_rules_are_quiet_and_the_briefing_says_why(repo, tmp_path):

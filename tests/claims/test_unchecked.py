@@ -16,8 +16,8 @@ STATE = f"Task: Round refunds\n\n## Progress\n- Rounding is in `src/billing.py`\
 def test_a_briefing_that_ran_out_of_time_is_unchecked(repo):
     repo.save()
     text = restore(Catalog(replace(repo.workspace, deadline=0), stop_at_deadline=True)).briefing
-    assert "Status: unchecked, since the time ran out" in text
-    assert "Status: valid" in repo.ok("restore")
+    assert "Condition: unchecked (the time ran out)" in text
+    assert "Condition: verified" in repo.ok("restore")
 
 
 def test_a_shallow_clone_that_lacks_the_commits_since_is_unchecked(repo):

@@ -40,6 +40,8 @@ async def test_every_command_gives_what_its_schema_says(repo):
             await run(name)
         for name in ("rewind", "openDraft", "discardDraft", "openDraft", "saveDraft", "refresh", "autosave", "prune"):
             await run(name)
+        await run("review")
+        await run("settle", name="refund-rounding", open=["pytest"])
         await run("showCommit", commit=repo.git("rev-parse", "HEAD").strip())
         await run("showVersion", **version)
         await run("undo", force=True, **version)

@@ -112,7 +112,7 @@ async def test_a_commit_and_a_push_mark_the_open_note(folder, monkeypatch, refs)
         await asyncio.sleep(0.5)
         folder.git("push", "-q")
         await editor.shows("stale-git-state", "maybe-done", path=HANDOFF)
-        editor.apply((await editor.actions(done.range, HANDOFF))["Tick it as done"].edit)
+        await editor.run((await editor.actions(done.range, HANDOFF))["Checkpoint: Done"])
         await editor.shows("stale-git-state", "missing-next-action", path=HANDOFF)
 
 

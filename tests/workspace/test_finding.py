@@ -269,7 +269,7 @@ def test_past_the_deadline_a_located_checkpoint_is_still_given_but_not_called_ve
     repo.save()
     repo.write("HANDOVER.md", STATUS)
     text = restore(Catalog(replace(repo.workspace, deadline=0))).briefing
-    assert ("unknown (src/billing.py: there was no time" in text, "HANDOVER" in text, NEXT in text) == (
+    assert ("Condition: unchecked (the time ran out)" in text, "HANDOVER" in text, NEXT in text) == (
         True,
         False,
         True,

@@ -113,9 +113,31 @@ export default (bench) => {
       await bench.briefing.locator("p", { hasText: "Check that first" }).waitFor();
       await bench.screenshot("maybe-done");
       await bench.openFile("HANDOFF.md", 6);
-      await bench.codeAction("Tick it as done");
+      await bench.press("Control+.");
+      await bench.see(".action-widget .monaco-list-row", "Checkpoint: Still Open");
+      await bench.screenshot("settle");
+      await bench.press("Escape");
+      await bench.codeAction("Checkpoint: Done");
       await bench.see(".view-line", /\[x\]\sCharge/);
       await bench.gone(".monaco-editor .squiggly-info");
+      await bench.see(TOAST, "Done: Charge");
+      await until(() => handed.read("HANDOFF.md").includes("[x] Charge"));
+    },
+
+    async "an instruction file is marked where the code has left it behind, and has no commands of a note"() {
+      handed.write("AGENTS.md", "# Shop\n\nShipping is in `src/shipping.py`. Name a test like `tests/test_thing.py`.\n");
+      handed.commit("Instruct");
+      handed.git("mv", "src/shipping.py", "src/delivery.py");
+      handed.commit("Rename");
+      await bench.clearToasts();
+      await bench.openFile("AGENTS.md", "3:22");
+      await until(async () => (await bench.page.locator(SQUIGGLE).count()) === 1);
+      await bench.command("Show or Focus Hover");
+      await bench.see(".monaco-hover", "was renamed to src/delivery.py");
+      await bench.screenshot("instructions");
+      await bench.press("Escape");
+      await bench.codeAction("Change to src/delivery.py");
+      await bench.gone(SQUIGGLE);
       await bench.press("Control+S");
     },
   };

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..note.model import Checkpoint
-from ..rules.condition import Standing, standing_of, why_unverified
+from ..rules.condition import Freshness, Standing, Status, freshness_of, standing_of
 from ..rules.model import Checked
 from ..text.source import Span
 from .budget import one_line_redacted, size
@@ -20,6 +20,7 @@ from .parts import (
     Sentence,
     TaskAndAction,
 )
+from .repeats import follows_our_layout
 from .task_and_action import MAX_REPEATED_BYTES
 from .verdicts import marks, without_style
 
@@ -38,13 +39,18 @@ def about_note(note: MainNote) -> list[str]:
 
 
 def _condition(checked: Checked) -> str:
-    """Return the one word for the note, with a reason that no warning gives."""
+    """Return the one word for the note, with a reason that no warning gives.
+
+    The words are those of the JSON. "Unverified" is not among them, since it is too easily read as its opposite.
+    """
     standing, _ = standing_of(checked)
-    reasons = {
-        Standing.VERIFIED: "every cited file is as it was",
-        Standing.INCOMPLETE: "do not rely on it alone",
-        Standing.UNVERIFIED: why_unverified(checked),
-    }
+    if standing is Standing.UNVERIFIED and checked.why_unchecked:
+        return f"{Status.UNCHECKED} ({checked.why_unchecked})"
+    if standing is Standing.UNVERIFIED:
+        freshness, why = freshness_of(checked)
+        is_told_below = freshness is Freshness.VERIFIED or checked.changes_to_next_action or checked.verdicts.elsewhere
+        return f"{Freshness.UNKNOWN} ({'see the doubts below' if is_told_below else why})"
+    reasons = {Standing.VERIFIED: "every cited file is as it was", Standing.INCOMPLETE: "do not rely on it alone"}
     return f"{standing} ({reasons[standing]})" if standing in reasons else standing
 
 
@@ -55,7 +61,10 @@ def leading_and_note(
     if briefing.conversation:
         lines = note_lines(checked, sys.maxsize, [])
         return [], lines, min(size(lines.values()), _SMALL_NOTE, max(room - MIN_FOR_SECTIONS, room // 2))
-    leading = _with_marks(briefing.task_and_action, checked)
+    leading = briefing.task_and_action
+    if is_small and not follows_our_layout(checked.checkpoint):  # a person's short note is given whole, in its order
+        leading = leading._replace(quoted=())
+    leading = _with_marks(leading, checked)
     while True:  # a quotation that is given up makes the note longer again
         parts = [*leading.task, *leading.action, *leading.doubts]
         given = [span for span, quotation in leading.quoted if quotation in parts]

@@ -22,9 +22,14 @@ def without_repeats(checkpoint: Checkpoint, given: Collection[Span]) -> tuple[st
     return apply_edits(source.text, edits), hidden
 
 
+def follows_our_layout(checkpoint: Checkpoint) -> bool:
+    """Whether a save has laid the note out, so that its order and its headings are not an author's."""
+    return checkpoint.header.created is not None and checkpoint.dialect is not Dialect.HANDOFF
+
+
 def _spent(checkpoint: Checkpoint, given: Collection[Span]) -> Iterator[Span]:
     """Yield the parts that have nothing left to say. A person's own heading stays above a pointer, and ours do not."""
-    is_saved = checkpoint.header.created is not None and checkpoint.dialect is not Dialect.HANDOFF
+    is_saved = follows_our_layout(checkpoint)
     title = checkpoint.source[checkpoint.title]
     if checkpoint.title in given or (is_saved and title == f"Checkpoint: {checkpoint.name}"):
         yield checkpoint.title

@@ -4,7 +4,7 @@ A judge gives each claim an `Outcome`, and the rules turn outcomes into findings
 
 - `Status` sums up the findings, so it follows the severities and the silenced rules. It is `status` in JSON.
 - `Freshness` sums up the outcomes of the cited files, whatever the rules report. It is `freshness` in JSON.
-- `Standing` is the one word of the briefing and the editor. It is as bad as the worse of the two, except that it passes
+- `Standing` is the one word for the editor and the briefing. It is as bad as the worse of the two, but passes
   over a found note's faults of style, and it is `verified` only if no finding casts doubt on any line.
 - `CitedFileState` is one cited file's outcome, in the word that an editor shows beside it.
 """
@@ -107,15 +107,6 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
     if freshness is Freshness.VERIFIED:
         return Standing.VERIFIED, "Every cited file is as it was."
     return Standing.UNVERIFIED, f"Not verified: {why}."
-
-
-def why_unverified(checked: Checked) -> str:
-    """Say in a few words why a note that is not stale is not verified either."""
-    if checked.why_unchecked:
-        return f"not fully checked, since {checked.why_unchecked}"
-    if checked.changes_to_next_action or any(each.mark or each.about_staleness for each in checked.findings):
-        return "some lines are in doubt"
-    return freshness_of(checked)[1]
 
 
 def is_thin(checked: Checked) -> bool:

@@ -55,8 +55,8 @@ class ConversationRecord(NamedTuple):
     """When the user last said that its work is done, or saved it."""
     asked_about: str | None = None
     """The last commit after which it was told of its open steps."""
-    compactions: int = 0
-    has_delegated: bool = False
+    compactions: int | None = None
+    has_delegated: bool | None = None
 
     @property
     def own_paths(self) -> tuple[str, ...]:

@@ -38,8 +38,8 @@ def _delegation(entry: Entry, *, has_words: bool) -> Delegation:
     agent, model = truncate(entry.usage.agent), truncate(entry.usage.model)
     return Delegation(
         task=(truncate(entry.text, _LONGEST_TASK) if has_words else "") or agent or UNNAMED,
-        ended=datetime.fromtimestamp(entry.time).astimezone(),
-        has_failed=entry.state is EntryState.FAILED,
+        ended=datetime.fromtimestamp(entry.time).astimezone() if entry.seconds else None,
+        has_failed=None if entry.state is EntryState.UNKNOWN else entry.state is EntryState.FAILED,
         agent=agent,
         model=model,
         tokens=entry.usage.tokens,

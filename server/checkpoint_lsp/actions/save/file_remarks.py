@@ -29,7 +29,7 @@ def with_remarks_apart(workspace: Workspace, draft: Draft) -> Draft:
 
 
 def with_comments(workspace: Workspace, checkpoint: Checkpoint, draft: Draft) -> Checkpoint:
-    """Put a comment beside each of the draft's files in a timeline's list. Only a remark replaces an earlier comment."""
+    """Put a comment beside each of the draft's files in a timeline. Only a remark replaces an earlier comment."""
     source, remarks, edits = checkpoint.source, dict(draft.remarks), []
     for item in checkpoint.items(Role.FILES):
         path, rest = item.text.strip("`"), source.text[item.span.end : source.line_end(item.span.end)]

@@ -68,7 +68,7 @@ def _count_compaction(workspace: Workspace, event: HookEvent) -> str:
     if not (key and event.follows_compaction):
         return ""
     record = conversation_of(workspace, key)
-    remember(workspace, key, compactions=(count := record.compactions + 1))
+    remember(workspace, key, compactions=(count := (record.compactions or 0) + 1))
     if count < _TOO_MANY_COMPACTIONS:
         return ""
     is_kept = workspace.config.ledger_enabled or (record.path and workspace.load(record.path).dialect is Dialect.LEDGER)

@@ -138,7 +138,8 @@ class Recorder:
         if call.command:
             self._add_command(ShellCommand.of(call, started, self.time, result, is_subagents=self._in_subagent))
         elif call.starts_subagent:
-            state = EntryState.FAILED if result.code else EntryState.DONE
+            is_known = result.code is not None or result.output
+            state = EntryState.FAILED if result.code else EntryState.DONE if is_known else EntryState.UNKNOWN
             entry = subagent_entry(call, state, result.output, None if result.job else as_object(data))
             self.add(entry._replace(seconds=entry.seconds or seconds))
         else:

@@ -43,7 +43,7 @@ class Draft:
 
     def texts(self, role: Role) -> list[str]:
         """Return its texts for the section with that role, without blank ones."""
-        if role is Role.TASK:
+        if role == Role.TASK:
             return list(filter(None, [self.task.strip()]))
         by_role = {
             Role.NEXT: (self.next_action, *self.later_steps),

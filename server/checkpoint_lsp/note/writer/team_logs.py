@@ -26,8 +26,8 @@ class Delegation(NamedTuple):
     """One run of a subagent. What its host did not record is empty, and is left out of the logs."""
 
     task: str
-    ended: datetime
-    has_failed: bool
+    ended: datetime | None
+    has_failed: bool | None
     agent: str = ""
     model: str = ""
     tokens: int = 0
@@ -40,7 +40,7 @@ def not_logged(checkpoint: Checkpoint, runs: Sequence[Delegation]) -> list[Deleg
     """Return the runs that the step log lacks. An entry that a person wrote has no time, and is known by its title."""
     unmatched, new = logged_steps(checkpoint), []
     for run in runs:
-        times = [timestamp(run.ended + timedelta(minutes=by)) for by in (0, -1, 1)]
+        times = [timestamp(run.ended + timedelta(minutes=by)) for by in (0, -1, 1)] if run.ended else []
         same = [each for each in unmatched if _is_entry_of(each, run, times)]
         unmatched = [each for each in unmatched if not same or each is not same[0]]
         new += [] if same else [run]
@@ -79,7 +79,7 @@ def _row_edit(checkpoint: Checkpoint, run: Delegation) -> Edit:
     values = {
         "": str(len(rows) + 1), "agent": run.agent, "task": run.task, "model": run.model, "model tier": run.model,
         "tokens": _tokens(run.tokens), "est tokens": _tokens(run.tokens), "duration": _duration(run.seconds),
-        "status": _FAILED if run.has_failed else DONE_CELL,
+        "status": {True: _FAILED, False: DONE_CELL, None: ""}[run.has_failed],
     }  # fmt: skip
     section = next(iter(checkpoint.of_role(Role.COSTS)), None)
     table = [at for at in source.lines_of(section.span) if source.lines[at].lstrip().startswith("|")] if section else []
@@ -119,9 +119,9 @@ def _step_edit(checkpoint: Checkpoint, run: Delegation) -> Edit:
     attempt = f" (attempt {len(attempts) + 1})" if attempts or run.has_failed else ""
     fields = {
         "Agent": run.agent,
-        "Status": (_FAILED if run.has_failed else "✅ Completed") + attempt,
+        "Status": {True: _FAILED + attempt, False: f"✅ Completed{attempt}", None: ""}[run.has_failed],
         "Duration": _duration(run.seconds),
-        _ENDED: timestamp(run.ended),
+        _ENDED: timestamp(run.ended) if run.ended else "",
         "Error" if run.has_failed else "Cached Context": run.report,
     }
     lines = [f"### Step {number}: {escape_inline(run.task)}"]
