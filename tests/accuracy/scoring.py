@@ -39,6 +39,7 @@ class Measure(Enum):
     MUST_KNOW = "Lines that the next agent must know, delivered"
     WHOLE_NOTE = "Notes of up to 5,000 bytes delivered whole"
     COMMIT_NAMED = "Commits that did the first step, named"
+    FIRST_STEP_COMMIT = "First steps whose commit is among the five that `review` gives"
     OUTDATED_NOTE = "Outdated notes with a false line marked"
     RIGHT_MARK = "Marked lines that are false"
     OPEN_TODO = "Open to-dos left unmarked"
@@ -134,6 +135,7 @@ def score_history(command, clones, case):
     with clones.checkout(case["repo"], case["resumed"]) as work:
         lines = read_lines(work, path)
         answer = ask(command, work, "restore", f"./{path}")
+        items = ask(command, work, "review", f"./{path}")["items"] if case["step_commits"] else []
         log = work.run(
             "git", "log", "--no-merges", "--format=%H %s", f"{case['written']}^!", case["resumed"], check=True
         )
@@ -142,6 +144,10 @@ def score_history(command, clones, case):
         if commit in case["step_commits"]:
             is_named = any(share_in(subject[:60], line) >= 0.8 for line in (answer.get("briefing") or "").splitlines())
             yield Outcome(Measure.COMMIT_NAMED, is_named, f"{name}: {commit[:7]}")
+    if case["step_commits"]:
+        first, last = case["first_step"]
+        given = [each["id"] for item in items if first <= item["line"] <= last for each in item["commits"][:5]]
+        yield Outcome(Measure.FIRST_STEP_COMMIT, not set(given).isdisjoint(case["step_commits"]), name)
     yield from score_marks(case, name, (answer.get("checkpoint") or {}).get("findings", []))
 
 

@@ -25,6 +25,7 @@ Missed (Notes found): some/shop src/orders.py
 | Lines that the next agent must know, delivered | 1/1 |
 | Notes of up to 5,000 bytes delivered whole | 1/1 |
 | Commits that did the first step, named | 1/1 |
+| First steps whose commit is among the five that `review` gives | 1/1 |
 | Outdated notes with a false line marked | 1/1 |
 | Marked lines that are false | 1/1 |
 | Open to-dos left unmarked | 1/1 |

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.project import HANDOFF, NEXT, NOTE
+from tests.project import HANDOFF, NEXT, NOTE, handoff
 
 PLAN = ["Add the column to `src/orders.py`", "Backfill the old rows in batches", "Drop the old column after a week"]
 TIMELINE = ("--dialect", "timeline")
@@ -151,3 +151,13 @@ def test_a_timeline_has_a_comment_beside_each_file(repo):
 def test_a_files_remark_stands_after_it_in_markdown(repo):
     repo.ok("save", "cents", "--task", "Cents", "--next", NEXT, "--file", "orders.py # places an order", cwd="src")
     assert loaded(repo).texts("files") == ["`src/orders.py` — places an order"]
+
+
+@pytest.mark.parametrize("name", [HANDOFF, "refund-rounding"])
+def test_a_long_step_is_not_doubted_for_the_change_that_finished_it(repo, name):
+    step = "Add the column, " + "and mind the old rows, " * 10 + "\nin `src/orders.py`"
+    repo.write(HANDOFF, handoff(step.replace("\n", "\n  "), NEXT))
+    saved(repo, *steps(step, NEXT))
+    repo.commit()
+    repo.work("Tidy", "src/orders.py")
+    assert "in doubt" not in repo.ok("settle", name, "--done", "Add the column")

@@ -6,7 +6,7 @@ from ..note.dialects import Dialect
 from ..note.model import Checkpoint, Section
 from ..text.source import Edit, Span, apply_edits
 
-_POINTER = "[see above]"
+_POINTER = "[quoted above]"
 
 
 def without_repeats(checkpoint: Checkpoint, given: Collection[Span]) -> tuple[str, set[int]]:

@@ -36,15 +36,18 @@ def _query(context: CheckContext, checked: Checked, line: ReviewLine) -> Query:
     paths = [path for each in cited for path in (each.path, each.renamed_to) if path]
     unseen = frozenset(commit.id for commit in context.past.since_review(line.span).commits)
     details = [child.text for child in children] + [value for _, value in line.line.item.cells if value != line.text]
-    return Query(line.text, details, list(dict.fromkeys(paths)), context.past.since(line.span).commits, unseen)
+    commits = (*context.past.since(line.span).commits, *context.past.maybe_since(line.span))
+    return Query(line.text, details, list(dict.fromkeys(paths)), commits, unseen)
 
 
 def _best(line: ReviewLine, ranked: Sequence[RankedCommit]) -> list[RankedCommit]:
     """Return the first commits. One that a finding names as its evidence is always among them, and leads."""
     named = {finding.commit.id: finding.commit for finding in line.doubts if finding.commit}
-    first = [each for each in ranked if named.pop(each.commit.id, None)]
-    first += [RankedCommit(commit, 0, tuple(commit.paths)) for commit in named.values()]  # such as a merge
-    return list(dict.fromkeys([*first, *ranked[:MOST_COMMITS]]))[:MOST_COMMITS]
+    first = [each._replace(score=each.score or 1) for each in ranked if each.commit.id in named]
+    others = [each for each in ranked[:MOST_COMMITS] if each.commit.id not in named]
+    unranked = named.keys() - {each.commit.id for each in first}  # such as a merge
+    first += [RankedCommit(commit, 1, tuple(commit.paths)) for commit in named.values() if commit.id in unranked]
+    return [*first, *others][:MOST_COMMITS]
 
 
 def _limits(context: CheckContext, lines: Sequence[ReviewLine], left_out: int) -> Iterator[str]:
@@ -54,7 +57,11 @@ def _limits(context: CheckContext, lines: Sequence[ReviewLine], left_out: int) -
         yield f"The commits could not be read: {git.problem or 'there is no git repository here'}."
     elif any(each.is_cut_off for each in intervals):
         yield "This shallow clone may lack some of the commits. `git fetch --unshallow` gets them."
-    elif lines and not any(each.commits for each in intervals):
+    elif (
+        lines
+        and not any(each.commits for each in intervals)
+        and not any(context.past.maybe_since(each.span) for each in lines)
+    ):
         yield "No work has been committed since these lines were written."
     if not all(each.is_whole for each in intervals):
         most = max(each.commit_count for each in intervals)

@@ -1,7 +1,7 @@
 """Writing down a reader's verdicts on lines of a note: done, still open, to be dropped, or to be reworded."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.source import Edit, Span, edit_between
 from ...workspace.workspace import Workspace
-from ..check.record_baselines import WasWritten, added_to, record_before_write, record_confirmed, record_written
+from ..check.record_baselines import WasWritten, record_before_write, record_confirmed, record_written
 from ..history.transaction import transaction
 from ..history.write import write_text
 from ..lines_of_work.by_name import find_in_a_work_tree
@@ -89,17 +89,18 @@ def _if_editable(checked: Checked) -> Checked:
 
 def _settlement(workspace: Workspace, checked: Checked, settled: Sequence[Settled]) -> _Settlement:
     """Change the lines from the last to the first, so that each is still where it was found."""
-    old, update, holding = checked.checkpoint, start_update(workspace, checked.checkpoint), list[int]()
+    old, update, staying = checked.checkpoint, start_update(workspace, checked.checkpoint), dict[int, Ruling]()
     for each in sorted(settled, key=lambda each: each.line.span, reverse=True):
         changed = _with_decision(update, each)
         growth = len(changed.checkpoint.source.text) - len(update.checkpoint.source.text)
-        holding = [start + growth for start in holding]
-        holding += [each.line.span.start] if each.ruling in (Ruling.OPEN, Ruling.REPLACE) else []
+        staying = {start + growth: ruling for start, ruling in staying.items()}
+        staying |= {} if each.ruling is Ruling.DROP else {each.line.span.start: each.ruling}
         update = changed
     new = update.checkpoint
-    spans = [_line_at(new, start) for start in holding]
+    spans = {_line_at(new, start): ruling for start, ruling in staying.items()}
+    holding = [span for span, ruling in spans.items() if ruling is not Ruling.DONE]
     now, head = f"{time.time():.6f}", workspace.git.head
-    confirmed = tuple(DoubtedLine(words, now, head) for words in sorted(digests_within(new, spans)))
+    confirmed = tuple(DoubtedLine(words, now, head) for words in sorted(digests_within(new, holding)))
     is_renewed = _renewing(checked, new, spans)
     if not old.has_header:
         return _Settlement(new, new.source.text, confirmed, is_renewed)
@@ -126,24 +127,24 @@ def _as_now(checkpoint: Checkpoint, line: NoteLine) -> NoteLine:
 
 
 def _line_at(checkpoint: Checkpoint, start: int) -> Span:
-    """Return the span of the item that starts there, or else of the text's line."""
+    """Return the span of the item that starts there or later on that line, or else of the line."""
     source = checkpoint.source
-    spans = (each.item.span for each in lines_of(checkpoint) if each.item.span.start == start)
+    line_end = source.line_end(start)  # a new box moves the item's start along its line
+    spans = (each.item.span for each in lines_of(checkpoint) if start <= each.item.span.start < line_end)
     return next(spans, source.line_span(source.position(start)[0]))
 
 
-def _renewing(checked: Checked, new: Checkpoint, holding: Sequence[Span]) -> WasWritten:
+def _renewing(checked: Checked, new: Checkpoint, settled: Iterable[Span]) -> WasWritten:
     """Return the test for the references whose files are accepted as they are now.
 
-    Those are the ones on changed and confirmed lines, unless the cited text has only moved or has not arrived yet.
+    Those are the ones on settled lines, unless the cited text has only moved or has not arrived yet.
     """
-    is_new, lines = added_to(checked.checkpoint), new.source.lines_in(holding)
+    lines = new.source.lines_in(settled)
     kept = {claim.asserts.key for claim, outcome, each in checked.files if outcome is Outcome.MOVED or each.unshared}
     kept |= {claim.asserts.key for claim, outcome, _ in checked.files if outcome is Outcome.GONE}
 
     def is_renewed(reference: Reference) -> bool:
-        is_settled = is_new(reference) or new.source.position(reference.span.start)[0] in lines
-        return is_settled and reference.key not in kept
+        return new.source.position(reference.span.start)[0] in lines and reference.key not in kept
 
     return is_renewed
 
@@ -159,5 +160,7 @@ def _with_records(old: Checkpoint, new: Checkpoint, confirmed: Sequence[DoubtedL
 
 
 def _record_if_no_header(workspace: Workspace, result: _Settlement) -> None:
-    if result.confirmed and not result.checkpoint.has_header:
+    if not result.checkpoint.has_header and (
+        result.confirmed or any(map(result.is_renewed, result.checkpoint.references))
+    ):
         record_confirmed(workspace, result.checkpoint, result.confirmed, result.is_renewed)

@@ -83,6 +83,17 @@ class NoteHistory:
         """Return the commits since the lines that a span touches were written."""
         return self._since(self.start_of(span))
 
+    def maybe_since(self, span: Span) -> tuple[Commit, ...]:
+        """Return the commits between the note's stated date and the commit that brought these lines, newest first.
+
+        The note may have lain uncommitted all that time.
+        """
+        start, stated = self.start_of(span), self._checkpoint.created
+        if start.introducing_commit is None or stated is None or self._checkpoint.header.created:
+            return ()
+        later = {commit.id for commit in self.since(span).commits}
+        return tuple(each for each in self._since(Start(time=stated.timestamp())).commits if each.id not in later)
+
     def paths_changed_since(self, commit: str) -> list[str]:
         """List the files of that commit that may be different now, in the work tree."""
         committed = [change.path for change in changes_since(self._workspace, commit) if change.status != "A"]

@@ -30,7 +30,7 @@ _USUAL_PATCH = 8000
 _HALF_AFTER = 25
 """A step is most often done soon. A commit counts half as much if this many came between."""
 _IF_SEEN = 0.3
-"""For a commit from before the note's last change, after which its author still left the line standing."""
+"""For a commit from before the note's last change, when its author may have known of it and left the line standing."""
 
 
 class _Place(Enum):
