@@ -161,3 +161,14 @@ def test_a_long_step_is_not_doubted_for_the_change_that_finished_it(repo, name):
     repo.commit()
     repo.work("Tidy", "src/orders.py")
     assert "in doubt" not in repo.ok("settle", name, "--done", "Add the column")
+
+
+def test_the_plan_that_is_being_worked_through_leads_until_it_ends_or_another_is_saved(repo):
+    saved(repo, *steps(*PLAN))
+    repo.save("voucher-expiry")
+    repo.ok("settle", "refund-rounding", "--done", PLAN[0])
+    assert repo.latest() == NOTE
+    repo.update("--progress", "Wrote 3 tests", name="voucher-expiry")
+    assert repo.latest() != NOTE
+    repo.ok("settle", "refund-rounding", "--done", PLAN[1], "--done", PLAN[2])
+    assert repo.latest() != NOTE

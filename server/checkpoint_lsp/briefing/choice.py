@@ -23,6 +23,7 @@ _REASONS = {
     ChoiceReason.IN_PACKAGE: "It is the current note of the package {detail}.",
     ChoiceReason.MARKED_ACTIVE: "It is marked as active by {detail}.",
     ChoiceReason.LAST_USED: "The last conversation worked from it.",
+    ChoiceReason.LAST_SETTLED: "It is the one whose lines were last settled.",
     ChoiceReason.NEWEST: "It is the newest complete checkpoint.",
     ChoiceReason.NEWEST_ON_BRANCH: "It is the newest complete checkpoint for this branch.",
     ChoiceReason.LEAST_FLAWED: "It is {flaws}, but there is no better one.",
@@ -34,6 +35,7 @@ _PASSED_OVER = {
     ChoiceReason.IN_PACKAGE: "not this package's",
     ChoiceReason.MARKED_ACTIVE: "not marked as active",
     ChoiceReason.LAST_USED: "not the last conversation's",
+    ChoiceReason.LAST_SETTLED: "not the one that was last settled",
 }
 _SIGNS = {
     NoteSign.USE: "because conversations {source}",

@@ -22,6 +22,7 @@ class ChoiceReason(StrEnum):
     IN_PACKAGE = auto()
     MARKED_ACTIVE = auto()
     LAST_USED = auto()
+    LAST_SETTLED = auto()
     NEWEST = auto()
     NEWEST_ON_BRANCH = auto()
     LEAST_FLAWED = auto()

@@ -93,6 +93,9 @@ class WorkspaceState(NamedTuple):
     """Digest of the facts in the last autosave."""
     saved_path: str | None = None
     """The last save here, even once that checkpoint is done or deleted."""
+    settled_path: str | None = None
+    settled: float | None = None
+    """The note whose lines were last settled here, and when. That leaves the note's own date alone."""
     forgotten: float | None = None
     """When `forget` last ran. Nothing earlier is taken from a transcript."""
     tidied: float = 0

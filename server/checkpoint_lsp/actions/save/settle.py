@@ -28,6 +28,7 @@ from ..select.catalog import Catalog
 from ..select.write_target import only_note
 from .headers import editable_header, start_update, with_baselines, with_header
 from .own_steps import own_steps, steps_digest
+from .work_state import remember_settled
 
 
 class _Settlement(NamedTuple):
@@ -67,14 +68,14 @@ def settle(
         if result.text != old.source.text:
             content, summary = old.encoding.encode(result.text), "; ".join(each.summary for each in settled)
             write_text(workspace, old.path, content, VersionEvent.SETTLE, summary=summary, snapshot=result.snapshot)
-        _record_if_no_header(workspace, result)
+        _record_in_store(workspace, result)
         return record_written(workspace, replace(workspace.load(old.path), found=old.found), result.is_renewed), settled
 
 
 def settling_edits(workspace: Workspace, checked: Checked, settled: Sequence[Settled]) -> list[Edit]:
     """Return the edits that apply the decisions to an editor's buffer."""
     result = _settlement(workspace, _if_editable(checked), settled)
-    _record_if_no_header(workspace, result)
+    _record_in_store(workspace, result)
     return edit_between(checked.checkpoint.source.text, result.text)
 
 
@@ -159,7 +160,9 @@ def _with_records(old: Checkpoint, new: Checkpoint, confirmed: Sequence[DoubtedL
     return replace(header, confirmed=tuple(lines.values()), doubted=doubted, step=step)
 
 
-def _record_if_no_header(workspace: Workspace, result: _Settlement) -> None:
+def _record_in_store(workspace: Workspace, result: _Settlement) -> None:
+    """Record that the note is in use, and for one without a header what its header would hold."""
+    remember_settled(workspace, result.checkpoint.path)
     if not result.checkpoint.has_header and (
         result.confirmed or any(map(result.is_renewed, result.checkpoint.references))
     ):

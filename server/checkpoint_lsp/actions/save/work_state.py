@@ -1,6 +1,7 @@
 """What the workspace remembers between saves: whether it wants autosaves, and the work last saved."""
 
 import os
+import time
 from contextlib import suppress
 
 from ...text.digest import digest
@@ -38,3 +39,8 @@ def remember_saved_work(workspace: Workspace, path: str, work: str) -> None:
     """Record a save and its `work_digest`. That opts in to autosaves, which then wait for further work."""
     store = workspace.store
     store.set_state(store.state()._replace(opted_in=True, work=work, saved_path=path))
+
+
+def remember_settled(workspace: Workspace, path: str) -> None:
+    """Record that a note has just been settled, which shows that it is the one in use."""
+    workspace.store.set_state(workspace.store.state()._replace(settled_path=path, settled=time.time()))

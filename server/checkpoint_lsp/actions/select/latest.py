@@ -142,11 +142,15 @@ def _of_this_branch(catalog: Catalog, notes: _Notes) -> _Preferred:
 
 
 def _used_last(catalog: Catalog, notes: _Notes) -> _Preferred:
-    """Keep the note that the last conversation read or wrote, unless another has been written since."""
-    use = last_used(catalog.workspace, [each.path for each in notes])
-    if use is None or any(each.path != use.path and catalog.saved_at(each) > use.time for each in notes):
+    """Keep the note that was last settled, or that the last conversation used, unless another was written since."""
+    state, use = catalog.workspace.store.state(), last_used(catalog.workspace, [each.path for each in notes])
+    uses = [(use.time, use.path, ChoiceReason.LAST_USED)] if use else []
+    if state.settled and any(each.path == state.settled_path and each.steps for each in notes):
+        uses.append((state.settled, state.settled_path or "", ChoiceReason.LAST_SETTLED))
+    time, path, reason = max(uses, default=(0, "", None))
+    if reason is None or any(each.path != path and catalog.saved_at(each) > time for each in notes):
         return notes, None, ""
-    return [each for each in notes if each.path == use.path], ChoiceReason.LAST_USED, ""
+    return [each for each in notes if each.path == path], reason, ""
 
 
 def _last_resort(catalog: Catalog, merged: _Notes, autosaves: _Notes, conversation: str | None) -> Choice | None:

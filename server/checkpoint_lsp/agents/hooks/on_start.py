@@ -26,7 +26,6 @@ from ...conversations.entries import Entry, EntryKind
 from ...errors import Unreadable
 from ...note.dialects import Dialect
 from ...store.store import key_of
-from ...store.versions import VersionEvent
 from ...text.format_time import age
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
@@ -131,9 +130,8 @@ def _only_named(catalog: Catalog, choice: Choice) -> _DatedBriefing | None:
 
 def _was_settled_recently(catalog: Catalog, path: str) -> bool:
     """Whether a plan is still being worked through, although settling leaves its date alone."""
-    versions = catalog.workspace.store.log.read().versions
-    times = [each.time for each in versions if each.path == path and each.event is VersionEvent.SETTLE]
-    return bool(times) and is_recent(datetime.fromtimestamp(max(times), UTC))
+    state = catalog.workspace.store.state()
+    return state.settled_path == path and is_recent(datetime.fromtimestamp(state.settled or 0, UTC))
 
 
 def _without_old(told: Conversations) -> Conversations:
