@@ -107,10 +107,8 @@ def test_every_line_is_whole_or_named_within_the_budget(folder, lines):
     above = result["briefing"].partition("\n## The note")[0] if len("\n".join(lines).encode()) > 5000 else "\0"
     assert len(result["briefing"].encode()) <= 8000
     for number, line in enumerate(lines, 1):
-        may_be_empty = line.startswith("#") and all(each.startswith("#") for each in lines[number : number + 1])
         assert (
-            may_be_empty
-            or line in quoted
+            line in quoted
             or line.lstrip("#-*1. ") in above
             or any(block["line"] <= number <= block["end_line"] for block in result["omitted"])
         )

@@ -28,12 +28,12 @@ def follows_our_layout(checkpoint: Checkpoint) -> bool:
 
 
 def _spent(checkpoint: Checkpoint, given: Collection[Span]) -> Iterator[Span]:
-    """Yield the parts that have nothing left to say. A person's own heading stays above a pointer, and ours do not."""
+    """Yield the parts that have nothing left to say. A template's empty sections go, and a person's own stay."""
     is_saved = follows_our_layout(checkpoint)
     title = checkpoint.source[checkpoint.title]
     if checkpoint.title in given or (is_saved and title == f"Checkpoint: {checkpoint.name}"):
         yield checkpoint.title
-    for section in checkpoint.sections:
+    for section in checkpoint.sections if checkpoint.dialect is not Dialect.HANDOFF else ():
         if section.role and (is_saved or not section.items) and _holds_only(checkpoint, section, given):
             yield section.span
 
