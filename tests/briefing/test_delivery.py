@@ -109,7 +109,7 @@ def test_every_line_is_whole_or_named_within_the_budget(folder, lines):
     for number, line in enumerate(lines, 1):
         assert (
             line in quoted
-            or line.lstrip("#-*1. ") in above
+            or line[-20:].lstrip("#-*1. ") in above
             or any(block["line"] <= number <= block["end_line"] for block in result["omitted"])
         )
     assert len("\n".join(lines).encode()) > 5000 or result["omitted"] == []

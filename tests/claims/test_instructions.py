@@ -107,3 +107,15 @@ def test_the_briefing_says_nothing_of_them(repo):
     repo.write("AGENTS.md", "## Next steps\n- Mend `src/orders.py`\n")
     repo.git("rm", "-q", "src/orders.py")
     assert (repo.latest(), "Mend" in repo.ok("restore")) == (NOTE, False)
+
+
+def test_review_and_settle_take_one_by_name_and_see_no_steps_in_it(repo):
+    repo.write("AGENTS.md", "- See `src/orders.py`\n- See `src/billing.py`\n\n## Next steps\n- Read the guide\n")
+    repo.commit()
+    repo.git("mv", "src/orders.py", "src/sales.py")
+    repo.work("Shorten", "src/billing.py")
+    assert [(each["line"], each["findings"]) for each in repo.json("review", "AGENTS.md")["items"]] == [
+        (1, ["dead-link"])
+    ]
+    answer = repo.ok("settle", "AGENTS.md", "--replace", "orders.py", "See `src/sales.py`")
+    assert (answer.splitlines()[2:], found(repo)) == ([], [])

@@ -75,7 +75,7 @@ def settle_text(checked: Checked, settled: Sequence[Settled]) -> str:
         lines.append("The note has no header, so only this work tree knows which lines still hold.")
     if checkpoint.steps:
         lines += next_action_lines(checkpoint)[:1]
-    elif not checkpoint.is_done:
+    elif not (checkpoint.is_done or checkpoint.is_instructions):
         lines.append(
             f"No step is left. Run `checkpoint done {name}`, or `checkpoint save {name} --update --next STEP`."
         )

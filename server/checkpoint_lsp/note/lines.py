@@ -42,7 +42,7 @@ class NoteLine(NamedTuple):
 
 def lines_of(checkpoint: Checkpoint) -> list[NoteLine]:
     """Return every item that says something, in the author's order, without the lines of code."""
-    kinds = _open_kinds(checkpoint)
+    kinds = {} if checkpoint.is_instructions else _open_kinds(checkpoint)
     lines = {item.span: NoteLine(item, kinds[item.span.start]) for item in checkpoint.open_work}
     for section in checkpoint.sections:
         for item in section.items:

@@ -50,8 +50,20 @@ def as_instructions(checkpoint: Checkpoint) -> Checkpoint:
     """Return a parsed file as instructions, which hold for as long as they stand and leave no work to do."""
     key = checkpoint.file_digest and f"{checkpoint.file_digest} instructions"
     return replace(
-        checkpoint, is_instructions=True, is_done=False, newest_entry=None, older_entries=(), file_digest=key
+        checkpoint,
+        is_instructions=True,
+        is_done=False,
+        steps=(),
+        open_work=(),
+        newest_entry=None,
+        older_entries=(),
+        file_digest=key,
     )
+
+
+def as_named(workspace: Workspace, checkpoint: Checkpoint) -> Checkpoint:
+    """Return a file that the user has named, as instructions if that is what it is."""
+    return as_instructions(checkpoint) if is_instruction_file(workspace, checkpoint.path) else checkpoint
 
 
 @cache

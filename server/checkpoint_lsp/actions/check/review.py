@@ -11,10 +11,20 @@ from ...git.log import NEWEST_READ, OLDEST_READ
 from ...rules.model import Checked
 from ...rules.review_lines import ReviewLine, review_lines
 from ...text.display import plural
+from ...workspace.instructions import as_named
 from ...workspace.workspace import Workspace
+from ..lines_of_work.by_name import named_or_latest_anywhere
+from ..select.catalog import Catalog
+from .record_baselines import check_and_record
 
 MOST_ITEMS = 200
 MOST_COMMITS = 5
+
+
+def review_named(catalog: Catalog, name: str | None) -> Review:
+    """Review the named file, which may be in another work tree, or else the latest note."""
+    workspace, checkpoint = named_or_latest_anywhere(catalog, name)
+    return review(workspace, check_and_record(workspace, as_named(workspace, checkpoint)))
 
 
 def review(workspace: Workspace, checked: Checked) -> Review:

@@ -19,6 +19,7 @@ from ...rules.model import Checked
 from ...store.versions import VersionEvent
 from ...text.redaction import redact
 from ...text.source import Edit, Span, edit_between
+from ...workspace.instructions import as_named, is_instruction_file
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import WasWritten, record_before_write, record_confirmed, record_written
 from ..history.transaction import transaction
@@ -57,7 +58,7 @@ def settle(
     workspace, named = find_in_a_work_tree(Catalog(workspace), name) if name else (workspace, None)
     with transaction(workspace):
         note = named or only_note(workspace, conversation)
-        old = replace(workspace.load(note.path), found=note.found)
+        old = _as_on_disk(workspace, note)
         if old.path in unsaved:
             raise UnsavedChanges(old.path)
         before = record_before_write(workspace, old)
@@ -69,7 +70,7 @@ def settle(
             content, summary = old.encoding.encode(result.text), "; ".join(each.summary for each in settled)
             write_text(workspace, old.path, content, VersionEvent.SETTLE, summary=summary, snapshot=result.snapshot)
         _record_in_store(workspace, result)
-        return record_written(workspace, replace(workspace.load(old.path), found=old.found), result.is_renewed), settled
+        return record_written(workspace, _as_on_disk(workspace, old), result.is_renewed), settled
 
 
 def settling_edits(workspace: Workspace, checked: Checked, settled: Sequence[Settled]) -> list[Edit]:
@@ -77,6 +78,10 @@ def settling_edits(workspace: Workspace, checked: Checked, settled: Sequence[Set
     result = _settlement(workspace, _if_editable(checked), settled)
     _record_in_store(workspace, result)
     return edit_between(checked.checkpoint.source.text, result.text)
+
+
+def _as_on_disk(workspace: Workspace, note: Checkpoint) -> Checkpoint:
+    return as_named(workspace, replace(workspace.load(note.path), found=note.found))
 
 
 def _if_editable(checked: Checked) -> Checked:
@@ -162,7 +167,8 @@ def _with_records(old: Checkpoint, new: Checkpoint, confirmed: Sequence[DoubtedL
 
 def _record_in_store(workspace: Workspace, result: _Settlement) -> None:
     """Record that the note is in use, and for one without a header what its header would hold."""
-    remember_settled(workspace, result.checkpoint.path)
+    if not is_instruction_file(workspace, result.checkpoint.path):
+        remember_settled(workspace, result.checkpoint.path)
     if not result.checkpoint.has_header and (
         result.confirmed or any(map(result.is_renewed, result.checkpoint.references))
     ):

@@ -12,7 +12,7 @@ from ... import history_output, output, status_output
 from ...actions.check.changed_files import changed_files
 from ...actions.check.instructions import check_all_instructions, check_instructions
 from ...actions.check.record_baselines import check_and_record
-from ...actions.check.review import review
+from ...actions.check.review import review_named
 from ...actions.lines_of_work.by_name import find_in_a_work_tree, named_or_latest_anywhere
 from ...actions.lines_of_work.gather import lines_of_work
 from ...actions.resume.listing import overview
@@ -150,8 +150,7 @@ def checkpoint_note(
 
 def checkpoint_review(open_workspace: WorkspaceOpener, name: Name = None) -> CallToolResult:
     """List a note's open steps, blockers, questions and doubted lines, each with the commits that may bear on it."""
-    workspace, checkpoint = named_or_latest_anywhere(Catalog(open_workspace()), _text(name))
-    result = review(workspace, check_and_record(workspace, checkpoint))
+    result = review_named(Catalog(open_workspace()), _text(name))
     return _result(review_text(result), output.review(result))
 
 

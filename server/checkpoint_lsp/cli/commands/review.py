@@ -1,9 +1,7 @@
 """`checkpoint review` and `settle`."""
 
 from ... import output
-from ...actions.check import review as reviewing
-from ...actions.check.record_baselines import check_and_record
-from ...actions.lines_of_work.by_name import named_or_latest_anywhere
+from ...actions.check.review import review_named
 from ...actions.save import settle as settling
 from ...actions.select.catalog import Catalog
 from ...briefing.review import review_text, settle_text
@@ -13,8 +11,7 @@ from ..streams import print_json, say
 
 
 def review(workspace: Workspace, name: str | None, format: str) -> None:
-    workspace, checkpoint = named_or_latest_anywhere(Catalog(workspace), name)
-    result = reviewing.review(workspace, check_and_record(workspace, checkpoint))
+    result = review_named(Catalog(workspace), name)
     if format == "json":
         print_json(output.review(result))
     else:
