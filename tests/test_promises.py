@@ -18,7 +18,7 @@ from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.store.user import Capture, choose_capture, forgotten_everywhere, user_folder
 from tests.lsp.editor import editor_for
-from tests.project import LONG_AGO, NOTE, TOP, Project, posix_only, validate
+from tests.project import HANDOFF, LONG_AGO, NOTE, TOP, Project, posix_only, validate
 
 FORMAT_1 = TOP / "tests/frozen/format-1"
 FORMAT_2 = TOP / "tests/frozen/format-2"
@@ -26,6 +26,7 @@ FORMAT_3 = TOP / "tests/frozen/format-3"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
 DRAFT_1 = TOP / "tests/frozen/draft-1"
 DOUBTS_1 = TOP / "tests/frozen/doubts-1"
+UPKEEP_1 = TOP / "tests/frozen/upkeep-1"
 WORK_TREES_1 = TOP / "tests/frozen/work-trees-1"
 REMOVED_SERVER_COMMANDS = {"draft", "validate"}
 """docs/changelog.md says what takes their place."""
@@ -235,6 +236,30 @@ def test_the_first_doubts_and_a_conversations_earlier_checkpoints_open_whole(tmp
         assert CheckContext(workspace, checkpoint).past.earlier_doubt(checkpoint.steps[0].span).base
     (conversation,) = workspace.store.conversations.all().values()
     assert conversation.own_paths == (NOTE, "memory/checkpoints/mail-receipts.md")
+
+
+def test_the_first_confirmed_lines_subagent_usage_and_offers_open_whole(tmp_path):
+    project = thawed(UPKEEP_1, tmp_path)
+    workspace = project.workspace
+    for record in workspace.store.folder.glob("*/*.json"):
+        validate(f"state#{record.parent.name}", json.loads(record.read_bytes()))
+    validate("header", frontmatter.loads(project.read(NOTE))["checkpoint_lsp"])
+    for path in (NOTE, HANDOFF):  # one has it in the header, and one in the store
+        checkpoint = workspace.load(path)
+        past, step = CheckContext(workspace, checkpoint).past, checkpoint.steps[0].span
+        assert past.is_confirmed(step)
+        assert past.earlier_doubt(step).base == "b7aca43600ca85892704aed9d5da5b4f3dc00a0d"
+    ((key, conversation),) = workspace.store.conversations.all().items()
+    assert conversation.asked_about == "e28ba20caf24c3a8b98ef714d9d0e84a2f8b0bdf"
+    assert (conversation.compactions, conversation.has_delegated) == (2, True)
+    journals = Journals(workspace.store)
+    (file,) = journals.folder.iterdir()
+    lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]
+    entries = journals.read(key)
+    assert len(entries) == len(lines)
+    assert [(each.usage.agent, each.usage.model, each.usage.tokens) for each in entries if each.usage] == [
+        ("Explore", "small", 1200)
+    ]
 
 
 @pytest.mark.parametrize("host", ["claude", "cursor", "copilot", "codex"])

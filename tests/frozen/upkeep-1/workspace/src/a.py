@@ -1,0 +1,1 @@
+# Round each refund to whole cents
