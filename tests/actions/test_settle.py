@@ -7,8 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checkpoint_lsp.actions.history.undo import undo
+from checkpoint_lsp.actions.save import settle as settling
+from checkpoint_lsp.errors import UnsavedChanges
+from checkpoint_lsp.note.writer import line_changes
+from checkpoint_lsp.rules.decisions import Decision, Ruling
+from checkpoint_lsp.text.source import Edit, Span
 from tests.actions.test_update import LAYOUTS
-from tests.project import HANDOFF, LONG_AGO, NEXT, NOTE, TOKEN, handoff
+from tests.project import HANDOFF, LONG_AGO, NEXT, NOTE, TOKEN, automatic, handoff
 
 STEP = "Add a partial refund test to `src/orders.py`"
 MORE_LAYOUTS = [
@@ -100,6 +105,13 @@ def test_a_to_do_in_json_keeps_its_other_keys_when_it_is_reworded(folder):
     }
 
 
+def test_a_single_quoted_to_do_in_yaml_is_reworded_without_its_old_quotes(folder):
+    text = "todos:\n  - id: 7\n    content: {}\n    status: pending\n"
+    folder.write("handoff.yaml", text.format("'Mail it'"))
+    folder.ok("settle", "handoff.yaml", "--replace", "Mail it", "Post it")
+    assert folder.read("handoff.yaml") == text.format('"Post it"')
+
+
 @pytest.mark.parametrize(("codec", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")])
 def test_the_encoding_and_the_line_ends_stay(folder, codec, newline):
     text = "# Café rénové\n\n## Next\n{}Mail the café\n\n## Blockers\n{}- The crème is late\n"
@@ -154,6 +166,44 @@ def test_one_unclear_decision_stops_them_all(folder, flags, code, reason):
     folder.write(HANDOFF, handoff("[x] Print", "Migrate\n  - Add the column", blocker=blockers))
     before, result = folder.read(HANDOFF), folder.run("settle", *(["--done", "test cards"] if flags else []), *flags)
     assert (result.code, folder.read(HANDOFF), reason in result.err, TOKEN in result.err) == (code, before, True, False)
+
+
+def test_a_note_with_unsaved_changes_in_the_editor_is_refused(folder):
+    folder.write(HANDOFF, handoff("Mail it"))
+    with pytest.raises(UnsavedChanges):
+        settling.settle(folder.workspace, [Decision(Ruling.DONE, "Mail it")], unsaved=frozenset({HANDOFF}))
+    assert folder.read(HANDOFF) == handoff("Mail it")
+
+
+def test_an_edit_made_meanwhile_is_not_overwritten(folder, monkeypatch):
+    folder.write(HANDOFF, handoff("Mail it"))
+    decided = settling.decided
+
+    def decided_during_an_edit(*arguments):
+        folder.write(HANDOFF, handoff("Mail it", "Print"))
+        return decided(*arguments)
+
+    monkeypatch.setattr(settling, "decided", decided_during_an_edit)
+    result = folder.run("settle", "--done", "Mail it")
+    assert (result.code, "changed while" in result.err, folder.read(HANDOFF)) == (1, True, handoff("Mail it", "Print"))
+
+
+@pytest.mark.parametrize("damaged", ["- [x] Mail it\n- [x] Print\n", "- [x] Mail it\n"])
+def test_an_edit_that_would_finish_or_remove_another_line_is_refused(folder, monkeypatch, damaged):
+    """No known layout leads to such an edit, so one is offered here."""
+    before = handoff("Mail it", "Print")
+    folder.write(HANDOFF, before)
+    edit = Edit(Span(before.index("- Mail it"), len(before)), damaged)
+    monkeypatch.setattr(line_changes, "ways_to_tick", lambda *_, **__: [[edit]])
+    result = folder.run("settle", "--done", "Mail it")
+    assert (result.code, "no safe way" in result.err, folder.read(HANDOFF)) == (1, True, before)
+
+
+def test_an_autosave_is_refused(folder):
+    path = "memory/checkpoints/autosave.md"
+    folder.write(path, automatic(1))
+    result = folder.run("settle", path, "--done", "pytest")
+    assert (result.code, "is an autosave" in result.err, folder.read(path)) == (1, True, automatic(1))
 
 
 def test_with_two_notes_it_must_be_told_which(repo):
@@ -230,6 +280,39 @@ def test_confirming_a_line_does_not_accept_a_range_that_has_only_moved(repo):
     repo.write("src/billing.py", "import os\n" + repo.read("src/billing.py"))
     repo.ok("settle", "--open", "The rates")
     assert repo.rules() == ["moved-lines"]
+
+
+def test_confirming_a_line_keeps_what_is_known_of_its_missing_file(repo):
+    repo.save(progress="Orders are placed in `src/orders.py`")
+    (repo.root / "src/orders.py").unlink()
+    repo.ok("settle", "--open", "placed")
+    assert repo.rules() == ["dead-link"]
+    repo.write("src/orders.py", "changed")
+    assert repo.rules() == ["stale-file"]
+
+
+@pytest.mark.parametrize(
+    ("line", "rule"), [("Filled by `make seed`", "dead-command"), ("`value_3` is too low", "dead-symbol")]
+)
+def test_confirming_a_line_answers_a_removal_that_is_not_yet_committed(repo, line, rule):
+    repo.write("Makefile", "seed:\n")
+    repo.write(HANDOFF, handoff(state=line))
+    repo.commit()
+    repo.write("Makefile", "")
+    repo.replace("src/billing.py", "value_3 =", "amount =")
+    assert repo.rules(HANDOFF) == [rule]
+    repo.ok("settle", "--open", line)
+    assert repo.rules(HANDOFF) == []
+
+
+def test_confirming_a_stated_head_holds_until_the_next_commit(repo):
+    repo.save(progress=f"HEAD is at {repo.git('rev-parse', 'HEAD').strip()}")
+    repo.work("Tidy")
+    assert repo.rules() == ["stale-git-state"]
+    repo.ok("settle", "--open", "HEAD is at")
+    assert repo.rules() == []
+    repo.work("Print the labels")
+    assert repo.rules() == ["stale-git-state"]
 
 
 def test_an_old_plan_that_is_being_settled_is_still_briefed(repo):

@@ -107,6 +107,22 @@ def test_committing_what_the_author_had_seen_is_no_evidence(repo, cited):
         )
 
 
+def test_a_commit_that_deletes_the_next_actions_file_stands_beside_it(repo):
+    repo.ok("save", "refund-rounding", "--task", "Round refunds", "--next", STEP)
+    repo.git("rm", "-q", "src/orders.py")
+    repo.git("commit", "-qm", "Tidy")
+    assert "Tidy" in repo.section("Next action")
+
+
+def test_going_back_to_the_saved_file_is_evidence_once_the_step_was_confirmed(repo):
+    saved = repo.read("src/orders.py")
+    repo.ok("save", "refund-rounding", "--task", "Round refunds", "--next", STEP)
+    repo.work("Cover the remaining case", "src/orders.py")
+    repo.ok("settle", "--open", "partial refund")
+    commit(repo, "Go back", "src/orders.py", saved)
+    assert "Go back" in repo.section("Next action")
+
+
 def test_the_commit_that_brought_a_hand_off_is_not_later_than_it(repo):
     repo.write(HANDOFF, handoff(STEP))
     repo.write("src/orders.py", "changed")
