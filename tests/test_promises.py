@@ -252,6 +252,7 @@ def test_the_first_confirmed_lines_subagent_usage_and_offers_open_whole(tmp_path
     ((key, conversation),) = workspace.store.conversations.all().items()
     assert conversation.asked_about == "e28ba20caf24c3a8b98ef714d9d0e84a2f8b0bdf"
     assert (conversation.compactions, conversation.has_delegated) == (2, True)
+    assert (workspace.store.state().settled_path, workspace.store.state().settled) == (NOTE, 1798865208.3933582)
     journals = Journals(workspace.store)
     (file,) = journals.folder.iterdir()
     lines = [validate("state#journal", json.loads(line)) for line in file.read_bytes().splitlines() if line]

@@ -60,6 +60,19 @@ def test_a_saved_checkpoint_belongs_to_the_package_whose_files_it_cites(monorepo
     assert latest(monorepo, "packages/api") == "memory/checkpoints/api-login.md"
 
 
+def test_other_checkpoints_of_one_name_are_listed_by_path(monorepo):
+    for name in ("api", "web"):
+        write_note(monorepo, f"packages/{name}/memory/checkpoints/login.md", 60)
+    save(monorepo, "mailer")
+    save(monorepo, "refunds")
+    listed = monorepo.ok("restore").partition("## Other live checkpoints")[2].splitlines()
+    assert {line[2:].partition(",")[0] for line in listed if line.startswith("- ")} == {
+        "mailer",
+        "packages/api/memory/checkpoints/login.md",
+        "packages/web/memory/checkpoints/login.md",
+    }
+
+
 def test_the_order_is_package_marker_branch_last_use_and_then_time(monorepo):
     plan = "# Task Plan\n\n## Phases\n- [ ] Retry bounced mail\n"
     marked, on_branch, used, newest = ".planning/mailer/task_plan.md", "docs/STATUS.md", "NOW.md", "HANDOVER.md"

@@ -8,6 +8,7 @@ const WORK = ["refunds", "invoices", "shipping", "coupons", "taxes", "receipts",
 
 export default (bench) => {
   const project = new Project(bench, "fifty");
+  const handed = new Project(bench, "handed-over");
   const timed = async (what, change, wait) => {
     await sleep(3000);
     change();
@@ -93,7 +94,6 @@ export default (bench) => {
     },
 
     async "committing a step's work marks it in the open note, and the fix ticks it"() {
-      const handed = new Project(bench, "handed-over");
       const next = "## Next\n- [ ] Charge Dutch VAT on shipping\n- [ ] Print the VAT number on each invoice\n";
       handed.write("HANDOFF.md", `# Dutch VAT\n\nThe rate table is still uncommitted.\n\n${next}`);
       await handed.open();

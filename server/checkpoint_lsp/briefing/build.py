@@ -217,7 +217,11 @@ def _other_checkpoints(facts: BriefingInput) -> BriefingSection:
 
 
 def _name_and_age(facts: BriefingInput, checkpoint: Checkpoint) -> str:
-    return f"{checkpoint.path if checkpoint.found else checkpoint.name}, {_age(facts, checkpoint)}"
+    """Return what `restore` takes for this checkpoint, and its age. That is the path where a name is ambiguous."""
+    choice = facts.choice
+    shown = [choice.chosen.checkpoint, *(each.checkpoint for each in choice.passed_over), *choice.older]
+    has_namesake = any(each.name == checkpoint.name and each.path != checkpoint.path for each in shown)
+    return f"{checkpoint.path if checkpoint.found or has_namesake else checkpoint.name}, {_age(facts, checkpoint)}"
 
 
 def _age(facts: BriefingInput, checkpoint: Checkpoint) -> str:
