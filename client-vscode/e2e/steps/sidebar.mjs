@@ -125,7 +125,10 @@ export default (bench) => {
     },
 
     async "an instruction file is marked where the code has left it behind, and has no commands of a note"() {
-      handed.write("AGENTS.md", "# Shop\n\nShipping is in `src/shipping.py`. Name a test like `tests/test_thing.py`.\n");
+      handed.write(
+        "AGENTS.md",
+        "# Shop\n\nShipping is in `src/shipping.py`. Name a test like `tests/test_thing.py`.\n",
+      );
       handed.commit("Instruct");
       handed.git("mv", "src/shipping.py", "src/delivery.py");
       handed.commit("Rename");
