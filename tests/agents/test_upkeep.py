@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project import HANDOFF, NEXT, NOTE, TOKEN, handoff
+from tests.project import HANDOFF, LONG_AGO, NEXT, NOTE, TOKEN, handoff
 
 STEP = "Add a partial refund test to `src/orders.py`"
 COMMIT = "git add -A && git commit -m Cover"
@@ -76,6 +76,40 @@ def test_it_is_not_told_when_the_commit_has_updated_the_note(working, update):
     working.touch("src/orders.py", -5)
     update(working)
     assert commits(working) == ""
+
+
+@pytest.mark.parametrize("is_done", [True, False])
+def test_it_is_not_told_of_a_note_whose_header_has_since_been_marked_done(repo, is_done):
+    repo.write(HANDOFF, handoff(STEP))
+    repo.commit()
+    assert STEP in repo.hook("SessionStart")
+    done = '  done: "2026-03-01T10:00:00Z"\n' if is_done else ""
+    repo.write(HANDOFF, f"---\ncheckpoint_lsp:\n  format: 1\n{done}---\n{handoff(STEP)}")
+    repo.commit(date=LONG_AGO)
+    edit(repo)
+    assert (STEP in commits(repo)) != is_done
+
+
+def test_it_is_not_told_after_a_commit_of_notes_alone(working):
+    working.commit(date=LONG_AGO)
+    working.write(HANDOFF, handoff("Make vouchers lapse"))
+    assert commits(working) == ""
+    edit(working)
+    assert STEP in commits(working)
+
+
+def test_a_commit_with_no_files_is_not_taken_for_one_of_notes(working):
+    working.commit(date=LONG_AGO)
+    assert STEP in commits(working)
+
+
+def test_the_next_action_comes_first_and_then_the_steps_that_cite_a_committed_file(repo):
+    steps = ["Make vouchers lapse", "Shorten `src/billing.py`", STEP]
+    plan(repo, *steps)
+    repo.hook("SessionStart")
+    edit(repo)
+    told = [line.split(maxsplit=2)[2] for line in commits(repo).splitlines()[1:-1]]
+    assert told == [steps[0], STEP, steps[1]]
 
 
 def test_it_can_be_switched_off(working):

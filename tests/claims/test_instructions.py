@@ -86,6 +86,39 @@ def test_a_bare_name_that_was_gone_before_its_line_and_a_folder_that_files_pass_
     assert found(repo) == []
 
 
+@pytest.mark.parametrize("name", ["orders.py", ".config"])
+def test_a_bare_name_is_left_alone_while_another_file_or_folder_has_it(repo, name):
+    repo.write("AGENTS.md", f"See `{name}`\n")
+    for path in (".config/rates.txt", "shop/.config/rates.txt", "shop/orders.py"):
+        repo.write(path, f"# {path}\n")
+    repo.commit()
+    repo.git("rm", "-qr", ".config", "src/orders.py")
+    repo.commit()
+    assert found(repo) == []
+    repo.git("rm", "-qr", "shop")
+    assert len(found(repo)) == 1
+
+
+@pytest.mark.parametrize("is_ignored", [True, False])
+def test_a_deleted_file_that_git_now_ignores_is_left_alone(repo, is_ignored):
+    repo.write("AGENTS.md", "See `src/orders.py` and `orders.py`\n")
+    repo.commit()
+    repo.git("rm", "-q", "src/orders.py")
+    repo.write(".gitignore", "/src/orders.py\n" if is_ignored else "")
+    repo.commit()
+    assert len(found(repo)) == (0 if is_ignored else 2)
+
+
+def test_the_end_of_a_path_means_only_a_file_in_the_folder_that_is_governed(repo):
+    for path in ("src/AGENTS.md", "web/AGENTS.md"):
+        repo.write(path, "See `routes.py`\n")
+    repo.write("src/api/routes.py", "routes = []\n")
+    repo.commit()
+    repo.git("rm", "-q", "src/api/routes.py")
+    repo.commit()
+    assert [path for path, _, _ in found(repo)] == ["src/AGENTS.md"]
+
+
 def test_templates_and_excluded_files_are_checked_only_when_named(repo):
     for path in ("templates/AGENTS.md", "GEMINI.md"):
         repo.write(path, "See `src/orders.py`\n")

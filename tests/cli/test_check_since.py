@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project import HANDOFF, LONG_AGO, handoff
+from tests.project import HANDOFF, LONG_AGO, NOTE, handoff
 
 STATE = (
     "Orders are in `src/orders.py`\n- Rates are in `src/billing.py:8-10`, as `value_70`\n- Filled by `make seed`\n"
@@ -60,6 +60,49 @@ def test_a_file_that_was_stale_already_is_not_blamed_on_a_further_change(noted):
     noted.git("switch", "-qc", "proposal")
     CHANGES["stale-file"](noted)
     assert reported(noted) == {}
+
+
+def test_a_file_that_was_gone_already_is_not_blamed_on_a_branch_that_had_it_for_a_while(noted):
+    CHANGES["dead-link"](noted)
+    noted.commit()
+    noted.git("switch", "-qc", "proposal")
+    noted.work("Bring the orders back", "src/orders.py")
+    CHANGES["dead-link"](noted)
+    assert (noted.rules(HANDOFF), reported(noted)) == (["dead-link"], {})
+
+
+@pytest.mark.parametrize(("lines_before", "is_reported"), [(10, True), (9, False)])
+def test_a_range_past_the_end_is_reported_only_if_it_fitted_before(noted, lines_before, is_reported):
+    lines = noted.read("src/billing.py").splitlines(keepends=True)
+    noted.write("src/billing.py", "".join(lines[:lines_before]))
+    noted.commit()
+    noted.git("switch", "-qc", "proposal")
+    noted.write("src/billing.py", "".join(lines[:5]))
+    assert reported(noted) == ({HANDOFF: ["dead-lines"]} if is_reported else {})
+
+
+def test_a_missing_parent_is_reported_only_if_the_branch_removed_it(repo):
+    repo.save("cents")
+    repo.save("refund-rounding", "--parent", "cents")
+    repo.commit()
+    repo.git("switch", "-qc", "proposal")
+    repo.git("rm", "-q", "memory/checkpoints/cents.md")
+    repo.commit()
+    assert reported(repo) == {NOTE: ["broken-stack"]}
+    repo.git("branch", "-f", "main")
+    repo.work("Move on")
+    assert (repo.rules(), reported(repo)) == (["broken-stack"], {})
+
+
+def test_a_claim_about_git_is_reported_only_if_a_commit_of_the_branch_ended_it(repo):
+    repo.write(HANDOFF, handoff(state="`src/orders.py` is uncommitted"))
+    repo.commit(date=LONG_AGO)
+    repo.git("switch", "-qc", "proposal")
+    repo.work("Edit the orders", "src/orders.py")
+    assert "stale-git-state" in reported(repo)[HANDOFF]
+    repo.git("branch", "-f", "main")
+    repo.work("Move on")
+    assert ("stale-git-state" in repo.rules(HANDOFF), reported(repo)) == (True, {})
 
 
 def test_a_changed_note_is_checked_whole_and_an_instruction_file_for_what_was_broken(noted):
