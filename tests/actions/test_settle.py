@@ -320,3 +320,12 @@ def test_an_old_plan_that_is_being_settled_is_still_briefed(repo):
     assert NEXT not in repo.hook("SessionStart")
     repo.ok("settle", "--done", "partial refund")
     assert NEXT in repo.hook("SessionStart", "two")
+
+
+def test_once_the_last_step_is_ticked_the_check_and_the_briefing_say_so(repo):
+    repo.ok("save", "refunds", "--task", "Round refunds", "--next", "Round the refund", "--next", "Mail the receipt")
+    repo.ok("settle", "refunds", "--done", "Round the refund", "--done", "Mail the receipt")
+    assert "None: every step is ticked." in repo.run("restore").out
+    message, line = repo.run("check").out.splitlines()[:2]
+    assert "Every step is ticked" in message
+    assert line.endswith("[x] Mail the receipt")

@@ -99,6 +99,15 @@ def test_a_bare_name_is_left_alone_while_another_file_or_folder_has_it(repo, nam
     assert len(found(repo)) == 1
 
 
+def test_a_link_is_marked_although_another_file_has_its_name(repo):
+    repo.write("src/web/AGENTS.md", "See [the orders](../orders.py)\n")
+    repo.write("shop/orders.py", "# Another file\n")
+    repo.commit()
+    repo.git("rm", "-q", "src/orders.py")
+    repo.commit()
+    assert [(path, rule) for path, rule, _ in found(repo)] == [("src/web/AGENTS.md", "dead-link")]
+
+
 @pytest.mark.parametrize("is_ignored", [True, False])
 def test_a_deleted_file_that_git_now_ignores_is_left_alone(repo, is_ignored):
     repo.write("AGENTS.md", "See `src/orders.py` and `orders.py`\n")

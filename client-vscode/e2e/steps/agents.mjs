@@ -20,7 +20,7 @@ export default (bench) => {
       await bench.input.fill("Checkpoint");
       await bench.choose("Checkpoint");
       await bench.choose("Start Server");
-      await bench.see(".part.panel .view-line", /Discovered\s9\stools/); // the panel takes the focus as it opens
+      await bench.see(".part.panel .view-line", /Discovered\s11\stools/); // the panel takes the focus as it opens
       await bench.command("Probe: Call the restore tool");
       const said = bench.see(TOAST, /Tool said:.*half-cent/s);
       await Promise.race([

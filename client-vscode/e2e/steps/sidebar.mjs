@@ -94,6 +94,8 @@ export default (bench) => {
     },
 
     async "committing a step's work marks it in the open note, and the fix ticks it"() {
+      handed.write("AGENTS.md", "# Shop\n"); // Quick Open may miss a file that is created after its first use
+      handed.commit("Add instructions");
       const next = "## Next\n- [ ] Charge Dutch VAT on shipping\n- [ ] Print the VAT number on each invoice\n";
       handed.write("HANDOFF.md", `# Dutch VAT\n\nThe rate table is still uncommitted.\n\n${next}`);
       await handed.open();

@@ -77,6 +77,8 @@ def _next_action(checkpoint: Checkpoint, tone: Tone) -> list[Part]:
         parts = [Quote(checkpoint.next_action, tone=tone), *_from_older_entry(checkpoint, checkpoint.steps[0])]
     elif checkpoint.is_done:
         parts = [Sentence("None: the work is done.", "quiet")]
+    elif checkpoint.last_step_if_all_ticked:
+        parts = [Sentence("None: every step is ticked. Ask the user whether the work is over.", "quiet")]
     else:
         parts = [Sentence("None is marked as such. Look for one in the note, or ask the user.", "quiet")]
     now = checkpoint.texts(Role.NOW)[:3] if checkpoint.dialect is Dialect.LEDGER else []

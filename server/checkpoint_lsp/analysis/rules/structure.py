@@ -39,7 +39,9 @@ def missing_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
     if checkpoint.steps or not checkpoint.needs_next_action:
         return
     advice = "Write the very next step: the command to run or the change to make. If the work is over, mark it done."
-    if sections := checkpoint.step_sections:
+    if last := checkpoint.last_step_if_all_ticked:
+        yield Finding(last.span, f"Every step is ticked, so there is no next action. {advice}")
+    elif sections := checkpoint.step_sections:
         span = sections[0].items[0].span if sections[0].items else sections[0].label_span
         yield Finding(span, f"The next action is not filled in. {advice}")
     else:

@@ -34,7 +34,7 @@ def judge_removed_files(context: CheckContext) -> Iterator[FileVerdict]:
 
 
 def _may_be_dead(context: CheckContext, reference: Reference) -> bool:
-    """Whether the line needs the file to exist, and nothing else has its name."""
+    """Whether the line needs the file to exist, and cannot mean another one of the same name."""
     ending, index = _ending(reference), context.workspace.index
     is_pattern = "..." in ending or context.checkpoint.source.text.startswith(("...", "…"), reference.path_span.end)
     if reference.certainty is Certainty.EXCUSED or not ending or is_pattern:
@@ -43,7 +43,7 @@ def _may_be_dead(context: CheckContext, reference: Reference) -> bool:
         is_set_off = reference.is_link or context.checkpoint.source.text.endswith("`", 0, reference.path_span.start)
         if not (is_set_off and reference.path.endswith("/")):
             return False
-    return "/" in ending or not (index.ending_with(ending) or index.folder_ending_with(ending))
+    return "/" in ending or reference.is_link or not (index.ending_with(ending) or index.folder_ending_with(ending))
 
 
 def _deletions(context: CheckContext, missing: set[Reference]) -> _Deletions:
