@@ -145,6 +145,13 @@ def test_a_team_is_reminded_to_save_before_its_first_delegation(repo):
     assert repo.hook("PreToolUse", "saver", **DELEGATION) == ""
 
 
+def test_a_team_with_no_checkpoint_yet_is_reminded_at_the_start_and_with_the_first_subagents_result(repo):
+    repo.write(".checkpoint.toml", 'dialect = "team"\n')
+    assert "before you delegate" in repo.hook("SessionStart")
+    assert "before you delegate" in repo.hook("PostToolUse", **DELEGATION)
+    assert repo.hook("PostToolUse", **DELEGATION, tool_use_id="second") == ""
+
+
 def test_without_a_transcript_the_team_logs_come_from_the_journal(claude, repo):
     claude.ask("Round the refunds")
     figures = {"status": "completed", "totalTokens": 1200, "totalDurationMs": 300_000, "content": "Two callers"}

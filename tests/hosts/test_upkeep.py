@@ -1,9 +1,11 @@
 """Keeping a note true in the real hosts."""
 
-import pytest
+import html
 
 from tests.hosts.claude import Claude
+from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
+from tests.hosts.opencode import OpenCode
 from tests.hosts.test_hosts import every_host
 from tests.project import NEXT
 
@@ -21,18 +23,22 @@ def test_it_commits_hears_of_the_step_settles_it_and_the_next_conversation_gets_
         host.shell(commit),
         host.shell("checkpoint settle refunds --done 'refund test'"),
     ]
-    turns = host.run("Go on", *steps, host.say("The test is in")).turns
+    if kind is Codex:  # whose sandbox is opened for a commit only in a further turn
+        host.run("Hello", host.say("Shall I go on?"))
+    turns = (host.run_next if kind is Codex else host.run)("Go on", *steps, host.say("The test is in")).turns
     offer = "If this commit finished any"
     assert (offer in turns[1], turns[-1].count(offer)) == (False, 1)
     assert STEP in turns[2].rpartition("Your note has these open steps")[2]
-    assert f"## Next action\n> {NEXT}" in host.run("Hello").turns[0]
+    assert f"## Next action\n> {NEXT}" in html.unescape(host.run("Hello").turns[0])  # Gemini CLI escapes it
 
 
-@pytest.mark.parametrize("kind", [Claude, Copilot])
+@every_host
 def test_a_team_lead_is_reminded_and_its_save_logs_what_the_subagent_cost(kind, set_up, repo):
     host = set_up(kind)
     repo.write(".checkpoint.toml", 'dialect = "team"\n')
     save = host.shell(f"checkpoint save refunds --task 'Round refunds' --next '{NEXT}'")
     turns = host.run("Delegate it", *host.subagent("List the callers", host.shell("echo one")), save).turns
-    assert "before you delegate" in turns[-1]
-    assert "**Running totals:** 1 delegation / " in repo.read(TEAM)
+    reminder = "before you delegate"
+    assert (turns[0].count(reminder), turns[-1].count(reminder)) == (1, 1 if kind is OpenCode else 2)
+    if kind in (Claude, Copilot):  # the others record no tokens
+        assert "**Running totals:** 1 delegation / " in repo.read(TEAM)

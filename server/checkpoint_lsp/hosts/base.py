@@ -134,8 +134,6 @@ class Host:
     """If not, the briefing goes with the next prompt or tool result."""
     ends_with_reply = False
     """Whether a reply may be the last that is heard of a conversation."""
-    marks_subagents = False
-    """Whether every payload of a subagent's says so."""
     mcp_client = ""
     """What it calls itself to an MCP server."""
     hides_mcp_text = False

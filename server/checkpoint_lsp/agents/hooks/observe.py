@@ -45,7 +45,7 @@ def observe(event: HookEvent, work: Work, root: Path, store: Store) -> tuple[flo
         touched=_touched_files(event, root, started, conversation.path) if started and event.command_may_write else (),
         settles_failure=settles_failure,
         committed_since=started if started and conversation.path and _has_committed(event, entries) else 0,
-        first_delegation=bool(key) and _is_about_to_delegate(event) and not conversation.has_delegated,
+        first_delegation=bool(key) and _delegates(event) and not conversation.has_delegated,
     )
 
 
@@ -71,13 +71,16 @@ def _has_committed(event: HookEvent, entries: list[Entry]) -> bool:
     return has_command and not (event.is_subagents or is_subagent_running(event))
 
 
-def _is_about_to_delegate(event: HookEvent) -> bool:
-    return event.kind is EventKind.BEFORE_TOOL and event.starts_subagent and not event.is_subagents
+def _delegates(event: HookEvent) -> bool:
+    return event.starts_subagent and not event.is_subagents and _is_answer_passed_on(event)
 
 
 def _takes_briefing(event: HookEvent) -> bool:
-    is_passed_on = event.host.reply(event.name, "text") != event.host.reply(event.name, "")
-    return is_passed_on and event.kind in (EventKind.PROMPT, EventKind.AFTER_TOOL)
+    return _is_answer_passed_on(event) and event.kind in (EventKind.PROMPT, EventKind.AFTER_TOOL)
+
+
+def _is_answer_passed_on(event: HookEvent) -> bool:
+    return event.host.reply(event.name, "text") != event.host.reply(event.name, "")
 
 
 def _trigger_by_runs(event: HookEvent, runs: list[Entry], store: Store) -> str:

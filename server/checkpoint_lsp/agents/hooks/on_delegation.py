@@ -1,4 +1,4 @@
-"""An agent is about to start its first subagent. The `team` convention wants the plan saved by then."""
+"""An agent starts its first subagent. The `team` convention wants the plan saved by then."""
 
 from ...actions.select.conversations import conversation_of, remember
 from ...briefing.offers import SAVE_BEFORE_DELEGATING
@@ -8,7 +8,7 @@ from ...note.dialects import TEMPLATES, Dialect
 from ...workspace.workspace import Workspace
 
 
-def before_first_delegation(workspace: Workspace, conversation: str) -> str:
+def on_first_delegation(workspace: Workspace, conversation: str) -> str:
     """Return the reminder to save, where a team checkpoint is kept and this conversation has not saved."""
     own = conversation_of(workspace, conversation).path
     remember(workspace, conversation, has_delegated=True)

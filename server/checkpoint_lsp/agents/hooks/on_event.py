@@ -11,7 +11,7 @@ from ...store.store import key_of
 from ...workspace.workspace import Workspace
 from .events import HookEvent
 from .on_commit import after_commit
-from .on_delegation import before_first_delegation
+from .on_delegation import on_first_delegation
 from .on_our_tool import after_our_call
 from .on_write import after_command, before_change, on_write
 from .work import Work
@@ -60,7 +60,7 @@ def _on_notes(workspace: Workspace, event: HookEvent, work: Work, conversation: 
     if work.committed_since and conversation:
         replies.append(after_commit(workspace, conversation, work.committed_since))
     if work.first_delegation and conversation:
-        replies.append(before_first_delegation(workspace, conversation))
+        replies.append(on_first_delegation(workspace, conversation))
     return replies
 
 

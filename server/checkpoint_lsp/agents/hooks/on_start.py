@@ -19,7 +19,7 @@ from ...briefing.cautions import about_config
 from ...briefing.choice import only_merged
 from ...briefing.fallback import NO_NOTE_YET, unchecked_note
 from ...briefing.model import BriefingOptions, Choice, Conversations, Flaw
-from ...briefing.offers import advice_after_compactions
+from ...briefing.offers import SAVE_BEFORE_DELEGATING, advice_after_compactions
 from ...clock import now
 from ...conversations.append import drop_old_journals, record
 from ...conversations.entries import Entry, EntryKind
@@ -58,7 +58,13 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
             briefings.append(briefing)
             with_notice(lambda: redact(max(briefings).text))
     drop_old_journals()
-    return (notice + (max(briefings).text if briefings else "")).strip()
+    return (notice + (max(briefings).text if briefings else _without_briefing(workspaces, event))).strip()
+
+
+def _without_briefing(workspaces: list[Workspace], event: HookEvent) -> str:
+    """Return the reminder that a team checkpoint's briefing would give, if the config asks for such checkpoints."""
+    is_wanted = any(each.config.dialect is Dialect.TEAM for each in workspaces)
+    return SAVE_BEFORE_DELEGATING if is_wanted and not event.is_resumed else ""
 
 
 def _count_compaction(workspace: Workspace, event: HookEvent) -> str:

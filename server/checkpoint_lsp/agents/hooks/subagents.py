@@ -19,7 +19,7 @@ def is_unmarked_subagents(event: HookEvent) -> bool:
         if time.time() - (marks.take_start(announced) or 0) < _PROMPT_SECONDS:
             return True
         marks.take_start(called)
-    elif event.starts_subagent and event.kind is EventKind.BEFORE_TOOL and not event.host.marks_subagents:
+    elif event.starts_subagent and event.kind is EventKind.BEFORE_TOOL:
         marks.record_start(called)
     elif event.starts_subagent:
         marks.take_start(called)

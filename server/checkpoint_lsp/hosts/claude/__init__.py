@@ -15,7 +15,7 @@ _PLANNING = "TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode"
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": f"^({_SHELL_AND_EDITS}|Task|Agent|mcp__.*__checkpoint_(save|note|settle))$",
+    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|note|settle))$",
     "PostToolUse": f"^({_SHELL_AND_EDITS}|{_PLANNING}|Task|Agent|mcp__.*__checkpoint_(save|restore))$",
     "PostToolUseFailure": "Bash|PowerShell",
     "Stop": None,
@@ -49,7 +49,6 @@ class Claude(Host):
 
     launcher = Launcher(title, ("claude",), "npm install -g @anthropic-ai/claude-code", resume=("--resume", "{}"))
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
-    marks_subagents = True
     mcp_client, hides_mcp_text = "claude-code", True
 
     def user_file(self, path: str) -> str:

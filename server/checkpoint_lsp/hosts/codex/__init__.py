@@ -18,8 +18,8 @@ _PLAN_OPENINGS = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the 
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": f"{_SHELL_AND_EDITS}|spawn_agent|.*checkpoint_(save|note|settle)",
-    "PostToolUse": f"{_SHELL_AND_EDITS}|update_plan|request_user_input|checkpoint_(save|restore)",
+    "PreToolUse": f"{_SHELL_AND_EDITS}|.*checkpoint_(save|note|settle)",
+    "PostToolUse": f"{_SHELL_AND_EDITS}|update_plan|request_user_input|spawn_agent|checkpoint_(save|restore)",
     "Stop": None,
     "PreCompact": None,
     "SessionEnd": None,
@@ -45,7 +45,7 @@ class Codex(Host):
 
     shell_tools = (*Host.shell_tools, "exec_command", "shell_command")
     todo_tools = ("update_plan",)
-    subagent_tools, marks_subagents = ("spawn_agent",), True
+    subagent_tools = ("spawn_agent",)
 
     def hook_entries(self, line: str) -> Payload:
         handler = {

@@ -63,6 +63,10 @@ class Gemini(Host):
     def user_file(self, path: str) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
 
+    def reply(self, event_name: str, text: str) -> Payload | None:
+        """Return no answer before a tool, since Gemini CLI would not show its text to the model."""
+        return None if event_name == "BeforeTool" else super().reply(event_name, text)
+
     def hook_entries(self, line: str) -> Payload:
         handler = {"name": "checkpoint", "type": "command", "command": hook_commands.in_any_shell(line)}
         timed: Payload = {**handler, "timeout": hook_commands.TIMEOUT * 1000}
