@@ -113,6 +113,13 @@ def still_in(checkpoint: Checkpoint, lines: Sequence[DoubtedLine]) -> tuple[Doub
     return tuple(line for line in lines if line.words in standing)
 
 
+def with_confirmed(
+    checkpoint: Checkpoint, earlier: Sequence[DoubtedLine], new: Sequence[DoubtedLine]
+) -> tuple[DoubtedLine, ...]:
+    """Return one record for each confirmed line that the note still has. A new one replaces an earlier one."""
+    return tuple({line.words: line for line in (*still_in(checkpoint, earlier), *new)}.values())
+
+
 def digests_within(checkpoint: Checkpoint, spans: Sequence[Span]) -> set[str]:
     """Return the `digest_of_lines` of these spans, and of each claim on their lines."""
     source, lines = checkpoint.source, checkpoint.source.lines_in(spans)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..note.dialects import Dialect
-from ..note.language.done_markers import is_ticked
+from ..note.language.done_markers import ticked_steps
 from ..note.model import Checkpoint
 from ..note.parser.dated_lines import dated_lines
 from ..note.roles import Role
@@ -16,7 +16,7 @@ def confirmation(checkpoint: Checkpoint, remarks: Iterable[str]) -> str:
     """Return the answer to a save: the name, the task, the next action and any remarks."""
     facts = {"Name": checkpoint.name, "Task": checkpoint.task}
     if checkpoint.dialect is Dialect.LEDGER:
-        facts["Done"] = plural(_done_count(checkpoint), "item")
+        facts["Done"] = plural(len(checkpoint.texts(Role.PROGRESS)) + len(ticked_steps(checkpoint)), "item")
         facts["Now"] = next(iter(checkpoint.texts(Role.NOW)), "not stated")
     lines = [f"Saved {checkpoint.path}.", *(f"{label}: {one_line_redacted(text)}" for label, text in facts.items())]
     lines += [*next_action_lines(checkpoint), *map(one_line_redacted, remarks)]
@@ -28,12 +28,6 @@ def next_action_lines(checkpoint: Checkpoint) -> list[str]:
     later = len(checkpoint.plan[1:])
     after = [f"After it: {plural(later, 'open step')}. `checkpoint settle` ticks those that are finished."]
     return [f"Next action: {one_line_redacted(checkpoint.next_action or 'none')}", *(after if later else [])]
-
-
-def _done_count(checkpoint: Checkpoint) -> int:
-    """Count the finished work: what is listed as done, and the steps that are ticked where they stand."""
-    ticked = [item for section in checkpoint.step_sections for item in section.items if is_ticked(item)]
-    return len(checkpoint.texts(Role.PROGRESS)) + len(ticked)
 
 
 def short_confirmation(checkpoint: Checkpoint) -> str:

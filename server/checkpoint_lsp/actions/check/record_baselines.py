@@ -7,7 +7,7 @@ editor or a hook witnessed shows that a line was dropped, and so lets the same l
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ...analysis.line_identity import digests_of_claims, find_line, still_in
+from ...analysis.line_identity import digests_of_claims, find_line, with_confirmed
 from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
 from ...claims.file.judge import cited_targets, needs_baseline
@@ -101,11 +101,9 @@ def record_confirmed(
     _keep_copies(workspace, new)
 
     def add(old: NoteRecord) -> NoteRecord:
-        confirmed = {line.words: line for line in (*still_in(checkpoint, old.confirmed), *lines)}
-        return _adding(old, new, None)._replace(confirmed=tuple(confirmed.values()))
+        return _adding(old, new, None)._replace(confirmed=with_confirmed(checkpoint, old.confirmed, lines))
 
-    with workspace.store.lock("sightings.lock"):
-        workspace.store.note_records.put(digest(checkpoint.path), add(workspace.store.note_record(checkpoint.path)))
+    _write(workspace, checkpoint.path, add)  # nothing else holds the confirmation, so a failure must be reported
 
 
 def record_before_write(workspace: Workspace, checkpoint: Checkpoint) -> Checked:
@@ -166,12 +164,15 @@ def _keep_copies(workspace: Workspace, baselines: list[StoredBaseline]) -> None:
 
 
 def _update(workspace: Workspace, path: str, change: Callable[[NoteRecord], NoteRecord]) -> None:
-    """Change a note's record, unless the store is read-only, which only costs certainty.
-
-    This has a lock of its own, since a check may run under the store's.
-    """
-    store = workspace.store
-    stored = store.note_record(path)
+    """Change a note's record, unless the store is read-only, which only costs certainty."""
+    stored = workspace.store.note_record(path)
     if change(stored) != stored:
-        with suppress(OSError), store.lock("sightings.lock"):
-            store.note_records.put(digest(path), change(store.note_record(path)))
+        with suppress(OSError):
+            _write(workspace, path, change)
+
+
+def _write(workspace: Workspace, path: str, change: Callable[[NoteRecord], NoteRecord]) -> None:
+    """Change a note's record under a lock of its own, since a check may run under the store's. Raises OSError."""
+    store = workspace.store
+    with store.lock("sightings.lock"):
+        store.note_records.put(digest(path), change(store.note_record(path)))

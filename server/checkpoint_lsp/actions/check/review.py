@@ -36,7 +36,7 @@ def review(workspace: Workspace, checked: Checked) -> Review:
     lines = wanted[:MOST_ITEMS]
     rankings = ranked_commits(context, [_query(context, checked, line) for line in lines])
     items = [ReviewItem(line, _best(line, ranked)) for line, ranked in zip(lines, rankings, strict=True)]
-    return Review(checked, items, list(_limits(context, lines, len(wanted) - len(lines))))
+    return Review(checked, items, list(_limits(context, lines, any(rankings), len(wanted) - len(lines))))
 
 
 def _query(context: CheckContext, checked: Checked, line: ReviewLine) -> Query:
@@ -60,18 +60,14 @@ def _best(line: ReviewLine, ranked: Sequence[RankedCommit]) -> list[RankedCommit
     return [*first, *others][:MOST_COMMITS]
 
 
-def _limits(context: CheckContext, lines: Sequence[ReviewLine], left_out: int) -> Iterator[str]:
+def _limits(context: CheckContext, lines: Sequence[ReviewLine], has_commits: bool, left_out: int) -> Iterator[str]:
     git = context.workspace.git
     intervals = [context.past.since(line.span) for line in lines]
     if git.top is None or git.problem:
         yield f"The commits could not be read: {git.problem or 'there is no git repository here'}."
     elif any(each.is_cut_off for each in intervals):
         yield "This shallow clone may lack some of the commits. `git fetch --unshallow` gets them."
-    elif (
-        lines
-        and not any(each.commits for each in intervals)
-        and not any(context.past.maybe_since(each.span) for each in lines)
-    ):
+    elif lines and not has_commits:
         yield "No work has been committed since these lines were written."
     if not all(each.is_whole for each in intervals):
         most = max(each.commit_count for each in intervals)

@@ -21,16 +21,13 @@ def with_delegations(
     """Add the runs that have ended and are not logged yet, and return remarks on that."""
     runs = [_delegation(each, has_words=work.has_words) for each in work.conversation.entries if each.usage]
     new, update = not_logged(checkpoint, runs[-_MOST_RUNS:]), start_update(workspace, checkpoint)
+    count = plural(len(new), "subagent run")
     for run in new:
         logged = with_delegation(update, run)
         if logged is None:
-            return checkpoint, [
-                f"{plural(len(new), 'subagent run')} could not be added to the logs as they are laid out."
-            ]
+            return checkpoint, [f"{count} could not be added to the logs as they are laid out."]
         update = logged
-    return update.checkpoint, [
-        f"Added to the cost log and the step log: {plural(len(new), 'subagent run')}."
-    ] if new else []
+    return update.checkpoint, [f"Added to the cost log and the step log: {count}."] if new else []
 
 
 def _delegation(entry: Entry, *, has_words: bool) -> Delegation:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...analysis.line_identity import digests_within, still_in
+from ...analysis.line_identity import digests_within, still_in, with_confirmed
 from ...claims.model import Outcome
 from ...errors import ChangedMeanwhile, CheckpointError, UnsavedChanges
 from ...note.header_records import DoubtedLine, Header
@@ -143,11 +143,11 @@ def _line_at(checkpoint: Checkpoint, start: int) -> Span:
 def _renewing(checked: Checked, new: Checkpoint, settled: Iterable[Span]) -> WasWritten:
     """Return the test for the references whose files are accepted as they are now.
 
-    Those are the ones on settled lines, unless the cited text has only moved or has not arrived yet.
+    Those are the ones on settled lines, unless the cited text has only moved, is gone, or has not arrived yet.
     """
     lines = new.source.lines_in(settled)
-    kept = {claim.asserts.key for claim, outcome, each in checked.files if outcome is Outcome.MOVED or each.unshared}
-    kept |= {claim.asserts.key for claim, outcome, _ in checked.files if outcome is Outcome.GONE}
+    elsewhere = (Outcome.MOVED, Outcome.GONE)
+    kept = {claim.asserts.key for claim, outcome, each in checked.files if outcome in elsewhere or each.unshared}
 
     def is_renewed(reference: Reference) -> bool:
         return new.source.position(reference.span.start)[0] in lines and reference.key not in kept
@@ -157,12 +157,13 @@ def _renewing(checked: Checked, new: Checkpoint, settled: Iterable[Span]) -> Was
 
 def _with_records(old: Checkpoint, new: Checkpoint, confirmed: Sequence[DoubtedLine]) -> Header:
     """Return the header with what it records of single lines brought up to date."""
-    header, lines = old.header, {line.words: line for line in (*still_in(new, old.header.confirmed), *confirmed)}
-    doubted = tuple(line for line in still_in(new, header.doubted) if line.words not in lines)
+    header, lines = old.header, with_confirmed(new, old.header.confirmed, confirmed)
+    answered = {line.words for line in lines}
+    doubted = tuple(line for line in still_in(new, header.doubted) if line.words not in answered)
     own = own_steps(old)
     others = {step.text for step in old.steps[len(own) :]}
     step = steps_digest([each for each in new.steps if each.text not in others]) if own else header.step
-    return replace(header, confirmed=tuple(lines.values()), doubted=doubted, step=step)
+    return replace(header, confirmed=lines, doubted=doubted, step=step)
 
 
 def _record_in_store(workspace: Workspace, result: _Settlement) -> None:

@@ -104,14 +104,11 @@ def _overlaps(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 
 def _totals(checkpoint: Checkpoint) -> Iterator[Finding]:
-    items = checkpoint.items(Role.COSTS)
-    rows = [item for item in items if item.cells]
+    items, rows = checkpoint.items(Role.COSTS), team_plan.cost_rows(checkpoint)
     logged = team_plan.logged_tokens(rows)
     for item in (item for item in items if not item.cells and "total" in item.text[:40].lower()):
-        count, tokens = (
-            re.search(r"(\d{1,6}) delegation", item.text),
-            re.search(team_plan.TOKENS + " tokens", item.text),
-        )
+        count = re.search(r"(\d{1,6}) delegation", item.text)
+        tokens = re.search(team_plan.TOKENS + " tokens", item.text)
         if count and int(count[1]) != len(rows):
             yield Finding(item.span, f"The total says {count[1]} delegations, but the log has {len(rows)}. Update it.")
         elif tokens and logged is not None and abs(team_plan.amount_of(tokens) - logged) > logged * 0.05:

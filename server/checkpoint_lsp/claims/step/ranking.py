@@ -106,10 +106,10 @@ class _Indexed:
         }
         self.names = {name for name in names if name in code or name in text.body or name in commit.subject}
 
-    def features(self, query: Query, weights: Mapping[str, float]) -> dict[_Feature, float]:
+    def features(self, query: Query, weights: Mapping[str, float], names: set[str]) -> dict[_Feature, float]:
         """Return what the commit has of a line's, each with what it counts for in that line."""
         found = {(place, term): weights[term] for place, terms in self.terms.items() for term in terms & weights.keys()}
-        found |= {(_Place.NAME_IN_PATCH, name): 1 for name in self.names & _names(query)}
+        found |= {(_Place.NAME_IN_PATCH, name): 1 for name in self.names & names}
         found |= {(_Place.CITED_FILE, path): 1 for path in query.paths if self.changed_at(path)}
         labels = terms_of(query.text).labels & terms_of(self.commit.subject).labels
         return found | {(_Place.NUMBERED_LABEL, " ".join(label)): 1 for label in labels}
@@ -127,8 +127,8 @@ class _Indexed:
 
 
 def _ranked(query: Query, oldest_first: Sequence[_Indexed]) -> list[RankedCommit]:
-    weights = _weights(query)
-    features = [each.features(query, weights) for each in oldest_first]
+    weights, names = _weights(query), _names(query)
+    features = [each.features(query, weights, names) for each in oldest_first]
     counts = Counter(feature for found in features for feature in found)
     ranked, later = [], 0
     for each, found in zip(oldest_first, features, strict=True):

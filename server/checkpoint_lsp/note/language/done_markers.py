@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ...text.lazy_regex import lazy_pattern
 from ...text.source import Span
-from ..model import Item
+from ..model import Checkpoint, Item
 from ..roles import Role
 from .headings import role_of
 from .statuses import TICKS, is_finished_status, is_unfinished
@@ -37,6 +37,11 @@ def is_ticked(item: Item) -> bool:
     if any(map(is_unfinished, statuses)):
         return False
     return any(map(is_finished_status, statuses)) or _is_marked(item.text)
+
+
+def ticked_steps(checkpoint: Checkpoint) -> list[Item]:
+    """Return the steps that are marked as finished where they stand."""
+    return [item for section in checkpoint.step_sections for item in section.items if is_ticked(item)]
 
 
 def unfinished_remark(text: str) -> Span | None:

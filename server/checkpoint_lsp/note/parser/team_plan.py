@@ -86,6 +86,11 @@ def partitions(checkpoint: Checkpoint) -> list[tuple[Item, str, list[str]]]:
     return found
 
 
+def cost_rows(checkpoint: Checkpoint) -> list[Item]:
+    """Return the rows of the cost log."""
+    return [item for item in checkpoint.items(Role.COSTS) if item.cells]
+
+
 def logged_tokens(rows: list[Item]) -> float | None:
     """Return the sum of the cost log's tokens, or None unless every row has a figure."""
     costs = [re.search(TOKENS, cell(row, "est tokens", "tokens")) for row in rows]

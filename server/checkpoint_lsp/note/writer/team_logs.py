@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from ...text.display import plural
 from ...text.format_time import timestamp
 from ...text.source import Edit
 from ..dialects import DONE_CELL
 from ..language.keywords import normalize_label
-from ..model import Checkpoint, Item
+from ..model import Checkpoint
 from ..parser.escape import escape_cell, escape_inline
 from ..parser.step_log import LoggedStep, logged_steps
-from ..parser.team_plan import logged_tokens
+from ..parser.team_plan import cost_rows, logged_tokens
 from ..roles import Role
 from .update import Update
 
@@ -52,7 +53,7 @@ def with_delegation(update: Update, run: Delegation) -> Update | None:
     old = update.checkpoint
 
     def has_grown(new: Checkpoint) -> bool:
-        return len(_rows(new)) == len(_rows(old)) + 1 and new.next_action == old.next_action
+        return len(cost_rows(new)) == len(cost_rows(old)) + 1 and new.next_action == old.next_action
 
     with_row = update.with_first([[_row_edit(old, run)]], has_grown)
     if with_row is None:
@@ -69,13 +70,9 @@ def _is_entry_of(entry: LoggedStep, run: Delegation, times: list[str]) -> bool:
     return entry.fields[_ENDED.lower()] in times and (is_named or entry.title.text == UNNAMED)
 
 
-def _rows(checkpoint: Checkpoint) -> list[Item]:
-    return [item for item in checkpoint.items(Role.COSTS) if item.cells]
-
-
 def _row_edit(checkpoint: Checkpoint, run: Delegation) -> Edit:
     """Return the edit that adds a row, in the columns that the log has."""
-    source, rows = checkpoint.source, _rows(checkpoint)
+    source, rows = checkpoint.source, cost_rows(checkpoint)
     values = {
         "": str(len(rows) + 1), "agent": run.agent, "task": run.task, "model": run.model, "model tier": run.model,
         "tokens": _tokens(run.tokens), "est tokens": _tokens(run.tokens), "duration": _duration(run.seconds),
@@ -102,8 +99,8 @@ def _row_edit(checkpoint: Checkpoint, run: Delegation) -> Edit:
 
 def _total_edits(checkpoint: Checkpoint) -> Iterator[Edit]:
     """Yield the edits to the running totals. The sum of tokens is only given if every row has its own."""
-    rows, source = _rows(checkpoint), checkpoint.source
-    count, tokens = f"{len(rows)} delegation{'s' * (len(rows) > 1)}", logged_tokens(rows)
+    rows, source = cost_rows(checkpoint), checkpoint.source
+    count, tokens = plural(len(rows), "delegation"), logged_tokens(rows)
     for item in checkpoint.items(Role.COSTS):
         if not item.cells and (
             total := re.compile(r"\d+ delegations?( / \S+ tokens)?").search(source.text, *item.span)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...text.lazy_regex import lazy_pattern
 from ...text.source import Edit, Source, Span
 from ..dialects import DONE_CELL
-from ..language.done_markers import is_ticked, unfinished_remark
+from ..language.done_markers import ticked_steps, unfinished_remark
 from ..language.headings import role_of
 from ..language.statuses import OPEN_MARKS, TICKS, is_finished_status, is_open_status
 from ..model import Checkpoint, Item
@@ -60,7 +60,7 @@ def _in_markdown(checkpoint: Checkpoint, item: Item) -> list[Edit]:
         return [Edit(Span(*box.span()), "[x]")]
     if source.text.startswith("|", start):  # the item is a whole row
         start += len(source[item.span]) - len(source[item.span].lstrip("| "))
-    finished = [each for section in checkpoint.step_sections for each in section.items if is_ticked(each)]
+    finished = ticked_steps(checkpoint)
     marks = [mark[0] for each in finished if (mark := _DONE_MARK.match(each.text))]
     if open_mark := _OPEN_MARK.match(source.text, start):
         return [Edit(Span(*open_mark.span()), next(iter(marks), TICKS[0]))]
