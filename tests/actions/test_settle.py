@@ -329,3 +329,11 @@ def test_once_the_last_step_is_ticked_the_check_and_the_briefing_say_so(repo):
     message, line = repo.run("check").out.splitlines()[:2]
     assert "Every step is ticked" in message
     assert line.endswith("[x] Mail the receipt")
+
+
+def test_they_also_say_so_of_a_lone_step_which_gets_a_mark_and_no_box(repo):
+    repo.save()
+    repo.ok("settle", "--done", NEXT)
+    assert f"✅ {NEXT}" in repo.read(NOTE)
+    assert "None: every step is ticked." in repo.run("restore").out
+    assert "Every step is ticked" in repo.run("check").out

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ..note.commit import Commit
 from ..note.dialects import Dialect
+from ..note.language.done_markers import ticked_steps
 from ..note.language.phrases import mentions
 from ..note.model import Checkpoint, Item, ItemKind
 from ..note.roles import Role
@@ -77,7 +78,7 @@ def _next_action(checkpoint: Checkpoint, tone: Tone) -> list[Part]:
         parts = [Quote(checkpoint.next_action, tone=tone), *_from_older_entry(checkpoint, checkpoint.steps[0])]
     elif checkpoint.is_done:
         parts = [Sentence("None: the work is done.", "quiet")]
-    elif checkpoint.last_step_if_all_ticked:
+    elif ticked_steps(checkpoint):
         parts = [Sentence("None: every step is ticked. Ask the user whether the work is over.", "quiet")]
     else:
         parts = [Sentence("None is marked as such. Look for one in the note, or ask the user.", "quiet")]

@@ -241,12 +241,6 @@ class Checkpoint:
         """The sections that hold work to do, in the order of `STEP_ROLES`."""
         return [section for role in STEP_ROLES for section in self.of_role(role)]
 
-    @property
-    def last_step_if_all_ticked(self) -> Item | None:
-        """The last of its steps, if it had some and all of them are ticked."""
-        ticked = [item for section in self.step_sections for item in section.items if item.checked]
-        return ticked[-1] if ticked and not self.steps else None
-
 
 def unreadable(path: str, reason: str) -> Checkpoint:
     """Return an empty checkpoint for a file that cannot be read."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...note.dialects import TEMPLATES, Template
+from ...note.language.done_markers import ticked_steps
 from ...note.language.headings import role_of
 from ...note.language.keywords import normalize_label
 from ...note.language.phrases import is_placeholder
@@ -39,8 +40,8 @@ def missing_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
     if checkpoint.steps or not checkpoint.needs_next_action:
         return
     advice = "Write the very next step: the command to run or the change to make. If the work is over, mark it done."
-    if last := checkpoint.last_step_if_all_ticked:
-        yield Finding(last.span, f"Every step is ticked, so there is no next action. {advice}")
+    if ticked := ticked_steps(checkpoint):
+        yield Finding(ticked[-1].span, f"Every step is ticked, so there is no next action. {advice}")
     elif sections := checkpoint.step_sections:
         span = sections[0].items[0].span if sections[0].items else sections[0].label_span
         yield Finding(span, f"The next action is not filled in. {advice}")
