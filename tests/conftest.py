@@ -1,10 +1,13 @@
 import os
+import shutil
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from checkpoint_lsp.hosts import HOSTS
 from tests.project import BIN, Project
 
 HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW", "OPENCODE", "VSCODE")
@@ -23,15 +26,42 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def path_without_hosts(tmp_path_factory):
+    """PATH with none of the developer's own agents, which `doctor` would ask for their versions."""
+    programs = {
+        name for host in HOSTS.values() if host.launcher for name in (*host.launcher.programs, *host.version_programs)
+    }
+    folders = []
+    for folder in map(Path, os.get_exec_path()):
+        if any(shutil.which(name, path=folder) for name in programs):
+            others, folder = (
+                [each for each in folder.iterdir() if each.stem not in programs],
+                tmp_path_factory.mktemp("bin"),
+            )
+            with suppress(OSError):  # Windows may allow no links
+                for each in others:
+                    (folder / each.name).symlink_to(each.absolute())
+        folders.append(str(folder))
+    return os.pathsep.join(folders)
+
+
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path_factory, monkeypatch):
-    """No test sees the user's home, git config or store."""
+def _isolated(tmp_path_factory, monkeypatch, path_without_hosts):
+    """No test sees the user's home, git config, shell, agents or store."""
     home = tmp_path_factory.mktemp("home")
     for name in [
         name for name in os.environ if name.startswith(("GIT_", "XDG_", *HOSTS_VARIABLES, *MARKING_VARIABLES))
     ]:
         monkeypatch.delenv(name)
-    for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE", "CHECKPOINT_DISABLE"):
+    for name in (
+        "FORCE_COLOR",
+        "NO_COLOR",
+        "PYTHONDONTWRITEBYTECODE",
+        "CHECKPOINT_DISABLE",
+        "SHELL",
+        "WORKSPACE_FOLDER_PATHS",
+    ):
         monkeypatch.delenv(name, raising=False)
     settings = {"HOME": home, "USERPROFILE": home, "CHECKPOINT_STATE_DIR": home / "state", "GIT_CONFIG_NOSYSTEM": 1}
     settings |= {"APPDATA": home / "AppData/Roaming"}
@@ -41,7 +71,7 @@ def _isolated(tmp_path_factory, monkeypatch):
         for who in ("AUTHOR", "COMMITTER")
         for what, value in (("NAME", "test"), ("EMAIL", "test@example.invalid"))
     }
-    for name, value in (settings | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}).items():
+    for name, value in (settings | {"PATH": f"{BIN}{os.pathsep}{path_without_hosts}"}).items():
         monkeypatch.setenv(name, str(value))
 
 

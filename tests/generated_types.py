@@ -11,7 +11,8 @@ from checkpoint_lsp.text import resources
 from tests.project import TOP
 
 ARGUMENTS, RESULTS, OUTPUT = "command.schema.json", "command-result.schema.json", "output.schema.json"
-DOCTOR = {"$ref": f"{OUTPUT}#/oneOf/3"}
+OF_COMMANDS = ("DoctorReport", "SetUpReport")
+"""What the extension gets from the command line."""
 PYTHON_HEAD = '''\
 """A record for each command's arguments. `make docs` generates this from schemas/command.schema.json."""
 
@@ -76,7 +77,9 @@ def _python_type(schema):
 def typescript_types():
     writer = TypeScriptWriter()
     tables = [writer.table("Arguments", ARGUMENTS), writer.table("Results", RESULTS)]
-    writer.type_of(DOCTOR, OUTPUT)
+    for number, schema in enumerate(load(OUTPUT)["oneOf"]):
+        if schema.get("title") in OF_COMMANDS:
+            writer.type_of({"$ref": f"{OUTPUT}#/oneOf/{number}"}, OUTPUT)
     return "\n".join(["// `make docs` generates this file from schemas/.\n", *tables, *writer.declarations.values()])
 
 

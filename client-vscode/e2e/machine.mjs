@@ -7,12 +7,13 @@ import path from "node:path";
 
 const PYTHON = path.resolve("../.tools/python");
 
-/** A folder with every other program of the system's. */
+/** A folder with every other program of the system's, but no coding agent. */
 export function pathWithoutPython(scratch) {
   const bin = path.join(scratch, "bin");
   fs.mkdirSync(bin);
   for (const name of fs.readdirSync("/usr/bin")) {
-    if (!/^(?:py|pip|uv|checkpoint)/.test(name)) fs.symlinkSync(path.join("/usr/bin", name), path.join(bin, name));
+    if (!/^(?:py|pip|uv|checkpoint|claude|codex|copilot|cursor|gemini|opencode)/.test(name))
+      fs.symlinkSync(path.join("/usr/bin", name), path.join(bin, name));
   }
   return bin;
 }

@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { Workbench } from "./workbench.mjs";
 
-const ALL = ["install", "saving", "briefing", "upkeep", "sidebar", "agents", "workspaces"];
+const ALL = ["install", "saving", "briefing", "upkeep", "sidebar", "agents", "onlyExtension", "workspaces"];
 const named = process.argv.slice(2).filter((word) => !word.startsWith("--"));
 if (named.length === 0) fs.rmSync("e2e/output", { recursive: true, force: true });
 

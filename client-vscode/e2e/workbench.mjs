@@ -43,11 +43,13 @@ export class Workbench {
     bench.storage = path.join(scratch, "data/User/globalStorage/checkpoint-lsp.checkpoint");
     fs.mkdirSync(path.join(scratch, "data/User"), { recursive: true });
     fs.writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(SETTINGS));
-    const [home, PATH] = [path.join(scratch, "home"), pathWithoutPython(scratch)];
+    const home = path.join(scratch, "home");
+    const PATH = [pathWithoutPython(scratch), path.join(home, ".local/bin")].join(path.delimiter);
     const env = (bench.env = { ...process.env, ...bench.site.env, HOME: home, PATH, EXTENSIONS_GALLERY: "{}" });
     for (const kind of ["CONFIG", "DATA", "STATE", "CACHE"]) env[`XDG_${kind}_HOME`] = path.join(home, kind);
     const elsewhere = /^(?:CHECKPOINT|CLAUDE|CODEX|COPILOT|GEMINI|OPENCODE|OPENCLAW|VIRTUAL_ENV|CONDA|PYENV)/;
     for (const name of Object.keys(env)) if (elsewhere.test(name)) delete env[name];
+    env.CHECKPOINT_HOOK_SECONDS = "60"; // so that a slow machine changes no answer
     fs.mkdirSync(home);
     fs.writeFileSync(path.join(home, ".profile"), `export PATH='${PATH}'\n`); // the editor asks a login shell
     const node = path.join(CODE_SERVER, "bin/node");

@@ -1,11 +1,12 @@
-/** The Agents view, which shows what `checkpoint doctor` finds, and setting agents up with `checkpoint init`. */
+/** The Agents view, which shows what `checkpoint doctor` finds, and the commands of its rows. */
 import * as fs from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { cursor } from "./mcp";
-import { Failed, messageOf, run } from "./process";
+import { AgentSetUp, type Placement } from "./agentSetUp";
+import { cursor, type CursorPlugin } from "./cursor";
+import { messageOf, run, runForReport, SET_UP_TIMEOUT } from "./process";
 import { Row, createView } from "./rows";
 import type { Server } from "./server";
 import type { Target } from "./target";
@@ -16,14 +17,13 @@ import { isWorkTreeOfSetUpRepository } from "./workTrees";
 const STATES: Record<Agent["state"], [words: string, icon: Icon]> = {
   works: ["works", ["pass", "testing.iconPassed"]],
   outdated: ["out of date", ["warning", "list.warningForeground"]],
+  slow: ["too slow to answer", ["watch", "list.warningForeground"]],
   broken: ["broken", ["error", "list.errorForeground"]],
   unchecked: ["set up, not checked", ["question", "descriptionForeground"]],
   absent: ["not set up", ["circle-large-outline", "disabledForeground"]],
 };
 const PARTS = { hooks: "Hooks", mcp: "MCP server" };
 const SETTINGS = ["**/{.claude,.codex,.cursor,.gemini,.github/hooks,.opencode/plugins}/*", "**/{mcp,.mcp}.json"];
-/** Both commands try each hook and the MCP server. */
-const TIMEOUT = 120_000;
 const [POLL_MS, SETTLE_MS] = [1000, 200];
 const IN_VIEW = { location: { viewId: "checkpoint.agents" } };
 
@@ -36,8 +36,13 @@ export class Agents {
   private refreshedAt = 0;
   /** The report that the rows were last made from, if there is one folder. */
   private shown: Promise<DoctorReport>[] = [];
+  private readonly setUps: AgentSetUp;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    plugin: CursorPlugin,
+  ) {
+    this.setUps = new AgentSetUp(server, plugin, () => void this.refresh());
     const events = this.watchers.flatMap((each) => [each.onDidCreate, each.onDidChange, each.onDidDelete]);
     for (const on of events) on(() => this.refresh());
     server.onDidChangeState(() => this.refresh());
@@ -69,7 +74,7 @@ export class Agents {
   /** Gives each linked work tree the set-up that its repository has, in case git's hook did not. */
   async completeWorkTrees(): Promise<void> {
     for (const { uri } of this.folders().filter(({ uri }) => isWorkTreeOfSetUpRepository(uri.fsPath))) {
-      await run((await this.server.start()).command, ["hook", "--git"], uri.fsPath, TIMEOUT);
+      await run((await this.server.start()).command, ["hook", "--git"], uri.fsPath, SET_UP_TIMEOUT);
       void this.refresh();
     }
   }
@@ -77,53 +82,39 @@ export class Agents {
   async setUp(target?: Target): Promise<void> {
     const folder = await chooseFolder(target?.uri);
     if (!folder) return;
-    const names = target?.agent ? [target.agent] : await this.pick(folder);
-    if (names.length) await this.init(folder, "Set Up", [names.flatMap((name) => ["--agent", name])]);
+    const agents = target?.agent ? await this.named(folder, target.agent) : await this.pick(folder);
+    if (agents.length) await this.setUps.setUp(folder, agents);
   }
 
-  async change(verb: "Repair" | "Remove", { uri, agent: name }: Target): Promise<void> {
-    const folder = await chooseFolder(uri);
-    const agent = folder && (await this.reportFor(folder)).agents.find((each) => each.name === name);
-    if (!agent) return;
+  async change(verb: "Repair" | "Remove", target: Target): Promise<void> {
+    const folder = await chooseFolder(target.uri);
+    const [agent] = folder ? await this.named(folder, target.agent) : [];
+    if (!folder || !agent) return;
     const scopes = verb === "Repair" ? agent.to_repair : agent.scopes.filter((scope) => scope !== "plugin");
-    const flags = ["--agent", agent.name, ...(verb === "Remove" ? ["--remove"] : [])];
-    await this.init(
-      folder,
-      verb,
-      scopes.map((scope) => (scope === "user" ? [...flags, "--user"] : flags)),
-    );
+    const placements = scopes.map((scope): Placement => [agent, scope]);
+    if (placements.length) await this.setUps.init(folder, verb, placements);
   }
 
-  /** Runs `init` with each list of flags, once the user has agreed to what a dry run shows. */
-  private async init(folder: vscode.WorkspaceFolder, verb: string, calls: string[][]): Promise<void> {
-    const { command, onPath } = await this.server.start();
-    const all = async (...more: string[]) => {
-      const ours = onPath || verb === "Remove" ? [] : ["--command", command];
-      let output = "";
-      for (const flags of calls)
-        output += await run(command, ["init", ...flags, ...ours, ...more], folder.uri.fsPath, TIMEOUT);
-      return output;
-    };
-    const question = verb === "Set Up" ? "Set up these agents?" : `${verb} this agent's set-up?`;
-    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail: await all("--dry-run") }, verb)))
-      return;
-    this.server.log.info(await vscode.window.withProgress(IN_VIEW, () => all().finally(() => void this.refresh())));
-    const message = verb === "Remove" ? "The set-up is removed." : "Checkpoint is set up.";
-    if (await vscode.window.showInformationMessage(message, "Details")) this.server.log.show();
+  putOnPath(): Promise<void> {
+    return this.setUps.putOnPath();
   }
 
-  private async pick(folder: vscode.WorkspaceFolder): Promise<string[]> {
+  private async named(folder: vscode.WorkspaceFolder, name?: string): Promise<Agent[]> {
+    return (await this.reportFor(folder)).agents.filter((each) => each.name === name);
+  }
+
+  private async pick(folder: vscode.WorkspaceFolder): Promise<Agent[]> {
     const items = this.reportFor(folder).then(({ agents }) =>
-      agents.map(({ name, title, state }) => ({
-        name,
-        label: title,
-        description: STATES[state][0],
-        picked: name === (cursor ? "cursor" : "copilot"),
+      agents.map((agent) => ({
+        agent,
+        label: agent.title,
+        description: STATES[agent.state][0],
+        picked: agent.name === (cursor ? "cursor" : "copilot"),
       })),
     );
-    const placeHolder = "Which agents should save and read checkpoints in this project?";
+    const placeHolder = "Which agents should save and read checkpoints?";
     const picked = await vscode.window.showQuickPick(items, { canPickMany: true, title: "Set up agents", placeHolder });
-    return picked?.map(({ name }) => name) ?? [];
+    return picked?.map(({ agent }) => agent) ?? [];
   }
 
   private reportFor(folder: vscode.WorkspaceFolder): Promise<DoctorReport> {
@@ -165,29 +156,26 @@ export class Agents {
   }
 }
 
-/** Runs `doctor`, which exits with 1 if anything is broken, or nothing is set up. */
 async function doctor(server: Server, folder: vscode.WorkspaceFolder): Promise<DoctorReport> {
-  const { command } = await server.start();
-  const output = await run(command, ["doctor", "--format", "json"], folder.uri.fsPath, TIMEOUT).catch((error) => {
-    if (error instanceof Failed && error.stdout) return error.stdout;
-    throw error;
-  });
-  return JSON.parse(output) as DoctorReport;
+  return runForReport((await server.start()).command, ["doctor"], folder.uri.fsPath);
 }
 
 function agentRows(uri: string, { agents, checks, warnings }: DoctorReport): Row[] {
   const rows = agents
     .toSorted((a, b) => Number(a.state === "absent") - Number(b.state === "absent"))
-    .map(({ name, title, state, scopes, to_repair }) => {
+    .map(({ name, title, state, scopes, to_repair, needs_path, version }) => {
       const own = checks.filter(({ agent }) => agent === name);
+      const stateInWords = needs_path ? "needs the command on PATH" : STATES[state][0];
       return new Row(title, {
         id: `${uri} ${name} ${state}`,
-        description: [STATES[state][0], ...scopes].join(" · "),
+        description: [stateInWords, ...scopes].join(" · "),
+        tooltip: version ? `${title} ${version}` : undefined,
         icon: STATES[state][1],
         traits: [
           "agent",
-          !scopes.includes("project") && "absent",
+          !(state === "works" && scopes.includes("user")) && "absent",
           to_repair.length > 0 && "repairable",
+          needs_path && "needsPath",
           scopes.some((scope) => scope !== "plugin") && "removable",
         ],
         target: { uri, agent: name },

@@ -96,6 +96,7 @@ export function registerCommands({
     setUpAgents: (target) => agents.setUp(target),
     repairAgent: given((target) => agents.change("Repair", target)),
     removeAgent: given((target) => agents.change("Remove", target)),
+    putOnPath: () => agents.putOnPath(),
     checkAgents: () => agents.refresh(),
     showLogs: () => server.log.show(),
     restartServer: () => server.restart(),

@@ -5,6 +5,7 @@ import { Agents } from "./agents";
 import { Briefing } from "./briefing";
 import { Checkpoints } from "./checkpoints";
 import { registerCommands } from "./commands";
+import { CursorPlugin } from "./cursor";
 import { EditorTracker } from "./editorState";
 import { Drafts, showSaveButton } from "./draft";
 import { HeaderFolds } from "./folding";
@@ -24,7 +25,8 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const [folds, tracker, views] = [new HeaderFolds(), new EditorTracker(context.workspaceState), new Views()];
   const server = (running = new Server(context, folds.middleware));
-  const [checkpoints, activity, agents] = [new Checkpoints(server), new Activity(server, tracker), new Agents(server)];
+  const [checkpoints, activity, plugin] = [new Checkpoints(server), new Activity(server, tracker), new CursorPlugin()];
+  const agents = new Agents(server, plugin);
   const drafts = new Drafts(server, tracker, () => activity.failedCommand);
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const briefing = new Briefing(server, media, (uri) => (drafts.resumed = uri ?? undefined));
@@ -41,11 +43,11 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     ...registerCommands({ server, checkpoints, views, drafts, briefing, agents }),
-    ...[sidebar, folds, tracker, activity, agents, server.log, { dispose: () => clearInterval(recheckTimer) }],
+    ...[sidebar, folds, tracker, activity, agents, plugin, server.log, { dispose: () => clearInterval(recheckTimer) }],
     ...showStatus(checkpoints),
     ...showMarks(checkpoints),
     ...saveAfterRenames(checkpoints),
-    ...registerMcp(server, context.globalStorageUri.fsPath),
+    ...registerMcp(server),
     showRecentActions(server, checkpoints),
     briefing.register(),
     ...showSaveButton(),
@@ -64,6 +66,7 @@ export function activate(context: vscode.ExtensionContext): void {
         ["path", "python"].some((key) => event.affectsConfiguration(`checkpoint.${key}`)) && restartIfStarted(),
     ),
   );
+  if (plugin.update() && vscode.workspace.workspaceFolders) start(); // the plugin's MCP server is registered once ours runs
   startIfShown();
   completeSetUp();
   loadAndOfferResume(checkpoints, context.workspaceState).catch(warn);

@@ -1,5 +1,6 @@
 /** Finding the server, or installing the one that the extension carries. Nothing here depends on the editor. */
 import { createHash } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import lockfile from "proper-lockfile";
@@ -39,23 +40,35 @@ const PYTHONS = [
 ].join(",");
 const MONTH = 30 * 86_400_000;
 
-/** Returns the `checkpoint` command to run, and whether it is the one on PATH. */
-export async function findServer(search: Search): Promise<{ command: string; onPath: boolean }> {
+/** Returns the `checkpoint` command to run. Our own launcher on PATH is passed over, since it may need an update. */
+export async function findServer(search: Search): Promise<string> {
   await fs.mkdir(search.storage, { recursive: true });
   if (search.path) {
     const version = await versionOf(search.path, search);
-    if (isRecent(version)) return { command: search.path, onPath: false };
+    if (isRecent(version)) return search.path;
     const fault = version
       ? `names Checkpoint ${version}, and this extension needs ${OLDEST_SERVER} or newer`
       : "does not name the checkpoint command";
     throw new Missing("setting", `The setting checkpoint.path ${fault}: ${search.path}`);
   }
   for (const command of findOnPath("checkpoint", search.distrusted)) {
+    if (isSameFile(command, launcherIn(search.storage))) break;
     const version = await versionOf(command, search);
-    if (isRecent(version)) return { command, onPath: true };
+    if (isRecent(version)) return command;
     if (version) search.log(`${command} is passed over, since it is older than ${OLDEST_SERVER}.`);
   }
-  return { command: await ownServer(search), onPath: false };
+  return ownServer(search);
+}
+
+/** Whether the name `checkpoint` leads to this command. */
+export function isOnPath(command: string): boolean {
+  return findOnPath("checkpoint", [])
+    .slice(0, 1)
+    .some((first) => isSameFile(first, command));
+}
+
+function isSameFile(one: string, other: string): boolean {
+  return existsSync(other) && realpathSync(one) === realpathSync(other);
 }
 
 /** Returns the path of the launcher. Hooks call it, so it stays the same across updates. */

@@ -1,20 +1,13 @@
 /** Giving the editor's own agent our MCP server. */
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { parse } from "jsonc-parser/lib/esm/main.js";
 import * as vscode from "vscode";
+import { cursor, type CursorApi, inCursorsFolder } from "./cursor";
 import { launcherIn } from "./install";
 import type { Server } from "./server";
 
-interface CursorApi {
-  mcp?: {
-    registerServer(config: { name: string; server: { command: string; args: string[]; env: object } }): void;
-    unregisterServer(name: string): void;
-  };
-}
-
-export const cursor = (vscode as unknown as { cursor?: CursorApi }).cursor;
-
-export function registerMcp(server: Server, storage: string): vscode.Disposable[] {
+export function registerMcp(server: Server): vscode.Disposable[] {
   if (cursor?.mcp) return registerWithCursor(server, cursor.mcp);
   if (!("registerMcpServerDefinitionProvider" in vscode.lm)) return [];
   const changed = new vscode.EventEmitter<void>();
@@ -23,7 +16,7 @@ export function registerMcp(server: Server, storage: string): vscode.Disposable[
     // The command is found, or installed, only when the agent first wants the server.
     provideMcpServerDefinitions: () =>
       serversToRegister(".vscode").map(
-        ({ name, args }) => new vscode.McpStdioServerDefinition(name, launcherIn(storage), args),
+        ({ name, args }) => new vscode.McpStdioServerDefinition(name, launcherIn(server.storage), args),
       ),
     resolveMcpServerDefinition: async (definition) =>
       Object.assign(definition, { command: (await server.start()).command }),
@@ -40,7 +33,7 @@ function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>):
   const clear = () => names.forEach((name) => mcp.unregisterServer(name));
   const update = async () => {
     if (!server.isRunning) return;
-    const [{ command }, servers] = [await server.start(), serversToRegister(".cursor")];
+    const [{ command }, servers] = [await server.start(), cursorHasOurs() ? [] : serversToRegister(".cursor")];
     const identity = JSON.stringify([command, servers]);
     if (identity === registered) return;
     registered = identity;
@@ -48,7 +41,29 @@ function registerWithCursor(server: Server, mcp: NonNullable<CursorApi["mcp"]>):
     servers.forEach(({ name, args }) => mcp.registerServer({ name, server: { command, args, env: {} } }));
     names = servers.map(({ name }) => name);
   };
-  return [server.onDidChange(update), ...onWorkspaceChange(() => void update()), { dispose: clear }];
+  const users = new vscode.RelativePattern(vscode.Uri.file(inCursorsFolder()), "mcp.json");
+  const updateSoon = () => void update();
+  return [
+    server.onDidChange(update),
+    ...onWorkspaceChange(updateSoon),
+    ...onFileChange(users, updateSoon),
+    { dispose: clear },
+  ];
+}
+
+/** Whether Cursor has our server for every project: from the user's settings, or from an installed plugin. */
+function cursorHasOurs(): boolean {
+  const cache = inCursorsFolder("plugins", "cache");
+  const sources = [inCursorsFolder("plugins", "local"), ...namesIn(cache).map((name) => path.join(cache, name))];
+  return hasOurServer(inCursorsFolder("mcp.json")) || sources.some((each) => existsSync(path.join(each, "checkpoint")));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 /** Returns one server for each folder whose own mcp.json does not have ours already. */
@@ -65,15 +80,20 @@ function serversToRegister(settingsFolder: string): { name: string; args: string
 
 function hasOurServer(file: string): boolean {
   try {
-    return /"checkpoint"\s*:/.test(readFileSync(file, "utf8"));
+    const settings = parse(readFileSync(file, "utf8")) as Record<string, { checkpoint?: unknown } | undefined>;
+    return Boolean(settings.mcpServers?.checkpoint ?? settings.servers?.checkpoint);
   } catch {
     return false;
   }
 }
 
 function onWorkspaceChange(listener: () => void): vscode.Disposable[] {
-  const files = vscode.workspace.createFileSystemWatcher("**/{.vscode,.cursor}/mcp.json");
   const { onDidChangeWorkspaceFolders, onDidGrantWorkspaceTrust } = vscode.workspace;
-  const events: vscode.Event<unknown>[] = [files.onDidCreate, files.onDidChange, files.onDidDelete];
-  return [files, ...[...events, onDidChangeWorkspaceFolders, onDidGrantWorkspaceTrust].map((on) => on(listener))];
+  const ofFiles = onFileChange("**/{.vscode,.cursor}/mcp.json", listener);
+  return [...ofFiles, onDidChangeWorkspaceFolders(listener), onDidGrantWorkspaceTrust(listener)];
+}
+
+function onFileChange(pattern: vscode.GlobPattern, listener: () => void): vscode.Disposable[] {
+  const files = vscode.workspace.createFileSystemWatcher(pattern);
+  return [files, ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((on) => on(listener))];
 }

@@ -3,7 +3,10 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 
-export class Failed extends Error {
+/** `init` and `doctor` try each hook and the MCP server. */
+export const SET_UP_TIMEOUT = 300_000;
+
+class Failed extends Error {
   constructor(
     message: string,
     readonly stdout: string,
@@ -26,6 +29,15 @@ export function run(program: string, args: string[], cwd: string, timeout = 20_0
     );
     child.stdin?.end();
   });
+}
+
+/** Runs a command of ours with `--format json`. It also prints its report when it exits with 1. */
+export async function runForReport<Report>(program: string, args: string[], cwd: string): Promise<Report> {
+  const output = await run(program, [...args, "--format", "json"], cwd, SET_UP_TIMEOUT).catch((error) => {
+    if (error instanceof Failed && error.stdout) return error.stdout;
+    throw error;
+  });
+  return JSON.parse(output) as Report;
 }
 
 /** Returns PATH without its relative entries, and without those inside `distrusted` folders. */

@@ -32,7 +32,6 @@ export class NotRunning extends Error {}
 interface Running {
   client: LanguageClient;
   command: string;
-  onPath: boolean;
 }
 
 export class Server {
@@ -53,6 +52,10 @@ export class Server {
     private readonly context: vscode.ExtensionContext,
     private readonly middleware: Middleware,
   ) {}
+
+  get storage(): string {
+    return this.context.globalStorageUri.fsPath;
+  }
 
   get isRunning(): boolean {
     return this.client?.state === State.Running;
@@ -90,12 +93,12 @@ export class Server {
   private async launch(): Promise<Running> {
     this.setFailure(undefined);
     try {
-      const found = await this.find();
-      const options = { cwd: this.context.globalStorageUri.fsPath, env: environmentWithout(distrustedFolders()) };
+      const command = await this.find();
+      const options = { cwd: this.storage, env: environmentWithout(distrustedFolders()) };
       const client: LanguageClient = new LanguageClient(
         "checkpoint",
         "Checkpoint",
-        { command: found.command, args: ["lsp"], options },
+        { command, args: ["lsp"], options },
         {
           documentSelector: DOCUMENTS,
           initializationOptions: { extension: true },
@@ -120,7 +123,7 @@ export class Server {
       });
       this.client = client;
       this.changed.fire();
-      return { client, ...found };
+      return { client, command };
     } catch (error) {
       void this.showFailure(error);
       throw new NotRunning(messageOf(error));
@@ -140,7 +143,7 @@ export class Server {
       path: settings.get("path", ""),
       python: settings.get("python", ""),
       bundled: this.context.asAbsolutePath("bundled"),
-      storage: this.context.globalStorageUri.fsPath,
+      storage: this.storage,
       distrusted: distrustedFolders(),
       log: (line) => this.log.info(line),
       withProgress: async (work) => {

@@ -699,23 +699,51 @@ export type DoctorReport = {
 
 export type AgentCheck = {
   agent: string;
-  scope: "project" | "user" | "plugin";
+  scope: "project" | "user" | "extension" | "plugin";
   part: "hooks" | "mcp";
   /** The file that sets it up. */
   path: string;
-  health: "works" | "broken" | "unchecked";
-  /** Why it is broken or unchecked. */
+  health: "works" | "slow" | "broken" | "unchecked";
+  /** Why it is slow, broken or unchecked. */
   problem: string | null;
   /** What to do, in words. */
   remedy: string | null;
   /** When the host last called it. ISO 8601. */
   last_fired: string | null;
+  /** Whether it calls `checkpoint` by name, and PATH has none. */
+  needs_path: boolean;
 };
 
 export type Agent = {
   name: string;
   title: string;
-  state: "works" | "outdated" | "broken" | "unchecked" | "absent";
-  scopes: Array<"project" | "user" | "plugin">;
-  to_repair: Array<"project" | "user" | "plugin">;
+  state: "works" | "outdated" | "slow" | "broken" | "unchecked" | "absent";
+  scopes: Array<"project" | "user" | "extension" | "plugin">;
+  /** The scopes in which `init` would fix something. */
+  to_repair: Array<"project" | "user" | "extension" | "plugin">;
+  /** Whether a check of it does. */
+  needs_path: boolean;
+  /** Of the host's command on PATH, if the host is set up. */
+  version: string | null;
+};
+
+export type SetUpReport = {
+  version: 1;
+  /** The choice that holds once it has run. */
+  capture: "words" | "facts" | "off";
+  /** What journals hold under each choice, in words. */
+  recorded: {
+    words: string;
+    facts: string;
+    off: string;
+  };
+  /** Sentences on where that goes, and on what else is kept. */
+  notice: Array<string>;
+  /** A line for each thing that was done, or would be. */
+  changes: Array<string>;
+  /** A sentence for each file that was left alone. */
+  problems: Array<string>;
+  checks: Array<AgentCheck>;
+  /** What is left for the user to do. */
+  afterwards: Array<string>;
 };

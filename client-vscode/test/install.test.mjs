@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { findServer } from "../dist/install.cjs";
+import { findServer, isOnPath } from "../dist/install.cjs";
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "checkpoint install "));
 const venv = path.resolve("../.venv", process.platform === "win32" ? "Scripts" : "bin");
@@ -40,22 +40,25 @@ test("two windows install once, and an interrupted install is made anew", async 
   fs.mkdirSync(path.join(both.storage, "lock"));
   fs.utimesSync(path.join(both.storage, "lock"), 1, 1);
   assert.deepEqual([await findServer(both), installs()], [first, 2]);
-  assert.match(String(execFileSync(first.command, ["rule"])), /dead-link/);
+  assert.match(String(execFileSync(first, ["rule"])), /dead-link/);
 });
 
-test("the launcher's path survives an update", async () => {
+test("the launcher's path survives an update, also when the launcher is on PATH", async () => {
   const bundled = path.join(scratch, "update-bundle");
   fs.cpSync("bundled", bundled, { recursive: true });
   const update = search("update", onlyUv(), { bundled });
-  const { command } = await findServer(update);
+  const command = await findServer(update);
   const before = fs.readFileSync(command);
+  assert.equal(isOnPath(command), false);
+  process.env.PATH += path.delimiter + path.dirname(command);
+  assert.equal(isOnPath(command), true);
   fs.appendFileSync(path.join(bundled, "requirements.txt"), "# newer\n");
-  assert.equal((await findServer(update)).command, command);
+  assert.equal(await findServer(update), command);
   assert.notDeepEqual(fs.readFileSync(command), before);
 });
 
 test("ours on PATH is used, unless an untrusted workspace supplies it", async () => {
-  assert.equal((await findServer(search("path", [venv]))).onPath, true);
+  assert.equal(isOnPath(await findServer(search("path", [venv]))), true);
   await assert.rejects(findServer(search("path", [venv], { distrusted: [path.resolve("..")] })), { what: "python" });
 });
 
@@ -67,13 +70,13 @@ test("a server that is older than the extension is passed over", { skip: process
     return path.join(scratch, version);
   };
   const [old, newer] = [withVersion("0.1.0"), withVersion("0.100.0")];
-  assert.equal((await findServer(search("versions", [old, newer]))).command, path.join(newer, "checkpoint"));
+  assert.equal(await findServer(search("versions", [old, newer])), path.join(newer, "checkpoint"));
   const named = search("versions", [], { path: path.join(old, "checkpoint") });
   await assert.rejects(findServer(named), { what: "setting", message: /Checkpoint 0\.1\.0.* or newer/ });
 });
 
 test("a bare Python installs it with pip", async () => {
-  const { command } = await findServer(search("pip", [path.dirname(python)]));
+  const command = await findServer(search("pip", [path.dirname(python)]));
   assert.match(String(execFileSync(command, ["rule"])), /dead-link/);
 });
 

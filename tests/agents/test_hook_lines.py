@@ -1,4 +1,4 @@
-"""The lines that Cursor runs get their payload in each way that it passes one, and a wrong config stops no hook."""
+"""The lines that Cursor runs are harmless without the command and mended by `init`, and a wrong config stops no hook."""
 
 import json
 import shutil
@@ -13,7 +13,6 @@ START = json.dumps({"hook_event_name": "sessionStart", "conversation_id": "a", "
 WAYS = {
     "input": lambda line: (line, START),
     "here-document": lambda line: (f"{line} <<'END'\n{START}\nEND", ""),
-    "pipe": lambda line: (f"'{START}' | & {line}", ""),
 }
 
 
@@ -29,16 +28,6 @@ def run(project, shell, way, line):
     script, sent = WAYS[way](line)
     options = {"input": sent, "cwd": project.root, "capture_output": True, "encoding": "utf-8"}
     return subprocess.run([shell, "-c", script], check=False, **options)
-
-
-@pytest.mark.parametrize("name", ["cursor", "claude"])
-@pytest.mark.parametrize(
-    ("shell", "way"), [("sh", "input"), ("sh", "here-document"), ("bash", "here-document"), ("pwsh", "pipe")]
-)
-def test_the_briefing_comes_once(repo, name, shell, way):
-    repo.save()
-    done = run(repo, shell, way, start_line(repo, name))
-    assert (done.returncode, done.stderr, NEXT in json.loads(done.stdout)["additional_context"]) == (0, "", True)
 
 
 @pytest.mark.parametrize("way", ["input", "here-document"])

@@ -6,6 +6,7 @@ import frontmatter
 import pytest
 
 from checkpoint_lsp.conversations.journal import Journals
+from checkpoint_lsp.text import jsonc
 from tests.project import COMMAND, posix_only
 
 ALL = [
@@ -57,16 +58,85 @@ def test_hosts_are_detected_and_cursor_has_its_fallback(folder):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        (".vscode/mcp.json", "// comment\n{}"),
+        (".vscode/mcp.json", "// comment\n{oops}"),
         (".codex/config.toml", "[oops"),
         (".cursor/hooks.json", '{"hooks": []}'),
         (".mcp.json", '{"mcpServers": {"checkpoint": {"command": "other"}}}'),
     ],
 )
-def test_a_file_that_cannot_be_merged_stops_everything(folder, path, text):
+def test_a_file_that_cannot_be_merged_stops_no_other(folder, path, text):
     folder.write(path, text)
     before, result = folder.tree(), folder.spawn("init", *ALL)
-    assert (result.code, path in result.err, folder.tree()) == (1, True, before)
+    assert (result.code, path in result.err, folder.read(path)) == (1, True, text)
+    assert {each["name"] for each in folder.json("doctor")["agents"] if each["state"] == "absent"} == set()
+    folder.spawn("init", "--remove")
+    assert folder.tree() == before
+
+
+def test_a_folder_that_cannot_be_made_stops_no_other_host(repo):
+    repo.write(".cursor", "a file")
+    result = repo.run("init", "--agent", "cursor", "--agent", "gemini")
+    assert (result.code, ".cursor/hooks.json" in result.err, "works     Gemini CLI hooks" in result.out) == (
+        1,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text"),
+    [
+        ("copilot", ".vscode/mcp.json", '{\r\n  // mine\r\n  "servers": {\r\n    "db": {}, /* too */\r\n  },\r\n}\r\n'),
+        ("copilot", ".vscode/mcp.json", "// mine"),
+        ("gemini", ".gemini/settings.json", '/* mine */ {"hooks": {"SessionStart": [ // too\n]}}'),
+        ("cursor", ".cursor/hooks.json", '{\n  "version": 1,\n  "hooks": {\n    // mine\n  }\n}\n'),
+    ],
+)
+def test_comments_stay_through_set_up_doctor_and_removal(repo, name, path, text):
+    file = repo.write(path, text.encode())
+    repo.ok("init", "--agent", name)
+    assert jsonc.comments_in(repo.read(path)) == jsonc.comments_in(text)
+    checks = repo.json("doctor")["checks"]
+    assert {(each["health"], each["remedy"]) for each in checks if each["path"] == path} == {("works", None)}
+    repo.ok("init", "--remove")
+    assert file.read_bytes() == text.encode()
+
+
+def test_a_comment_that_the_user_adds_inside_our_entry_outlives_it(repo):
+    repo.ok("init", "--agent", "copilot")
+    repo.replace(".vscode/mcp.json", '"type"', '// ask first\n      "type"')
+    repo.ok("init", "--remove")
+    text = repo.read(".vscode/mcp.json")
+    assert (jsonc.loads(text), jsonc.comments_in(text)) == ({}, ["// ask first"])
+
+
+@pytest.mark.parametrize(
+    ("variables", "state"),
+    [
+        ({"HOME": "~/claw"}, "claw/.openclaw"),
+        ({"PROFILE": "work"}, ".openclaw-work"),
+        ({"PROFILE": "default"}, ".openclaw"),
+        ({"HOME": "~/claw", "STATE_DIR": "~/own", "PROFILE": "work"}, "claw/own"),
+    ],
+)
+def test_openclaws_skill_goes_where_its_variables_say(repo, monkeypatch, variables, state):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"OPENCLAW_{name}", value)
+    repo.ok("init", "--user", "--agent", "openclaw")
+    assert list(Path.home().rglob("SKILL.md")) == [Path.home() / state / "skills/checkpoint/SKILL.md"]
+
+
+def test_its_json_has_what_an_editor_asks_and_tells(repo):
+    repo.write(".mcp.json", "{oops")
+    planned = repo.json("init", "--agent", "claude", "--dry-run", "--capture", "facts")
+    assert (planned["capture"], planned["changes"][0], planned["checks"]) == ("facts", f"Would create {SETTINGS}", [])
+    assert ("your messages" in planned["recorded"]["words"], "whichever company" in planned["notice"][0]) == (
+        True,
+        True,
+    )
+    done = repo.json("init", "--agent", "claude")
+    assert ([each["health"] for each in done["checks"]], done["problems"]) == (["works"], planned["problems"])
+    assert done["problems"][0].startswith(".mcp.json is left alone")
 
 
 def test_a_path_of_this_machine_stays_out_of_commits(repo):
@@ -128,11 +198,7 @@ def test_a_link_that_came_with_the_repository_is_not_followed_out_of_it(repo):
     outside = repo.write("../outside.json", "{}")
     (repo.root / ".mcp.json").symlink_to(outside)
     repo.commit()
-    assert (repo.run("init", "--agent", "claude").code, outside.read_bytes(), repo.exists(".claude")) == (
-        1,
-        b"{}",
-        False,
-    )
+    assert (repo.run("init", "--agent", "claude").code, outside.read_bytes()) == (1, b"{}")
 
 
 def test_a_users_own_untracked_file_gets_no_path_and_is_not_hidden(repo):

@@ -1,9 +1,15 @@
+import ntpath
+import nturl2path
 import os
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
+from checkpoint_lsp.agents.mcp import roots as mcp_roots
+from tests.agents.mcp_client import call_tool, listing
 from tests.project import COMMAND, NEXT, NOTE, validate
 
 FIELDS = {"name": "refund-rounding", "task": "Round refunds", "next_action": NEXT, "files": ["src/billing.py"]}
@@ -120,12 +126,60 @@ async def test_a_save_goes_into_the_clients_work_tree(repo, is_told):
     assert ((side / NOTE).exists(), repo.exists(NOTE)) == (True, False)
 
 
-@pytest.mark.parametrize(("root", "cause"), [("${workspaceFolder}", "not expanded"), ("gone", "not a folder")])
-async def test_a_wrong_root_is_refused_by_name(repo, root, cause):
+async def test_a_wrong_root_is_refused_by_name(repo):
     before = repo.tree()
-    async with connected(repo.root, "--root", root) as client:
+    async with connected(repo.root, "--root", "gone") as client:
         result = await client.call_tool("checkpoint_save", FIELDS)
-    assert (result.is_error, cause in result.content[0].text, repo.tree()) == (True, True, before)
+    assert (result.is_error, "gone is not a folder" in result.content[0].text, repo.tree()) == (True, True, before)
+
+
+UNEXPANDED = ["--root", "${workspaceFolder}"]
+USELESS_ROOTS = {
+    "an error": {"error": {"code": -32603, "message": "No workspace"}},
+    "no answer": {},
+    "another machine's": listing("vscode-remote://wsl%2Bubuntu/home/shop"),
+    "gone or relative": listing("file:///gone", "/gone", "src", ""),
+    "no list": {"result": {"roots": "shop"}},
+    "no URIs": {"result": {"roots": [None, {"uri": 3}, {}]}},
+}
+
+
+@pytest.mark.parametrize("roots", USELESS_ROOTS.values(), ids=USELESS_ROOTS)
+def test_with_useless_roots_its_own_folder_is_served(repo, roots):
+    result = call_tool([COMMAND, "mcp", *UNEXPANDED], repo.root, "checkpoint_save", FIELDS, roots=roots)
+    assert (result["isError"], repo.exists(NOTE)) == (False, True)
+
+
+@pytest.mark.parametrize("is_listed", [True, False], ids=["as a root", "in Cursor's variable"])
+def test_a_bare_path_is_taken_as_it_is(repo, is_listed):
+    side = repo.root.with_name("50%20off #1")
+    repo.git("worktree", "add", "-q", "-b", "side", str(side))
+    told = {"roots": listing("nonsense:", side)} if is_listed else {"variables": {"WORKSPACE_FOLDER_PATHS": str(side)}}
+    call_tool([COMMAND, "mcp"], repo.root, "checkpoint_save", FIELDS, **told)
+    assert ((side / NOTE).exists(), repo.exists(NOTE)) == (True, False)
+
+
+@pytest.mark.parametrize("folder", [".", ".cursor/plugins/local/checkpoint"])
+@pytest.mark.parametrize(("flags", "roots"), [(UNEXPANDED, None), ([], USELESS_ROOTS["an error"])])
+def test_the_home_folder_does_not_stand_in_for_a_project(folder, flags, roots):
+    (started := Path.home() / folder).mkdir(parents=True, exist_ok=True)
+    result = call_tool([COMMAND, "mcp", *flags], started, "checkpoint_save", FIELDS, roots=roots)
+    assert ("is no project" in result["content"][0]["text"], list(Path.home().rglob("memory"))) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("root", "path"),
+    [
+        ("file:///c%3A/My%20shop", r"C:\My shop"),
+        ("/c:/shop", "c:/shop"),
+        ("file://server/share/a", r"\\server\share\a"),
+    ],
+)
+def test_a_root_on_windows_keeps_its_drive(monkeypatch, root, path):
+    windows = SimpleNamespace(isabs=ntpath.isabs, isdir=lambda _: True)
+    monkeypatch.setattr(mcp_roots, "os", SimpleNamespace(path=windows))
+    monkeypatch.setattr(mcp_roots, "url2pathname", nturl2path.url2pathname)
+    assert PureWindowsPath(str(mcp_roots.folder_of(root))) == PureWindowsPath(path)
 
 
 async def test_a_number_names_a_checkpoint_and_unsaved_work_needs_none(claude):

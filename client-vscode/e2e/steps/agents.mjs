@@ -7,6 +7,11 @@ const HOOKS = ".github/hooks/checkpoint.json";
 
 export default (bench) => {
   const project = new Project(bench, "with-agents");
+  const inThisProject = async () => {
+    await bench.see(".quick-input-list .monaco-list-row.focused", "For me");
+    await bench.press("ArrowDown");
+    await bench.choose("For this project");
+  };
   return {
     async "the editor's own MCP support calls checkpoint_restore"() {
       project.save();
@@ -40,6 +45,7 @@ export default (bench) => {
       await bench.see(".quick-input-list .monaco-list-row", "Claude Code");
       await bench.screenshot("set-up");
       await bench.press("Enter");
+      await inThisProject();
       await bench.agree(HOOKS);
       await bench.see(TOAST, "is set up");
       const [{ command }] = JSON.parse(project.read(HOOKS)).hooks.SessionStart;
@@ -52,6 +58,7 @@ export default (bench) => {
       await bench.focusView("Agents");
       await bench.see(ROW, /Copilot\s*works · project/);
       await bench.rowAction(/Claude Code\s*not set up/, "Set Up", "Agents");
+      await inThisProject();
       await bench.agree(".claude/settings");
       await bench.see(ROW, /Claude Code\s*works/);
       const { SessionStart, ...others } = JSON.parse(project.read(HOOKS)).hooks;

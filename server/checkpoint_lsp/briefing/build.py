@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from ..analysis.findings import Finding
-from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS
+from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS, ONLY_AT_THE_START
 from ..note.commit import Commit
 from ..note.dialects import Dialect
 from ..note.model import Checkpoint
@@ -133,6 +133,8 @@ def _without_files_of(conversations: Conversations, since: Since) -> Since:
 
 
 def _closing(options: BriefingOptions) -> str:
+    if options.is_repeated:
+        return f"{ONLY_AT_THE_START} {GO_AHEAD}"
     return CARRY_ON if options.after_compaction else GO_ON if options.goes_on else GO_AHEAD
 
 

@@ -197,6 +197,8 @@ class BriefingOptions(NamedTuple):
     """Whether a hook or MCP asks, and not the user's own command. That decides whose words may be passed on."""
     goes_on: bool = False
     """Whether the user has already said to go on."""
+    is_repeated: bool = False
+    """Whether the model is sent it again with every later request."""
     place: Place | None = None
     """Where the note is, if the user has named one that is not in this work tree."""
 

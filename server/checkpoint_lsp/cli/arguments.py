@@ -223,9 +223,12 @@ def _init(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument("--remove", action="store_true", help="take out what init added")
     parser.add_argument("--command", metavar="PATH", help="where `checkpoint` is, if not on PATH; kept out of commits")
-    parser.add_argument("--user", action="store_true", help="set up for all projects, in your home folder")
+    place = parser.add_mutually_exclusive_group()
+    place.add_argument("--user", action="store_true", help="set up for all projects, in your home folder")
+    place.add_argument("--extension", action="store_true", help="write the Cursor plugin that the extension registers")
     text = "what agents are told of conversations, in all your projects; words, if you have not chosen yet"
     parser.add_argument("--capture", choices=("words", "facts", "off"), help=text)
+    _format(parser)
 
 
 def _forget(parser: ArgumentParser) -> None:
@@ -237,7 +240,9 @@ def _hook(parser: ArgumentParser) -> None:
 
     with_hooks = [name for name, host in HOSTS.items() if host.in_project.hooks]
     parser.add_argument("--host", choices=with_hooks, required=True, help="the host that calls")
-    parser.add_argument("--via", choices=("user", "local", "plugin"), help="the set-up, if it is not the project's")
+    parser.add_argument(
+        "--via", choices=("user", "local", "plugin", "extension"), help="the set-up, if it is not the project's"
+    )
 
 
 def _completion(parser: ArgumentParser) -> None:
@@ -308,6 +313,9 @@ COMMANDS = {
     "init": Subcommand("set up hooks, MCP and a skill for coding agents", _init, ".commands.init:init"),
     "doctor": Subcommand(
         "try the agents' hooks and MCP servers, and read their transcripts", _format, ".commands.doctor:doctor"
+    ),
+    "add-to-path": Subcommand(
+        "put this copy of the command on PATH", lambda _: None, ".commands.add_to_path:add_to_path", in_workspace=False
     ),
     "forget": Subcommand(
         "delete the journals, and stop offering earlier conversations", _forget, ".commands.forget:forget"

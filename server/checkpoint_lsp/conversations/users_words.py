@@ -12,6 +12,11 @@ GO_AHEAD = "Sum this up for the user. Unless they have said to go on, ask for th
 MIND_THE_NEWS = "Look at what has changed before you rely on what you knew of the code."
 CARRY_ON = "This conversation was compacted. Carry on with the work that was under way, minding the warnings."
 GO_ON = "The user has asked you to continue this work. Say in a line what you will do, and go on, minding the warnings."
+ONLY_AT_THE_START = (
+    "This is how things stood before the user's first message. What was said since, or a later briefing, replaces it. "
+    "The rest of this line is only for your first reply."
+)
+"""It precedes `GO_AHEAD` where the host sends the start's text again with every request."""
 
 _HOSTS_TAGS = (
     r"ide[_-][\w-]+|local-command-\w+|bash-(?:input|stdout|stderr)|[\w-]+[_-](?:notification|reminder)|"

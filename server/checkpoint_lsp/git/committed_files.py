@@ -52,7 +52,7 @@ def matches_on_any_branch(git: Git, pattern: str, places: list[str]) -> set[str]
     """Return what matches in these places at the tip of any branch, or in a stash. None if git cannot say."""
     stashed = text_of(git.run("log", "--walk-reflogs", "--format=%H %P", "refs/stash", "--") or b"").split()
     tips, found = sorted({*git.refs.values(), *stashed, *filter(None, [git.head])}), set()
-    flags = ("-h", "-o", "-I", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
+    flags = ("-h", "-o", "--text", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
     for some_tips in batches(tips):
         for some_places in batches(places):
             output = git.run("grep", *flags, "-e", pattern, *some_tips, "--", *some_places, may_find_nothing=True)

@@ -45,12 +45,21 @@ BRIEFED_VARIABLE = "CHECKPOINT_BRIEFED"
 """`checkpoint continue` sets it for the host that it starts with a briefing, which then needs no second one."""
 
 
+class Comments(Enum):
+    """What a host accepts in a JSON file beyond the standard."""
+
+    NONE = auto()
+    ALLOWED = auto()
+    WITH_TRAILING_COMMAS = auto()
+
+
 class McpFile(NamedTuple):
     """A file that lists a host's MCP servers, with the key of that list and our server's arguments."""
 
     path: str
     key: str = "mcpServers"
     arguments: tuple[str, ...] = ()
+    comments: Comments = Comments.NONE
 
 
 class HostFiles(NamedTuple):
@@ -83,6 +92,32 @@ class Todos(NamedTuple):
     is_whole: bool = True
 
 
+class Passing(Enum):
+    """How a host passes the payload to a hook's line."""
+
+    INPUT = auto()
+    """On the shell's input."""
+    HERE_DOCUMENT = auto()
+    """Appended to the line."""
+    PIPELINE = auto()
+    """Piped into the line's first command, by PowerShell."""
+
+
+class HookRunner(NamedTuple):
+    """One way in which a host starts a hook's line."""
+
+    shells: tuple[str, ...]
+    """The first that is installed is used."""
+    key: str = "command"
+    """Where an entry has the line for that shell."""
+    passing: Passing = Passing.INPUT
+    place: str = ""
+    """The part of the host that does so, if it has several."""
+
+
+POWERSHELL = ("pwsh", "powershell")
+
+
 class Launcher(NamedTuple):
     """How a host is started for a person to work with."""
 
@@ -107,15 +142,20 @@ class Host:
     """Paths in a project that show that the host is in use."""
     in_project: HostFiles
     for_user: HostFiles
+    for_extension = HostFiles()
+    """A plugin in the home folder, which our editor extension registers with the host."""
     home: str
     """Its folder in the user's."""
     home_variable = ""
     """The variable that puts that folder elsewhere."""
     hooks_version: int | None = None
+    hooks_comments = Comments.NONE
     script: str | None = None
     """For a host that loads a script where the others read a list of hooks: the name of its text in `agents/setup/`."""
     plugins_file: str | None = None
     """The user's file that lists the installed plugins."""
+    plugin_folders: tuple[str, ...] = ()
+    """For a host that has no such file: the patterns of the folders in which it keeps ours."""
     hooks_of_main_checkout = False
     """Whether a linked work tree's hooks are read from the main checkout, if the work tree has their folder."""
     local_hooks_of_main_checkout: str | None = None
@@ -125,17 +165,23 @@ class Host:
 
     # How it behaves.
     launcher: Launcher | None = None
+    version_programs: tuple[str, ...] = ()
+    """The commands that tell its version, if not the launcher's."""
+    newest_tested: int | None = None
+    """The highest major version that `make hosts` runs."""
     conversation_variable = ""
     """The variable in which the agent's shell gets the conversation's id."""
     start_event = "SessionStart"
-    appends_payload = False
-    """Whether it may give the payload as a here-document after the line, and not on the shell's input."""
+    waits_for_start = True
+    """If not, the briefing goes with the first prompt, unless the start hook has answered by then."""
+    repeats_start_text = False
+    """Whether the start hook's text is sent again with every request, also after compaction."""
     starts_after_compaction = True
     """If not, the briefing goes with the next prompt or tool result."""
     ends_with_reply = False
     """Whether a reply may be the last that is heard of a conversation."""
     mcp_client = ""
-    """What it calls itself to an MCP server."""
+    """How the name starts that it gives to an MCP server, in lower case."""
     hides_mcp_text = False
     """Whether its model gets a tool's structured result in place of the text."""
 
@@ -168,6 +214,18 @@ class Host:
     def hook_entries(self, line: str) -> Payload:
         """Return what to list under each event in its hooks file."""
         return {}
+
+    def hook_runners(self) -> list[HookRunner]:
+        """Return the ways in which it starts a hook's line on this system."""
+        return [HookRunner(POWERSHELL if os.name == "nt" else ("bash", "sh"))]
+
+    def loads_script(self, text: str, major_version: int) -> bool:
+        """Whether that version of the host loads this text of our script."""
+        return True
+
+    def start_payload(self, conversation: str, folder: str) -> Payload:
+        """Return what it sends when a conversation starts."""
+        return {"hook_event_name": self.start_event, "session_id": conversation, "cwd": folder}
 
     def has_sent(self, payload: Payload, configured: "Host") -> bool:
         """Whether the payload shows that it comes from this host, whatever `--host` says."""
@@ -247,6 +305,10 @@ class Host:
         output = self.output(payload)
         code = re.match(r"(?i)[^\n]{0,40}?\bexit(?:ed with)? code:? (-?\d{1,10})\b", output)
         return CommandResult(int(code[1]) if code else None, output)
+
+    def was_denied(self, payload: Payload) -> bool | None:
+        """Whether a tool that failed was not allowed to run, or None if the host does not tell."""
+        return None
 
     def subagent_run(self, result: object) -> Payload | None:
         """Return the figures in a subagent tool's result, or None if the subagent has only been started."""

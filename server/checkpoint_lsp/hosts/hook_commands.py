@@ -12,7 +12,11 @@ TIMEOUT = 10
 _NOWHERE = "${NUL-/dev/null}"
 """To sh this is a default value, and to PowerShell an empty variable. Both discard what is sent there."""
 _ONLY_POWERSHELL = "3>${NUL-/}"
-"""To PowerShell this discards warnings. sh cannot write to `/`, and so skips the command."""
+"""To PowerShell this discards warnings. sh cannot write to `/`, nor fish to no file, so they skip the command."""
+_POWERSHELL_EXITS = rf"echo >{_NOWHERE} \; exit 0"
+"""To sh and fish the `exit` is a word to print. PowerShell does not escape with a backslash."""
+_THEN_EXIT_0 = r"eval trap 'exit\ 0' EXIT"
+"""A bare `trap` is a keyword to PowerShell, which would refuse the whole line."""
 _EARLIER_GUARDS = ("", " || true", f" >{_NOWHERE} 2>&1; echo '{{}}'")
 """The endings of lines that `init` once wrote, and now replaces."""
 
@@ -45,13 +49,14 @@ def for_cursor_too(line: str, *, before_tool: bool = False) -> str:
     """Guard a call so that it gets the payload however Cursor passes it, and is silent without the command.
 
     On Windows, Cursor pipes the payload into the line's first command. Its command line elsewhere appends it as a
-    here-document, which only the last command gets. So the call stands twice: PowerShell runs the first and leaves
-    at `Exit`, which sh does not know, and sh runs the second. Before a tool we have nothing to say, and Cursor may
-    block the tool unless it gets an object.
+    here-document, which only the last command gets. So the call stands twice: PowerShell runs the first and exits,
+    and sh and fish run the second. Every other command is one that those two know, since fish would search the
+    system's packages for any other. Before a tool we have nothing to say, and Cursor may block the tool unless it
+    gets an object.
     """
     first, second = (f">{_NOWHERE} 2>&1", ">/dev/null 2>&1") if before_tool else (f"2>{_NOWHERE}", "2>/dev/null")
     answer = "echo '{}'; " if before_tool else ""
-    return f"{line} {first} {_ONLY_POWERSHELL}; {answer}Exit 0 2>{_NOWHERE}; \\trap 'exit 0' EXIT; {line} {second}"
+    return f"{line} {first} {_ONLY_POWERSHELL}; {answer}{_POWERSHELL_EXITS}; {_THEN_EXIT_0}; {line} {second}"
 
 
 def in_posix_shell(line: str) -> str:
@@ -88,7 +93,8 @@ def _hook_calls(line: str) -> Iterator[tuple[str, str]]:
         words = (each.path, *each.words[1:])
         count = 5 if words[-2:-1] == ("--via",) else 3
         is_only_named = len(words) > count + 1 and only_reads(each._replace(outputs=()))
-        if words[-count:][:2] == ("hook", "--host") and len(words) > count and not is_only_named:
+        is_plain = all(word.lstrip("-").isalpha() for word in words[-count:])
+        if words[-count:][:2] == ("hook", "--host") and len(words) > count and is_plain and not is_only_named:
             yield words[-count - 1], " " + " ".join(words[-count:])
 
 

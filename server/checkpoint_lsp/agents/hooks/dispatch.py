@@ -8,10 +8,11 @@ from ...hosts.base import Host
 from ...store import marks
 from ...store.store import Store
 from .events import HookEvent, SetFallback
+from .late_start import is_first_prompt, record_answered
 from .observe import observe
 from .on_turn import MOST_ROOTS, keep_work
 from .subagents import is_unmarked_subagents
-from .work import Work
+from .work import Work, is_briefed
 
 
 def respond(
@@ -35,6 +36,8 @@ def respond(
         return ""
     if is_unmarked_subagents(event):
         return ""
+    if is_first_prompt(event, roots):
+        event.is_first_prompt, work = True, work._replace(briefing=not is_briefed(event))
     times, remaining = {}, {}
     for root in roots:
         times[root], here = observe(event, work, root, Store(root))
@@ -46,12 +49,13 @@ def respond(
             remaining[root] = here
     about_snapshots = keep_work(event, work.at_risk, times, deadline, set_fallback)
     replies = [about_snapshots, _respond_in_workspaces(event, remaining, deadline, set_fallback) if remaining else ""]
+    record_answered(event)
     return "\n\n".join(filter(None, replies))
 
 
 def set_up_key(host: Host, via: str | None, root: Path) -> tuple[str, str]:
     """Return the key under which a set-up's last event is recorded."""
-    return host.name, via if via in ("user", "plugin") else str(root)
+    return host.name, via if via in ("user", "plugin", "extension") else str(root)
 
 
 def _roots(event: HookEvent) -> list[Path]:

@@ -34,6 +34,8 @@ class HookEvent(ToolCall):
         self.whole_prompt = first_text(payload, ("prompt",)) if self.kind is EventKind.PROMPT else ""
         self.prompt = host.request(self.whole_prompt) if self.whole_prompt else ""
         """The user's own words in it."""
+        self.is_first_prompt = False
+        """Whether it stands in for a start event that has not been answered. `dispatch` finds that out."""
 
     @property
     def identity(self) -> object:
@@ -54,7 +56,7 @@ class HookEvent(ToolCall):
     @property
     def follows_compaction(self) -> bool:
         """Whether a briefing at this event is for a conversation that goes on after compaction."""
-        return self.kind is not EventKind.START or self.payload.get("source") == "compact"
+        return self.payload.get("source") == "compact" if self.kind is EventKind.START else not self.is_first_prompt
 
     @property
     def is_resumed(self) -> bool:

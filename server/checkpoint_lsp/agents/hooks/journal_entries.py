@@ -68,8 +68,9 @@ def _shell_command(event: HookEvent) -> list[Entry]:
     if event.payload.get("is_interrupt"):
         return [each for each in entries if each.kind is not EntryKind.RUN]
     has_no_outcome = any(each.kind is EntryKind.RUN and each.state is EntryState.UNKNOWN for each in entries)
-    was_denied = event.kind is EventKind.TOOL_FAILED and result.code is None and has_no_outcome
-    return [] if was_denied else entries
+    told = event.host.was_denied(event.payload)
+    was_denied = result.code is None and has_no_outcome if told is None else told
+    return [] if event.kind is EventKind.TOOL_FAILED and was_denied else entries
 
 
 def _other_tool(event: HookEvent, read_journal: ReadJournal) -> list[Entry]:

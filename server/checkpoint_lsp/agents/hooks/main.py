@@ -25,7 +25,7 @@ _Answer = Callable[[], object]
 def main(arguments: list[str]) -> None:
     """Read an event from standard input, and print the best answer that is ready in time."""
     answers: list[_Answer] = []
-    seconds = _seconds() - _TO_GIVE_UP
+    seconds = allowed_seconds() - _TO_GIVE_UP
     deadline = time.monotonic() + seconds - _TO_WRAP_UP
     worker = threading.Thread(target=_answer, args=(arguments, answers, deadline), daemon=True)
     worker.start()
@@ -40,7 +40,8 @@ def is_disabled() -> bool:
     return os.environ.get("CHECKPOINT_DISABLE", "").lower() not in ("", "0", "false")
 
 
-def _seconds() -> int:
+def allowed_seconds() -> int:
+    """Return the time within which a hook answers."""
     given = os.environ.get("CHECKPOINT_HOOK_SECONDS", "")
     return max(int(given), _SECONDS) if given.isdecimal() and len(given) < 4 else _SECONDS
 

@@ -46,7 +46,12 @@ def brief(workspaces: list[Workspace], event: HookEvent, set_fallback: SetFallba
     problems = (each.config.problem for each in workspaces)
     notice = next((f"{about_config(problem)}\n\n" for problem in problems if problem), "")
     notice += max(_count_compaction(each, event) for each in workspaces)
-    options = BriefingOptions(after_compaction=event.follows_compaction, reserved=len(notice.encode()), for_agent=True)
+    options = BriefingOptions(
+        after_compaction=event.follows_compaction,
+        reserved=len(notice.encode()),
+        for_agent=True,
+        is_repeated=event.host.repeats_start_text and not (event.follows_compaction or event.is_first_prompt),
+    )
     briefings = list[_DatedBriefing]()
 
     def with_notice(words: Callable[[], str]) -> None:

@@ -75,7 +75,7 @@ def work_for(event: HookEvent) -> Work:
         return Work(
             needs_store=True,
             trigger=next((trigger for trigger, is_pulled in triggers.items() if is_pulled), ""),
-            briefing=event.kind is EventKind.START and not _is_briefed(event),
+            briefing=event.kind is EventKind.START and not is_briefed(event),
             compaction=event.kind is EventKind.COMPACT,
             end=event.kind is EventKind.END,
             reminder=reminder,
@@ -95,7 +95,8 @@ def work_for(event: HookEvent) -> Work:
     return work._replace(trigger=work.trigger or Trigger.LONG_COMMAND) if is_given_long else work
 
 
-def _is_briefed(event: HookEvent) -> bool:
+def is_briefed(event: HookEvent) -> bool:
+    """Whether `checkpoint continue` has started the conversation with a briefing."""
     is_first = event.payload.get("source") in (None, "startup", "new")
     return is_first and os.environ.get(BRIEFED_VARIABLE) == event.host.name
 

@@ -1,14 +1,19 @@
 """The folder that an MCP call is about."""
 
 import os
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from ...actions.select.catalog import Catalog
 from ...errors import UsageError
 from ...fs.root import is_linked_work_tree
+from ...hosts.cursor import local_path
 from ...workspace.workspace import Workspace
+
+_CURSORS_FOLDERS = "WORKSPACE_FOLDER_PATHS"
+"""Cursor's editor sets it for every server, and starts those of the user's settings in the home folder."""
 
 
 def stated_root(root: str | None) -> str | None:
@@ -16,16 +21,33 @@ def stated_root(root: str | None) -> str | None:
     return None if root is None or (root.startswith("${") and not os.path.isdir(root)) else root
 
 
-def workspace_for(root: str | None, client_roots: list[str]) -> Workspace:
-    """Open a call's workspace. The client's roots, which are URIs, follow it into a work tree. Our folder does not."""
+def folder_of(root: str) -> Path | None:
+    """Return the folder that a client's root names, if it is here. It is a `file:` URI or, from Cursor, a path."""
+    path = local_path(root)
+    if root.lower().startswith("file:"):
+        escaped = re.sub(r"(?i)\Afile:(?://(?:localhost)?(?=/))?", "", root)
+        path = url2pathname(re.sub(r"(?i)\A(/[a-z])%3a", r"\1:", escaped))  # VS Code escapes a drive's colon
+    return Path(path) if os.path.isabs(path) and os.path.isdir(path) else None
+
+
+def workspace_for(root: str | None, client_roots: Sequence[str] | None) -> Workspace:
+    """Open a call's workspace. The client's roots follow it into a work tree. Our folder does not."""
     if stated := stated_root(root):
         return _open(stated)
-    folders = [url2pathname(urlsplit(uri).path) for uri in client_roots if uri.startswith("file:")]
-    if folders := list(filter(os.path.isdir, folders)):
-        return _among(list(map(_open, folders)))
-    if root:
-        raise UsageError(f"The client has not expanded --root {root}, and names no folder. Give the project's path.")
-    return _open(_started_in())
+    for named in (client_roots or (), os.environ.get(_CURSORS_FOLDERS, "").split(",")):
+        if folders := list(filter(None, map(folder_of, named))):
+            return _among([_open(str(folder)) for folder in folders])
+    own = _started_in()
+    if (root or client_roots is not None) and _is_no_project(Path(os.path.realpath(own))):
+        cause = f"has not expanded --root {root}, and names no folder" if root else "names no folder"
+        raise UsageError(f"The client {cause}, and {own} is no project. Use the `checkpoint` command in the project.")
+    return _open(own)
+
+
+def _is_no_project(folder: Path) -> bool:
+    """Whether it is a folder in which hosts start the servers that belong to no one project."""
+    home = Path(os.path.realpath(Path.home()))
+    return home.is_relative_to(folder) or folder == home / ".cursor" or folder.is_relative_to(home / ".cursor/plugins")
 
 
 def _among(workspaces: list[Workspace]) -> Workspace:

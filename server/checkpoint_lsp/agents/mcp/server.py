@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mcp.server import OutgoingMiddleware
 from mcp.types import CallToolResult, Tool, ToolAnnotations
 
 from ... import __version__
@@ -14,7 +15,7 @@ from ...store import marks
 from ...text.display import join_first
 from ...text.redaction import truncate
 from . import tools
-from .session import RootedServer, host_of
+from .session import RootedServer, host_of, with_usable_roots
 
 _INSTRUCTIONS = (
     "Checkpoints record unfinished work. To resume it, or a conversation that was cut off, call checkpoint_restore and "
@@ -27,6 +28,7 @@ _INSTRUCTIONS = (
 def serve(root: str | None) -> None:
     """Serve on standard input and output until the client leaves."""
     server = _McpServer("checkpoint", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server.middleware.append(OutgoingMiddleware(with_usable_roots))
     server.root = root
     for title, function, writes in (
         ("Restore a checkpoint", tools.checkpoint_restore, False),

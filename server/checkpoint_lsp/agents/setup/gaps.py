@@ -29,7 +29,14 @@ def gaps(scope: Scope, hosts: list[Host]) -> list[str]:
     scopes = [scope, *(Scope(root, is_users=False) for root in scope.others)]
     sentences, uncommitted = list[str](), list[Installed]()
     for host in hosts:
-        everywhere = {each.part for each in (*installed(Scope.of_user(), host), *installed_plugin(host))}
+        everywhere = {
+            each.part
+            for each in (
+                *installed(Scope.of_user(), host),
+                *installed(Scope.of_extension(), host),
+                *installed_plugin(host),
+            )
+        }
         found = {each: [one for one in installed(each, host) if one.part not in everywhere] for each in scopes}
         sentences += _in_present(host, found, scope.base)
         uncommitted += [each for each in found[scope] if each.part == "hooks" and not _is_committed(each.file)]

@@ -14,6 +14,7 @@ import tomlkit
 
 from ...hosts import hook_commands
 from ...hosts.base import Host, McpFile
+from ...text import jsonc
 from .json_edit import rewritten
 
 SERVER = "checkpoint"
@@ -139,17 +140,19 @@ def _table(settings: Any, key: str) -> Any:
 
 
 def _edit_json(text: str | None, change: Callable[[dict[str, Any]], None], required: dict[str, object]) -> str | None:
-    source = text if text and text.strip() else "{}\n"
+    source = text or ""
+    if not jsonc.without_comments(source).strip():
+        source = f"{source.rstrip()}\n{{}}\n".lstrip()
     try:
-        before = json.loads(source)
+        before = jsonc.loads(source)
     except (ValueError, RecursionError) as error:
-        raise Unparsable(f"it is not plain JSON, or has comments that would be lost ({error})") from None
+        raise Unparsable(f"it is not valid JSON ({error})") from None
     if not isinstance(before, dict):
         raise Unparsable("it is not a JSON object")
     settings = deepcopy(before)
     change(settings)
     if settings == {key: value for key, value in before.items() if value != {} or key in settings}:
         return text
-    if settings in ({}, required):
+    if settings in ({}, required) and not jsonc.comments_in(source):
         return None
     return rewritten(source, {key: value for key, value in required.items() if key not in settings} | settings)

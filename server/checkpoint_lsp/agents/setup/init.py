@@ -1,4 +1,4 @@
-"""`checkpoint init`: wiring hooks, MCP and a skill into a host. Every file is worked out before any is written."""
+"""`checkpoint init`: wiring hooks, MCP and a skill into a host. A file that cannot be changed stops no other."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...actions.host_files import SettingsChange, SettingsFile, apply_change
-from ...errors import CheckpointError, Unreadable
+from ...errors import CheckpointError, Unreadable, describe
 from ...fs.git_folders import find_top
 from ...hosts.base import Host
 from ...hosts.hook_commands import PORTABLE
@@ -32,10 +32,27 @@ class _Part(NamedTuple):
     """Whether another work tree had this set-up first."""
 
 
-def plan(scope: Scope, hosts: list[Host], command: str | None) -> list[SettingsChange]:
+class Plan(NamedTuple):
+    changes: list[SettingsChange]
+    problems: list[str]
+    """A sentence for each file that is left alone. `apply` adds those that it cannot write."""
+
+
+def plan(scope: Scope, hosts: list[Host], command: str | None) -> Plan:
     """Return the changes that set these hosts up. With no command, they remove our entries."""
-    changes = [_change(file, parts) for file, parts in _by_file(scope, hosts, command, elsewhere=False).items()]
-    return [change for change in changes if change.is_needed]
+    planned = Plan([], [])
+    for host in hosts:
+        try:
+            by_file = _by_file(scope, host, command, elsewhere=False)
+        except CheckpointError as error:
+            planned.problems.append(f"{host.title} is left alone. {error}")
+            continue
+        for file, parts in by_file.items():
+            try:
+                planned.changes.extend(change for change in [_change(file, parts)] if change.is_needed)
+            except CheckpointError as error:
+                planned.problems.append(str(error))
+    return planned
 
 
 def plan_elsewhere(root: Path, hosts: list[Host], command: str | None) -> list[SettingsChange]:
@@ -44,16 +61,16 @@ def plan_elsewhere(root: Path, hosts: list[Host], command: str | None) -> list[S
     for host in hosts:
         by_file = {}
         with suppress(CheckpointError):
-            by_file = _by_file(scope, [host], command, elsewhere=True)
+            by_file = _by_file(scope, host, command, elsewhere=True)
         for file, parts in by_file.items():
             with suppress(CheckpointError, host_config.Unparsable):
                 changes.append(_unseen_change(file, parts))
     return [change for change in changes if change and change.is_needed]
 
 
-def apply(changes: list[SettingsChange], *, dry_run: bool) -> Iterator[str]:
+def apply(planned: Plan, *, dry_run: bool) -> Iterator[str]:
     """Make the changes, unless it is a dry run, and yield a line about each."""
-    for change in changes:
+    for change in planned.changes:
         verb = "update"
         if change.new is None:
             verb = "remove"
@@ -65,8 +82,12 @@ def apply(changes: list[SettingsChange], *, dry_run: bool) -> Iterator[str]:
             remark = " (kept out of git: another work tree had it first)"
         if dry_run:
             yield f"Would {verb} {change.file.label}{remark}"
-        else:
+            continue
+        try:
             apply_change(change)
+        except (OSError, CheckpointError) as error:
+            planned.problems.append(f"{change.file.label} could not be changed ({describe(error)}).")
+        else:
             yield f"{verb.capitalize()}d {change.file.label}{remark}"
 
 
@@ -77,13 +98,10 @@ def as_called(command: str | None) -> str:
     return Path(os.path.abspath(os.path.expanduser(command))).as_posix() if os.path.dirname(command) else command
 
 
-def _by_file(
-    scope: Scope, hosts: list[Host], command: str | None, *, elsewhere: bool
-) -> dict[SettingsFile, list[_Part]]:
+def _by_file(scope: Scope, host: Host, command: str | None, *, elsewhere: bool) -> dict[SettingsFile, list[_Part]]:
     by_file: dict[SettingsFile, list[_Part]] = {}
-    for host in hosts:
-        for part in _parts(scope, host, command, elsewhere=elsewhere):
-            by_file.setdefault(part.file, []).append(part._replace(is_copy=host.name in scope.copied_hosts))
+    for part in _parts(scope, host, command, elsewhere=elsewhere):
+        by_file.setdefault(part.file, []).append(part._replace(is_copy=host.name in scope.copied_hosts))
     return by_file
 
 
@@ -153,7 +171,7 @@ def _change(file: SettingsFile, parts: list[_Part]) -> SettingsChange:
             return SettingsChange(file, old, old if new == old else _original_content(file, new), None, before.hidden)
         set_up = _undo_record(old, _merged(new, _without_us(parts))) if remnant == old else before
     except (host_config.Unparsable, Unreadable) as error:
-        raise CheckpointError(f"{file.label} is left alone, because {error}. Nothing was changed.") from None
+        raise CheckpointError(f"{file.label} is left alone, because {error}.") from None
     has_path = any(_is_local(part.command) for part in parts)
     is_ours = old is None or bool(set_up.copied)
     if is_ours and all(part.is_copy for part in parts) and file.can_be_hidden() and not file.is_tracked():

@@ -1,4 +1,4 @@
-"""The two places in which a host can be set up: one project, or the user's home folder."""
+"""The places in which a host can be set up: one project, the user's settings, or our editor extension's plugin."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,8 @@ class Scope(NamedTuple):
     """The project's folder in the repository's other work trees."""
     copied_hosts: frozenset[str] = frozenset()
     """The hosts that another work tree had first. Their new files are kept out of git here."""
+    is_extensions: bool = False
+    """Whether it is the plugin that the editor extension registers. That lies in the home folder too."""
 
     @staticmethod
     def of_project(workspace: Workspace) -> "Scope":
@@ -30,13 +32,17 @@ class Scope(NamedTuple):
     def of_user() -> "Scope":
         return Scope(Path.home(), is_users=True)
 
+    @staticmethod
+    def of_extension() -> "Scope":
+        return Scope(Path.home(), is_users=True, is_extensions=True)
+
     @property
     def name(self) -> str:
-        return "user" if self.is_users else "project"
+        return "extension" if self.is_extensions else "user" if self.is_users else "project"
 
     def files(self, host: Host) -> HostFiles:
         """Return what `init` writes here for a host."""
-        return host.for_user if self.is_users else host.in_project
+        return host.for_extension if self.is_extensions else host.for_user if self.is_users else host.in_project
 
     def file(self, host: Host, path: str) -> SettingsFile:
         """Return one of a host's files here."""
@@ -46,7 +52,7 @@ class Scope(NamedTuple):
     def hook_files(self, host: Host) -> dict[str | None, SettingsFile]:
         """Return the hook files by the `--via` of their lines, which tells apart set-ups that report the same event."""
         files = self.files(host)
-        paths = {"user" if self.is_users else None: files.hooks, "local": files.local_hooks}
+        paths = {self.name if self.is_users else None: files.hooks, "local": files.local_hooks}
         return {via: self.file(host, path) for via, path in paths.items() if path}
 
     def hooks_as_read(self, host: Host) -> dict[str | None, SettingsFile]:

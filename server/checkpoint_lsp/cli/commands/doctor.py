@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from ...actions.conversations.readable import Readable, readable_transcripts
-from ...agents.setup.doctor import Health, Result, examine, general_warnings
+from ...agents.setup.doctor import Health, Result, examine, general_warnings, host_warnings
 from ...agents.setup.gaps import gaps
 from ...agents.setup.installed import PARTS, has_skill_alone, installed, installed_plugin
 from ...agents.setup.scopes import Scope
@@ -22,23 +22,24 @@ CAPTURED = {
     Capture.OFF: "nothing",
 }
 
-_WORST_FIRST = (Health.BROKEN, Health.UNCHECKED, Health.WORKS)
+_WORST_FIRST = (Health.BROKEN, Health.SLOW, Health.UNCHECKED, Health.WORKS)
 
 
 def doctor(workspace: Workspace, format: str) -> int:
     """Try every set-up, print the results, and return the exit code."""
     user = Scope.of_user()
     scopes = [user] if workspace.root == user.base.resolve() else [Scope.of_project(workspace), user]
+    scopes.append(Scope.of_extension())
     found = []
     for host in HOSTS.values():
         found += [*(each for scope in scopes for each in installed(scope, host)), *installed_plugin(host)]
-    results = examine(found, workspace.root)
-    lacking = [] if scopes[0].is_users else gaps(scopes[0], list(HOSTS.values()))
+    results = examine(found, workspace.root, with_versions=True)
+    lacking = host_warnings(results, scopes) + ([] if scopes[0].is_users else gaps(scopes[0], list(HOSTS.values())))
     transcripts = readable_transcripts(workspace)
     if format == "json":
         report = {
             "transcripts": list(map(_transcripts_as_json, transcripts)),
-            "checks": list(map(_as_json, results)),
+            "checks": list(map(check_as_json, results)),
             "agents": [_agent(host, results, scopes) for host in HOSTS.values()],
         }
         print_json({"version": 1, "capture": capture().value, **report, "warnings": general_warnings() + lacking})
@@ -58,7 +59,8 @@ def print_results(results: list[Result], *, with_times: bool) -> None:
         place = "the plugin" if found.scope == "plugin" else found.path
         details = [result.problem, _last_fired(result) if with_times else None]
         suffix = f": {'; '.join(filter(None, details))}" if any(details) else ""
-        say(f"{result.health:<9} {found.host.title} {PARTS[found.part]} in {place}{suffix}")
+        title = " ".join(filter(None, [found.host.title, result.host_version]))
+        say(f"{result.health:<9} {title} {PARTS[found.part]} in {place}{suffix}")
         if result.remedy and all(later.remedy != result.remedy for later in results[number + 1 : number + 2]):
             say(f"{'':<9} {result.remedy}")
     for warning in general_warnings():
@@ -103,17 +105,19 @@ def _agent(host: Host, results: list[Result], scopes: list[Scope]) -> dict[str, 
     with_skill = {scope.name for scope in scopes if has_skill_alone(scope, host)}
     healths = {each.health for each in own} or ({Health.UNCHECKED} if with_skill else set())
     state = next((health.value for health in _WORST_FIRST if health in healths), "absent")
-    repairable = [each for each in own if each.remedy and each.installed.scope != "plugin"]
+    repairable = [each for each in own if each.is_repairable]
     return {
         "name": host.name,
         "title": host.title,
+        "version": next((each.host_version for each in own), None),
+        "needs_path": any(each.needs_path for each in own),
         "state": "outdated" if state == Health.WORKS and repairable else state,
         "scopes": sorted({each.installed.scope for each in own} | with_skill),
         "to_repair": sorted({each.installed.scope for each in repairable}),
     }
 
 
-def _as_json(result: Result) -> dict[str, object]:
+def check_as_json(result: Result) -> dict[str, object]:
     found, fired = result.installed, result.last_fired
     return {
         "agent": found.host.name,
@@ -123,5 +127,6 @@ def _as_json(result: Result) -> dict[str, object]:
         "health": result.health.value,
         "problem": result.problem,
         "remedy": result.remedy,
+        "needs_path": result.needs_path,
         "last_fired": datetime.fromtimestamp(fired, UTC).isoformat(timespec="seconds") if fired else None,
     }

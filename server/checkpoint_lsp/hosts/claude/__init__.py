@@ -6,17 +6,29 @@ from collections.abc import Callable
 
 from ...conversations.entries import Entry, EntryKind, EntryState
 from .. import hook_commands
-from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile, Todos
+from ..base import POWERSHELL, CommandResult, EventKind, HookRunner, Host, HostFiles, Launcher, McpFile, Todos
 from ..payload import Payload, as_object, first_text, transcript_backwards
 from ..tool_call import EDITING_WORDS, ToolCall
 
-_SHELL_AND_EDITS = f"Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|mcp__.*({'|'.join(EDITING_WORDS)}).*"
-_PLANNING = "TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode"
+_PLANNING = ("TodoWrite", "TaskCreate", "TaskUpdate", "AskUserQuestion", "ExitPlanMode", "Task", "Agent")
+
+
+def _matcher(tools: tuple[str, ...], our_tools: tuple[str, ...]) -> str:
+    """Return the pattern for the shell, edits and these tools, in a form that Cursor can import.
+
+    Cursor splits it at `|` and translates whole names. So it has no inner group, and its brackets touch only tools
+    that Cursor lacks. `Delete` is Cursor's alone.
+    """
+    of_servers = [*(f".*{word}.*" for word in EDITING_WORDS), *(f"checkpoint_{tool}" for tool in our_tools)]
+    names = ["Bash", "Write", "Edit", "MultiEdit", "Delete", *tools, *(f"mcp__.*__{tool}" for tool in of_servers)]
+    return f"^(PowerShell|{'|'.join(names)}|NotebookEdit)$"
+
+
 _MATCHERS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": f"^({_SHELL_AND_EDITS}|mcp__.*__checkpoint_(save|note|settle))$",
-    "PostToolUse": f"^({_SHELL_AND_EDITS}|{_PLANNING}|Task|Agent|mcp__.*__checkpoint_(save|restore))$",
+    "PreToolUse": _matcher((), ("save", "note", "settle")),
+    "PostToolUse": _matcher(_PLANNING, ("save", "restore")),
     "PostToolUseFailure": "Bash|PowerShell",
     "Stop": None,
     "PreCompact": None,
@@ -48,6 +60,7 @@ class Claude(Host):
     skips_git_hooks = True
 
     launcher = Launcher(title, ("claude",), "npm install -g @anthropic-ai/claude-code", resume=("--resume", "{}"))
+    newest_tested = 2
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
     mcp_client, hides_mcp_text = "claude-code", True
 
@@ -63,6 +76,10 @@ class Claude(Host):
             timeout = 3 if event == "SessionEnd" else hook_commands.TIMEOUT
             entries[event] = hook_commands.grouped({"type": "command", "command": guarded, "timeout": timeout}, matcher)
         return entries
+
+    def hook_runners(self) -> list[HookRunner]:
+        """Return sh, which on Windows is Git's, and else PowerShell."""
+        return [HookRunner(("sh", *POWERSHELL))]
 
     def context_percent(self, payload: Payload) -> float:
         """Return the stated share, or count it from the transcript. The window's size is never guessed."""

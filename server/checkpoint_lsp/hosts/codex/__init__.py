@@ -5,7 +5,7 @@ import re
 
 from ...conversations.entries import Entry, EntryKind
 from .. import hook_commands
-from ..base import CommandResult, Host, HostFiles, Launcher, McpFile
+from ..base import POWERSHELL, CommandResult, HookRunner, Host, HostFiles, Launcher, McpFile
 from ..claude import Claude
 from ..payload import Payload, as_object, as_objects, first_text, transcript_backwards
 from ..tool_call import EDITING_WORDS, ToolCall
@@ -40,6 +40,7 @@ class Codex(Host):
     hooks_of_main_checkout = True
 
     launcher = Launcher(title, ("codex",), "npm install -g @openai/codex", resume=("resume", "{}"))
+    newest_tested = 0
     conversation_variable = "CODEX_THREAD_ID"
     mcp_client, hides_mcp_text = "codex-mcp-client", True
 
@@ -59,6 +60,9 @@ class Codex(Host):
             )
             for event, matcher in _MATCHERS.items()
         }
+
+    def hook_runners(self) -> list[HookRunner]:
+        return [HookRunner(POWERSHELL, "commandWindows")] if os.name == "nt" else super().hook_runners()
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:
         """Whether Codex is running the plugin's hooks, which are Claude Code's. It sets one more variable for them."""

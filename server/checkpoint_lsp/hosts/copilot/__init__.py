@@ -1,12 +1,13 @@
 """Copilot CLI, and Copilot in VS Code. It also runs the hooks in Claude Code's settings."""
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import closing
 
 from ...conversations.entries import Entry, EntryKind, EntryState
 from .. import hook_commands
-from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile, Todos
+from ..base import POWERSHELL, CommandResult, Comments, EventKind, HookRunner, Host, HostFiles, Launcher, McpFile, Todos
 from ..claude import Claude
 from ..payload import Payload, as_object, first_text, first_value, transcript_backwards
 from ..tool_call import ToolCall
@@ -33,7 +34,7 @@ class Copilot(Host):
     )  # fmt: skip
     in_project = HostFiles(
         ".github/hooks/checkpoint.json",
-        (McpFile(".vscode/mcp.json", "servers"), McpFile(".github/mcp.json")),
+        (McpFile(".vscode/mcp.json", "servers", comments=Comments.WITH_TRAILING_COMMAS), McpFile(".github/mcp.json")),
         ((".github/skills/checkpoint/SKILL.md", "skill.md"),),
     )
     for_user = HostFiles(
@@ -46,6 +47,7 @@ class Copilot(Host):
     plugins_file = ".copilot/settings.json"
 
     launcher = Launcher("Copilot CLI", ("copilot",), "npm install -g @github/copilot", ("-i",), ("--resume={}",))
+    newest_tested = 1
     conversation_variable = "COPILOT_AGENT_SESSION_ID"
     starts_after_compaction = False
     ends_with_reply = True  # VS Code's local harness has no SessionEnd
@@ -77,6 +79,13 @@ class Copilot(Host):
             "timeout": hook_commands.TIMEOUT,
         }
         return dict.fromkeys(_EVENTS, handler)
+
+    def hook_runners(self) -> list[HookRunner]:
+        own = HookRunner(POWERSHELL, "powershell") if os.name == "nt" else HookRunner(("bash",), "bash")
+        return [
+            own._replace(place="Copilot CLI"),
+            HookRunner(POWERSHELL if os.name == "nt" else ("sh",), place="VS Code"),
+        ]
 
     def has_sent(self, payload: Payload, configured: Host) -> bool:
         return isinstance(configured, Claude) and "timestamp" in payload

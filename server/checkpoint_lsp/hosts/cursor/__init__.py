@@ -1,9 +1,21 @@
 """Cursor. It also runs the hooks in Claude Code's settings."""
 
 import os
+import re
 
 from .. import hook_commands
-from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile
+from ..base import (
+    POWERSHELL,
+    CommandResult,
+    Comments,
+    EventKind,
+    HookRunner,
+    Host,
+    HostFiles,
+    Launcher,
+    McpFile,
+    Passing,
+)
 from ..payload import Payload, as_object, first_text, first_value
 
 _MATCHERS = {
@@ -18,7 +30,16 @@ _MATCHERS = {
     "sessionEnd": None,
 }
 _IMPLIED_TOOLS = {"beforeshellexecution": "Shell", "aftershellexecution": "Shell", "afterfileedit": "Write"}
-_MCP = (McpFile(".cursor/mcp.json", arguments=("--root", "${workspaceFolder}")),)
+_MCP = (McpFile(".cursor/mcp.json", "mcpServers", ("--root", "${workspaceFolder}"), Comments.WITH_TRAILING_COMMAS),)
+_PLUGIN = ".cursor/checkpoint-extension/checkpoint"
+_PLUGIN_TEXTS = {
+    ".cursor-plugin/plugin.json": "cursor_plugin.json",
+    "rules/checkpoint.mdc": "rule.mdc",
+    "skills/checkpoint/SKILL.md": "skill.md",
+}
+"""It has no MCP server, since the extension registers that by itself."""
+_TAKE_TEXT = ("sessionstart", "beforesubmitprompt", "posttooluse")
+_NOT_FOUND = r"(?i)(?:command not found(?:: \S+)?|: not found|unknown command: \S+)\Z"
 _SKILL = (".cursor/skills/checkpoint/SKILL.md", "skill.md")
 _FOLLOW_UPS = (
     "Briefly inform the user about the task result",
@@ -32,14 +53,22 @@ class Cursor(Host):
     markers = (".cursor", ".cursorrules")
     in_project = HostFiles(".cursor/hooks.json", _MCP, ((".cursor/rules/checkpoint.mdc", "rule.mdc"), _SKILL))
     for_user = HostFiles(".cursor/hooks.json", _MCP, (_SKILL,))
+    for_extension = HostFiles(
+        f"{_PLUGIN}/hooks/hooks.json", texts=tuple((f"{_PLUGIN}/{path}", name) for path, name in _PLUGIN_TEXTS.items())
+    )
     home = ".cursor"
     hooks_version = 1
+    hooks_comments = Comments.ALLOWED
+    plugin_folders = (".cursor/plugins/local/checkpoint", ".cursor/plugins/cache/*/checkpoint/*")
 
     launcher = Launcher(
         "Cursor's command line", ("cursor-agent", "agent"), "see cursor.com/cli", resume=("--resume", "{}")
     )
     start_event = "sessionStart"
-    appends_payload = True
+    version_programs = ("cursor", "cursor-agent")
+    waits_for_start = False
+    repeats_start_text = True
+    mcp_client = "cursor"
     starts_after_compaction = False
     ends_with_reply = True  # a chat stays open for days
 
@@ -68,6 +97,21 @@ class Cursor(Host):
             )
         return entries
 
+    def hook_runners(self) -> list[HookRunner]:
+        """Return the editor's way and the command line's, which does not use fish."""
+        if os.name == "nt":
+            return [HookRunner(POWERSHELL[::-1], passing=Passing.PIPELINE)]
+        users = os.environ.get("SHELL") or "sh"
+        with_here_documents = (users,) if users.endswith("zsh") else ("bash", "sh")
+        return [
+            HookRunner((users, "sh"), place="Cursor's editor"),
+            HookRunner(with_here_documents, passing=Passing.HERE_DOCUMENT, place="Cursor's command line"),
+        ]
+
+    def start_payload(self, conversation: str, folder: str) -> Payload:
+        common = {"hook_event_name": self.start_event, "conversation_id": conversation, "cursor_version": ""}
+        return {**common, "workspace_roots": [folder]}
+
     def has_sent(self, payload: Payload, configured: Host) -> bool:
         return "cursor_version" in payload
 
@@ -83,10 +127,10 @@ class Cursor(Host):
     def open_folders(self, payload: Payload) -> list[str]:
         """Return the one root that a tool works in, or all the workspace's roots for any other event."""
         listed = payload.get("workspace_roots")
-        roots = [_local(root) for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
-        file = _local(first_text(as_object(payload.get("tool_input", payload)), self.path_keys))
+        roots = [local_path(root) for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
+        file = local_path(first_text(as_object(payload.get("tool_input", payload)), self.path_keys))
         holding = [root for root in roots if _comparable(file).startswith(_comparable(root + "/"))]
-        working = [_local(folder)] if (folder := first_text(payload, ("cwd",))) else []
+        working = [local_path(folder)] if (folder := first_text(payload, ("cwd",))) else []
         return holding[:1] or working or roots or [os.environ.get("CURSOR_PROJECT_DIR") or super().folder(payload)]
 
     def context_percent(self, payload: Payload) -> float:
@@ -98,16 +142,31 @@ class Cursor(Host):
 
     def command_result(self, payload: Payload) -> CommandResult:
         """Return how a command ended. A tool's result is JSON in a string."""
+        if self.kind_of(payload) is EventKind.TOOL_FAILED:
+            return _failure(payload)
         result = as_object(first_value(payload, self.result_keys))
         if isinstance(code := first_value(result, ("exitCode", "exit_code")), int):
             return CommandResult(code, self.output({"output": result}))
         return super().command_result({"output": result} if result else payload)
 
+    def was_denied(self, payload: Payload) -> bool:
+        return payload.get("failure_type") == "permission_denied"
+
     def reply(self, event_name: str, text: str) -> Payload:
         """Return an answer even without text, since Cursor may take silence for a refusal."""
-        if event_name.lower() == "beforesubmitprompt":
-            return {"continue": True}
-        return {"additional_context": text} if text and event_name.lower() in ("sessionstart", "posttooluse") else {}
+        answer: Payload = {"continue": True} if event_name.lower() == "beforesubmitprompt" else {}
+        return answer | ({"additional_context": text} if text and event_name.lower() in _TAKE_TEXT else {})
+
+
+def _failure(payload: Payload) -> CommandResult:
+    """Return how a command failed. The message is its output, and names the exit code only if there was none."""
+    message = first_text(payload, ("error_message",))
+    if payload.get("failure_type", "error") != "error" or payload.get("is_interrupt"):
+        return CommandResult(None, message)
+    if code := re.fullmatch(r"(?i)[a-z ]{0,40}\bexit(?:ed with)? code:? (-?\d{1,10})\W*", message):
+        return CommandResult(int(code[1]))
+    is_missing = "\n" not in message.strip() and re.search(_NOT_FOUND, message.strip()[-200:])
+    return CommandResult(127 if is_missing else 1, message)
 
 
 def _comparable(path: str) -> str:
@@ -115,6 +174,6 @@ def _comparable(path: str) -> str:
     return os.path.normcase(path).replace("\\", "/")
 
 
-def _local(path: str) -> str:
+def local_path(path: str) -> str:
     """Return a path without the slash that Cursor writes before a Windows drive."""
     return path[1:] if path[:1] == "/" and path[2:3] == ":" else path

@@ -5,7 +5,7 @@ import re
 
 from ...conversations.entries import Entry, EntryKind, EntryState
 from .. import hook_commands
-from ..base import CommandResult, EventKind, Host, HostFiles, Launcher, McpFile
+from ..base import CommandResult, Comments, EventKind, Host, HostFiles, Launcher, McpFile
 from ..payload import Payload, as_object, as_objects, first_text
 from ..tool_call import EDITING_WORDS, ToolCall
 
@@ -36,13 +36,15 @@ class Gemini(Host):
     markers = (".gemini", "GEMINI.md")
     in_project = for_user = HostFiles(
         ".gemini/settings.json",
-        (McpFile(".gemini/settings.json"),),
+        (McpFile(".gemini/settings.json", comments=Comments.ALLOWED),),
         ((".gemini/skills/checkpoint/SKILL.md", "skill.md"),),
         afterwards="Gemini CLI runs hooks and MCP servers only in a folder that you trust.",
     )
     home = ".gemini"
+    hooks_comments = Comments.ALLOWED
 
     launcher = Launcher(title, ("gemini",), "npm install -g @google/gemini-cli", ("-i",), ("--resume", "{}"))
+    newest_tested = 0
     starts_after_compaction = False
     mcp_client = "gemini-cli-mcp-client"
 

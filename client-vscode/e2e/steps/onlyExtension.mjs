@@ -1,0 +1,68 @@
+// A user who has only the extension, in a repository whose team has committed its set-up. It changes the home folder.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { NEXT, Project } from "../project.mjs";
+import { DIALOG, ROW, TOAST } from "../workbench.mjs";
+
+const PICK = ".quick-input-list .monaco-list-row";
+
+export default (bench) => {
+  const project = new Project(bench, "from-the-team");
+  const userFolder = path.join(bench.env.HOME, ".local/bin");
+  /** What the real Claude Code sends to a scripted model, with these folders on PATH besides the system's. */
+  const toldByClaude = (...folders) => {
+    const args = ["-m", "tests.hosts.first_request", project.root, bench.env.HOME, ...folders];
+    return String(execFileSync(path.resolve("../.venv/bin/python"), args, { cwd: ".." }));
+  };
+  return {
+    async "the team's files are said to need the command on PATH, and no repair is offered"() {
+      const servers = { checkpoint: { command: "checkpoint", args: ["mcp"] }, db: { command: "db" } };
+      project.write(".mcp.json", JSON.stringify({ mcpServers: servers }));
+      project.save();
+      project.commit("Share the set-up");
+      await project.open();
+      await bench.focusView("Agents");
+      await bench.see(ROW, /Claude Code\s*needs the command on PATH/);
+      await bench.find(ROW, "Claude Code").hover();
+      const actions = await bench.find(ROW, "Claude Code").locator(".action-label").all();
+      const labels = await Promise.all(actions.map((each) => each.getAttribute("aria-label")));
+      assert.deepEqual(labels, ["Set Up Agents", "Put the Command on PATH", "Remove"]);
+      await bench.clearToasts();
+    },
+
+    async "Claude Code is set up for the user, who chooses what is recorded"() {
+      await bench.rowAction(/Claude Code/, "Set Up", "Agents");
+      await bench.see(`${PICK}.focused`, "For me");
+      await bench.screenshot("set-up-where");
+      await bench.choose("For me");
+      await bench.see(DIALOG, /what may be recorded.*your messages.*whichever company.*~\/\.claude\/settings\.json/s);
+      await bench.screenshot("set-up-recording");
+      await bench.find(`${DIALOG} .monaco-button`, "Record Facts Only").click();
+      await bench.see(TOAST, "Checkpoint is set up for Claude Code");
+      await bench.see(ROW, /Claude Code.*project · user/);
+      await bench.screenshot("set-up-done");
+      assert.equal(project.git("status", "--porcelain", "--ignored"), "");
+      assert.match(
+        project.checkpoint(["init", "--user", "--dry-run"]),
+        /journals hold edited files and test runs, and/,
+      );
+    },
+
+    async "the real Claude Code is briefed"() {
+      assert.ok(toldByClaude().includes(NEXT));
+    },
+
+    async "with the command on PATH, the team's MCP server works too"() {
+      await bench.toastButton("is set up", "Put on PATH");
+      await bench.see(DIALOG, "~/.local/bin");
+      await bench.screenshot("set-up-path");
+      await bench.agree("~/.local/bin");
+      await bench.see(TOAST, "is on PATH now");
+      await bench.see(ROW, /Claude Code\s*works · project · user/);
+      assert.equal(fs.realpathSync(path.join(userFolder, "checkpoint")), path.join(bench.storage, "bin/checkpoint"));
+      assert.match(toldByClaude(userFolder), /mcp__checkpoint__checkpoint_save/);
+    },
+  };
+};
