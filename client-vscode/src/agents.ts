@@ -173,7 +173,7 @@ function agentRows(uri: string, { agents, checks, warnings }: DoctorReport): Row
         icon: STATES[state][1],
         traits: [
           "agent",
-          !(state === "works" && scopes.includes("user")) && "absent",
+          !(scopes.includes("project") && scopes.includes("user")) && "canSetUp",
           to_repair.length > 0 && "repairable",
           needs_path && "needsPath",
           scopes.some((scope) => scope !== "plugin") && "removable",

@@ -13,6 +13,7 @@ const command = path.resolve("../.venv", process.platform === "win32" ? "Scripts
 const contents = ["agentSetUp", "chat", "cursor", "mcp"].map((name) => `export * from "./${name}";`).join("");
 const options = { bundle: true, write: false, platform: "node", format: "cjs", external: ["vscode"] };
 const [bundle] = buildSync({ stdin: { contents, resolveDir: "src" }, ...options }).outputFiles;
+process.setMaxListeners(0); // each load of the bundle listens for signals
 let home, project;
 after(() => fs.rmSync(scratch, { recursive: true }));
 

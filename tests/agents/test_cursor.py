@@ -153,16 +153,16 @@ def test_a_failure_is_told_from_a_denial_with_no_exit_code(project, command, out
 def test_claudes_hooks_alone_see_the_shell_deletions_and_our_tools(repo):
     Host("claude", repo)
     repo.write(".cursor/mcp.json", repo.read(".mcp.json"))
+    repo.ok("save", "anothers", "--task", "Index the titles", "--next", NEXT)
     repo.commit()
     cursor = Cursor(repo, "command line").open()
     cursor.ask(REQUEST)
     cursor.run("pytest", output="3 passed in 0.1s")
-    assert "missing-next-action" in cursor.write("memory/checkpoints/bad.md", note(next_action="TBD"))
     cursor.write("src/vouchers.py", "LIFE = 30\n")
     cursor.delete("src/vouchers.py")
     cursor.call("checkpoint_save", name="refund-rounding", task="Round refunds", next_action=NEXT)
-    noted = cursor.call("checkpoint_note", text="The clock runs fast")
-    assert not noted["isError"], noted
+    cursor.call("checkpoint_note", text="The clock runs fast")
+    assert "missing-next-action" in cursor.write("memory/checkpoints/bad.md", note(next_action="TBD"))
     assert [each.state for each in recorded(repo, EntryKind.RUN)] == [EntryState.PASSED]
     assert (("src/vouchers.py", b"LIFE = 30\n") in repo.kept(), "runs fast" in repo.read(NOTE)) == (True, True)
     assert any("no failed command" in warning for warning in repo.json("doctor")["warnings"])

@@ -1,4 +1,4 @@
-"""The lines that Cursor runs are harmless without the command and mended by `init`, and a wrong config stops no hook."""
+"""Cursor's lines are harmless without the command and mended by `init`, and a wrong config stops no hook."""
 
 import json
 import shutil
