@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NPM := npm --prefix client-vscode
 MODULES := client-vscode/node_modules/.package-lock.json
 STANDALONE := .tools/python
-HOSTS := .tools/hosts/ready
+HOSTS := .tools/hosts/ready .tools/opencode-2/ready
 WINDOWS := $(CURDIR)/.tools/windows
 WINE := WINEPREFIX="$(WINDOWS)/wine" WINEPATH="Z:$(WINDOWS)/git/mingw64/bin" WINEDEBUG=-all wine
 export CODE_SERVER
@@ -46,7 +46,7 @@ e2e screenshots: TARGETS = here
 e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
 	$(NPM) run e2e
 
-# Five real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
+# Six real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
 hosts: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q -n 2 tests/hosts
 
@@ -93,9 +93,11 @@ pins: .venv/ready
 $(MODULES): client-vscode/package-lock.json
 	$(NPM) ci --no-audit --no-fund
 
-$(HOSTS): tests/hosts/package.json
+.tools/hosts/ready: tests/hosts/package.json
+.tools/opencode-2/ready: tests/hosts/opencode-2/package.json
+$(HOSTS):
 	mkdir -p $(@D)
-	cp $< $(@D)
+	cp $^ $(@D)
 	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock
 	touch $@
 

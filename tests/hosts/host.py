@@ -13,8 +13,6 @@ from pathlib import Path
 from tests.hosts.scripted_model import Json, Reply
 from tests.project import TOP
 
-INSTALLED = TOP / ".tools/hosts/node_modules/.bin"
-
 
 @dataclass(frozen=True)
 class Run:
@@ -30,6 +28,7 @@ class Run:
 
 class Host(ABC):
     name: str
+    installed = TOP / ".tools/hosts/node_modules/.bin"
     summary_request: str  # a pattern that only the request for a compaction summary matches
     full: int  # a token count at which the host compacts
     plugin_verb = "install"
@@ -38,7 +37,7 @@ class Host(ABC):
     def __init__(self, repository: Path, home: Path, path: list[Path]) -> None:
         """`path` is where it finds `checkpoint`."""
         self.repository, self.home = repository, home
-        self.program = INSTALLED / self.name
+        self.program = self.installed / self.name
         self.path = [*path, Path(shutil.which("node") or "/usr/bin/node").parent, Path("/usr/bin"), Path("/usr/sbin")]
 
     @abstractmethod
@@ -103,7 +102,7 @@ class Host(ABC):
         """Run `checkpoint continue` in a terminal, with this host's installed copy first on PATH."""
         _, variables = self.prepare("")
         self.prepare_for_a_person()
-        path = ":".join(map(str, [INSTALLED, *self.path]))
+        path = ":".join(map(str, [self.installed, *self.path]))
         command = [TOP / "tests/hosts/terminal.py", "checkpoint", "continue", "--in", self.name]
         return self.execute(command, variables | {"PATH": path, "TERM": "xterm"}, script, program=sys.executable)
 

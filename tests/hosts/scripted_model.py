@@ -13,7 +13,7 @@ Json = dict[str, Any]
 PORT = 8399  # always free, since each run has a network of its own
 URL = f"http://127.0.0.1:{PORT}"
 WRITE_DELAY = 2  # Claude Code and Copilot CLI write their transcripts on a timer, and a script outruns that
-SUMMARY = "<summary>The stand-in's summary of the work so far.</summary>"
+SUMMARY = "## Objective\n<summary>The stand-in's summary of the work so far.</summary>"  # OpenCode 2 wants the heading
 
 
 @dataclass(frozen=True)

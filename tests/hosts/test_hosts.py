@@ -12,11 +12,11 @@ from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
 from tests.hosts.gemini import Gemini
-from tests.hosts.opencode import OpenCode
+from tests.hosts.opencode import OpenCode, OpenCode2
 from tests.hosts.scripted_model import Reply
 from tests.project import BILLING, BIN, NEXT, NOTE, TOP, handoff
 
-HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode]
+HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode, OpenCode2]
 REQUEST = "Make vouchers lapse after thirty days"
 TODO = "Reject the expired voucher"
 BRIEFING = "ask for their go-ahead before continuing"
@@ -83,14 +83,14 @@ def test_a_write_with_no_name_goes_into_its_own_checkpoint_and_not_into_another(
         assert (words in repo.read("memory/checkpoints/by-agent.md"), words in repo.read(NOTE)) == (True, False), words
 
 
-@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, OpenCode])  # no script makes Gemini CLI compact
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, OpenCode, OpenCode2])  # no script makes Gemini CLI compact
 def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo):
     host = set_up(kind)
     repo.save()
     run = host.run("Carry on", host.write("src/vouchers.py", "LIFE = 30\n"), *host.compact(), host.shell("echo four"))
     assert "summary" in [what for what, _ in run.requests], "the host did not compact"
     assert (NEXT in run.turns[-1], "go-ahead" in run.turns[-1]) == (True, False)
-    summaries = [(kind.name, "The stand-in's summary of the work so far.")] if kind in (Claude, OpenCode) else []
+    summaries = [] if kind in (Codex, Copilot) else [(kind.name, "The stand-in's summary of the work so far.")]
     assert recorded(repo, EntryKind.SUMMARY) == summaries
 
 

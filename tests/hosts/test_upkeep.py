@@ -39,6 +39,6 @@ def test_a_team_lead_is_reminded_and_its_save_logs_what_the_subagent_cost(kind, 
     save = host.shell(f"checkpoint save refunds --task 'Round refunds' --next '{NEXT}'")
     turns = host.run("Delegate it", *host.subagent("List the callers", host.shell("echo one")), save).turns
     reminder = "before you delegate"
-    assert (turns[0].count(reminder), turns[-1].count(reminder)) == (1, 1 if kind is OpenCode else 2)
+    assert (turns[0].count(reminder), turns[-1].count(reminder)) == (1, 1 if issubclass(kind, OpenCode) else 2)
     if kind in (Claude, Copilot):  # the others record no tokens
         assert "**Running totals:** 1 delegation / " in repo.read(TEAM)

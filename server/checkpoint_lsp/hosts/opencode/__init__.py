@@ -8,7 +8,7 @@ from ..base import CommandResult, Host, HostFiles, Launcher
 from ..payload import Payload, as_object, as_objects, first_text
 from ..tool_call import ToolCall
 
-_BE_ONLINE = "With any plugin, OpenCode fetches a package of its own at its next start. Offline, it waits for a minute."
+_BE_ONLINE = "With any plugin, OpenCode 1 fetches a package of its own at its next start. Offline, that takes a minute."
 _OWN_TOOLS = ("apply_patch", "plan_enter", "plan_exit")
 """Any other tool with an underscore is taken for an MCP server's, which is named SERVER_TOOL."""
 
@@ -30,6 +30,7 @@ class OpenCode(Host):
     script = "opencode.js"
 
     launcher = Launcher(title, ("opencode",), "npm install -g opencode-ai", ("--prompt",), ("--session", "{}"))
+    conversation_variable = "OPENCODE_SESSION_ID"
     ends_with_reply = True
     mcp_client = "opencode"
 
@@ -62,13 +63,32 @@ class OpenCode(Host):
         ]
 
     def command_result(self, payload: Payload) -> CommandResult:
-        code = as_object(payload.get("tool_response")).get("exit")
-        return CommandResult(code if isinstance(code, int) else None, self.output(payload))
+        response = as_object(payload.get("tool_response"))
+        code = response.get("exit")
+        return CommandResult(
+            code if isinstance(code, int) else None, self.output(payload), first_text(response, ("job",))
+        )
+
+    def finished_job(self, payload: Payload) -> CommandResult | None:
+        """Return the result in 2.x's notice of a background command, which the script sends as that of a tool `job`."""
+        result = self.command_result(payload) if self.tool(payload) == "job" else None
+        return (
+            result._replace(output=without_element(result.output, "shell"))
+            if result and result.code is not None
+            else None
+        )
 
 
 def tool_name(name: str) -> str:
     """Return a tool's name, with the prefix that other hosts give it if it is an MCP server's."""
     return f"mcp_{name}" if "_" in name and name not in _OWN_TOOLS else name
+
+
+def without_element(text: str, name: str) -> str:
+    """Return the output of a command or a subagent, without the element that 2.x puts round it."""
+    if not text.startswith(f"<{name} "):
+        return text
+    return text.partition('">\n')[2].removesuffix(f"\n</{name}>")
 
 
 def _unquoted(prompt: str) -> str:
