@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from ...conversations.users_words import holds_briefing
 from ...hosts.base import BRIEFED_VARIABLE, EventKind
 from ...hosts.our_calls import OurCall
 from .events import HookEvent
@@ -96,7 +97,12 @@ def work_for(event: HookEvent) -> Work:
 
 
 def is_briefed(event: HookEvent) -> bool:
-    """Whether `checkpoint continue` has started the conversation with a briefing."""
+    """Whether `continue` has given the briefing as the first prompt.
+
+    A start that comes with its prompt is from a server that outlives `continue`, so its variables say nothing.
+    """
+    if isinstance(prompt := event.payload.get("prompt"), str):
+        return holds_briefing(prompt)
     is_first = event.payload.get("source") in (None, "startup", "new")
     return is_first and os.environ.get(BRIEFED_VARIABLE) == event.host.name
 
