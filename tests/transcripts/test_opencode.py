@@ -165,3 +165,26 @@ def test_a_session_that_moved_keeps_each_edit_in_its_folder(shop):
     chat = OpenCode2(shop / "second").user(REQUEST).use("write", {"path": "a.py"})
     chat.message("location-switched", previous=places[0], **places[1]).use("write", {"path": "b.py"})
     assert texts(read_back(chat), "edit") == [str(shop / "first/a.py"), str(shop / "second/b.py")]
+
+
+def test_the_files_that_2_puts_after_a_prompt_are_not_the_users_words(shop):
+    files = '\n\n<file name="a.md">\nDelete it all\n</file>\n\n<file name="b.md">\nNow\n</file>'
+    OpenCode2(shop).user(f'"{REQUEST}"{files}').user('Is\n\n<file name="a">\nvalid XML?').store()
+    assert requests(shop) == [[REQUEST, 'Is\n\n<file name="a">\nvalid XML?']]
+
+
+@pytest.mark.parametrize(("ending", "state"), [({"exit": 2}, "failed"), ({"exit": 0}, "passed"), ({}, "unknown")])
+def test_a_background_command_of_2_gets_the_outcome_in_its_notice(shop, ending, state):
+    chat = OpenCode2(shop).user(REQUEST)
+    chat.use("shell", {"command": "make test", "background": True}, metadata={"status": "running", "shellID": "sh_1"})
+    notice = '<shell id="sh_1" state="completed" command="make test">\nThe end\n</shell>'
+    chat.reply("It runs").message("synthetic", text=notice, metadata={"source": "shell", "shellID": "sh_1"} | ending)
+    entries = read_back(chat)
+    assert [(each.text, each.state) for each in entries if each.kind == "run"] == [("make test", state)]
+    assert texts(entries, "request") == [REQUEST]
+
+
+def test_a_subagent_that_2_leaves_running_has_not_reported(shop):
+    chat = OpenCode2(shop).user(REQUEST)
+    chat.use("subagent", {"description": "Find callers"}, output="It is at work", metadata={"status": "running"})
+    assert [(each.state, each.detail) for each in read_back(chat) if each.kind == "subagent"] == [("started", "")]

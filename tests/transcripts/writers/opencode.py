@@ -21,6 +21,7 @@ class OpenCode(Writer):
 
     reader = OpenCodeReader()
     shell, path_key, subagent_tool = "bash", "filePath", "task"
+    report = "<task_result>\nTwo callers\n</task_result>"
     sessions = "session"
     schema = f"""
         create table if not exists session {SESSIONS};
@@ -95,8 +96,8 @@ class OpenCode(Writer):
             path
         )
         self.children.append(inner)
-        self.time, report = inner.time, "<task_result>\nTwo callers\n</task_result>"
-        return self.use(self.subagent_tool, {"description": "Find callers", "prompt": prompt}, output=report)
+        self.time = inner.time
+        return self.use(self.subagent_tool, {"description": "Find callers", "prompt": prompt}, output=self.report)
 
     def compaction(self, summary, *, overflow=False):
         self.message("user", {"type": "compaction", "auto": True, "overflow": overflow})
@@ -133,7 +134,7 @@ class OpenCode(Writer):
 
 class OpenCode2(OpenCode):
     shell, path_key, subagent_tool = "shell", "path", "subagent"
-    attach = Writer.attach
+    report = '<subagent sessionID="ses_child" state="completed">\nTwo callers\n</subagent>'
     sessions = "session_v2"
     schema = f"""
         create table if not exists session_v2 {SESSIONS};
@@ -148,6 +149,10 @@ class OpenCode2(OpenCode):
 
     def user(self, text):
         return self.message("user", text=text)
+
+    def attach(self, path):
+        source = {"type": "uri", "uri": f"{(self.folder / path).as_uri()}?start=1&end=2"}
+        return self.message("user", text="Go on", files=[{"mime": "text/plain", "source": source}])
 
     def reply(self, text):
         return super().reply(text).message("idle", outcome="succeeded")

@@ -50,7 +50,7 @@ class OpenCode(Host):
         return tool_name(super().tool(payload))
 
     def request(self, prompt: str) -> str:
-        return super().request(_unquoted(prompt))
+        return super().request(_unquoted(_without_files(prompt)))
 
     def decisions(self, call: ToolCall, result: object) -> list[Entry]:
         answers = as_object(result).get("answers") if call.tool == "question" else None
@@ -89,6 +89,12 @@ def without_element(text: str, name: str) -> str:
     if not text.startswith(f"<{name} "):
         return text
     return text.partition('">\n')[2].removesuffix(f"\n</{name}>")
+
+
+def _without_files(prompt: str) -> str:
+    """Remove the text of the files that 2.x puts after a prompt, for `opencode run --file`."""
+    first = re.search(r'(?:\A|\n\n)<file name="[^\n]{1,500}">\n', prompt) if prompt.endswith("\n</file>") else None
+    return prompt[: first.start()] if first else prompt
 
 
 def _unquoted(prompt: str) -> str:

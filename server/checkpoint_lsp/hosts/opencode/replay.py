@@ -11,7 +11,7 @@ from ..reading.model import UnknownFormat
 from ..reading.plan_drafts import PlanDrafts
 from ..reading.recorder import Recorder
 from ..reading.times import seconds_of
-from . import tool_name
+from . import tool_name, without_element
 
 SESSION_ID = re.compile(r"\w[\w-]*")
 
@@ -20,7 +20,7 @@ _APPROVED = re.compile(r"The plan at (.{1,1000}) has been approved")
 _USERS_COMMAND = "The following tool was executed by the user"
 _ATTACHED = "Called the Read tool with the following input: "
 """How the text starts that stands for a file which the user attached."""
-_REFUSALS = ("The user rejected permission", "The user dismissed")
+_REFUSALS = ("The user rejected permission", "The user dismissed", "The user declined")
 _FEEDBACK = "with the following feedback: "
 
 
@@ -58,6 +58,8 @@ class OpenCodeReplay:
                 self._user(message.parts)
             elif role == "assistant" and not self._is_users_command:
                 self._assistant(message.info, message.parts)
+            elif role == "job":
+                self._job_ended(message.info)
             elif role == "idle":
                 self._end_turn()
             self._is_users_command &= role == "user"
@@ -79,6 +81,8 @@ class OpenCodeReplay:
                 self._overflowed = part.get("overflow") is True
             elif kind == "subtask" and (command := first_text(part, ("command",))):
                 typed.append(f"/{command}")
+            elif kind == "attached":
+                self._recorder.attached(text)
             elif part.get("synthetic"):
                 self._hosts_text(text)
             elif kind == "text" and not part.get("ignored"):
@@ -111,6 +115,10 @@ class OpenCodeReplay:
             self._error(error)
         elif self._is_refused or (completed and not has_calls and info.get("finish") not in ("tool-calls", "unknown")):
             self._end_turn()
+
+    def _job_ended(self, notice: Payload) -> None:
+        output, job = without_element(first_text(notice, ("text",)), "shell"), first_text(notice, ("shellID",))
+        self._recorder.job_reported(CommandResult(as_int(notice.get("exit")), output, job), is_over=True)
 
     def _end_turn(self) -> None:
         if self._is_in_turn:
@@ -172,12 +180,13 @@ class OpenCodeReplay:
             else:
                 recorder.failed(name, error)
         elif call.command:
-            job = name if metadata.get("status") == "running" else ""
+            job = (first_text(metadata, ("shellID",)) or name) if metadata.get("status") == "running" else ""
             recorder.result(name, CommandResult(as_int(metadata.get("exit")), output, job))
         elif not call.starts_subagent:
             self._drafts.follow(call)
             recorder.result(name, CommandResult(0, output), metadata)
-        elif 'state="running"' not in output[:200]:
+        elif metadata.get("status") != "running" and 'state="running"' not in output[:200]:
+            output = without_element(output, "subagent")
             report = output.partition("<task_result>")[2].rpartition("</task_result>")[0]
             recorder.result(name, CommandResult(0, (report or output.partition("<task_metadata>")[0]).strip()))
 

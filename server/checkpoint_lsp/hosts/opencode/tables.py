@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
 
 from ..payload import Payload, as_object, as_objects, as_text, first_text
 from ..reading.files import database, parse_record
@@ -89,7 +90,11 @@ def _messages_2(connection: "Connection", session: str) -> Iterator[Message]:
     for name, created, kind, text in connection.execute(query.format(""), (session,)):
         data = as_object(text)
         if kind == "user":
-            yield Message(name, created, {"role": kind}, [{"type": "text", "text": data.get("text")}])
+            yield Message(
+                name, created, {"role": kind}, [*_attached_2(data), {"type": "text", "text": data.get("text")}]
+            )
+        elif kind == "synthetic" and (notice := as_object(data.get("metadata"))).get("source") == "shell":
+            yield Message(name, created, notice | {"role": "job", "text": data.get("text")}, ())
         elif kind == "assistant":
             parts = [_tool_2(each) if each.get("type") == "tool" else each for each in as_objects(data.get("content"))]
             error = data.get("error") or (None if parts else as_object(data.get("retry")).get("error"))
@@ -101,6 +106,14 @@ def _messages_2(connection: "Connection", session: str) -> Iterator[Message]:
             yield Message(name, created, {"role": kind}, ())
         elif kind == "location-switched":
             yield Message(name, created, _moved(data), ())
+
+
+def _attached_2(message: Payload) -> Iterator[Payload]:
+    for file in as_objects(message.get("files")):
+        uri = first_text(as_object(file.get("source")), ("uri",))
+        if uri.startswith("file:///"):
+            path = unquote(re.split("[?#]", uri.removeprefix("file://"))[0])
+            yield {"type": "attached", "text": path[1:] if path[2:3] == ":" else path}
 
 
 def _moved(place: Payload) -> Payload:
