@@ -12,9 +12,13 @@ REQUEST = "Make vouchers lapse after thirty days"
 RECORDINGS = sorted(Path(__file__).with_name("recorded").glob("*.json"))
 
 
+def host_of(file):
+    return file.stem.removesuffix("-2")
+
+
 def replay(file, repo):
     text = file.read_text("utf-8").replace("{root}", repo.root.as_posix()).replace("{home}", Path.home().as_posix())
-    recording, host = json.loads(text), Host(file.stem, repo)
+    recording, host = json.loads(text), Host(host_of(file), repo)
     repo.commit()
     lines = "".join(json.dumps(line) + "\n" for line in recording["transcript"])
     (Path.home() / "transcript.jsonl").write_text(lines, "utf-8")
@@ -25,7 +29,7 @@ def replay(file, repo):
 
 
 def test_each_host_that_can_be_run_has_one():
-    assert [file.stem for file in RECORDINGS] == ["claude", "codex", "copilot", "gemini", "opencode"]
+    assert {file.stem for file in RECORDINGS} == {"claude", "codex", "copilot", "gemini", "opencode", "opencode-2"}
 
 
 @pytest.mark.parametrize("file", RECORDINGS, ids=lambda file: file.stem)
@@ -34,13 +38,13 @@ def test_the_task_is_known_afterwards(file, repo):
     restored = repo.json("restore")
     assert restored["unsaved"] | {"id": None, "time": None} == {
         "id": None,
-        "host": file.stem,
+        "host": host_of(file),
         "state": "ended",
         "unfinished": True,
         "time": None,
         "task": REQUEST,
         "requests": [REQUEST],
-        "todos": [] if file.stem == "codex" else ["Reject the expired voucher"],
+        "todos": [] if file.stem in ("codex", "opencode-2") else ["Reject the expired voucher"],
         "files": ["src/vouchers.py"],
         "failed": ["make test -s 2>&1 | tail -3"],
     }

@@ -4,6 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
+from tests.hosts.opencode import OpenCode2
 from tests.hosts.test_hosts import REQUEST, every_host, work
 from tests.project import COMMAND, TOP
 
@@ -29,7 +30,7 @@ def test_record(kind, set_up, repo, home):
     recording = {"payloads": payloads, "transcript": transcript(host, payloads)}
     text = json.dumps(recording, indent=1).replace(str(repo.root), "{root}").replace(str(home), "{home}")
     RECORDED.mkdir(exist_ok=True)
-    (RECORDED / f"{host.name}.json").write_text(text + "\n", "utf-8")
+    (RECORDED / f"{host.name}{'-2' if kind is OpenCode2 else ''}.json").write_text(text + "\n", "utf-8")
 
 
 def transcript(host, payloads):

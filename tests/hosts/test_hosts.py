@@ -29,7 +29,7 @@ def work(host):
 
 
 def saving(host, name):
-    """Codex does not wait for MCP servers to start."""
+    """Codex and OpenCode 2 do not wait for MCP servers to start."""
     return [host.shell("sleep 5"), host.mcp("checkpoint_save", name=name, task="Add expiry", next_action=NEXT)]
 
 

@@ -129,6 +129,14 @@ const forVersion2 = async (host) => {
     await fire("PostCompact", session, { compact_summary: last.summary });
   };
 
+  const reportJobs = async (session) => {
+    for (const { type, metadata, text } of await messagesOf(session)) {
+      if (type !== "synthetic" || !runningJobs.delete(metadata?.shellID)) continue;
+      const response = { output: text, exit: metadata.exit, job: metadata.shellID };
+      await fire("PostToolUse", session, { tool_name: "job", tool_use_id: response.job, tool_response: response });
+    }
+  };
+
   await host.mcp.transform((servers) => {
     // In code mode, a tool is called from a script, and the model gets neither its text nor the hook's.
     if (!servers.get("checkpoint")) servers.set("checkpoint", { ...MCP_SERVER, codemode: false });
@@ -146,13 +154,9 @@ const forVersion2 = async (host) => {
   });
 
   // Before each request to the model. Unlike an event, it is waited for.
-  await on(host.session, "context", async ({ sessionID, system, messages }) => {
+  await on(host.session, "context", async ({ sessionID, system }) => {
     inTurn.add(sessionID);
-    for (const { metadata, content } of messages) {
-      if (!runningJobs.delete(metadata?.shellID)) continue;
-      const response = { output: textOf(content), exit: metadata.exit, job: metadata.shellID };
-      await fire("PostToolUse", sessionID, { tool_name: "job", tool_use_id: response.job, tool_response: response });
-    }
+    if (runningJobs.size) await reportJobs(sessionID);
     if (compacting.has(sessionID)) await reportCompaction(sessionID);
     const text = await afterCompaction.get(sessionID);
     if (text) system.push({ type: "text", text });
@@ -186,7 +190,7 @@ const forVersion2 = async (host) => {
   // No hook follows a compaction that the user asked for, or a turn that was interrupted or has failed.
   const onEvent = async ({ type, data }) => {
     if (type === "session.compaction.ended" && compacting.has(data.sessionID)) await reportCompaction(data.sessionID);
-    else if (TURN_ENDS.test(type) && data.reason !== "shutdown") await endTurn(data.sessionID);
+    else if (TURN_ENDS.test(type)) await endTurn(data.sessionID);
   };
   const unloaded = new AbortController();
   const listen = async () => {
