@@ -23,7 +23,8 @@ const runHook = (directory, event, conversation, session, fields) =>
     .then((answer) => JSON.parse(answer).hookSpecificOutput.additionalContext)
     .catch(() => "");
 
-const forVersion1 = async ({ directory }) => {
+// For version 1. Early releases, such as 1.3.2, call each export in the order of their names, and stop at `default`.
+export const Checkpoint = async ({ directory }) => {
   const parents = new Map();
   const created = new Set();
   const started = new Set();
@@ -90,8 +91,8 @@ const forVersion1 = async ({ directory }) => {
   };
 };
 
-// One background server serves all projects. It calls this for each folder, and again after an hour without work there.
-const forVersion2 = async (host) => {
+// For version 2, whose one background server calls it for each folder, and again after an hour without work there.
+const setup = async (host) => {
   const { directory } = host.location;
   const started = new Set();
   const inTurn = new Set();
@@ -203,6 +204,6 @@ const forVersion2 = async (host) => {
 // Version 1 calls `server`, and version 2 `setup`. The second reports an error for two plugins with the same id.
 export default {
   id: HOOK.includes("--via") ? "checkpoint-user" : "checkpoint",
-  server: forVersion1,
-  setup: forVersion2,
+  server: Checkpoint,
+  setup,
 };
