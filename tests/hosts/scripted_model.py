@@ -13,7 +13,8 @@ Json = dict[str, Any]
 PORT = 8399  # always free, since each run has a network of its own
 URL = f"http://127.0.0.1:{PORT}"
 WRITE_DELAY = 2  # Claude Code and Copilot CLI write their transcripts on a timer, and a script outruns that
-SUMMARY = "## Objective\n<summary>The stand-in's summary of the work so far.</summary>"  # OpenCode 2 wants the heading
+SUMMARY = "<summary>The stand-in's summary of the work so far.</summary>"
+HEADING = "## Objective"  # OpenCode 2 refuses a summary that has no heading of its template
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class ScriptedModel(ThreadingHTTPServer):
         is_summary = re.search(self.summary_request, json.dumps(body))
         kind = "summary" if is_summary else "turn" if body.get("tools") else "aside"
         self.requests.append((kind, body))
-        return self._next_step(body) if kind == "turn" else Reply(SUMMARY if is_summary else "A title")
+        if is_summary:
+            return Reply(f"{HEADING}\n{SUMMARY}" if HEADING in json.dumps(body) else SUMMARY)
+        return self._next_step(body) if kind == "turn" else Reply("A title")
 
     def _next_step(self, body: Json) -> Reply:
         """A parent waits while its subagent has steps left. Only its own requests hold the call that began that."""
