@@ -41,9 +41,9 @@ dist: vsix-platforms
 	"$(BIN)/uv" build --quiet --sdist --no-create-gitignore
 	cp client-vscode/*.vsix dist
 
-# The packaged extension in a real VS Code workbench. Needs `chromium` and `micromamba` on PATH.
+# The packaged extension in a real VS Code workbench. Needs `chromium` and `micromamba` on PATH, and what `hosts` needs.
 e2e screenshots: TARGETS = here
-e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE)
+e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE) .tools/hosts/ready
 	$(NPM) run e2e
 
 # Six real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
@@ -61,7 +61,7 @@ windows: wheel $(WINDOWS)/ready $(WINDOWS)/git
 payloads: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts/record.py
 
-screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE)
+screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE) .tools/hosts/ready
 	$(NPM) run e2e -- --screenshots
 
 # PARTS picks some of: worst large long transcripts lines growth. REPOSITORIES, as for `accuracy`, adds real repositories.

@@ -23,7 +23,7 @@ const PLACES: (vscode.QuickPickItem & { scope: Scope })[] = [
   {
     scope: "project",
     label: "For this project",
-    detail: "In files that you can commit. Each teammate needs the checkpoint command on PATH.",
+    detail: "In files to commit. Teammates need the checkpoint command on PATH.",
   },
 ];
 const RECORD: Record<Capture, string> = {
@@ -66,13 +66,14 @@ export class AgentSetUp {
         reports.push(await runForReport(command, ["init", ...flags, ...common, ...more], folder.uri.fsPath));
       return reports;
     };
-    const titles = titlesOf(placements.map(([agent]) => agent));
-    const agreed = await (verb === "Remove" ? askToRemove : askToRecord)(`${verb} ${titles}`, await all("--dry-run"));
+    const agents = placements.map(([agent]) => agent);
+    const ask = verb === "Remove" ? askToRemove : askToRecord;
+    const agreed = await ask(`${verb} ${titlesOf(agents)}`, await all("--dry-run"));
     if (!agreed) return;
     const progress = { location: vscode.ProgressLocation.Window, title: "Checkpoint: trying the set-up" };
     const reports = await vscode.window.withProgress(progress, () => all(...agreed).finally(this.onDidChange));
     if (placements.some(([, scope]) => scope === "extension")) this.plugin.update();
-    await this.tell(verb, titles, reports, command);
+    await this.tell(verb, agents, reports, command);
   }
 
   /** Puts the extension's own copy of the command on PATH, once the user has agreed. */
@@ -90,7 +91,8 @@ export class AgentSetUp {
   }
 
   /** Leads with what went wrong, since a toast shows only the start of its text. The log has the rest. */
-  private async tell(verb: Verb, titles: string, reports: SetUpReport[], command: string): Promise<void> {
+  private async tell(verb: Verb, agents: Agent[], reports: SetUpReport[], command: string): Promise<void> {
+    const titles = titlesOf(agents);
     const { changes, problems, checks, afterwards } = merged(reports);
     const broken = checks.filter(({ health }) => health === "broken");
     const faults = [...problems, ...broken.map(({ path, problem }) => `${path} cannot work yet: ${problem}.`)];
@@ -99,7 +101,10 @@ export class AgentSetUp {
     const offersPath = verb !== "Remove" && !isOnPath(command);
     const buttons = offersPath ? [PUT_ON_PATH, "Details"] : ["Details"];
     const done = verb === "Remove" ? `The set-up of ${titles} is removed.` : `Checkpoint is set up for ${titles}.`;
-    const aboutPath = offersPath ? ["To use the checkpoint command in a terminal, put it on PATH."] : [];
+    const needer = agents.some(({ needs_path }) => needs_path)
+      ? "This project's own settings need"
+      : "A terminal needs";
+    const aboutPath = offersPath ? [`${needer} the checkpoint command on PATH.`] : [];
     const choice = await (faults.length
       ? vscode.window.showWarningMessage(inWords(firstOf(faults, 2).join(" ")), ...buttons)
       : vscode.window.showInformationMessage(inWords([done, ...afterwards, ...aboutPath].join(" ")), ...buttons));

@@ -173,11 +173,12 @@ def test_a_save_follows_claude_code_into_a_work_tree(set_up, repo):
     assert (repo.exists(f".claude/worktrees/side/{NOTE}"), repo.exists(NOTE)) == (True, False)
 
 
-def test_a_failure_that_copilot_reads_later_is_seen(set_up, repo):
+@pytest.mark.parametrize("is_read", [True, False], ids=["reads later", "never reads"])
+def test_a_failure_in_copilots_background_is_seen(set_up, repo, is_read):
     host = set_up(Copilot)
     slow = host.shell("sleep 3; make test")
     slow = replace(slow, arguments=slow.arguments | {"mode": "async", "shellId": "tests"})
-    read = Reply(tool="read_bash", arguments={"shellId": "tests", "delay": 6})
+    read = Reply(tool="read_bash", arguments={"shellId": "tests", "delay": 6}) if is_read else host.shell("sleep 8")
     host.run(REQUEST, host.write("src/vouchers.py", "LIFE = 30\n"), slow, read)
     assert repo.json("restore")["unsaved"]["failed"] == ["sleep 3; make test"]
 

@@ -20,6 +20,7 @@ export default (bench) => {
     async "the team's files are said to need the command on PATH, and no repair is offered"() {
       const servers = { checkpoint: { command: "checkpoint", args: ["mcp"] }, db: { command: "db" } };
       project.write(".mcp.json", JSON.stringify({ mcpServers: servers }));
+      project.write(".cursor/hooks.json", JSON.stringify({ version: 1, hooks: { stop: [{ command: "true" }] } }));
       project.save();
       project.commit("Share the set-up");
       await project.open();
@@ -40,7 +41,7 @@ export default (bench) => {
       await bench.see(DIALOG, /what may be recorded.*your messages.*whichever company.*~\/\.claude\/settings\.json/s);
       await bench.screenshot("set-up-recording");
       await bench.find(`${DIALOG} .monaco-button`, "Record Facts Only").click();
-      await bench.see(TOAST, "Checkpoint is set up for Claude Code");
+      await bench.see(TOAST, "Checkpoint is set up for Claude Code. This project's own settings need");
       await bench.see(ROW, /Claude Code.*project · user/);
       await bench.screenshot("set-up-done");
       assert.equal(project.git("status", "--porcelain", "--ignored"), "");
@@ -54,13 +55,26 @@ export default (bench) => {
       assert.ok(toldByClaude().includes(NEXT));
     },
 
-    async "with the command on PATH, the team's MCP server works too"() {
-      await bench.toastButton("is set up", "Put on PATH");
+    async "a set-up in a tracked file says first what it lacks"() {
+      await bench.clearToasts();
+      await bench.rowAction(/Cursor\s*not set up/, "Set Up", "Agents");
+      await bench.see(`${PICK}.focused`, "For me");
+      await bench.press("ArrowDown");
+      await bench.choose("For this project");
+      await bench.see(`${DIALOG} .monaco-button:focus`, "Record Facts Only");
+      await bench.agree("Would update .cursor/hooks.json");
+      await bench.see(TOAST, /^\s*\.cursor\/hooks\.json cannot work yet: checkpoint is not on PATH/);
+      await bench.screenshot("set-up-lacks-path");
+    },
+
+    async "with the command on PATH, the team's files work too"() {
+      await bench.toastButton("cannot work yet", "Put on PATH");
       await bench.see(DIALOG, "~/.local/bin");
       await bench.screenshot("set-up-path");
       await bench.agree("~/.local/bin");
       await bench.see(TOAST, "is on PATH now");
       await bench.see(ROW, /Claude Code\s*works · project · user/);
+      await bench.see(ROW, /Cursor\s*works · project/);
       assert.equal(fs.realpathSync(path.join(userFolder, "checkpoint")), path.join(bench.storage, "bin/checkpoint"));
       assert.match(toldByClaude(userFolder), /mcp__checkpoint__checkpoint_save/);
     },

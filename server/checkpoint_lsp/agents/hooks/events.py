@@ -18,7 +18,7 @@ _NOTE_ENDINGS = (*(ending for ending in NOTE_ENDINGS if ending != ".json"), "han
 """Of the files that could be notes. Most JSON files are none."""
 _WAITS = {"timeout": 0.001, "timeout_ms": 0.001, "yield_time_ms": 0.001, "initial_wait": 1}
 """The arguments by which an agent allows a command more time, each with its unit in seconds."""
-_IN_BACKGROUND = ("run_in_background", "is_background", "isBackground")
+_IN_BACKGROUND = ("run_in_background", "is_background", "isBackground", "background")
 
 
 class HookEvent(ToolCall):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from ...conversations.journal import Journals
-from ...conversations.users_words import holds_briefing
 from ...hosts.base import EventKind
 from ...store import marks
 from ...store.store import Store
@@ -15,7 +14,7 @@ def is_first_prompt(event: HookEvent, roots: list[Path]) -> bool:
     """Whether the event is a prompt that needs the briefing: nothing of its conversation has been seen or answered."""
     if event.host.waits_for_start or not (event.starts_turn and event.conversation):
         return False
-    if marks.is_started(_answered(event)) or holds_briefing(event.whole_prompt):
+    if marks.is_started(_answered(event)):
         return False
     return not any(journal_of(event) in Journals(Store(root)).last_written() for root in roots)
 

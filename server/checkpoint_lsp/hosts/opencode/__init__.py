@@ -31,6 +31,7 @@ class OpenCode(Host):
 
     launcher = Launcher(title, ("opencode",), "npm install -g opencode-ai", ("--prompt",), ("--session", "{}"))
     conversation_variable = "OPENCODE_SESSION_ID"
+    newest_tested = 2
     ends_with_reply = True
     mcp_client = "opencode"
 
@@ -42,6 +43,9 @@ class OpenCode(Host):
     def user_file(self, path: str) -> str:
         settings = os.environ.get("XDG_CONFIG_HOME")
         return os.path.join(settings, path.removeprefix(".config/")) if settings else super().user_file(path)
+
+    def loads_script(self, text: str, major_version: int) -> bool:
+        return major_version < 2 or "\nexport default " in text
 
     def project(self) -> None:
         """Return None: its working folder never changes."""
