@@ -191,16 +191,16 @@ def test_a_newer_major_version_than_is_tested_is_named(claude, on_path):
 
 
 @posix_only
-@pytest.mark.parametrize("is_on_path", [True, False])
-def test_add_to_path_makes_the_name_work_in_a_new_shell(repo, monkeypatch, without_command, is_on_path):
+@pytest.mark.parametrize(("name", "is_on_path"), [("bash", True), ("bash", False), ("fish", False)])
+def test_add_to_path_makes_the_name_work_in_a_new_shell(repo, monkeypatch, without_command, name, is_on_path):
     folder = Path.home() / ".local/bin"
-    monkeypatch.setenv("SHELL", shutil.which("bash"))
+    monkeypatch.setenv("SHELL", shutil.which(name) or pytest.skip(f"needs {name}"))
     monkeypatch.setenv("PATH", os.pathsep.join([*os.get_exec_path(), *[str(folder)] * is_on_path]))
     first, second = repo.spawn("add-to-path"), repo.spawn("add-to-path")
     assert (first.code, second.code, "Restart" in first.out) == (0, 0, not is_on_path)
-    assert (Path.home() / ".bashrc").exists() is not is_on_path
+    assert (Path.home() / ".bashrc").exists() is (name == "bash" and not is_on_path)
     shell = subprocess.run(
-        ["bash", "-ic", "checkpoint --version"], stdin=subprocess.DEVNULL, capture_output=True, check=True
+        [name, "-ic", "checkpoint --version"], stdin=subprocess.DEVNULL, capture_output=True, check=True
     )
     assert shell.stdout.startswith(b"checkpoint-lsp")
 

@@ -21,9 +21,10 @@ def add_to_path() -> None:
         say(f"`{PORTABLE}` is on PATH already.")
         return
     folder = own.parent if os.name == "nt" else _link_to(own).parent
+    shells = [os.environ.get("SHELL", "")]  # the library would go by the program that has started us
     if userpath.in_current_path(str(folder)):
         say(f"`{PORTABLE}` is on PATH now, in {folder}.")
-    elif userpath.in_new_path(str(folder)) or userpath.append(str(folder), PORTABLE):
+    elif userpath.in_new_path(str(folder), shells) or userpath.append(str(folder), PORTABLE, shells):
         say(f"`{PORTABLE}` is in {folder}, which is on PATH from now on. Restart your editor and terminals to get it.")
     else:
         raise CheckpointError(

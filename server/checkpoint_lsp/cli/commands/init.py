@@ -141,7 +141,7 @@ def _smoke_test(report: _Report, workspace: Workspace, scope: Scope, hosts: list
     for gap in [] if scope.is_users else gaps(scope, hosts):
         report.tell(gap, report.afterwards)
     broken = {each.installed.host for each in report.results if each.health is Health.BROKEN}
-    for host in hosts if is_new else ():
+    for host in dict.fromkeys(each.host for each in found if is_new):
         if (afterwards := scope.files(host).afterwards) and host not in broken:
             report.tell(afterwards, report.afterwards)
 
