@@ -22,7 +22,7 @@ either_command = pytest.mark.parametrize("flags", [(), WITH_PATH], ids=["portabl
 def _without_smoke_test(monkeypatch):
     """The tests of `doctor` run the hooks and the server."""
     need_sh()
-    monkeypatch.setattr(SmokeTest, "hook", lambda *_: None)
+    monkeypatch.setattr(SmokeTest, "hooks", lambda *_: None)
     monkeypatch.setattr(SmokeTest, "server", lambda *_: None)
 
 
