@@ -26,6 +26,8 @@ export default (bench) => {
       await project.open();
       await bench.focusView("Agents");
       await bench.see(ROW, /Claude Code\s*needs the command on PATH/);
+      const { y } = await bench.find(".sidebar .pane-header", "Agents").boundingBox();
+      await bench.drag([200, y], [200, 290]); // rows that are out of sight are not drawn
       await bench.find(ROW, "Claude Code").hover();
       const actions = await bench.find(ROW, "Claude Code").locator(".action-label").all();
       const labels = await Promise.all(actions.map((each) => each.getAttribute("aria-label")));
@@ -63,7 +65,10 @@ export default (bench) => {
       await bench.choose("For this project");
       await bench.see(`${DIALOG} .monaco-button:focus`, "Record Facts Only");
       await bench.agree("Would update .cursor/hooks.json");
-      await bench.see(TOAST, /^\s*\.cursor\/hooks\.json cannot work yet: checkpoint is not on PATH/);
+      await bench.see(
+        `${TOAST} .notification-list-item-message`,
+        /^\.cursor\/hooks\.json cannot work yet: checkpoint is not on PATH/,
+      );
       await bench.screenshot("set-up-lacks-path");
     },
 
