@@ -1,5 +1,4 @@
 import ntpath
-import nturl2path
 import os
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
@@ -10,7 +9,7 @@ from mcp.types import ListRootsResult, Root
 
 from checkpoint_lsp.agents.mcp import roots as mcp_roots
 from tests.agents.mcp_client import call_tool, listing
-from tests.project import COMMAND, NEXT, NOTE, validate
+from tests.project import COMMAND, NEXT, NOTE, posix_only, validate
 
 FIELDS = {"name": "refund-rounding", "task": "Round refunds", "next_action": NEXT, "files": ["src/billing.py"]}
 
@@ -178,8 +177,13 @@ def test_the_home_folder_does_not_stand_in_for_a_project(folder, flags, roots):
 def test_a_root_on_windows_keeps_its_drive(monkeypatch, root, path):
     windows = SimpleNamespace(isabs=ntpath.isabs, isdir=lambda _: True)
     monkeypatch.setattr(mcp_roots, "os", SimpleNamespace(path=windows))
-    monkeypatch.setattr(mcp_roots, "url2pathname", nturl2path.url2pathname)
     assert PureWindowsPath(str(mcp_roots.folder_of(root))) == PureWindowsPath(path)
+
+
+@posix_only
+@pytest.mark.parametrize("start", ["file://", "file:", "FILE://localhost"])
+def test_a_root_may_start_in_any_way_that_a_uri_can(folder, start):
+    assert mcp_roots.folder_of(start + folder.root.as_uri().removeprefix("file://")) == folder.root
 
 
 async def test_a_number_names_a_checkpoint_and_unsaved_work_needs_none(claude):

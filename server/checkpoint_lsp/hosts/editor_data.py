@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ..text import jsonc
 from .payload import as_objects, first_text
 from .reading.files import first_bytes, names_in, parse_record
 from .reading.model import Folders
 
 _URI = r"(?s)(file|vscode-remote)://([^/]*)(/.*)"
-_STRING = r'("(?:[^"\\]|\\.)*+"?)'
 _LONGEST_WORKSPACE_FILE = 256 * 1024
 
 
@@ -40,9 +40,7 @@ class UserData(NamedTuple):
         if not (file := self._local(workspace_uri)):
             return [folder] if (folder := self._local(folder_uri)) else []
         text = first_bytes(file, _LONGEST_WORKSPACE_FILE).decode("utf-8-sig", "replace")
-        for not_json in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[]}])"):  # comments, and trailing commas
-            text = re.sub(f"(?s){_STRING}|{not_json}", r"\1", text)
-        listed = as_objects((parse_record(text) or {}).get("folders"))
+        listed = as_objects((parse_record(jsonc.as_plain_json(text)) or {}).get("folders"))
         paths = (first_text(each, ("path",)) or self._local(each.get("uri")) for each in listed)
         return [os.path.normpath(os.path.join(os.path.dirname(file), path)) for path in paths if path]
 

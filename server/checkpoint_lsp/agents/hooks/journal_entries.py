@@ -68,8 +68,9 @@ def _shell_command(event: HookEvent) -> list[Entry]:
     if event.payload.get("is_interrupt"):
         return [each for each in entries if each.kind is not EntryKind.RUN]
     has_no_outcome = any(each.kind is EntryKind.RUN and each.state is EntryState.UNKNOWN for each in entries)
-    told = event.host.was_denied(event.payload)
-    was_denied = result.code is None and has_no_outcome if told is None else told
+    was_denied = event.host.was_denied(event.payload)
+    if was_denied is None:
+        was_denied = result.code is None and has_no_outcome
     return [] if event.kind is EventKind.TOOL_FAILED and was_denied else entries
 
 

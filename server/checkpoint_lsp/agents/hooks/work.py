@@ -97,9 +97,9 @@ def work_for(event: HookEvent) -> Work:
 
 
 def is_briefed(event: HookEvent) -> bool:
-    """Whether `continue` has given the briefing as the first prompt.
+    """Whether the first prompt is a briefing already, as after `continue`.
 
-    A start that comes with its prompt is from a server that outlives `continue`, so its variables say nothing.
+    An event that has the prompt goes by that. OpenCode 2's server outlives `continue`, so its variables say nothing.
     """
     if isinstance(prompt := event.payload.get("prompt"), str):
         return holds_briefing(prompt)

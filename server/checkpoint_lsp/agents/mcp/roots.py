@@ -4,14 +4,16 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.request import url2pathname
 
 from ...actions.select.catalog import Catalog
 from ...errors import UsageError
 from ...fs.root import is_linked_work_tree
 from ...hosts.cursor import local_path
+from ...hosts.editor_data import path_of
 from ...workspace.workspace import Workspace
 
+_URI_START = r"(?i)\Afile:(?://(?:localhost(?=/))?)?"
+"""The ways to write `file://`."""
 _CURSORS_FOLDERS = "WORKSPACE_FOLDER_PATHS"
 """Cursor's editor sets it for every server, and starts those of the user's settings in the home folder."""
 
@@ -23,10 +25,8 @@ def stated_root(root: str | None) -> str | None:
 
 def folder_of(root: str) -> Path | None:
     """Return the folder that a client's root names, if it is here. It is a `file:` URI or, from Cursor, a path."""
-    path = local_path(root)
-    if root.lower().startswith("file:"):
-        escaped = re.sub(r"(?i)\Afile:(?://(?:localhost)?(?=/))?", "", root)
-        path = url2pathname(re.sub(r"(?i)\A(/[a-z])%3a", r"\1:", escaped))  # VS Code escapes a drive's colon
+    is_uri = root.lower().startswith("file:")
+    path = path_of(re.sub(_URI_START, "file://", root)) if is_uri else local_path(root)
     return Path(path) if os.path.isabs(path) and os.path.isdir(path) else None
 
 

@@ -49,7 +49,8 @@ def plan(scope: Scope, hosts: list[Host], command: str | None) -> Plan:
             continue
         for file, parts in by_file.items():
             try:
-                planned.changes.extend(change for change in [_change(file, parts)] if change.is_needed)
+                if (change := _change(file, parts)).is_needed:
+                    planned.changes.append(change)
             except CheckpointError as error:
                 planned.problems.append(str(error))
     return planned

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote
 
+from ..editor_data import path_of
 from ..payload import Payload, as_object, as_objects, as_text, first_text
 from ..reading.files import database, parse_record
 from ..reading.model import Folders, Transcript, UnknownFormat
@@ -112,8 +112,7 @@ def _attached_2(message: Payload) -> Iterator[Payload]:
     for file in as_objects(message.get("files")):
         uri = first_text(as_object(file.get("source")), ("uri",))
         if uri.startswith("file:///"):
-            path = unquote(re.split("[?#]", uri.removeprefix("file://"))[0])
-            yield {"type": "attached", "text": path[1:] if path[2:3] == ":" else path}
+            yield {"type": "attached", "text": path_of(re.split("[?#]", uri)[0])}
 
 
 def _moved(place: Payload) -> Payload:
