@@ -11,6 +11,7 @@ from checkpoint_lsp.text import resources
 from tests.project import TOP
 
 ARGUMENTS, RESULTS, OUTPUT = "command.schema.json", "command-result.schema.json", "output.schema.json"
+PAGE = "page.schema.json"
 OF_COMMANDS = ("DoctorReport", "SetUpReport")
 """What the extension gets from the command line."""
 PYTHON_HEAD = '''\

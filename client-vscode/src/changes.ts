@@ -24,12 +24,6 @@ export async function refresh(server: Server, views: Views, target: Target): Pro
   showReport(uri, await editAndSave(uri, () => server.execute("refresh", { uri, accept, ask: true })));
 }
 
-/** Runs a code action that settles a line. The server has put the line's id into the target. */
-export async function settle(server: Server, target: Target): Promise<void> {
-  const { uri, done, open, drop } = target;
-  showReport(uri, await editAndSave(uri, () => server.execute("settle", { uri, done, open, drop })));
-}
-
 export async function showCommit(server: Server, views: Views, { uri, from }: Target): Promise<void> {
   if (!from) return;
   const { id, subject, files } = await server.execute("showCommit", { uri, commit: from });

@@ -2,11 +2,12 @@
 import * as vscode from "vscode";
 import type { Agents } from "./agents";
 import type { Briefing } from "./briefing";
-import { refresh, settle, showChanges, showCommit } from "./changes";
+import { refresh, showChanges, showCommit } from "./changes";
 import type { Checkpoints } from "./checkpoints";
 import { activeDraft, type Drafts, saveFile } from "./draft";
 import { pickAction, previewVersion } from "./history";
 import { messageOf } from "./process";
+import { review, settle } from "./review";
 import { Row } from "./rows";
 import { NotRunning, type Server } from "./server";
 import type { Target } from "./target";
@@ -67,6 +68,7 @@ export function registerCommands({
     ),
     diff: picked("Show the changes since which checkpoint?", (target) => showChanges(server, views, target)),
     refresh: picked("Refresh which checkpoint?", (target) => refresh(server, views, target)),
+    review: picked("Review which checkpoint?", (target) => review(server, target)),
     settle: given((target) => settle(server, target)),
     showCommit: given((target) => showCommit(server, views, target)),
     done: picked("Which checkpoint is done?", (target) => runAndClose(server, "done", target)),

@@ -14,6 +14,7 @@ import { showMarks } from "./marks";
 import { registerMcp } from "./mcp";
 import { DRAFT_NAME, mayHaveCheckpoints, onFirstNote } from "./presence";
 import { messageOf } from "./process";
+import { topRows } from "./rows";
 import { Server } from "./server";
 import { showSidebar } from "./sidebar";
 import { offerToResume, showStatus } from "./status";
@@ -22,7 +23,7 @@ import { Views } from "./views";
 
 let running: Server | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): { topRows: typeof topRows } {
   const [folds, tracker, views] = [new HeaderFolds(), new EditorTracker(context.workspaceState), new Views()];
   const server = (running = new Server(context, folds.middleware));
   const [checkpoints, activity, plugin] = [new Checkpoints(server), new Activity(server, tracker), new CursorPlugin()];
@@ -70,6 +71,7 @@ export function activate(context: vscode.ExtensionContext): void {
   startIfShown();
   completeSetUp();
   loadAndOfferResume(checkpoints, context.workspaceState).catch(warn);
+  return { topRows };
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -34,12 +34,16 @@ export class Row extends vscode.TreeItem {
   }
 }
 
+/** Each view's top rows, by its id. The extension exports this, since the editor has no API that reads a view. */
+export const topRows = new Map<string, Children>();
+
 /**
  * Creates a tree view.
  * The editor can lose a change that arrives while it is fetching rows, which leaves open groups empty.
  * So a change after which it has not asked for the top rows is announced once more.
  */
 export function createView(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
+  topRows.set(id, top);
   const changed = new vscode.EventEmitter<void>();
   let reminder: NodeJS.Timeout | undefined;
   onDidChange(() => {

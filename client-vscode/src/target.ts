@@ -3,6 +3,7 @@ export interface Target {
   uri: string;
   name?: string;
   from?: string;
+  conversation?: string;
   fresh?: boolean;
   accept?: { path: string }[];
   agent?: string;

@@ -48,6 +48,7 @@ export interface Arguments {
   };
   openDraft: {
     uri?: string;
+    conversation?: string;
     resumed?: string;
     force?: boolean;
     /** Starts a new checkpoint. */
@@ -69,11 +70,13 @@ export interface Arguments {
   };
   restore: {
     uri?: string;
+    conversation?: string;
     name?: string;
     from?: string;
   };
   page: {
     uri?: string;
+    conversation?: string;
     name?: string;
     from?: string;
   };
@@ -127,6 +130,7 @@ export interface Arguments {
   };
   done: {
     uri?: string;
+    conversation?: string;
     name?: string;
     unsaved?: Array<string>;
   };

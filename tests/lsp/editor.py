@@ -9,10 +9,10 @@ import pytest_lsp
 import referencing
 from lsprotocol import types
 
-from tests.generated_types import ARGUMENTS, OUTPUT, RESULTS, load
+from tests.generated_types import ARGUMENTS, OUTPUT, PAGE, RESULTS, load
 from tests.project import COMMAND, NOTE
 
-SCHEMAS = referencing.Registry().with_contents((file, load(file)) for file in (ARGUMENTS, RESULTS, OUTPUT))
+SCHEMAS = referencing.Registry().with_contents((file, load(file)) for file in (ARGUMENTS, RESULTS, PAGE, OUTPUT))
 
 
 class Editor:

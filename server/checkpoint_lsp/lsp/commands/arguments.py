@@ -55,6 +55,7 @@ class ActivityArguments(NamedTuple):
 
 class OpenDraftArguments(NamedTuple):
     uri: str | None = None
+    conversation: str | None = None
     resumed: str | None = None
     force: bool = False
     fresh: bool = False
@@ -77,12 +78,14 @@ class DiscardDraftArguments(NamedTuple):
 
 class RestoreArguments(NamedTuple):
     uri: str | None = None
+    conversation: str | None = None
     name: str | None = None
     from_: str | None = None
 
 
 class PageArguments(NamedTuple):
     uri: str | None = None
+    conversation: str | None = None
     name: str | None = None
     from_: str | None = None
 
@@ -140,6 +143,7 @@ class ShowCommitArguments(NamedTuple):
 
 class DoneArguments(NamedTuple):
     uri: str | None = None
+    conversation: str | None = None
     name: str | None = None
     unsaved: Sequence[str] | None = None
 
