@@ -2,9 +2,17 @@
 
 
 class CheckpointError(Exception):
-    """The request was understood but could not be carried out."""
+    """The request was understood but could not be carried out.
+
+    As with a `notices.Message`, an editor shows `text`, and `str(error)` adds the hint for the command line.
+    A subclass whose words differ by more than a hint sets `text` itself.
+    """
 
     exit_code = 1
+
+    def __init__(self, text: str, hint: str = "") -> None:
+        super().__init__(f"{text} {hint}" if hint else text)
+        self.text = text
 
 
 class UsageError(CheckpointError):
@@ -40,3 +48,8 @@ def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
     return str(error) if isinstance(error, CheckpointError) else f"{type(error).__name__}: {error}"
+
+
+def describe_for_editor(error: Exception) -> str:
+    """Return the cause without its hint for the command line."""
+    return error.text if isinstance(error, CheckpointError) else describe(error)
