@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from checkpoint_lsp.cli.arguments import build_parser
+from checkpoint_lsp.cli.arguments import GROUPS, build_parser
 from checkpoint_lsp.rules.engine import RULES
 from checkpoint_lsp.rules.explanations import explanation, summary
 from tests.generated_plugin import plugin_files
@@ -22,20 +22,21 @@ def rules():
 
 
 def commands():
-    lines = [""]
-    for parser in dict.fromkeys(build_parser()._subparsers._group_actions[0].choices.values()):
-        lines += [f"### {parser.prog.split()[-1]}", "", f"{parser.description[0].upper()}{parser.description[1:]}.", ""]
-        rows = [
-            f"| `{_spelling(action)}` | {action.help} |"
-            for action in parser._actions
-            if not isinstance(action, argparse._HelpAction)
-        ]
-        lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
-    return "\n".join(lines)
+    parsers, lines = build_parser()._subparsers._group_actions[0].choices, []
+    for title, group in GROUPS.items():
+        lines += ["", f"### {title}"]
+        for name in group:
+            lines += ["", f"#### {name}", "", parsers[name].description, *_arguments(parsers[name])]
+    return "\n".join([*lines, ""])
+
+
+def _arguments(parser):
+    actions = [action for action in parser._actions if not isinstance(action, argparse._HelpAction)]
+    return ["", *(f"- `{_spelling(action)}`: {action.help}" for action in actions)] if actions else []
 
 
 def _spelling(action):
-    value = "\\|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
+    value = "|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
     values = value if isinstance(value, tuple) else [value]
     return " ".join([*action.option_strings, *(values if action.nargs != 0 else [])])
 
