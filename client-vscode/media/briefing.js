@@ -5,12 +5,23 @@ const TAGS = new Set(
     " ",
   ),
 );
-const BUTTONS = { resume: "Resume", chat: "Send to Chat", copy: "Copy", diff: "Show Changes", done: "Mark Done" };
+const BUTTONS = {
+  bringBack: "Bring Back",
+  resume: "Resume",
+  continueInAgent: "Continue in Agent…",
+  chat: "Send to Chat",
+  copy: "Copy",
+  review: "Review",
+  diff: "Show Changes",
+  continue: "Save as Checkpoint",
+  dismiss: "Dismiss",
+  done: "Mark Done",
+};
 const [nav, main] = [document.querySelector("nav"), document.querySelector("main")];
 let drawn;
 
 for (const [name, label] of Object.entries(BUTTONS)) {
-  const button = Object.assign(document.createElement("button"), { name, textContent: label, disabled: true });
+  const button = Object.assign(document.createElement("button"), { name, textContent: label, hidden: true });
   button.addEventListener("click", () => editor.postMessage({ button: name }));
   nav.append(button);
 }
@@ -40,7 +51,10 @@ window.addEventListener("message", ({ data: { target, buttons, nodes } }) => {
     isSame ? (state.top ?? 0) : 0,
     [...main.querySelectorAll("a")].indexOf(document.activeElement),
   ];
-  for (const button of nav.children) button.disabled = !buttons?.[button.name];
+  for (const button of nav.children) {
+    button.hidden = !buttons.includes(button.name);
+    button.classList.toggle("main", button.name === buttons[0]);
+  }
   if (drawn === JSON.stringify(nodes)) return editor.setState({ target, top });
   drawn = JSON.stringify(nodes);
   main.replaceChildren(...nodes.map(build));

@@ -5,11 +5,10 @@ import { reopen } from "./editorState";
 import { messageOf } from "./process";
 import type { Server } from "./server";
 import type { Target } from "./target";
-import type { Link, Page } from "./types";
+import type { Link, Page, PageButton } from "./types";
 import { coalesced, openCommand } from "./ui";
 
-type Button = "resume" | "chat" | "copy" | "diff" | "done";
-type Message = { link?: Link; button?: Button };
+type Message = { link?: Link; button?: PageButton };
 
 const VIEW_TYPE = "checkpoint.briefing";
 
@@ -79,11 +78,10 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   private draw(): void {
     const { panel, page, target } = this;
     if (panel && page) panel.title = `Briefing: ${page.name}`;
-    const buttons = page && { resume: true, chat: true, copy: true, diff: page.has_changes, done: page.is_live };
     const gone = [
       { tag: "p", tone: "quiet", children: ["This checkpoint is no longer there. The history may have it."] },
     ];
-    void panel?.webview.postMessage({ target, buttons, nodes: page?.nodes ?? gone });
+    void panel?.webview.postMessage({ target, buttons: page?.buttons ?? [], nodes: page?.nodes ?? gone });
   }
 
   /** Handles a click in the page. A page that has just loaded sends an empty message. */
@@ -103,7 +101,11 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
         await vscode.env.clipboard.writeText(page.briefing);
         return vscode.window.setStatusBarMessage("The briefing is copied", 4000);
       default:
-        return vscode.commands.executeCommand(`checkpoint.${button}`, { uri: page.uri });
+        await vscode.commands.executeCommand(`checkpoint.${button === "dismiss" ? "done" : button}`, page.target);
+        await this.update();
+        // A note that has been brought back is shown from its file.
+        if (button === "bringBack" && page.uri && this.page?.buttons.includes(button) === false)
+          await this.show({ uri: page.uri });
     }
   }
 }

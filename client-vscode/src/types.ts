@@ -458,6 +458,13 @@ export type Page = SavedEditors & {
   briefing: string;
   has_changes: boolean;
   is_live: boolean;
+  target: {
+    uri: string;
+    name?: string;
+    conversation?: string;
+    from?: string;
+  };
+  buttons: Array<PageButton>;
 };
 
 export type PageNode = string | {
@@ -476,6 +483,8 @@ export type Link = {
 } | {
   url: string;
 };
+
+export type PageButton = "bringBack" | "resume" | "continueInAgent" | "chat" | "copy" | "review" | "diff" | "continue" | "dismiss" | "done";
 
 /** What the server adds to a row of `checkpoint list`. */
 export type ListedFields = {

@@ -39,6 +39,11 @@ class Server(LanguageServer):
         self._opened_roots: dict[Path, Path] = {}
         """The workspace root for each folder that the client has opened."""
 
+    @property
+    def opened_roots(self) -> set[Path]:
+        """The roots of the folders that the client has opened. `folders` also has those that a URI has led to."""
+        return set(self._opened_roots.values())
+
     def report_server_error(self, error: Exception, source: object) -> None:
         """Log the error. A pop-up, which is pygls's default, could come at each keystroke."""
         log.debug("%s", error)

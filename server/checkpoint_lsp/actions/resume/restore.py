@@ -70,7 +70,8 @@ def restore(
             raise UsageError(f"{found.checkpoint.name} is only on a branch, so it does not go with a conversation.")
         options = options._replace(place=Place(found.branch.name))
         return restored_from(*branch_briefing(catalog.workspace, found, options), options)
-    return _in_work_tree(found.catalog, found.checkpoint, conversation, options._replace(place=found.place))
+    options = options._replace(place=found.place or options.place)
+    return _in_work_tree(found.catalog, found.checkpoint, conversation, options)
 
 
 def _in_work_tree(
