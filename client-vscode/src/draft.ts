@@ -23,7 +23,8 @@ export class Drafts {
     if (!chosen) return;
     await saveDraftFiles();
     const facts = { problems: currentErrors(), failed_command: this.failedCommand() };
-    const argument = { uri: chosen.uri, fresh: chosen.fresh, resumed: this.resumed, undo, ...facts };
+    const { uri, fresh, conversation } = chosen;
+    const argument = { uri, fresh, conversation, resumed: this.resumed, undo, ...facts };
     const draft = await this.server.execute("openDraft", argument);
     this.resumed = undefined;
     await showDraft(draft.uri, new vscode.Position(draft.line - 1, draft.column - 1));

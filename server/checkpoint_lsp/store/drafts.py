@@ -33,6 +33,12 @@ class DraftRecord(NamedTuple):
     """The digest of the draft before anyone had edited it."""
     discarded: str | None = None
     """The draft's text, in the record of a discarded one."""
+    is_chosen: bool = False
+    """Whether the user chose its checkpoint or its conversation, so that its save covers no other conversation."""
+    conversation: str | None = None
+    """The key of the conversation that it was filled from."""
+    conversation_time: float = 0
+    """When that one had last been active."""
 
 
 class Drafts:

@@ -53,6 +53,10 @@ class ConversationRecord(NamedTuple):
     """When it was last given a briefing."""
     closed: float | None = None
     """When the user last said that its work is done, or saved it."""
+    saved_in: str | None = None
+    """The checkpoint that was last filled from it."""
+    left_out: float | None = None
+    """When a save was last about something else. No save until then covers it by naming its files."""
     asked_about: str | None = None
     """The last commit after which it was told of its open steps."""
     compactions: int | None = None

@@ -39,6 +39,11 @@ def is_saved(stored: Checkpoint, text: str) -> bool:
     return not stored.unreadable and stored.source.lines == Source(text.removeprefix("\ufeff")).lines
 
 
+def with_lf(text: str) -> str:
+    """Return the text with LF line ends and without a byte order mark."""
+    return "\n".join(Source(text.removeprefix("\ufeff")).lines)
+
+
 def write_view(workspace: Workspace, name: str, text: str) -> Path:
     """Write a text to a file in the store and return its path, for an editor that can only show files."""
     return workspace.store.write_file(f"views/{name}", text.encode() + b"\n")

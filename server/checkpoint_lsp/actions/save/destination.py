@@ -3,7 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain, count
 
+from ...clock import now
 from ...errors import CheckpointError, UsageError
 from ...note.dialects import Dialect
 from ...note.endings import without_markdown_ending
@@ -47,6 +49,18 @@ def existing_path(workspace: Workspace, name: str, dialect: Dialect, default: st
             writable(workspace.root, other)
             return other
     return default if writable(workspace.root, default).exists() else None
+
+
+def unused_name(workspace: Workspace, name: str, dialect: Dialect) -> str:
+    """Return the name, or `name-2` and so on if a checkpoint has it."""
+    if dialect in ONE_FILE:
+        return name
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(
+        each
+        for each in names
+        if not existing_path(workspace, each, dialect, default_path(workspace, each, dialect, now()))
+    )
 
 
 def where_to_update(workspace: Workspace, draft: Draft) -> tuple[Workspace, Draft]:

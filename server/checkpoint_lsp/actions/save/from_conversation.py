@@ -12,7 +12,7 @@ from ...note.parser.escape import code_span
 from ...note.writer.render import Draft
 from ...text.redaction import truncate
 from ...text.shortening import redacted_ends
-from ...workspace.workspace import Workspace
+from ...workspace.workspace import Workspace, memoized
 from ..conversations.overview import CALL_SECONDS, Overview, calling_conversation, named_work, recent_work
 from ..select.catalog import Catalog
 from .fields import MOST_ITEMS, failure_blocker
@@ -71,6 +71,12 @@ def _overview_and_own(
 def unfinished_here(works: list[ConversationWork]) -> list[ConversationWork]:
     """Return those whose work is in this work tree, on this branch."""
     return [work for work in works if not (work.is_elsewhere or work.is_of_other_branch)]
+
+
+@memoized
+def unfinished_work(workspace: Workspace) -> list[ConversationWork]:
+    """Return the unfinished conversations of this work tree and branch that the user may see, newest first."""
+    return unfinished_here(recent_work(Catalog(workspace, with_found=False), for_agent=False).unfinished)
 
 
 def with_fields_of(workspace: Workspace, draft: Draft, work: ConversationWork) -> Draft:

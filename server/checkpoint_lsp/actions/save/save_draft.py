@@ -1,12 +1,14 @@
 """Saving the editor's draft word for word, and checking it as the checkpoint that it will become."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...analysis.findings import Finding, Severity
 from ...analysis.rules.names import forbidden_name
 from ...analysis.rules.structure import missing_section
+from ...briefing.conversation_model import ConversationWork
 from ...clock import now
 from ...errors import CheckpointError, NeedsConsent
 from ...git.line_merge import merged
@@ -28,13 +30,15 @@ from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import check, check_while_typing
 from ..check.record_baselines import WasWritten, added_to
+from ..conversations.overview import named_work
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
+from .buffers import with_lf
+from .covering import cover, leave_unfinished, other_unfinished_work
 from .destination import ONE_FILE, default_path, existing_path
 from .fields import name_from_task, name_problem
 from .headers import editable_header, start_update
 from .noted_lines import unsaved_noted_lines
-from .open_draft import with_lf
 from .save_text import PendingSave, as_new, as_update, save_text
 from .uncommitted_files import uncommitted_remark
 from .validation import refuse_if_incomplete, refuse_if_worse
@@ -108,11 +112,25 @@ def save_draft(
             pending = _prepare_new(workspace, where, old, text, force=force)
         autosaves = [each.autosave for each in unsaved_noted_lines(Catalog(workspace, with_found=False))]
         pending = pending._replace(copied_from=[*working_notes(workspace), *autosaves])
+        work = _covered_work(workspace, record)
+        others = other_unfinished_work(workspace, work) if record.is_chosen else []
         checked = save_text(workspace, pending, editor_state, unsaved)
+        if work:
+            cover(workspace, work, checked.checkpoint.path)
+        leave_unfinished(workspace, others, checked.checkpoint.path)
         Drafts(workspace.store).remove(record.branch)
         if remark := uncommitted_remark(workspace, checked.checkpoint):
             notify(remark)
         return checked
+
+
+def _covered_work(workspace: Workspace, record: DraftRecord) -> ConversationWork | None:
+    """Return the conversation that the user chose to save, unless it has gone on since the draft was filled."""
+    if record.is_chosen and record.conversation:
+        with suppress(CheckpointError):  # its host may have removed it
+            work = named_work(Catalog(workspace, with_found=False), record.conversation, for_agent=False)
+            return work if work.conversation.time <= record.conversation_time else None
+    return None
 
 
 def _prepare_update(workspace: Workspace, old: Checkpoint, text: str) -> PendingSave:

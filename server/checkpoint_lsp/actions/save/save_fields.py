@@ -1,6 +1,5 @@
 """Saving from fields: rendering them as a new checkpoint's text, or merging them into an existing one's."""
 
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -21,12 +20,12 @@ from ...store.versions import VersionEvent
 from ...text.display import plural
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import added_to
-from ..conversations.close import close
 from ..history.transaction import transaction
 from ..history.write import NotKept
 from ..select.catalog import Catalog
 from ..select.conversations import remember_own
 from .copied_lines import with_noted_lines
+from .covering import cover, leave_unfinished, other_unfinished_work
 from .delegations import with_delegations
 from .destination import ONE_FILE, default_path, existing_path, path_to_update, where_to_update
 from .fields import name_problem, newly_filled, redacted
@@ -115,11 +114,12 @@ def save(
             if parent := _parent_name(workspace, draft, pending.checkpoint.path):
                 pending = pending.with_header_fields(parent=parent)
             given = [text for texts in map(redacted(draft).texts, Role) for text in texts]
+            others = other_unfinished_work(workspace, work) if conversation is not None else []
             checked = save_text(workspace, pending._replace(given=given), editor_state, unsaved)
             remember_own(workspace, caller, checked.checkpoint)
             if work:
-                with suppress(OSError):
-                    close(workspace.store, work)
+                cover(workspace, work, checked.checkpoint.path)
+            leave_unfinished(workspace, others, checked.checkpoint.path)
             uncommitted = uncommitted_remark(workspace, checked.checkpoint)
             return Saved(checked, (*remarks, *taken, *line_remarks, *logged, *filter(None, [uncommitted])))
     except (OSError, Unreadable, NotKept) as error:

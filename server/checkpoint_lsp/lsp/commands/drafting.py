@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from ...actions.save import fields
 from ...actions.save import open_draft as opening
+from ...actions.save.prefill import DraftOptions
 from ...actions.save.save_draft import save_draft as save_text
 from ...briefing.confirmation import short_confirmation
 from ...conversations.append import last_failed_command
@@ -30,7 +31,7 @@ async def open_draft(context: CommandContext, arguments: OpenDraftArguments) -> 
         record = await asyncio.to_thread(opening.bring_back_draft, workspace, buffers)
     else:
         blockers, resumed = _suggested_blockers(context, arguments), context.paths_of(arguments.resumed)
-        options = opening.DraftOptions(context.path, arguments.fresh, blockers, resumed)
+        options = DraftOptions(context.path, arguments.fresh, blockers, resumed, _conversation(context, arguments))
         opened = await context.with_consent(partial(opening.open_draft, workspace, options, buffers), arguments.force)
         record = opened or _record(context)
     _on_drafts_changed(context)
@@ -59,6 +60,12 @@ async def discard_draft(context: CommandContext, arguments: DiscardDraftArgument
     was_edited = await asyncio.to_thread(opening.discard_draft, context.workspace, _record(context), buffers)
     _on_drafts_changed(context)
     return await context.finish("The draft is discarded.") | {"can_undo": was_edited, "root": context.folder.uri_of("")}
+
+
+def _conversation(context: CommandContext, arguments: OpenDraftArguments) -> str | None:
+    """Return the conversation that is asked for. A draft that starts anew keeps the one that the user chose for it."""
+    chosen = context.draft.conversation if context.draft and context.draft.is_chosen else None
+    return chosen if arguments.conversation is None else arguments.conversation
 
 
 def _suggested_blockers(context: CommandContext, arguments: OpenDraftArguments) -> tuple[str, ...]:
