@@ -1,9 +1,11 @@
 // A scratch repository with the example's code in it.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { COMMAND } from "./machine.mjs";
 
 export const NOTE = "memory/checkpoints/refund-rounding.md";
 export const NEXT = "Run `pytest -k refund` and fix the half-cent case";
@@ -18,6 +20,10 @@ export class Project {
 
   read(file) {
     return fs.readFileSync(path.join(this.root, file), "utf8");
+  }
+
+  uri(file = ".") {
+    return pathToFileURL(path.join(this.root, file)).href;
   }
 
   exists(file) {
@@ -36,7 +42,7 @@ export class Project {
 
   git(...args) {
     const who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-    return String(execFileSync("git", [...who, ...args], { cwd: this.root }));
+    return String(execFileSync("git", [...who, ...args], { cwd: this.root, env: this.bench.env }));
   }
 
   commit(subject, paths = ".") {
@@ -44,10 +50,17 @@ export class Project {
     this.git("commit", "-qm", subject);
   }
 
+  /** Returns a new linked work tree on a new branch, as a project of its own, in a folder beside this one. */
+  addWorkTree(branch, ...flags) {
+    const root = `${this.root}-${path.basename(branch)}`;
+    this.git("worktree", "add", "-q", ...flags, "-b", branch, root);
+    return Object.assign(Object.create(Project.prototype), { bench: this.bench, root });
+  }
+
   /** The command line, with the editor's own store. */
   checkpoint(args, input) {
     const options = { cwd: this.root, env: this.bench.env, input };
-    return String(execFileSync(path.resolve("../.venv/bin/checkpoint"), args, options));
+    return String(execFileSync(COMMAND, args, options));
   }
 
   save(name = "refund-rounding", ...more) {
@@ -60,32 +73,32 @@ export class Project {
   }
 
   /** What Claude Code tells its hooks of a request and one edit. */
-  agentEdits(request, file) {
+  agentEdits(request, file, id = "a") {
     const tell = (event) =>
-      this.checkpoint(["hook", "--host", "claude"], JSON.stringify({ session_id: "a", cwd: this.root, ...event }));
+      this.checkpoint(["hook", "--host", "claude"], JSON.stringify({ session_id: id, cwd: this.root, ...event }));
     this.checkpoint(["init", "--capture", "words"]);
     tell({ hook_event_name: "UserPromptSubmit", prompt: request });
     this.write(file, `${this.read(file)}# edited\n`);
     tell({ hook_event_name: "PostToolUse", tool_name: "Edit", tool_input: { file_path: path.join(this.root, file) } });
   }
 
-  /** Leaves what Claude Code does when it is killed, with no hook installed. Each step is a role and its content. */
-  agentDies(...steps) {
+  /**
+   * Leaves what Claude Code does when it is killed in this work tree, with no hook installed, and returns the
+   * conversation's id. Each step is a role and its content.
+   */
+  agentDies(steps, { id = randomUUID(), minutesAgo = 0 } = {}) {
     const folder = path.join(this.bench.env.HOME, ".claude/projects", this.root.replace(/[^A-Za-z0-9]/g, "-"));
-    const common = { cwd: this.root, timestamp: new Date().toISOString() };
+    const [file, time] = [path.join(folder, `${id}.jsonl`), new Date(Date.now() - minutesAgo * 60_000)];
+    const gitBranch = this.git("branch", "--show-current").trim();
+    const common = { sessionId: id, cwd: this.root, gitBranch, timestamp: time.toISOString() };
     const lines = steps.map(([type, content]) => JSON.stringify({ type, message: { content }, ...common }));
     fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(path.join(folder, "4f1c9a20-77d3-4e0b-9c55-0a6b2d8e1f37.jsonl"), lines.join("\n"));
+    fs.writeFileSync(file, `${lines.join("\n")}\n`);
+    fs.utimesSync(file, time, time);
+    return id;
   }
 
   open() {
     return this.bench.open(`folder=${this.root}`);
-  }
-}
-
-export async function until(condition) {
-  for (let tries = 0; !(await condition()); tries++) {
-    assert.ok(tries < 600, `timed out: ${condition}`);
-    await sleep(100);
   }
 }

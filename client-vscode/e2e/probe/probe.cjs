@@ -1,10 +1,20 @@
-// Stands in for a chat model: calls our MCP tool through the editor's own support.
+// Runs the tests' functions in the real extension host. Requests and answers are lines of JSON on a local socket.
+const net = require("node:net");
+const readline = require("node:readline");
 const vscode = require("vscode");
 
-exports.activate = () =>
-  vscode.commands.registerCommand("probe.restore", async () => {
-    const find = () => vscode.lm.tools.find((tool) => tool.name.endsWith("checkpoint_restore"));
-    while (!find()) await new Promise((resolve) => setTimeout(resolve, 200));
-    const result = await vscode.lm.invokeTool(find().name, { input: {}, toolInvocationToken: undefined });
-    vscode.window.showInformationMessage(`Tool said: ${result.content.map((part) => part.value).join(" ")}`);
-  });
+/** Objects that cannot be sent, such as rows and code actions. A function has this as `this`, and sends their indexes. */
+const kept = [];
+
+async function answer({ id, source, args }) {
+  try {
+    return JSON.stringify({ id, result: await new Function(`return ${source}`)().call(kept, vscode, ...args) });
+  } catch (error) {
+    return JSON.stringify({ id, error: error?.stack ?? String(error) });
+  }
+}
+
+exports.activate = () => {
+  const socket = net.connect(process.env.PROBE_SOCKET);
+  readline.createInterface(socket).on("line", async (line) => socket.write(`${await answer(JSON.parse(line))}\n`));
+};
