@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..fs.read import scan
 from ..text.digest import digest
 from .owner import Owner
-from .records import from_json
+from .records import Json, from_json
 from .store import Store, Table
 
 FILE_NAME = "CHECKPOINT_DRAFT.md"
@@ -46,7 +46,7 @@ class Drafts:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._records = Table(store, _FOLDER, partial(from_json, DraftRecord), DraftRecord._asdict)
+        self._records = Table(store, _FOLDER, partial(from_json, DraftRecord), _to_json)
 
     def file(self, branch: str | None) -> Path:
         return self._records.folder / _key(branch) / FILE_NAME
@@ -108,6 +108,12 @@ def record_of(file: Path, open_roots: Iterable[Path]) -> DraftRecord | None:
                 if own.exists() and own.samefile(file):
                     return record._replace(root=str(root))
     return None
+
+
+def _to_json(record: DraftRecord) -> Json:
+    """Return the record's fields, without the optional ones that say nothing. `discarded` is always written."""
+    defaults = {key: value for key, value in DraftRecord._field_defaults.items() if key != "discarded"}
+    return {key: value for key, value in record._asdict().items() if (key, value) not in defaults.items()}
 
 
 def _key(branch: str | None) -> str:
