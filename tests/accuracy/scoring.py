@@ -1,4 +1,23 @@
-"""Compares what the product says with the labels. docs/accuracy.md explains each label."""
+"""Compares what the product says with the labels, which hold only paths, commits and line numbers.
+
+repositories.json:
+
+- `commit`: where the repository is read.
+- `notes`: the files that must be listed.
+- `either`: files that may be listed. A name that ends in `/` covers its folder. Any other listed file is a false find.
+- `current`: the note that `restore` must choose when it is given no name.
+- `first_step`, `also_right`: ranges of lines that are a right `next_action`.
+- `must_know`: lines whose loss would mislead the next agent.
+
+histories.json has the last three too, and:
+
+- `path`, `written`, `resumed`: a note, the commit that wrote it, and the commit at which it is read again.
+- `step_commits`: the commits that did the first step. The briefing must give their subjects.
+- `false_lines`: lines that are no longer true at `resumed`. A mark on one of the `unsure_lines` counts neither way.
+- `open_todo_lines`: lines that are still to do at `resumed`, and so must not have `maybe-done`.
+
+In steps.json, each of a note's `steps` has its `line` and the `commits` that did it. `set` names the note's table.
+"""
 
 import json
 import re
@@ -33,12 +52,12 @@ class Measure(Enum):
     """The rows of the tables, in their order."""
 
     NOTE_FOUND = "Notes found"
-    NO_FALSE_FIND = "Repositories free of false finds"
+    NO_FALSE_FIND = "Repositories where no other file was taken for a note"
     CURRENT_NOTE = "Current note chosen"
     FIRST_STEP = "First step right"
     MUST_KNOW = "Lines that the next agent must know, delivered"
     WHOLE_NOTE = "Notes of up to 5,000 bytes delivered whole"
-    COMMIT_NAMED = "Commits that did the first step, named"
+    COMMIT_NAMED = "Commits that did the first step, named in the briefing"
     FIRST_STEP_COMMIT = "First steps whose commit is among the five that `review` gives"
     OUTDATED_NOTE = "Outdated notes with a false line marked"
     RIGHT_MARK = "Marked lines that are false"

@@ -12,7 +12,7 @@ TABLES = """\
 | Measure | 1 repositories |
 |---|---|
 | Notes found | 1/2 |
-| Repositories free of false finds | 1/1 |
+| Repositories where no other file was taken for a note | 1/1 |
 | Current note chosen | 1/1 |
 | First step right | 1/1 |
 | Lines that the next agent must know, delivered | 1/1 |
@@ -24,7 +24,7 @@ Missed (Notes found): some/shop src/orders.py
 | First step right | 0/1 |
 | Lines that the next agent must know, delivered | 1/1 |
 | Notes of up to 5,000 bytes delivered whole | 1/1 |
-| Commits that did the first step, named | 1/1 |
+| Commits that did the first step, named in the briefing | 1/1 |
 | First steps whose commit is among the five that `review` gives | 1/1 |
 | Outdated notes with a false line marked | 1/1 |
 | Marked lines that are false | 1/1 |
