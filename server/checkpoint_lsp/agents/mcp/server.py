@@ -20,7 +20,7 @@ from .session import RootedServer, host_of, with_usable_roots
 _INSTRUCTIONS = (
     "Checkpoints record unfinished work. To resume it, or a conversation that was cut off, call checkpoint_restore and "
     "confirm with the user. After compaction, call it if you see no briefing, and carry on. Call checkpoint_save at "
-    "milestones and before stopping, with update for one that exists, and checkpoint_note for one line. "
+    "milestones and before stopping, with update: true if it exists. Call checkpoint_note to add one line. "
     "When a step is finished or a line is false, call checkpoint_settle; checkpoint_review gives the evidence."
 )
 

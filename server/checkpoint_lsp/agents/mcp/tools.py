@@ -75,7 +75,7 @@ def checkpoint_restore(
     name: Name = None,
     full: Annotated[bool, Field(description="Give the whole note and every message, however large.")] = False,
     conversation: Annotated[
-        str | None, Field(description="The start of a conversation's id, to brief on that.")
+        str | None, Field(description="The id of the conversation to restore, or a unique prefix.")
     ] = None,
 ) -> CallToolResult:
     """Get the briefing for resuming work: a checkpoint, a lost conversation, or both. Changes nothing."""
@@ -88,7 +88,7 @@ def checkpoint_restore(
 def checkpoint_save(
     open_workspace: WorkspaceOpener,
     name: Annotated[
-        str, Field(description="Kebab-case and specific, like build-login-page. Only an update can do without.")
+        str, Field(description="Kebab-case and specific, like build-login-page. Optional for an update.")
     ] = "",
     task: Annotated[str | None, Field(description="The task, in one line. A new checkpoint needs it.")] = None,
     next_action: Annotated[
@@ -103,7 +103,7 @@ def checkpoint_save(
     questions: Annotated[list[str] | None, Field(description="What is still to be answered.")] = None,
     progress: Annotated[list[str] | None, Field(description="Results that can be checked. Cite `path:10-20`.")] = None,
     blockers: Annotated[list[str] | None, Field(description="What is in the way, with the error.")] = None,
-    decisions: Annotated[list[str] | None, Field(description="Each with its reason.")] = None,
+    decisions: Annotated[list[str] | None, Field(description="Decisions, each with its reason.")] = None,
     tried: Annotated[list[str] | None, Field(description="What failed, and why.")] = None,
     files: Annotated[
         list[str] | None, Field(description="Paths from the root, each as `path` or `path # why`.")
@@ -113,10 +113,10 @@ def checkpoint_save(
         bool, Field(description="Replace a checkpoint of that name. Its old text stays recoverable.")
     ] = False,
     update: Annotated[
-        bool, Field(description="Add to the checkpoint of that name: lists grow, given fields are replaced.")
+        bool, Field(description="Update that checkpoint: add to its lists, and replace other given fields.")
     ] = False,
     conversation: Annotated[
-        str | None, Field(description="The start of the id of a conversation that fills the fields left out.")
+        str | None, Field(description="A conversation's id or its prefix. Omitted fields are taken from it.")
     ] = None,
 ) -> CallToolResult:
     """Save the state of unfinished work. An incomplete one is refused, with findings that say what to fix."""
@@ -149,7 +149,7 @@ def checkpoint_note(
 
 
 def checkpoint_review(open_workspace: WorkspaceOpener, name: Name = None) -> CallToolResult:
-    """List a note's open steps, blockers, questions and doubted lines, each with the commits that may bear on it."""
+    """List a note's open steps, blockers, questions and doubted lines, each with possibly related commits."""
     result = review_named(Catalog(open_workspace()), _text(name))
     return _result(review_text(result), output.review(result))
 
@@ -158,11 +158,11 @@ def checkpoint_settle(
     open_workspace: WorkspaceOpener,
     name: OneOfSeveral = None,
     done: Annotated[list[str] | None, Field(description="Finished steps, blockers or questions, to tick.")] = None,
-    open: Annotated[list[str] | None, Field(description="Lines that still hold at this commit.")] = None,
+    open: Annotated[list[str] | None, Field(description="Lines that you have checked and that are still true.")] = None,
     drop: Annotated[list[str] | None, Field(description="Lines to remove.")] = None,
-    replace: Annotated[list[Rewording] | None, Field(description="Lines to give new words.")] = None,
+    replace: Annotated[list[Rewording] | None, Field(description="Lines to reword, each with its new text.")] = None,
 ) -> CallToolResult:
-    """Tick, confirm, remove or reword lines of a note, all or none. Give each by its id, or by words only it has."""
+    """Tick, confirm, remove or reword a note's lines. Identify each by its id, or by words that only it has."""
     decisions = decisions_from(
         done, open, drop, [(each.get("line", ""), each.get("text", "")) for each in replace or ()]
     )
@@ -173,7 +173,7 @@ def checkpoint_settle(
 
 
 def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallToolResult:
-    """Accept the present state of the cited files, once you have seen that the checkpoint's lines still hold."""
+    """Accept the changes to a checkpoint's cited files. First check that what it says of them is still true."""
     workspace, checkpoint = find_in_a_work_tree(Catalog(open_workspace()), str(name))
     before = check_and_record(workspace, checkpoint)
     changes = _changes(workspace, before)
@@ -216,7 +216,7 @@ def checkpoint_list(open_workspace: WorkspaceOpener) -> CallToolResult:
 
 
 def checkpoint_status(open_workspace: WorkspaceOpener) -> CallToolResult:
-    """Show the work in every work tree and on other branches: notes, conversations, and files changed in several."""
+    """Show the work in every work tree and on other branches: notes, conversations, and overlapping changes."""
     lines = lines_of_work(open_workspace(), for_agent=True)
     return _result(status_text(lines), status_output.status(lines))
 
