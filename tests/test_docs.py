@@ -1,5 +1,4 @@
 import re
-import shlex
 import shutil
 import tomllib
 
@@ -7,8 +6,8 @@ import pytest
 
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.workspace.config import Config
-from tests.conversations.talk import FAILURE, at_work
 from tests.generated_docs import pages
+from tests.manual_sessions import BEFORE, first_missing, run_step, steps_of
 from tests.project import TOP, Project
 
 PAGES = [TOP / "README.md", TOP / "client-vscode/README.md", *sorted((TOP / "docs").glob("*.md"))]
@@ -32,59 +31,35 @@ def example(tmp_path):
     return project
 
 
-def lose_a_conversation(project):
-    """Claude Code stops at a usage limit, with nothing of ours installed."""
-    writer = at_work(project, name="4f1c9a20-77d3-4e0b-9c55-0a6b2d8e1f37").reply("Shall I also email the holder?")
-    writer.user("No emails. And don't touch billing.py").run("pytest -k voucher", 1, FAILURE)
-    writer.agent("Leap days are counted twice. I will fix that in `lapse()`.").limit().store()
-
-
-def work_side_by_side(project):
-    """Two agents have changed one file in their own work trees, and a teammate has left a note on a branch."""
-    project.git("rm", "-rq", "memory")
-    project.commit()
-    project.git("switch", "-qc", "dutch-rate")
-    project.ok("save", "dutch-rate", "--task", "Charge Dutch VAT", "--next", "Add NL at 21% to `RATES`")
-    project.commit()
-    project.git("switch", "-q", "main")
-    refunds, vouchers = map(project.add_work_tree, ("refunds", "vouchers"))
-    refunds.write("src/orders.py", "ROUNDING = 'half up'\n")
-    refunds.ok("save", "refund-rounding", "--task", "Round refunds per line item", "--next", "Run `pytest -k refund`")
-    at_work(vouchers, path="src/orders.py", name="4f1c9a20-77d3-4e0b-9c55-0a6b2d8e1f37").limit().store()
-
-
 def test_generated_pages_are_current():
     assert {file: file.read_text("utf-8") for file in pages()} == pages()
 
 
 @having("console")
 def test_sessions_run_as_shown(example, page):
-    """Each page's sessions run in order, in the example workspace. Every line shown must be printed.
+    """Each page's commands run in order, in the example workspace. The lines shown must be printed, in that order."""
+    for key, command, shown in steps_of(page):
+        if key in BEFORE:
+            BEFORE[key](example)
+        printed = run_step(example, command, shown)
+        assert first_missing(shown, printed) is None, "\n".join([f"$ {command}", *printed])
 
-    The README starts in a repository with nothing of ours, and its `cat` says what a file holds. No agent is started.
-    """
-    if page == TOP / "README.md":
-        example.git("rm", "-rq", "memory", ".checkpoint.toml")
-    if page.name in ("README.md", "conversations.md"):
-        lose_a_conversation(example)
-    if page.name == "lines-of-work.md":
-        work_side_by_side(example)
-    for session in blocks(page, "console"):
-        if session.startswith("$ cat") and page == TOP / "README.md":
-            example.ok("forget")  # the story of a note is another one
-        for step in session.replace("\\\n", "").split("\n$ "):
-            command, *shown = step.removeprefix("$ ").splitlines()
-            program, *arguments = shlex.split(command, comments=True)
-            if program == "cat":
-                example.write(arguments[0], "\n".join(shown) + "\n")
-                continue
-            if program == "echo":
-                example.write(arguments[2], example.read(arguments[2]) + arguments[0] + "\n")
-                continue
-            result = example.spawn(*arguments, *["--print"] * (arguments[:1] == ["continue"]))
-            assert (program, result.code) == ("checkpoint", 0), result
-            printed = (result.out + result.err).splitlines()
-            assert [line for line in shown if line not in (*printed, "…")] == [], result
+
+def test_each_event_between_commands_has_its_place_in_the_manual():
+    assert set(BEFORE) - {key for page in PAGES for key, _, _ in steps_of(page)} == set()
+
+
+@pytest.mark.parametrize(
+    ("shown", "missing"),
+    [
+        (["Saved 2 days ago", "…", "Turn 5775a352"], None),
+        (["Turn 5775a352", "Saved 2 days ago"], "Saved 2 days ago"),
+        (["Noted", "Noted"], "Noted"),
+        (["Deleted"], "Deleted"),
+    ],
+)
+def test_shown_lines_must_be_printed_in_order(shown, missing):
+    assert first_missing(shown, ["Saved just now", "Noted", "Turn c4c86d7c"]) == missing
 
 
 @having("markdown")
@@ -114,6 +89,22 @@ def test_the_documented_configs_load_and_the_defaults_are_true(example):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!#|https:)([^)#]+)", re.sub(r"`[^`\n]*`", "", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.+)", re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_lead_to_one(page):
+    links = re.findall(r"\]\(([\w./-]*)#([^)]+)\)", re.sub(r"`[^`\n]*`", "", page.read_text("utf-8")))
+    assert [(path, name) for path, name in links if name not in anchors(page.parent / (path or page.name))] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (TOP / "README.md").read_text("utf-8")
+    assert [page.name for page in (TOP / "docs").glob("*.md") if f"](docs/{page.name}) |" not in readme] == []
 
 
 @pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])

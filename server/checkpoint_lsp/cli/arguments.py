@@ -201,7 +201,7 @@ def _done(parser: ArgumentParser) -> None:
 
 
 def _rewind(parser: ArgumentParser) -> None:
-    text = "a version from `history`; default: the last turn after which files changed"
+    text = "a version from `history`; default: your last request since which files have changed"
     parser.add_argument("version", metavar="ID", nargs="?", help=text)
     parser.add_argument("--yes", action="store_true", help="do not ask before writing and removing files")
 
