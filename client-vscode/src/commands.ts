@@ -6,6 +6,10 @@ import { refresh, showChanges, showCommit } from "./changes";
 import type { Checkpoints } from "./checkpoints";
 import { activeDraft, type Drafts, saveFile } from "./draft";
 import { pickAction, previewVersion } from "./history";
+import { continueInAgent } from "./handOver";
+import type { LinesOfWork } from "./linesOfWork";
+import { Picker } from "./picker";
+import { rewind } from "./rewind";
 import { messageOf } from "./process";
 import { review, settle } from "./review";
 import { Row } from "./rows";
@@ -13,12 +17,13 @@ import { NotRunning, type Server } from "./server";
 import type { Target } from "./target";
 import type { Checkpoint } from "./types";
 import { chooseFolder, plainText } from "./ui";
-import { runAndClose, runOnServer, type ServerAction } from "./lifecycle";
+import { dismissConversation, runAndClose, runOnServer, type ServerAction } from "./lifecycle";
 import type { Views } from "./views";
 
 export interface Services {
   server: Server;
   checkpoints: Checkpoints;
+  lines: LinesOfWork;
   views: Views;
   drafts: Drafts;
   briefing: Briefing;
@@ -28,14 +33,19 @@ export interface Services {
 type Command = (target?: Target) => unknown;
 type Action = (target: Target) => Promise<void>;
 
+/** The commands that may go on waiting for a toast to be answered, which must not hold up the next call. */
+const MAY_OVERLAP = ["setUpAgents", "repairAgent", "removeAgent", "putOnPath", "restartServer"];
+
 export function registerCommands({
   server,
   checkpoints,
+  lines,
   views,
   drafts,
   briefing,
   agents,
 }: Services): vscode.Disposable[] {
+  const picker = new Picker(checkpoints, lines);
   const orElse =
     (choose: (near?: string) => Promise<Target | undefined>, action: Action): Command =>
     async (given) => {
@@ -43,11 +53,12 @@ export function registerCommands({
       if (target) await action(target);
     };
   const picked = (question: string, action: Action, filter?: (each: Checkpoint) => boolean) =>
-    orElse(() => checkpoints.reload().then(() => checkpoints.pick(question, filter)), action);
+    orElse(() => picker.checkpoint(question, filter), action);
   const given = (action: Action) => orElse(() => Promise.resolve(undefined), action);
   const inFolder = (action: Action) =>
     orElse(() => chooseFolder().then((each) => each && { uri: String(each.uri) }), action);
   const onServer = (name: ServerAction) => (target: Target) => runOnServer(server, name, target);
+  const read = (target: Target) => briefing.show(target);
   const isFound = (each: Checkpoint) => each.group === "found";
 
   const commands: Record<string, Command> = {
@@ -59,35 +70,40 @@ export function registerCommands({
     reopenDraft: inFolder((target) => drafts.open(target, true)),
     saveFile: given((target) => saveFile(server, target)),
     addNote: (target) => drafts.addNote(target),
-    restore: orElse(
-      () =>
-        checkpoints
-          .reload()
-          .then(() => checkpoints.pick("Restore which checkpoint?", undefined, checkpoints.unsavedWithoutCheckpoint)),
-      (target) => briefing.show(target),
+    restore: orElse(() => picker.work("Open the briefing of which work?", { elsewhere: true }), read),
+    read: given(read),
+    continueInAgent: orElse(
+      () => picker.work("Continue which work?"),
+      (target) => continueInAgent(server, target),
     ),
+    saveConversation: given((target) => drafts.open(target)),
+    dismiss: given((target) =>
+      target.conversation ? dismissConversation(server, target) : runOnServer(server, "delete", target),
+    ),
+    openWorkTree: given(async ({ uri }) => {
+      await vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.parse(uri), { forceNewWindow: true });
+    }),
+    compareWorkTrees: (target) => target?.overlap && views.compareWorkTrees(target.overlap),
+    showAll: () => lines.showAll(),
+    rewind: inFolder((target) => rewind(server, views, target)),
+    bringBack: orElse(() => picker.lost("Bring back which checkpoint?"), onServer("bringBack")),
     diff: picked("Show the changes since which checkpoint?", (target) => showChanges(server, views, target)),
     refresh: picked("Refresh which checkpoint?", (target) => refresh(server, views, target)),
     review: picked("Review which checkpoint?", (target) => review(server, target)),
     settle: given((target) => settle(server, target)),
     showCommit: given((target) => showCommit(server, views, target)),
-    done: picked("Which checkpoint is done?", (target) => runAndClose(server, "done", target)),
+    done: picked("Which checkpoint is done?", (target) =>
+      target.conversation ? dismissConversation(server, target) : runAndClose(server, "done", target),
+    ),
     unarchive: picked(
-      "Bring back which checkpoint?",
+      "Unarchive which checkpoint?",
       (target) => runAndClose(server, "unarchive", target),
       (each) => each.group === "archived",
     ),
-    delete: picked("Delete which checkpoint?", (target) =>
-      runAndClose(
-        server,
-        "delete",
-        target,
-        `Deleted ${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}.`,
-      ),
-    ),
+    delete: picked("Delete which checkpoint?", (target) => runAndClose(server, "delete", target)),
     adopt: picked("Adopt which note?", onServer("adopt"), isFound),
     ignore: picked("Ignore which file?", onServer("ignore"), isFound),
-    restoreFiles: picked("Restore the files of which checkpoint?", onServer("restoreFiles")),
+    restoreFiles: picked("Bring back the work files of which checkpoint?", onServer("restoreFiles")),
     undoRestoreFiles: inFolder((target) => runOnServer(server, "restoreFiles", { ...target, undo: true })),
     undo: async (target) => {
       const action = target?.from ? target : await pickAction(server, target?.uri);
@@ -103,14 +119,21 @@ export function registerCommands({
     showLogs: () => server.log.show(),
     restartServer: () => server.restart(),
   };
+  const running = new Set<string>();
   return Object.entries(commands).map(([name, command]) =>
     vscode.commands.registerCommand(`checkpoint.${name}`, async (argument?: unknown) => {
+      const target = targetOf(name, argument);
+      const call = JSON.stringify([name, target]);
+      if (running.has(call) && !MAY_OVERLAP.includes(name)) return; // a double click, or a key that was held
+      running.add(call);
       try {
-        await command(targetOf(name, argument));
+        await command(target);
       } catch (error) {
         // A toast with no button shows only the start of its text.
-        const message = plainText(messageOf(error).replaceAll("\n- ", " "));
+        const message = plainText(messageOf(error).replaceAll("\n- ", " ").replaceAll("`", ""));
         if (!(error instanceof NotRunning)) void vscode.window.showErrorMessage(message, "OK");
+      } finally {
+        running.delete(call);
       }
     }),
   );

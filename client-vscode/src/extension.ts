@@ -5,11 +5,13 @@ import { Agents } from "./agents";
 import { Briefing } from "./briefing";
 import { Checkpoints } from "./checkpoints";
 import { registerCommands } from "./commands";
+import { onFirstConversation } from "./conversations";
 import { CursorPlugin } from "./cursor";
 import { EditorTracker } from "./editorState";
 import { Drafts, showSaveButton } from "./draft";
 import { HeaderFolds } from "./folding";
-import { showRecentActions } from "./history";
+import { LinesOfWork } from "./linesOfWork";
+import { showHistory } from "./history";
 import { showMarks } from "./marks";
 import { registerMcp } from "./mcp";
 import { DRAFT_NAME, mayHaveCheckpoints, onFirstNote } from "./presence";
@@ -31,7 +33,8 @@ export function activate(context: vscode.ExtensionContext): { topRows: typeof to
   const drafts = new Drafts(server, tracker, () => activity.failedCommand);
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const briefing = new Briefing(server, media, (uri) => (drafts.resumed = uri ?? undefined));
-  const sidebar = showSidebar(server, checkpoints);
+  const lines = new LinesOfWork(server, checkpoints);
+  const sidebar = showSidebar(server, checkpoints, lines);
 
   const warn = (error: unknown) => server.log.warn(messageOf(error));
   const start = () => void server.start().catch(() => undefined);
@@ -43,18 +46,21 @@ export function activate(context: vscode.ExtensionContext): { topRows: typeof to
   const recheckTimer = setInterval(() => void recheck(), 60_000);
 
   context.subscriptions.push(
-    ...registerCommands({ server, checkpoints, views, drafts, briefing, agents }),
+    ...registerCommands({ server, checkpoints, lines, views, drafts, briefing, agents }),
     ...[sidebar, folds, tracker, activity, agents, plugin, server.log, { dispose: () => clearInterval(recheckTimer) }],
-    ...showStatus(checkpoints),
+    ...showStatus(checkpoints, lines),
     ...showMarks(checkpoints),
     ...saveAfterRenames(checkpoints),
     ...registerMcp(server),
-    showRecentActions(server, checkpoints),
+    showHistory(server, checkpoints),
     briefing.register(),
     ...showSaveButton(),
     onFirstNote(start),
+    onFirstConversation(server, context.storageUri, start),
     vscode.workspace.registerTextDocumentContentProvider(Views.scheme, views),
     server.onDidChange(checkpoints.reloadSoon),
+    server.onDidChange(lines.reloadSoon),
+    checkpoints.onDidChange(lines.reloadSoon),
     server.onDidChange(briefing.updateSoon),
     sidebar.onDidChangeVisibility(startIfShown),
     vscode.workspace.onDidSaveTextDocument(() => sidebar.visible && checkpoints.reloadSoon()),

@@ -1,4 +1,4 @@
-/** The history in the side bar: versions as rows, their preview, and Recent Actions with its undo. */
+/** The history in the side bar: what each version changed, its preview, and the ways back to it. */
 import * as vscode from "vscode";
 import { type Checkpoints, nameOf } from "./checkpoints";
 import { Row, extensionCommand, createView } from "./rows";
@@ -9,20 +9,32 @@ import { chooseFolder, plural, plainText } from "./ui";
 import { showDiffs, type Views } from "./views";
 
 const MOST_ROWS = 100;
+const ICONS: Partial<Record<Version["event"], string>> = {
+  turn: "comment-discussion",
+  command: "terminal",
+  autosave: "save",
+  delete: "trash",
+  prune: "trash",
+  done: "archive",
+  undelete: "discard",
+  restore: "discard",
+  rewind: "discard",
+  undo: "discard",
+};
 
-/** Returns a row for each version of one checkpoint. */
-export async function versionRows(server: Server, target: Target): Promise<Row[]> {
-  const rows = (await versions(server, target)).slice(0, MOST_ROWS).map((each) => rowOf(target.uri, each, each.title));
-  return rows.length ? rows : [new Row("No versions are stored on this machine", {})];
+/** Returns a row for each of the newest versions of one checkpoint, or of all. */
+export async function versionRows(server: Server, uri: string, name?: string): Promise<Row[]> {
+  const rows = (await versions(server, { uri, name, limit: MOST_ROWS })).map((each) => rowOf(uri, each, name));
+  return rows.length || !name ? rows : [new Row("No versions are stored on this machine", {})];
 }
 
-export function showRecentActions(server: Server, checkpoints: Checkpoints): vscode.Disposable {
-  const rowsOf = async (uri: string) =>
-    (await versions(server, { uri, undo: true })).map((each) => rowOf(uri, each, headline(each), "action"));
+export function showHistory(server: Server, checkpoints: Checkpoints): vscode.Disposable {
   const top = () => {
     const roots = server.isRunning ? checkpoints.folders.map(({ root }) => root) : [];
-    if (roots.length === 1) return rowsOf(roots[0] as string);
-    return roots.map((root) => new Row(nameOf(root), { id: root, children: () => rowsOf(root), isOpen: true }));
+    if (roots.length === 1) return versionRows(server, roots[0] as string);
+    return roots.map(
+      (root) => new Row(nameOf(root), { id: root, children: () => versionRows(server, root), isOpen: true }),
+    );
   };
   return createView("checkpoint.actions", top, checkpoints.onDidChange);
 }
@@ -30,14 +42,14 @@ export function showRecentActions(server: Server, checkpoints: Checkpoints): vsc
 export async function pickAction(server: Server, near?: string): Promise<Target | undefined> {
   const uri = (await chooseFolder(near))?.uri.toString();
   if (!uri) return undefined;
-  const items = (await versions(server, { uri, undo: true })).map((each) => ({
-    label: plainText(headline(each)),
-    description: each.age,
-    detail: plainText(each.summary),
-    from: each.id,
+  const items = (await versions(server, { uri, undo: true })).map(({ change, age, name, id }) => ({
+    label: plainText(change.replaceAll("`", "")),
+    detail: plainText([age, name].filter(Boolean).join(" · ")),
+    from: id,
   }));
   if (items.length === 0) return void vscode.window.showInformationMessage("There is nothing to undo.");
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Undo what?", ignoreFocusOut: true });
+  const options = { placeHolder: "Undo what?", matchOnDetail: true, ignoreFocusOut: true };
+  const picked = await vscode.window.showQuickPick(items, options);
   return picked && { uri, from: picked.from };
 }
 
@@ -54,21 +66,26 @@ async function versions(server: Server, argument: Arguments["history"]): Promise
   return (await server.execute("history", argument)).versions;
 }
 
-function headline({ title, name }: Version): string {
-  return name ? `${title}: ${name}` : title;
-}
-
-function rowOf(uri: string, version: Version, label: string, kind = "version"): Row {
-  const { id, time, age, path, summary, files } = version;
+/** `within` is the checkpoint under whose row this one stands. */
+function rowOf(uri: string, version: Version, within?: string): Row {
+  const { id, time, age, event, name, path, title, change, files, can_undo, problem } = version;
   const target = { uri, from: id, name: path ?? undefined };
-  return new Row(label, {
-    description: [age, summary.replaceAll("`", "")].filter(Boolean).join(" · "),
-    tooltip: [new Date(time).toLocaleString(), summary, files && `With ${plural(files, "work file")}`]
-      .filter(Boolean)
-      .join("\n"),
-    icon: ["git-commit"],
-    traits: [kind, path !== null && "text", files > 0 && "snapshot"],
+  const isTurn = (event === "turn" || event === "command") && !problem;
+  const held = problem ? `No snapshot: ${problem}` : files > 0 && `With ${plural(files, "work file")}`;
+  const click = isTurn ? "rewind" : path !== null && "previewVersion";
+  return new Row(change.replaceAll("`", ""), {
+    id: `${uri} ${within} ${id}`,
+    description: [age, !within && name].filter(Boolean).join(" · "),
+    tooltip: [change, `${title}, ${new Date(time).toLocaleString()}`, held].filter(Boolean).join("\n"),
+    icon: [ICONS[event] ?? "edit"],
+    traits: [
+      "version",
+      can_undo && "action",
+      isTurn && "turn",
+      path !== null && "text",
+      path !== null && files > 0 && "snapshot",
+    ],
     target,
-    command: path === null ? undefined : extensionCommand("previewVersion", target),
+    command: click ? extensionCommand(click, target) : undefined,
   });
 }

@@ -3,16 +3,16 @@ import * as vscode from "vscode";
 import type { Checkpoints } from "./checkpoints";
 import type { Server } from "./server";
 import type { Target } from "./target";
-import { closeTabs, isFile, showReport, unsavedFiles } from "./ui";
+import { closeTabs, isFile, plainText, showReport, unsavedFiles } from "./ui";
 
-export type ServerAction = "adopt" | "ignore" | "restoreFiles" | "undo" | "undelete";
+export type ServerAction = "adopt" | "ignore" | "bringBack" | "delete" | "restoreFiles" | "undo" | "undelete";
 
 export async function runOnServer(
   server: Server,
   name: ServerAction,
   target: Target & { undo?: boolean },
 ): Promise<void> {
-  const argument = { ...target, ask: true, unsaved: unsavedFiles() };
+  const argument = { from: "", ...target, ask: true, unsaved: unsavedFiles() };
   showReport(target.uri, await server.execute(name, argument));
 }
 
@@ -20,12 +20,19 @@ export async function runOnServer(
 export async function runAndClose(
   server: Server,
   name: "done" | "unarchive" | "delete",
-  { uri }: Target,
-  message?: string,
+  { uri, conversation }: Target,
 ): Promise<void> {
-  const report = await server.execute(name, { uri, unsaved: unsavedFiles() });
+  const report = await server.execute(name, { uri, conversation, unsaved: unsavedFiles() });
   await closeTabs(uri);
-  showReport(uri, { ...report, message: message ?? report.message });
+  showReport(uri, report);
+}
+
+/** Stops offering a conversation. The toast's Undo offers it again. */
+export async function dismissConversation(server: Server, { uri, conversation }: Target): Promise<void> {
+  const { message } = await server.execute("done", { uri, conversation });
+  void vscode.window
+    .showInformationMessage(plainText(message ?? ""), "Undo")
+    .then((choice) => choice && vscode.commands.executeCommand("checkpoint.unarchive", { uri, conversation }));
 }
 
 /** Saves the checkpoints that a rename has edited, unless they had other edits, since agents read the file. */

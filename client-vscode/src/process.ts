@@ -67,7 +67,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-function isInside(folder: string, outer: string): boolean {
+export function isInside(folder: string, outer: string): boolean {
   const relative = path.relative(outer, folder);
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }

@@ -44,6 +44,7 @@ export class Server {
   /** Why it is not running, in words. */
   failure?: string;
   private starting?: Promise<Running>;
+  private found?: Promise<string>;
   private restarting: Promise<unknown> = Promise.resolve();
   private client?: LanguageClient;
   private crashes: number[] = [];
@@ -67,6 +68,11 @@ export class Server {
 
   start(): Promise<Running> {
     return (this.starting ??= this.launch());
+  }
+
+  /** Returns the `checkpoint` command without starting the server. After a failure, only a start tries again. */
+  command(): Promise<string> {
+    return (this.found ??= this.find());
   }
 
   restart(): Promise<unknown> {
@@ -93,6 +99,7 @@ export class Server {
   private async launch(): Promise<Running> {
     this.setFailure(undefined);
     try {
+      await this.found?.catch(() => undefined); // an install that is under way
       const command = await this.find();
       const options = { cwd: this.storage, env: environmentWithout(distrustedFolders()) };
       const client: LanguageClient = new LanguageClient(

@@ -1,36 +1,162 @@
-/** The Checkpoints view: unsaved work, and the checkpoints by group, each with its next action, files and history. */
+/** The Checkpoints view, which shows what `status` does: work trees, other branches and overlaps, and the archive. */
 import * as vscode from "vscode";
-import { type Checkpoints, describe, nameOf } from "./checkpoints";
-import { versionRows } from "./history";
+import { type Checkpoints, nameOf } from "./checkpoints";
+import { keyOf, type LinesOfWork } from "./linesOfWork";
 import { Row, extensionCommand, createView } from "./rows";
 import type { Server } from "./server";
-import type { Checkpoint, CitedFile, Folder } from "./types";
-import { type Icon, openCommand, STANDING_ICONS } from "./ui";
+import type { Checkpoint, Folder, Overlap, TreeRows } from "./types";
+import { type Icon, iconOf, openCommand } from "./ui";
+import { checkpointRows, lostRow, workRow } from "./workRows";
 
-const GROUPS = { branch: "This Branch", other: "Other Branches", found: "Found Notes", archived: "Archived" } as const;
-const FILE_ICONS: Record<CitedFile["state"], Icon> = {
-  unchanged: ["check", "testing.iconPassed"],
-  unverified: ["question", "descriptionForeground"],
-  moved: ["arrow-both", "descriptionForeground"],
-  changed: ["diff-modified", "list.warningForeground"],
-  renamed: ["diff-renamed", "list.warningForeground"],
-  missing: ["diff-removed", "list.errorForeground"],
-};
-
-export function showSidebar(server: Server, checkpoints: Checkpoints): vscode.TreeView<Row> {
+export function showSidebar(server: Server, checkpoints: Checkpoints, lines: LinesOfWork): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
-  const view = createView(
-    "checkpoint.list",
-    () => (server.failure ? failureRows() : top(server, checkpoints)),
-    changed.event,
-  );
+  const top = () => (server.failure ? failureRows() : new TopRows(server, checkpoints.folders, lines).rows());
+  const view = createView("checkpoint.list", top, changed.event);
   const update = () => {
     changed.fire();
     if ((view.message || undefined) !== server.failure) view.message = server.failure; // setting it delays the rows
   };
   checkpoints.onDidChange(update);
+  lines.onDidChange(update);
   server.onDidChangeState(update);
   return view;
+}
+
+/** Makes the top rows. Two open folders may be work trees of one repository, whose other rows are shown once. */
+class TopRows {
+  private readonly shown: Set<string>;
+
+  constructor(
+    private readonly server: Server,
+    private readonly folders: Folder[],
+    private readonly lines: LinesOfWork,
+  ) {
+    this.shown = new Set(folders.map(({ root }) => root));
+  }
+
+  rows(): Row[] {
+    const own = this.folders.map((folder) => ({ folder, rows: this.ownRows(folder) }));
+    const others = this.folders.flatMap((folder) => this.otherRows(folder));
+    if (others.length === 0 && own.every(({ rows }) => rows.length === 0)) return []; // the welcome text shows
+    return [...own.map(({ folder, rows }) => this.ownTree(folder, rows)), ...others];
+  }
+
+  private ownTree({ root, branch }: Folder, rows: Row[]): Row {
+    const [tree, isOneOfMany] = [this.lines.of(root)?.trees[0], this.folders.length > 1];
+    const save = new Row("Save a Checkpoint", { icon: ["add"], command: extensionCommand("save", { uri: root }) });
+    return new Row(isOneOfMany || !branch ? nameOf(root) : branch, {
+      id: root,
+      description: [isOneOfMany && branch, tree?.about ?? "here"].filter(Boolean).join(" · "),
+      icon: ["folder-active"],
+      children: () => (rows.length ? rows : [save]),
+      isOpen: true,
+    });
+  }
+
+  private ownRows(folder: Folder): Row[] {
+    const { root, draft, recoverable } = folder;
+    const [tree, notes] = [this.lines.of(root)?.trees[0], this.notesOf(folder)];
+    const draftRow = (uri: string) =>
+      new Row("Draft", {
+        id: uri,
+        description: "not saved yet",
+        icon: ["edit"],
+        traits: ["draft"],
+        target: { uri },
+        command: openCommand(uri),
+      });
+    return [
+      ...(draft ? [draftRow(draft)] : []),
+      ...recoverable.filter((each) => each.needs_attention).map((each) => lostRow(root, each)),
+      ...(tree ? treeContents(tree) : []),
+      ...checkpointRows(this.server, notes.own),
+      ...group(root, "Autosaves", ["save"], checkpointRows(this.server, notes.autosaves)),
+    ];
+  }
+
+  private otherRows(folder: Folder): Row[] {
+    const { root, recoverable } = folder;
+    const [status, notes] = [this.lines.of(root), this.notesOf(folder)];
+    const isNew = (key: string) => !this.shown.has(key) && Boolean(this.shown.add(key));
+    const trees = (status?.trees.slice(1) ?? []).filter(({ uri }) => isNew(uri));
+    const branches = (status?.branches ?? []).filter((each) => isNew(keyOf(each)));
+    const overlaps = (status?.overlaps ?? []).filter((each) => isNew(JSON.stringify(each)));
+    const lost = recoverable.filter((each) => !each.needs_attention).map((each) => lostRow(root, each));
+    const ofBranches = [...branches.map(workRow), ...checkpointRows(this.server, notes.ofOtherBranches)];
+    const about = this.folders.length > 1 ? nameOf(root) : undefined;
+    const more = new Row("Show Older Ones Too", { icon: ["ellipsis"], command: extensionCommand("showAll") });
+    return [
+      ...trees.map(treeRow),
+      ...group(root, "Overlaps", ["diff-multiple"], overlaps.map(overlapRow), { about, isOpen: true }),
+      ...group(root, "Other Branches", ["git-branch"], ofBranches, { about, isOpen: ofBranches.length <= 5 }),
+      ...group(root, "Deleted", ["trash"], lost, { about }),
+      ...group(root, "Archived", ["archive"], checkpointRows(this.server, notes.archived), { about }),
+      ...(status?.has_more ? [more] : []),
+    ];
+  }
+
+  /** Sorts a folder's notes into the view's groups. The latest is always among the work tree's own. */
+  private notesOf({ root, checkpoints }: Folder) {
+    const inherited = this.lines.of(root)?.inherited ?? [];
+    const groupOf = ({ group, latest, autosave, path }: Checkpoint) => {
+      if (latest || group === "archived") return latest ? "own" : "archived";
+      if (inherited.includes(path)) return undefined;
+      return autosave ? "autosaves" : group === "other" ? "ofOtherBranches" : "own";
+    };
+    const members = (name: ReturnType<typeof groupOf>) => checkpoints.filter((each) => groupOf(each) === name);
+    return {
+      own: members("own"),
+      autosaves: members("autosaves"),
+      ofOtherBranches: members("ofOtherBranches"),
+      archived: members("archived"),
+    };
+  }
+}
+
+function treeRow(tree: TreeRows): Row {
+  const rows = treeContents(tree);
+  return new Row(tree.title, {
+    id: tree.uri,
+    description: tree.about,
+    tooltip: `${vscode.Uri.parse(tree.uri).fsPath}\n${tree.about}`,
+    icon: ["folder"],
+    traits: ["workTree"],
+    target: { uri: tree.uri },
+    children: rows.length ? () => rows : undefined,
+    isOpen: true,
+  });
+}
+
+function treeContents({ problem, rows }: TreeRows): Row[] {
+  return [
+    ...(problem ? [new Row(problem, { tooltip: problem, icon: iconOf("incomplete") })] : []),
+    ...rows.map(workRow),
+  ];
+}
+
+/** Returns the row of a file that several work trees have changed. A click compares the first two. */
+function overlapRow({ path, trees }: Overlap): Row {
+  const [names, name] = [trees.map(({ title }) => title).join(", "), path.split("/").at(-1) ?? path];
+  const target = { uri: trees[0]?.root ?? "", overlap: { path, trees } };
+  return new Row(name, {
+    description: names,
+    tooltip: `${path} is changed in each of these work trees: ${names}`,
+    icon: iconOf("stale"),
+    target,
+    command: extensionCommand("compareWorkTrees", target),
+  });
+}
+
+function group(
+  root: string,
+  title: string,
+  icon: Icon,
+  rows: Row[],
+  options: { about?: string; isOpen?: boolean } = {},
+) {
+  if (rows.length === 0) return [];
+  const description = [rows.length, options.about].filter(Boolean).join(" · ");
+  return [new Row(title, { id: `${root} ${title}`, description, icon, children: () => rows, isOpen: options.isOpen })];
 }
 
 function failureRows(): Row[] {
@@ -38,94 +164,4 @@ function failureRows(): Row[] {
     new Row("Try Again", { icon: ["refresh"], command: extensionCommand("restartServer") }),
     new Row("Show Logs", { icon: ["output"], command: extensionCommand("showLogs") }),
   ];
-}
-
-function top(server: Server, { folders }: Checkpoints): Row[] {
-  const filled = folders
-    .map((folder) => ({ folder, rows: folderRows(server, folder) }))
-    .filter(({ rows }) => rows.length);
-  if (folders.length === 1) return filled.flatMap(({ rows }) => rows);
-  return filled.map(
-    ({ folder: { root }, rows }) =>
-      new Row(nameOf(root), { id: root, icon: ["root-folder"], children: () => rows, isOpen: true }),
-  );
-}
-
-function folderRows(server: Server, folder: Folder): Row[] {
-  const groups = Object.entries(GROUPS).flatMap(([group, title]) => {
-    const members = folder.checkpoints.filter((each) => each.group === group);
-    const isOwn = group === "branch";
-    const rows = [...(isOwn ? draftRows(folder) : []), ...stackRows(server, members)];
-    if (rows.length === 0) return [];
-    return new Row(isOwn && !folder.branch ? "Checkpoints" : title, {
-      id: `${folder.root} ${group}`,
-      description: [isOwn && folder.branch, members.length].filter(Boolean).join(" · "),
-      children: () => rows,
-      isOpen: isOwn || group === "found" || members.some((each) => each.latest),
-    });
-  });
-  return [...unsavedRows(folder), ...groups];
-}
-
-function unsavedRows({ root, unsaved }: Folder): Row[] {
-  const target = { uri: root };
-  const rows = unsaved.map(({ title, host, age }) => {
-    const options = { description: `${host} · ${age}`, tooltip: title, icon: ["edit-session"] as const };
-    return new Row(title, { ...options, traits: ["unsaved"], target, command: extensionCommand("restore", target) });
-  });
-  return rows.length ? [new Row("Unsaved Work", { id: `${root} unsaved`, children: () => rows, isOpen: true })] : [];
-}
-
-function draftRows({ draft }: Folder): Row[] {
-  if (!draft) return [];
-  const options = { description: "not saved yet", icon: ["edit"] as const, traits: ["draft"] };
-  return [new Row("Draft", { ...options, target: { uri: draft }, command: openCommand(draft) })];
-}
-
-/** Returns rows with each checkpoint under its parent. Only an older one counts, so that no cycle can hide a row. */
-function stackRows(server: Server, members: Checkpoint[]): Row[] {
-  const parents = new Map(
-    members.map((child, at) => [child, members.find((each, other) => other > at && each.name === child.parent)]),
-  );
-  const under = (parent?: Checkpoint) => members.filter((each) => parents.get(each) === parent);
-  const leadsToLatest = (each: Checkpoint): boolean => each.latest || under(each).some(leadsToLatest);
-  const rowOf = (each: Checkpoint): Row =>
-    new Row(each.name, {
-      id: each.uri,
-      description: describe(each),
-      tooltip: [each.task, each.standing_reason, [each.path, each.origin_reason].filter(Boolean).join(", ")].join("\n"),
-      icon: STANDING_ICONS[each.standing],
-      traits: ["checkpoint", each.group, each.can_refresh && "changed", each.has_snapshot && "snapshot"],
-      target: { uri: each.uri },
-      command: openCommand(each.uri),
-      children: () => [...details(server, each), ...under(each).map(rowOf)],
-      isOpen: leadsToLatest(each),
-    });
-  return under(undefined).map(rowOf);
-}
-
-function details(server: Server, checkpoint: Checkpoint): Row[] {
-  const { uri, root, name, path, group, next_action, files } = checkpoint;
-  const next = new Row(next_action?.replaceAll("`", "") ?? "No next action", {
-    tooltip: next_action ?? undefined,
-    icon: ["arrow-right"],
-    command: extensionCommand("restore", { uri }),
-  });
-  const history = new Row("History", {
-    id: `${uri} history`,
-    icon: ["history"],
-    children: () => versionRows(server, { uri: root, name: group === "archived" ? name : path }),
-  });
-  return [next, ...files.map((file) => fileRow(uri, file)), history];
-}
-
-function fileRow(checkpoint: string, { uri, path, line, lines, state, detail }: CitedFile): Row {
-  return new Row(path, {
-    description: [lines, state].filter(Boolean).join(" · "),
-    tooltip: `${path}\n${detail}`,
-    icon: FILE_ICONS[state],
-    traits: ["file", (state === "changed" || state === "moved") && "changed"],
-    target: { uri: checkpoint, accept: [{ path }] },
-    command: state === "missing" || state === "renamed" ? undefined : openCommand(uri, line),
-  });
 }

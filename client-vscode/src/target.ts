@@ -1,3 +1,5 @@
+import type { Overlap } from "./types";
+
 /** What an extension command acts on: the subject of a side-bar row, or the argument of a code action or lens. */
 export interface Target {
   uri: string;
@@ -7,6 +9,7 @@ export interface Target {
   fresh?: boolean;
   accept?: { path: string }[];
   agent?: string;
+  overlap?: Overlap;
   /** The ids of lines to settle. */
   done?: string[];
   open?: string[];

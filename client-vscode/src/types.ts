@@ -90,10 +90,17 @@ export interface Arguments {
   };
   status: {
     uri?: string;
+    /** Leaves out no note, conversation or branch. */
+    all?: boolean;
   };
   replay: {
     uri?: string;
     name?: string;
+  };
+  agents: {
+    uri?: string;
+    name?: string;
+    conversation?: string;
   };
   diff: {
     uri?: string;
@@ -136,11 +143,13 @@ export interface Arguments {
   };
   unarchive: {
     uri?: string;
+    conversation?: string;
     name?: string;
     unsaved?: Array<string>;
   };
   delete: {
     uri?: string;
+    from?: string;
     name?: string;
     unsaved?: Array<string>;
   };
@@ -156,6 +165,10 @@ export interface Arguments {
   };
   history: {
     uri?: string;
+    /** Lists only the turns that a rewind can undo. */
+    turns?: boolean;
+    /** Lists only so many of the newest versions. */
+    limit?: number;
     name?: string;
     /** Lists only what can be undone. */
     undo?: boolean;
@@ -176,6 +189,11 @@ export interface Arguments {
     from?: string;
     unsaved?: Array<string>;
   };
+  bringBack: {
+    uri?: string;
+    from: string;
+    unsaved?: Array<string>;
+  };
   restoreFiles: {
     uri?: string;
     name?: string;
@@ -188,6 +206,8 @@ export interface Arguments {
   };
   rewind: {
     uri?: string;
+    /** With `ask`: the paths to which the user has agreed already. */
+    paths?: Array<string>;
     from?: string;
     unsaved?: Array<string>;
     yes?: boolean;
@@ -300,9 +320,20 @@ export interface Results {
   overview: {
     folders: Array<Folder>;
   };
-  status: LinesOfWork;
+  status: LinesOfWork & {
+    rows: StatusRows;
+  };
   replay: {
     prompt: string;
+  };
+  agents: {
+    task: string;
+    /** Where the `checkpoint` command is to be run. */
+    root: string;
+    /** Where the work is. */
+    work_tree: string;
+    briefing: string;
+    agents: Array<StartableAgent>;
   };
   diff: Changes;
   review: Review;
@@ -311,12 +342,7 @@ export interface Results {
   showCommit: {
     id: string;
     subject: string;
-    files: Array<{
-      uri: string;
-      path: string;
-      old: string | null;
-      new: string | null;
-    }>;
+    files: Array<FileTexts>;
   };
   done: Report;
   unarchive: Report;
@@ -343,6 +369,7 @@ export interface Results {
   };
   undo: Report | RestorePlan | null;
   undelete: Report;
+  bringBack: Report;
   restoreFiles: RestorePlan | null;
   rewind: RestorePlan | null;
 }
@@ -519,6 +546,7 @@ export type Folder = {
   }>;
   /** The URI of this branch's draft, if it has been edited. */
   draft: string | null;
+  recoverable: Array<LostNote>;
   history_changed: number;
   citations: Array<Citation>;
 };
@@ -543,7 +571,25 @@ export type Checkpoint = ListedFields & {
   group: "branch" | "other" | "found" | "archived";
   standing: "checking" | "verified" | "unverified" | "stale" | "incomplete" | "done";
   standing_reason: string;
+  /** The standing, or `merged`. */
+  state: string;
+  /** The task, or what stands in for it. */
+  title: string;
+  short_age: string;
+  time: number;
   can_refresh: boolean;
+};
+
+export type LostNote = {
+  name: string;
+  path: string;
+  version: string;
+  title: string;
+  short_age: string;
+  time: number;
+  detail: string;
+  /** Whether a status bar should show it. */
+  needs_attention: boolean;
 };
 
 /** Lines of code that the latest checkpoint cites. */
@@ -610,6 +656,60 @@ export type NoteSummary = {
   status: "valid" | "unchecked" | "stale" | "incomplete";
 };
 
+export type StatusRows = {
+  /** The current one first, without its notes. */
+  trees: Array<TreeRows>;
+  branches: Array<WorkRow>;
+  overlaps: Array<Overlap>;
+  /** The paths of notes that belong to another work tree or branch. */
+  inherited: Array<string>;
+  /** Whether `all` would give more. */
+  has_more: boolean;
+};
+
+export type TreeRows = {
+  uri: string;
+  title: string;
+  about: string;
+  problem: string | null;
+  rows: Array<WorkRow>;
+};
+
+export type WorkRow = {
+  kind: "conversation" | "note" | "found" | "branch";
+  task: string;
+  state: string;
+  age: string;
+  source: string;
+  detail: string;
+  time: number;
+  /** Whether a status bar should show it. */
+  needs_attention: boolean;
+  target: {
+    uri: string;
+    name?: string;
+    conversation?: string;
+  };
+};
+
+export type Overlap = {
+  path: string;
+  trees: Array<{
+    title: string;
+    root: string;
+  }>;
+};
+
+export type StartableAgent = {
+  name: string;
+  title: string;
+  is_installed: boolean;
+  install: string;
+  /** Whether it reopens its own conversation, and gets no briefing. */
+  reopens: boolean;
+  arguments: Array<string>;
+};
+
 export type Changes = {
   name: string;
   text: string;
@@ -652,6 +752,14 @@ export type Review = {
   remarks: Array<string>;
 };
 
+/** A text is null if the file is binary or may hold secrets. */
+export type FileTexts = {
+  uri: string;
+  path: string;
+  old: string | null;
+  new: string | null;
+};
+
 export type Version = {
   id: string;
   /** ISO 8601. */
@@ -682,6 +790,8 @@ export type Version = {
   summary: string;
   title: string;
   age: string;
+  /** What the command or the turn changed. */
+  change: string;
   can_undo: boolean;
 };
 
@@ -695,6 +805,8 @@ export type RestorePlan = {
     reason: string;
     detail: string;
   }>;
+  /** In the preview of a rewind. */
+  files?: Array<FileTexts>;
   /** The version with what was overwritten. */
   kept: string | null;
   message?: string;

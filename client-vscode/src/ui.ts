@@ -1,17 +1,39 @@
 /** Helpers that several commands share. */
 import * as vscode from "vscode";
-import type { Checkpoint, Report } from "./types";
+import type { Report } from "./types";
 
 export type Icon = readonly [name: string, colour?: string];
 
-export const STANDING_ICONS: Record<Checkpoint["standing"], Icon> = {
-  checking: ["ellipsis", "descriptionForeground"],
+const [QUIET, WARNING, ERROR] = ["descriptionForeground", "list.warningForeground", "list.errorForeground"];
+/** By the server's word for the state of a note or a conversation. */
+const STATE_ICONS: Record<string, Icon> = {
+  checking: ["ellipsis", QUIET],
   verified: ["pass", "testing.iconPassed"],
-  unverified: ["circle-large-outline", "descriptionForeground"],
-  stale: ["warning", "list.warningForeground"],
-  incomplete: ["error", "list.errorForeground"],
-  done: ["archive", "descriptionForeground"],
+  stale: ["warning", WARNING],
+  incomplete: ["error", ERROR],
+  done: ["archive", QUIET],
+  merged: ["git-merge", QUIET],
+  deleted: ["trash", WARNING],
+  "not checked out": ["git-branch", QUIET],
+  working: ["comment-discussion", "editorInfo.foreground"],
+  active: ["comment-discussion", "editorInfo.foreground"],
+  "cut off": ["debug-disconnect", ERROR],
+  "usage limit": ["watch", WARNING],
+  unfinished: ["comment-discussion", WARNING],
+  ended: ["comment-discussion", QUIET],
 };
+
+export function iconOf(state: string): Icon {
+  return STATE_ICONS[state] ?? ["circle-large-outline", QUIET];
+}
+
+/** Returns the text without code marks, cut to about that many narrow characters. East Asian ones count twice. */
+export function shortened(text: string, width: number): string {
+  const characters = [...new Intl.Segmenter().segment(text.replaceAll("`", ""))].map(({ segment }) => segment);
+  let used = 0;
+  const fitting = characters.filter((each) => (used += each >= "\u2e80" ? 2 : 1) <= width);
+  return fitting.length < characters.length ? `${fitting.slice(0, -1).join("").trimEnd()}…` : fitting.join("");
+}
 
 /** Returns the text on one line, in which notifications find no link and labels no icon. */
 export function plainText(text: string): string {

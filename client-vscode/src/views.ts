@@ -1,5 +1,8 @@
 /** Read-only documents, such as files as they were at a checkpoint, and the editor's own diffs of them. */
 import * as vscode from "vscode";
+import type { FileTexts, Overlap } from "./types";
+
+const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
 
 export interface Pair {
   file: vscode.Uri;
@@ -28,11 +31,30 @@ export class Views implements vscode.TextDocumentContentProvider {
   /** Pairs an earlier text with the file, which may be gone. */
   async pairWithFile(uri: string, old: string, version: string): Promise<Pair> {
     const file = vscode.Uri.parse(uri);
-    const present = await vscode.workspace.fs.stat(file).then(
+    return { file, old: this.put(file.path, old, version), new: await this.orEmpty(file) };
+  }
+
+  /** Pairs two texts of a file that the server has given, each under the name of its version. */
+  pairOf({ uri, old, new: now }: FileTexts, oldVersion: string, newVersion: string): Pair {
+    const file = vscode.Uri.parse(uri);
+    const isShown = old !== null && now !== null;
+    const [before, after] = isShown ? [old, now] : ["", NOT_SHOWN];
+    return { file, old: this.put(file.path, before, oldVersion), new: this.put(file.path, after, newVersion) };
+  }
+
+  /** Compares a file in the first of these work trees with the same file in each of the others. */
+  async compareWorkTrees({ path, trees }: Overlap): Promise<void> {
+    const files = trees.map(({ root }) => vscode.Uri.joinPath(vscode.Uri.parse(root), path));
+    const [first, ...others] = await Promise.all(files.map((file) => this.orEmpty(file)));
+    const pairs = first ? others.map((other) => ({ file: other, old: first, new: other })) : [];
+    await showDiffs(trees.map(({ title }) => title).join(" ↔ "), pairs);
+  }
+
+  private async orEmpty(file: vscode.Uri): Promise<vscode.Uri> {
+    return vscode.workspace.fs.stat(file).then(
       () => file,
       () => this.put(file.path, "", "deleted"),
     );
-    return { file, old: this.put(file.path, old, version), new: present };
   }
 }
 

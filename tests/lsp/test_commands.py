@@ -41,9 +41,11 @@ async def test_every_command_gives_what_its_schema_says(repo):
         for name in ("rewind", "openDraft", "discardDraft", "openDraft", "saveDraft", "refresh", "autosave", "prune"):
             await run(name)
         await run("review")
+        await run("agents")
         await run("settle", name="refund-rounding", open=["pytest"])
         await run("showCommit", commit=repo.git("rev-parse", "HEAD").strip())
         await run("showVersion", **version)
+        await run("bringBack", **version)
         await run("undo", force=True, **version)
         for name in ("delete", "undelete", "done", "unarchive"):
             await run(name, name="refund-rounding")

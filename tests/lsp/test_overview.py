@@ -42,7 +42,7 @@ async def test_groups_and_only_what_was_compared_is_verified(repo):
     assert {row["name"]: (row["group"], row["standing"]) for row in folder["checkpoints"]} == {
         "refund-rounding": ("branch", "verified"),
         "year-old": ("branch", "unverified"),
-        "elsewhere": ("other", "verified"),
+        "elsewhere": ("other", "unverified"),
         "finished-part": ("archived", "done"),
         "STATUS": ("found", "stale"),
     }

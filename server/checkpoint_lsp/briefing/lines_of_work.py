@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from ..rules.condition import is_merged
 from ..rules.model import Checked
 from .conversation_model import ConversationWork
 
@@ -17,7 +18,7 @@ class ShownNote(NamedTuple):
 
     @property
     def is_merged(self) -> bool:
-        return any(verdict.evidence.merge for verdict in self.checked.verdicts.branch)
+        return is_merged(self.checked)
 
 
 class TreeWork(NamedTuple):

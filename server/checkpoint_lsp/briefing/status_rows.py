@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ..conversations.model import State
+from ..note.model import Checkpoint
 from ..rules.condition import Status, status_of
 from ..text.display import join_first, plural
 from ..text.format_time import age
@@ -25,7 +26,7 @@ _LEFT_BEHIND = timedelta(days=14)
 """Work elsewhere that is this much newer is more likely wanted than the work here."""
 _NOTE_TONES: dict[Status, Tone] = {Status.VALID: "good", Status.STALE: "warning", Status.INCOMPLETE: "error"}
 _STATE_TONES: dict[State, Tone] = {State.WORKING: "good", State.CUT_OFF: "error", State.RATE_LIMITED: "warning"}
-_INTERRUPTED = (State.CUT_OFF, State.RATE_LIMITED)
+INTERRUPTED = (State.CUT_OFF, State.RATE_LIMITED)
 
 
 class StatusRow(NamedTuple):
@@ -71,7 +72,7 @@ def next_command(lines: LinesOfWork) -> str:
     stopped = [work for work in every if work.conversation.state is not State.WORKING]
     open_here = [each.time for each in here.notes if not each.is_merged]
     open_here += [each.time for each in stopped if each.work_tree == here.root]
-    interrupted = [work for work in stopped if work.conversation.state in _INTERRUPTED]
+    interrupted = [work for work in stopped if work.conversation.state in INTERRUPTED]
     newest = max(interrupted, key=lambda work: work.time, default=None)
     if newest and all(time <= newest.time for time in open_here):
         return _restore(newest)
@@ -100,6 +101,26 @@ def status_text(lines: LinesOfWork, *, whole: bool = False) -> str:
     return "\n".join([*text, "", *lines.problems, f"Next: {next_command(lines)}"])
 
 
+def title_of_tree(tree: TreeWork) -> str:
+    return tree.branch or f"{tree.label} (no branch)"
+
+
+def about_tree(tree: TreeWork) -> str:
+    """Return where a work tree is, and how much is uncommitted in it."""
+    about = [
+        "here" if tree.is_current else tree.short_path,
+        *(["locked"] if tree.is_locked else []),
+        *([f"{plural(len(tree.uncommitted), 'file')} uncommitted"] if tree.uncommitted else []),
+    ]
+    return truncate(", ".join(about))
+
+
+def task_of_note(checkpoint: Checkpoint) -> str:
+    """Return the words with which a note's row leads."""
+    task = checkpoint.task or (f"Next: {checkpoint.next_action}" if checkpoint.next_action else "No task is stated")
+    return truncate(task, _LONGEST_TASK)
+
+
 def _restore(work: ShownNote | ConversationWork) -> str:
     if isinstance(work, ShownNote):
         return f"checkpoint restore {shlex.quote(work.name)}"
@@ -108,22 +129,17 @@ def _restore(work: ShownNote | ConversationWork) -> str:
 
 def _tree_group(tree: TreeWork, *, whole: bool) -> StatusGroup:
     most = None if whole else _MOST_ROWS
-    notes, conversations = tree.notes[:most], (tree.conversations if whole else _worth_a_row(tree))[:most]
+    notes, conversations = tree.notes[:most], (tree.conversations if whole else worth_a_row(tree))[:most]
     counts = {
         "more note": tree.notes_left_out + len(tree.notes) - len(notes),
         "more conversation": tree.conversations_left_out + len(tree.conversations) - len(conversations),
     }
     more = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
-    about = [
-        "here" if tree.is_current else tree.short_path,
-        *(["locked"] if tree.is_locked else []),
-        *([f"{plural(len(tree.uncommitted), 'file')} uncommitted"] if tree.uncommitted else []),
-    ]
-    rows = [*map(_note_row, notes), *map(_conversation_row, conversations)]
+    rows = [*map(_note_row, notes), *map(conversation_row, conversations)]
     return StatusGroup(
-        title=tree.branch or f"{tree.label} (no branch)",
+        title=title_of_tree(tree),
         rows=rows,
-        about=truncate(", ".join(about)),
+        about=about_tree(tree),
         problem=truncate(f"Not read: {tree.problem}.", 300) if tree.problem else "",
         more=f"{more}: `checkpoint status --all`"
         if more
@@ -133,7 +149,7 @@ def _tree_group(tree: TreeWork, *, whole: bool) -> StatusGroup:
     )
 
 
-def _worth_a_row(tree: TreeWork) -> list[ConversationWork]:
+def worth_a_row(tree: TreeWork) -> list[ConversationWork]:
     """Return the conversations that are running or unfinished, or else the last one."""
     open_ones = [work for work in tree.conversations if work.is_unfinished or work.conversation.state is State.WORKING]
     return open_ones or list(tree.conversations[:1])
@@ -141,7 +157,7 @@ def _worth_a_row(tree: TreeWork) -> list[ConversationWork]:
 
 def _tree_row(tree: TreeWork) -> StatusRow:
     """Sum up a work tree by its open conversation, or else its first note."""
-    rows = [*map(_conversation_row, _worth_a_row(tree)), *map(_note_row, tree.notes[:1])]
+    rows = [*map(conversation_row, worth_a_row(tree)), *map(_note_row, tree.notes[:1])]
     is_open = any(work.is_unfinished or work.conversation.state is State.WORKING for work in tree.conversations)
     label = truncate(tree.label) + (" (locked)" if tree.is_locked else "")
     if tree.problem:
@@ -155,12 +171,11 @@ def _note_row(note: ShownNote) -> StatusRow:
     checkpoint, status = note.checked.checkpoint, status_of(note.checked)
     if checkpoint.found and status is Status.INCOMPLETE and not checkpoint.unreadable:
         status = status_of(replace(note.checked, findings=tuple(note.checked.marked)))
-    task = checkpoint.task or (f"Next: {checkpoint.next_action}" if checkpoint.next_action else "No task is stated")
     state, tone = ("merged", "info") if note.is_merged else (status.value, _NOTE_TONES.get(status))
-    return StatusRow(truncate(task, _LONGEST_TASK), truncate(checkpoint.name), state, tone, note.time)
+    return StatusRow(task_of_note(checkpoint), truncate(checkpoint.name), state, tone, note.time)
 
 
-def _conversation_row(work: ConversationWork) -> StatusRow:
+def conversation_row(work: ConversationWork) -> StatusRow:
     conversation, edited = work.conversation, [each.path for each in work.files]
     task = work.task or (f"Edited {join_first(edited, 2)}" if edited else "No request is known")
     state, tone = conversation.state.value, _STATE_TONES.get(conversation.state)

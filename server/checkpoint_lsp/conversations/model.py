@@ -9,6 +9,7 @@ from .entries import Entry, EntryKind
 
 _SHOWN_ID = 13
 """The first eight digits of some hosts' ids only count minutes."""
+_SILENT_SECONDS = 180
 _NOT_WORK = (EntryKind.SUMMARY, EntryKind.SAVED, EntryKind.BRIEFED)
 """These can also happen between two turns."""
 
@@ -52,6 +53,8 @@ class Conversation(NamedTuple):
     """The arguments by which its host reopens it, if the host still has it and can."""
     reads: tuple[DocumentRead, ...] = ()
     """Oldest first, with absolute paths. They are no entries, since they say nothing of how far the work has come."""
+    is_known_stopped: bool = False
+    """Whether its host marks the conversations that are running, and has not marked this one."""
 
     @property
     def short_id(self) -> str:
@@ -84,6 +87,10 @@ class Conversation(NamedTuple):
         if self.is_running:
             return State.WORKING
         return State.CUT_OFF if self.is_mid_turn else State.ENDED
+
+    def may_be_running(self, now: float) -> bool:
+        """Whether it counts as cut off only because its host does not tell, while it was active a moment ago."""
+        return self.state is State.CUT_OFF and not self.is_known_stopped and now - self.time < _SILENT_SECONDS
 
 
 def is_plain_id(name: str) -> bool:

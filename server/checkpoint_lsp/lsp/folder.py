@@ -100,8 +100,8 @@ class Folder:
 
     async def status(self, read: Callable[[Workspace], Json]) -> Json:
         """Return the lines of work. The client is told when they are no longer so."""
-        self._status = self._status or StatusWatch(lambda: read(self.workspace.refreshed()), self._notify_client)
-        return await self._status.current()
+        self._status = self._status or StatusWatch(self._notify_client)
+        return await self._status.current(lambda: read(self.workspace.refreshed()))
 
     def notify_changed(self) -> None:
         """Tell the client that its list of notes and its code lenses are out of date."""

@@ -14,6 +14,7 @@ from ..store.drafts import record_of
 from ..workspace.discovery import is_note
 from ..workspace.instructions import is_checked_unasked
 from ..workspace.locations import find_root, root_for
+from ..workspace.work_trees import other_roots
 from ..workspace.workspace import Workspace
 from .autosaver import Autosaver
 from .convert import Client, path_of
@@ -69,6 +70,13 @@ class Server(LanguageServer):
             self.folders[root] = Folder(self, self.client, root, client_root, self.track_all, listing)
             self.autosavers[root] = Autosaver(self.folders[root])
         return self.folders[root]
+
+    @property
+    def listed_folders(self) -> list[Folder]:
+        """The folders, but for other work trees of a repository that the client has opened, which `status` shows."""
+        opened = self.opened_roots
+        others = {root for each in opened if each in self.folders for root in other_roots(self.folders[each].workspace)}
+        return [folder for root, folder in self.folders.items() if root in opened or root not in others]
 
     def root_of(self, file: Path) -> Path:
         """Return the root of the workspace that holds a file."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..actions.check.check import check_text
 from ..actions.conversations.overview import recent_work
+from ..actions.resume.lost_notes import LostNote, lost_notes
 from ..actions.save.open_draft import Buffers, edited_draft
 from ..actions.select.catalog import Catalog
 from ..briefing.conversation_model import ConversationWork
@@ -24,6 +25,7 @@ class Sidebar(NamedTuple):
     unchecked: frozenset[str]
     """The paths of the notes that have only been parsed so far."""
     unsaved: list[ConversationWork]
+    lost: list[LostNote]
     has_draft: bool
     history_changed: float
 
@@ -39,7 +41,7 @@ def live_entries(notes: Notes) -> list[ListedCheckpoint]:
 def read_sidebar(
     workspace: Workspace, live: list[ListedCheckpoint], unchecked: frozenset[str], drafts: Buffers
 ) -> Sidebar:
-    """Add to the live notes what is read from disk each time: the archive, the unsaved work and the draft."""
+    """Add what is read from disk each time: the archive, unsaved work, lost notes and the draft."""
     catalog = Catalog(workspace)
     archived = [
         ListedCheckpoint(check_text(workspace, each), catalog.when(each), None, False) for each in catalog.archived
@@ -52,6 +54,7 @@ def read_sidebar(
         entries=[*sorted(archived, key=lambda entry: entry.when), *live],
         unchecked=unchecked,
         unsaved=[work for work in works if work.task or work.unsaved_paths or work.digest.todos][:_MOST_CONVERSATIONS],
+        lost=lost_notes(catalog),
         has_draft=edited_draft(workspace, drafts) is not None,
         history_changed=modified(log.parent, log.name),
     )

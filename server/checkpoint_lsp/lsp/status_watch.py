@@ -18,16 +18,17 @@ _PAUSE_PER_SECOND_OF_WORK = 20
 class StatusWatch:
     """Compares the status with the one that the client has, until they differ. The client then asks again."""
 
-    def __init__(self, read: Callable[[], Json], on_change: Callable[[], None]) -> None:
-        self._read, self._on_change = read, on_change
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._read: Callable[[], Json] = dict
         self._given: Json | None = None
         self._pause = _FIRST_PAUSE
         self._timer: asyncio.TimerHandle | None = None
         self._worker = Worker("Reading the status", self._compare)
 
-    async def current(self) -> Json:
+    async def current(self, read: Callable[[], Json]) -> Json:
         """Return the status, and from now on watch for a change to it."""
-        self._given, self._pause = None, _FIRST_PAUSE
+        self._read, self._given, self._pause = read, None, _FIRST_PAUSE
         status, seconds = await self._timed_read()
         self._given = status
         self._schedule(seconds)

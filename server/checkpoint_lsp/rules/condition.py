@@ -88,7 +88,7 @@ def freshness_of(checked: Checked) -> tuple[Freshness, str]:
 def standing_of(checked: Checked) -> tuple[Standing, str]:
     """Return the standing, and a sentence that says why.
 
-    A note is verified only if its files were compared and nothing speaks against any of its lines.
+    A note is verified only on its own branch, if its files were compared and nothing speaks against any of its lines.
     """
     freshness, why = freshness_of(checked)
     if checked.checkpoint.is_done:
@@ -104,9 +104,17 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
         return Standing.UNVERIFIED, doubts[0].message
     if checked.why_unchecked:
         return Standing.UNVERIFIED, f"Not fully checked: {checked.why_unchecked}."
+    for claim, outcome, evidence in checked.verdicts.branch:
+        if evidence.current and outcome is not Outcome.HOLDS:
+            return Standing.UNVERIFIED, f"It was written on the branch {claim.asserts}, and this is {evidence.current}."
     if freshness is Freshness.VERIFIED:
         return Standing.VERIFIED, "Every cited file is as it was."
     return Standing.UNVERIFIED, f"Not verified: {why}."
+
+
+def is_merged(checked: Checked) -> bool:
+    """Whether the branch on which a note was written has been merged."""
+    return any(verdict.evidence.merge for verdict in checked.verdicts.branch)
 
 
 def is_thin(checked: Checked) -> bool:

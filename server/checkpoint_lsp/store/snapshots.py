@@ -38,7 +38,7 @@ WHY_SKIPPED = {
     Skipped.CREATED: "created since",
     Skipped.WRITTEN_AGAIN: "deleted at that time, and written anew since",
     Skipped.OLDER: "older than the snapshot, so it was ignored or somewhere else then",
-    Skipped.COMMITTED: "committed differently on this branch; `checkpoint rewind ID` writes these too",
+    Skipped.COMMITTED: "committed differently on this branch; a rewind to that version writes these too",
     Skipped.SECRET: "may hold secrets, which are never copied",
     Skipped.TOO_LARGE: "too large to keep",
     Skipped.TOO_MANY: "beyond the limit of one snapshot",

@@ -49,7 +49,7 @@ def _from_transcript(sources: Sources, key: str, found: HostTranscript, deadline
     return Conversation(
         reader.host.name, reader.title, transcript.id, key, entries, recorder.first_folder, recorder.folder,
         recorder.branch, is_running, tuple(flag.format(transcript.id) for flag in flags),
-        tuple(each for each in reads if each.time > sources.forgotten),
+        tuple(each for each in reads if each.time > sources.forgotten), reader.tells_if_running and not is_running,
     )  # fmt: skip
 
 

@@ -86,7 +86,7 @@ class RecentConversations:
     def named(self, prefix: str) -> Placed:
         """Return the conversation whose id starts so, in any of the repository's work trees. Raises CheckpointError."""
         if not prefix.strip():
-            raise UsageError("The conversation's id is empty. `checkpoint restore` names the latest.")
+            raise UsageError("The conversation's id is empty.", "`checkpoint restore` names the latest.")
         found = list(filter(None, map(self._placed, self._starting_with(prefix.strip())[:_MOST_READ])))
         if len(found) > 1:
             names = join_first([f"{each.conversation.shown_id} ({each.conversation.title})" for each in found])

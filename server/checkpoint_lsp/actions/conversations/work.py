@@ -43,7 +43,8 @@ class WorkInTree:
         notes = {each.text for each in of_kind(entries, EntryKind.SAVED)} | {self._note.path if self._note else ""}
         edits, whole = self._edits.of(placed, notes), digest(entries, is_mid_turn=conversation.is_mid_turn)
         saved = max([0, *(each.time for each in saves if self._is_save(each, conversation))])
-        covered = max(record.closed or 0, saved, self._cited_at(edits))
+        cited = self._cited_at(edits)
+        covered = max(record.closed or 0, saved, cited if cited > (record.left_out or 0) else 0)
         commits = self._commits_of(conversation)
         failures = self._failures(entries, edits)
         runs = [each for each in of_kind(entries, EntryKind.RUN)[-20:] if is_test(each.text)]

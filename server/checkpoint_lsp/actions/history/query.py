@@ -112,7 +112,7 @@ def version_of(
     history = history or read_history(workspace)
     version = next((version for version in history.versions if version.id == wanted.strip().lower()), None)
     if version is None:
-        raise CheckpointError(f'There is no version "{truncate(wanted)}". `checkpoint history` lists them.')
+        raise CheckpointError(f'There is no version "{truncate(wanted)}".', "`checkpoint history` lists them.")
     if name and version.path and version.path not in {each.path for each in versions_of(workspace, history, name)}:
         raise CheckpointError(f'Version {version.id} is of {version.path}, not of "{truncate(name)}".')
     return version
@@ -123,8 +123,8 @@ def stored_text(workspace: Workspace, version: Version) -> tuple[str, bytes]:
     if version.path is None:
         command, flag = ("rewind", "") if version.event in BY_HOOKS else ("restore --from", " --files")
         raise CheckpointError(
-            f"Version {version.id} holds work files and no checkpoint. "
-            f"`checkpoint {command} {version.id}{flag}` brings them back."
+            f"Version {version.id} holds work files and no checkpoint.",
+            f"`checkpoint {command} {version.id}{flag}` brings them back.",
         )
     content = workspace.store.blob(version.text)
     if content is None:

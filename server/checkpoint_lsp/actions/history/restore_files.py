@@ -68,6 +68,11 @@ def describe_plan(workspace: Workspace, planned: RestorePlan) -> list[str]:
     return [*lines, *source.remarks]
 
 
+def has_warning(workspace: Workspace, planned: RestorePlan) -> bool:
+    """Whether there is more to say of a plan than what it brings back."""
+    return len(describe_plan(workspace, planned)) > 1
+
+
 def describe_outcome(applied: RestorePlan) -> str:
     """Return a sentence on what an applied plan has written and removed."""
     removed = sum(state is None for state in applied.files.values())
@@ -93,8 +98,8 @@ def apply_plan(workspace: Workspace, planned: RestorePlan) -> Version | None:
         try:
             swap(workspace.root, swaps)
         except HalfDone as error:
-            message = f"Only some files are restored. {describe(error)}. `checkpoint restore --undo` reverses this."
-            raise CheckpointError(message) from error
+            message = f"Only some files are restored. {describe(error)}. This can be undone."
+            raise CheckpointError(message, "`checkpoint restore --undo` does that.") from error
         except OSError as error:
             _record_stage(workspace, version, Stage.CANCELLED)
             raise CheckpointError(f"Nothing is restored. {describe(error)}") from error

@@ -1,8 +1,10 @@
 """Choosing the version that `rewind` goes back to, and saying what that undoes."""
 
 from collections.abc import Collection, Iterator
+from itertools import dropwhile
 
 from ...errors import CheckpointError
+from ...notices import Message
 from ...store.versions import Stage, Version, VersionEvent
 from ...text.display import join_first, plural
 from ...workspace.workspace import Workspace
@@ -16,7 +18,7 @@ def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collectio
     """Plan the way back to that version, or else to the newest turn whose files differ from the present."""
     history = read_history(workspace)
     versions = with_turn_details(workspace, sorted(history.versions, key=lambda each: each.time))
-    turns = list(turns_to_undo([each for each in versions if not each.work_tree]))
+    turns = list(_turns_to_undo([each for each in versions if not each.work_tree]))
     if version_id is not None:
         version = version_of(workspace, version_id, history=history._replace(versions=versions))
         return _with_remarks(workspace, plan_revert(workspace, version, VersionEvent.REWIND, unsaved), turns)
@@ -26,10 +28,17 @@ def plan_rewind(workspace: Workspace, version_id: str | None, unsaved: Collectio
         planned = plan_revert(workspace, turn, VersionEvent.REWIND, unsaved)
         if planned.differs or turn.id == unfinished:
             return _with_remarks(workspace, planned, turns)
-    raise CheckpointError(_why_nothing(workspace, turns, versions))
+    raise CheckpointError(*_why_nothing(workspace, turns, versions))
 
 
-def turns_to_undo(versions: list[Version]) -> Iterator[Version]:
+def rewindable_turns(workspace: Workspace, versions: list[Version]) -> list[Version]:
+    """Return the turns to choose from, newest first: those that changed a file, and that no rewind has undone."""
+    own = sorted((each for each in versions if not each.work_tree), key=lambda each: each.time)
+    turns = [each for each in _turns_to_undo(own) if each.snapshot and each.changed != []]
+    return list(dropwhile(lambda turn: not plan_revert(workspace, turn, VersionEvent.REWIND).differs, turns))
+
+
+def _turns_to_undo(versions: list[Version]) -> Iterator[Version]:
     """Yield the turns that have led to the present files, newest first. The versions must be in order of time.
 
     Turns that a rewind has undone are left out, or a second rewind would bring back what the first has removed.
@@ -66,17 +75,20 @@ def _with_remarks(workspace: Workspace, planned: RestorePlan, turns: list[Versio
     return planned._replace(source=source._replace(remarks=(*source.remarks, *remarks)))
 
 
-def _why_nothing(workspace: Workspace, turns: list[Version], versions: list[Version]) -> str:
-    if failed := [turn for turn in turns if turn.problem]:
-        return f"There is no snapshot to go back to. The hook took none at turn {failed[0].id}: {failed[0].problem}."
+def _why_nothing(workspace: Workspace, turns: list[Version], versions: list[Version]) -> Message:
+    if failed := next((turn for turn in turns if turn.problem), None):
+        return Message(f"There is no snapshot to go back to. The hook took none at turn {failed.id}: {failed.problem}.")
     if inherited := [each for each in versions if each.event is VersionEvent.TURN and each.work_tree and each.snapshot]:
-        last = inherited[-1]
-        return (
-            "No turn in this work tree has changed a file. `checkpoint history` lists turns of "
-            f"{last.work_tree}, a work tree that is gone, and `checkpoint rewind ID` takes one of those."
+        return Message(
+            "No turn in this work tree has changed a file. "
+            f"The history has turns of {inherited[-1].work_tree}, a work tree that is gone.",
+            "`checkpoint history` lists them, and `checkpoint rewind ID` takes one.",
         )
     if turns:
-        return "There is nothing to rewind: the files are as they were at each turn that has not been undone."
+        return Message("There is nothing to rewind: the files are as they were at each turn that has not been undone.")
     if why := why_no_snapshots(workspace):
-        return f"There is no turn to rewind. Hooks take no snapshots here, because {why}."
-    return "There is no turn to rewind. Once `checkpoint init` has set up an agent, each request takes a snapshot."
+        return Message(f"There is no turn to rewind. Hooks take no snapshots here, because {why}.")
+    return Message(
+        "There is no turn to rewind. Once an agent is set up, each request takes a snapshot.",
+        "`checkpoint init` sets one up.",
+    )

@@ -9,7 +9,7 @@ from ...workspace.secret_files import is_secret_like
 from ...workspace.workspace import Workspace
 from ..check.changed_files import as_text
 
-_MOST_FILES = 100
+MOST_FILES = 100
 
 
 class FileVersions(NamedTuple):
@@ -27,7 +27,7 @@ def commit_and_files(workspace: Workspace, name: str) -> tuple[Commit, list[File
         raise CheckpointError(f"This repository has no commit {name}.")
     parent = commit.parents[0] if commit.parents else None
     changes = (changes_between(workspace.git, parent, commit.id) or []) if commit.is_merge else commit.changes
-    paths = [change.path for change in changes[:_MOST_FILES]]
+    paths = [change.path for change in changes[:MOST_FILES]]
     git.prefetch_blobs((each, path) for each in filter(None, (parent, commit.id)) for path in paths)
 
     def text(at: str | None, path: str) -> str | None:

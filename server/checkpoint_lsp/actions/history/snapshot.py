@@ -38,11 +38,7 @@ def take_snapshot(
         snapshot = read_work(workspace, changed, workspace.store.put_blob, cited)._replace(copies=copies)
         name = put_snapshot(workspace.store, snapshot) if snapshot.files or snapshot.commit or copies else None
     except OSError as error:
-        notify(
-            store_error_notice(
-                "No snapshot of the work files was taken, so `restore --files` cannot bring them back", error
-            )
-        )
+        notify(store_error_notice("No snapshot of the work files was taken, so they cannot be brought back", error))
         return None
     for line in skipped_notices(snapshot.skipped):
         notify(line)

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 from ...errors import CheckpointError
+from ...fs.read import read_if_possible
 from ...note.model import Checkpoint
 from ...note.names import name_of
 from ...store.garbage import expiry_time
-from ...store.versions import Version, VersionEvent
+from ...store.versions import Stage, Version, VersionEvent
+from ...text.digest import digest
 from ...workspace.locations import is_archived
 from ...workspace.workspace import Workspace
 from ..save.headers import editable_header, with_header
@@ -33,6 +36,22 @@ def can_undo(version: Version) -> bool:
     return bool(version.previous) and is_recent and version.event is not VersionEvent.AUTOSAVE
 
 
+def undoable(workspace: Workspace, versions: list[Version]) -> list[Version]:
+    """Return the versions that can be undone, without those whose action has been reversed already."""
+    reversals = [each for each in versions if each.event in (VersionEvent.UNDELETE, VersionEvent.UNDO)]
+    present = cache(lambda path: digest(read_if_possible(workspace.root, path) or b""))
+
+    def is_reversed(version: Version) -> bool:
+        later = [each for each in reversals if each.time > version.time and each.path == version.path]
+        if version.path is None:
+            return any(each.target == version.snapshot and each.stage is Stage.FINISHED for each in later)
+        if version.event in _REMOVALS:
+            return bool(later) or present(version.path) == version.text
+        return version.previous in (present(version.path), *(each.text for each in later))
+
+    return [each for each in versions if can_undo(each) and not is_reversed(each)]
+
+
 def last_version(workspace: Workspace, path: str) -> str | None:
     """Return the id that undoes the command which has just written or removed this file."""
     last = next((version for version in reversed(read_history(workspace).versions) if version.path == path), None)
@@ -47,7 +66,7 @@ def undo(workspace: Workspace, version_id: str, unsaved: Collection[str] = (), *
         if not revert(workspace, before, unsaved, expected=None if force else version.text):
             return f"{version.path} already has that text."
         if version.event is VersionEvent.DONE and version.path:
-            _remove_from_archive(workspace, workspace.load(version.path), unsaved)
+            remove_from_archive(workspace, workspace.load(version.path), unsaved)
     return f"Brought back {version.path}." if version.event in _REMOVALS else f"{version.path} is as it was before."
 
 
@@ -80,7 +99,7 @@ def _version_before(workspace: Workspace, version: Version) -> Version:
     return version._replace(text=version.previous)
 
 
-def _remove_from_archive(workspace: Workspace, live: Checkpoint, unsaved: Collection[str]) -> None:
+def remove_from_archive(workspace: Workspace, live: Checkpoint, unsaved: Collection[str]) -> None:
     """Remove the archived copy of a checkpoint that is live again, unless the copy has been edited."""
     for archived in reversed(Catalog(workspace).archived):
         if archived.name == live.name and archived.body == live.body and archived.path not in unsaved:

@@ -63,7 +63,7 @@ def find_here(catalog: Catalog, wanted: str) -> Checkpoint:
     """Find a note for a command that works only on this work tree. Raises CheckpointError, which says where it is."""
     _, checkpoint, place = _with_file(find_anywhere(catalog, wanted), wanted)
     if place:
-        raise CheckpointError(f"{checkpoint.name} is in the work tree {place.work_tree}. Run this command there.")
+        raise CheckpointError(f"{checkpoint.name} is in the work tree {place.work_tree}.", "Run this command there.")
     return checkpoint
 
 
@@ -71,8 +71,8 @@ def _with_file(found: TreeNote | BranchNote, wanted: str) -> tuple[Workspace, Ch
     if isinstance(found, BranchNote):
         branch = found.branch
         raise CheckpointError(
-            f"{found.checkpoint.name} is on the branch {branch.name}, which is not checked out. "
-            f"`git switch {shlex.quote(branch.local_name)}` gets there."
+            f"{found.checkpoint.name} is on the branch {branch.name}, which is not checked out.",
+            f"`git switch {shlex.quote(branch.local_name)}` gets there.",
         )
     if found.checkpoint is None:
         raise NoSuchCheckpoint(

@@ -11,12 +11,14 @@ from ...briefing.restored import Restored
 from ...clock import now
 from ...errors import CheckpointError
 from ...fs.read import read_if_possible
+from ...note.model import Checkpoint
 from ...store.versions import AUTOMATIC, Version, VersionEvent
 from ...text.digest import digest
 from ...text.format_time import age
 from ...workspace.locations import WORKING_NOTES, is_archived
 from ...workspace.workspace import Workspace
 from ..history.query import read_history, stored_text
+from ..history.transaction import transaction
 from ..select.catalog import Catalog
 from .restore import restore
 
@@ -33,6 +35,7 @@ class LostNote(NamedTuple):
     time: datetime
     work_tree: str | None
     """The removed work tree that had it, if it was not this one."""
+    task: str
 
 
 def lost_notes(catalog: Catalog) -> list[LostNote]:
@@ -48,10 +51,18 @@ def lost_notes(catalog: Catalog) -> list[LostNote]:
     lost = [each for each in missing if each.name not in names and each.text not in texts]
     elsewhere = _on_other_branches(workspace, [each.path or "" for each in lost if not each.work_tree])
     return [
-        LostNote(each.name or "", each.path or "", each.id, datetime.fromtimestamp(each.time, UTC), each.work_tree)
+        LostNote(each.name or "", note.path, each.id, datetime.fromtimestamp(each.time, UTC), each.work_tree, note.task)
         for each in sorted(lost, key=lambda each: -each.time)
-        if each.path not in elsewhere and _is_authored(workspace, each)
+        if each.path not in elsewhere and (note := _authored(workspace, each))
     ]
+
+
+def dismiss_lost(workspace: Workspace, version: Version) -> None:
+    """Record that a lost checkpoint was deleted on purpose. It is no longer offered, and stays in the history."""
+    with transaction(workspace):
+        log, deleted = workspace.store.log, version._replace(event=VersionEvent.DELETE, previous=None, work_tree=None)
+        workspace.store.put_blob(stored_text(workspace, version)[1], durable=True)
+        log.append(deleted._replace(id=log.new_id(), time=now().timestamp()))
 
 
 def about_lost(lost: list[LostNote]) -> list[str]:
@@ -91,11 +102,12 @@ def _is_missing(workspace: Workspace, path: str, version: Version) -> bool:
     return not os.path.lexists(workspace.root / path)
 
 
-def _is_authored(workspace: Workspace, version: Version) -> bool:
-    """Whether its text can be read and is no autosave. This loads the parser, so it is asked last."""
+def _authored(workspace: Workspace, version: Version) -> Checkpoint | None:
+    """Return its text, unless that is unreadable or an autosave. This loads the parser, so it is asked last."""
     with suppress(CheckpointError):
-        return not workspace.parse_bytes(*stored_text(workspace, version)).is_autosave
-    return False
+        note = workspace.parse_bytes(*stored_text(workspace, version))
+        return None if note.is_autosave else note
+    return None
 
 
 def _on_other_branches(workspace: Workspace, paths: list[str]) -> set[str]:

@@ -21,7 +21,7 @@ def close_notes(catalog: Catalog, names: Sequence[str], *, merged: bool) -> Iter
     for place, note in by_file.values():
         require_closable(place, note)
     for place, note in by_file.values():
-        yield done(place, note)
+        yield str(done(place, note))
     for note in of_merged:
         if (workspace.root, note.path) not in by_file:
             command = f"checkpoint done {shlex.quote(note.path)}"

@@ -9,6 +9,7 @@ from ...fs.read import read_if_possible
 from ...fs.write import mode_of
 from ...note.model import Checkpoint
 from ...note.names import kebab
+from ...notices import Message
 from ...store.garbage import KEPT_DAYS
 from ...store.versions import Version, VersionEvent, VersionHistory
 from ...text.digest import digest
@@ -20,6 +21,7 @@ from ...workspace.writing import unused_path, write_file
 from ..history.query import read_log, version_of, versions_of
 from ..history.revert import revert
 from ..history.transaction import transaction
+from ..history.undo import remove_from_archive
 from ..history.write import remove_text
 from ..select.catalog import Catalog
 from ..select.used_notes import is_listed_note
@@ -27,13 +29,13 @@ from .headers import editable_header, with_header
 from .noted_lines import autosaves_with_unsaved_lines
 
 
-def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
+def done(workspace: Workspace, checkpoint: Checkpoint) -> Message:
     """Mark a checkpoint done and move it to the archive. Return a message with its new path and its parent."""
     with transaction(workspace):
         checkpoint = workspace.load(checkpoint.path)  # another command may have added to it meanwhile
         require_closable(workspace, checkpoint)
         if is_archived(checkpoint.path):
-            return f"{checkpoint.name} is already done."
+            return Message(f"{checkpoint.name} is already done.")
         parent = next((parent for parent in chain_of(workspace, checkpoint).parents if not parent.is_done), None)
         target = unused_path(workspace.root, f"{ARCHIVE}/{kebab(checkpoint.name, 30) or 'checkpoint'}")
         marked = replace(editable_header(checkpoint), name=checkpoint.name, done=now().isoformat(timespec="seconds"))
@@ -44,8 +46,10 @@ def done(workspace: Workspace, checkpoint: Checkpoint) -> str:
         except (CheckpointError, OSError):
             (workspace.root / target).unlink()
             raise
-    back = f" Back to {parent.name}: `checkpoint restore {parent.name}`." if parent else ""
-    return f"{checkpoint.name} is done, and archived as {target}.{back}"
+    text = f"{checkpoint.name} is done, and archived as {target}."
+    if parent is None:
+        return Message(text)
+    return Message(f"{text} It was a part of {parent.name}.", f"`checkpoint restore {parent.name}` goes back to that.")
 
 
 def require_closable(workspace: Workspace, checkpoint: Checkpoint) -> None:
@@ -54,11 +58,12 @@ def require_closable(workspace: Workspace, checkpoint: Checkpoint) -> None:
     _require_removable(workspace, checkpoint)
 
 
-def delete(workspace: Workspace, checkpoint: Checkpoint) -> str:
+def delete(workspace: Workspace, checkpoint: Checkpoint) -> Message:
     _require_removable(workspace, checkpoint)
     with transaction(workspace):
         remove_text(workspace, checkpoint.path, VersionEvent.DELETE)
-    return f"Deleted {checkpoint.path}. `checkpoint undelete {checkpoint.name}` brings it back, for {KEPT_DAYS} days."
+    hint = f"`checkpoint undelete {checkpoint.name}` brings it back, for {KEPT_DAYS} days."
+    return Message(f"Deleted {checkpoint.path}.", hint)
 
 
 def undelete(
@@ -73,6 +78,8 @@ def undelete(
             version = version_of(workspace, version_id, name, history)
         if not revert(workspace, version, unsaved):
             return f"{version.path} already has that text."
+        if version.path and not is_archived(version.path):
+            remove_from_archive(workspace, workspace.load(version.path), unsaved)
     return f"Brought back {version.path}."
 
 

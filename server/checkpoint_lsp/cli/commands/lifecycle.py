@@ -19,11 +19,11 @@ def done(workspace: Workspace, names: list[str], merged: bool, conversation: str
     for message in close_notes(catalog, names, merged=merged):
         say(message)
     if work:
-        say(dismiss(workspace, work))
+        say(str(dismiss(workspace, work)))
 
 
 def delete(workspace: Workspace, name: str) -> None:
-    say(lifecycle.delete(*find_in_a_work_tree(Catalog(workspace), name)))
+    say(str(lifecycle.delete(*find_in_a_work_tree(Catalog(workspace), name))))
 
 
 def undelete(workspace: Workspace, name: str, version: str | None) -> None:

@@ -37,6 +37,7 @@ _STARTUP_SECONDS = 300
 class ClaudeReader(Reader):
     host = Claude()
     title, launcher = host.title, host.launcher
+    tells_if_running = True
 
     def locations(self) -> list[Path]:
         return [Path(self.host.user_file(".claude/projects"))]

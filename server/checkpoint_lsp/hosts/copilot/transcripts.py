@@ -23,6 +23,7 @@ _TRUSTED = re.compile(rb'"Folder ((?:[^"\\\n]|\\.)+?) has been added to trusted 
 class CopilotReader(Reader):
     host = Copilot()
     title, launcher = "Copilot CLI", host.launcher
+    tells_if_running = True
 
     def locations(self) -> list[Path]:
         return [Path(self.host.user_file(".copilot/session-state"))]

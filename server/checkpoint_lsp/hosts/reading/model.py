@@ -69,6 +69,8 @@ class Reader:
     title: str
     launcher: Launcher | None = None
     """What reopens these conversations by their ids, if anything does."""
+    tells_if_running = False
+    """Whether `is_running` knows of every conversation that is running."""
 
     def locations(self) -> list[Path]:
         """Return where the store is on this machine, or would be."""

@@ -12,7 +12,7 @@ from typing import Any, get_type_hints
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...errors import CheckpointError, UsageError, describe
+from ...errors import CheckpointError, UsageError, describe_for_editor
 from ...notices import collecting_notices
 from ...text import resources
 from ...text.redaction import redact, redact_data
@@ -38,6 +38,7 @@ COMMANDS = {
     "overview": "listing:overview",
     "status": "listing:status",
     "replay": "briefing:replay",
+    "agents": "agents:agents",
     "diff": "changes:diff",
     "review": "review:review",
     "settle": "review:settle",
@@ -53,8 +54,9 @@ COMMANDS = {
     "showVersion": "history:show_version",
     "undo": "history:undo",
     "undelete": "history:undelete",
-    "restoreFiles": "history:restore_files",
-    "rewind": "history:rewind",
+    "bringBack": "work_files:bring_back",
+    "restoreFiles": "work_files:restore_files",
+    "rewind": "work_files:rewind",
 }
 """Each with its `module:function`, which is imported on first use, so that the first diagnostics come sooner."""
 
@@ -99,11 +101,11 @@ def _handler(name: str) -> Callable[..., Awaitable[Any]]:
     async def handle(ls: Server, *given: Any) -> Any:
         try:
             arguments = _parse_arguments(name, given[0] if given else None)
-            with collecting_notices() as notices:
+            with collecting_notices(with_hints=False) as notices:
                 result = await implementation(name)(CommandContext(ls, arguments.uri), arguments)
             _warn(ls, notices, may_repeat=name not in _AUTOMATIC)
             return await asyncio.to_thread(redact_data, result)  # a large overview would hold up typing
         except (CheckpointError, OSError) as error:
-            raise JsonRpcException(redact(describe(error)), _REQUEST_FAILED) from None
+            raise JsonRpcException(redact(describe_for_editor(error)), _REQUEST_FAILED) from None
 
     return handle

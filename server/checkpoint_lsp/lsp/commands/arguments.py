@@ -101,11 +101,18 @@ class OverviewArguments(NamedTuple):
 
 class StatusArguments(NamedTuple):
     uri: str | None = None
+    all: bool = False
 
 
 class ReplayArguments(NamedTuple):
     uri: str | None = None
     name: str | None = None
+
+
+class AgentsArguments(NamedTuple):
+    uri: str | None = None
+    name: str | None = None
+    conversation: str | None = None
 
 
 class DiffArguments(NamedTuple):
@@ -150,12 +157,14 @@ class DoneArguments(NamedTuple):
 
 class UnarchiveArguments(NamedTuple):
     uri: str | None = None
+    conversation: str | None = None
     name: str | None = None
     unsaved: Sequence[str] | None = None
 
 
 class DeleteArguments(NamedTuple):
     uri: str | None = None
+    from_: str | None = None
     name: str | None = None
     unsaved: Sequence[str] | None = None
 
@@ -175,6 +184,8 @@ class IgnoreArguments(NamedTuple):
 
 class HistoryArguments(NamedTuple):
     uri: str | None = None
+    turns: bool = False
+    limit: int | None = None
     name: str | None = None
     undo: bool = False
 
@@ -198,6 +209,12 @@ class UndeleteArguments(NamedTuple):
     unsaved: Sequence[str] | None = None
 
 
+class BringBackArguments(NamedTuple):
+    from_: str
+    uri: str | None = None
+    unsaved: Sequence[str] | None = None
+
+
 class RestoreFilesArguments(NamedTuple):
     uri: str | None = None
     name: str | None = None
@@ -210,6 +227,7 @@ class RestoreFilesArguments(NamedTuple):
 
 class RewindArguments(NamedTuple):
     uri: str | None = None
+    paths: Sequence[str] | None = None
     from_: str | None = None
     unsaved: Sequence[str] | None = None
     yes: bool = False

@@ -48,9 +48,13 @@ class CommandContext:
         return record_of(file, self.server.folders) if file else None
 
     @property
+    def has_uri(self) -> bool:
+        return self._uri is not None
+
+    @property
     def folders(self) -> list[Folder]:
         """The folder that `uri` names, or all of them if there is no `uri`."""
-        return [self.folder] if self._uri is not None else list(self.server.folders.values())
+        return [self.folder] if self.has_uri else self.server.listed_folders
 
     @cached_property
     def folder(self) -> Folder:
@@ -58,9 +62,9 @@ class CommandContext:
             return self.server.folder_at(Path(self.draft.root))
         if file := path_of(self._uri or ""):
             return self.server.folder_at(self.server.root_of(file))
-        if len(self.server.folders) != 1:
+        if len(listed := self.server.listed_folders) != 1:
             raise UsageError("The command needs `uri`, to say which workspace is meant.")
-        return next(iter(self.server.folders.values()))
+        return listed[0]
 
     @cached_property
     def workspace(self) -> Workspace:

@@ -6,20 +6,24 @@ from ... import output, status_output
 from ...actions.check.changed_files import has_pending_files
 from ...actions.lines_of_work.gather import lines_of_work
 from ...actions.resume.listing import overview as entries_of
+from ...actions.resume.lost_notes import LostNote
 from ...actions.select.catalog import Catalog
 from ...actions.select.latest import is_recent
 from ...briefing.citations import citations
 from ...briefing.conversation_model import ConversationWork
 from ...briefing.model import ListedCheckpoint
+from ...briefing.status_rows import task_of_note
 from ...clock import now
 from ...output import Json
 from ...rules.condition import standing_of
 from ...store.drafts import Drafts
 from ...text.display import plural
-from ...text.format_time import age
+from ...text.format_time import age, short_age
 from ...text.redaction import truncate
+from ...workspace.workspace import Workspace
 from ..folder import Folder
 from ..sidebar import Sidebar, live_entries, read_sidebar
+from ..status_rows import note_state, status_rows
 from .arguments import (
     ListArguments,
     OverviewArguments,
@@ -45,9 +49,13 @@ async def overview(context: CommandContext, arguments: OverviewArguments) -> Jso
 
 async def status(context: CommandContext, arguments: StatusArguments) -> Json:
     """Return the work in every work tree and on other branches. `checkpoint/changed` tells when to ask again."""
-    return await context.folder.status(
-        lambda workspace: status_output.status(lines_of_work(workspace, for_agent=False))
-    )
+    here = context.folder.uri_of("")
+
+    def read(workspace: Workspace) -> Json:
+        lines = lines_of_work(workspace, for_agent=False, whole=arguments.all)
+        return status_output.status(lines) | {"rows": status_rows(lines, here, whole=arguments.all)}
+
+    return await context.folder.status(read)
 
 
 async def _overview_of(folder: Folder, fresh: bool) -> Json:
@@ -78,6 +86,7 @@ def _folder(folder: Folder, sidebar: Sidebar) -> Json:
         "branch": sidebar.branch,
         "checkpoints": [_grouped_row(folder, entry, sidebar) for entry in reversed(sidebar.entries)],
         "unsaved": list(map(_unsaved, sidebar.unsaved)),
+        "recoverable": list(map(_lost, sidebar.lost)),
         "draft": Drafts(folder.workspace.store).file(sidebar.branch).as_uri() if sidebar.has_draft else None,
         "history_changed": sidebar.history_changed,
         "citations": [
@@ -100,6 +109,12 @@ def _grouped_row(folder: Folder, entry: ListedCheckpoint, sidebar: Sidebar) -> J
         ("checking", "It is being checked.") if checkpoint.path in sidebar.unchecked else standing_of(checked)
     )
     row = _row(folder, entry) | {"group": group, "standing": str(standing), "standing_reason": why}
+    row |= {
+        "title": task_of_note(checkpoint),
+        "short_age": short_age(entry.when, now()),
+        "time": entry.when.timestamp(),
+    }
+    row["state"] = standing if standing == "checking" else note_state(checked)
     del row["findings"]
     return row | {"can_refresh": has_pending_files(checked)}
 
@@ -109,3 +124,17 @@ def _unsaved(work: ConversationWork) -> Json:
         (each.text for each in work.digest.todos), f"{plural(len(work.unsaved_paths), 'file')} edited"
     )
     return {"title": truncate(title), "host": work.conversation.title, "age": age(work.time, now())}
+
+
+def _lost(note: LostNote) -> Json:
+    where = f"It went with the work tree {note.work_tree}." if note.work_tree else "It is no longer in the work tree."
+    return {
+        "name": note.name,
+        "path": note.path,
+        "version": note.version,
+        "title": truncate(note.task or note.name),
+        "short_age": short_age(note.time, now()),
+        "time": note.time.timestamp(),
+        "detail": f"{note.path}, kept {age(note.time, now())}. {where}",
+        "needs_attention": not note.work_tree and is_recent(note.time),
+    }
