@@ -28,11 +28,11 @@ async function pickTurn(server: Server, uri: string): Promise<string | undefined
   return (await vscode.window.showQuickPick(versions.map(turnItem), { ...options, ignoreFocusOut: true }))?.id;
 }
 
-function turnItem({ id, summary, change, age, host, changed, changed_count }: Version) {
+function turnItem({ id, summary, change, age, title, changed, changed_count }: Version) {
   return {
     id,
     label: plainText(summary || change),
-    description: [age, host].filter(Boolean).join(" · "),
+    description: `${title} · ${age}`,
     detail: changed && plainText(`${plural(changed_count ?? changed.length, "file")}: ${changed.join(", ")}`),
   };
 }

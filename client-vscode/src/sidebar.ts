@@ -116,10 +116,10 @@ class TopRows {
 function treeRow(tree: TreeRows): Row {
   const rows = treeContents(tree);
   return new Row(tree.title, {
-    id: tree.uri,
+    id: `${tree.uri} ${rows.length > 0}`, // the editor keeps a row shut that had no children at first
     description: tree.about,
     tooltip: `${vscode.Uri.parse(tree.uri).fsPath}\n${tree.about}`,
-    icon: ["folder"],
+    icon: ["root-folder"],
     traits: ["workTree"],
     target: { uri: tree.uri },
     children: rows.length ? () => rows : undefined,

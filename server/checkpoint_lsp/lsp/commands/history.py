@@ -13,6 +13,7 @@ from ...actions.history.rewind import rewindable_turns
 from ...actions.save import lifecycle
 from ...clock import now
 from ...errors import CheckpointError
+from ...hosts import HOSTS
 from ...output import Json
 from ...store.versions import Version, VersionEvent
 from ...text.format_time import age
@@ -64,7 +65,7 @@ def _history(workspace: Workspace, name: str | None, arguments: HistoryArguments
     versions = versions[: arguments.limit]
     listing = history_output.history(found._replace(versions=versions))
     for number, (entry, version) in enumerate(zip(listing["versions"], versions, strict=True)):
-        title = _TITLES[version.event]
+        title = _title(version)
         change = describe_change(workspace, version, earlier.get(version.id)) if number < _MOST_DESCRIBED else title
         entry |= {"title": title, "change": change, "age": _age(version), "can_undo": version.id in can_undo}
     return listing
@@ -109,6 +110,11 @@ async def _ask_for_version(context: CommandContext) -> str | None:
         raise CheckpointError("There is nothing to undo.")
     offered = {f"{each['change']}, {each['age']} ({each['id']})": each["id"] for each in versions}
     return offered.get(await context.ask("Undo what?", list(offered)) or "")
+
+
+def _title(version: Version) -> str:
+    host = HOSTS.get(version.host or "")
+    return f"{_TITLES[version.event]} of {host.title}" if host else _TITLES[version.event]
 
 
 def _age(version: Version) -> str:
