@@ -6,6 +6,7 @@ const { publisher, name, contributes } = JSON.parse(fs.readFileSync("package.jso
 const { commands, menus, views } = contributes;
 
 export const EXTENSION = `${publisher}.${name}`;
+export const [WALKTHROUGH] = contributes.walkthroughs;
 
 export function viewId(title) {
   const view = views.checkpoint.find((each) => each.name === title);

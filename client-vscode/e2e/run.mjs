@@ -49,7 +49,8 @@ async function passes(file, shared) {
 async function keepEvidence(bench, stem) {
   await bench.page.screenshot({ path: `${stem}.png` });
   fs.rmSync(`${stem}-logs`, { recursive: true, force: true });
-  fs.cpSync(path.join(bench.scratch, "data/logs"), `${stem}-logs`, { recursive: true });
+  const logs = path.join(bench.scratch, "data/logs");
+  if (fs.existsSync(logs)) fs.cpSync(logs, `${stem}-logs`, { recursive: true });
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1)); // which stops code-server

@@ -31,7 +31,7 @@ export class Workbench {
    */
   static async start({ scratch, browser, extensions, takesScreenshots, takesPictures }, machine = {}) {
     const { has = "server", asksForTrust = false } = machine;
-    const bench = Object.assign(new Workbench(), { scratch, takesScreenshots, takesPictures });
+    const bench = Object.assign(new Workbench(), { scratch, extensions, takesScreenshots, takesPictures });
     const [data, PROBE_SOCKET] = [path.join(scratch, "data"), path.join(scratch, "probe")];
     bench.storage = path.join(data, "User/globalStorage", EXTENSION);
     bench.env = userEnvironment(scratch);
@@ -70,6 +70,21 @@ export class Workbench {
   async load(action) {
     await Promise.all([this.host.nextWindow(), action()]);
     await until(() => this.run((vscode, id) => vscode.extensions.getExtension(id)?.isActive, EXTENSION));
+  }
+
+  /** Waits until the editor has backed up an unsaved buffer that has this text. */
+  untilBackedUp(text) {
+    const folder = path.join(this.scratch, "data/User/Backups");
+    const files = () =>
+      fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+    const hasText = ({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name), "utf8").includes(text);
+    return until(() => {
+      try {
+        return files().some(hasText);
+      } catch (error) {
+        if (error.code !== "ENOENT") throw error; // the editor is still writing
+      }
+    });
   }
 
   /** Of the language server that the extension has installed. */

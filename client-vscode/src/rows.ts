@@ -1,11 +1,8 @@
 /** The rows and the tree view that the three views are made of. */
 import * as vscode from "vscode";
+import { type Children, RowTree } from "./rowTree";
 import type { Target } from "./target";
-import { type Icon, plainText } from "./ui";
-
-const REMINDER_MS = 1000;
-
-type Children = () => Row[] | Promise<Row[]>;
+import { coalesced, type Icon, plainText } from "./ui";
 
 interface RowOptions extends Pick<vscode.TreeItem, "id" | "command"> {
   description?: string;
@@ -37,28 +34,23 @@ export class Row extends vscode.TreeItem {
 /** Each view's top rows, by its id. The extension exports this, since the editor has no API that reads a view. */
 export const topRows = new Map<string, Children>();
 
-/**
- * Creates a tree view.
- * The editor can lose a change that arrives while it is fetching rows, which leaves open groups empty.
- * So a change after which it has not asked for the top rows is announced once more.
- */
+/** Creates a tree view. `top` is called only while the view is visible, and only the rows that differ are drawn again. */
 export function createView(id: string, top: Children, onDidChange: vscode.Event<void>): vscode.TreeView<Row> {
   topRows.set(id, top);
-  const changed = new vscode.EventEmitter<void>();
-  let reminder: NodeJS.Timeout | undefined;
+  const tree = new RowTree(top);
+  const view = vscode.window.createTreeView(id, { treeDataProvider: tree });
+  let isDue = false;
+  const updateIfDue = coalesced(async () => {
+    if (!isDue || !view.visible) return;
+    isDue = false;
+    await tree.update();
+  }, 0);
+  view.onDidChangeVisibility(updateIfDue);
   onDidChange(() => {
-    clearTimeout(reminder);
-    reminder = setTimeout(() => changed.fire(), REMINDER_MS);
-    changed.fire();
+    isDue = true;
+    updateIfDue();
   });
-  const getChildren = (row?: Row) => {
-    if (row) return row.children?.();
-    clearTimeout(reminder);
-    return top();
-  };
-  return vscode.window.createTreeView(id, {
-    treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem: (row) => row },
-  });
+  return view;
 }
 
 export function extensionCommand(name: string, target?: Target): vscode.Command {

@@ -8,7 +8,8 @@ const kept = [];
 
 async function answer({ id, source, args }) {
   try {
-    return JSON.stringify({ id, result: await new Function(`return ${source}`)().call(kept, vscode, ...args) });
+    const work = new Function("require", `return ${source}`)(require);
+    return JSON.stringify({ id, result: await work.call(kept, vscode, ...args) });
   } catch (error) {
     return JSON.stringify({ id, error: error?.stack ?? String(error) });
   }
