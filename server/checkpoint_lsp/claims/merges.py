@@ -2,7 +2,7 @@
 
 import re
 
-from ..git.branches import merge_base, patch_id, was_fast_forwarded
+from ..git.branches import has_only_borrowed_commits, merge_base, patch_id, was_fast_forwarded
 from ..git.process import text_of
 from ..note.commit import Commit
 from ..workspace.workspace import Workspace, memoized
@@ -50,8 +50,20 @@ def merge_of(workspace: Workspace, branch: str, saved_on: str | None = None) -> 
     for target in dict.fromkeys(tips.values()):
         into = next(name for name in tips if tips[name] == target)
         if merge := _merge_into(workspace, Merge(branch, into), tip, target):
-            return merge
+            return None if _is_of_another_branch(workspace, merge) else merge
     return None
+
+
+def _is_of_another_branch(workspace: Workspace, merge: Merge) -> bool:
+    """Whether the merged commits are only those of the branch that this one was cut from."""
+    if merge.commit is None or _merges_by_name(merge.commit, merge.branch):
+        return False
+    return has_only_borrowed_commits(workspace.git, merge.branch)
+
+
+def _merges_by_name(commit: Commit, branch: str) -> bool:
+    merged = commit.subject.partition(" into ")[0]
+    return commit.is_merge and re.search(rf"^Merge.*?[ '/]{re.escape(branch)}(?:'|$)", merged) is not None
 
 
 def merge_of_commit(workspace: Workspace, name: str) -> Merge | None:
@@ -78,8 +90,7 @@ def _merge_into(workspace: Workspace, merge: Merge, tip: str | None, target: str
         copy = _copy_of(workspace, tip, own, later)
         return merge._replace(commit=copy) if copy else None
     commits = history.read_ends(later) if tip else history.recent(target)
-    named = re.compile(rf"^Merge.*?[ '/]{re.escape(merge.branch)}(?:'|$)")
-    by_name = (each for each in commits if each.is_merge and named.search(each.subject.partition(" into ")[0]))
+    by_name = (each for each in commits if _merges_by_name(each, merge.branch))
     if commit := next(by_name, None) or (tip and _merge_that_brought(tip, commits)):
         return merge._replace(commit=commit)
     return merge if tip and was_fast_forwarded(workspace.git, merge.branch) else None

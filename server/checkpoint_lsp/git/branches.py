@@ -6,6 +6,8 @@ from ..text.display import well_formed
 from .process import split, text_of
 from .repository import Git
 
+_MOVES_ONLY = re.compile(r"(?:merge|pull) .+: Fast-forward$|reset: |branch: Reset to ")
+
 
 def ahead_and_behind(git: Git) -> tuple[int, int] | None:
     """Count the commits that only HEAD has, and those that only its upstream has. None if it has no upstream."""
@@ -40,8 +42,24 @@ def commits_outside_head(git: Git, path: str) -> list[str]:
 def was_fast_forwarded(git: Git, branch: str) -> bool:
     """Whether the reflogs show that a branch had commits. One that never had any looks the same in the history."""
     of_head = text_of(git.run("log", "-g", "-200", "--format=%gs", "HEAD", "--") or b"")
-    of_branch = text_of(git.run("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"")
-    return f"merge {branch}: Fast-forward" in of_head or re.search(r"(?m)^commit\b", of_branch) is not None
+    return f"merge {branch}: Fast-forward" in of_head or any(each.startswith("commit") for each in _reflog(git, branch))
+
+
+def has_only_borrowed_commits(git: Git, branch: str) -> bool:
+    """Whether a branch's reflog shows that it was created here from another one, and then only moved to other commits.
+
+    One that was created from its namesake at a remote has that branch's commits as its own.
+    """
+    *later, first = _reflog(git, branch) or [""]
+    if not first.startswith("branch: Created from "):
+        return False
+    namesake = re.compile(rf"[ /]{re.escape(branch)}(?::|$)|FETCH_HEAD|@\{{u")
+    return not any(map(namesake.search, [first, *later])) and all(map(_MOVES_ONLY.match, later))
+
+
+def _reflog(git: Git, branch: str) -> list[str]:
+    """Return the subjects of a local branch's latest reflog entries, newest first."""
+    return text_of(git.run("log", "-g", "-50", "--format=%gs", f"refs/heads/{branch}", "--") or b"").splitlines()
 
 
 def patch_id(git: Git, old: str, new: str) -> str:
