@@ -3,42 +3,34 @@
 import json
 from contextlib import suppress
 
-from ... import output
+from ...actions.resume.editors import places_to_open, present_editors
 from ...briefing.restored import Restored
-from ...fs.read import inside
-from ...note.header_records import NO_HEADER
+from ...note.header_records import Editor
 from ...output import Json
 from ...text import resources
 from ..folder import Folder
-from .context import MOST_EDITORS, CommandContext
-
-_MOST_FALLBACK_EDITORS = 5
+from .context import CommandContext
 
 
 def saved_editors(context: CommandContext, result: Restored | None) -> Json:
-    """Return the editors and the layout in the note's header.
+    """Return the editors in the note's header, where their lines are now, and its layout. This may run git.
 
-    A header is untrusted, so only files of the workspace and a layout of the right shape come out of it.
+    A header is untrusted, so only a layout of the right shape comes out of it.
     """
-    header = result.checked.checkpoint.header if result and result.checked and not result.place else NO_HEADER
-    root, layout = context.workspace.root, None
+    if result is None or result.checked is None or result.place:
+        return {"editors": [], "layout": None}
+    checkpoint, layout = result.checked.checkpoint, None
     with suppress(ValueError, RecursionError):
-        stated = json.loads(header.layout or "null")
+        stated = json.loads(checkpoint.header.layout or "null")
         layout = None if resources.violation("command", {"save": {"layout": stated}}) else stated
-    editors = [
-        each for each in header.editors[:MOST_EDITORS] if inside(root, each.path) and (root / each.path).is_file()
-    ]
-    return {
-        "editors": [each.to_json() | {"uri": context.folder.uri_of(each.path)} for each in editors],
-        "layout": layout,
-    }
+    return {"editors": _tabs(context.folder, present_editors(context.workspace, checkpoint)), "layout": layout}
 
 
 def fallback_editors(folder: Folder, result: Restored) -> list[Json]:
-    """Return what to open for a note with no saved editors: the last edited files, the cited ones, or else itself."""
-    places = {path: 1 for work in result.conversations.all[:1] for path in work.unsaved_paths}
-    for file in output.cited_files(result.checked) if result.checked else ():
-        places.setdefault(file["path"], file["line"] or 1)
-    paths = [path for path in places if (folder.root / path).is_file()][:_MOST_FALLBACK_EDITORS]
-    paths = paths or ([result.checked.checkpoint.path] if result.checked else [])
-    return [{"uri": folder.uri_of(path), "path": path, "line": places.get(path, 1), "column": 1} for path in paths]
+    """Return what to open for a note with no saved editors. This may run git."""
+    edited = [path for work in result.conversations.all[:1] for path in work.unsaved_paths]
+    return _tabs(folder, places_to_open(folder.workspace.refreshed(relist=False), result.checked, edited))
+
+
+def _tabs(folder: Folder, editors: list[Editor]) -> list[Json]:
+    return [each.to_json() | {"uri": folder.uri_of(each.path)} for each in editors]
