@@ -16,11 +16,11 @@ export async function showChanges(server: Server, views: Views, target: Target):
 
 export async function refresh(server: Server, views: Views, target: Target): Promise<void> {
   const found = await changesOf(server, target);
-  if (found.pending.length === 0)
-    return void vscode.window.showInformationMessage(plainText(`There is nothing to refresh in ${found.name}.`));
+  const { uri } = target;
+  // With nothing to accept, the server only says what is still stale.
+  if (found.pending.length === 0) return showReport(uri, await server.execute("refresh", { uri, accept: [] }));
   const accept = await pickAccepted(found, await openDiffs(views, found));
   if (accept.length === 0) return;
-  const { uri } = target;
   showReport(uri, await editAndSave(uri, () => server.execute("refresh", { uri, accept, ask: true })));
 }
 

@@ -135,6 +135,12 @@ export interface Arguments {
     uri?: string;
     commit: string;
   };
+  placeCursor: {
+    uri: string;
+    /** With `character`, a position as LSP counts it. */
+    line: number;
+    character: number;
+  };
   done: {
     uri?: string;
     conversation?: string;
@@ -344,6 +350,7 @@ export interface Results {
     subject: string;
     files: Array<FileTexts>;
   };
+  placeCursor: null;
   done: Report;
   unarchive: Report;
   delete: Report;

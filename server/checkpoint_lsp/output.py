@@ -129,7 +129,7 @@ def finding(source: Source, found: Finding) -> Json:
     return {
         "rule": found.rule,
         "severity": found.severity.value,
-        "message": found.message,
+        "message": found.with_hint,
         "line": line + 1,
         "column": column + 1,
         "end_line": end_line + 1,

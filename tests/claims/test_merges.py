@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project import BILLING, LONG_AGO, NOTE
+from tests.project import BILLING, LONG_AGO, NOTE, Project
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_merged_work_is_called_merged(branched, how, is_deleted):
         branched.git("branch", "-qD", "refunds")
     assert branched.rules() == ["branch-merged", "maybe-done"]
     assert "merged into main" in branched.section("Warnings")
-    assert "`checkpoint done refund-rounding`" in branched.section("Warnings")
+    assert "`checkpoint done refund-rounding`" in branched.checked()["findings"][0]["message"]
 
 
 def test_on_the_branch_itself_too(branched):
@@ -82,3 +82,26 @@ def test_the_remotes_default_branch_is_a_main_branch_whatever_its_name(branched)
     branched.git("remote", "set-head", "origin", "dev")
     merge(branched, "merge")
     assert "merged into dev" in branched.section("Warnings")
+
+
+@pytest.mark.parametrize("how", ["merge", "squash", "rebase"])
+@pytest.mark.parametrize("start", ["refunds", "main"], ids=["cut from it", "moved up to it"])
+def test_a_branch_with_no_commit_of_its_own_is_not_merged_with_the_one_that_it_is_on(branched, how, start):
+    branched.git("worktree", "add", "-qb", "invoices", "../invoices", start)
+    invoices = Project(branched.root.with_name("invoices"))
+    invoices.git("merge", "-q", "--ff-only", "refunds")
+    invoices.save("invoices", progress="Invoices have numbers")
+    merge(branched, how)
+    assert invoices.rules("memory/checkpoints/invoices.md") == []
+    invoices.run("done", "--merged")
+    assert invoices.exists("memory/checkpoints/invoices.md")
+    assert "branch-merged" in branched.rules()
+
+
+def test_a_branch_that_was_checked_out_from_a_remote_has_the_remote_s_commits(branched):
+    branched.add_remote()
+    branched.git("push", "-q", "origin", "refunds")
+    branched.git("branch", "-qD", "refunds")
+    branched.git("branch", "-q", "refunds", "origin/refunds")
+    merge(branched, "squash")
+    assert "branch-merged" in branched.rules()

@@ -99,7 +99,7 @@ def test_a_file_that_was_committed_under_another_name_is_followed(untracked):
 def test_a_write_in_the_clone_keeps_waiting_for_the_file(untracked, command):
     clone = untracked.clone()
     clone.run(command[0], "refund-rounding", *command[1:])
-    assert clone.read(NOTE) != untracked.read(NOTE)
+    assert (clone.read(NOTE) == untracked.read(NOTE)) == (command == ["refresh"])  # which has nothing to accept
     assert "was never committed" in message(clone)
     clone.write(RETRY, TRIES)
     assert clone.checked()["freshness"] == "verified"

@@ -44,6 +44,7 @@ async def test_every_command_gives_what_its_schema_says(repo):
         await run("agents")
         await run("settle", name="refund-rounding", open=["pytest"])
         await run("showCommit", commit=repo.git("rev-parse", "HEAD").strip())
+        await run("placeCursor", uri=editor.uri(), line=0, character=0)
         await run("showVersion", **version)
         await run("bringBack", **version)
         await run("undo", force=True, **version)

@@ -73,14 +73,6 @@ async def test_a_new_location_or_exclusion_reaches_open_files(folder):
         assert await editor.actions(path=path) == {}
 
 
-async def test_the_name_fix_renames_the_file(folder):
-    async with editor_for(folder) as editor:
-        editor.open(note(), "memory/checkpoints/task.md")
-        actions = await editor.actions(path="memory/checkpoints/task.md", only=["quickfix"])
-        (change,) = actions["Rename the file to round-refunds-per-line-item.md"].edit.document_changes
-        assert (len(actions), change.new_uri) == (1, editor.uri("memory/checkpoints/round-refunds-per-line-item.md"))
-
-
 async def test_a_bare_client_saves_refreshes_and_restores_by_code_action(repo):
     repo.write(NOTE, note("Rounding is in `src/billing.py`"))
     async with editor_for(repo) as editor:

@@ -91,7 +91,7 @@ def test_a_vague_line_with_details_under_it_passes(folder):
 def test_the_missing_section_is_added_in_its_place(folder):
     text = note(extra="\n## Blockers\n").replace("## Progress\n- Refunds round per line item\n\n", "")
     (finding,) = folder.report(text).findings
-    assert "## Progress\n\n## Next Action" in apply_edits(text, [finding.fixes[0].change])
+    assert "## Progress\n\n\n## Next Action" in apply_edits(text, [finding.fixes[0].change])
     assert folder.report("# Notes\nNext: tag v2.1 on main").findings == ()
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..note.commit import Commit
 from ..note.header_records import Baseline
 from ..note.reference import LineRange
+from ..notices import Message
 from ..text.source import Edit, Span
 
 
@@ -37,7 +38,9 @@ class Fix(NamedTuple):
     """`rules.fixes.edits_of` turns it into edits. The last two touch many places, so that is done only on demand."""
     safe: bool = False
     rename_to: str | None = None
-    """A new path for the note's own file."""
+    """A new path for the note's own file. `change` is made before the file is renamed."""
+    cursor: int | None = None
+    """Where the user is to type next, as an offset into the text of `change`."""
 
 
 class RelatedLocation(NamedTuple):
@@ -49,7 +52,7 @@ class RelatedLocation(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A problem in a note. A rule gives the first six fields, and `run_rules` adds the rest."""
+    """A problem in a note. A rule gives the first seven fields, and `run_rules` adds the rest."""
 
     span: Span
     message: str
@@ -59,11 +62,18 @@ class Finding(NamedTuple):
     """What a briefing puts beside the line. A cited file's mark comes from its verdict."""
     commit: Commit | None = None
     """The commit that is its evidence."""
+    hint: str = ""
+    """Advice that names a command. As with a `Message`, an editor does not show it."""
     rule: str = ""
     severity: Severity = Severity.WARNING
     about_staleness: bool = False
     is_about_code: bool = False
     """Whether it holds a claim against the code, and not the words against our rules."""
+
+    @property
+    def with_hint(self) -> str:
+        """The message for the command line and for agents."""
+        return str(Message(self.message, self.hint))
 
     @property
     def has_safe_fix(self) -> bool:

@@ -74,4 +74,5 @@ def _with_rule(finding: Finding, by: Rule[T]) -> Finding:
         about_staleness=by.about_staleness,
         is_about_code=by.is_about_code,
         message=sanitize(finding.message),
+        hint=finding.hint and sanitize(finding.hint),
     )

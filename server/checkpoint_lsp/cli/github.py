@@ -14,7 +14,7 @@ def annotations(checked: Checked, prefix: str) -> list[str]:
         where = f"file={file},line={line + 1},endLine={end_line + 1}"
         if line == end_line:
             where += f",col={column + 1},endColumn={end_column + 1}"
-        lines.append(f"::{_LEVELS[finding.severity]} {where},title={finding.rule}::{_escape(finding.message)}")
+        lines.append(f"::{_LEVELS[finding.severity]} {where},title={finding.rule}::{_escape(finding.with_hint)}")
     return lines
 
 

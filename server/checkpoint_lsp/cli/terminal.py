@@ -76,7 +76,7 @@ def _finding(path: str, source: Source, finding: Finding) -> Text:
         (f"{sanitize(path)}:{line + 1}:{column + 1}", "bold"),
         ": ",
         (f"{finding.severity}[{finding.rule}]", style),
-        f" {finding.message}\n",
+        f" {finding.with_hint}\n",
     )
     if source.lines[line].strip():
         before, marked, after = _excerpt(source, finding.span)

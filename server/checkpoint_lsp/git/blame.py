@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ..note.commit import WhyUnsure
 from .process import text_of
 from .repository import Git
 
@@ -17,8 +18,8 @@ class Origin(NamedTuple):
     path: str
     """What the file was called then."""
     time: int
-    is_sure: bool = True
-    """Not if the commit was rebased, amended or squashed, or the line may be older."""
+    why_unsure: WhyUnsure | None = None
+    """Set if the line may be older, as when the commit shows signs of a rebase, an amend or a squash."""
     previous: tuple[str, str] | None = None
     """The commit and path of the file's version before it."""
 
@@ -47,6 +48,12 @@ def _origin(git: Git, commit: str, path: str, lines: str) -> Origin:
     facts = {key: value for key, _, value in (line.partition(" ") for line in lines.split("\n"))}
     before, _, name = facts.get("previous", "").partition(" ")
     previous = (before, name.removeprefix(git.prefix)) if before else None
-    time = facts.get("committer-time", "0")
-    is_as_made = facts.get("author-time") == time and facts.get("author-mail") == facts.get("committer-mail")
-    return Origin(commit, path, int(time), is_as_made and not _SQUASHED.search(facts.get("summary", "")), previous)
+    return Origin(commit, path, int(facts.get("committer-time", "0")), _why_unsure(facts), previous)
+
+
+def _why_unsure(facts: dict[str, str]) -> WhyUnsure | None:
+    if _SQUASHED.search(facts.get("summary", "")):
+        return WhyUnsure.SQUASH_SUBJECT
+    if facts.get("author-mail") != facts.get("committer-mail"):
+        return WhyUnsure.OTHER_COMMITTER
+    return None if facts.get("author-time") == facts.get("committer-time", "0") else WhyUnsure.OTHER_DATE

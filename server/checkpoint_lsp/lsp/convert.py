@@ -32,6 +32,7 @@ class Client:
     shows_documents: bool = False
     shows_related: bool = False
     takes_snippets: bool = False
+    takes_snippet_edits: bool = False
     takes_markdown: bool = False
     refreshes_lenses: bool = False
     is_extension: bool = False
@@ -54,6 +55,7 @@ class Client:
             bool(get("window.show_document.support")),
             bool(get("text_document.publish_diagnostics.related_information")),
             bool(get("text_document.completion.completion_item.snippet_support")),
+            bool(get("workspace.workspace_edit.snippet_edit_support")),
             "markdown" in str(get("text_document.hover.content_format")),
             bool(get("workspace.code_lens.refresh_support")),
             isinstance(options, dict) and options.get("extension") is True,
@@ -79,6 +81,11 @@ class Client:
 
     def edits(self, source: Source, edits: Iterable[Edit]) -> list[types.TextEdit]:
         return [types.TextEdit(self.range(source, edit.span), edit.text) for edit in edits]
+
+    def snippet_edit(self, source: Source, edit: Edit, cursor: int) -> types.SnippetTextEdit:
+        """Return an edit that leaves the cursor at that offset of its text."""
+        before, after = (re.sub(r"[$}\\]", r"\\\g<0>", part) for part in (edit.text[:cursor], edit.text[cursor:]))
+        return types.SnippetTextEdit(self.range(source, edit.span), types.StringValue(f"{before}${{0}}{after}"))
 
     def diagnostic(self, source: Source, finding: Finding, uri_of: Callable[[str], str]) -> types.Diagnostic:
         place = finding.related if self.shows_related else None

@@ -2,8 +2,9 @@
 
 from lsprotocol import types
 
-from ..actions.check.changed_files import has_changed, has_pending_files
+from ..actions.check.changed_files import has_pending_files
 from ..actions.save.save_draft import destination
+from ..claims.file.evidence import has_changed
 from ..rules.condition import standing_of
 from ..rules.model import Checked
 from ..store.drafts import DraftRecord

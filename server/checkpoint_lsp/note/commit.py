@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 _LAST_SECOND = 2**34
@@ -68,3 +69,12 @@ def changes_in(files: str) -> list[FileChange]:
     """Read the output of git's `--name-status -z`."""
     parts = files.split("\0")
     return list(map(FileChange, parts[1::2], parts[::2]))
+
+
+class WhyUnsure(StrEnum):
+    """Why a line may be older than the commit that git blames for it."""
+
+    OTHER_COMMITTER = auto()
+    OTHER_DATE = auto()
+    SQUASH_SUBJECT = auto()
+    UNTRACED = auto()

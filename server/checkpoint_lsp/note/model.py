@@ -159,6 +159,8 @@ class Checkpoint:
     """None if it is at a configured location, or was named by its path."""
     is_done: bool = False
     is_autosave: bool = False
+    is_draft: bool = False
+    """Whether it is an editor's draft, which is checked as the checkpoint that it would become."""
     is_instructions: bool = False
     """Whether it is checked as a file such as `AGENTS.md`: only its claims about the code count."""
     unreadable: str | None = None

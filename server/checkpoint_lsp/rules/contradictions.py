@@ -27,12 +27,12 @@ _GIT_MARKS = {
 
 @rule("maybe-done", Severity.INFO, is_about_code=True)
 def maybe_done(checked: Checked) -> Iterator[Finding]:
-    """A step or a blocker may have been dealt with since it was written.
+    """A step may have been done, or a blocker resolved, since it was written.
 
-    The message gives the evidence: a commit whose subject describes it, a file or a name that it would create, a
-    later note that ticks it, or a merge. It is a suspicion, so the next action stays as it is. `checkpoint settle`
-    ticks the step or records that it is still open, and `check --fix` never does. [What goes false](truth.md) has the
-    details.
+    The message gives the evidence: a commit whose subject describes the step, a file or a name that the step would
+    create, a later note that ticks it, or a merge. This is only a hint, so the next action stays as it is and `check
+    --fix` changes nothing. `checkpoint settle` ticks the step or records that it is still open. See [Outdated
+    lines](truth.md).
     """
     for claim, _, evidence in checked.verdicts.steps:
         if evidence and evidence.sign is not DoneSign.CHANGED_FILE:
@@ -44,10 +44,10 @@ def maybe_done(checked: Checked) -> Iterator[Finding]:
 
 @rule("stale-git-state", Severity.WARNING, about_staleness=True)
 def stale_git_state(checked: Checked) -> Iterator[Finding]:
-    """The line says that work is uncommitted, unpushed or unmerged, or where HEAD is, and git says otherwise.
+    """A line says that work is uncommitted, unpushed or unmerged, or where HEAD is, and that is no longer true.
 
-    Correct the line or take it out. Nothing is fetched, so a remote is known as of the last fetch or push. There is
-    no fix, since the rest of the sentence may depend on it.
+    Correct the line or remove it. There is no fix, since the rest of the sentence may depend on those words. Nothing is
+    fetched, so a remote is known only as of your last fetch or push.
     """
     for claim, _, evidence in checked.verdicts.git_states:
         if evidence:
@@ -57,10 +57,10 @@ def stale_git_state(checked: Checked) -> Iterator[Finding]:
 
 @rule("dead-command", Severity.WARNING, about_staleness=True)
 def dead_command(checked: Checked) -> Iterator[Finding]:
-    """A make target, an npm script or the like was there when the line was written, and is gone.
+    """A make target, an npm script or a similar task has been removed since the line was written.
 
-    The fix offers a new task with the same body or a similar name. It is a guess, so `check --fix` does not apply
-    it. A command that the repository never defined is not reported.
+    The fix offers a new task with the same body or a similar name. That is a guess, so `check --fix` does not apply it.
+    A command that the repository never defined is not reported.
     """
     for claim, _, evidence in checked.verdicts.commands:
         if evidence:
@@ -70,10 +70,10 @@ def dead_command(checked: Checked) -> Iterator[Finding]:
 
 @rule("dead-symbol", Severity.WARNING, about_staleness=True)
 def dead_symbol(checked: Checked) -> Iterator[Finding]:
-    """A name in backticks was in the code when the line was written, and no file of code has it now.
+    """A name in backticks was in the code when the line was written, and no source file has it now.
 
-    A name that has moved to another file, that the repository never had, or that the line calls removed is not
-    reported. If the line that defined it has only changed its name, the fix offers the new one.
+    If it was renamed where it is defined, the fix offers the new name. A name is not reported if it has moved to
+    another file, the repository never had it, or the line says that it was removed.
     """
     for claim, _, evidence in checked.verdicts.symbols:
         if evidence:

@@ -9,9 +9,9 @@ from .model import Checked
 
 @rule("invalid-date", Severity.WARNING)
 def invalid_date(checked: Checked) -> Iterator[Finding]:
-    """The stated date does not exist, could mean two days, or lies in the future.
+    """The note's date does not exist, is ambiguous, or is in the future.
 
-    The date decides which checkpoint is the latest and how old it is. Write the year first, and give the offset.
+    The date decides which checkpoint is the latest and how old it is. Write the year first, and give the time zone.
 
     Bad:
 

@@ -59,7 +59,9 @@ def decisions_from(
     decisions = [Decision(ruling, line) for ruling, each in lines.items() for line in each or ()]
     decisions += [Decision(Ruling.REPLACE, line, text.strip()) for line, text in replaced or ()]
     if not decisions:
-        raise UsageError("Nothing was changed. Give a line as done, open, to drop or to replace. `review` lists them.")
+        raise UsageError(
+            "Nothing was changed. Give a line as done, open, to drop or to replace.", "`review` lists them."
+        )
     if len(decisions) > MOST_DECISIONS:
         raise UsageError(f"Nothing was changed. At most {MOST_DECISIONS} lines can be settled at once.")
     for each in (each for each in decisions if each.ruling is Ruling.REPLACE):
@@ -91,8 +93,11 @@ def _line_of(lines: Sequence[ReviewLine], decision: Decision) -> ReviewLine:
     if not meant:
         open_lines = [each for each in lines if each.needs_review]
         raise LineNotClear(
-            f'No line has the id or the words "{given}".{" These are open or in doubt:" * bool(open_lines)}', open_lines
+            f'No line has the id or the words "{given}".{" These are open or in doubt:" * bool(open_lines)}',
+            open_lines,
+            in_editor="That line is no longer in the note, or its words have changed.",
         )
+    in_editor = ""
     if decision.ruling is Ruling.DONE:
         possible = [each for each in meant if each.line.is_open] or [
             each for each in meant if is_ticked(each.line.item)
@@ -103,10 +108,12 @@ def _line_of(lines: Sequence[ReviewLine], decision: Decision) -> ReviewLine:
         refusal = (
             "This line is marked as finished. To reopen it, edit the file, or give the step again with `save --update`:"
         )
+        in_editor = "This line is marked as finished. To reopen it, edit the note."
     else:
         possible, refusal = meant, ""
     if not possible:
-        raise LineNotClear(refusal, meant)
+        raise LineNotClear(refusal, meant, in_editor)
     if len(possible) > 1:
-        raise LineNotClear(f'Several lines have the words "{given}". Give one of these ids:', possible)
+        several = f'Several lines have the words "{given}".'
+        raise LineNotClear(f"{several} Give one of these ids:", possible, in_editor=several)
     return possible[0]

@@ -13,9 +13,9 @@ from .model import Checked
 def overlap(checked: Checked) -> Iterator[Finding]:
     """Another work tree has changed a cited file, or has removed a name that an open step uses.
 
-    The change may be committed or not, and this work tree does not have it. Look at it before you build on that file,
-    since the two will have to be merged. The note's status stays as it is, but it is not called verified.
-    [Lines of work](lines-of-work.md#overlaps) has the details.
+    This work tree does not have that change, which may be uncommitted. Look at it before you build on the file, since
+    the two will have to be merged. The note keeps its status, but is not called verified. See [Lines of
+    work](lines-of-work.md#overlaps).
     """
     for claim, outcome, (first, *others) in checked.verdicts.elsewhere:
         where = f"the work tree {first.label} ({first.root})"

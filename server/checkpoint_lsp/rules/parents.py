@@ -10,10 +10,10 @@ from .model import Checked
 
 @rule("broken-stack", Severity.WARNING)
 def broken_stack(checked: Checked) -> Iterator[Finding]:
-    """The checkpoint's parent is missing, or the chain of parents is a cycle.
+    """The checkpoint's parent is missing, or its parents form a cycle.
 
-    The briefing cannot inherit decisions across the break. Correct `parent` in the header, or bring the parent back
-    with `checkpoint undelete`.
+    The briefing cannot include the decisions of a parent that it cannot find. Correct `parent` in the header, or bring
+    the parent back with `checkpoint undelete`.
     """
     advice = "Correct `parent` in the header."
     for claim, _, chain in checked.verdicts.parent:

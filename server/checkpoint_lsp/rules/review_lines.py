@@ -11,6 +11,7 @@ from ..errors import CheckpointError
 from ..note.lines import LineKind, NoteLine, lines_of
 from ..note.model import Item
 from ..text.digest import digest
+from ..text.display import join_first
 from ..text.redaction import redact, truncate
 from ..text.source import Span
 from .model import Checked
@@ -88,12 +89,17 @@ def lines_meant(lines: Sequence[ReviewLine], wanted: str) -> list[ReviewLine]:
 
 
 class LineNotClear(CheckpointError):
-    """What was given names no line, or several."""
+    """What was given names no line, or several. The command line lists the candidates with their ids.
 
-    def __init__(self, reason: str, candidates: Sequence[ReviewLine]) -> None:
+    An editor's user has clicked on a line and knows no ids, and gets `in_editor` if the reason does not fit that.
+    """
+
+    def __init__(self, reason: str, candidates: Sequence[ReviewLine], in_editor: str = "") -> None:
         listed = [f"  {each.id}  line {each.number}: {truncate(each.text, 100)}" for each in candidates[:_MOST_LISTED]]
         more = [f"  and {len(candidates) - _MOST_LISTED} more"] if len(candidates) > _MOST_LISTED else []
         super().__init__("\n".join([f"Nothing was changed. {reason}", *listed, *more]))
+        numbers = join_first([f"line {each.number}" for each in candidates], _MOST_LISTED)
+        self.text = f"Nothing was changed. {in_editor or f'{reason} {numbers}.'}"
 
 
 def _comparable(text: str) -> str:

@@ -10,41 +10,41 @@ from ..claims.model import Outcome
 from ..note.reference import LineRange
 from ..text.source import Span
 from .model import Checked
+from .refreshing import can_be_refreshed
 from .wording import commit_in_words, since_and_how_much, since_baseline, unshared_message
-
-_ADVICE = "Check that the claim still holds, then refresh."
 
 
 @rule("stale-file", Severity.WARNING, about_staleness=True)
 def stale_file(checked: Checked) -> Iterator[Finding]:
-    """A cited file has changed since the checkpoint.
+    """A cited file has changed since the note was written.
 
-    The message says by how much, and against which baseline. See the change with `checkpoint diff`, correct the
-    note if need be, and accept the present state with `checkpoint refresh`. If the file differs only because
-    it was saved with changes that were never committed, the message says that.
+    The message says by how much and since when, or that the note's version of the file was never committed. See the
+    change with `checkpoint diff`, correct the note if it needs it, and accept the change with `checkpoint refresh`. In
+    a draft or a YAML note, rewrite the line instead.
     """
     for claim, _, evidence in _with_outcome(checked, Outcome.CHANGED):
         if not (evidence.baseline and evidence.baseline.lines):
-            yield _changed(claim.span, evidence.path, evidence)
+            yield _changed(checked, claim.span, evidence.path, evidence)
 
 
 @rule("stale-lines", Severity.WARNING, about_staleness=True)
 def stale_lines(checked: Checked) -> Iterator[Finding]:
-    """The cited lines have changed since the checkpoint.
+    """The cited lines have changed since the note was written.
 
-    A file that is cited by range is judged on that range alone. Go on as for `stale-file`.
+    Only those lines are compared, not the rest of the file. Deal with it as with `stale-file`. If all of the lines were
+    removed, a refresh cannot clear the warning: cite other lines, or remove the claim.
     """
     for claim, _, evidence in _with_outcome(checked, Outcome.CHANGED):
         if evidence.baseline and (lines := evidence.baseline.lines):
-            yield _changed(claim.span, f"{evidence.path} {lines.words}", evidence)
+            yield _changed(checked, claim.span, f"{evidence.path} {lines.words}", evidence)
 
 
 @rule("moved-lines", Severity.INFO, is_about_code=True)
 def moved_lines(checked: Checked) -> Iterator[Finding]:
-    """The cited lines are unchanged, but stand elsewhere in the file.
+    """The cited lines are unchanged, but have moved within the file.
 
-    The fix renumbers them. It is safe, so `check --fix` applies it. There is none while the note cites other text
-    by the new numbers, since the two could then not be told apart.
+    The fix updates the line numbers, and `check --fix` applies it. There is no fix while the note cites other text by
+    the new numbers, since the two references would then look the same.
     """
     staying = {
         (each.evidence.path, each.claim.asserts.lines) for each in checked.files if each.outcome is not Outcome.MOVED
@@ -61,10 +61,10 @@ def moved_lines(checked: Checked) -> Iterator[Finding]:
 
 @rule("branch-mismatch", Severity.WARNING, about_staleness=True)
 def branch_mismatch(checked: Checked) -> Iterator[Finding]:
-    """The checkpoint was written on another branch, whose work is not merged into this one.
+    """The checkpoint was written on another branch, which is not merged into this one.
 
-    Switch branch before resuming. It is not reported on a detached HEAD, for a branch that no longer exists, or once
-    its work has arrived by a squash or a rebase.
+    Switch to that branch before you resume. This is not reported on a detached HEAD, if that branch no longer exists,
+    or once it has been merged by a squash or a rebase.
     """
     for claim, outcome, evidence in checked.verdicts.branch:
         if outcome is Outcome.MOVED and not checked.checkpoint.is_done:
@@ -76,16 +76,15 @@ def branch_mismatch(checked: Checked) -> Iterator[Finding]:
 def branch_merged(checked: Checked) -> Iterator[Finding]:
     """The checkpoint's branch has been merged into a main branch, by a merge, a squash or a rebase.
 
-    If no step is left, close it with `checkpoint done`.
+    If no step is left, close the checkpoint with `checkpoint done`.
     """
     for claim, _, (_, merge) in checked.verdicts.branch:
         if merge:
             by = f", by {commit_in_words(merge.commit)}" if merge.commit else ""
             merged = f"The work of branch {merge.branch} has been merged into {merge.into}{by}."
             name = checked.checkpoint.path if checked.checkpoint.found else checked.checkpoint.name
-            yield Finding(
-                claim.span, f"{merged} If nothing is left, `checkpoint done {shlex.quote(name)}` closes this."
-            )
+            hint = f"`checkpoint done {shlex.quote(name)}` does that."
+            yield Finding(claim.span, f"{merged} If nothing is left, mark this checkpoint as done.", hint=hint)
 
 
 def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:
@@ -95,10 +94,16 @@ def _with_outcome(checked: Checked, outcome: Outcome) -> list[FileVerdict]:
     return [verdict for verdict in checked.files if verdict.outcome is outcome and not verdict.evidence.is_past_end]
 
 
-def _changed(span: Span, name: str, evidence: FileEvidence) -> Finding:
+def _changed(checked: Checked, span: Span, name: str, evidence: FileEvidence) -> Finding:
     if evidence.unshared:
         return Finding(span, unshared_message(evidence.path, evidence), related=_place(evidence, "Differs here"))
-    message = f"{name} changed {since_and_how_much(evidence)}. {_ADVICE}"
+    if evidence.lacks_cited_lines:
+        message = (
+            f"The text of {name} was removed {since_baseline(evidence.basis)}. Cite other lines, or remove the claim."
+        )
+    else:
+        remedy = "refresh" if can_be_refreshed(checked.checkpoint) else "rewrite the line"
+        message = f"{name} changed {since_and_how_much(evidence)}. Check that the claim still holds, then {remedy}."
     return Finding(span, message, related=_place(evidence, "Changed here"))
 
 

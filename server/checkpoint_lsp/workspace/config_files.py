@@ -141,7 +141,7 @@ def _drop_mistakes(file: str, schema: str, text: str, values: Any) -> str | None
     first = None
     while wrong := resources.violation(schema, values):
         if wrong.keys[:1] == ("rules",) and wrong.problem.startswith("is not a known key"):
-            wrong = wrong._replace(problem="is not a rule; `checkpoint rule` lists them")
+            wrong = wrong._replace(problem="is not the name of a rule")
         first = first or _error(file, text, wrong)
         if not _drop(values, wrong.keys):
             raise first

@@ -5,12 +5,14 @@ from typing import NamedTuple
 from ...briefing.diff import ChangedFile, lines_of
 from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
-from ...claims.file.evidence import Cause, FileVerdict, has_drifted
+from ...claims.file.evidence import Cause, FileVerdict
+from ...claims.file.evidence import has_changed as has_changed
 from ...claims.model import Outcome
 from ...fs.content import read_content
 from ...git.line_diff import differences
 from ...rules.condition import file_state_of
 from ...rules.model import Checked
+from ...rules.refreshing import can_be_refreshed, changes_left_by_refresh
 from ...text.digest import digest
 from ...text.redaction import redact
 from ...workspace.secret_files import is_secret_like
@@ -29,11 +31,12 @@ class Pending(NamedTuple):
 
 
 def pending_files(workspace: Workspace, checked: Checked, changed: list[ChangedFile]) -> list[Pending]:
-    """Return the changed files, and those that a refresh would call verified though they were never compared."""
+    """Return the files whose changes a refresh would clear, and those that it would verify for the first time."""
     summaries: dict[str, list[str]] = {}
-    for file in changed:
+    pending = {each.claim: each for each in pending_verdicts(checked)}
+    for file in (each for each in changed if each.verdict.claim in pending):
         summaries.setdefault(file.path, []).append(file.summary)
-    for verdict in filter(_is_unverified, checked.files):
+    for verdict in filter(_is_unverified, pending.values()):
         summaries.setdefault(verdict.evidence.path, [f"{verdict.evidence.path}: {file_state_of(verdict)[1]}"])
     return [
         Pending(path, "; ".join(said), digest(read_content(workspace.root, path) or b""))
@@ -41,14 +44,17 @@ def pending_files(workspace: Workspace, checked: Checked, changed: list[ChangedF
     ]
 
 
+def pending_verdicts(checked: Checked) -> list[FileVerdict]:
+    """Return the verdicts on the references that a refresh would accept."""
+    if not can_be_refreshed(checked.checkpoint):
+        return []
+    left = {each.claim for each in changes_left_by_refresh(checked)}
+    return [each for each in checked.files if (has_changed(each) or _is_unverified(each)) and each.claim not in left]
+
+
 def has_pending_files(checked: Checked) -> bool:
     """Whether a refresh would accept anything."""
-    return any(has_changed(verdict) or _is_unverified(verdict) for verdict in checked.files)
-
-
-def has_changed(verdict: FileVerdict) -> bool:
-    """Whether a cited file has changed, moved or gone since its baseline."""
-    return has_drifted(verdict) or _was_there(verdict)
+    return bool(pending_verdicts(checked))
 
 
 def changed_files(workspace: Workspace, checked: Checked) -> list[ChangedFile]:
@@ -65,11 +71,6 @@ def _is_unverified(verdict: FileVerdict) -> bool:
     _, outcome, evidence = verdict
     is_comparable = not (is_secret_like(evidence.path) or (evidence.doubt and evidence.doubt.cause in _NEVER_COMPARED))
     return evidence.is_file and outcome is Outcome.UNKNOWN and is_comparable
-
-
-def _was_there(verdict: FileVerdict) -> bool:
-    _, outcome, evidence = verdict
-    return outcome is Outcome.GONE and bool(evidence.baseline or evidence.renamed_to or evidence.target.existed)
 
 
 def _then_and_now(baselines: Baselines, verdict: FileVerdict) -> ChangedFile:

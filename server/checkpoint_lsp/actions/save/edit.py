@@ -18,14 +18,17 @@ from ...notices import notify
 from ...rules.fixes import safe_edits
 from ...rules.model import Checked
 from ...rules.reference_edits import path_edits, shift_edits
+from ...rules.refreshing import changes_left_by_refresh
 from ...store.snapshots import get_snapshot
 from ...store.versions import VersionEvent
 from ...text.digest import digest
 from ...text.source import Edit, apply_edits, edit_between
 from ...workspace.workspace import Workspace
+from ..check.changed_files import pending_verdicts
 from ..check.record_baselines import record_renumbered, standing_doubts
 from ..history.transaction import transaction
 from ..history.write import NotKept, keep_text, record_version, write_text
+from ..resume.editors import with_editors_carried
 from .headers import editable_header, snapshot_after_refresh, with_baselines, with_header
 from .uncommitted_files import uncommitted_remark
 
@@ -80,14 +83,21 @@ def fix(workspace: Workspace, checked: Checked) -> tuple[Checked, int]:
 
 
 def refresh(workspace: Workspace, checked: Checked) -> list[Edit]:
-    """Return the edits that accept the present state of the cited files. The header keeps its branch."""
+    """Return the edits that accept the present state of the cited files. The header keeps its branch.
+
+    What a refresh cannot clear, such as a deleted file, keeps its baseline and its saved copy.
+    """
+    if changes_left_by_refresh(checked):
+        editable_header(checked.checkpoint)  # which says why, if the note can have no header
+        paths = {each.evidence.renamed_to or each.evidence.path for each in pending_verdicts(checked)}
+        return refresh_files(workspace, checked, paths) if paths else []
     old, checkpoint = checked.checkpoint, _with_moves_applied(workspace, checked, checked.files)
     header = replace(editable_header(checkpoint), refreshed=now().isoformat(timespec="seconds"))
-    header = with_baselines(workspace, checkpoint, header, workspace.uncommitted, partial(_is_among, _awaited(checked)))
+    header = with_baselines(workspace, checkpoint, header, workspace.uncommitted)
     if get_snapshot(workspace.store, old.header.snapshot):
         accepted = {baseline.path for baseline in header.files} | _old_names(checked.files)
         header = replace(header, snapshot=snapshot_after_refresh(workspace, old.header, header, accepted))
-    header = replace(header, base=old.first_commit, branch=old.header.branch)
+    header = with_editors_carried(workspace, old, replace(header, base=old.first_commit, branch=old.header.branch))
     return edit_between(old.source.text, with_header(checkpoint, header))
 
 
@@ -96,11 +106,15 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
 
     The header keeps its time and commit, which the other files are compared with.
     """
-    accepted = [each for each in checked.files if (each.evidence.renamed_to or each.evidence.path) in paths]
+    left = {each.claim.asserts.key for each in changes_left_by_refresh(checked)}
+    accepted = [
+        each
+        for each in checked.files
+        if (each.evidence.renamed_to or each.evidence.path) in paths and each.claim.asserts.key not in left
+    ]
     checkpoint = _with_moves_applied(workspace, checked, accepted)
     cited = cited_targets(CheckContext(workspace, checkpoint), checkpoint.references)
-    awaited = _awaited(checked)
-    renewed = {each.path_span.start for each, target in cited if target.path in paths and each.path not in awaited}
+    renewed = {each.path_span.start for each, target in cited if target.path in paths and each.key not in left}
 
     def keeps(reference: Reference) -> bool:
         return renewed.isdisjoint(each.path_span.start for each in (reference, reference.whole) if each)
@@ -108,8 +122,11 @@ def refresh_files(workspace: Workspace, checked: Checked, paths: Collection[str]
     old = editable_header(checkpoint)
     new = with_baselines(workspace, checkpoint, old, workspace.uncommitted, keeps)
     snapshot = snapshot_after_refresh(workspace, old, new, {*paths, *_old_names(accepted)})
-    text = with_header(checkpoint, replace(old, files=new.files, snapshot=snapshot))
-    return edit_between(checked.checkpoint.source.text, text)
+    header = replace(old, files=new.files, snapshot=snapshot, base=checkpoint.first_commit)
+    if not checkpoint.has_header:
+        header = replace(header, refreshed=now().isoformat(timespec="seconds"))
+    header = with_editors_carried(workspace, checked.checkpoint, header)
+    return edit_between(checked.checkpoint.source.text, with_header(checkpoint, header))
 
 
 def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
@@ -132,21 +149,18 @@ def save_in_place(workspace: Workspace, checked: Checked) -> list[Edit]:
     header = replace(header, doubted=standing_doubts(workspace, checked, checkpoint))
     if remark := uncommitted_remark(workspace, checkpoint):
         notify(remark)
-    return [write_header(checkpoint.source, header)]
+    return [write_header(checkpoint.source, with_editors_carried(workspace, checkpoint, header))]
 
 
 def _with_moves_applied(workspace: Workspace, checked: Checked, verdicts: Sequence[FileVerdict]) -> Checkpoint:
     """Return the checkpoint with its references updated for renamed files and moved ranges."""
-    moved = {(each.baseline, each.place) for _, outcome, each in verdicts if outcome is Outcome.MOVED}
+    moved = {
+        (each.baseline, each.place) for _, outcome, each in verdicts if outcome is Outcome.MOVED or each.renamed_to
+    }
     renamed = {each.evidence.path: each.evidence.renamed_to for each in verdicts if each.evidence.renamed_to}
     edits = {edit for old, new in moved if old and new for edit in shift_edits(checked, old, new)}
     edits.update(path_edits(checked, renamed))
     return workspace.parse(checked.checkpoint.path, apply_edits(checked.checkpoint.source.text, edits))
-
-
-def _awaited(checked: Checked) -> set[str]:
-    """Return the missing files that may yet be committed, as the note writes them. A refresh keeps their baselines."""
-    return {claim.asserts.path for claim, _, evidence in checked.files if evidence.unshared and evidence.is_missing}
 
 
 def _old_names(verdicts: Sequence[FileVerdict]) -> set[str]:

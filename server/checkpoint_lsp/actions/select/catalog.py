@@ -125,7 +125,7 @@ class Catalog:
         if len(found) > 1:
             raise UsageError(f'"{wanted}" is ambiguous. Give one of these paths: {", ".join(c.path for c in found)}')
         if not found:
-            raise NoSuchCheckpoint(f'There is no checkpoint called "{truncate(wanted)}".{self._hint(name)}')
+            raise self._no_such(wanted, name)
         return found[0]
 
     def _likeliest_first(self, paths: list[str]) -> list[str]:
@@ -163,11 +163,14 @@ class Catalog:
         paths = self.workspace.readings_of(wanted)
         return next((path for path in paths if os.path.isfile(self.workspace.root / path)), None)
 
-    def _hint(self, name: str) -> str:
+    def _no_such(self, wanted: str, name: str) -> NoSuchCheckpoint:
         from rapidfuzz import process
 
         near = process.extractOne(name, [checkpoint.name for checkpoint in self.checkpoints], score_cutoff=70)
-        return f" Did you mean {near[0]}?" if near else " `checkpoint list` shows them."
+        missing = f'There is no checkpoint called "{truncate(wanted)}".'
+        if near:
+            return NoSuchCheckpoint(f"{missing} Did you mean {near[0]}?")
+        return NoSuchCheckpoint(missing, "`checkpoint list` shows them.")
 
 
 def _guessed_order(root: Path, path: str) -> tuple[bytes, float, str]:

@@ -18,10 +18,10 @@ _STATEMENTS = (ItemKind.TEXT, ItemKind.ROW)
 
 @rule("vague-next-action", Severity.WARNING, is_about_style=True)
 def vague_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The first step cannot be started without asking what it means.
+    """The next action is too vague to start on.
 
-    Say what to run or change, and where. A path alone is not enough, and a clear step needs none. English and
-    Chinese are judged; other languages pass.
+    Say what to run or change, and where. A path alone is not enough, and a clear step does not need one. Only English
+    and Chinese are checked.
 
     Bad:
 
@@ -47,9 +47,9 @@ def vague_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("vague-progress", Severity.WARNING, is_about_style=True)
 def vague_progress(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """A progress line reports effort, not a result that could be checked.
+    """A progress line reports effort instead of a result.
 
-    Say what is different now.
+    Say what is different now, so that the reader can check it.
 
     Bad:
 
@@ -73,7 +73,7 @@ def vague_progress(checkpoint: Checkpoint) -> Iterator[Finding]:
 def vague_blocker(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A blocker does not say what is in the way.
 
-    Give the error, the file, or the decision that is awaited. "None" is fine.
+    Give the error, the file, or the decision that you are waiting for. "None" is accepted.
 
     Bad:
 
@@ -97,7 +97,7 @@ def vague_blocker(checkpoint: Checkpoint) -> Iterator[Finding]:
 def decision_without_reason(checkpoint: Checkpoint) -> Iterator[Finding]:
     """A short decision gives no reason, so the next agent may undo it.
 
-    Add why. English and Chinese are judged.
+    Add the reason. Only English and Chinese are checked.
 
     Bad:
 
@@ -119,7 +119,7 @@ def decision_without_reason(checkpoint: Checkpoint) -> Iterator[Finding]:
 def unconfirmed(checkpoint: Checkpoint) -> Iterator[Finding]:
     """An item is marked `UNCONFIRMED`.
 
-    The briefing turns up to three of them into questions. Confirm the item, then remove the mark.
+    The briefing asks about up to three such items. Confirm the item, then remove the mark.
 
     Bad:
 

@@ -23,10 +23,10 @@ _MANY_TURNS = 6
 
 @rule("secret", Severity.ERROR)
 def secret(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The text holds a token of a well-known shape, a private key, or a password in a URL.
+    """The note has a token in a known format, a private key, or a password in a URL.
 
-    Checkpoints get committed and sent to models. Say where the secret is kept instead, and replace it if the file
-    has been shared. Messages and briefings never repeat it. A secret of no known shape is not found.
+    Checkpoints are committed and sent to models. Say where the secret is kept instead, and rotate it if the file has
+    been shared. Messages and briefings never repeat it. This rule does not find secrets in other formats.
 
     Bad:
 
@@ -43,9 +43,9 @@ def secret(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("merge-conflict", Severity.ERROR)
 def merge_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The file holds git's conflict markers, and so two versions of the truth.
+    """The file has git's conflict markers.
 
-    Keep one side. Markers quoted in a code block are not reported.
+    Keep one side of the conflict. Markers in a code block are not reported.
     """
     source, opened, fenced = checkpoint.source, None, False
     if "<<<<<<<" not in source.text:
@@ -63,9 +63,10 @@ def merge_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("transcript-dump", Severity.WARNING, is_about_style=True)
 def transcript_dump(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """Six or more turns of a chat were pasted in.
+    """Six or more turns of a chat are pasted into the note.
 
-    A transcript buries the state and fills the next context. Keep the outcome: what was done, decided and is next.
+    A transcript hides the state of the work and fills the next agent's context. Keep only what was done, what was
+    decided and what is next.
 
     Bad:
 

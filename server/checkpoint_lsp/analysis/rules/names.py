@@ -1,20 +1,22 @@
 """Rules about a checkpoint's name. They apply under `memory/checkpoints/` only."""
 
+import re
 from collections.abc import Iterator
 from posixpath import dirname
 
 from ...note.model import Checkpoint
 from ...note.names import is_forbidden, is_kebab, kebab, name_of
+from ...text.source import Edit, Span
 from ..findings import Finding, Fix, Severity
 from ..rule import rule
 
 
 @rule("forbidden-name", Severity.ERROR, is_about_style=True)
 def forbidden_name(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The name is `task`, `work`, `save`, `untitled` or `backup`, in any case, with or without a number.
+    """The checkpoint is named `task`, `work`, `save`, `untitled` or `backup`, in any case and with or without a number.
 
-    Such a name says nothing in a list of checkpoints. Name the work: `refund-rounding`, not `task-2`. The fix
-    renames the file after its task.
+    Such a name says nothing in a list. Write `refund-rounding`, not `task-2`. The fix renames the file after its task,
+    and updates the name in its title and in its child checkpoints.
     """
     name = name_of(checkpoint.path)
     if _applies(checkpoint) and is_forbidden(name):
@@ -26,8 +28,8 @@ def forbidden_name(checkpoint: Checkpoint) -> Iterator[Finding]:
 def name_style(checkpoint: Checkpoint) -> Iterator[Finding]:
     """The name is not lower-case words joined by hyphens.
 
-    Names get typed in commands, and file systems disagree about case. Write `refund-rounding`, not
-    `Refund_Rounding`. The fix renames the file.
+    Names are typed in commands, and some file systems ignore case. Write `refund-rounding`, not `Refund_Rounding`. The
+    fix renames the file, as for `forbidden-name`.
     """
     name = name_of(checkpoint.path)
     if _applies(checkpoint) and not is_forbidden(name) and not is_kebab(name):
@@ -42,4 +44,17 @@ def _applies(checkpoint: Checkpoint) -> bool:
 def _rename(checkpoint: Checkpoint, name: str) -> tuple[Fix, ...]:
     if not name or name.isdigit() or is_forbidden(name.removeprefix("checkpoint-")):
         return ()
-    return (Fix(f"Rename the file to {name}.md", rename_to=f"{dirname(checkpoint.path)}/{name}.md"),)
+    path = f"{dirname(checkpoint.path)}/{name}.md"
+    return (Fix(f"Rename the file to {name}.md", _retitled(checkpoint, name), rename_to=path),)
+
+
+def _retitled(checkpoint: Checkpoint, name: str) -> Edit | None:
+    """Return the edit that puts the new name in a title that is the old one, alone or after a label."""
+    source = checkpoint.source
+    if not source.lines[source.position(checkpoint.title.start)[0]].lstrip().startswith("# "):
+        return None
+    match = re.fullmatch(r"(?:[^:：]*[:：] *)?[`*]*(.+?)[`*]*(?: +#+)? *", source[checkpoint.title])
+    old = name_of(checkpoint.path)
+    if match is None or not (match[1] == old or (is_forbidden(match[1]) and is_forbidden(old))):
+        return None
+    return Edit(Span(*match.span(1)).shifted(checkpoint.title.start), name)

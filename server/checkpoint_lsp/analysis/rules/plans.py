@@ -15,10 +15,10 @@ from ..rule import rule
 
 @rule("plan-conflict", Severity.WARNING)
 def plan_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """A `team` plan contradicts itself.
+    """The plan in a `team` checkpoint contradicts itself.
 
-    A task depends on an id that the file does not list, dependencies form a circle, two owners' file partitions
-    overlap, or the running totals disagree with the cost log (token estimates may differ by 5%).
+    A task depends on an id that the file does not list, dependencies form a cycle, two owners have the same files, or
+    the totals disagree with the cost log. Token estimates may differ by 5%.
 
     Bad:
 
@@ -45,9 +45,9 @@ def plan_conflict(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("open-decision", Severity.INFO)
 def open_decision(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """A fork point or an approval is waiting for someone.
+    """A decision under "Fork Point", or a pending approval, is waiting for someone.
 
-    The briefing lists it. Once it is settled, write `Decision: ...` under the fork point, or remove the approval's row.
+    The briefing lists it. Once it is decided, write `Decision: ...` under the fork point, or remove the approval's row.
 
     Bad:
 

@@ -11,10 +11,10 @@ from ..rule import rule
 
 @rule("unreadable", Severity.ERROR)
 def unreadable(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The file is not text that can be checked.
+    """The file cannot be read as text.
 
-    It is binary, in an encoding that cannot be told, not a regular file, a link out of the workspace, larger than
-    1 MB or nested more than 100 levels deep. Save it as UTF-8 text, and move logs and data to files of their own.
+    It is binary, in an unknown encoding, not a regular file, a link out of the workspace, larger than 1 MB or nested
+    more than 100 levels deep. Save it as UTF-8 text, and move logs and data to other files.
     """
     if reason := checkpoint.unreadable:
         yield Finding(Span(0, 0), f"This checkpoint cannot be read: {reason}. Save it as plain text in UTF-8.")
@@ -22,10 +22,11 @@ def unreadable(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("invalid-header", Severity.ERROR)
 def invalid_header(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The `checkpoint_lsp` front matter is damaged, so its baselines cannot be used.
+    """The `checkpoint_lsp` header is damaged, so its file hashes cannot be used.
 
-    Correct the named key, or delete the block and run `checkpoint refresh`. Other tools' front matter is never
-    reported. A timeline's YAML is reported if it has aliases or is nested more than 32 deep.
+    Correct the key that the message names, or delete the header and run `checkpoint refresh`. Other tools' front matter
+    is never reported. A `timeline` checkpoint is also reported if its YAML has aliases or is nested more than 32 levels
+    deep.
 
     Bad:
 

@@ -22,10 +22,10 @@ _WRITTEN_ROLES = (
 
 @rule("missing-next-action", Severity.ERROR)
 def missing_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """The next action is absent, empty or only a placeholder.
+    """The next action is missing, empty or only a placeholder.
 
     Without it, the next agent has to guess where to start. Write the very next step. If the work is finished, run
-    `checkpoint done` or write `Status: done`. Autosaves are exempt.
+    `checkpoint done` or write `Status: done`. An autosave needs no next action.
 
     Bad:
 
@@ -53,9 +53,10 @@ def missing_next_action(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("missing-section", Severity.WARNING, is_about_style=True)
 def missing_section(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """A file that evidently follows a template lacks its task or its progress.
+    """A note that follows a template lacks its task or its progress.
 
-    A synonym will do. For a team's own template, the sections under `required` in `.checkpoint.toml` are demanded.
+    A heading with a similar meaning is accepted. A team's own template must have the sections that `required` lists in
+    `.checkpoint.toml`.
 
     Bad:
 
@@ -82,9 +83,9 @@ def missing_section(checkpoint: Checkpoint) -> Iterator[Finding]:
 
 @rule("placeholder", Severity.WARNING, is_about_style=True)
 def placeholder(checkpoint: Checkpoint) -> Iterator[Finding]:
-    """A slot of the template was never filled in.
+    """A placeholder from the template was never filled in.
 
-    Replace it with the real thing, or delete the line.
+    Fill it in, or delete the line.
 
     Bad:
 
@@ -112,16 +113,21 @@ def _add(checkpoint: Checkpoint, label: str, role: Role | None) -> tuple[Fix, ..
     if role in template.fields:
         at = checkpoint.source.line_end(checkpoint.title.end)
         edit = checkpoint.source.edit(at, at, "\n\n" + template.field_style.format(label=label, value=""))
+        cursor = len(edit.text)
     else:
         edit = _insert_heading(checkpoint, template, heading, role)
-    return (Fix(f'Add the "{heading.lstrip("# ")}" section', edit),)
+        cursor = edit.text.index(heading) + len(heading) + len(checkpoint.source.newline)
+    return (Fix(f'Add the "{heading.lstrip("# ")}" section', edit, cursor=cursor),)
 
 
 def _insert_heading(checkpoint: Checkpoint, template: Template, heading: str, role: Role | None) -> Edit:
-    """Return the edit that adds a heading above the first one that the template puts later, or else at the end."""
+    """Return the edit that adds a heading and an empty line to type on.
+
+    It goes above the first heading that the template puts later, or else at the end.
+    """
     source, order = checkpoint.source, [slot.role for slot in template.slots]
     later = order[order.index(role) + 1 :] if role and role in order else []
     for section in checkpoint.of_role(*later):
         if source[section.label_span].startswith("#"):
-            return source.edit(section.span.start, section.span.start, heading + "\n\n")
+            return source.edit(section.span.start, section.span.start, heading + "\n\n\n")
     return source.append(heading)

@@ -174,7 +174,7 @@ class Baselines:
         if not path:
             return Basis(doubt=Doubt(Cause.DID_NOT_EXIST))
         if stored.commit:
-            return Basis(stored.baseline, Provenance.COMMIT, Doubt(Cause.REWRITTEN), stored.commit)
+            return Basis(stored.baseline, Provenance.COMMIT, Doubt(Cause.UNTRACED), stored.commit)
         commit = self.workspace.history.last_before(stored.time, self.git.head) if self.git.head else None
         doubt = Doubt(Cause.ONLY_TIMES)
         if stored.witnessed:

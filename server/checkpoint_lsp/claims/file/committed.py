@@ -98,8 +98,8 @@ class Committed:
     def _doubt(self, origin: Origin, baseline: Baseline, was_so_before: bool) -> Doubt | None:
         if origin.commit in self._git.shallow_commits:
             return Doubt(Cause.SHALLOW)
-        if not origin.is_sure:
-            return Doubt(Cause.REWRITTEN)
+        if origin.why_unsure:
+            return Doubt(Cause(origin.why_unsure))
         if not was_so_before:
             return Doubt(Cause.CHANGED_ALONG)
         if self._was_edited_between(origin, baseline.path):

@@ -32,7 +32,7 @@ class Copies:
     def doubt_about(self, reference: Reference, evidence: FileEvidence) -> Cause | None:
         """Return why a line may be older than its baseline, if a copy of it suggests that."""
         if evidence.basis.provenance is Provenance.COMMIT and self._differs_in_other_commit(reference, evidence):
-            return Cause.REWRITTEN
+            return Cause.IN_OTHER_COMMIT
         if self._differs_in_other_note(reference, evidence):
             return Cause.COPIED
         return Cause.OUT_OF_TIME if self._workspace.seconds_left <= 0 else None

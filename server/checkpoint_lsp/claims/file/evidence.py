@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ...note.commit import Commit
+from ...note.commit import Commit, WhyUnsure
 from ...note.header_records import Baseline
 from ...note.reference import LineRange, Reference
 from ...note.target import Presence, Target, WhyUnchecked
@@ -29,7 +29,11 @@ class Cause(StrEnum):
     NOT_IN_COMMIT = auto()
     DID_NOT_EXIST = auto()
     SHALLOW = auto()
-    REWRITTEN = auto()
+    IN_OTHER_COMMIT = auto()
+    OTHER_COMMITTER = WhyUnsure.OTHER_COMMITTER
+    OTHER_DATE = WhyUnsure.OTHER_DATE
+    SQUASH_SUBJECT = WhyUnsure.SQUASH_SUBJECT
+    UNTRACED = WhyUnsure.UNTRACED
     CHANGED_ALONG = auto()
     CHANGED_BEFORE_COMMIT = auto()
     CHANGED_EARLIER = auto()
@@ -74,6 +78,9 @@ class Change(NamedTuple):
     added: int = 0
     removed: int = 0
     commits: int = 0
+    """Those that changed the cited text."""
+    removes_all: bool = False
+    """Whether all of the cited lines were taken out, with nothing in their place."""
 
 
 class WhyUnshared(StrEnum):
@@ -104,7 +111,7 @@ class FileEvidence(NamedTuple):
     change: Change | None = None
     """Set if the content differs from the baseline, in a renamed file too."""
     place: LineRange | None = None
-    """Where the cited lines are now, or where the first change is."""
+    """Where the cited lines are now, in a renamed file too, or where the first change is."""
     renamed_to: str | None = None
     similar: tuple[str, ...] = ()
     unshared: Unshared | None = None
@@ -129,6 +136,11 @@ class FileEvidence(NamedTuple):
         return self.target.presence is Presence.FOLDER
 
     @property
+    def lacks_cited_lines(self) -> bool:
+        """Whether the cited lines are past the end of the file, were removed, or are not in the renamed file."""
+        return self.is_past_end or bool(self.change and self.change.removes_all)
+
+    @property
     def is_missing(self) -> bool:
         return self.target.presence is Presence.MISSING
 
@@ -144,3 +156,10 @@ def present_lines(verdict: FileVerdict) -> LineRange | None:
 def has_drifted(verdict: FileVerdict) -> bool:
     """Whether the content differs from its baseline, or stands elsewhere."""
     return verdict.evidence.change is not None or verdict.outcome is Outcome.MOVED
+
+
+def has_changed(verdict: FileVerdict) -> bool:
+    """Whether a cited file has changed, moved or gone since its baseline."""
+    _, outcome, evidence = verdict
+    was_there = bool(evidence.baseline or evidence.renamed_to or evidence.target.existed)
+    return has_drifted(verdict) or (outcome is Outcome.GONE and was_there)

@@ -5,19 +5,18 @@ from operator import attrgetter
 
 from ...analysis.claims.model import Claim
 from ...errors import Unreadable
-from ...fs.content import count_lines, split_lines
+from ...fs.content import count_lines
 from ...fs.read import read_bytes
-from ...git.line_diff import differences
 from ...note.header_records import Baseline
-from ...note.reference import Certainty, LineRange, Reference
+from ...note.reference import Certainty, Reference
 from ...note.target import Presence, Target
-from ...text.source import Hunk
 from ...workspace.resolve import Resolver
 from ...workspace.workspace import Workspace, memoized
 from ..context import CheckContext
 from ..model import Outcome, Verdict
-from ..past.interval import Start, changes_since, interval_since
+from ..past.interval import changes_since
 from .baselines import Baselines
+from .change_size import are_removed, measured
 from .compare import Comparison, compare
 from .copies import Copies
 from .evidence import Basis, Cause, Change, Doubt, FileEvidence, FileVerdict, Provenance
@@ -187,7 +186,7 @@ def _compare(baselines: Baselines, evidence: FileEvidence, content: bytes) -> _J
     if outcome is Outcome.HOLDS and basis.doubt:
         return Outcome.UNKNOWN, evidence._replace(doubt=basis.doubt)
     if outcome is Outcome.CHANGED:
-        return outcome, _measure(baselines, evidence, baseline.lines, content)
+        return outcome, measured(baselines, evidence, content)
     return outcome, evidence._replace(place=place, doubt=basis.doubt)
 
 
@@ -202,36 +201,6 @@ def _compared(_: Workspace, baseline: Baseline, content: bytes) -> Comparison:
     return compare(baseline, content, None)
 
 
-def _measure(baselines: Baselines, evidence: FileEvidence, cited: LineRange | None, content: bytes) -> FileEvidence:
-    """Add the size and the place of a change."""
-    old, commit = baselines.old_content(evidence.basis), evidence.basis.commit
-    hunks = []
-    if old is not None and b"\0" not in old + content:
-        hunks = [each for each in differences(split_lines(old), split_lines(content)) if _touches(each, cited)]
-    change = Change(
-        added=sum(hunk.new_end - hunk.new_start for hunk in hunks),
-        removed=sum(hunk.old_end - hunk.old_start for hunk in hunks),
-        commits=_commits_to(baselines, commit, evidence.path) if commit else 0,
-    )
-    if not hunks:
-        return evidence._replace(change=change, place=cited)
-    first = hunks[0].new_start + 1
-    return evidence._replace(change=change, place=LineRange(first, max(hunks[0].new_end, first)))
-
-
-def _commits_to(baselines: Baselines, commit: str, path: str) -> int:
-    """Count the commits that have changed a file since a commit. It is 0 if they were not all read."""
-    workspace = baselines.workspace
-    if commit == workspace.git.head or workspace.history.resolve(commit) is None:
-        return 0
-    interval = interval_since(workspace, Start(commit), baselines.checkpoint.path)
-    return sum(bool(each.status_of(path)) for each in interval.commits) if interval.is_whole else 0
-
-
-def _touches(hunk: Hunk, cited: LineRange | None) -> bool:
-    return cited is None or (hunk.old_start < cited.last and hunk.old_end >= cited.first)
-
-
 def _judge_missing(baselines: Baselines, reference: Reference, target: Target, basis: Basis) -> _Judgement:
     """Say where a dead reference's file has gone."""
     if reference.certainty is not Certainty.EXCUSED and basis.baseline and not _is_dead(reference, target):
@@ -242,14 +211,26 @@ def _judge_missing(baselines: Baselines, reference: Reference, target: Target, b
         target = target._replace(path=basis.baseline.path)
     evidence = FileEvidence(target, basis)
     if renamed := find_rename(baselines, target.path, reference.path, basis):
-        evidence = evidence._replace(renamed_to=renamed)
-        if basis.baseline:
-            outcome, _ = compare(basis.baseline, baselines.content(renamed) or b"", None)
-            if outcome in (Outcome.CHANGED, Outcome.MOVED):
-                evidence = evidence._replace(change=Change())
+        evidence = _in_renamed_file(baselines, reference, evidence._replace(renamed_to=renamed))
     elif not reference.is_in_braces:
         evidence = evidence._replace(similar=similar_paths(baselines.workspace, target.path, reference.path))
     return Outcome.GONE, evidence
+
+
+def _in_renamed_file(baselines: Baselines, reference: Reference, evidence: FileEvidence) -> FileEvidence:
+    """Add whether a renamed file has also changed, and where the cited lines are in it."""
+    if evidence.baseline is None:
+        return evidence
+    content, old = baselines.content(evidence.renamed_to or "") or b"", baselines.old_content(evidence.basis)
+    outcome, place = compare(evidence.baseline, content, old)
+    if outcome is Outcome.MOVED:
+        return evidence._replace(change=Change(), place=place)
+    if outcome is not Outcome.CHANGED:
+        return evidence
+    is_past_end = bool(reference.lines and reference.lines.last > count_lines(content))
+    return evidence._replace(
+        change=Change(removes_all=is_past_end or are_removed(evidence.baseline.lines, old, content))
+    )
 
 
 def _why_unread(baselines: Baselines, path: str) -> Doubt:

@@ -9,6 +9,7 @@ from ...analysis.line_identity import differs_by_a_typo, find_line, wording_of, 
 from ...fs.read import modified
 from ...git.blame import Blame, Origin, blame
 from ...git.committed_text import committed_text
+from ...note.commit import WhyUnsure
 from ...note.model import Checkpoint
 from ...note.reference import Reference
 from ...store.baselines import SeenText
@@ -122,7 +123,7 @@ class LineOrigins:
                 return origin
             version = origin.previous
         assert origin
-        return origin._replace(is_sure=False)  # it was corrected too often to trace
+        return origin._replace(why_unsure=WhyUnsure.UNTRACED)  # it was corrected too often to trace
 
     def _find(self, reference: Reference, commit: str, path: str) -> int | None:
         """Return the number of the reference's line in a committed text. Most lines are there unchanged."""
@@ -142,7 +143,7 @@ class LineOrigins:
         if origin := self._blame(commit, path).by_line.get(number):
             return origin
         last = self._git.last_change(commit, path)
-        return Origin(last.commit, path, last.time, is_sure=False) if last else None
+        return Origin(last.commit, path, last.time, why_unsure=WhyUnsure.UNTRACED) if last else None
 
     def _blame(self, commit: str, path: str) -> Blame:
         if (commit, path) not in self._blames:

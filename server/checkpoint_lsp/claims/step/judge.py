@@ -96,7 +96,7 @@ class _Search:
         """Look whether a file was created since. The line must call it new, since its author may have just made it."""
         target, start = self._resolver.resolve(reference), self._past.start_of(span)
         header, is_planned = self._checkpoint.header, self._is_planned(span, reference)
-        was_there_at_save = not (header.base or header.updated) and any(
+        was_there_at_save = not (header.base or header.updated or header.refreshed) and any(
             each.path == target.path for each in header.files
         )
         if target.presence is not Presence.FILE or was_there_at_save:

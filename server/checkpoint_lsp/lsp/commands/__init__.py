@@ -44,6 +44,7 @@ COMMANDS = {
     "settle": "review:settle",
     "refresh": "changes:refresh",
     "showCommit": "changes:show_commit",
+    "placeCursor": "cursor:place_cursor",
     "done": "lifecycle:done",
     "unarchive": "lifecycle:unarchive",
     "delete": "lifecycle:delete",

@@ -148,6 +148,12 @@ class ShowCommitArguments(NamedTuple):
     uri: str | None = None
 
 
+class PlaceCursorArguments(NamedTuple):
+    uri: str
+    line: int
+    character: int
+
+
 class DoneArguments(NamedTuple):
     uri: str | None = None
     conversation: str | None = None

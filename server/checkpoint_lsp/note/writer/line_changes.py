@@ -27,7 +27,7 @@ def ticked(update: Update, line: NoteLine) -> Update:
         number = old.source.position(line.item.span.start)[0]
         return _open_on(new, number) < _open_on(old, number)
 
-    return _changed(update, line, ways, is_finished, "tick", "Reword it with --replace, or remove it with --drop.")
+    return _changed(update, line, ways, is_finished, "tick", "Or reword it with --replace, or remove it with --drop.")
 
 
 def without(update: Update, line: NoteLine) -> Update:
@@ -56,7 +56,7 @@ def _changed(
     ways: Iterable[list[Edit]],
     has_effect: Callable[[Checkpoint], bool],
     verb: str,
-    advice: str = "Edit the file itself.",
+    hint: str = "",
 ) -> Update:
     old, (start, end) = update.checkpoint, line.item.span
     under = {child.span for child in line.children}
@@ -77,7 +77,8 @@ def _changed(
     if changed := update.with_first(ways, is_right):
         return changed
     raise CheckpointError(
-        f'Nothing was changed: there is no safe way to {verb} "{truncate(line.item.text, 80)}". {advice}'
+        f'Nothing was changed: there is no safe way to {verb} "{truncate(line.item.text, 80)}". Edit the file itself.',
+        hint,
     )
 
 
