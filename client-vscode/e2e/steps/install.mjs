@@ -1,62 +1,72 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { Project, until } from "../project.mjs";
-import { ROW, TOAST } from "../workbench.mjs";
+import { Project } from "../project.mjs";
+import { until } from "../waiting.mjs";
+import { STATUS, TOAST } from "../workbench.mjs";
 
-export default (bench) => ({
-  async "a workspace with no checkpoints starts nothing"() {
-    await new Project(bench, "empty").open();
-    await bench.openFile("src/billing.py");
-    await bench.untilActive();
-    assert.ok(!fs.existsSync(bench.storage));
-  },
+export const machine = { has: "nothing" };
 
-  async "a failed install names its cause, in a toast and in the side bar"() {
-    bench.site.admit = () => false;
-    await bench.focusView();
-    await bench.see(TOAST, "could not get a Python. The download failed");
-    await bench.see(".sidebar .message", "The download failed");
-    await bench.screenshot("install-failed");
-    await bench.clearToasts();
-  },
+export default (bench) => {
+  const list = bench.view();
+  const [empty, saved, noted] = ["empty", "saved", "noted"].map((name) => new Project(bench, name));
+  /** On activation the extension searches for notes. A later search ends after that one. */
+  const openAndLetSearch = async (project) => {
+    await project.open();
+    await bench.run(({ workspace }) => workspace.findFiles("**/*.md"));
+  };
+  return {
+    async "a workspace with no checkpoints starts nothing"() {
+      await openAndLetSearch(empty);
+      await bench.editor.open("src/billing.py");
+      assert.ok(!fs.existsSync(bench.storage));
+    },
 
-  async "a retry installs with no Python on PATH, and the side bar says so meanwhile"() {
-    let admit;
-    const admitted = new Promise((resolve) => (admit = resolve));
-    bench.site.admit = () => admitted;
-    await bench.focusRows();
-    await bench.toRow("Try Again");
-    await bench.press("Enter");
-    await bench.see(".welcome-view", "Installing the Checkpoint server");
-    await bench.gone(".welcome-view", "No checkpoints yet");
-    await bench.screenshot("installing");
-    admit(true);
-    await bench.find(".welcome-view", "No checkpoints yet").waitFor({ timeout: 900_000 });
-    await bench.screenshot("none");
-    assert.ok(fs.realpathSync(`/proc/${bench.serverId()}/exe`).startsWith(path.join(bench.storage, "python")));
-  },
+    async "a failed install names its cause, in a toast and in the side bar"() {
+      bench.site.admit = () => false;
+      await list.show();
+      await bench.see(TOAST, "could not get a Python. The download failed");
+      await bench.see(".sidebar .message", "The download failed");
+      await bench.screenshot("install-failed");
+      await bench.clearToasts();
+    },
 
-  async "the first checkpoint starts the server, and so does a note"() {
-    const note = "# Dutch VAT\n\n## Done\n- Rates are in `src/taxes.py`\n\n## Next\n- Add NL at 21%\n";
-    for (const [name, create] of [
-      ["refund-rounding", (project) => project.save()],
-      ["NOTES", (project) => project.write("docs/NOTES.md", note)],
-    ]) {
-      const project = new Project(bench, `first-${name}`);
-      await project.open();
-      await bench.untilActive();
-      create(project);
-      await bench.see(".statusbar-item", name);
-    }
-  },
+    async "Try Again installs with no Python on PATH, and the side bar says so meanwhile"() {
+      let admit;
+      const admitted = new Promise((resolve) => (admit = resolve));
+      bench.site.admit = () => admitted;
+      await list.click("Try Again");
+      await bench.see(".welcome-view", "Installing the Checkpoint server");
+      await bench.gone(".welcome-view", "No checkpoints yet");
+      await bench.screenshot("installing");
+      admit(true);
+      await bench.find(".welcome-view", "No checkpoints yet").waitFor({ timeout: 900_000 });
+      await bench.screenshot("none");
+      assert.ok(fs.realpathSync(`/proc/${bench.serverId()}/exe`).startsWith(path.join(bench.storage, "python")));
+    },
 
-  async "the server restarts after a crash"() {
-    const crashed = bench.serverId();
-    process.kill(crashed, "SIGKILL");
-    await until(() => bench.serverId() > crashed);
-    fs.writeFileSync(path.join(bench.scratch, "first-NOTES/HANDOFF.md"), "# VAT\n\n## Next\n- Print the VAT number\n");
-    await bench.focusView();
-    await bench.see(ROW, "HANDOFF");
-  },
-});
+    async "the first checkpoint starts the server"() {
+      await openAndLetSearch(saved);
+      saved.save();
+      await bench.see(STATUS, /refund-rounding|Round refunds/);
+    },
+
+    async "so does the first note"() {
+      await openAndLetSearch(noted);
+      noted.write(
+        "docs/NOTES.md",
+        "# Dutch VAT\n\n## Done\n- Rates are in `src/taxes.py`\n\n## Next\n- Add NL at 21%\n",
+      );
+      await bench.see(STATUS, /NOTES|Dutch VAT/);
+    },
+
+    async "the server restarts after a crash"() {
+      const crashed = bench.serverId();
+      process.kill(crashed, "SIGKILL");
+      await until(() => bench.serverId() && bench.serverId() !== crashed);
+      noted.write("HANDOFF.md", "# Invoices\n\n## Next\n- Print the VAT number\n");
+      await list.show();
+      await list.row(/HANDOFF|Invoices/);
+    },
+  };
+};

@@ -1,15 +1,16 @@
-// A user who has only the extension, in a repository whose team has committed its set-up. It changes the home folder.
+// A user who has only the extension, in a repository whose team has committed its set-up.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { NEXT, Project } from "../project.mjs";
-import { DIALOG, ROW, TOAST } from "../workbench.mjs";
+import { DIALOG, PICK, STATUS, TOAST } from "../workbench.mjs";
 
-const PICK = ".quick-input-list .monaco-list-row";
+export const machine = { has: "python" };
 
 export default (bench) => {
   const project = new Project(bench, "from-the-team");
+  const agents = bench.view("Agents");
   const userFolder = path.join(bench.env.HOME, ".local/bin");
   /** What the real Claude Code sends to a scripted model, with these folders on PATH besides the system's. */
   const toldByClaude = (...folders) => {
@@ -24,27 +25,23 @@ export default (bench) => {
       project.save();
       project.commit("Share the set-up");
       await project.open();
-      await bench.focusView("Agents");
-      await bench.see(ROW, /Claude Code\s*needs the command on PATH/);
-      const { y } = await bench.find(".sidebar .pane-header", "Agents").boundingBox();
-      await bench.drag([200, y], [200, 290]); // rows that are out of sight are not drawn
-      await bench.find(ROW, "Claude Code").hover();
-      const actions = await bench.find(ROW, "Claude Code").locator(".action-label").all();
-      const labels = await Promise.all(actions.map((each) => each.getAttribute("aria-label")));
-      assert.deepEqual(labels, ["Set Up Agents", "Put the Command on PATH", "Remove"]);
+      await agents.show();
+      await bench.find(STATUS, /refund-rounding|Round refunds/).waitFor({ timeout: 900_000 }); // the server is installed
+      const { buttons } = await agents.row("Claude Code needs the command on PATH");
+      assert.deepEqual(buttons, ["Set Up Agents", "Put the Command on PATH", "Remove"]);
       await bench.clearToasts();
     },
 
     async "Claude Code is set up for the user, who chooses what is recorded"() {
-      await bench.rowAction(/Claude Code/, "Set Up", "Agents");
+      await agents.act("Claude Code", "Set Up Agents");
       await bench.see(`${PICK}.focused`, "For me");
       await bench.screenshot("set-up-where");
       await bench.choose("For me");
       await bench.see(DIALOG, /what may be recorded.*your messages.*whichever company.*~\/\.claude\/settings\.json/s);
       await bench.screenshot("set-up-recording");
-      await bench.find(`${DIALOG} .monaco-button`, "Record Facts Only").click();
+      await bench.agree("what may be recorded", "Record Facts Only");
       await bench.see(TOAST, "Checkpoint is set up for Claude Code. This project's own settings need");
-      await bench.see(ROW, /Claude Code.*project · user/);
+      await agents.row(/Claude Code.*project · user/);
       await bench.screenshot("set-up-done");
       assert.equal(project.git("status", "--porcelain", "--ignored"), "");
       assert.match(
@@ -59,9 +56,7 @@ export default (bench) => {
 
     async "a set-up in a tracked file says first what it lacks"() {
       await bench.clearToasts();
-      await bench.rowAction(/Cursor\s*not set up/, "Set Up", "Agents");
-      await bench.see(`${PICK}.focused`, "For me");
-      await bench.press("ArrowDown");
+      await agents.act("Cursor not set up", "Set Up Agents");
       await bench.choose("For this project");
       await bench.see(`${DIALOG} .monaco-button:focus`, "Record Facts Only");
       await bench.agree("Would update .cursor/hooks.json");
@@ -78,8 +73,8 @@ export default (bench) => {
       await bench.screenshot("set-up-path");
       await bench.agree("~/.local/bin");
       await bench.see(TOAST, "is on PATH now");
-      await bench.see(ROW, /Claude Code\s*works · project · user/);
-      await bench.see(ROW, /Cursor\s*works · project/);
+      await agents.row("Claude Code works · project · user");
+      await agents.row("Cursor works · project");
       assert.equal(fs.realpathSync(path.join(userFolder, "checkpoint")), path.join(bench.storage, "bin/checkpoint"));
       assert.match(toldByClaude(userFolder), /mcp__checkpoint__checkpoint_save/);
     },

@@ -1,5 +1,4 @@
 // src/rows.ts in views of the probe's, whose rows are ready, and change, at the moments that are worst for the editor.
-/* global require -- the functions that use it run in the probe */
 import assert from "node:assert/strict";
 import path from "node:path";
 import { buildSync } from "esbuild";

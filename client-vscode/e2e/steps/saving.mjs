@@ -1,28 +1,25 @@
 import assert from "node:assert/strict";
-import { NEXT, NOTE, Project, until } from "../project.mjs";
-import { DIALOG, LENS, ROW, SQUIGGLE, TOAST } from "../workbench.mjs";
+import { NEXT, NOTE, Project } from "../project.mjs";
+import { until } from "../waiting.mjs";
+import { DIALOG, LENS, PICK, TOAST } from "../workbench.mjs";
 
 const [LINE, DRAFT] = [".editor-group-container.active .view-line", "CHECKPOINT_DRAFT.md"];
-const CHOICE = ".quick-input-list .label-name";
 
 export default (bench) => {
   const project = new Project(bench, "shop");
-  const runSave = async () => {
-    await bench.press("F1");
-    await bench.input.fill(">Checkpoint: Save");
-    while (!(await bench.find(".quick-input-list .focused .label-name", /^Checkpoint: Save$/).isVisible()))
-      await bench.press("ArrowDown");
-    await bench.press("Enter");
-  };
+  const [{ editor }, list] = [bench, bench.view()];
   const openDraft = async () => {
-    await runSave();
-    await bench.see(".tab.active", DRAFT);
-    await bench.see(LENS, "Discard the Draft");
+    await bench.command("checkpoint.save");
+    await editor.activeTab(DRAFT);
+    await editor.lens("Discard the Draft");
   };
-  const add = async (after, text) => {
-    await bench.toEndOf(after);
-    await bench.type(`\n${text}`);
+  const saveDraft = () => bench.palette("Checkpoint: Save the Draft as a Checkpoint");
+  const discardDraft = async () => {
+    await bench.palette("Checkpoint: Discard the Draft");
+    await editor.noTab(DRAFT);
   };
+  const add = (after, text) => editor.replace(after, `${after}\n${text}`);
+  const text = async () => (await editor.active()).text;
   return {
     async "Save opens a draft that is filled in, and checked as it is typed"() {
       project.git("checkout", "-qb", "feat/refund-rounding");
@@ -30,15 +27,16 @@ export default (bench) => {
       project.write("src/rates.json", "{ broken\n");
       project.agentEdits("Make refunds round half up", "src/orders.py");
       await project.open();
-      await bench.openFile("src/rates.json");
-      await bench.see(".monaco-editor .squiggly-error");
+      await editor.open("src/rates.json");
+      await editor.diagnostic("Colon expected");
       await openDraft();
-      for (const text of [/Checkpoint:\srefund-rounding/, /Round\srefunds/, /Error\sin.*rates/, /src\/orders/])
-        await bench.see(LINE, text);
-      await bench.see(LENS, "Save as refund-rounding");
-      await bench.type("- Worked on refunds\n");
-      await bench.see(SQUIGGLE);
-      await bench.press("Control+Enter");
+      for (const wanted of [/Checkpoint: refund-rounding/, /Round refunds/, /Error in.*rates/, /src\/orders/])
+        assert.match(await text(), wanted);
+      await editor.lens("Save as refund-rounding");
+      await editor.insert("- Worked on refunds\n");
+      const { line } = await editor.active();
+      await until(async () => (await editor.diagnostics()).some((each) => each.line === line - 1));
+      await saveDraft();
       await bench.see(TOAST, "The next action is not filled in");
       await bench.screenshot("draft-refused");
       await bench.clearToasts();
@@ -47,100 +45,87 @@ export default (bench) => {
 
     async "a draft survives a reload, and belongs to its branch"() {
       await add("## Next Action", NEXT);
-      await bench.page.waitForTimeout(2500); // the editor backs up an unsaved buffer after a second or two
+      await bench.untilBackedUp(NEXT);
       await bench.reload();
-      await bench.see(LINE, /half-cent/);
-      await bench.see(LENS, "Save as refund-rounding");
+      await editor.shows(NEXT);
+      await editor.lens("Save as refund-rounding");
       project.git("checkout", "-qb", "feat/dutch-vat");
-      await bench.command("Checkpoint: Save the Draft");
+      await saveDraft();
       await bench.see(TOAST, "belongs to feat/refund-rounding");
-      await bench.command("View: Close All Editors");
+      await bench.command("workbench.action.closeAllEditors");
       await openDraft();
-      await bench.see(LENS, "Save as dutch-vat");
-      await bench.gone(LINE, /half-cent/);
-      await bench.command("Checkpoint: Discard the Draft");
-      await bench.gone(".tab", DRAFT);
+      await editor.lens("Save as dutch-vat");
+      assert.doesNotMatch(await text(), /half-cent/);
+      await discardDraft();
       project.git("checkout", "-q", "feat/refund-rounding");
-      await bench.focusRows();
-      await bench.toRow("not saved yet");
-      await bench.press("Enter");
-      await bench.see(LINE, /half-cent/);
+      await list.show();
+      await list.click("not saved yet");
+      await editor.shows(NEXT);
     },
 
     async "it saves any number of lines, word for word"() {
-      await bench.command("View: Focus Active Editor Group");
-      await bench.toEndOf("Worked on refunds");
-      await bench.press("Shift+Home");
-      await bench.type("- Each line is rounded first, in `src/billing.py:8-10`\n- Tax rates are in `src/taxs.py`");
-      await bench.see(SQUIGGLE);
-      for (const error of ["Property keys", "Colon expected"]) {
-        await bench.toEndOf(error);
-        await bench.press("Control+Shift+K");
-      }
+      const progress = "- Each line is rounded first, in `src/billing.py:8-10`\n- Tax rates are in `src/taxs.py`";
+      await editor.replace("- Worked on refunds", progress);
+      await editor.diagnostic("src/taxs.py");
+      for (const error of [/.*Property keys.*\n/, /.*Colon expected.*\n/]) await editor.replace(error, "");
       await add("## Key Decisions", "- Round per line, because the gateway does\n- Keep cents, because floats drift");
       await add("## Tried and Failed", "- Rounding the sum was off by a cent");
       await bench.clearToasts();
       await bench.screenshot("draft");
-      await bench.command("View: Toggle Primary Side Bar Visibility");
-      await bench.press("Control+Home");
-      await bench.picture("save", ".part.editor", { height: 520 });
-      await bench.command("View: Toggle Primary Side Bar Visibility");
-      await bench.command("View: Focus Active Editor Group");
-      await bench.toEndOf("src/taxs.py");
-      await bench.codeAction("Change to src/taxes.py");
-      await bench.gone(SQUIGGLE);
-      await bench.press("Control+Enter");
+      await bench.command("workbench.action.closeSidebar");
+      await bench.picture("save", ".part.editor", { height: 520, before: () => editor.moveTo("#") });
+      await list.show();
+      await editor.moveTo("src/taxs");
+      await editor.codeAction("Change to src/taxes.py");
+      await editor.noDiagnostic("src/taxs.py");
+      await saveDraft();
       await bench.see(TOAST, `Saved ${NOTE}`);
-      await bench.gone(".tab", DRAFT);
+      await editor.noTab(DRAFT);
       assert.match(
         project.read(NOTE),
         /rounded first[^]*taxes[^]*pytest[^]*gateway does\n- Keep cents[^]*off by a cent/,
       );
-      await bench.see(ROW, "latest · verified");
+      await list.row(/\bverified/);
       await bench.screenshot("one");
     },
 
     async "saving again updates it, and keeps what Add Note wrote meanwhile"() {
       await openDraft();
-      await bench.see(LENS, `Save into ${NOTE}`);
-      await bench.type("\n- Half cents round up");
-      await bench.command("Checkpoint: Add Note");
-      await bench.see(".quick-input-title", `Add a note to ${NOTE}`);
-      await bench.input.fill("The sandbox clock runs fast");
-      await bench.screenshot("add-note");
-      await bench.press("Enter");
+      await editor.lens(`Save into ${NOTE}`);
+      await editor.insert("\n- Half cents round up");
+      await bench.palette("Checkpoint: Add Note");
+      await bench.screenshot("add-note", () => bench.input.fill("The sandbox clock runs fast"));
+      await bench.answer(`Add a note to ${NOTE}`, "The sandbox clock runs fast");
       await bench.see(TOAST, "Noted in");
-      await bench.command("Checkpoint: Save the Draft");
-      await bench.gone(".tab", DRAFT);
+      await saveDraft();
+      await editor.noTab(DRAFT);
       assert.match(project.read(NOTE), /taxes.py`\n- Half cents round up[^]*Keep cents[^]*clock runs fast/);
       assert.equal(project.git("ls-files", "-o", "--exclude-standard", "memory"), `${NOTE}\n`);
     },
 
     async "a discarded draft comes back, and a new one asks before it takes its place"() {
       await openDraft();
-      await bench.type("\n- Words that were nearly lost");
-      await bench.command("Checkpoint: Discard the Draft");
-      await bench.gone(".tab", DRAFT);
-      await bench.command("Checkpoint: Reopen the Discarded Draft");
-      await bench.see(LINE, /nearly\slost/);
-      await bench.codeAction("Start a New Checkpoint Instead");
+      await editor.insert("\n- Words that were nearly lost");
+      await discardDraft();
+      await bench.palette("Checkpoint: Reopen the Discarded Draft");
+      await editor.shows("nearly lost");
+      await editor.codeAction("Start a New Checkpoint Instead");
       await bench.see(DIALOG, "has a draft that is not saved yet");
       await bench.agree("Discard");
-      await bench.gone(LINE, /nearly\slost/);
-      await bench.see(LENS, "Save as round-refunds");
-      await bench.command("Checkpoint: Discard the Draft");
-      await bench.gone(".tab", DRAFT);
+      await editor.lens("Save as round-refunds");
+      assert.doesNotMatch(await text(), /nearly lost/);
+      await discardDraft();
     },
 
     async "a failed test in the terminal autosaves, and is offered as a blocker"() {
-      await bench.press("Control+Shift+Backquote");
-      await bench.see(".terminal-command-decoration");
-      await bench.page.keyboard.type("make test\n");
+      await bench.run(({ window }) => window.createTerminal().show());
+      await until(() => bench.run(({ window }) => Boolean(window.terminals[0].shellIntegration)));
+      await bench.run(({ window }) => void window.terminals[0].shellIntegration.executeCommand("make test"));
       await until(() => project.exists("memory/checkpoints/autosave.md"));
-      await bench.command("View: Toggle Panel Visibility");
+      await bench.command("workbench.action.closePanel");
       await openDraft();
-      await bench.see(LINE, /Last\sfailed\scommand.*make\stest/);
-      await bench.command("Checkpoint: Discard the Draft");
+      assert.match(await text(), /Last failed command.*make test/);
+      await discardDraft();
     },
 
     async "the light bulb's Save saves the file that it is in, and the header is folded when it opens again"() {
@@ -149,55 +134,46 @@ export default (bench) => {
         "# Dutch VAT\n\nRates are in `src/taxes.py`\n\n## Next\n- Add NL at 21% to `RATES`\n",
       );
       await bench.clearToasts();
-      await bench.openFile("HANDOFF.md");
+      await editor.open("HANDOFF.md");
       await bench.see(LENS, "Open the Briefing");
-      await bench.codeAction("Checkpoint: Save");
+      await editor.codeAction(/^Checkpoint: Save$/);
       await until(() => project.read("HANDOFF.md").includes('{path: "src/taxes.py"'));
-      await bench.openFile(NOTE);
-      await bench.see(".editor-group-container.active .inline-folded");
+      await editor.open(NOTE);
       await bench.see(LINE, /Checkpoint:\srefund-rounding/);
+      await bench.see(".editor-group-container.active .inline-folded");
       await bench.gone(LINE, /checkpoint_lsp/);
       await bench.screenshot("folded");
     },
 
     async "with two checkpoints on the branch, Add Note and Save ask which one is meant"() {
-      await bench.command("Checkpoint: Add Note");
-      await bench.see(CHOICE, "refund-rounding");
-      await bench.see(CHOICE, "HANDOFF");
+      await bench.palette("Checkpoint: Add Note");
+      await bench.see(PICK, "refund-rounding");
       await bench.screenshot("which-checkpoint");
       await bench.input.fill("Dutch");
-      await bench.gone(CHOICE, "refund-rounding");
-      await bench.press("Enter");
-      await bench.see(".quick-input-title", "Add a note to HANDOFF.md");
-      await bench.input.fill("The rate changes in January");
-      await bench.press("Enter");
+      await bench.gone(PICK, "refund-rounding");
+      await bench.choose("HANDOFF");
+      await bench.answer("Add a note to HANDOFF.md", "The rate changes in January");
       await bench.see(TOAST, "Noted in HANDOFF.md");
       assert.doesNotMatch(project.read(NOTE), /January/);
       await bench.clearToasts();
-      await runSave();
-      await bench.see(CHOICE, "New Checkpoint");
-      await bench.input.fill("refund-rounding");
-      await bench.gone(CHOICE, "HANDOFF");
-      await bench.press("Enter");
-      await bench.see(LENS, `Save into ${NOTE}`);
-      await bench.command("Checkpoint: Discard the Draft");
-      await bench.gone(".tab", DRAFT);
+      await bench.palette("Checkpoint: Save");
+      await bench.see(PICK, "New Checkpoint");
+      await bench.choose("refund-rounding");
+      await editor.lens(`Save into ${NOTE}`);
+      await discardDraft();
     },
 
     async "on a new branch, Save starts a new checkpoint and Add Note leaves the old branch's alone"() {
-      project.git("add", "-A");
-      project.git("commit", "-qm", "Hand over");
+      project.commit("Hand over");
       project.git("checkout", "-qb", "feat/gift-cards");
-      await bench.command("Checkpoint: Add Note");
-      await bench.see(".quick-input-title", "Add a note to an autosave");
-      await bench.input.fill("Cards never expire");
-      await bench.screenshot("add-note-first");
-      await bench.press("Enter");
+      await bench.palette("Checkpoint: Add Note");
+      await bench.screenshot("add-note-first", () => bench.input.fill("Cards never expire"));
+      await bench.answer("Add a note to an autosave", "Cards never expire");
       await bench.see(TOAST, "Noted in");
       await bench.clearToasts();
       await openDraft();
-      await bench.see(LENS, "Save as gift-cards");
-      await bench.see(LINE, /Cards\snever\sexpire/);
+      await editor.lens("Save as gift-cards");
+      assert.match(await text(), /Cards never expire/);
       await bench.screenshot("new-branch");
       assert.equal(project.git("status", "--porcelain"), "");
     },
