@@ -46,7 +46,7 @@ export class RowTree implements vscode.TreeDataProvider<Row> {
     const changed = await this.renew(this.top);
     if (changed.length === 0) return;
     await this.untilAnswersAreTakenIn();
-    this.changed.fire(changed.includes(this.top) ? undefined : (changed as Row[]));
+    this.changed.fire(changed.includes(this.top) ? undefined : changed);
   }
 
   /** Renews the parent's list and those below it, and returns what must be drawn again. A row that stays keeps its object. */
