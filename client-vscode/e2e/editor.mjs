@@ -86,7 +86,8 @@ export class Editor {
   /** Returns the titles of the active editor's lenses. */
   lenses() {
     return this.run(async ({ window: { activeTextEditor: editor }, commands }) => {
-      const lenses = editor && (await commands.executeCommand("vscode.executeCodeLensProvider", editor.document.uri));
+      const asked = editor && commands.executeCommand("vscode.executeCodeLensProvider", editor.document.uri);
+      const lenses = await asked?.catch((error) => (editor.document.isClosed ? [] : Promise.reject(error)));
       return (lenses ?? []).map(({ command }) => command?.title ?? "");
     });
   }

@@ -48,7 +48,7 @@ export default (bench) => {
     async "the first checkpoint starts the server"() {
       await openAndLetSearch(saved);
       saved.save();
-      await bench.see(STATUS, /refund-rounding|Round refunds/);
+      await bench.see(STATUS, "refund-rounding");
     },
 
     async "so does the first note"() {
@@ -57,7 +57,7 @@ export default (bench) => {
         "docs/NOTES.md",
         "# Dutch VAT\n\n## Done\n- Rates are in `src/taxes.py`\n\n## Next\n- Add NL at 21%\n",
       );
-      await bench.see(STATUS, /NOTES|Dutch VAT/);
+      await bench.see(STATUS, "NOTES");
     },
 
     async "the server restarts after a crash"() {
@@ -66,7 +66,7 @@ export default (bench) => {
       await until(() => bench.serverId() && bench.serverId() !== crashed);
       noted.write("HANDOFF.md", "# Invoices\n\n## Next\n- Print the VAT number\n");
       await list.show();
-      await list.row(/HANDOFF|Invoices/);
+      await list.row("HANDOFF");
     },
   };
 };

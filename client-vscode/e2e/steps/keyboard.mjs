@@ -4,7 +4,7 @@ import { NEXT, NOTE, Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
 import { LENS, PICK, ROW, STATUS, TOAST } from "../workbench.mjs";
 
-const OURS = /refund-rounding|Round refunds/;
+const OURS = /Round refunds/;
 const MOST_PRESSES = 60;
 
 export default (bench) => {
@@ -58,7 +58,7 @@ export default (bench) => {
 
     async "it goes stale, and the briefing's link leads to the changed lines"() {
       project.replace("src/billing.py", "ROUND_HALF_UP)", "ROUND_HALF_EVEN)");
-      await bench.see(`${STATUS}:has(.codicon-warning)`, OURS);
+      await bench.see(STATUS, "refund-rounding · stale");
       await command("Checkpoint: Restore");
       await pick(OURS);
       const link = bench.briefing.locator("a", { hasText: "src/billing.py:8-10" }).first();

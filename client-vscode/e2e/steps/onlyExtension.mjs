@@ -26,7 +26,7 @@ export default (bench) => {
       project.commit("Share the set-up");
       await project.open();
       await agents.show();
-      await bench.find(STATUS, /refund-rounding|Round refunds/).waitFor({ timeout: 900_000 }); // the server is installed
+      await bench.find(STATUS, "refund-rounding").waitFor({ timeout: 900_000 }); // the server is installed
       const { buttons } = await agents.row("Claude Code needs the command on PATH");
       assert.deepEqual(buttons, ["Set Up Agents", "Put the Command on PATH", "Remove"]);
       await bench.clearToasts();

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { NOTE, Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
 import { DIALOG, LENS, PICK, TOAST } from "../workbench.mjs";
 
 const MARK = '.view-overlays [class*="TextEditorDecorationType"]';
-const OURS = /refund-rounding|Round refunds/;
+const OURS = /^Round refunds/;
 
 export default (bench) => {
   const project = new Project(bench, "kept");
-  const [{ editor }, list, actions] = [bench, bench.view(), bench.view("Recent Actions")];
+  const [{ editor }, list, history] = [bench, bench.view(), bench.view("History")];
   const billing = project.read("src/billing.py");
   const changed = billing.replace("ROUND_HALF_UP)", "ROUND_HALF_EVEN)");
   const marks = (count) => until(async () => (await bench.page.locator(MARK).count()) === count);
@@ -56,7 +58,8 @@ export default (bench) => {
       project.write("src/orders.py", `${project.read("src/orders.py")}# later\n`);
       project.git("checkout", "-qb", "other");
       await list.show();
-      await list.act(["Other Branches", OURS], "Refresh");
+      await list.row(/^other/);
+      await list.act(OURS, "Refresh");
       for (const name of ["billing.py", "orders.py"]) await bench.see(".multiDiffEntry .header", name);
       await bench.see(".multiDiffEntry .editor.original .view-line", "ROUND_HALF_UP)");
       await bench.see(PICK, "src/orders.py changed");
@@ -66,9 +69,9 @@ export default (bench) => {
       await bench.see(".quick-input-count", "1 Selected");
       await bench.accept();
       await bench.see(TOAST, "Refreshed src/billing.py in refund-rounding");
-      await list.row(["Other Branches", OURS, /billing.py.*· unchanged/]);
+      await list.row([OURS, "billing.py unchanged"]);
       project.write("[big](command:x).dat", "x".repeat(3_000_000));
-      await list.act(["Other Branches", OURS, "orders.py changed"], "Refresh");
+      await list.act([OURS, "orders.py changed"], "Refresh");
       await bench.see(".quick-input-count", "1 Selected");
       await bench.accept();
       await until(() => project.read(NOTE).includes("refreshed:"));
@@ -77,14 +80,14 @@ export default (bench) => {
       project.git("clean", "-fq", "*.dat");
       assert.match(project.read(NOTE), /branch: "feat\/refund-rounding"/);
       project.git("checkout", "-q", "feat/refund-rounding");
-      await list.noRow("Other Branches");
+      await list.row(/^feat\/refund-rounding/);
       await list.row(/\bverified/);
     },
 
     async "bringing back the work files lists what it overwrites"() {
       project.write("src/billing.py", "broken\n");
       project.write("src/created_since.py", "new\n");
-      await list.act("stale", "Restore Files");
+      await list.act("stale", "Bring Back Saved Work Files");
       await bench.see(DIALOG, "src/created_since.py (created since)");
       await bench.screenshot("files");
       await bench.agree("src/billing.py");
@@ -96,16 +99,16 @@ export default (bench) => {
       await bench.see(TOAST, "Deleted");
       assert.ok(!project.exists(NOTE));
       await bench.reload();
-      await actions.show();
-      await actions.row("Restored files: refund-rounding");
-      await bench.screenshot("actions");
-      await actions.act("Deleted: refund-rounding", "Undo");
+      await history.show();
+      await history.row(/^Brought back.*billing/);
+      await bench.screenshot("history-all");
+      await history.act("Deleted: Round refunds", "Undo");
       await until(() => project.exists(NOTE));
-      await undo("Restored files");
+      await undo(/Brought back.*billing/);
       await bench.agree("Overwrite 1 file with what was there before");
       await until(() => project.read("src/billing.py") === "broken\n");
       project.write("src/billing.py", changed);
-      await undo("Refreshed");
+      await undo("Accepted: src/orders.py");
       await until(() => !project.read(NOTE).includes("refreshed:"));
       await bench.clearToasts();
       await list.act("stale", "Mark Done");
@@ -119,24 +122,36 @@ export default (bench) => {
       project.checkpoint(["note", "The sandbox clock runs fast"]);
       await bench.clearToasts();
       await list.noRow(/^Archived/);
-      await list.row([OURS, "History", "Added a note"]);
+      await list.row([OURS, "History", /^Added.*clock runs fast/]);
       await list.click([OURS, "History", /^Saved/]);
       await editor.activeTab("↔ now");
       await bench.screenshot("history");
-      await list.act([OURS, "History", /^Saved/], "Restore This Text");
+      await list.act([OURS, "History", /^Saved/], "Bring Back This Version");
       await until(() => !project.read(NOTE).includes("clock runs fast"));
     },
 
     async "Refresh asks before it gives a note a header"() {
       const text = "# Dutch VAT\n\nRates are in `src/taxes.py`\n\n## Next\n- Add NL at 21% to `RATES`\n";
       project.write("HANDOFF.md", text);
-      assert.ok((await list.row(/HANDOFF|Dutch VAT/)).actions.includes("Refresh"));
+      assert.ok((await list.row("HANDOFF")).actions.includes("Refresh"));
       const refreshed = bench.command("checkpoint.refresh", { uri: project.uri("HANDOFF.md") });
       await bench.see(PICK, "src/taxes.py");
       await bench.accept();
       await bench.agree("HANDOFF.md has no header yet", "Cancel");
       await refreshed;
       assert.equal(project.read("HANDOFF.md"), text);
+    },
+
+    async "Refresh does not claim to have accepted a deleted file"() {
+      const orders = project.read("src/orders.py");
+      await bench.clearToasts();
+      project.write("src/billing.py", billing);
+      fs.rmSync(path.join(project.root, "src/orders.py"));
+      await list.row([OURS, "orders.py missing"]);
+      await bench.begin("checkpoint.refresh", { uri: project.uri(NOTE), accept: [{ path: "src/orders.py" }] });
+      await bench.see(TOAST, /Nothing was refreshed in refund-rounding\. It is still stale at line \d+/);
+      project.write("src/orders.py", orders);
+      await list.noRow([OURS, "orders.py missing"]);
     },
 
     async "renaming a file in the editor updates the checkpoint"() {
@@ -147,6 +162,24 @@ export default (bench) => {
       });
       await bench.agree("wants to make refactoring changes", "OK");
       await until(() => project.read(NOTE).includes("src/sales.py"));
+    },
+
+    async "the fix that adds the next action's section puts the cursor in it, and a rename changes the title too"() {
+      const note = "# Checkpoint: task\n\n**Task:** Print VAT numbers\n\n## Progress\n- Rates are in `src/taxes.py`\n";
+      project.write("memory/checkpoints/task.md", note);
+      await editor.open("memory/checkpoints/task.md");
+      await editor.codeAction('Add the "Next Action" section');
+      await editor.shows("## Next Action");
+      await until(async () => {
+        const { text, line } = await editor.active();
+        return (
+          text.split("\n").slice(0, line).join("\n").trimEnd().endsWith("## Next Action") && !text.split("\n")[line - 1]
+        );
+      });
+      await editor.moveTo("# Checkpoint: ta");
+      await editor.codeAction("Rename the file to");
+      await editor.activeTab("print-vat-numbers.md");
+      await editor.shows("# Checkpoint: print-vat-numbers");
     },
   };
 };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { EXTENSION, WALKTHROUGH } from "../manifest.mjs";
+import { WALKTHROUGH } from "../manifest.mjs";
 import { NEXT, NOTE, Project } from "../project.mjs";
 import { TOAST } from "../workbench.mjs";
 
@@ -17,8 +17,8 @@ export default (bench) => {
       await bench.open(`workspace=${workspace}`);
       await bench.see(TOAST, "Unfinished work");
       await list.show();
-      await list.row(["backend", /refund-rounding|Round refunds/]);
-      await list.row(["frontend", /checkout.page/]);
+      await list.row(["backend", "Round refunds"]);
+      await list.row(["frontend", "Build the checkout"]);
       assert.equal(await bench.page.locator(TOAST).count(), 1);
       await bench.screenshot("multi-root");
     },
@@ -36,7 +36,8 @@ export default (bench) => {
       await bench.clearToasts();
       for (const part of ["closeAllEditors", "closePanel", "closeSidebar"])
         await bench.command(`workbench.action.${part}`);
-      await bench.command("workbench.action.openWalkthrough", `${EXTENSION}#${WALKTHROUGH.id}`);
+      await bench.begin("welcome.showAllWalkthroughs"); // the editor reads walkthroughs late, and this list follows it
+      await bench.choose(WALKTHROUGH.title);
       for (const { id, title, media } of WALKTHROUGH.steps) {
         await bench.click(".getting-started-step", title);
         await bench
