@@ -49,8 +49,10 @@ export class Drafts {
     await saveDraftFiles();
     const { can_undo, root } = await this.server.execute("discardDraft", { uri });
     await closeTabs(uri);
-    if (can_undo && (await vscode.window.showInformationMessage("The draft is discarded.", "Undo")))
-      await this.open({ uri: root }, true);
+    if (!can_undo) return;
+    void vscode.window.showInformationMessage("The draft is discarded.", "Undo").then((choice) => {
+      if (choice) void vscode.commands.executeCommand("checkpoint.reopenDraft", { uri: root });
+    });
   }
 
   /** Asks for a line and adds it. What is typed is kept until it has been added. */

@@ -142,3 +142,18 @@ async def test_a_checkpoints_draft_takes_the_conversation_that_restored_it(shop)
     async with editor_for(shop) as editor:
         await save(editor, await draft_of(editor, uri=editor.uri()))
     assert ("src/vat.py" in shop.read(NOTE), unfinished(shop)) == (True, {"cards"})
+
+
+@pytest.mark.parametrize("way", ["conversation", "checkpoint", "command line"])
+async def test_a_conversation_that_edited_the_same_file_stays_unfinished(shop, way):
+    cut_off(shop, "rates", "Read the rates from a file", "src/billing.py")
+    edit(shop, "vat", "src/billing.py")
+    if way == "command line":
+        shop.ok("save", "dutch-vat", "--conversation", "vat")
+    else:
+        async with editor_for(shop) as editor:
+            argument = {"conversation": "vat"} if way == "conversation" else {"uri": editor.uri()}
+            await save(editor, await draft_of(editor, **argument))
+    assert unfinished(shop) == {"rates", "cards", *["vat"] * (way == "checkpoint")}
+    shop.save("all-rates", "--file", "src/billing.py")
+    assert "rates" not in unfinished(shop)

@@ -1,4 +1,7 @@
+import asyncio
 import json
+import re
+from functools import partial
 
 import pytest
 from lsprotocol import types
@@ -43,7 +46,7 @@ async def test_a_new_draft_is_filled_checked_and_saved_word_for_word(repo):
             assert part in repo.read(draft)
         validate("state#drafts", json.loads(next(repo.workspace.store.folder.glob("drafts/*.json")).read_bytes()))
         await editor.shows("missing-next-action", path=draft)
-        with pytest.raises(JsonRpcException, match="missing-next-action"):
+        with pytest.raises(JsonRpcException, match=r"Not saved\. The next action is not filled in"):
             await save(editor, draft)
         mine = f"{NEXT}\n\n## My own\n| a | b |\n|---|---|\n| `src/biling.py` | 2 |\n"
         write(editor, draft, "## Next Action\n", f"## Next Action\n{mine}")
@@ -90,8 +93,9 @@ async def test_what_an_agent_added_meanwhile_stays(repo):
         draft = await draft_of(editor)
         write(editor, draft, "\n\n## Next Action", "\n- Mine is written\n\n## Next Action")
         repo.update("--progress", "Theirs is written")
-        await save(editor, draft)
+        saved = await save(editor, draft)
     assert "- Mine is written\n- Theirs is written\n" in repo.read(NOTE)
+    assert ("those changes were merged in" in saved["message"], editor.questions) == (True, [])
 
 
 async def test_without_git_a_change_meanwhile_is_asked_about(folder):
@@ -153,7 +157,7 @@ async def test_a_secret_is_refused_or_redacted(repo):
         draft = await draft_of(editor)
         fill(editor, draft)
         write(editor, draft, "## Progress\n", f"## Progress\n- Pushed with {TOKEN}\n")
-        with pytest.raises(JsonRpcException, match="secret"):
+        with pytest.raises(JsonRpcException, match=r"Not saved\. .* GitHub"):
             await save(editor, draft)
         write(editor, draft, TOKEN, "`mysql -phunter2x`")
         assert "mysql -p[redacted]" in repo.read((await save(editor, draft))["checkpoint"]["path"])
@@ -254,3 +258,89 @@ async def test_a_hand_offs_draft_under_another_title_is_a_new_checkpoint(repo):
         write(editor, draft, "# Refunds", "# Charge Dutch VAT")
         saved = await save(editor, draft)
     assert (saved["checkpoint"]["name"], repo.read(HANDOFF)) == ("charge-dutch-vat", handoff())
+
+
+DIALECTS = ["named", "timeline", "team", "ledger"]
+
+
+def use_dialect(project, dialect):
+    project.write(".checkpoint.toml", f'dialect = "{dialect}"')
+    project.write(".agents.yml", "session:\n  ledger: true\n")
+    project.commit()
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+async def test_on_a_feature_branch_the_cursor_is_at_the_empty_task_and_the_save_needs_it(repo, dialect):
+    use_dialect(repo, dialect)
+    repo.git("checkout", "-qb", "feat/refund-rounding")
+    repo.write("SESSION-STATE.md", f"## Next\n{NEXT}\n")
+    async with editor_for(repo) as editor:
+        opened = await editor.command("openDraft")
+        editor.open(path=(draft := to_fs_path(opened["uri"])))
+        (finding,) = await editor.shows("missing-section", path=draft)
+        assert finding.message == "Give the task, in one line."
+        with pytest.raises(JsonRpcException, match=r"Not saved\. Give the task, in one line\.$"):
+            await save(editor, draft)
+        cursor = types.Position(opened["line"] - 1, opened["column"] - 1)
+        editor.apply(types.WorkspaceEdit({editor.uri(draft): [types.TextEdit(types.Range(cursor, cursor), "Round")]}))
+        await editor.shows(path=draft)
+        saved = (await save(editor, draft))["checkpoint"]
+    assert (saved["task"], saved["next_action"], saved["dialect"]) == ("Round", NEXT, dialect)
+    assert re.findall(r"<!--.*|# What.*|# The .*|Round +$", repo.read(saved["path"]), re.MULTILINE) == []
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+async def test_each_empty_section_has_a_hint_that_is_no_content(repo, dialect):
+    use_dialect(repo, dialect)
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        await editor.shows("missing-section", "missing-next-action", path=draft)
+    text = repo.read(draft)
+    sections = [each for each in repo.workspace.parse("draft.md", text).sections if each.role]
+    empty = [each for each in sections if each.role not in ("created", "branch", "state", "summary")]
+    assert len(re.findall(r"<!-- .* -->|: .* # .*", text)) == len(empty) >= 9
+    assert [item.text for each in empty for item in each.items if item.text] == []
+
+
+async def test_a_hint_is_taken_out_wherever_it_stands_and_the_users_own_comment_stays(repo):
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        write(editor, draft, "Required. -->", "Required. -->Round refunds")
+        write(editor, draft, "## Next Action\n", f"## Next Action\n{NEXT} ")
+        write(editor, draft, "## Blockers\n", "## Blockers\n<!-- Ask Ana -->\n")
+        text = repo.read((await save(editor, draft))["checkpoint"]["path"])
+    assert f"Round refunds\n\n## Progress\n\n## Next Action\n{NEXT}\n\n## Blockers\n<!-- Ask Ana -->\n\n" in text
+    assert ("**Task:** Round" in text, text.count("<!--")) == (True, 1)
+
+
+@pytest.mark.parametrize("instead", ["**Task:** \n", "**Task:** TBD\n", ""])
+async def test_a_checkpoints_task_cannot_be_emptied(repo, instead):
+    repo.save()
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        write(editor, draft, "**Task:** Round refunds\n", instead)
+        with pytest.raises(JsonRpcException, match="Give the task"):
+            await save(editor, draft)
+
+
+async def test_a_second_save_does_nothing_whether_at_once_or_later(repo):
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        fill(editor, draft)
+        results = [*await asyncio.gather(save(editor, draft), save(editor, draft)), await save(editor, draft)]
+        assert len((await editor.command("overview"))["folders"]) == 1
+        editor.save(draft)
+        with pytest.raises(JsonRpcException, match="saved or discarded before"):
+            await save(editor, draft)
+    assert (results.count(None), editor.questions, repo.events()) == (2, [], ["save"])
+
+
+async def test_a_second_discard_does_nothing_and_the_first_can_still_be_undone(repo):
+    async with editor_for(repo) as editor:
+        draft = await draft_of(editor)
+        fill(editor, draft)
+        discard = partial(editor.command, "discardDraft", uri=editor.uri(draft))
+        results = [*await asyncio.gather(discard(), discard()), await discard()]
+        assert sorted(each["can_undo"] for each in results) == [False, False, True]
+        assert {each["root"] for each in results} == {editor.uri("")}
+        assert NEXT in repo.read(await draft_of(editor, undo=True))

@@ -39,6 +39,8 @@ class DraftRecord(NamedTuple):
     """The key of the conversation that it was filled from."""
     conversation_time: float = 0
     """When that one had last been active."""
+    opened: float = 0
+    """When the draft was made."""
 
 
 class Drafts:
@@ -53,6 +55,11 @@ class Drafts:
 
     def get(self, branch: str | None) -> DraftRecord | None:
         return self._records.get(_key(branch)) if self.file(branch).is_file() else None
+
+    def all(self) -> list[DraftRecord]:
+        """Return the drafts of all branches, newest first."""
+        records = (each for each in self._records.all().values() if each.discarded is None)
+        return sorted((each for each in records if self.file(each.branch).is_file()), key=lambda each: -each.opened)
 
     def put(self, record: DraftRecord, text: str) -> None:
         self._records.put(_key(record.branch), record)
@@ -74,10 +81,9 @@ class Drafts:
             record.discarded is None and not self._is_unedited(record) for record in self._records.all().values()
         )
 
-    def discard(self, record: DraftRecord, text: str) -> None:
-        """Remove a draft, and keep its text as the branch's last discarded one."""
-        self._records.put(_discarded_key(record.branch), record._replace(discarded=text))
-        self.remove(record.branch)
+    def keep_discarded(self, record: DraftRecord, text: str, branch: str | None) -> None:
+        """Keep a draft's text as the last discarded one of that branch."""
+        self._records.put(_discarded_key(branch), record._replace(branch=branch, discarded=text))
 
     def discarded(self, branch: str | None) -> DraftRecord | None:
         """Return the branch's last discarded draft."""
@@ -108,6 +114,13 @@ def record_of(file: Path, open_roots: Iterable[Path]) -> DraftRecord | None:
                 if own.exists() and own.samefile(file):
                     return record._replace(root=str(root))
     return None
+
+
+def root_of_draft(file: Path) -> Path | None:
+    """Return the workspace in whose store a draft has this path, whether or not the draft is still there."""
+    is_in_a_store = file.name == FILE_NAME and file.parent.parent.name == _FOLDER
+    owner = Owner.of_store(file.parents[2]) if is_in_a_store else None
+    return Path(owner.root) if owner else None
 
 
 def _to_json(record: DraftRecord) -> Json:

@@ -56,7 +56,7 @@ def _validate(text: str) -> None:
     if not text.strip():
         raise UsageError("A note needs some text.")
     if len(text) > MAX_LENGTH:
-        raise UsageError(f"A note is one line of at most {MAX_LENGTH:,} characters. `save --update` takes more.")
+        raise UsageError(f"A note is one line of at most {MAX_LENGTH:,} characters.", "`save --update` takes more.")
     for _, kind in find_secrets(text):
         raise CheckpointError(f"Not noted. This holds {kind}. Remove it.")
 

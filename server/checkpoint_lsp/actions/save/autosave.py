@@ -11,10 +11,14 @@ from ...note.header_records import NO_EDITOR_STATE, EditorState, Header
 from ...note.parser.escape import code_span
 from ...note.roles import Role
 from ...note.writer.render import Draft
+from ...store.snapshots import get_snapshot
+from ...store.versions import VersionEvent
 from ...text.digest import digest
 from ...text.display import plural
 from ...text.redaction import redact
 from ...workspace.workspace import Workspace
+from ..history.snapshot import read_work
+from ..history.snapshot_diff import differing_paths
 from ..history.transaction import transaction
 from ..select.catalog import Catalog
 from .autosave_files import AutosaveContent, remove_surplus_autosaves, write_autosave
@@ -72,10 +76,9 @@ def autosave_in_transaction(workspace: Workspace, request: AutosaveRequest) -> s
     work = work_digest(workspace, changed)
     facts = digest(repr((work, draft.next_action, draft.blockers, request.conversation)))
     is_repeat = facts == state.autosaved and bool(catalog.autosaves)
-    is_idle = work == state.work if state.work else not changed
     is_empty = not (changed or draft.next_action or draft.blockers)
-    can_skip = is_repeat or (is_empty and is_trigger(request.reason)) or (is_idle and request.reason in TIMED)
-    if can_skip and not request.lines:
+    is_idle = request.reason in TIMED and (not changed or work == state.work or _has_saved_content(workspace, files))
+    if (is_repeat or is_idle or (is_empty and is_trigger(request.reason))) and not request.lines:
         return None
     lines, baselines = carried_lines(catalog)
     header = Header(
@@ -94,6 +97,15 @@ def autosave_in_transaction(workspace: Workspace, request: AutosaveRequest) -> s
     store.set_state(store.state()._replace(autosaved=facts, work=work))
     remove_surplus_autosaves(workspace)
     return path
+
+
+def _has_saved_content(workspace: Workspace, files: Uncommitted) -> bool:
+    """Whether every work file is as the last save or autosave has it, whatever has become of its time or of HEAD."""
+    last = workspace.store.log.last_of(VersionEvent.SAVE, VersionEvent.UPDATE, VersionEvent.AUTOSAVE)
+    saved = get_snapshot(workspace.store, last.snapshot) if last and files.is_complete else None
+    if saved is None:
+        return False
+    return differing_paths(workspace, saved, read_work(workspace, files, digest, saved.files)) == []
 
 
 def _changed_files(catalog: Catalog) -> Uncommitted:

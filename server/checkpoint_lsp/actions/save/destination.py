@@ -92,7 +92,8 @@ def path_to_update(
     checkpoint = _named(workspace, name)
     if checkpoint and checkpoint.is_autosave:
         raise CheckpointError(
-            "An autosave is not updated, since the next would replace it. Save under a name, or use `checkpoint note`."
+            "An autosave is not updated, since the next would replace it. Save under a name.",
+            "`checkpoint note` adds one line.",
         )
     if checkpoint and not is_archived(checkpoint.path):
         return checkpoint.path

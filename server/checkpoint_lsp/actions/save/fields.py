@@ -75,7 +75,7 @@ def name_problem(name: str) -> str | None:
     if re.search(r'[/\\<>:"|?*\x00-\x1f\x7f\ud800-\udfff]|^[.\s-]|[.\s]$', name):
         return "A name cannot be a path or hold special characters. Use words and hyphens, like build-login-page."
     if name.isdigit():
-        return "A number cannot be a name, because `restore N` counts checkpoints. Add words."
+        return "A number cannot be a name, because checkpoints are also chosen by their numbers. Add words."
     if (
         _RESERVED.fullmatch(name)
         or is_autosave_name(name)

@@ -44,8 +44,10 @@ def conversation_to_save(
             f"  {each.conversation.short_id}  {truncate(each.task or ', '.join(each.unsaved_paths), 80)}"
             for each in candidates
         ]
-        question = "Several conversations are unfinished. Give the task and the next action, or `--conversation ID`:"
-        raise CheckpointError("\n".join([question, *lines[:_MOST_LISTED]]))
+        raise CheckpointError(
+            "Several conversations are unfinished. Give the task and the next action, or choose one of them.",
+            "\n".join(["Name it with `--conversation ID`:", *lines[:_MOST_LISTED]]),
+        )
     return next(iter(candidates), None)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from ...briefing.confirmation import if_redacted
 from ...briefing.conversation_model import ConversationWork
 from ...claims.parent import chain_of
 from ...clock import now
@@ -15,7 +16,6 @@ from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft, render
 from ...note.writer.update import count_of_plan
-from ...rules.model import Checked
 from ...store.versions import VersionEvent
 from ...text.display import plural
 from ...workspace.workspace import Workspace
@@ -34,7 +34,7 @@ from .from_conversation import conversation_to_save, own_conversation, with_fiel
 from .headers import editable_header, start_update
 from .noted_lines import autosaves_with_unsaved_lines, unsaved_noted_lines
 from .own_steps import as_replacement, steps_digest
-from .save_text import PendingSave, as_new, as_update, save_text
+from .save_text import PendingSave, Saved, as_new, as_update, save_text
 from .uncommitted_files import uncommitted_remark
 from .validation import refuse_if_incomplete, refuse_if_no_step, refuse_if_worse
 from .working_notes import fill_from_working_notes, working_notes
@@ -48,7 +48,7 @@ class NameTaken(CheckpointError):
             f"{path} already exists. Choose another name, or {update} to add to it, or {force} to replace it; "
             "the old text stays recoverable."
         )
-        self.path = path
+        self.path, self.text = path, f"{path} already exists. Choose another name."
 
 
 class _SaveRequest(NamedTuple):
@@ -64,14 +64,6 @@ class _SaveRequest(NamedTuple):
     @property
     def redacted(self) -> "_SaveRequest":
         return self._replace(draft=redacted(self.draft))
-
-
-class Saved(NamedTuple):
-    """The check of a checkpoint that was saved from fields, with remarks for the user."""
-
-    checked: Checked
-    remarks: tuple[str, ...]
-    """What went into the checkpoint that the user did not give, and where it came from; what a clone would lack."""
 
 
 def save(
@@ -120,11 +112,16 @@ def save(
             if work:
                 cover(workspace, work, checked.checkpoint.path)
             leave_unfinished(workspace, others, checked.checkpoint.path)
+            hidden = if_redacted(_all_text(redacted(filled)), _all_text(draft))
             uncommitted = uncommitted_remark(workspace, checked.checkpoint)
-            return Saved(checked, (*remarks, *taken, *line_remarks, *logged, *filter(None, [uncommitted])))
+            return Saved(checked, (*remarks, *taken, *line_remarks, *logged, *filter(None, [uncommitted]), *hidden))
     except (OSError, Unreadable, NotKept) as error:
         message = f"The checkpoint could not be written: {describe(error)}. Here is your text:\n\n"
         raise CheckpointError(message + request.text(workspace)) from error
+
+
+def _all_text(draft: Draft) -> str:
+    return "\n".join(text for role in Role for text in draft.texts(role))
 
 
 def _from_working_notes(workspace: Workspace, draft: Draft, conversation: str | None) -> tuple[Draft, tuple[str, ...]]:

@@ -47,6 +47,14 @@ class PendingSave(NamedTuple):
         return self._replace(header=replace(self.header, **fields))
 
 
+class Saved(NamedTuple):
+    """The check of a checkpoint that has just been saved, with remarks for the user."""
+
+    checked: Checked
+    remarks: tuple[str, ...]
+    """What went into the checkpoint that the user did not give, and where it came from; what a clone would lack."""
+
+
 def as_new(
     new: Checkpoint, name: str | None, time: datetime, is_written: WasWritten, old: Checkpoint | None = None
 ) -> PendingSave:

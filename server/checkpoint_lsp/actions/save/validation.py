@@ -1,25 +1,37 @@
 """Refusing a save because of its content."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from ...analysis.findings import Finding
 from ...errors import CheckpointError
 from ...note.model import Checkpoint
 from ...note.roles import Role
 from ...note.writer.render import Draft
+from ...notices import Message
 from ...rules.model import Checked
 from ...text.secrets import find_secrets
 from ...workspace.workspace import Workspace
 from ..check.check import check_text
 
-_NO_STEP = "missing-next-action: Give the very next step."
+
+class Reason(NamedTuple):
+    """Why a save is refused, and the rule that says so."""
+
+    rule: str
+    message: Message
+
+
+NO_TASK = Reason("missing-section", Message("Give the task, in one line."))
+_NO_STEP = Reason("missing-next-action", Message("Give the very next step."))
 
 
 class Refused(CheckpointError):
     """The draft would make an incomplete checkpoint."""
 
-    def __init__(self, reasons: list[str], checked: Checked) -> None:
-        super().__init__("Not saved.\n" + "\n".join(f"- {reason}" for reason in reasons))
+    def __init__(self, reasons: list[Reason], checked: Checked) -> None:
+        super().__init__("Not saved.\n" + "\n".join(f"- {rule}: {message}" for rule, message in reasons))
+        self.text = " ".join(["Not saved.", *dict.fromkeys(each.message.text for each in reasons)])
         self.checked = checked
 
 
@@ -32,7 +44,7 @@ def refuse_if_incomplete(workspace: Workspace, draft: Draft, text: str, path: st
         if not checked.checkpoint.steps:
             reasons.append(_NO_STEP)
     if not draft.task.strip():
-        reasons.append("missing-section: Give the task, in one line.")
+        reasons.append(NO_TASK)
     if reasons:
         raise Refused(reasons, checked)
 
@@ -52,10 +64,10 @@ def refuse_if_worse(workspace: Workspace, draft: Draft, old: Checkpoint, new: Ch
         raise Refused(reasons, checked)
 
 
-def _secrets(draft: Draft) -> list[str]:
+def _secrets(draft: Draft) -> list[Reason]:
     given = "\n".join([draft.name, *(each for role in Role for each in draft.texts(role))])
-    return [f"secret: This holds {kind}. Remove it." for _, kind in find_secrets(given)]
+    return [Reason("secret", Message(f"This holds {kind}. Remove it.")) for _, kind in find_secrets(given)]
 
 
-def _reason(finding: Finding) -> str:
-    return f"{finding.rule}: {finding.message}"
+def _reason(finding: Finding) -> Reason:
+    return Reason(finding.rule, Message(finding.message))

@@ -49,7 +49,8 @@ def save(
 
 
 def note(workspace: Workspace, words: list[str], name: str | None, caller: str | None) -> None:
-    say(note_confirmation(add_note(workspace, " ".join(words), name, conversation=caller).checkpoint))
+    text = " ".join(words)
+    say(note_confirmation(add_note(workspace, text, name, conversation=caller).checkpoint, text))
 
 
 def autosave(workspace: Workspace, reason: str) -> None:

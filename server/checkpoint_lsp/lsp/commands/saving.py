@@ -6,7 +6,7 @@ from ... import output
 from ...actions.save import edit, fields
 from ...actions.save.add_line import add_line as add_note
 from ...actions.save.autosave import withdraw_failure
-from ...actions.save.open_draft import edited_draft
+from ...actions.save.open_draft import unsaved_draft
 from ...actions.save.save_fields import save as save_one
 from ...actions.save.work_state import is_opted_in
 from ...actions.select.write_target import possible_targets
@@ -41,14 +41,16 @@ async def save(context: CommandContext, arguments: SaveArguments) -> Json:
         editor_state=context.editor_state(arguments.editors, arguments.layout),
         unsaved=context.unsaved(arguments.unsaved),
     )
-    return await saved(context, checked, confirmation(checked.checkpoint, remarks))
+    return await saved(context, checked, confirmation(checked.checkpoint, remarks, with_hints=False))
 
 
 async def targets(context: CommandContext, arguments: TargetsArguments) -> Json:
     """List the checkpoints that a write with no name could go into, newest first."""
     found = await asyncio.to_thread(possible_targets, context.workspace, context.paths_of(arguments.resumed))
     rows = [{"name": each.name, "path": each.path, "task": each.task} for each in found]
-    has_draft = edited_draft(context.workspace, context.folder.notes.draft_buffers()) is not None
+    has_draft = (
+        await asyncio.to_thread(unsaved_draft, context.workspace, context.folder.notes.draft_buffers()) is not None
+    )
     return {"checkpoints": [row | {"uri": context.folder.uri_of(row["path"])} for row in rows], "draft": has_draft}
 
 
@@ -57,7 +59,7 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Json:
     checked = await asyncio.to_thread(
         add_note, context.workspace, text, arguments.name or context.path, context.unsaved(arguments.unsaved)
     )
-    return await saved(context, checked, note_confirmation(checked.checkpoint))
+    return await saved(context, checked, note_confirmation(checked.checkpoint, text))
 
 
 async def saved(context: CommandContext, checked: Checked, message: str) -> Json:
