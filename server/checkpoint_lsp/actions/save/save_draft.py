@@ -96,7 +96,7 @@ def check_draft(workspace: Workspace, record: DraftRecord, text: str, last: Chec
     """Check a draft for what would be wrong once it is saved. With `last`, run the quick check of a keystroke."""
     where, old = destination(workspace, record, with_lf(text)), _continued(workspace, record)
     header = replace(old.header, parent=None, done=None) if old else NO_HEADER
-    checkpoint = replace(workspace.parse(where.path, text), header=header)
+    checkpoint = replace(workspace.parse(where.path, text), header=header, is_draft=True)
     checked = check_while_typing(workspace, checkpoint, last) if last else check(workspace, checkpoint, on_disk=False)
     renewed = {reference.span for reference in filter(_renewed_references(old), checkpoint.references)}
     findings = [

@@ -19,6 +19,7 @@ from ...store.versions import VersionEvent
 from ...workspace.workspace import Workspace
 from ..check.record_baselines import WasWritten, record_before_write, record_written, standing_doubts
 from ..history.write import write_text
+from ..resume.editors import with_editors_carried
 from . import session_folder
 from .copied_lines import keep_copied_baselines
 from .headers import editable_header, with_baselines, with_header
@@ -96,6 +97,8 @@ def save_text(
     changed = workspace.uncommitted
     work = work_digest(workspace, changed.paths)  # before the snapshot, so that an edit in between counts as unsaved
     header = with_baselines(workspace, checkpoint, header, changed, lambda reference: not is_written(reference))
+    if pending.old and header.editors and not editor_state.editors:
+        header = with_editors_carried(workspace, pending.old, header)
     content = checkpoint.encoding.encode(with_header(checkpoint, header))
     write_text(workspace, path, content, pending.event, loses_words=pending.loses_words)
     if checkpoint.dialect is Dialect.TIMELINE and path.startswith(".session/"):

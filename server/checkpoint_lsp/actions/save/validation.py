@@ -70,4 +70,4 @@ def _secrets(draft: Draft) -> list[Reason]:
 
 
 def _reason(finding: Finding) -> Reason:
-    return Reason(finding.rule, Message(finding.message))
+    return Reason(finding.rule, Message(finding.message, finding.hint))
