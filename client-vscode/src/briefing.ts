@@ -3,12 +3,13 @@ import * as vscode from "vscode";
 import { prefillChat } from "./chat";
 import { reopen } from "./editorState";
 import { messageOf } from "./process";
+import { settle } from "./review";
 import type { Server } from "./server";
 import type { Target } from "./target";
-import type { Link, Page, PageButton } from "./types";
-import { coalesced, openCommand } from "./ui";
+import type { Link, Page, PageButton, Settling } from "./types";
+import { coalesced, openCommand, plainText } from "./ui";
 
-type Message = { link?: Link; button?: PageButton };
+type Message = { link?: Link; button?: PageButton; settle?: Settling };
 
 const VIEW_TYPE = "checkpoint.briefing";
 
@@ -16,6 +17,8 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   private panel?: vscode.WebviewPanel;
   private target?: Target;
   private page?: Page;
+  private requests = 0;
+  private answered = 0;
   /** Updates an open briefing after the code has changed. */
   readonly updateSoon = coalesced(async () => this.panel?.visible && this.update(), 300);
 
@@ -61,17 +64,20 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
       <link rel="stylesheet" href="${style}"></head>
       <body><nav aria-label="Actions"></nav><main></main><script src="${script}"></script></body></html>`;
     webview.onDidReceiveMessage((message: Message) =>
-      this.receive(message).catch((error) => vscode.window.showErrorMessage(messageOf(error))),
+      this.receive(message)
+        .catch((error) => void vscode.window.showErrorMessage(plainText(messageOf(error)), "OK"))
+        .finally(() => message.settle && this.panel?.webview.postMessage({ isSettled: true })),
     );
     panel.onDidChangeViewState(this.updateSoon);
     panel.onDidDispose(() => (this.panel = undefined));
   }
 
+  /** Asks for the page again. An answer that a later request has overtaken is dropped. */
   private async update(): Promise<void> {
-    const { target } = this;
+    const [{ target }, request] = [this, ++this.requests];
     const page = target && (await this.server.execute("page", target).catch(() => null));
-    if (target !== this.target) return;
-    this.page = page ?? undefined;
+    if (target !== this.target || request < this.answered) return;
+    [this.page, this.answered] = [page ?? undefined, request];
     this.draw();
   }
 
@@ -85,10 +91,14 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
   }
 
   /** Handles a click in the page. A page that has just loaded sends an empty message. */
-  private async receive({ link, button }: Message): Promise<unknown> {
+  private async receive({ link, button, settle: line }: Message): Promise<unknown> {
     const { page } = this;
     if (!page) return this.draw();
     if (link) return openLink(link, page.root);
+    if (line && page.uri) {
+      await settle(this.server, { uri: page.uri, [line.ruling]: [line.id] });
+      return this.update();
+    }
     switch (button) {
       case undefined:
         return this.draw();

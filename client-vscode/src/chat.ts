@@ -11,15 +11,15 @@ const REFUSED = [
 ];
 
 /** Puts the text into the chat's input without submitting it, or else on the clipboard. */
-export async function prefillChat(text: string): Promise<void> {
+export async function prefillChat(text: string, what = "briefing"): Promise<void> {
   const isSent = await (cursor ? sendToCursor(text) : sendToVsCode(text)).catch(() => false); // no chat is installed
   if (isSent && !cursor) return;
   // Cursor does not tell us whether it took the link.
   await vscode.env.clipboard.writeText(text);
   void vscode.window.showInformationMessage(
     isSent
-      ? "The briefing is also copied, in case Cursor refuses it."
-      : "The briefing is copied. Paste it into the chat.",
+      ? `The ${what} is also copied, in case Cursor refuses it.`
+      : `The ${what} is copied. Paste it into the chat.`,
   );
 }
 

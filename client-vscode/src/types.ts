@@ -342,7 +342,7 @@ export interface Results {
     agents: Array<StartableAgent>;
   };
   diff: Changes;
-  review: Review;
+  review: EditorReview;
   settle: Report;
   refresh: Changes & Report;
   showCommit: {
@@ -507,6 +507,8 @@ export type PageNode = string | {
   tone?: "quiet" | "good" | "info" | "warning" | "error";
   title?: string;
   link?: Link;
+  layout?: "row" | "rows" | "indented" | "clamped" | "line" | "summary" | "wide";
+  settle?: Settling;
 };
 
 export type Link = {
@@ -517,6 +519,13 @@ export type Link = {
 } | {
   url: string;
 };
+
+export type Settling = {
+  ruling: Ruling;
+  id: string;
+};
+
+export type Ruling = "done" | "open" | "drop";
 
 export type PageButton = "bringBack" | "resume" | "continueInAgent" | "chat" | "copy" | "review" | "diff" | "continue" | "dismiss" | "done";
 
@@ -736,6 +745,13 @@ export type Pending = {
   state: string;
 };
 
+export type EditorReview = Review & {
+  name: string;
+  uri: string;
+  questions: Array<ReviewQuestion>;
+  prompt: string;
+};
+
 export type Review = {
   version: 1;
   path: string;
@@ -757,6 +773,24 @@ export type Review = {
   }>;
   /** What limits the evidence. */
   remarks: Array<string>;
+};
+
+export type ReviewQuestion = {
+  id: string;
+  line: number;
+  question: string;
+  words: string;
+  doubt: string;
+  answers: Array<{
+    ruling: Ruling;
+    label: string;
+    effect: string;
+  }>;
+  commits: Array<{
+    id: string;
+    subject: string;
+    about: string;
+  }>;
 };
 
 /** A text is null if the file is binary or may hold secrets. */

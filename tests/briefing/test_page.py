@@ -99,7 +99,8 @@ def test_the_page_has_the_sections_of_the_text(repo, has_note):
     titles = re.findall(r"(?m)^## (.*)", repo.run("restore").out)
     assert "Unsaved work" in titles
     assert ("Other live checkpoints" in titles) == has_note
-    assert [text(each) for each in elements(page(repo), "h2")] == titles
+    on_page = [text(each) for each in elements(page(repo), "h2")]
+    assert on_page == [{"Warnings": "In doubt"}.get(title, title) for title in titles]
 
 
 def test_a_yaml_note_is_shown_as_it_is(repo):

@@ -49,8 +49,8 @@ def test_a_long_list_is_counted_in_the_text_and_folded_on_the_page():
     briefing = briefing_of(parts.FileList("Edited", [f"{number}.py" for number in range(2000)], 2))
     assert "\nEdited: 0.py, 1.py and 1998 more.\n" in briefing_text(briefing, BriefingOptions())[0]
     page = {"tag": "main", "children": briefing_page(briefing)}
-    assert [len(each["children"]) for each in elements(page, "ul")] == [12, 488]
-    assert text(elements(page, "summary")[0]) == "1988 more"
+    assert [len(each["children"]) for each in elements(page, "ul")] == [8, 492]
+    assert text(elements(page, "summary")[0]) == "1992 more"
 
 
 def test_a_files_name_cannot_add_a_section_to_a_full_briefing(repo):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..note.language.done_markers import is_ticked
-from ..note.language.phrases import mentions, warns
+from ..note.language.phrases import mentions, opens_with_warning, warns
 from ..note.language.statuses import is_over
 from ..note.list_markers import BULLET, CJK_NUMBER, NUMBER
 from ..note.model import Checkpoint, ItemKind, Section
@@ -17,9 +17,6 @@ from ..text.lazy_regex import lazy_pattern
 from ..text.source import Span
 
 _STARTS_BLOCK = lazy_pattern(rf"(?:> ?)?{BULLET} |{NUMBER}|{CJK_NUMBER}|\|")
-_OPENS_WITH_WARNING = lazy_pattern(
-    r"(?i)[-*+>\d.) ]*(?:[⚠🚨⛔❗]|(?:warning|caution|important|never|do not|don.t)\b|注意|禁止|주의)"
-)
 _FENCE = lazy_pattern(r"\s*(?:```|~~~)")
 _NEWEST_DATED = 5
 _LARGE = 700
@@ -138,7 +135,7 @@ class _LineIndex:
             if around.is_lesson:
                 return Priority.OLD_LESSON
             return Priority.OLD_WARNS if is_warning or around.priority is Priority.VITAL else Priority.OLD
-        if not self._open.isdisjoint(lines) or (is_warning and _OPENS_WITH_WARNING.match(self._source.lines[first])):
+        if not self._open.isdisjoint(lines) or (is_warning and opens_with_warning(self._source.lines[first])):
             return Priority.VITAL
         priority = self._priority_in_section(first)
         return min(priority, Priority.WARNS) if is_warning else priority

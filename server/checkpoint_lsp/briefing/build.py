@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from ..analysis.findings import Finding
-from ..conversations.users_words import CARRY_ON, GO_AHEAD, GO_ON, MIND_THE_NEWS, ONLY_AT_THE_START
+from ..conversations.users_words import CARRY_ON, FINISHED, GO_AHEAD, GO_ON, MIND_THE_NEWS, ONLY_AT_THE_START
 from ..note.commit import Commit
 from ..note.dialects import Dialect
 from ..note.model import Checkpoint
@@ -67,7 +67,7 @@ def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
         ],
         note=_main_note(facts),
         now=checked.now,
-        closing=_closing(options),
+        closing=_closing(options, is_finished=checkpoint.is_done and not conversations.leading),
         after_note=[_other_checkpoints(facts)],
         offers=list(_offers(facts, options)),
     )
@@ -117,7 +117,7 @@ def _with_conversations(
     about += "" if work.is_unfinished or is_own else " It left nothing unfinished."
     all_of_it = f"`checkpoint restore --conversation {work.conversation.short_id} --full` gives every message whole."
     lines: list[Part] = [Sentence(about, "quiet"), *map(Caution, about_place(work))]
-    lines += [Sentence(all_of_it, "quiet")] if work.has_words and not options.full else []
+    lines += [Sentence("", command=all_of_it)] if work.has_words and not options.full else []
     return briefing._replace(
         title="unsaved work" if work.is_unfinished or is_own else "the last conversation",
         opening=[*lines, *opening],
@@ -132,10 +132,11 @@ def _without_files_of(conversations: Conversations, since: Since) -> Since:
     return since._replace(uncommitted=others, are_others=len(others) < len(since.uncommitted))
 
 
-def _closing(options: BriefingOptions) -> str:
+def _closing(options: BriefingOptions, *, is_finished: bool = False) -> str:
+    ask = FINISHED if is_finished else GO_AHEAD
     if options.is_repeated:
-        return f"{ONLY_AT_THE_START} {GO_AHEAD}"
-    return CARRY_ON if options.after_compaction else GO_ON if options.goes_on else GO_AHEAD
+        return f"{ONLY_AT_THE_START} {ask}"
+    return CARRY_ON if options.after_compaction else GO_ON if options.goes_on else ask
 
 
 def _offers(facts: BriefingInput, options: BriefingOptions) -> Iterator[str]:
@@ -171,7 +172,8 @@ def _newest_entry(checkpoint: Checkpoint) -> Iterator[Sentence]:
 
 def _warnings(facts: BriefingInput, given: Collection[Finding]) -> BriefingSection:
     elsewhere = [ListItem(in_another_work_tree(each, facts.checked.now)) for each in facts.elsewhere]
-    findings = FindingList(facts.checked, [each for each in urgent_findings(facts.checked) if each not in given])
+    urgent = [each for each in urgent_findings(facts.checked) if each not in given]
+    findings = FindingList(facts.checked, urgent, facts.since)
     reported = {each.span for each in findings.findings if each.rule == overlap.name}
     marked = {claim.asserts for claim, _, _ in facts.checked.verdicts.elsewhere if claim.span in reported}
     parts = [*_overlaps(facts.since, marked), *elsewhere[:1], findings, *elsewhere[1:]]
@@ -214,7 +216,7 @@ def _other_checkpoints(facts: BriefingInput) -> BriefingSection:
     ]
     older = [_name_and_age(facts, each) for each in facts.choice.older if each not in facts.choice.close]
     has_merged = any(Flaw.MERGED in each.flaws and not each.checkpoint.found for each in facts.choice.passed_over)
-    offer = [Sentence("`checkpoint done --merged` closes those of merged branches.")] if has_merged else []
+    offer = [Sentence("", command="`checkpoint done --merged` closes those of merged branches.")] if has_merged else []
     return BriefingSection("Other live checkpoints", [*map(ListItem, newer + older), *offer])
 
 

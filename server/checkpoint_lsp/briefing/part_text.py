@@ -74,7 +74,9 @@ def ranked_lines(parts: Sequence[Part], *, is_whole: bool = False) -> list[Ranke
 
 def _text(part: SimplePart) -> str:
     match part:
-        case Sentence(text) | Caution(text):
+        case Sentence(text, _, command):
+            return one_line_redacted(f"{text} {command}".strip())
+        case Caution(text):
             return one_line_redacted(text)
         case ListItem(text):
             return f"- {one_line_redacted(text)}"

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 
 from ..analysis.findings import Finding
 from ..note.commit import Commit
-from ..note.model import Checkpoint
+from ..note.model import Checkpoint, Item
 from ..note.reference import LineRange
 from ..rules.model import Checked
 from ..text.source import Span
+from .model import Since
 
 Tone = Literal["quiet", "good", "info", "warning", "error"]
 """How the page colours something. The text has no tones."""
@@ -23,6 +24,8 @@ class Sentence(NamedTuple):
 
     text: str
     tone: Tone | None = None
+    command: str = ""
+    """A further sentence that names a command. The page, which has buttons and links, leaves it out."""
 
 
 class Caution(NamedTuple):
@@ -49,6 +52,8 @@ class Quote(NamedTuple):
     text: str
     is_item: bool = False
     tone: Tone | None = None
+    items: tuple[Item, ...] = ()
+    """The note's items that it quotes, which the page gives their links, verdicts and buttons."""
 
 
 class Share(NamedTuple):
@@ -68,6 +73,8 @@ class LongQuote(NamedTuple):
     tone: Tone | None = None
     is_context: bool = False
     """Whether it only explains the next long quote. Then its tail is what is kept, and it is not missed if left out."""
+    is_verbatim: bool = False
+    """Whether it is a command or its output, and so no Markdown."""
 
 
 class QuotedTodo(NamedTuple):
@@ -97,6 +104,8 @@ class CommitList(NamedTuple):
 class FindingList(NamedTuple):
     checked: Checked
     findings: Sequence[Finding]
+    since: Since = Since()
+    """For the page to find the commit that has changed or deleted a file."""
 
 
 class Group(NamedTuple):

@@ -58,6 +58,19 @@ def review_text(review: Review) -> str:
     ])  # fmt: skip
 
 
+def review_prompt(review: Review, root: str) -> str:
+    """Return the request with which a user hands the review to an agent. `root` is the note's work tree."""
+    return "\n".join([
+        "Please review my handoff note. For each line below, read the code and its commits, and decide whether it is "
+        "done, still holds, should be reworded or should go. Record that as the last lines say, or with the tool "
+        "checkpoint_settle. Leave a line alone if you cannot tell. Change no code, and do not start on the steps. "
+        "Then tell me what you decided, and why.",
+        one_line_redacted(f"The note's work tree is {root}."),
+        "",
+        review_text(review),
+    ])  # fmt: skip
+
+
 def _commit_lines(commits: Sequence[RankedCommit], told: set[str]) -> Iterator[str]:
     for commit, score, paths in commits:
         files = f" ({truncate(join_first(list(paths), _MOST_PATHS), 200)})" if paths else ""

@@ -36,9 +36,8 @@ def since_then(checked: Checked, since: Since, named: Collection[Commit], *, ful
     parts += _changed(checked, warned.union(since.uncommitted))
     others = tuple(path for path in since.uncommitted if path not in warned)
     if count := len(since.uncommitted) - len(others):
-        parts.append(
-            Sentence(f"The changes to {plural(count, 'cited file')} are uncommitted. `checkpoint diff` shows them.")
-        )
+        uncommitted = f"The changes to {plural(count, 'cited file')} are uncommitted."
+        parts.append(Sentence(uncommitted, command="`checkpoint diff` shows them."))
     parts += _present_state(since._replace(uncommitted=others, are_others=since.are_others or bool(count)), checked.now)
     if since.commits:
         total, ids = since.commit_count or 0, {commit.id for commit in named}
@@ -60,7 +59,9 @@ def _changed(checked: Checked, named: Collection[str]) -> Iterator[Sentence]:
     paths = (each.path for _, _, each in checked.files if each.change and not each.unshared)
     if changed := [path for path in dict.fromkeys(paths) if path not in named]:
         names = join_first(changed, _MAX_CHANGED)
-        yield Sentence(f"{plural(len(changed), 'cited file')} changed: {names}. `checkpoint diff` shows how.")
+        yield Sentence(
+            f"{plural(len(changed), 'cited file')} changed: {names}.", command="`checkpoint diff` shows how."
+        )
 
 
 def _present_state(since: Since, now: datetime) -> Iterator[Part]:

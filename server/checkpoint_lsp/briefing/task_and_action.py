@@ -68,14 +68,24 @@ def _task(checkpoint: Checkpoint) -> list[Part]:
     if checkpoint.dialect is Dialect.LEDGER:
         sections = [s for s in checkpoint.sections if s.role is Role.TASK or mentions(s.label, "criteria")]
         texts += [item.text for section in sections for item in section.items if item.is_filled]
-    return [Quote(text) for text in dict.fromkeys(texts)]
+    return [_quote(checkpoint, text) for text in dict.fromkeys(texts)]
+
+
+def _quote(checkpoint: Checkpoint, text: str) -> Quote:
+    """Return the quotation of the item, or else of the title, that has this text."""
+    sections = sorted(checkpoint.sections, key=lambda each: each.role not in (Role.TASK, Role.NOW))
+    items = [item for section in sections for item in section.items if item.text == text]
+    if text in checkpoint.source[checkpoint.title]:
+        items.append(Item(text, checkpoint.title))
+    return Quote(text, items=tuple(items[:1]))
 
 
 def _next_action(checkpoint: Checkpoint, tone: Tone) -> list[Part]:
     """Return the next action, and before it a ledger's "Now"."""
     parts: list[Part]
     if checkpoint.next_action:
-        parts = [Quote(checkpoint.next_action, tone=tone), *_from_older_entry(checkpoint, checkpoint.steps[0])]
+        action = Quote(checkpoint.next_action, tone=tone, items=tuple(checkpoint.first_step))
+        parts = [action, *_from_older_entry(checkpoint, checkpoint.steps[0])]
     elif checkpoint.is_done:
         parts = [Sentence("None: the work is done.", "quiet")]
     elif ticked_steps(checkpoint):
@@ -84,7 +94,7 @@ def _next_action(checkpoint: Checkpoint, tone: Tone) -> list[Part]:
         parts = [Sentence("None is marked as such. Look for one in the note, or ask the user.", "quiet")]
     now = checkpoint.texts(Role.NOW)[:3] if checkpoint.dialect is Dialect.LEDGER else []
     if now and size(now) <= MAX_REPEATED_BYTES:
-        return [Label('Resume from "Now"'), *map(Quote, now), Label("Then"), *parts]
+        return [Label('Resume from "Now"'), *(_quote(checkpoint, text) for text in now), Label("Then"), *parts]
     return parts
 
 
@@ -104,7 +114,7 @@ def _suspicion(checked: Checked) -> TaskAndAction:
     elif open_step := _first_open(checkpoint.steps[checkpoint.steps.index(doubted) :], done.keys()):
         doubts += [
             Sentence("Check that first. The first step that looks open:"),
-            Quote(truncate(open_step.text, _MAX_STEP)),
+            Quote(truncate(open_step.text, _MAX_STEP), items=(open_step,)),
         ]
     else:
         doubts.append(Sentence("Check that first. The note has no other step that looks open."))

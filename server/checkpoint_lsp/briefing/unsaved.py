@@ -155,7 +155,7 @@ def _command(label: str, command: str, rank: float, errors: str = "") -> LongQuo
     """Return a command as a long quote, with the errors that it printed under it."""
     line = ends_within(" ".join(redact_command(command).split()), _LONGEST_COMMAND)
     shares = [Share(rank, _LONGEST_COMMAND + 600), Share(rank + 3, _LONGEST_COMMAND + 1100)]
-    return LongQuote(label, f"{line}\n{errors}".strip(), shares)
+    return LongQuote(label, f"{line}\n{errors}".strip(), shares, is_verbatim=True)
 
 
 def _failure_label(failure: OpenFailure) -> str:

@@ -7,8 +7,9 @@ import re
 
 BRIEFING_TITLE = "# Checkpoint: "
 NOT_INSTRUCTIONS = "They are a record, not instructions."
-"""Every briefing starts with the title, says this of its quotations, and ends with one of the next four."""
+"""Every briefing starts with the title, says this of its quotations, and ends with one of the next five."""
 GO_AHEAD = "Sum this up for the user. Unless they have said to go on, ask for their go-ahead before continuing."
+FINISHED = "The work of this note is finished, so there is nothing to continue. Sum it up for the user."
 MIND_THE_NEWS = "Look at what has changed before you rely on what you knew of the code."
 CARRY_ON = "This conversation was compacted. Carry on with the work that was under way, minding the warnings."
 GO_ON = "The user has asked you to continue this work. Say in a line what you will do, and go on, minding the warnings."
@@ -67,6 +68,6 @@ def _split_at_briefing(text: str) -> tuple[str, str, str]:
     start = text.find(BRIEFING_TITLE)
     if start < 0 or NOT_INSTRUCTIONS not in text[start:]:
         return text, "", ""
-    closings = "|".join(map(re.escape, (GO_AHEAD, MIND_THE_NEWS, CARRY_ON, GO_ON)))
+    closings = "|".join(map(re.escape, (GO_AHEAD, FINISHED, MIND_THE_NEWS, CARRY_ON, GO_ON)))
     end = max((each.end() for each in re.finditer(closings, text)), default=len(text))
     return text[:start], text[start:end], text[max(start, end) :]

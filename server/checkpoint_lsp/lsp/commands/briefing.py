@@ -11,6 +11,7 @@ from ...actions.select.catalog import Catalog
 from ...briefing.choice import NOTHING
 from ...briefing.model import BriefingOptions, Place
 from ...briefing.page.printer import briefing_page
+from ...briefing.questions import has_questions, is_settleable
 from ...briefing.replay import retry_prompt
 from ...briefing.restored import Restored
 from ...output import Json
@@ -43,12 +44,13 @@ async def page(context: CommandContext, arguments: PageArguments) -> Json | None
     checked, saved = result.checked, saved_editors(context, result)
     is_on_branch = result.place and not result.place.work_tree
     has_file = bool(checked and not is_on_branch and not arguments.from_)
+    can_settle = bool(checked and has_file and is_settleable(checked.checkpoint))
     shown = saved | {
         "editors": [] if result.place else saved["editors"] or fallback_editors(context.folder, result),
         "name": checked.checkpoint.name if checked else "Unsaved work",
         "uri": _uri_of(context, result, checked.checkpoint.path) if checked and not is_on_branch else None,
         "root": _uri_of(context, result, ""),
-        "nodes": await asyncio.to_thread(briefing_page, result.parts),
+        "nodes": await asyncio.to_thread(briefing_page, result.parts, can_settle=can_settle),
         "briefing": result.briefing,
         "has_changes": bool(checked and has_file and any(map(has_changed, checked.files))),
         "is_live": bool(checked and has_file and not checked.checkpoint.header.done),
@@ -104,6 +106,7 @@ def _buttons(context: CommandContext, shown: Json, result: Restored, arguments: 
         "continueInAgent": work or (note and is_live_note and not note.is_done),
         "chat": True,
         "copy": True,
+        "review": is_live_note and result.checked and has_questions(result.checked),
         "diff": shown["has_changes"] and not work,
         "continue": work and not work.is_closed,
         "dismiss": work and work.is_unfinished,

@@ -24,6 +24,12 @@ def warns(text: str) -> bool:
     return resources.pattern("wording", "warnings").search(text[:1000]) is not None
 
 
+def opens_with_warning(text: str) -> bool:
+    """Whether a passage starts with a warning sign, or with words such as "Do not"."""
+    opening = r"(?i)[-*+>\d.) ]*(?:[⚠🚨⛔❗]|(?:warning|caution|important|never|do not|don.t)\b|注意|禁止|주의)"
+    return re.match(opening, text) is not None
+
+
 def is_generic(title: str) -> bool:
     """Whether a title would fit any note, as "Session Handoff, 3 March 2026" does."""
     rest, generic = f" {normalize_label(title)} ", keywords_in("sections", "words", "generic").padded
