@@ -65,7 +65,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
       <body><nav aria-label="Actions"></nav><main></main><script src="${script}"></script></body></html>`;
     webview.onDidReceiveMessage((message: Message) =>
       this.receive(message)
-        .catch((error) => void vscode.window.showErrorMessage(plainText(messageOf(error)), "OK"))
+        .catch((error) => void vscode.window.showErrorMessage(plainText(messageOf(error).replaceAll("`", "")), "OK"))
         .finally(() => message.settle && this.panel?.webview.postMessage({ isSettled: true })),
     );
     panel.onDidChangeViewState(this.updateSoon);
@@ -111,7 +111,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
         await vscode.env.clipboard.writeText(page.briefing);
         return vscode.window.setStatusBarMessage("The briefing is copied", 4000);
       default:
-        await vscode.commands.executeCommand(`checkpoint.${button === "dismiss" ? "done" : button}`, page.target);
+        await vscode.commands.executeCommand(`checkpoint.${button}`, page.target);
         await this.update();
         // A note that has been brought back is shown from its file.
         if (button === "bringBack" && page.uri && this.page?.buttons.includes(button) === false)
@@ -125,7 +125,10 @@ function openLink(link: Link, root: string): Thenable<unknown> {
   if ("commit" in link)
     return vscode.commands.executeCommand("checkpoint.showCommit", { uri: root, from: link.commit });
   const { command, arguments: given } = openCommand(
-    vscode.Uri.joinPath(vscode.Uri.parse(root), link.path).toString(),
+    vscode.Uri.joinPath(
+      link.work_tree ? vscode.Uri.file(link.work_tree) : vscode.Uri.parse(root),
+      link.path,
+    ).toString(),
     link.line,
   );
   return vscode.commands.executeCommand(command, ...(given as unknown[]));

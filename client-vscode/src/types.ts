@@ -109,6 +109,9 @@ export interface Arguments {
   review: {
     uri?: string;
     name?: string;
+    /** Whether the server asks about each line, and settles them. */
+    ask?: boolean;
+    unsaved?: Array<string>;
   };
   settle: {
     uri?: string;
@@ -514,6 +517,7 @@ export type PageNode = string | {
 export type Link = {
   path: string;
   line: number | null;
+  work_tree?: string;
 } | {
   commit: string;
 } | {

@@ -54,6 +54,8 @@ class Effect(NamedTuple):
     """The file that held the name or the command."""
     commit: Commit | None = None
     file: FileEvidence | None = None
+    has_existed: bool = False
+    """Whether a missing file is known to have been there."""
 
 
 class Cause(NamedTuple):
@@ -96,7 +98,7 @@ def causes_of(checked: Checked, findings: Sequence[Finding], since: Since) -> li
 
 def _rank(cause: Cause) -> Kind:
     """Return how bad a cause is. A path that is not known to have existed may be a mere example."""
-    is_unsure = all(each.file and not (each.commit or each.file.target.existed) for each in cause.effects)
+    is_unsure = not any(each.has_existed for each in cause.effects)
     return Kind.OTHER if cause.kind is Kind.FILE_GONE and is_unsure else cause.kind
 
 
@@ -144,7 +146,9 @@ def _of_file(finding: Finding, verdict: FileVerdict, since: Since) -> Effect:
         return Effect(finding, Kind.NEVER_ARRIVED, path, file=file)
     if outcome is Outcome.GONE:
         deleted_by = next((each for each in since.commits if _deletes(each, path)), None)
-        return Effect(finding, Kind.RENAMED if file.renamed_to else Kind.FILE_GONE, path, "", deleted_by, file)
+        is_uncommitted = any(f"{each}/".startswith(f"{path.rstrip('/')}/") for each in since.uncommitted)
+        kind, has_existed = Kind.RENAMED if file.renamed_to else Kind.FILE_GONE, is_uncommitted or file.target.existed
+        return Effect(finding, kind, path, "", deleted_by, file, has_existed or deleted_by is not None)
     if outcome is Outcome.MOVED:
         return Effect(finding, Kind.MOVED, path, file=file)
     kind = Kind.FILE_CHANGED if finding.rule == stale_file.name else Kind.LINES_CHANGED
@@ -170,7 +174,7 @@ def _folders(gone: Sequence[str]) -> dict[str, str]:
 
 
 def _key(effect: Effect, folders: dict[str, str]) -> Hashable:
-    finding, kind, name, path, commit, file = effect
+    finding, kind, name, path, commit, file, _ = effect
     if commit:
         return commit.id
     match kind:
@@ -191,7 +195,7 @@ def _sentence(effects: Sequence[Effect]) -> str:
     """Say what has happened, for effects of one kind."""
     first, names = effects[0], list(dict.fromkeys(each.name for each in effects))
     if first.file:
-        return _about_one_file(first, first.file) if len(names) == 1 else _about_files(first, first.file, names)
+        return _about_one_file(first, first.file) if len(names) == 1 else _about_files(effects, first.file, names)
     match first.kind:
         case Kind.NAME_GONE:
             return f"{_listed(names)} {'is' if len(names) == 1 else 'are'} nowhere in the code now."
@@ -215,7 +219,7 @@ def _about_one_file(effect: Effect, file: FileEvidence) -> str:
             return unshared_message(name, file)
         case Kind.RENAMED:
             return f"{name} is now {_code(file.renamed_to or '')}."
-        case Kind.FILE_GONE if effect.commit or file.target.existed:
+        case Kind.FILE_GONE if effect.has_existed:
             return f"{name} has been deleted."
         case Kind.FILE_GONE:
             return f"{name} does not exist." + "".join(f" It may be {_code(each)}." for each in file.similar[:1])
@@ -230,8 +234,8 @@ def _about_one_file(effect: Effect, file: FileEvidence) -> str:
     return f"{name} has changed{size}."
 
 
-def _about_files(effect: Effect, file: FileEvidence, names: Sequence[str]) -> str:
-    folder = _common_folder(names)
+def _about_files(effects: Sequence[Effect], file: FileEvidence, names: Sequence[str]) -> str:
+    effect, folder = effects[0], _common_folder(names)
     count = plural(len(names), "cited path" if effect.kind is Kind.FILE_GONE else "cited file")
     files = f"{count} in {_code(f'{folder}/')}" if folder else _listed(names)
     match effect.kind:
@@ -240,7 +244,7 @@ def _about_files(effect: Effect, file: FileEvidence, names: Sequence[str]) -> st
         case Kind.RENAMED:
             return f"{files} have been moved or renamed."
         case Kind.FILE_GONE:
-            return f"{files} have been deleted." if effect.commit else f"{files} do not exist."
+            return f"{files} have been deleted." if all(each.has_existed for each in effects) else f"{files} do not exist."
         case Kind.LINES_CHANGED:
             return f"The cited lines of {_listed(names)} have changed."
     return f"{_listed(names)} have changed."

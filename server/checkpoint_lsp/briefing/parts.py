@@ -87,6 +87,8 @@ class FileList(NamedTuple):
     paths: Sequence[str]
     max_named: int | None
     """How many the text printer names. None for all."""
+    work_tree: str = ""
+    """Set if they are in another one than the briefing is about."""
 
 
 class CommitList(NamedTuple):

@@ -82,14 +82,8 @@ def edits(work: ConversationWork, options: BriefingOptions) -> Iterator[Part]:
         (3, f"Its edits to {{}} {gone}", work.paths(EditState.GONE)),
     ):
         if paths:
-            yield Group(
-                rank,
-                [
-                    FileList(
-                        label.replace("{}", plural(len(paths), "file"), 1), paths, most and (3 if rank > 1 else most)
-                    )
-                ],
-            )
+            title, tree = label.replace("{}", plural(len(paths), "file"), 1), work.work_tree * work.is_elsewhere
+            yield Group(rank, [FileList(title, paths, most and (3 if rank > 1 else most), tree)])
     for label, commits in (("It committed", work.commits), ("Committed since it stopped", work.later_commits)):
         if commits:
             named = commits if options.full else commits[:_MAX_COMMITS]

@@ -18,9 +18,10 @@ def element(tag: str, *children: Node, **attributes: object) -> Element:
     return {"tag": tag, "children": list(children), **attributes}
 
 
-def file_link(path: str, line: int | None, *children: Node) -> Element:
-    """Return a link to a file of the workspace. With no children it shows the path."""
-    return element("a", *(children or [element("code", sanitize(path))]), link={"path": path, "line": line})
+def file_link(path: str, line: int | None, *children: Node, work_tree: str = "") -> Element:
+    """Return a link to a file of the workspace, or of another work tree. With no children it shows the path."""
+    link = {"path": path, "line": line} | ({"work_tree": work_tree} if work_tree else {})
+    return element("a", *(children or [element("code", sanitize(path))]), link=link)
 
 
 def badge(text: str, tone: Tone, explanation: str = "") -> Element:

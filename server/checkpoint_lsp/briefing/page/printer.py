@@ -123,8 +123,8 @@ class _Printer:
                 yield from (each for member in members for each in self._elements(member))
             case LongQuote():
                 yield from [element("h3", sanitize(part.label)), _long_quote(part)]
-            case FileList(label, paths):
-                files = [element("li", file_link(path, None)) for path in paths[:MAX_ITEMS]]
+            case FileList(label, paths, _, work_tree):
+                files = [element("li", file_link(path, None, work_tree=work_tree)) for path in paths[:MAX_ITEMS]]
                 yield from [element("h3", sanitize(label)), *folded_list(files, _UNFOLDED, len(paths))]
             case CommitList():
                 yield from self._commits(part)

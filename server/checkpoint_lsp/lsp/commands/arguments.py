@@ -123,6 +123,8 @@ class DiffArguments(NamedTuple):
 class ReviewArguments(NamedTuple):
     uri: str | None = None
     name: str | None = None
+    ask: bool = False
+    unsaved: Sequence[str] | None = None
 
 
 class SettleArguments(NamedTuple):
