@@ -112,6 +112,7 @@ export class Briefing implements vscode.WebviewPanelSerializer<{ target?: Target
         return vscode.window.setStatusBarMessage("The briefing is copied", 4000);
       default:
         await vscode.commands.executeCommand(`checkpoint.${button}`, page.target);
+        if (button === "review") this.panel?.reveal(undefined, true); // the note and the diffs have covered it
         await this.update();
         // A note that has been brought back is shown from its file.
         if (button === "bringBack" && page.uri && this.page?.buttons.includes(button) === false)

@@ -19,7 +19,7 @@ def write_note(repo, body, steps=(NEXT,), task="Round refunds per line"):
 
 
 def sections(repo):
-    nodes = briefing_page(restore(Catalog(repo.workspace), HANDOFF).parts, can_settle=True)
+    nodes = briefing_page(restore(Catalog(repo.workspace), HANDOFF).parts)
     found = elements({"tag": "main", "children": nodes}, "section")
     return {text(each["children"][0]): each["children"][1] for each in found}
 
@@ -36,16 +36,20 @@ def cautions(repo):
 
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_a_deleted_folder_is_one_cause_with_the_names_that_were_in_it(repo, is_committed):
-    repo.write("src/old/csv.py", "def write_rows():\n    pass\n")
-    repo.write("src/old/formats/xml.py", "XML = 1\n")
+    repo.write("src/export/csv.py", "def write_rows():\n    pass\n")
+    repo.write("src/export/formats/xml.py", "XML = 1\n")
     repo.commit()
-    lines = ["Rows go out by `src/old/csv.py`", "Trees go out by `src/old/formats/xml.py`", "It ends in `write_rows`"]
+    lines = [
+        "Rows go out by `src/export/csv.py`",
+        "Trees go out by `src/export/formats/xml.py`",
+        "`write_rows` counts the rows",
+    ]
     write_note(repo, "## State\n" + "".join(f"- {each}\n" for each in lines))
-    repo.git("rm", "-rq", "src/old")
+    repo.git("rm", "-rq", "src/export")
     if is_committed:
         repo.commit("Drop the exporters")
     ((summary, quoted),) = causes(repo)
-    assert summary.startswith("2 cited paths in src/old/ have been deleted.")
+    assert summary.startswith("2 cited paths in src/export/ have been deleted.")
     assert quoted == [each.replace("`", "") for each in lines]
     assert ("Drop the exporters" in text(sections(repo)["In doubt"])) == is_committed
 

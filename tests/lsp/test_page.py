@@ -74,6 +74,8 @@ async def test_a_deleted_note_can_be_brought_back(repo):
         (repo.root / NOTE).unlink()
         for uri in (editor.uri(""), editor.uri()):
             page = await editor.command("page", uri=uri, **{"from": version})
+            assert ("Its file is gone" in words(page), tagged(page, "button")) == (True, [])
+            assert NOTE not in [each["link"].get("path") for each in tagged(page, "a")]
             assert (page["buttons"][0], page["target"]) == ("bringBack", {"uri": editor.uri(""), "from": version})
 
 

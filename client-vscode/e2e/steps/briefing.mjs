@@ -188,15 +188,13 @@ export default (bench) => {
 
     async "a conversation has its own page, whose buttons act on it and on no other"() {
       const failure = "Exit code 1\nFAILED tests/test_vouchers.py::test_leap_day - assert 29 == 30\n1 failed in 0.1s";
-      const conversation = project.agentDies(
-        [
-          ["user", "Make vouchers lapse after **thirty days**. Leave the old ones alone."],
-          ["assistant", "The date is stored. Shall I also:\n1. email the holder\n2. show it in the `<basket>`?"],
-          ["user", "Only 2"],
-          ["assistant", [{ type: "tool_use", id: "a", name: "Bash", input: { command: "pytest -k voucher" } }]],
-          ["user", [{ type: "tool_result", tool_use_id: "a", is_error: true, content: failure }]],
-        ],
-      );
+      const conversation = project.agentDies([
+        ["user", "Make vouchers lapse after **thirty days**. Leave the old ones alone."],
+        ["assistant", "The date is stored. Shall I also:\n1. email the holder\n2. show it in the `<basket>`?"],
+        ["user", "Only 2"],
+        ["assistant", [{ type: "tool_use", id: "a", name: "Bash", input: { command: "pytest -k voucher" } }]],
+        ["user", [{ type: "tool_result", tool_use_id: "a", is_error: true, content: failure }]],
+      ]);
       project.agentEdits("Charge Dutch VAT on shipping", "src/taxes.py");
       await closeAll();
       await bench.clearToasts();

@@ -16,7 +16,7 @@ from ..text.display import join_first, plural
 from ..text.format_time import age
 from ..text.redaction import truncate
 from .cautions import about_choice, about_conversations, about_encoding, about_git, about_other_place
-from .choice import in_another_work_tree, why_chosen, why_found, why_passed_over
+from .choice import in_another_work_tree, newer_elsewhere, why_chosen, why_found, why_passed_over
 from .conventions import convention_sections
 from .conversation import conversation_sections
 from .model import BriefingInput, BriefingOptions, ChoiceReason, Conversations, Flaw, Since
@@ -65,7 +65,7 @@ def note_briefing(facts: BriefingInput, options: BriefingOptions) -> Briefing:
             *_from_autosave(facts),
             *convention_sections(checked),
         ],
-        note=_main_note(facts),
+        note=_main_note(facts, options),
         now=checked.now,
         closing=_closing(options, is_finished=checkpoint.is_done and not conversations.leading),
         after_note=[_other_checkpoints(facts)],
@@ -149,14 +149,15 @@ def _offers(facts: BriefingInput, options: BriefingOptions) -> Iterator[str]:
         yield SAVE_BEFORE_DELEGATING
 
 
-def _main_note(facts: BriefingInput) -> MainNote:
-    checkpoint = facts.checked.checkpoint
+def _main_note(facts: BriefingInput, options: BriefingOptions) -> MainNote:
+    checkpoint, is_from_history = facts.checked.checkpoint, facts.choice.why is ChoiceReason.FROM_HISTORY
     return MainNote(
         checked=facts.checked,
         saved=f"{'Autosaved' if checkpoint.is_autosave else 'Saved'} {_age(facts, checkpoint)}",
         why_found=f"It was found {why_found(checkpoint.found)}." if checkpoint.found else "",
         why_chosen=why_chosen(facts.choice),
-        is_from_history=facts.choice.why is ChoiceReason.FROM_HISTORY,
+        is_from_history=is_from_history,
+        is_from_file=not (is_from_history or (options.place and not options.place.work_tree)),
         related=[
             RelatedNote(f"From {each.path[-60:]} ({_age(facts, each)})", each, number < len(facts.working_notes))
             for number, each in enumerate(facts.working_notes + facts.companions)
@@ -171,7 +172,8 @@ def _newest_entry(checkpoint: Checkpoint) -> Iterator[Sentence]:
 
 
 def _warnings(facts: BriefingInput, given: Collection[Finding]) -> BriefingSection:
-    elsewhere = [ListItem(in_another_work_tree(each, facts.checked.now)) for each in facts.elsewhere]
+    now = facts.checked.now
+    elsewhere = [ListItem(in_another_work_tree(each, now), newer_elsewhere(each, now)) for each in facts.elsewhere]
     urgent = [each for each in urgent_findings(facts.checked) if each not in given]
     findings = FindingList(facts.checked, urgent, facts.since)
     reported = {each.span for each in findings.findings if each.rule == overlap.name}
@@ -184,13 +186,17 @@ def _overlaps(since: Since, marked: Collection[str] = ()) -> list[Part]:
     """Return a line for each work tree that has changed the same files, without those that a finding names."""
     shared = [(each, [path for path in each.paths if path not in marked]) for each in since.overlaps]
     shared = [(each, paths) for each, paths in shared if paths]
-    lines = [
-        f"The work tree {each.label} ({each.root}) has also changed {join_first(paths)}."
+    items: list[Part] = [
+        ListItem(
+            f"The work tree {each.label} ({each.root}) has also changed {join_first(paths)}.",
+            f"The work tree `{each.label}` has also changed {join_first(paths)}.",
+        )
         for each, paths in shared[:_MAX_OVERLAPS]
     ]
     if more := len(shared[_MAX_OVERLAPS:]):
-        lines.append(f"`checkpoint status` shows the overlaps with {plural(more, 'more work tree')}.")
-    return list(map(ListItem, lines))
+        overlaps = f"shows the overlaps with {plural(more, 'more work tree')}."
+        items.append(ListItem(f"`checkpoint status` {overlaps}", f"The side bar {overlaps}"))
+    return items
 
 
 def _from_autosave(facts: BriefingInput) -> Iterator[BriefingSection]:

@@ -244,7 +244,9 @@ def _about_files(effects: Sequence[Effect], file: FileEvidence, names: Sequence[
         case Kind.RENAMED:
             return f"{files} have been moved or renamed."
         case Kind.FILE_GONE:
-            return f"{files} have been deleted." if all(each.has_existed for each in effects) else f"{files} do not exist."
+            return (
+                f"{files} have been deleted." if all(each.has_existed for each in effects) else f"{files} do not exist."
+            )
         case Kind.LINES_CHANGED:
             return f"The cited lines of {_listed(names)} have changed."
     return f"{_listed(names)} have changed."

@@ -28,7 +28,11 @@ def about_choice(facts: BriefingInput) -> Iterator[Caution]:
 def about_other_place(place: Place | None) -> Iterator[Caution]:
     """Say that the work is in another work tree, or on a branch that is not checked out."""
     if place and place.work_tree:
-        yield Caution(f"This is the work in the work tree {place.work_tree}. All paths and facts are of that folder.")
+        which = f"of the branch `{place.branch}`" if place.branch else f"`{place.work_tree}`"
+        yield Caution(
+            f"This is the work in the work tree {place.work_tree}. All paths and facts are of that folder.",
+            f"This is in the work tree {which}, not in this window's folder.",
+        )
     elif place:
         yield Caution(
             f"It was read from the branch {place.branch}, which is not checked out, so its files are not here."
@@ -42,7 +46,8 @@ def about_conversations(conversations: Conversations, options: BriefingOptions) 
     if held_back and not options.for_agent:
         name = held_back[0].conversation.short_id
         yield Caution(
-            f"You have chosen to pass on facts only. `checkpoint restore --conversation {name}` gives the words."
+            f"You have chosen to pass on facts only. `checkpoint restore --conversation {name}` gives the words.",
+            "You have chosen to pass on facts only. Open the conversation from the side bar to read its words.",
         )
     elif held_back and conversations.is_unchosen:
         yield Caution(

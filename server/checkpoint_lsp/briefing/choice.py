@@ -57,6 +57,8 @@ _FLAWS = {
 
 def why_chosen(choice: Choice) -> str:
     """Return a sentence that says why this checkpoint was chosen."""
+    if choice.is_deleted:
+        return "Its file is gone. This text is from the history, and can be brought back."
     return _REASONS[choice.why].format(flaws=", ".join(_flaws(choice.chosen)), detail=choice.detail.rstrip("/"))
 
 
@@ -73,13 +75,15 @@ def why_found(found: FoundBy) -> str:
 
 
 def in_another_work_tree(elsewhere: Elsewhere, now: datetime) -> str:
-    """Return a sentence about a newer checkpoint in another work tree."""
-    checkpoint, root, time, name = elsewhere
+    """Return a sentence about a newer checkpoint in another work tree, and the command that gives it."""
+    command = f"`checkpoint restore {shlex.quote(elsewhere.name)}` gives it."
+    return one_line_redacted(f"{newer_elsewhere(elsewhere, now)} {command}")
+
+
+def newer_elsewhere(elsewhere: Elsewhere, now: datetime) -> str:
+    checkpoint, root, time, _ = elsewhere
     branch = f" on {checkpoint.branch}" if checkpoint.branch else ""
-    return one_line_redacted(
-        f"The work tree {root} has a newer checkpoint: {checkpoint.name}, saved {age(time, now)}{branch}. "
-        f"`checkpoint restore {shlex.quote(name)}` gives it."
-    )
+    return f"The work tree {root} has a newer checkpoint: {checkpoint.name}, saved {age(time, now)}{branch}."
 
 
 def only_merged(note: Checkpoint) -> str:

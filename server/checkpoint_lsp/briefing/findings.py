@@ -7,6 +7,6 @@ def finding_lines(checked: Checked) -> list[str]:
     """Return a list item for each finding, with its line, severity and rule."""
     source = checked.checkpoint.source
     return [
-        f"- line {source.line_number(finding.span.start)}, {finding.severity} {finding.rule}: {finding.message}"
+        f"- line {source.line_number(finding.span.start)}, {finding.severity} {finding.rule}: {finding.with_hint}"
         for finding in checked.findings
     ]

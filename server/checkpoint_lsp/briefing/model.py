@@ -60,6 +60,8 @@ class Choice(NamedTuple):
     """The package, or what marks it as active."""
     close: tuple[Checkpoint, ...] = ()
     """The found notes that might as well have been chosen."""
+    is_deleted: bool = False
+    """Whether it is from the history, and has no file any more."""
 
     @property
     def is_last_resort(self) -> bool:

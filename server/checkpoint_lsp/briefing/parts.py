@@ -32,12 +32,16 @@ class Caution(NamedTuple):
     """A sentence that must be read before the briefing is trusted."""
 
     text: str
+    on_page: str = ""
+    """What a person is told instead, if the text names a command or is meant for an agent."""
 
 
 class ListItem(NamedTuple):
     """A sentence in a list."""
 
     text: str
+    on_page: str = ""
+    """As in `Caution`."""
 
 
 class Label(NamedTuple):
@@ -175,6 +179,8 @@ class MainNote(NamedTuple):
     why_chosen: str
     is_from_history: bool
     related: Sequence[RelatedNote]
+    is_from_file: bool = True
+    """If not, it was read from the history or from a branch, so its lines can be neither opened nor settled."""
 
 
 class Briefing(NamedTuple):

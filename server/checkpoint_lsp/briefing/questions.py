@@ -56,7 +56,7 @@ def questions_of(review: Review) -> list[Question]:
     checked = review.checked
     items = sorted(review.items, key=lambda each: not each.line.line.is_open)
     return [
-        Question(line, _QUESTIONS[line.line.kind], _doubt(checked, line), answers_for(line), commits)
+        Question(line, _QUESTIONS[line.line.kind], _doubt(checked, line), answers_for(line), _likely(commits))
         for line, commits in (items[:MOST_DECISIONS] if is_settleable(checked.checkpoint) else ())
     ]
 
@@ -65,6 +65,11 @@ def answers_for(line: ReviewLine) -> list[Answer]:
     """Return the answers that apply. A line cannot be removed without those under it."""
     has_children = any(each.kind is not ItemKind.CODE for each in line.line.children)
     return [*([_DONE, _STILL_OPEN] if line.line.is_open else [_STILL_TRUE]), *([] if has_children else [_REMOVE])]
+
+
+def _likely(commits: Sequence[RankedCommit]) -> Sequence[RankedCommit]:
+    """Return the commits that share words or files with the line, or all of them if none does."""
+    return [each for each in commits if each.score] or commits
 
 
 def _doubt(checked: Checked, line: ReviewLine) -> str:

@@ -47,7 +47,7 @@ def review_text(review: Review) -> str:
     ]
     for (name, number, line, doubts), commits in review.items:
         lines += ["", f"## {name}: {line.kind}, line {number}", quote(truncate(line.item.text, _LONGEST_LINE))]
-        lines += dict.fromkeys(one_line_redacted(f"- {each.rule}: {each.message}") for each in doubts)
+        lines += dict.fromkeys(one_line_redacted(f"- {each.rule}: {each.with_hint}") for each in doubts)
         lines += _commit_lines(commits, told)
     command = f"checkpoint settle {name_in_command(checkpoint)}"
     return "\n".join([

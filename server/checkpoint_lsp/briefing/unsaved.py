@@ -31,7 +31,8 @@ def about_conversation(work: ConversationWork, now: datetime) -> str:
     """Return the sentences that say which conversation it is, and how it stands."""
     conversation = work.conversation
     name = f"Conversation {conversation.short_id} of {conversation.title}, last active {age(work.time, now)}"
-    return f"{name}. {_STATES[conversation.state]}"
+    is_cut_off = conversation.state is State.CUT_OFF and conversation.is_known_stopped
+    return f"{name}. {'It was cut off in the middle of a turn.' if is_cut_off else _STATES[conversation.state]}"
 
 
 def about_place(work: ConversationWork) -> list[str]:

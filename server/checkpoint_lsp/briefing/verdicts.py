@@ -143,7 +143,7 @@ def _warning(checked: Checked, findings: list[Finding]) -> str:
     if len(paths) > 1 and first.rule in _SUMMARIES:
         summary = _SUMMARIES[first.rule].format(files=plural(len(paths), "file"), paths=join_first(paths))
         return one_line_redacted(f"{first.rule}: {summary}")
-    return one_line_redacted(f"{first.rule}, {_lines(checked, findings)}: {first.message}")
+    return one_line_redacted(f"{first.rule}, {_lines(checked, findings)}: {first.with_hint}")
 
 
 def _lines(checked: Checked, findings: list[Finding]) -> str:

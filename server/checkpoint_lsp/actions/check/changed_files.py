@@ -5,8 +5,7 @@ from typing import NamedTuple
 from ...briefing.diff import ChangedFile, lines_of
 from ...claims.context import CheckContext
 from ...claims.file.baselines import Baselines
-from ...claims.file.evidence import Cause, FileVerdict
-from ...claims.file.evidence import has_changed as has_changed
+from ...claims.file.evidence import Cause, FileVerdict, has_changed
 from ...claims.model import Outcome
 from ...fs.content import read_content
 from ...git.line_diff import differences

@@ -19,10 +19,8 @@ from .since import since
 def restore_version(workspace: Workspace, version_id: str, name: str | None, *, full: bool = False) -> Restored:
     version = version_of(workspace, version_id, name)
     checkpoint = _checkpoint_of(workspace, version)
-    checked, choice = (
-        check(workspace, checkpoint, on_disk=False),
-        Choice(Candidate(checkpoint), ChoiceReason.FROM_HISTORY),
-    )
+    checked, is_deleted = check(workspace, checkpoint, on_disk=False), not (workspace.root / checkpoint.path).exists()
+    choice = Choice(Candidate(checkpoint), ChoiceReason.FROM_HISTORY, is_deleted=is_deleted)
     when = checkpoint.created or datetime.fromtimestamp(version.time).astimezone()
     facts = BriefingInput(checked, choice, None, {checkpoint.path: when}, since(workspace, checkpoint))
     options = BriefingOptions(full)

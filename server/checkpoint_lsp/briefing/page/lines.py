@@ -7,12 +7,12 @@ from ...note.commit import Commit
 from ...note.lines import LineKind
 from ...note.model import Item, ItemKind
 from ...rules.decisions import Ruling
-from ...rules.model import Checked
 from ...rules.review_lines import ReviewLine, review_lines
 from ...text.display import printable
 from ...text.redaction import truncate
 from ...text.source import Span
-from ..questions import answers_for
+from ..parts import MainNote
+from ..questions import answers_for, is_settleable
 from ..verdicts import marks_by_line
 from .markdown import inline_markdown, plain_words
 from .nodes import Element, Node, badge, commit_link, element, file_link, inline_text
@@ -28,8 +28,12 @@ _WORDS_BEFORE, _LONGEST_EXCERPT = 50, 240
 class NoteLines:
     """The lines of the note that a page is about."""
 
-    def __init__(self, checked: Checked, *, can_settle: bool) -> None:
-        self.checked, self._can_settle = checked, can_settle
+    def __init__(self, note: MainNote) -> None:
+        self.checked = checked = note.checked
+        self._is_from_file, self._can_settle = (
+            note.is_from_file,
+            note.is_from_file and is_settleable(checked.checkpoint),
+        )
         self.lines = review_lines(checked)
         self._source, self._visible = checked.checkpoint.source, visible_text(checked.checkpoint)
         self._marks = marks_by_line(checked)
@@ -80,7 +84,9 @@ class NoteLines:
         return [element("span", *buttons)]
 
     def link(self, span: Span, *children: Node) -> Element:
-        """Return a link to a place in the note's file."""
+        """Return a link to a place in the note's file, if it has one."""
+        if not self._is_from_file:
+            return element("span", *children)
         path, number = self.checked.checkpoint.path, self._source.line_number(span.start)
         return file_link(path, number, *children) | {"title": f"Open line {number} of {truncate(path)}"}
 

@@ -54,12 +54,9 @@ _LONGEST_QUOTE = 8000
 _STANDINGS: dict[Standing, Tone] = {Standing.VERIFIED: "good", Standing.STALE: "warning", Standing.INCOMPLETE: "error"}
 
 
-def briefing_page(briefing: Briefing, *, can_settle: bool = False) -> list[Node]:
-    """Return the page's elements. It has no budget: a long list is folded, and only a very long message is cut.
-
-    With `can_settle`, the note's open lines have buttons.
-    """
-    lines = NoteLines(briefing.note.checked, can_settle=can_settle) if briefing.note else None
+def briefing_page(briefing: Briefing) -> list[Node]:
+    """Return the page's elements. It has no budget: a long list is folded, and only a very long message is cut."""
+    lines = NoteLines(briefing.note) if briefing.note else None
     return list(_Printer(briefing, lines).page())
 
 
@@ -139,10 +136,10 @@ class _Printer:
         match part:
             case Sentence(text, tone):
                 return with_tone(element("p", *with_commit_links(text, self._briefing.task_and_action.commits)), tone)
-            case Caution(text):
-                return element("blockquote", *inline_text(text), tone="warning")
-            case ListItem(text):
-                return element("li", *inline_text(text))
+            case Caution(text, on_page):
+                return element("blockquote", *inline_text(on_page or text), tone="warning")
+            case ListItem(text, on_page):
+                return element("li", *inline_text(on_page or text))
             case Label(text):
                 return element("h3", sanitize(text))
             case Quote() if part.items and self._lines:
@@ -173,6 +170,7 @@ def _heading(note: MainNote) -> list[Node]:
     )
     reasons = [why * (not is_said_below), note.why_chosen * note.is_from_history]
     file = file_link(checkpoint.path, None) | {"title": sanitize(note.why_found)}
+    file = file if note.is_from_file else element("code", sanitize(checkpoint.path))
     return [
         element("h1", sanitize(checkpoint.name), badge(standing, _STANDINGS.get(standing, "quiet"), why)),
         element(

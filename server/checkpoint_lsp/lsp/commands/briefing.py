@@ -4,16 +4,16 @@ import asyncio
 from pathlib import Path
 
 from ... import output
-from ...actions.check.changed_files import has_changed
 from ...actions.resume.restore import restore as restore_one
 from ...actions.resume.restore_version import restore_version
 from ...actions.select.catalog import Catalog
 from ...briefing.choice import NOTHING
 from ...briefing.model import BriefingOptions, Place
 from ...briefing.page.printer import briefing_page
-from ...briefing.questions import has_questions, is_settleable
+from ...briefing.questions import has_questions
 from ...briefing.replay import retry_prompt
 from ...briefing.restored import Restored
+from ...claims.file.evidence import has_changed
 from ...output import Json
 from ...text.display import well_formed
 from ...workspace.work_trees import other_roots
@@ -32,30 +32,14 @@ async def restore(context: CommandContext, arguments: RestoreArguments) -> Json:
         context.show_message(NOTHING)
     else:
         await context.show_document("briefing.md", result.briefing)
-    return output.restored(result) | saved_editors(context, result)
+    return output.restored(result) | await asyncio.to_thread(saved_editors, context, result)
 
 
 async def page(context: CommandContext, arguments: PageArguments) -> Json | None:
     """Return the briefing as a page for a person, with the agent's text beside it. Null if there is none."""
     is_gone = arguments.uri and not arguments.from_ and not (context.workspace.root / context.file).exists()
     result = None if is_gone else await asyncio.to_thread(_restored, context, arguments)
-    if result is None:
-        return None
-    checked, saved = result.checked, saved_editors(context, result)
-    is_on_branch = result.place and not result.place.work_tree
-    has_file = bool(checked and not is_on_branch and not arguments.from_)
-    can_settle = bool(checked and has_file and is_settleable(checked.checkpoint))
-    shown = saved | {
-        "editors": [] if result.place else saved["editors"] or fallback_editors(context.folder, result),
-        "name": checked.checkpoint.name if checked else "Unsaved work",
-        "uri": _uri_of(context, result, checked.checkpoint.path) if checked and not is_on_branch else None,
-        "root": _uri_of(context, result, ""),
-        "nodes": await asyncio.to_thread(briefing_page, result.parts, can_settle=can_settle),
-        "briefing": result.briefing,
-        "has_changes": bool(checked and has_file and any(map(has_changed, checked.files))),
-        "is_live": bool(checked and has_file and not checked.checkpoint.header.done),
-    }
-    return shown | {"target": _target(shown, result, arguments), "buttons": _buttons(context, shown, result, arguments)}
+    return await asyncio.to_thread(_page_of, context, result, arguments) if result else None
 
 
 async def replay(context: CommandContext, arguments: ReplayArguments) -> Json:
@@ -69,6 +53,23 @@ def _restored(context: CommandContext, arguments: RestoreArguments | PageArgumen
         return restore_version(context.workspace, version, arguments.name)
     name = arguments.name or (None if arguments.conversation else context.path)
     return restore_one(Catalog(context.workspace), name, arguments.conversation, BriefingOptions(place=_place(context)))
+
+
+def _page_of(context: CommandContext, result: Restored, arguments: PageArguments) -> Json:
+    checked, saved, note = result.checked, saved_editors(context, result), result.parts.note
+    is_on_branch = result.place and not result.place.work_tree
+    has_file = bool(note and note.is_from_file)
+    shown = saved | {
+        "editors": [] if result.place else saved["editors"] or fallback_editors(context.folder, result),
+        "name": checked.checkpoint.name if checked else "Unsaved work",
+        "uri": _uri_of(context, result, checked.checkpoint.path) if checked and not is_on_branch else None,
+        "root": _uri_of(context, result, ""),
+        "nodes": briefing_page(result.parts),
+        "briefing": result.briefing,
+        "has_changes": bool(checked and has_file and any(map(has_changed, checked.files))),
+        "is_live": bool(checked and has_file and not checked.checkpoint.header.done),
+    }
+    return shown | {"target": _target(shown, result, arguments), "buttons": _buttons(context, shown, result, arguments)}
 
 
 def _place(context: CommandContext) -> Place | None:
