@@ -119,6 +119,17 @@ async def test_review_gives_a_question_for_each_line_with_the_open_ones_first_an
     assert str(repo.root) in found["prompt"]
 
 
+async def test_review_offers_to_remove_neither_a_heading_nor_a_step_with_others_under_it(repo):
+    repo.write(HANDOFF, "# Handoff\n\n## About `src/gone.py`\nIt rounds.\n\n## Next steps\n- Ship it\n  - Tag it\n")
+    async with editor_for(repo) as editor:
+        questions = (await editor.command("review", uri=editor.uri(""), name=HANDOFF))["questions"]
+    assert [(each["words"], each["answers"][-1]["label"]) for each in questions] == [
+        ("Ship it", "Still Open"),
+        ("Tag it", "Remove"),
+        ("About src/gone.py", "Still True"),
+    ]
+
+
 async def test_a_client_with_no_picker_is_asked_about_each_line_and_keeps_its_answers_if_it_cancels(repo):
     doubted_note(repo)
     async with editor_for(repo) as editor:

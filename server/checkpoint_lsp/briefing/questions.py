@@ -62,9 +62,10 @@ def questions_of(review: Review) -> list[Question]:
 
 
 def answers_for(line: ReviewLine) -> list[Answer]:
-    """Return the answers that apply. A line cannot be removed without those under it."""
-    has_children = any(each.kind is not ItemKind.CODE for each in line.line.children)
-    return [*([_DONE, _STILL_OPEN] if line.line.is_open else [_STILL_TRUE]), *([] if has_children else [_REMOVE])]
+    """Return the answers that apply. A heading, a line of code and a line with others under it cannot be removed."""
+    is_item = line.line.is_open or line.line.section is not None
+    is_removable = is_item and all(each.kind is ItemKind.CODE for each in line.line.children)
+    return [*([_DONE, _STILL_OPEN] if line.line.is_open else [_STILL_TRUE]), *([_REMOVE] if is_removable else [])]
 
 
 def _likely(commits: Sequence[RankedCommit]) -> Sequence[RankedCommit]:

@@ -97,4 +97,5 @@ def settle_text(checked: Checked, settled: Sequence[Settled]) -> str:
         lines += [
             f"- {each.id} ({each.doubts[0].rule}) {quote(truncate(each.text, 80))}" for each in doubted[:_MOST_DOUBTED]
         ]
-    return "\n".join([*lines, *if_redacted("".join(redact(each.text) for each in settled))])
+    given = "".join(each.text for each in settled)
+    return "\n".join([*lines, *if_redacted(redact(given), given)])

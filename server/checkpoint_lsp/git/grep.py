@@ -1,5 +1,6 @@
 """Searching files for whole words."""
 
+import os
 import re
 from collections.abc import Collection, Iterable
 from enum import Enum
@@ -33,6 +34,8 @@ def find_words(
         skipped = (f":(exclude,icase)*{ending}" for ending in skipped_endings)
         calls = [("--no-literal-pathspecs", *command, ".", *skipped)]
     else:
+        if where is Searched.WORK_TREE:  # git warns of a folder that is gone, and that would count as a failure
+            paths = [path for path in paths if os.path.lexists(git.root / path)]
         calls = [(*command, *batch) for batch in batches(paths)]
     matches = []
     for arguments in calls if words else ():

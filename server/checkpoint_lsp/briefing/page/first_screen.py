@@ -17,7 +17,7 @@ from .markdown import plain_words
 from .nodes import MAX_ITEMS, Element, Node, badge, commit_link, element, folded_list, inline_text, with_tone
 
 _UNFOLDED_DETAILS, _UNFOLDED_CAUTIONS, _UNFOLDED_QUOTES, _UNFOLDED_STEPS = 2, 3, 1, 6
-_MOST_QUOTES, _MOST_HEADINGS = 50, 6
+_MOST_CAUSES, _MOST_QUOTES, _MOST_HEADINGS = 200, 50, 6
 _SHORT_CAUTION = 150
 _HEADINGS = (Kind.OTHER_BRANCH, Kind.BRANCH_MERGED)
 """Causes that are about the whole note, so that there is no line to quote."""
@@ -100,7 +100,7 @@ def open_steps(note: NoteLines, quoted: Collection[Span]) -> list[Node]:
 def doubts(note: NoteLines, part: FindingList, said: Collection[Finding]) -> list[Element]:
     """Return a list item for each cause of the findings that have not been `said`."""
     findings = [each for each in part.findings if each not in said]
-    return [_cause(note, each) for each in causes_of(part.checked, findings, part.since)[:MAX_ITEMS]]
+    return [_cause(note, each) for each in causes_of(part.checked, findings, part.since)[:_MOST_CAUSES]]
 
 
 def _cause(note: NoteLines, cause: Cause) -> Element:
