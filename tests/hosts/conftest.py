@@ -2,7 +2,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.copilot import Copilot
 from tests.project import BIN
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _copilots_caches(tmp_path_factory):
+    """Copilot CLI would unpack 235 MB into each new home folder."""
+    for name in ("COPILOT_PKG_CACHE_HOME", "NODE_COMPILE_CACHE"):
+        Copilot.caches[name] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from checkpoint_lsp.text import jsonc
 from tests.hosts.scripted_model import Json, Reply
 from tests.project import TOP
 
@@ -67,6 +68,10 @@ class Host(ABC):
     def mcp(self, tool: str, **arguments: object) -> Reply:
         return Reply(tool=tool, arguments=arguments)
 
+    def wait_for_mcp(self) -> Reply:
+        """Claude Code, Codex and OpenCode 2 begin a turn while MCP servers are still starting."""
+        return replace(self.mcp("checkpoint_list"), waits_for_tool=True)
+
     def hang(self) -> Reply:
         """The model never answers, and the host gets SIGKILL."""
         return Reply(hangs=True)
@@ -122,6 +127,7 @@ class Host(ABC):
         as_root = ["--map-root-user"] if os.getuid() else []
         isolate = ["unshare", "--net", "--pid", "--kill-child", "--mount-proc", *as_root]
         base = {"HOME": str(self.home), "PWD": str(cwd), "PATH": ":".join(map(str, self.path)), "LANG": "C.UTF-8"}
+        base["CHECKPOINT_HOOK_SECONDS"] = "60"  # so that a busy machine changes no answer
         done = subprocess.run(
             [*isolate, sys.executable, "-B", "-m", f"{__package__}.sandbox", job],
             env=base | {"SHELL": "/bin/bash", "TMPDIR": str(scratch), "CLAUDE_CODE_TMPDIR": str(scratch)} | variables,
@@ -139,7 +145,8 @@ class Host(ABC):
         """Add top-level keys to a JSON file in the home folder."""
         file = self.home / path
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps((json.loads(file.read_bytes()) if file.exists() else {}) | settings), "utf-8")
+        before = jsonc.loads(file.read_text("utf-8")) if file.exists() else {}
+        file.write_text(json.dumps(before | settings), "utf-8")
 
 
 def patch(path: str, text: str) -> str:

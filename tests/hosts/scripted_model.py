@@ -13,6 +13,7 @@ Json = dict[str, Any]
 PORT = 8399  # always free, since each run has a network of its own
 URL = f"http://127.0.0.1:{PORT}"
 WRITE_DELAY = 2  # Claude Code and Copilot CLI write their transcripts on a timer, and a script outruns that
+UNKNOWN_TOOL = "unsupported call|No tool named|No such tool available"  # in Codex, OpenCode 2 and Claude Code
 SUMMARY = "<summary>The stand-in's summary of the work so far.</summary>"
 HEADING = "## Objective"  # OpenCode 2 refuses a summary that has no heading of its template
 
@@ -26,6 +27,7 @@ class Reply:
     tokens: int = 100  # the size of the prompt, as reported to the host
     hangs: bool = False
     is_limited: bool = False  # this and every later request get status 429
+    waits_for_tool: bool = False  # this call is made until the host knows the tool, and its repeats use up no step
     beside: tuple[
         "Reply", ...
     ] = ()  # the steps of the subagent that this call starts, where that runs beside its parent
@@ -39,11 +41,15 @@ class ScriptedModel(ThreadingHTTPServer):
         self.over = threading.Event()
         self.is_limited = False
         self._beside: list[Reply] = []
-        self._parents_call = ""
+        self._last_step = Reply()
         self._subagent_ended = threading.Event()
 
     def answer(self, body: Json) -> Reply:
         """Only the conversation's own turns use up the script: titles and summaries do not."""
+        if self._last_step.waits_for_tool and body.get("tools") and _lacks_tool(body):
+            self.requests.append(("aside", body))
+            time.sleep(0.5)
+            return self._last_step
         is_summary = re.search(self.summary_request, json.dumps(body))
         kind = "summary" if is_summary else "turn" if body.get("tools") else "aside"
         self.requests.append((kind, body))
@@ -53,7 +59,7 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def _next_step(self, body: Json) -> Reply:
         """A parent waits while its subagent has steps left. Only its own requests hold the call that began that."""
-        if self._beside and all(item.get("name") != self._parents_call for item in body["input"]):
+        if self._beside and all(item.get("name") != self._last_step.tool for item in body["input"]):
             step = self._beside.pop(0)
             if not self._beside:
                 self._subagent_ended.set()
@@ -61,7 +67,7 @@ class ScriptedModel(ThreadingHTTPServer):
         if self._beside:
             self._subagent_ended.wait()
         step = next(self.script, Reply())
-        self._beside, self._parents_call = list(step.beside), step.tool
+        self._beside, self._last_step = list(step.beside), step
         return step
 
 
@@ -99,6 +105,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+
+def _lacks_tool(body: Json) -> bool:
+    """Whether the last call failed for that reason. Codex may add a message after the result."""
+    results = [each for each in body.get("input", []) if each.get("type") == "function_call_output"]
+    return bool(re.search(UNKNOWN_TOOL, json.dumps((results or body.get("messages", []))[-1:])))
 
 
 def _find_tool(reply: Reply, body: Json) -> Json:

@@ -1,4 +1,4 @@
-"""What reaches the model in the real hosts."""
+"""What reaches the model in the real hosts. Each takes seconds to start, so a test proves several things."""
 
 import re
 import shutil
@@ -20,8 +20,16 @@ HOSTS = [Claude, Codex, Copilot, Gemini, OpenCode, OpenCode2]
 REQUEST = "Make vouchers lapse after thirty days"
 TODO = "Reject the expired voucher"
 BRIEFING = "ask for their go-ahead before continuing"
+SKILL = "delete checkpoints of unfinished work"
 
 every_host = pytest.mark.parametrize("kind", HOSTS)
+
+
+def every_host_and_another(distance):
+    """Pairs in which each host comes first once, and second once."""
+    return pytest.mark.parametrize(
+        ("kind", "next_kind"), list(zip(HOSTS, HOSTS[distance:] + HOSTS[:distance], strict=True))
+    )
 
 
 def work(host):
@@ -29,8 +37,7 @@ def work(host):
 
 
 def saving(host, name):
-    """Codex and OpenCode 2 do not wait for MCP servers to start."""
-    return [host.shell("sleep 5"), host.mcp("checkpoint_save", name=name, task="Add expiry", next_action=NEXT)]
+    return [host.wait_for_mcp(), host.mcp("checkpoint_save", name=name, task="Add expiry", next_action=NEXT)]
 
 
 def recorded(repo, *kinds):
@@ -46,39 +53,41 @@ def assert_work_is_recorded_once(repo, host):
     assert repo.json("restore")["unsaved"]["failed"] == ["make test"]
 
 
-@pytest.mark.parametrize(("killed", "resuming"), list(zip(HOSTS, HOSTS[1:] + HOSTS[:1], strict=True)))
-def test_another_agent_carries_on_after_a_kill(killed, resuming, set_up):
-    first, second = set_up(killed), set_up(resuming)
-    assert first.run(REQUEST, *work(first), first.hang()).exit_code is None
+@every_host_and_another(1)
+def test_with_every_set_up_all_is_said_and_recorded_once_and_another_agent_carries_on(kind, next_kind, set_up, repo):
+    for each in {Claude, kind}:
+        set_up(each, "--user")
+        set_up(each)
+    first = set_up(kind)
+    if kind in (Claude, Codex, Copilot):
+        first.install_plugin(marketplace(repo))
+    second = set_up(next_kind)
+    repo.save()
+    run = first.run(REQUEST, *work(first), first.hang())
+    assert (run.exit_code, run.turns[0].count(BRIEFING)) == (None, 1)
+    assert_work_is_recorded_once(repo, first)
     briefing = second.run("Hello").turns[0]
     for fact in [REQUEST, "src/vouchers.py", "make test", *[TODO for _ in first.todos(TODO)]]:
         assert fact in briefing
 
 
 @every_host
-def test_it_is_briefed_hears_of_bad_notes_and_can_save(kind, set_up, repo):
+def test_it_is_briefed_hears_of_bad_notes_saves_and_adds_to_its_own_checkpoint(kind, set_up, repo):
     host = set_up(kind)
     repo.save()
     repo.write("draft.txt", "# Checkpoint: copied\n\n## Progress\n- Wrote `src/absent.py`\n")
     written = host.write("memory/checkpoints/written.md", "# Checkpoint: written\n\n## Progress\n- In `src/gone.py`\n")
     copied = host.shell("cp draft.txt memory/checkpoints/copied.md")
-    turns = host.run("Write it down", written, copied, *saving(host, "by-agent")).turns
-    assert turns[0].count(BRIEFING) == 1
-    assert "src/gone.py does not exist" in turns[1]
-    assert "src/absent.py does not exist" in turns[2]
-    assert repo.exists("memory/checkpoints/by-agent.md")
-
-
-@every_host
-def test_a_write_with_no_name_goes_into_its_own_checkpoint_and_not_into_another(kind, set_up, repo):
-    host = set_up(kind)
-    repo.save()
-    writes = [
+    with_no_name = [
         host.mcp("checkpoint_note", text="Noted by a tool"),
         host.mcp("checkpoint_save", update=True, progress=["Updated by a tool"]),
         host.shell("checkpoint note 'Noted in the shell'"),
     ]
-    host.run("Write it down", *saving(host, "by-agent"), *writes)
+    turns = host.run("Write it down", *saving(host, "by-agent"), *with_no_name, written, copied).turns
+    assert turns[0].count(BRIEFING) == 1
+    assert SKILL in turns[0] or not issubclass(kind, OpenCode)
+    assert "src/gone.py does not exist" in turns[-2]
+    assert "src/absent.py does not exist" in turns[-1]
     for words in ("Noted by a tool", "Updated by a tool", "Noted in the shell"):
         assert (words in repo.read("memory/checkpoints/by-agent.md"), words in repo.read(NOTE)) == (True, False), words
 
@@ -95,48 +104,36 @@ def test_after_compaction_it_is_briefed_again_and_carries_on(kind, set_up, repo)
 
 
 @pytest.mark.parametrize(("writer", "reader"), [*((kind, kind) for kind in HOSTS), (Claude, Copilot)])
-def test_committed_hooks_are_harmless_without_the_command(writer, reader, set_up, repo, home):
+def test_without_the_command_hooks_are_harmless_and_the_transcript_names_the_notes(writer, reader, set_up, repo, home):
+    """Those are the files that a conversation is given, or reads at its start."""
     set_up(writer)
-    host = reader(repo.root, home, [])
-    run = host.run("Count", host.shell("echo $((6 * 7)) it is"))
+    host, paths = reader(repo.root, home, []), ["scratch/annettu.md", "scratch/luettu.md"]
+    for path in [*paths, "scratch/muu.md"]:
+        repo.write(path, f"# Kupongit\n\n- [ ] Korjaa {len(path)} testiä\n")
+    run = host.run(f"Go on from @{paths[0]} now", host.read(paths[1]), host.shell("echo $((6 * 7)) it is"))
     assert ("42 it is" in run.turns[-1], "not found" in run.output) == (True, False)
+    assert f"Korjaa {len(paths[1])} testi" in run.turns[1], run.output
+    assert sorted(each["path"] for each in repo.json("list")["checkpoints"]) == paths
 
 
 @every_host
-def test_the_users_set_up_serves_a_subfolder_and_leaves_no_file(kind, set_up, repo):
+def test_the_users_set_up_serves_a_subfolder_leaves_no_file_and_rewinds_what_the_shell_wrecks(kind, set_up, repo):
     host = set_up(kind, "--user")
     repo.write("HANDOVER.md", handoff())
     repo.commit()
-    assert host.run(REQUEST, host.shell("echo 30 > life.txt"), folder="src").turns[0].count(BRIEFING) == 1
-    assert repo.json("restore")["unsaved"]["files"] == ["src/life.txt"]
-    assert repo.git("status", "--porcelain", "--ignored") == "?? src/life.txt\n"
-
-
-@every_host
-def test_with_every_set_up_nothing_is_said_or_recorded_twice(kind, set_up, repo):
-    for each in {Claude, kind}:
-        set_up(each, "--user")
-        set_up(each)
-    host = set_up(kind)
-    if kind in (Claude, Codex, Copilot):
-        host.install_plugin(marketplace(repo))
-    repo.save()
-    assert host.run(REQUEST, *work(host)).turns[0].count(BRIEFING) == 1
-    assert_work_is_recorded_once(repo, host)
-
-
-@every_host
-def test_what_the_agent_wrecks_through_its_shell_is_rewound(kind, set_up, repo):
-    host = set_up(kind, "--user")
     repo.write("src/billing.py", "an hour of work\n")
     before = repo.code()
-    discard = "git show HEAD:src/billing.py > src/billing.py"  # Codex's sandbox lets no command write to `.git`
-    steps = ["echo made > src/made.py", discard, "mv src/made.py src/orders.py; touch extra.py"]
-    host.run(REQUEST, *map(host.shell, steps))
+    discard = "git show HEAD:src/billing.py > billing.py"  # Codex's sandbox lets no command write to `.git`
+    steps = ["echo made > made.py", discard, "mv made.py orders.py; touch extra.py"]
+    told = host.run(REQUEST, *map(host.shell, steps), folder="src").turns[0]
+    assert told.count(BRIEFING) == 1
+    assert SKILL in told or not issubclass(kind, OpenCode)
     assert (repo.read("src/billing.py"), repo.read("src/orders.py")) == (BILLING, "made\n")
+    assert repo.git("status", "--porcelain", "--ignored") == " M src/orders.py\n?? src/extra.py\n"
+    assert {"src/extra.py", "src/orders.py"} <= set(repo.json("restore")["unsaved"]["files"])
     (turn,) = (each for each in repo.versions() if each["event"] == "turn")
     facts = (turn["host"], turn["summary"].strip('"'), turn["changed"])
-    assert facts == (kind.name, REQUEST, ["extra.py", "src/billing.py", "src/orders.py"])
+    assert facts == (kind.name, REQUEST, ["src/billing.py", "src/extra.py", "src/orders.py"])
     assert ("src/made.py", b"made\n") in repo.kept()
     repo.ok("rewind", "--yes")
     assert repo.code() == before
@@ -160,7 +157,7 @@ def test_the_plugin_alone_does_it_all(kind, set_up, repo, home):
     assert_work_is_recorded_once(repo, host)
     run = host.run("Save", *saving(host, "by-agent"), folder="src")
     assert repo.exists("memory/checkpoints/by-agent.md")
-    assert re.search("checkpoint:checkpoint|delete checkpoints of unfinished work", str(run.requests)), "no skill"
+    assert re.search(f"checkpoint:checkpoint|{SKILL}", str(run.requests)), "no skill"
     checks = repo.json("doctor")["checks"]
     assert [(each["scope"], each["health"], bool(each["last_fired"])) for each in checks] == [
         ("plugin", "works", True)
@@ -181,15 +178,3 @@ def test_a_failure_in_copilots_background_is_seen(set_up, repo, is_read):
     read = Reply(tool="read_bash", arguments={"shellId": "tests", "delay": 6}) if is_read else host.shell("sleep 8")
     host.run(REQUEST, host.write("src/vouchers.py", "LIFE = 30\n"), slow, read)
     assert repo.json("restore")["unsaved"]["failed"] == ["sleep 3; make test"]
-
-
-@every_host
-def test_the_journal_takes_only_the_edits_of_a_subagent(kind, set_up, repo):
-    host = set_up(kind)
-    own_todos = host.todos("List the callers") if kind is Gemini else []  # whose payloads do not mark a subagent
-    helper = host.subagent("List every caller of redeem", *own_todos, host.write("src/callers.py", "CALLERS = 2\n"))
-    host.run(REQUEST, *host.todos(TODO), *helper, host.hang())
-    expected = [REQUEST, *[TODO for _ in host.todos(TODO)], "src/callers.py"]
-    kinds = (EntryKind.REQUEST, EntryKind.TODO, EntryKind.EDIT, EntryKind.REPLY)
-    assert recorded(repo, *kinds) == [(host.name, text) for text in expected]
-    assert len(Journals(repo.workspace.store).read_all()) == 1

@@ -1,4 +1,4 @@
-"""What is special to OpenCode: one script for two versions, and the background server of the second."""
+"""What is special to OpenCode: the background server of version 2."""
 
 import json
 import shlex
@@ -8,7 +8,7 @@ import pytest
 
 from checkpoint_lsp.conversations.entries import EntryKind
 from checkpoint_lsp.conversations.users_words import CARRY_ON, GO_ON
-from tests.hosts.opencode import OpenCode, OpenCode2
+from tests.hosts.opencode import OpenCode2
 from tests.hosts.scripted_model import Reply
 from tests.hosts.test_hosts import BRIEFING, REQUEST, recorded, saving
 from tests.project import BIN, NEXT, TOP
@@ -25,12 +25,6 @@ def opening(repo):
     """The requests by which a client starts a conversation."""
     create = post("/api/session", id="ses_one", location={"directory": str(repo.root)})
     return [create, post(f"{SESSION}/prompt", text=REQUEST)]
-
-
-@pytest.mark.parametrize("flags", [[], ["--user"]], ids=["project", "user"])
-@pytest.mark.parametrize("kind", [OpenCode, OpenCode2])
-def test_the_model_is_offered_the_skill(kind, flags, set_up):
-    assert "delete checkpoints of unfinished work" in set_up(kind, *flags).run("Hello").turns[0]
 
 
 def test_one_server_keeps_two_work_trees_apart(set_up, repo):

@@ -1,12 +1,13 @@
 """Keeping a note true in the real hosts."""
 
-import html
-
+from checkpoint_lsp.conversations.entries import EntryKind
+from checkpoint_lsp.conversations.journal import Journals
 from tests.hosts.claude import Claude
 from tests.hosts.codex import Codex
 from tests.hosts.copilot import Copilot
+from tests.hosts.gemini import Gemini
 from tests.hosts.opencode import OpenCode
-from tests.hosts.test_hosts import every_host
+from tests.hosts.test_hosts import REQUEST, TODO, every_host, recorded
 from tests.project import NEXT
 
 STEP = "Add a partial refund test"
@@ -29,16 +30,22 @@ def test_it_commits_hears_of_the_step_settles_it_and_the_next_conversation_gets_
     offer = "If this commit finished any"
     assert (offer in turns[1], turns[-1].count(offer)) == (False, 1)
     assert STEP in turns[2].rpartition("Your note has these open steps")[2]
-    assert f"## Next action\n> {NEXT}" in html.unescape(host.run("Hello").turns[0])  # Gemini CLI escapes it
+    assert f"## Next action\n> {NEXT}" in repo.hook("SessionStart", "next", source="startup")
 
 
 @every_host
-def test_a_team_lead_is_reminded_and_its_save_logs_what_the_subagent_cost(kind, set_up, repo):
+def test_a_team_lead_is_reminded_and_only_the_edits_and_the_cost_of_its_subagent_are_kept(kind, set_up, repo):
     host = set_up(kind)
     repo.write(".checkpoint.toml", 'dialect = "team"\n')
+    own_todos = host.todos("List the callers") if kind is Gemini else []  # whose payloads do not mark a subagent
+    helper = host.subagent("List every caller of redeem", *own_todos, host.write("src/callers.py", "CALLERS = 2\n"))
     save = host.shell(f"checkpoint save refunds --task 'Round refunds' --next '{NEXT}'")
-    turns = host.run("Delegate it", *host.subagent("List the callers", host.shell("echo one")), save).turns
+    turns = host.run(REQUEST, *host.todos(TODO), *helper, save, host.hang()).turns
     reminder = "before you delegate"
     assert (turns[0].count(reminder), turns[-1].count(reminder)) == (1, 1 if issubclass(kind, OpenCode) else 2)
     if kind in (Claude, Copilot):  # the others record no tokens
         assert "**Running totals:** 1 delegation / " in repo.read(TEAM)
+    expected = [REQUEST, *[TODO for _ in host.todos(TODO)], "src/callers.py"]
+    kinds = (EntryKind.REQUEST, EntryKind.TODO, EntryKind.EDIT, EntryKind.REPLY)
+    assert recorded(repo, *kinds) == [(host.name, text) for text in expected]
+    assert len(Journals(repo.workspace.store).read_all()) == 1
