@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,8 +9,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from checkpoint_lsp.agents.setup import doctor
 from checkpoint_lsp.hosts import HOSTS
 from tests.project import BIN, Project
+from tests.smoke_tests import RememberingSmokeTest
 
 HOSTS_VARIABLES = ("CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCLAW", "OPENCODE", "VSCODE")
 """`init --user` and the transcript readers follow some of these out of the home folder."""
@@ -24,6 +28,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from walking through all modules and tests again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _each_smoke_test_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(doctor, "SmokeTest", RememberingSmokeTest)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -46,10 +63,16 @@ def path_without_hosts(tmp_path_factory):
     return os.pathsep.join(folders)
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """One folder for all, since pytest lists the whole parent for each folder that it makes."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path_factory, monkeypatch, path_without_hosts):
+def _isolated(homes, monkeypatch, path_without_hosts):
     """No test sees the user's home, git config, shell, agents or store."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(prefix="home", dir=homes))
     for name in [
         name for name in os.environ if name.startswith(("GIT_", "XDG_", *HOSTS_VARIABLES, *MARKING_VARIABLES))
     ]:

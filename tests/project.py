@@ -1,6 +1,7 @@
 """A scratch workspace, and the ways in which tests drive the product in it."""
 
 import contextlib
+import functools
 import io
 import json
 import math
@@ -66,10 +67,18 @@ def automatic(day):
 
 
 def validate(schema, value):
+    _validator(schema).validate(value)
+    return value
+
+
+@functools.cache
+def _validator(schema):
     name, _, definition = schema.partition("#")
     whole = json.loads((TOP / "schemas" / f"{name}.schema.json").read_bytes())
-    jsonschema.validate(value, whole["definitions"][definition] if definition else whole)
-    return value
+    part = whole["definitions"][definition] if definition else whole
+    kind = jsonschema.validators.validator_for(part)
+    kind.check_schema(part)
+    return kind(part)
 
 
 @dataclass

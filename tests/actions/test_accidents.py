@@ -4,25 +4,15 @@ import itertools
 import json
 import os
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from checkpoint_lsp.store.location import store_folders
+from tests.actions.killed import interrupted
 from tests.project import NEXT, NOTE, TOP, Project, posix_only
 
 FILES = ("src/billing.py", "src/orders.py")
-
-
-def interrupted(project, fate, step, *arguments):
-    """Says whether the command came as far as that step."""
-    command = [sys.executable, Path(__file__).with_name("killed.py"), fate, str(step), *arguments]
-    done = subprocess.run(command, cwd=project.root, capture_output=True, check=False)
-    assert done.returncode in (0, 99) and b"Traceback" not in done.stderr, done
-    return done.returncode == 99
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,19 @@
-"""Firing the hook lines that `init` wrote, through a shell, as each host does."""
+"""Firing the hooks that `init` wrote, as each host does."""
 
+import contextlib
 import json
+import math
 import re
 import shutil
 import subprocess
 
 from checkpoint_lsp.actions.save.work_state import set_opted_in
+from checkpoint_lsp.agents.hooks.dispatch import respond
+from checkpoint_lsp.agents.hooks.events import HookEvent
+from checkpoint_lsp.agents.hooks.work import work_for
 from checkpoint_lsp.agents.setup.init import apply, plan
 from checkpoint_lsp.agents.setup.scopes import Scope
-from checkpoint_lsp.hosts import HOSTS
+from checkpoint_lsp.hosts import HOSTS, caller
 from checkpoint_lsp.store.user import Capture, choose_capture
 from tests.project import COMMAND, need_sh
 
@@ -26,6 +31,9 @@ SILENCE = ({}, {"continue": True})
 class Host:
     """With payloads as the host's documentation gives them. test_recorded.py has those that were seen."""
 
+    uses_shell = False
+    """Whether a hook's line runs in a shell. That takes ten times as long as answering in this process."""
+
     def __init__(self, name, project):
         """What `init` does, without the seconds that its smoke test takes."""
         self.name, self.project = name, project
@@ -41,12 +49,7 @@ class Host:
             (entry,) = json.loads(self.project.read(FILES[self.name]))["hooks"][event]
             assert re.search(entry.get("matcher", ""), payload.get("tool_name", ""))
             line = entry.get("hooks", [entry])[0]["command"]
-        sent = json.dumps(payload, ensure_ascii=False).encode("utf-8-sig")
-        command = ["sh", "-c", line] if shutil.which("sh") else [COMMAND, "hook", "--host", self.name]
-        done = subprocess.run(command, input=sent, capture_output=True, cwd=self.project.root, check=True)
-        assert done.stderr == b"", done.stderr
-        assert done.stdout or self.name != "cursor"
-        answer = json.loads(done.stdout.decode("ascii") or "{}")
+        answer = self._answer_in_shell(line, payload) if self.uses_shell else self._answer_here(payload)
         if answer in SILENCE:
             return ""
         text = answer.get("additional_context") or answer["hookSpecificOutput"]["additionalContext"]
@@ -54,6 +57,22 @@ class Host:
         shapes = {"cursor": {"additional_context": text}, "copilot": nested | {"additionalContext": text}}
         assert answer == shapes.get(self.name, nested)
         return text
+
+    def _answer_in_shell(self, line, payload):
+        sent = json.dumps(payload, ensure_ascii=False).encode("utf-8-sig")
+        command = ["sh", "-c", line] if shutil.which("sh") else [COMMAND, "hook", "--host", self.name]
+        done = subprocess.run(command, input=sent, capture_output=True, cwd=self.project.root, check=True)
+        assert done.stderr == b"", done.stderr
+        assert done.stdout or self.name != "cursor"
+        return json.loads(done.stdout.decode("ascii") or "{}")
+
+    def _answer_here(self, payload):
+        configured, payload = HOSTS[self.name], json.loads(json.dumps(payload))
+        with contextlib.chdir(self.project.root):
+            event = HookEvent(caller(configured, payload), payload)
+            work = work_for(event)
+            text = respond(event, configured, None, math.inf, lambda _: None, work) if any(work) else ""
+        return event.host.reply(event.name, text) or {}
 
     def fire(self, event, conversation="one", **fields):
         common = {"session_id": conversation, "cwd": str(self.project.root / "src")}

@@ -52,14 +52,14 @@ def test_a_conversation_is_handed_over_in_every_shell(project, part, shell):
     assert_a_conversation_is_handed_over(project, part=part, shell=shell)
 
 
-@pytest.mark.parametrize(("part", "shell"), WAYS)
-def test_a_path_with_a_space_is_called_in_every_shell(repo, part, shell):
+def test_a_path_with_a_space_is_called_in_every_shell(repo):
     command = repo.root.with_name("Application Support") / Path(COMMAND).name
     command.parent.mkdir()
     shutil.copy(COMMAND, command)
     repo.ok("init", "--user", "--agent", "cursor", "--command", str(command))
     repo.save()
-    assert NEXT in Cursor(repo, part, shell).open().start_text
+    for number, (part, shell) in enumerate(way for way in WAYS if shutil.which(way[1])):
+        assert NEXT in Cursor(repo, part, shell, conversation=str(number)).open().start_text, (part, shell)
 
 
 def install_plugin(project):

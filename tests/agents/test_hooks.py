@@ -10,6 +10,8 @@ import pytest
 from tests.agents.hooks import FILES, Host
 from tests.project import COMMAND, NEXT, NOTE, Project, need_sh, note
 
+pytestmark = pytest.mark.usefixtures("hooks_in_shell")
+
 AUTOSAVE = "memory/checkpoints/autosave.md"
 
 

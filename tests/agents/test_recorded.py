@@ -8,6 +8,8 @@ import pytest
 from checkpoint_lsp.conversations.journal import Journals
 from tests.agents.hooks import Host
 
+pytestmark = pytest.mark.usefixtures("hooks_in_shell")
+
 REQUEST = "Make vouchers lapse after thirty days"
 RECORDINGS = sorted(Path(__file__).with_name("recorded").glob("*.json"))
 

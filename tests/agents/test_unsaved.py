@@ -167,6 +167,7 @@ def test_forget_removes_it_here_or_everywhere(crashed, tmp_path):
     assert b"Translate" not in stored(other.project)
 
 
+@pytest.mark.usefixtures("hooks_in_shell")
 def test_disabled_hooks_do_nothing(crashed, monkeypatch):
     before = stored(crashed.project)
     monkeypatch.setenv("CHECKPOINT_DISABLE", "1")
