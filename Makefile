@@ -9,7 +9,7 @@ WINDOWS := $(CURDIR)/.tools/windows
 WINE := WINEPREFIX="$(WINDOWS)/wine" WINEPATH="Z:$(WINDOWS)/git/mingw64/bin" WINEDEBUG=-all wine
 export CODE_SERVER
 
-.PHONY: demo test lint wheel vsix vsix-platforms dist e2e hosts windows payloads screenshots bench accuracy docs pins
+.PHONY: demo tools test lint wheel vsix vsix-platforms dist e2e hosts windows payloads screenshots bench accuracy docs pins
 
 # Check and restore the example workspace.
 demo: .venv/ready
@@ -17,7 +17,7 @@ demo: .venv/ready
 
 test: lint vsix
 	$(NPM) test
-	"$(BIN)/python" -m pytest -q -n auto
+	"$(BIN)/python" -m pytest -q -n auto --dist worksteal
 
 lint: .venv/ready $(MODULES)
 	"$(BIN)/ruff" check .
@@ -41,14 +41,18 @@ dist: vsix-platforms
 	"$(BIN)/uv" build --quiet --sdist --no-create-gitignore
 	cp client-vscode/*.vsix dist
 
+# What `e2e` and `hosts` download, without running them.
+tools: $(CODE_SERVER) $(STANDALONE) $(HOSTS)
+
 # The packaged extension in a real VS Code workbench. Needs `chromium` and `micromamba` on PATH, and what `hosts` needs.
 e2e screenshots: TARGETS = here
 e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE) .tools/hosts/ready
 	$(NPM) run e2e
 
 # Six real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
+# They wait for much of the time, so four run at once.
 hosts: .venv/ready $(HOSTS)
-	"$(BIN)/python" -m pytest -q -n 2 tests/hosts
+	"$(BIN)/python" -m pytest -q -n 4 --dist worksteal tests/hosts
 
 # Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/contributing.md names.
 # Its output must go to a terminal or a pipe: that Python does not start with a file there.
@@ -62,7 +66,7 @@ payloads: .venv/ready $(HOSTS)
 	"$(BIN)/python" -m pytest -q tests/hosts/record.py
 
 screenshots: vsix-platforms $(CODE_SERVER) $(STANDALONE) .tools/hosts/ready
-	$(NPM) run e2e -- --screenshots
+	$(NPM) run e2e -- --screenshots --pictures
 
 # PARTS picks some of: worst large long transcripts lines growth. REPOSITORIES, as for `accuracy`, adds real repositories.
 bench: wheel
