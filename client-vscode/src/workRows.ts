@@ -7,7 +7,7 @@ import type { Checkpoint, CitedFile, LostNote, WorkRow } from "./types";
 import { type Icon, iconOf, openCommand, shortened } from "./ui";
 
 /** The characters that a row in a group has room for, at the side bar's default width. */
-const WIDTH = 32;
+const WIDTH = 29;
 const FILE_ICONS: Record<CitedFile["state"], Icon> = {
   unchanged: ["check", "testing.iconPassed"],
   unverified: ["question", "descriptionForeground"],

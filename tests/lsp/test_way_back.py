@@ -21,6 +21,8 @@ async def test_what_git_clean_took_is_offered_and_comes_back_as_it_last_was(repo
     repo.save()
     repo.write("src/refunds.py", "later\n")
     repo.turn()
+    repo.ok("done", "refund-rounding")
+    repo.ok("undelete", "refund-rounding")
     async with editor_for(repo) as editor:
         assert (await overview(editor))["recoverable"] == []
         text = repo.read(NOTE)

@@ -29,7 +29,7 @@ export default (bench) => {
 
     async "a note's row leads with its task, and the status bar has its state"() {
       project.save();
-      const row = await list.row(/^Round refunds per line.* verified · now · refund-rounding$/);
+      const row = await list.row(/^Round refunds per.* verified · now · refund-rounding$/);
       assert.equal(row.icon, "pass");
       await bench.see(STATUS, "refund-rounding · verified");
       await bench.screenshot("one-note", () => editor.open("memory/checkpoints/refund-rounding.md"));
@@ -46,12 +46,12 @@ export default (bench) => {
       save("csv", "Write invoices as CSV", "--parent", "exports");
       save("stock", "Count the stock");
       project.checkpoint(["done", "stock"]);
-      const [parent, child] = [await list.row(/^Export the invoices.*… verified/), await list.row("invoices as CSV")];
+      const [parent, child] = [await list.row(/^Export the.*… verified/), await list.row("Write invoices")];
       assert.deepEqual([parent.depth, child.depth], [1, 2]);
       assert.match(parent.tooltip, /for the accountant/);
       await list.row(["Other Branches", "Round refunds"]);
       project.write("src/exports.py", "changed\n");
-      await list.row(/^Export the invoices.* stale/);
+      await list.row(/^Export the.* stale/);
       await bench.screenshot("several-notes");
     },
 

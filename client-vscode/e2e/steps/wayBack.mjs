@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { NOTE, Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
-import { DIALOG, PICK, STATUS, TOAST } from "../workbench.mjs";
+import { DIALOG, PICK, ROW, STATUS, TOAST } from "../workbench.mjs";
 
 export default (bench) => {
   const [project, list, history] = [new Project(bench, "shop"), bench.view(), bench.view("History")];
@@ -57,10 +57,13 @@ export default (bench) => {
       await bench.clearToasts();
       await bench.command("workbench.action.closeAllEditors");
       project.git("clean", "-fdq");
-      await list.row(/^Round refunds per line.* deleted/);
+      await list.row(/^Round refunds.* deleted/);
       await bench.click(`${STATUS} a`, "refund-rounding was deleted");
       await bench.briefing.getByRole("button", { name: "Bring Back" }).waitFor();
-      await bench.screenshot("git-clean", () => history.show());
+      await bench.screenshot("git-clean", async () => {
+        await history.show();
+        await bench.see(ROW, "Put back");
+      });
       await list.act(/ deleted/, "Bring Back a Deleted Checkpoint");
       await bench.see(DIALOG, "Missing: src/refunds.py");
       await bench.screenshot("bring-back");

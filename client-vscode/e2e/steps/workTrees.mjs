@@ -41,7 +41,7 @@ export default (bench) => {
       refunds.save();
       dies(vouchers, INVOICES, "src/invoices.py", 0);
       await list.show();
-      await list.row(["vouchers", /^Make vouchers lapse.* cut off · now · Claude Code$/]);
+      await list.row(["vouchers", /^Make vouchers.* cut off · now · Claude Code$/]);
       await list.row(["vouchers", /^Print the VAT.* cut off/]);
       await list.row(["refunds", /^Round refunds per.* verified/]);
       await list.row(["Other Branches", /^Charge Dutch VAT dutch-rate/]);

@@ -18,12 +18,13 @@ def plan_lost_files(workspace: Workspace, note: Version, unsaved: Collection[str
 
     That is the newest snapshot since the note's own that has a file which is now missing, or else the note's own.
     """
-    later = [
-        each
-        for each in read_history(workspace).versions
-        if each.time > note.time and (each.branch, each.work_tree) == (note.branch, note.work_tree) and not each.stage
-    ]
-    newest = sorted(later, key=lambda each: -each.time)[:_MOST_SEARCHED]
+    versions = sorted(read_history(workspace).versions, key=lambda each: each.time)
+    first_with: dict[str | None, Version] = {}  # a later version of a note may only repeat its snapshot
+    for each in versions:
+        if each.snapshot and not each.stage and (each.branch, each.work_tree) == (note.branch, note.work_tree):
+            first_with.setdefault(each.snapshot, each)
+    taken = first_with.get(note.snapshot, note).time
+    newest = [each for each in reversed(first_with.values()) if each.time > taken][:_MOST_SEARCHED]
     source = next((each for each in newest if _has_missing_file(workspace, each)), note)
     return plan_version(workspace, source, unsaved) if get_snapshot(workspace.store, source.snapshot) else None
 

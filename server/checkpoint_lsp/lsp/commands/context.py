@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...actions.history.undo import last_version
+from ...actions.resume.editors import MOST_EDITORS
 from ...actions.save.buffers import check_buffer, is_saved, write_view
 from ...actions.save.edit import Change, change_file, change_for_buffer
 from ...actions.select.catalog import Catalog
@@ -31,8 +32,6 @@ from ..folder import Folder
 from ..server import Server
 
 T = TypeVar("T")
-
-MOST_EDITORS = 30
 
 
 class CommandContext:
