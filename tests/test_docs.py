@@ -117,7 +117,7 @@ def test_the_named_modules_exist(name):
 
 
 def test_every_server_command_is_documented():
-    assert [name for name in COMMANDS if f"`{name}`" not in (TOP / "docs/editor.md").read_text("utf-8")] == []
+    assert [name for name in COMMANDS if f"`{name}`" not in (TOP / "docs/other-editors.md").read_text("utf-8")] == []
 
 
 def test_the_pre_commit_hook_fails_on_an_error(example):

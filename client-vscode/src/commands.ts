@@ -116,6 +116,7 @@ export function registerCommands({
     removeAgent: given((target) => agents.change("Remove", target)),
     putOnPath: () => agents.putOnPath(),
     checkAgents: () => agents.refresh(),
+    getStarted: openWalkthrough,
     showLogs: () => server.log.show(),
     restartServer: () => server.restart(),
   };
@@ -137,6 +138,12 @@ export function registerCommands({
       }
     }),
   );
+}
+
+/** The editor hides a walkthrough's pictures where it has 950 pixels or fewer, so the side bar makes room. */
+async function openWalkthrough(): Promise<void> {
+  await vscode.commands.executeCommand("workbench.action.closeSidebar");
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", "checkpoint-lsp.checkpoint#start");
 }
 
 /** Returns a command's target. A view's title bar passes the selected row, which Save and Add Note are not about. */

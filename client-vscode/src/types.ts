@@ -564,7 +564,7 @@ export type Folder = {
     host: string;
     age: string;
   }>;
-  /** The URI of this branch's draft, if it has been edited. */
+  /** The URI of the edited draft of this branch, or of one that is gone. */
   draft: string | null;
   recoverable: Array<LostNote>;
   history_changed: number;

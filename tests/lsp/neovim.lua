@@ -1,4 +1,4 @@
--- Runs after the set-up from docs/editor.md: sees a dead link, fixes it, and saves, restores, drafts, refreshes and
+-- Runs after the set-up from docs/other-editors.md: sees a dead link, fixes it, and saves, restores, drafts, refreshes and
 -- undoes by code action.
 local function wait(what, condition)
   assert(vim.wait(20000, condition, 10), "timed out: " .. what)

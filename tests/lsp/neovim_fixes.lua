@@ -1,4 +1,4 @@
--- Runs after the set-up from docs/editor.md: adds the missing next action, types it, and renames the note.
+-- Runs after the set-up from docs/other-editors.md: adds the missing next action, types it, and renames the note.
 local function wait(what, condition)
   assert(vim.wait(20000, condition, 10), "timed out: " .. what)
 end

@@ -94,7 +94,7 @@ async def test_a_client_without_snippet_edits_is_shown_the_place(folder, text, s
 
 @pytest.mark.skipif(not shutil.which("nvim") and not os.environ.get("CI"), reason="Neovim is not installed")
 def test_both_fixes_in_neovim(repo, tmp_path):
-    setup = (TOP / "docs/editor.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
+    setup = (TOP / "docs/other-editors.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
     repo.write("memory/checkpoints/task.md", "# Checkpoint: task\n" + TASK + PROGRESS + BLOCKERS)
     script = Project(tmp_path).write("fixes.lua", setup + (TOP / "tests/lsp/neovim_fixes.lua").read_text("utf-8"))
     command = [shutil.which("nvim"), "--headless", "--clean", "-n", "-l", script]

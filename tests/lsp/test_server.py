@@ -218,7 +218,7 @@ async def test_autosave_on_a_failed_test_and_at_shutdown(repo, opted_in):
 
 @pytest.mark.skipif(not shutil.which("nvim") and not os.environ.get("CI"), reason="Neovim is not installed")
 def test_the_documented_neovim_setup(repo, tmp_path):
-    setup = (TOP / "docs/editor.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
+    setup = (TOP / "docs/other-editors.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
     repo.write(NOTE, note("Rounding is in `src/biling.py`"))
     script = Project(tmp_path).write("check.lua", setup + (TOP / "tests/lsp/neovim.lua").read_text("utf-8"))
     done = subprocess.run(

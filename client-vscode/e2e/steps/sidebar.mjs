@@ -27,6 +27,15 @@ export default (bench) => {
       await bench.screenshot("nothing");
     },
 
+    async "Get Started shows the walkthrough with its picture"() {
+      await bench.palette("Checkpoint: Get Started");
+      const picture = bench.find(".getting-started-media img");
+      await until(() => picture.evaluate((image) => image.naturalWidth > 0));
+      await bench.screenshot("walkthrough");
+      await bench.command("workbench.action.closeAllEditors");
+      await list.show();
+    },
+
     async "a note's row leads with its task, and the status bar has its state"() {
       project.save();
       const row = await list.row(/^Round refunds per.* verified · now · refund-rounding$/);

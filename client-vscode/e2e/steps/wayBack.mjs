@@ -24,7 +24,7 @@ export default (bench) => {
       await bench.editor.activeTab("orders.py (now ↔ after the rewind)");
       await bench.see(PICK, "Rewind 1 File");
       await bench.screenshot("rewind-diff");
-      await bench.picture("rewind", ".monaco-workbench");
+      await bench.picture("rewind", ".monaco-workbench", { width: 960, height: 480 });
       assert.ok(isEdited("src/orders.py"));
       await bench.choose("Rewind 1 File");
       await bench.see(TOAST, "Wrote 1 file");

@@ -62,7 +62,7 @@ export default (bench) => {
         await bench.briefing.locator("main", { hasText: task }).waitFor();
       }
       await bench.screenshot("conversation");
-      await bench.picture("status", ".monaco-workbench");
+      await bench.picture("status", ".monaco-workbench", { width: 960, height: 600 });
     },
 
     async "Continue in Agent starts the chosen agent in the conversation's work tree"() {

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from ..actions.check.check import check_text
 from ..actions.conversations.overview import recent_work
 from ..actions.resume.lost_notes import LostNote, lost_notes
-from ..actions.save.open_draft import Buffers, edited_draft
+from ..actions.save.open_draft import Buffers, unsaved_draft
 from ..actions.select.catalog import Catalog
 from ..briefing.conversation_model import ConversationWork
 from ..briefing.model import ListedCheckpoint
 from ..clock import now
 from ..fs.read import modified
+from ..store.drafts import DraftRecord
 from ..workspace.workspace import Workspace
 from .notes import Notes
 
@@ -26,7 +27,7 @@ class Sidebar(NamedTuple):
     """The paths of the notes that have only been parsed so far."""
     unsaved: list[ConversationWork]
     lost: list[LostNote]
-    has_draft: bool
+    draft: DraftRecord | None
     history_changed: float
 
 
@@ -55,6 +56,6 @@ def read_sidebar(
         unchecked=unchecked,
         unsaved=[work for work in works if work.task or work.unsaved_paths or work.digest.todos][:_MOST_CONVERSATIONS],
         lost=lost_notes(catalog),
-        has_draft=edited_draft(workspace, drafts) is not None,
+        draft=unsaved_draft(workspace, drafts),
         history_changed=modified(log.parent, log.name),
     )

@@ -1,4 +1,4 @@
-"""The `checkpoint.server.*` commands. See docs/editor.md.
+"""The `checkpoint.server.*` commands. See docs/other-editors.md.
 
 Each takes one object, as in schemas/command.schema.json, and gives the data of schemas/command-result.schema.json.
 """

@@ -87,7 +87,7 @@ def _folder(folder: Folder, sidebar: Sidebar) -> Json:
         "checkpoints": [_grouped_row(folder, entry, sidebar) for entry in reversed(sidebar.entries)],
         "unsaved": list(map(_unsaved, sidebar.unsaved)),
         "recoverable": list(map(_lost, sidebar.lost)),
-        "draft": Drafts(folder.workspace.store).file(sidebar.branch).as_uri() if sidebar.has_draft else None,
+        "draft": Drafts(folder.workspace.store).file(sidebar.draft.branch).as_uri() if sidebar.draft else None,
         "history_changed": sidebar.history_changed,
         "citations": [
             each._asdict() | {"uri": folder.uri_of(each.path), "note": folder.uri_of(checked.checkpoint.path)}
