@@ -38,7 +38,7 @@ def test_merged_work_is_called_merged(branched, how, is_deleted):
         branched.git("branch", "-qD", "refunds")
     assert branched.rules() == ["branch-merged", "maybe-done"]
     assert "merged into main" in branched.section("Warnings")
-    assert "`checkpoint done refund-rounding`" in branched.checked()["findings"][0]["message"]
+    assert "`checkpoint done refund-rounding`" in branched.section("Warnings")
 
 
 def test_on_the_branch_itself_too(branched):

@@ -111,3 +111,4 @@ async def test_a_note_with_open_steps_can_be_reviewed(repo):
         editor.open()
         result = await editor.run((await editor.actions())["Checkpoint: Review"])
     assert [item["text"] for item in result["items"]] == [NEXT]
+    assert ["pytest -k refund" in question for question in editor.questions] == [True]

@@ -3,6 +3,7 @@
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from checkpoint_lsp.lsp.convert import path_of
 from tests.lsp.editor import editor_for
 from tests.project import BILLING, NEXT, NOTE
 
@@ -137,3 +138,15 @@ async def test_a_note_that_can_have_no_header_is_not_told_to_refresh(repo):
         editor.type(repo.read(path).replace("Rounding is in", "All of the cents logic lives in"), editor.uri(path))
         editor.save(path)
         await editor.shows(path=path)
+
+
+async def test_a_draft_is_not_told_to_refresh(repo):
+    repo.save()
+    repo.write("src/billing.py", "changed\n")
+    async with editor_for(repo) as editor:
+        draft = path_of((await editor.command("openDraft"))["uri"])
+        editor.open(path=draft)
+        (found,) = await editor.shows("stale-file", path=draft)
+        assert found.message.endswith("Check that the claim still holds, then rewrite the line.")
+        editor.type(repo.read(draft).replace("Rounding moved into", "All cents logic lives in"), editor.uri(draft))
+        await editor.shows(path=draft)

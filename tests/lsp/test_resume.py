@@ -98,14 +98,17 @@ async def test_without_git_it_follows_from_the_snapshot(folder):
         assert await places(editor) == [("src/billing.py", 43, 7)]
 
 
-@pytest.mark.parametrize("write", ["refresh", "save"])
+@pytest.mark.parametrize("write", ["refresh", "save", "update"])
 @pytest.mark.parametrize("cited", ["src/billing.py", "src/orders.py"])
 async def test_a_later_write_without_editors_keeps_the_cursor_on_its_line(repo, write, cited):
     async with editor_for(repo) as editor:
         await save(editor, progress=[f"Rounding is in `{cited}`"])
         repo.write("src/billing.py", ABOVE + BILLING)
         repo.commit()
-        await editor.command(write, uri=editor.uri())
+        if write == "update":
+            repo.update("--progress", "Cents are integers")
+        else:
+            await editor.command(write, uri=editor.uri())
         repo.write("src/billing.py", ABOVE + ABOVE + BILLING)
         assert await places(editor) == [("src/billing.py", 46, 7)]
 

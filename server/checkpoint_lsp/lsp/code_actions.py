@@ -86,7 +86,7 @@ def _note_commands(folder: Folder, uri: str, checked: Checked) -> Iterator[types
     yield command(folder, uri, "Save", "save")
     yield command(folder, uri, "Restore", "restore")
     if not checked.checkpoint.is_autosave and any(each.needs_review for each in review_lines(checked)):
-        yield command(folder, uri, "Review", "review")
+        yield command(folder, uri, "Review", "review", ask=True)
     yield command(folder, uri, "Continue in a Draft", "openDraft")
     yield command(folder, uri, "Undo…", "undo")
 
