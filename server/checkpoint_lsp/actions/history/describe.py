@@ -56,7 +56,10 @@ def _of_text(workspace: Workspace, version: Version, earlier_text: str | None) -
     if version.event in _OF_NOTE:
         return f"{_OF_NOTE[version.event]}: {subject}"
     old = _parsed(workspace, version._replace(text=earlier_text)) if earlier_text else None
-    return _difference(old, new) if old and new else f"Saved: {subject}"
+    if old and new:
+        return _difference(old, new)
+    is_only_kept = version.event in (VersionEvent.EDIT, VersionEvent.BASELINE)
+    return f"{'Kept a copy' if is_only_kept else 'Saved'}: {subject}"
 
 
 def _difference(old: Checkpoint, new: Checkpoint) -> str:

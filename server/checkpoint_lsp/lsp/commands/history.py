@@ -46,8 +46,8 @@ _TITLES = {
     VersionEvent.UNDO: "Put back files",
     VersionEvent.EDIT: "Edited",
     VersionEvent.BASELINE: "Compared",
-    VersionEvent.TURN: "Before a turn",
-    VersionEvent.COMMAND: "Before a command",
+    VersionEvent.TURN: "A turn",
+    VersionEvent.COMMAND: "A command",
 }
 
 

@@ -28,9 +28,9 @@ async def bring_back(context: CommandContext, arguments: BringBackArguments) -> 
     """Bring back a lost checkpoint, and offer the work files that went with it."""
     workspace, unsaved = context.workspace, context.unsaved(arguments.unsaved)
     version = await asyncio.to_thread(version_of, workspace, arguments.from_)
-    plan = await asyncio.to_thread(plan_lost_files, workspace, version, unsaved)
     message = await asyncio.to_thread(lifecycle.undelete, workspace, version.path or "", version.id, unsaved)
     context.folder.rescan()
+    plan = await asyncio.to_thread(plan_lost_files, workspace, version, unsaved)
     chosen = await _chosen_part(context, plan) if plan and plan.files else None
     kept = await asyncio.to_thread(restoring.apply_plan, workspace, chosen) if chosen else None
     files = f" {restoring.describe_outcome(chosen)}" if chosen else ""
