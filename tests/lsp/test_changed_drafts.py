@@ -3,6 +3,7 @@
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from checkpoint_lsp.note.roles import Role
 from tests.lsp.editor import editor_for
 from tests.lsp.test_drafts import DIALECTS, draft_of, fill, save, use_dialect, write
 from tests.project import HANDOFF, NEXT, NOTE, handoff
@@ -66,7 +67,8 @@ async def test_each_field_has_its_own_question_and_later_steps_of_both_sides_sta
         editor.answers += ["Keep the Draft", "Keep the Checkpoint"]
         await save(editor, draft)
     saved = repo.workspace.load(NOTE)
-    assert saved.task == "Round all refunds"
+    assert [each.partition(" of ")[0] for each in editor.questions] == ["The task", "The next action"]
+    assert saved.texts(Role.TASK) == ["Round all refunds"]
     assert saved.plan == [THEIRS, "Tag the release as v2", "Write the changelog for v2"]
 
 
