@@ -8,6 +8,7 @@ import pytest
 from pygls.exceptions import JsonRpcException
 
 from checkpoint_lsp.actions.lines_of_work.gather import lines_of_work
+from checkpoint_lsp.actions.select.catalog import Catalog
 from checkpoint_lsp.hosts.readers import READERS
 from checkpoint_lsp.lsp.status_rows import status_rows
 from checkpoint_lsp.text import resources
@@ -152,3 +153,13 @@ def test_the_extension_knows_the_folder_of_each_agent_that_is_no_editor(monkeypa
         if not any(place.is_relative_to(folder) for place in reader.locations() for folder in known)
     ]
     assert unknown == ["VsCodeReader", "CursorEditorReader"]
+
+
+async def test_a_work_tree_that_was_only_looked_at_gets_no_autosave(repo):
+    trees = [repo, repo.add_work_tree("refunds")]
+    for tree in trees:
+        tree.save()
+        tree.write("src/orders.py", "changed since\n")
+    async with editor_for(repo) as editor:
+        await editor.command("page", uri=(trees[1].root / NOTE).as_uri())
+    assert [len(Catalog(tree.workspace).autosaves) for tree in trees] == [1, 0]

@@ -15,21 +15,25 @@ log = logging.getLogger("checkpoint")
 
 
 class Autosaver:
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
+    def __init__(self, folder: Folder, *, is_enabled: bool) -> None:
+        """It is not enabled for another work tree that the user has only looked at."""
+        self.folder, self.is_enabled = folder, is_enabled
         self.editor_state = NO_EDITOR_STATE
         self._worker = Worker("Autosaving", self._run)
         self._worker.wake()
 
     def close(self) -> None:
         self._worker.stop()
-        self.save(Trigger.SHUTDOWN)
+        if self.is_enabled:
+            self.save(Trigger.SHUTDOWN)
 
     async def _run(self) -> None:
         saved_at, idle_since = time.monotonic(), None
         while True:
             settings = self.folder.workspace.config.autosave
             await asyncio.sleep(max(0.05, min(15, settings.interval_minutes * 15, settings.idle_minutes * 15)))
+            if not self.is_enabled:
+                continue
             now, active_at = time.monotonic(), self.folder.active_at
             if now - saved_at >= settings.interval_minutes * 60:
                 saved_at = now

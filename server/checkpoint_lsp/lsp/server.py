@@ -53,6 +53,7 @@ class Server(LanguageServer):
         if opened := path_of(uri):
             self._opened_roots[opened] = root = find_root(opened)
             self.folder_at(root)
+            self.autosavers[root].is_enabled = True
 
     def remove_workspace_folder(self, uri: str) -> None:
         root = self._opened_roots.pop(path_of(uri) or Path(), None)
@@ -68,7 +69,7 @@ class Server(LanguageServer):
             early = self.early_listing
             listing = early if early and early.git.root == root else None
             self.folders[root] = Folder(self, self.client, root, client_root, self.track_all, listing)
-            self.autosavers[root] = Autosaver(self.folders[root])
+            self.autosavers[root] = Autosaver(self.folders[root], is_enabled=self.folders[root] in self.listed_folders)
         return self.folders[root]
 
     @property
