@@ -2,7 +2,6 @@
 import * as fs from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { AgentSetUp, type Placement } from "./agentSetUp";
 import { cursor, type CursorPlugin } from "./cursor";
@@ -34,8 +33,6 @@ export class Agents {
   private readonly reports = new Map<string, Promise<DoctorReport>>();
   private readonly polled = new Set<string>();
   private refreshedAt = 0;
-  /** The report that the rows were last made from, if there is one folder. */
-  private shown: Promise<DoctorReport>[] = [];
   private readonly setUps: AgentSetUp;
 
   constructor(
@@ -53,22 +50,12 @@ export class Agents {
     for (const file of this.polled) fs.unwatchFile(file, this.onPolled);
   }
 
-  /**
-   * Runs `doctor` again and updates the rows. Nothing is run until the view is visible.
-   * While the editor waits for rows, it drops a click on an old one. So it is told only once the new ones are ready,
-   * and only if they differ.
-   */
+  /** Runs `doctor` again and updates the rows, once the files have stopped changing and the view is visible. */
   async refresh(): Promise<void> {
     const refreshedAt = (this.refreshedAt = Date.now());
-    const isLatest = () => refreshedAt === this.refreshedAt;
     this.reports.clear();
     await sleep(SETTLE_MS);
-    if (isLatest() && this.view.visible) {
-      const reports = Promise.allSettled(this.folders().map((folder) => this.reportFor(folder)));
-      const now = await vscode.window.withProgress(IN_VIEW, () => reports);
-      if (now.length && isDeepStrictEqual(now, await Promise.allSettled(this.shown))) return;
-    }
-    if (isLatest()) this.changed.fire();
+    if (refreshedAt === this.refreshedAt) this.changed.fire();
   }
 
   /** Gives each linked work tree the set-up that its repository has, in case git's hook did not. */
@@ -145,7 +132,6 @@ export class Agents {
 
   private top(): Row[] | Promise<Row[]> {
     const folders = this.folders();
-    this.shown = folders.length === 1 ? folders.map((folder) => this.reportFor(folder)) : [];
     const rowsOf = (folder: vscode.WorkspaceFolder) =>
       this.reportFor(folder).then(
         (found) => agentRows(folder.uri.toString(), found),
@@ -157,7 +143,8 @@ export class Agents {
 }
 
 async function doctor(server: Server, folder: vscode.WorkspaceFolder): Promise<DoctorReport> {
-  return runForReport((await server.start()).command, ["doctor"], folder.uri.fsPath);
+  const { command } = await server.start();
+  return vscode.window.withProgress(IN_VIEW, () => runForReport(command, ["doctor"], folder.uri.fsPath));
 }
 
 function agentRows(uri: string, { agents, checks, warnings }: DoctorReport): Row[] {

@@ -9,7 +9,6 @@ import { onFirstConversation } from "./conversations";
 import { CursorPlugin } from "./cursor";
 import { EditorTracker } from "./editorState";
 import { Drafts, showSaveButton } from "./draft";
-import { HeaderFolds } from "./folding";
 import { LinesOfWork } from "./linesOfWork";
 import { showHistory } from "./history";
 import { showMarks } from "./marks";
@@ -26,8 +25,8 @@ import { Views } from "./views";
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): { topRows: typeof topRows } {
-  const [folds, tracker, views] = [new HeaderFolds(), new EditorTracker(context.workspaceState), new Views()];
-  const server = (running = new Server(context, folds.middleware));
+  const [tracker, views] = [new EditorTracker(context.workspaceState), new Views()];
+  const server = (running = new Server(context));
   const [checkpoints, activity, plugin] = [new Checkpoints(server), new Activity(server, tracker), new CursorPlugin()];
   const agents = new Agents(server, plugin);
   const drafts = new Drafts(server, tracker, () => activity.failedCommand);
@@ -47,7 +46,7 @@ export function activate(context: vscode.ExtensionContext): { topRows: typeof to
 
   context.subscriptions.push(
     ...registerCommands({ server, checkpoints, lines, views, drafts, briefing, agents }),
-    ...[sidebar, folds, tracker, activity, agents, plugin, server.log, { dispose: () => clearInterval(recheckTimer) }],
+    ...[sidebar, tracker, activity, agents, plugin, server.log, { dispose: () => clearInterval(recheckTimer) }],
     ...showStatus(checkpoints, lines),
     ...showMarks(checkpoints),
     ...saveAfterRenames(checkpoints),

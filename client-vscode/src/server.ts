@@ -5,7 +5,6 @@ import {
   ErrorAction,
   ExecuteCommandRequest,
   LanguageClient,
-  type Middleware,
   ShowMessageNotification,
   ShowMessageRequest,
   type ShowMessageRequestParams,
@@ -49,10 +48,7 @@ export class Server {
   private client?: LanguageClient;
   private crashes: number[] = [];
 
-  constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly middleware: Middleware,
-  ) {}
+  constructor(private readonly context: vscode.ExtensionContext) {}
 
   get storage(): string {
     return this.context.globalStorageUri.fsPath;
@@ -110,7 +106,6 @@ export class Server {
           documentSelector: DOCUMENTS,
           initializationOptions: { extension: true },
           outputChannel: this.log,
-          middleware: this.middleware,
           // By default, a write that meets a dead server's pipe stops the client for good.
           errorHandler: {
             error: () => ({ action: ErrorAction.Continue, handled: true }),

@@ -14,6 +14,8 @@ export function showSidebar(server: Server, checkpoints: Checkpoints, lines: Lin
   const view = createView("checkpoint.list", top, changed.event);
   const update = () => {
     changed.fire();
+    // Until the editor has fetched rows it shows the welcome text, which would be untrue and would take the focus.
+    void vscode.commands.executeCommand("setContext", "checkpoint.isEmpty", top().length === 0);
     if ((view.message || undefined) !== server.failure) view.message = server.failure; // setting it delays the rows
   };
   checkpoints.onDidChange(update);
