@@ -163,7 +163,8 @@ def test_it_always_exits_0(folder, arguments, stdin):
     assert (result.code, result.out, "Traceback" in result.err) == (0, "", False)
 
 
-def test_it_gives_up_on_input_that_never_ends(folder):
+def test_it_gives_up_on_input_that_never_ends(folder, monkeypatch):
+    monkeypatch.delenv("CHECKPOINT_HOOK_SECONDS")
     with subprocess.Popen([COMMAND, "hook", "--host", "claude"], stdin=subprocess.PIPE, cwd=folder.root) as hook:
         assert hook.wait(60) == 0
 

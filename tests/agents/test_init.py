@@ -30,25 +30,25 @@ def test_it_merges_repeats_and_removes_without_a_trace(folder):
     for path, text in THEIRS.items():
         folder.write(path, text)
     before = folder.tree()
-    assert "Would create .cursor/hooks.json" in folder.spawn("init", *ALL, "--dry-run").out
+    assert "Would create .cursor/hooks.json" in folder.run("init", *ALL, "--dry-run").out
     assert folder.tree() == before
-    assert folder.spawn("init", *ALL).code == 0
+    assert folder.run("init", *ALL).code == 0
     after = folder.tree()
     assert "echo hi" in folder.read(".claude/settings.json")
     assert list(tomllib.loads(folder.read(".codex/config.toml"))["mcp_servers"]) == ["db", "checkpoint"]
     assert list(json.loads(folder.read(".vscode/mcp.json"))) == ["servers"]
     assert folder.read("skills/checkpoint/SKILL.md") == THEIRS["skills/checkpoint/SKILL.md"]
     assert not any(str(folder.root).encode() in text or COMMAND.encode() in text for text in after.values())
-    assert "Already set up" in folder.spawn("init", *ALL).out
+    assert "Already set up" in folder.run("init", *ALL).out
     assert folder.tree() == after
-    folder.spawn("init", "--remove")
+    folder.run("init", "--remove")
     assert folder.tree() == before
 
 
 def test_hosts_are_detected_and_cursor_has_its_fallback(folder):
-    assert folder.spawn("init").code == 2
+    assert folder.run("init").code == 2
     folder.write(".cursor/rules/style.mdc")
-    folder.spawn("init")
+    folder.run("init")
     rule = frontmatter.loads(folder.read(".cursor/rules/checkpoint.mdc"))
     assert (rule["alwaysApply"], "checkpoint_restore" in rule.content, folder.exists(".claude")) == (True, True, False)
     assert frontmatter.loads(folder.read(".cursor/skills/checkpoint/SKILL.md"))["name"] == "checkpoint"
@@ -66,10 +66,10 @@ def test_hosts_are_detected_and_cursor_has_its_fallback(folder):
 )
 def test_a_file_that_cannot_be_merged_stops_no_other(folder, path, text):
     folder.write(path, text)
-    before, result = folder.tree(), folder.spawn("init", *ALL)
+    before, result = folder.tree(), folder.run("init", *ALL)
     assert (result.code, path in result.err, folder.read(path)) == (1, True, text)
     assert {each["name"] for each in folder.json("doctor")["agents"] if each["state"] == "absent"} == set()
-    folder.spawn("init", "--remove")
+    folder.run("init", "--remove")
     assert folder.tree() == before
 
 
@@ -142,11 +142,11 @@ def test_its_json_has_what_an_editor_asks_and_tells(repo):
 def test_a_path_of_this_machine_stays_out_of_commits(repo):
     repo.write(".mcp.json", "{}")
     repo.commit()
-    repo.spawn("init", *ALL, "--command", "/my tools/checkpoint")
+    repo.run("init", *ALL, "--command", "/my tools/checkpoint")
     repo.commit()
     assert "my tools" not in repo.git("log", "-p")
     assert 'my tools/checkpoint\\" hook --host claude' in repo.read(".claude/settings.local.json")
-    repo.spawn("init", "--remove")
+    repo.run("init", "--remove")
     assert not any(b"my tools" in text for text in repo.tree().values())
 
 
