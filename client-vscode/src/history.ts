@@ -43,7 +43,7 @@ export async function pickAction(server: Server, near?: string): Promise<Target 
   const uri = (await chooseFolder(near))?.uri.toString();
   if (!uri) return undefined;
   const items = (await versions(server, { uri, undo: true })).map(({ change, age, name, id }) => ({
-    label: plainText(change.replaceAll("`", "")),
+    label: plainText(change),
     detail: plainText([age, name].filter(Boolean).join(" · ")),
     from: id,
   }));
@@ -73,7 +73,7 @@ function rowOf(uri: string, version: Version, within?: string): Row {
   const isTurn = (event === "turn" || event === "command") && !problem;
   const held = problem ? `No snapshot: ${problem}` : files > 0 && `With ${plural(files, "work file")}`;
   const click = isTurn ? "rewind" : path !== null && "previewVersion";
-  return new Row(change.replaceAll("`", ""), {
+  return new Row(change, {
     id: `${uri} ${within} ${id}`,
     description: [age, !within && name].filter(Boolean).join(" · "),
     tooltip: [change, `${title}, ${new Date(time).toLocaleString()}`, held].filter(Boolean).join("\n"),

@@ -36,15 +36,15 @@ export async function offerToResume(latest: Checkpoint | undefined, state: vscod
   if (!latest?.recent || latest.state === "merged" || !settings.get("offerResume")) return;
   if (state.get("offered") === identity) return;
   await state.update("offered", identity);
-  const message = plainText(`Unfinished work, saved ${latest.age}: ${shortened(latest.task || latest.name, 120)}`);
+  const message = plainText(`Unfinished work, saved ${latest.age}: ${shortened(latest.title, 120)}`);
   const choice = await vscode.window.showInformationMessage(message, "Open the Briefing", "Don't Offer Again");
   if (choice === "Open the Briefing") await vscode.commands.executeCommand("checkpoint.restore", { uri: latest.uri });
   else if (choice) await settings.update("offerResume", false, vscode.ConfigurationTarget.Global);
 }
 
-function latestNote({ uri, name, title, state, group, branch, age, standing_reason, next_action }: Checkpoint): Shown {
+function latestNote({ uri, name, title, state, group, branch, age, standing_reason, next_words }: Checkpoint): Shown {
   const word = group === "other" && state !== "merged" ? `from ${shortened(branch ?? "", 24)}` : state;
-  const tooltip = `${title}. Saved ${age}. ${standing_reason} Next: ${next_action ?? "not recorded"}`;
+  const tooltip = `${title}. Saved ${age}. ${standing_reason} Next: ${next_words ?? "not recorded"}`;
   return { state, text: `${shortened(name, 32)} · ${word}`, tooltip, target: { uri } };
 }
 

@@ -593,8 +593,10 @@ export type Checkpoint = ListedFields & {
   standing_reason: string;
   /** The standing, or `merged`. */
   state: string;
-  /** The task, or what stands in for it. */
+  /** The task without its Markdown, or what stands in for it. */
   title: string;
+  /** The next action without its Markdown. */
+  next_words: string | null;
   short_age: string;
   time: number;
   can_refresh: boolean;

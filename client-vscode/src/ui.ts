@@ -27,12 +27,18 @@ export function iconOf(state: string): Icon {
   return STATE_ICONS[state] ?? ["circle-large-outline", QUIET];
 }
 
-/** Returns the text without code marks, cut to about that many narrow characters. East Asian ones count twice. */
+/** Returns the text cut to the width of about that many average letters. */
 export function shortened(text: string, width: number): string {
-  const characters = [...new Intl.Segmenter().segment(text.replaceAll("`", ""))].map(({ segment }) => segment);
+  const characters = [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
   let used = 0;
-  const fitting = characters.filter((each) => (used += each >= "\u2e80" ? 2 : 1) <= width);
-  return fitting.length < characters.length ? `${fitting.slice(0, -1).join("").trimEnd()}…` : fitting.join("");
+  const fitting = characters.filter((each) => (used += widthOf(each)) <= width);
+  return fitting.length < characters.length ? `${fitting.slice(0, -1).join("").trimEnd()}…` : text;
+}
+
+/** Returns a character's width in a proportional font, in average letters. From U+2E80 on, they are square. */
+function widthOf(character: string): number {
+  if (character >= "\u2e80") return 2;
+  return /[\p{Lu}mw]/u.test(character) ? 1.5 : /[\p{P} fijlrt]/u.test(character) ? 0.65 : 1.15;
 }
 
 /** Returns the text on one line, in which notifications find no link and labels no icon. */
@@ -91,8 +97,10 @@ export async function editAndSave<T>(uri: string, edit: () => Promise<T>): Promi
 export function showReport(uri: string, report: Partial<Report> | null): void {
   if (!report?.message) return;
   const message = plainText(report.message.replaceAll("`", ""));
-  void vscode.window.showInformationMessage(message, ...(report.undo ? ["Undo"] : [])).then((choice) => {
-    if (choice) void vscode.commands.executeCommand("checkpoint.undo", { uri, from: report.undo });
+  // A toast with no button shows only the start of its text.
+  const buttons = report.undo ? ["Undo"] : message.length > 50 ? ["OK"] : [];
+  void vscode.window.showInformationMessage(message, ...buttons).then((choice) => {
+    if (choice === "Undo") void vscode.commands.executeCommand("checkpoint.undo", { uri, from: report.undo });
   });
 }
 

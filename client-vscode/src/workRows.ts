@@ -85,10 +85,10 @@ function taskRow(task: string, facts: (string | null)[], detail: string, depth: 
 }
 
 function details(server: Server, checkpoint: Checkpoint): Row[] {
-  const { uri, root, name, path, group, next_action, files } = checkpoint;
-  const next = new Row(next_action?.replaceAll("`", "") ?? "No next action", {
+  const { uri, root, name, path, group, next_words, files } = checkpoint;
+  const next = new Row(next_words ?? "No next action", {
     id: `${uri} next`,
-    tooltip: next_action ?? undefined,
+    tooltip: next_words ?? undefined,
     icon: ["arrow-right"],
     command: extensionCommand("read", { uri }),
   });

@@ -1,5 +1,5 @@
 -- Runs after the set-up from docs/other-editors.md: sees a dead link, fixes it, and saves, restores, drafts, refreshes and
--- undoes by code action.
+-- undoes by code action. Last, it rewinds the turn in which a file was changed.
 local function wait(what, condition)
   assert(vim.wait(20000, condition, 10), "timed out: " .. what)
 end
@@ -59,3 +59,6 @@ wait("the undo", function() return not on_disk("refreshed:") end)
 
 vim.lsp.get_clients({ name = "checkpoint" })[1]:exec_cmd({ command = "checkpoint.server.openDraft" })
 wait("a draft by command", function() return vim.fn.expand("%:t") == "CHECKPOINT_DRAFT.md" end)
+
+vim.lsp.get_clients({ name = "checkpoint" })[1]:exec_cmd({ command = "checkpoint.server.rewind", arguments = { { ask = true } } })
+wait("the rewind", function() return vim.fn.readfile("src/billing.py")[1] ~= "changed" end)

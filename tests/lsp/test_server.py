@@ -220,6 +220,7 @@ async def test_autosave_on_a_failed_test_and_at_shutdown(repo, opted_in):
 def test_the_documented_neovim_setup(repo, tmp_path):
     setup = (TOP / "docs/other-editors.md").read_text("utf-8").split("```lua\n")[1].split("```")[0]
     repo.write(NOTE, note("Rounding is in `src/biling.py`"))
+    repo.turn()
     script = Project(tmp_path).write("check.lua", setup + (TOP / "tests/lsp/neovim.lua").read_text("utf-8"))
     done = subprocess.run(
         [shutil.which("nvim"), "--headless", "--clean", "-n", "-l", script],

@@ -163,3 +163,12 @@ async def test_a_work_tree_that_was_only_looked_at_gets_no_autosave(repo):
     async with editor_for(repo) as editor:
         await editor.command("page", uri=(trees[1].root / NOTE).as_uri())
     assert [len(Catalog(tree.workspace).autosaves) for tree in trees] == [1, 0]
+
+
+async def test_a_row_has_its_words_without_their_markdown(repo):
+    repo.ok(
+        "save", "refunds", "--task", "Refund **single** `line_items`", "--next", "Read [the spec](https://example.org)"
+    )
+    async with editor_for(repo) as editor:
+        (row,) = (await overview(editor))["checkpoints"]
+    assert (row["title"], row["next_words"]) == ("Refund single line_items", "Read the spec")

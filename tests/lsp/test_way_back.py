@@ -75,9 +75,9 @@ async def test_each_version_says_what_it_changed(repo):
     assert said[1].startswith("Added: The rate changes in January")
     assert [said[0], *said[2:]] == [
         "Saved: Charge VAT",
-        "Done: Add NL to `RATES`",
-        "Still holds: Add BE to `RATES`",
-        "Removed: Add LU to `RATES`",
+        "Done: Add NL to RATES",
+        "Still holds: Add BE to RATES",
+        "Removed: Add LU to RATES",
         "Accepted: src/orders.py",
         "Deleted: Charge VAT",
     ]

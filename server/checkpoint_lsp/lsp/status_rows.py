@@ -6,6 +6,7 @@ from pathlib import Path
 from ..actions.select.latest import is_recent
 from ..briefing.conversation_model import ConversationWork
 from ..briefing.lines_of_work import LinesOfWork, NotedBranch, SharedFile, ShownNote, TreeWork
+from ..briefing.page.markdown import plain_words
 from ..briefing.status_rows import INTERRUPTED, about_tree, conversation_row, task_of_note, title_of_tree, worth_a_row
 from ..conversations.model import State
 from ..output import Json
@@ -61,7 +62,7 @@ def _conversation(work: ConversationWork, uri: str, now: datetime) -> Json:
     conversation, state = work.conversation, _state_of(work, now)
     return {
         "kind": "conversation",
-        "task": conversation_row(work).task,
+        "task": plain_words(conversation_row(work).task),
         "state": state,
         "age": short_age(work.time, now),
         "source": conversation.title,
@@ -102,7 +103,7 @@ def _on_branch(branch: NotedBranch, note: ShownNote, here: str, now: datetime) -
 def _note(note: ShownNote, now: datetime) -> Json:
     checkpoint = note.checked.checkpoint
     return {
-        "task": task_of_note(checkpoint),
+        "task": plain_words(task_of_note(checkpoint)),
         "state": note_state(note.checked),
         "age": short_age(note.time, now),
         "source": truncate(checkpoint.name),

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from ...analysis.line_identity import digest_of_lines
+from ...briefing.page.markdown import plain_words
 from ...errors import CheckpointError
 from ...note.lines import lines_of
 from ...note.model import Checkpoint
@@ -52,7 +53,7 @@ def _of_files(workspace: Workspace, version: Version) -> str:
 
 def _of_text(workspace: Workspace, version: Version, earlier_text: str | None) -> str:
     new = _parsed(workspace, version)
-    subject = (new and new.task) or version.name
+    subject = plain_words(truncate(new.task)) if new and new.task else version.name
     if version.event in _OF_NOTE:
         return f"{_OF_NOTE[version.event]}: {subject}"
     old = _parsed(workspace, version._replace(text=earlier_text)) if earlier_text else None
@@ -77,7 +78,8 @@ def _difference(old: Checkpoint, new: Checkpoint) -> str:
     }
     for verb, texts in differences.items():
         if texts and texts[0]:
-            return f"{verb}: {texts[0]}{f' (and {len(texts) - 1} more)' if texts[1:] else ''}"
+            words = texts[0] if verb == "Accepted" else plain_words(truncate(texts[0]))
+            return f"{verb}: {words}{f' (and {len(texts) - 1} more)' if texts[1:] else ''}"
     return "Saved again, with the same words" if old.body == new.body else "Changed the wording or the layout"
 
 

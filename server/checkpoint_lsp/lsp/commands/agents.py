@@ -4,6 +4,7 @@ import asyncio
 
 from ...actions.conversations.launch import folder_of, launch_for, work_to_continue
 from ...actions.select.catalog import Catalog
+from ...briefing.page.markdown import plain_words
 from ...hosts import HOSTS, LAUNCHERS
 from ...output import Json
 from ...text.redaction import truncate
@@ -39,7 +40,7 @@ def _agents(context: CommandContext, name: str | None, conversation: str | None)
     ]
     note = result.checked and result.checked.checkpoint
     return {
-        "task": truncate((work and work.task) or (note and (note.task or note.name)) or ""),
+        "task": plain_words(truncate((work and work.task) or (note and (note.task or note.name)) or "")),
         "root": context.folder.uri_of(""),
         "work_tree": context.folder.uri_of("") if folder == context.workspace.root else folder.as_uri(),
         "briefing": result.briefing,

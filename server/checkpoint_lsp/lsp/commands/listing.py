@@ -12,6 +12,7 @@ from ...actions.select.latest import is_recent
 from ...briefing.citations import citations
 from ...briefing.conversation_model import ConversationWork
 from ...briefing.model import ListedCheckpoint
+from ...briefing.page.markdown import plain_words
 from ...briefing.status_rows import task_of_note
 from ...clock import now
 from ...output import Json
@@ -110,7 +111,8 @@ def _grouped_row(folder: Folder, entry: ListedCheckpoint, sidebar: Sidebar) -> J
     )
     row = _row(folder, entry) | {"group": group, "standing": str(standing), "standing_reason": why}
     row |= {
-        "title": task_of_note(checkpoint),
+        "title": plain_words(task_of_note(checkpoint)),
+        "next_words": checkpoint.next_action and plain_words(truncate(checkpoint.next_action, 300)),
         "short_age": short_age(entry.when, now()),
         "time": entry.when.timestamp(),
     }
@@ -132,7 +134,7 @@ def _lost(note: LostNote) -> Json:
         "name": note.name,
         "path": note.path,
         "version": note.version,
-        "title": truncate(note.task or note.name),
+        "title": plain_words(truncate(note.task or note.name)),
         "short_age": short_age(note.time, now()),
         "time": note.time.timestamp(),
         "detail": f"{note.path}, kept {age(note.time, now())}. {where}",
