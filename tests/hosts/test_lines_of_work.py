@@ -50,5 +50,5 @@ def test_one_is_killed_one_has_ended_and_one_is_at_work(repo, home):
 def test_an_agent_sees_the_other_work_trees_through_mcp(set_up, repo):
     host = set_up(Claude)
     repo.add_work_tree("search").ok("save", "title-search", "--task", "Index the titles", "--next", NEXT)
-    run = host.run("Who else is at work?", host.mcp("checkpoint_status"), host.say("One."))
-    assert "Index the titles" in run.turns[1], run.output
+    run = host.run("Who else is at work?", host.wait_for_mcp(), host.mcp("checkpoint_status"), host.say("One."))
+    assert "Index the titles" in run.turns[2], run.output
