@@ -206,3 +206,19 @@ async def test_an_agent_hears_what_was_not_kept_and_what_can_be_had_back(repo):
         repo.git("clean", "-fdq")
         for tool in ("checkpoint_restore", "checkpoint_list"):
             assert "checkpoint undelete refund-rounding" in (await client.call_tool(tool, {})).content[0].text
+
+
+async def test_a_refresh_does_not_claim_to_have_accepted_a_deleted_file(repo):
+    async with connected(repo.root) as client:
+        await client.call_tool("checkpoint_save", FIELDS)
+        (repo.root / "src/billing.py").unlink()
+        text = (await client.call_tool("checkpoint_refresh", {"name": "refund-rounding"})).content[0].text
+        assert f"Nothing was refreshed in {NOTE}. It is still stale" in text
+
+
+async def test_a_noted_line_has_a_redaction_notice_only_if_something_was_hidden(repo):
+    async with connected(repo.root) as client:
+        await client.call_tool("checkpoint_save", FIELDS)
+        for line, has_notice in (("The log shows [redacted] there", False), ("password: Harbour42!", True)):
+            text = (await client.call_tool("checkpoint_note", {"text": line})).content[0].text
+            assert ("looked like a password" in text) is has_notice

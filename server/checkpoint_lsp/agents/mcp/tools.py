@@ -9,7 +9,7 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import Field, WithJsonSchema
 
 from ... import history_output, output, status_output
-from ...actions.check.changed_files import changed_files
+from ...actions.check.changed_files import changed_files, pending_verdicts
 from ...actions.check.instructions import check_all_instructions, check_instructions
 from ...actions.check.record_baselines import check_and_record
 from ...actions.check.review import review_named
@@ -36,9 +36,10 @@ from ...briefing.status_rows import status_text
 from ...errors import CheckpointError, UsageError, describe
 from ...hosts.our_calls import texts_in
 from ...notices import collecting_notices
-from ...rules.condition import status_of
+from ...rules.condition import Status, status_of
 from ...rules.decisions import decisions_from
 from ...rules.model import Checked
+from ...rules.refreshing import changes_left_by_refresh, refresh_report
 from ...store.marks import take_caller
 from ...text.display import plural
 from ...text.format_time import age
@@ -145,7 +146,7 @@ def checkpoint_note(
 ) -> CallToolResult:
     """Add one dated line to a checkpoint, or to an autosave if there is none. The rest stays as it is."""
     checked = add_line(open_workspace(), text, _text(name), conversation=None if name else take_caller([text]))
-    return _saved(checked, note_confirmation(checked.checkpoint))
+    return _saved(checked, note_confirmation(checked.checkpoint, text))
 
 
 def checkpoint_review(open_workspace: WorkspaceOpener, name: Name = None) -> CallToolResult:
@@ -178,10 +179,12 @@ def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallTool
     before = check_and_record(workspace, checkpoint)
     changes = _changes(workspace, before)
     after = check_and_record(workspace, edit.change_file(workspace, before, edit.refresh))
+    accepted = list(dict.fromkeys(each.evidence.renamed_to or each.evidence.path for each in pending_verdicts(before)))
+    report = refresh_report(after.checkpoint.path, accepted if changes_left_by_refresh(before) else None, after)
     lines = [
         changes["diff"],
         "",
-        f"Refreshed {after.checkpoint.path}. It is {status_of(after)}.",
+        report if status_of(after) is Status.STALE else f"{report} It is {status_of(after)}.",
         *finding_lines(after),
     ]
     return _result("\n".join(lines), changes | {"checkpoint": output.checkpoint(after)})
