@@ -117,7 +117,7 @@ def _with_conversations(
     about += "" if work.is_unfinished or is_own else " It left nothing unfinished."
     all_of_it = f"`checkpoint restore --conversation {work.conversation.short_id} --full` gives every message whole."
     lines: list[Part] = [Sentence(about, "quiet"), *map(Caution, about_place(work))]
-    lines += [Sentence("", command=all_of_it)] if work.has_words and not options.full else []
+    lines += [Sentence("", advice=all_of_it)] if work.has_words and not options.full else []
     return briefing._replace(
         title="unsaved work" if work.is_unfinished or is_own else "the last conversation",
         opening=[*lines, *opening],
@@ -222,7 +222,7 @@ def _other_checkpoints(facts: BriefingInput) -> BriefingSection:
     ]
     older = [_name_and_age(facts, each) for each in facts.choice.older if each not in facts.choice.close]
     has_merged = any(Flaw.MERGED in each.flaws and not each.checkpoint.found for each in facts.choice.passed_over)
-    offer = [Sentence("", command="`checkpoint done --merged` closes those of merged branches.")] if has_merged else []
+    offer = [Sentence("", advice="`checkpoint done --merged` closes those of merged branches.")] if has_merged else []
     return BriefingSection("Other live checkpoints", [*map(ListItem, newer + older), *offer])
 
 

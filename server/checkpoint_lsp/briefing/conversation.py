@@ -73,7 +73,7 @@ def _task(work: ConversationWork) -> Iterator[Part]:
 
 def _next_action(step: Step | None) -> Part:
     if step is None:
-        return Sentence("None is recorded. Go by the task and the work below, or ask the user.", "quiet")
+        return Sentence("None is recorded.", "quiet", "Go by the task and the work below, or ask the user.")
     return LongQuote(_STEP_LABELS[step.source], step.text, _shares((0, 500), (4, 1200), (6, 2400)), "info")
 
 

@@ -74,8 +74,8 @@ def ranked_lines(parts: Sequence[Part], *, is_whole: bool = False) -> list[Ranke
 
 def _text(part: SimplePart) -> str:
     match part:
-        case Sentence(text, _, command):
-            return one_line_redacted(f"{text} {command}".strip())
+        case Sentence(text, _, advice):
+            return one_line_redacted(f"{text} {advice}".strip())
         case Caution(text):
             return one_line_redacted(text)
         case ListItem(text):

@@ -24,8 +24,8 @@ class Sentence(NamedTuple):
 
     text: str
     tone: Tone | None = None
-    command: str = ""
-    """A further sentence that names a command. The page, which has buttons and links, leaves it out."""
+    advice: str = ""
+    """A further sentence that names a command, or tells the agent what to do. The page leaves it out."""
 
 
 class Caution(NamedTuple):

@@ -37,7 +37,7 @@ def since_then(checked: Checked, since: Since, named: Collection[Commit], *, ful
     others = tuple(path for path in since.uncommitted if path not in warned)
     if count := len(since.uncommitted) - len(others):
         uncommitted = f"The changes to {plural(count, 'cited file')} are uncommitted."
-        parts.append(Sentence(uncommitted, command="`checkpoint diff` shows them."))
+        parts.append(Sentence(uncommitted, advice="`checkpoint diff` shows them."))
     parts += _present_state(since._replace(uncommitted=others, are_others=since.are_others or bool(count)), checked.now)
     if since.commits:
         total, ids = since.commit_count or 0, {commit.id for commit in named}
@@ -59,9 +59,7 @@ def _changed(checked: Checked, named: Collection[str]) -> Iterator[Sentence]:
     paths = (each.path for _, _, each in checked.files if each.change and not each.unshared)
     if changed := [path for path in dict.fromkeys(paths) if path not in named]:
         names = join_first(changed, _MAX_CHANGED)
-        yield Sentence(
-            f"{plural(len(changed), 'cited file')} changed: {names}.", command="`checkpoint diff` shows how."
-        )
+        yield Sentence(f"{plural(len(changed), 'cited file')} changed: {names}.", advice="`checkpoint diff` shows how.")
 
 
 def _present_state(since: Since, now: datetime) -> Iterator[Part]:

@@ -89,9 +89,9 @@ def _next_action(checkpoint: Checkpoint, tone: Tone) -> list[Part]:
     elif checkpoint.is_done:
         parts = [Sentence("None: the work is done.", "quiet")]
     elif ticked_steps(checkpoint):
-        parts = [Sentence("None: every step is ticked. Ask the user whether the work is over.", "quiet")]
+        parts = [Sentence("None: every step is ticked.", "quiet", "Ask the user whether the work is over.")]
     else:
-        parts = [Sentence("None is marked as such. Look for one in the note, or ask the user.", "quiet")]
+        parts = [Sentence("None is marked as such.", "quiet", "Look for one in the note, or ask the user.")]
     now = checkpoint.texts(Role.NOW)[:3] if checkpoint.dialect is Dialect.LEDGER else []
     if now and size(now) <= MAX_REPEATED_BYTES:
         return [Label('Resume from "Now"'), *(_quote(checkpoint, text) for text in now), Label("Then"), *parts]
