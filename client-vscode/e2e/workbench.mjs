@@ -53,7 +53,6 @@ export class Workbench {
   }
 
   async stop() {
-    await this.page.close();
     await this.server.stop();
     this.host.close();
   }

@@ -117,6 +117,42 @@ export default (bench) => {
       await discardDraft();
     },
 
+    async "a second Save or Discard in the same moment gives no error"() {
+      for (const command of ["checkpoint.saveDraft", "checkpoint.discardDraft"]) {
+        await bench.clearToasts();
+        await openDraft();
+        await editor.insert(`\n- Tried ${command} twice`);
+        const twice = ({ commands }, id) => Promise.all([commands.executeCommand(id), commands.executeCommand(id)]);
+        await bench.run(twice, command);
+        await bench.command(command);
+        await bench.see(TOAST, /Saved|is discarded/);
+        assert.equal(await bench.page.locator(`${TOAST} .codicon-error`).count(), 0);
+      }
+      await bench.toastButton("is discarded", "Undo");
+      await editor.shows("Tried checkpoint.discardDraft twice");
+    },
+
+    async "a draft asks which next action to keep, and whether to reopen a checkpoint that is done"() {
+      await bench.clearToasts();
+      await editor.replace(NEXT, "Run `pytest -k rates` and fix the Dutch rate");
+      project.checkpoint(["save", "refund-rounding", "--update", "--next", "Run `pytest -k orders` and fix the total"]);
+      await saveDraft();
+      await bench.see(DIALOG, /Dutch rate.*fix the total|fix the total.*Dutch rate/s);
+      await bench.screenshot("draft-conflict");
+      await bench.agree("fix the total", "Keep the Draft's");
+      await editor.noTab(DRAFT);
+      assert.match(project.read(NOTE), /fix the Dutch rate/);
+      await openDraft();
+      await editor.insert("\n- Found one more case");
+      project.checkpoint(["done", "refund-rounding"]);
+      await saveDraft();
+      await bench.screenshot("draft-of-done", () => bench.see(DIALOG));
+      await bench.agree("done", "Reopen It");
+      await editor.noTab(DRAFT);
+      assert.match(project.read(NOTE), /one more case/);
+      assert.ok(!project.exists("memory/checkpoints/archive/refund-rounding.md"));
+    },
+
     async "a failed test in the terminal autosaves, and is offered as a blocker"() {
       await bench.run(({ window }) => window.createTerminal().show());
       await until(() => bench.run(({ window }) => Boolean(window.terminals[0].shellIntegration)));
@@ -176,6 +212,39 @@ export default (bench) => {
       assert.match(await text(), /Cards never expire/);
       await bench.screenshot("new-branch");
       assert.equal(project.git("status", "--porcelain"), "");
+    },
+
+    async "the cursor starts in an empty Task, and a draft whose branch was renamed can be saved"() {
+      await discardDraft();
+      project.git("rm", "-q", "SESSION-STATE.md");
+      project.commit("Forget the task");
+      project.git("checkout", "-qb", "feat/vouchers");
+      await bench.command("checkpoint.new");
+      await editor.insert("Sell vouchers");
+      await editor.shows(/\*\*Task:\*\* Sell vouchers/);
+      await add("## Next Action", NEXT);
+      await add("## Progress", "- Voucher totals are in `src/orders.py`");
+      project.git("branch", "-m", "feat/coupons");
+      await saveDraft();
+      await bench.agree("Save it on feat/coupons?", "Save Here");
+      await bench.see(TOAST, "Saved memory/checkpoints/");
+      await list.row("Sell vouchers");
+    },
+
+    async "Resume finds the cursor's code after its lines have moved and its file was renamed"() {
+      const note = `memory/checkpoints/${(await list.row("Sell vouchers")).description.split(" · ").at(-1)}.md`;
+      await bench.command("workbench.action.closeAllEditors");
+      await editor.open("src/billing.py", 9);
+      await bench.command("checkpoint.continue", { uri: project.uri(note) });
+      await editor.insert("\n- Vouchers are rounded like refunds");
+      await bench.command("checkpoint.saveDraft");
+      await bench.command("workbench.action.closeAllEditors");
+      project.git("mv", "src/billing.py", "src/totals.py");
+      project.write("src/totals.py", `# One\n# Two\n${project.read("src/totals.py")}`);
+      await list.act("Sell vouchers", "Open the Briefing");
+      await bench.briefing.getByRole("button", { name: "Resume", exact: true }).dispatchEvent("click");
+      await editor.activeTab("totals.py");
+      await until(async () => (await editor.active())?.line === 11);
     },
   };
 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { NOTE, Project } from "../project.mjs";
-import { until } from "../waiting.mjs";
+import { until, untilSome } from "../waiting.mjs";
 import { DIALOG, LENS, PICK, TOAST } from "../workbench.mjs";
 
 const MARK = '.view-overlays [class*="TextEditorDecorationType"]';
@@ -177,7 +177,9 @@ export default (bench) => {
         );
       });
       await editor.moveTo("# Checkpoint: ta");
-      await editor.codeAction("Rename the file to");
+      await untilSome(() => editor.codeActions(), "Rename the file to");
+      // The API would give this action's edits in another order, so the editor applies it.
+      await bench.command("editor.action.codeAction", { kind: "quickfix", apply: "first" });
       await editor.activeTab("print-vat-numbers.md");
       await editor.shows("# Checkpoint: print-vat-numbers");
     },

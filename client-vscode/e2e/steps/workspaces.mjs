@@ -41,7 +41,7 @@ export default (bench) => {
       for (const { id, title, media } of WALKTHROUGH.steps) {
         await bench.click(".getting-started-step", title);
         await bench
-          .find(`.getting-started-media img[srcset*="${media.image.dark}"]`)
+          .find(`.getting-started-media img[srcset*="${path.basename(media.image.dark)}"]`)
           .evaluate((picture) => picture.decode());
         await bench.screenshot(`walkthrough-${id}`);
       }
