@@ -73,7 +73,7 @@ export class AgentSetUp {
     const progress = { location: vscode.ProgressLocation.Window, title: "Checkpoint: trying the set-up" };
     const reports = await vscode.window.withProgress(progress, () => all(...agreed).finally(this.onDidChange));
     if (placements.some(([, scope]) => scope === "extension")) this.plugin.update();
-    await this.tell(verb, agents, reports, command);
+    void this.tell(verb, agents, reports, command);
   }
 
   /** Puts the extension's own copy of the command on PATH, once the user has agreed. */
@@ -108,7 +108,7 @@ export class AgentSetUp {
     const choice = await (faults.length
       ? vscode.window.showWarningMessage(inWords(firstOf(faults, 2).join(" ")), ...buttons)
       : vscode.window.showInformationMessage(inWords([done, ...afterwards, ...aboutPath].join(" ")), ...buttons));
-    if (choice === PUT_ON_PATH) await this.putOnPath();
+    if (choice === PUT_ON_PATH) await vscode.commands.executeCommand("checkpoint.putOnPath");
     else if (choice) this.server.log.show();
   }
 }
