@@ -15,10 +15,8 @@ export default (bench) => {
   const changed = billing.replace("ROUND_HALF_UP)", "ROUND_HALF_EVEN)");
   const marks = (count) => until(async () => (await bench.page.locator(MARK).count()) === count);
   const showHover = () => bench.command("editor.action.showHover");
-  const undo = async (what) => {
-    await bench.palette("Checkpoint: Undo");
-    await bench.choose(what);
-  };
+  /** Waits for the command's end, since a second call before that would count as a double click. */
+  const undo = (what, ...answers) => Promise.all([bench.command("checkpoint.undo"), bench.choose(what), ...answers]);
   return {
     async "cited lines are marked, with the note's line on hover, until a setting says no"() {
       project.git("checkout", "-qb", "feat/refund-rounding");
@@ -104,8 +102,7 @@ export default (bench) => {
       await bench.screenshot("history-all");
       await history.act("Deleted: Round refunds", "Undo");
       await until(() => project.exists(NOTE));
-      await undo(/Brought back.*billing/);
-      await bench.agree("Overwrite 1 file with what was there before");
+      await undo(/Brought back.*billing/, bench.agree("Overwrite 1 file with what was there before"));
       await until(() => project.read("src/billing.py") === "broken\n");
       project.write("src/billing.py", changed);
       await undo("Accepted: src/orders.py");
