@@ -33,9 +33,6 @@ export interface Services {
 type Command = (target?: Target) => unknown;
 type Action = (target: Target) => Promise<void>;
 
-/** The commands that may go on waiting for a toast to be answered, which must not hold up the next call. */
-const MAY_OVERLAP = ["setUpAgents", "repairAgent", "removeAgent", "putOnPath", "restartServer"];
-
 export function registerCommands({
   server,
   checkpoints,
@@ -125,7 +122,7 @@ export function registerCommands({
     vscode.commands.registerCommand(`checkpoint.${name}`, async (argument?: unknown) => {
       const target = targetOf(name, argument);
       const call = JSON.stringify([name, target]);
-      if (running.has(call) && !MAY_OVERLAP.includes(name)) return; // a double click, or a key that was held
+      if (running.has(call)) return; // a double click, or a key that was held
       running.add(call);
       try {
         await command(target);

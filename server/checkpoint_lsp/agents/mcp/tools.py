@@ -9,7 +9,7 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import Field, WithJsonSchema
 
 from ... import history_output, output, status_output
-from ...actions.check.changed_files import changed_files, pending_verdicts
+from ...actions.check.changed_files import changed_files
 from ...actions.check.instructions import check_all_instructions, check_instructions
 from ...actions.check.record_baselines import check_and_record
 from ...actions.check.review import review_named
@@ -18,10 +18,10 @@ from ...actions.lines_of_work.gather import lines_of_work
 from ...actions.resume.listing import overview
 from ...actions.resume.lost_notes import about_lost, lost_notes, restore_with_lost
 from ...actions.resume.restore import why_nothing
-from ...actions.save import edit
 from ...actions.save.add_line import add_line
 from ...actions.save.closing import close_notes
 from ...actions.save.fields import draft_from_json
+from ...actions.save.refresh import refresh_file
 from ...actions.save.save_fields import NameTaken, save
 from ...actions.save.settle import settle
 from ...actions.save.validation import Refused
@@ -36,10 +36,9 @@ from ...briefing.status_rows import status_text
 from ...errors import CheckpointError, UsageError, describe
 from ...hosts.our_calls import texts_in
 from ...notices import collecting_notices
-from ...rules.condition import Status, status_of
+from ...rules.condition import status_of
 from ...rules.decisions import decisions_from
 from ...rules.model import Checked
-from ...rules.refreshing import changes_left_by_refresh, refresh_report
 from ...store.marks import take_caller
 from ...text.display import plural
 from ...text.format_time import age
@@ -178,15 +177,8 @@ def checkpoint_refresh(open_workspace: WorkspaceOpener, name: Named) -> CallTool
     workspace, checkpoint = find_in_a_work_tree(Catalog(open_workspace()), str(name))
     before = check_and_record(workspace, checkpoint)
     changes = _changes(workspace, before)
-    after = check_and_record(workspace, edit.change_file(workspace, before, edit.refresh))
-    accepted = list(dict.fromkeys(each.evidence.renamed_to or each.evidence.path for each in pending_verdicts(before)))
-    report = refresh_report(after.checkpoint.path, accepted if changes_left_by_refresh(before) else None, after)
-    lines = [
-        changes["diff"],
-        "",
-        report if status_of(after) is Status.STALE else f"{report} It is {status_of(after)}.",
-        *finding_lines(after),
-    ]
+    after, report = refresh_file(workspace, before)
+    lines = [changes["diff"], "", report, *finding_lines(after)]
     return _result("\n".join(lines), changes | {"checkpoint": output.checkpoint(after)})
 
 
