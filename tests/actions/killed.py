@@ -17,7 +17,7 @@ REACHED = 99
 # Hundreds of these processes are started. Where the system can, each is forked from one that has run some commands.
 _PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
 if os.name != "nt":
-    _PROCESSES.set_forkserver_preload([__name__, "tests.actions.warm_up"])
+    _PROCESSES.set_forkserver_preload([__name__, "tests.warm_up"])
 
 
 def interrupted(project, fate, step, *arguments):

@@ -1,4 +1,4 @@
-"""For the process that `killed.py` forks from: most of a command's time goes on imports and on compiling patterns."""
+"""For a process that others are forked from: most of a command's time goes on imports and on compiling patterns."""
 
 import os
 import tempfile
@@ -17,5 +17,8 @@ with tempfile.TemporaryDirectory() as scratch:
     project.run("rewind", "--yes")
     project.run("restore", "--files", "--yes")
     project.run("prune")
+    project.run("check")
+    project.run("restore")
+    project.run("status")
     for thread in set(threading.enumerate()) - {threading.current_thread()}:
         thread.join()  # a fork copies the locks that other threads hold
