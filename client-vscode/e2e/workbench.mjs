@@ -26,7 +26,8 @@ export class Workbench {
   editor = new Editor(this);
 
   /**
-   * `machine.has` is "server" (this checkout's, so nothing is installed), "python" or "nothing".
+   * `machine.has` is "server" (this checkout's, named in a setting), "server on PATH", "python" or "nothing".
+   * With the last two, the extension installs its own server.
    * With `machine.asksForTrust`, folders open in Restricted Mode.
    */
   static async start({ scratch, browser, extensions, takesScreenshots, takesPictures }, machine = {}) {
@@ -38,6 +39,7 @@ export class Workbench {
     bench.host = new ExtensionHost(PROBE_SOCKET);
     if (has === "nothing") bench.site = await pythonSite(scratch);
     if (has === "python") fs.symlinkSync(path.join(PYTHON, "bin/python3"), path.join(scratch, "bin/python3"));
+    if (has === "server on PATH") fs.symlinkSync(COMMAND, path.join(scratch, "bin/checkpoint"));
     const settings = has === "server" ? { "checkpoint.path": COMMAND } : {};
     const env = { ...bench.env, ...bench.site?.env, PROBE_SOCKET };
     bench.server = await startCodeServer({ data, extensions, env, settings, asksForTrust });

@@ -61,7 +61,7 @@ export default (bench) => {
       await bench.see(STATUS, "refund-rounding · stale");
       await command("Checkpoint: Restore");
       await pick(OURS);
-      const link = bench.briefing.locator("a", { hasText: "src/billing.py:8-10" }).first();
+      const link = bench.briefing.locator("article a", { hasText: "src/billing.py:8-10" }).first();
       await link.waitFor();
       await until(() => link.evaluate(({ ownerDocument }) => ownerDocument.hasFocus()));
       await move("Tab", () => link.evaluate((each) => each.matches(":focus")));

@@ -5,7 +5,7 @@ import { Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
 import { STATUS } from "../workbench.mjs";
 
-export const machine = { asksForTrust: true };
+export const machine = { has: "server on PATH", asksForTrust: true };
 
 export default (bench) => {
   const project = new Project(bench, "downloaded");
