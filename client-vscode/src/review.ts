@@ -47,9 +47,9 @@ function ask(found: EditorReview): Promise<{ answers: (Ruling | "skip")[]; isCha
   const showNext = () => {
     const question = questions[result.answers.length];
     if (!question) return picker.hide();
-    picker.title = plainText(`Review ${name}`);
+    picker.title = plainText(`Review ${name}: ${question.question}`);
     [picker.step, picker.totalSteps, picker.value] = [result.answers.length + 1, questions.length, ""];
-    picker.placeholder = `${question.question} Escape ends the review, and keeps your answers.`;
+    picker.placeholder = "Escape ends the review, and keeps your answers";
     picker.buttons = result.answers.length ? [vscode.QuickInputButtons.Back] : [];
     picker.items = choicesFor(question, found.remarks);
     void showLine(uri, question.line);
