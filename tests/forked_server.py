@@ -70,7 +70,8 @@ def _report_exit(client):
             os._exit(1)
     threading.Thread(target=_kill_at_hang_up, args=(client, server), daemon=True).start()
     try:
-        client.send(bytes([os.waitstatus_to_exitcode(os.waitpid(server, 0)[1]) % 256]))
+        ended = os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)  # its id stays taken, so the kill hits no other
+        client.send(bytes([ended.si_status if ended.si_code == os.CLD_EXITED else 128 + ended.si_status]))
     finally:
         os._exit(0)
 

@@ -19,6 +19,7 @@ import type { Checkpoint } from "./types";
 import { chooseFolder, plainText } from "./ui";
 import { dismissConversation, runAndClose, runOnServer, type ServerAction } from "./lifecycle";
 import type { Views } from "./views";
+import { openWalkthrough } from "./walkthrough";
 
 export interface Services {
   server: Server;
@@ -135,12 +136,6 @@ export function registerCommands({
       }
     }),
   );
-}
-
-/** The editor hides a walkthrough's pictures where it has 950 pixels or fewer, so the side bar makes room. */
-async function openWalkthrough(): Promise<void> {
-  await vscode.commands.executeCommand("workbench.action.closeSidebar");
-  await vscode.commands.executeCommand("workbench.action.openWalkthrough", "checkpoint-lsp.checkpoint#start");
 }
 
 /** Returns a command's target. A view's title bar passes the selected row, which Save and Add Note are not about. */

@@ -6,8 +6,8 @@ import type { Server } from "./server";
 import type { Checkpoint, CitedFile, LostNote, WorkRow } from "./types";
 import { type Icon, iconOf, openCommand, shortened } from "./ui";
 
-/** The characters that a row in a group has room for, at the side bar's default width. */
-const WIDTH = 29;
+/** The average letters that a row in a group has room for, at the side bar's default width. */
+const WIDTH = 30.5;
 const FILE_ICONS: Record<CitedFile["state"], Icon> = {
   unchanged: ["check", "testing.iconPassed"],
   unverified: ["question", "descriptionForeground"],

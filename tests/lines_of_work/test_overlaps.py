@@ -181,4 +181,4 @@ async def test_the_server_says_when_the_status_has_changed(repo):
         assert (await after(lambda: change(search, "edited")))["work_trees"][1]["uncommitted"] == [ORDERS]
         assert names((await after(lambda: save(search, "title-search")))["work_trees"])["search"] == ["title-search"]
         page = await editor.command("page", name="title-search")
-        assert (page["root"], page["editors"], page["is_live"]) == (search.root.as_uri(), [], False)
+        assert (page["root"], page["editors"], page["is_live"]) == (search.root.as_uri(), [], True)

@@ -9,8 +9,9 @@ import pytest_lsp
 import referencing
 from lsprotocol import types
 
+from tests.forked_server import server_command
 from tests.generated_types import ARGUMENTS, OUTPUT, PAGE, RESULTS, load
-from tests.project import COMMAND, NOTE
+from tests.project import NOTE
 
 SCHEMAS = referencing.Registry().with_contents((file, load(file)) for file in (ARGUMENTS, RESULTS, PAGE, OUTPUT))
 
@@ -97,10 +98,8 @@ async def until(condition, problem=lambda: "it did not happen"):
 
 
 @contextlib.asynccontextmanager
-async def editor_for(
-    project, *others, profile="neovim@v0.11.0", encoding="utf-16", command=(COMMAND, "lsp", "--stdio")
-):
-    client = await pytest_lsp.ClientServerConfig(server_command=list(command)).start()
+async def editor_for(project, *others, profile="neovim@v0.11.0", encoding="utf-16", command=None):
+    client = await pytest_lsp.ClientServerConfig(server_command=list(command or server_command())).start()
     editor = Editor(client, project)
 
     @client.feature(types.WORKSPACE_APPLY_EDIT)

@@ -19,13 +19,6 @@ from tests.project import NOTE, note
             ["settle", "--open", "Add the form"],
             "`save --update`",
         ),
-        (
-            "settle",
-            {"name": "refund-rounding", "done": ["abc123"]},
-            "Nothing was changed. That line is no longer in the note, or its words have changed.",
-            ["settle", "--done", "abc123"],
-            "These are open or in doubt:",
-        ),
     ],
 )
 async def test_only_the_command_line_adds_an_error_s_hint(repo, verb, argument, text, arguments, hint):

@@ -9,7 +9,7 @@ import pytest
 from lsprotocol import types
 
 from tests.lsp.editor import editor_for
-from tests.project import BILLING, HANDOFF, NOTE, Project, handoff, note
+from tests.project import BILLING, COMMAND, HANDOFF, NOTE, Project, handoff, note
 
 
 async def test_the_closed_latest_checkpoint_follows_the_disk(repo):
@@ -49,7 +49,7 @@ async def test_a_big_branch_switch_in_a_worktree_with_few_watches(repo):
     tree = Project(repo.root.with_name("tree"))
     repo.git("worktree", "add", "-q", str(tree.root), "big")
     tree.save()
-    async with editor_for(tree) as editor:
+    async with editor_for(tree, command=(COMMAND, "lsp", "--stdio")) as editor:  # whose watches are counted
         await editor.shows()
         for branch, rules in (("main", ["branch-mismatch", "stale-file"]), ("big", [])):
             tree.git("checkout", "-q", branch)

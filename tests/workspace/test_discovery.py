@@ -73,7 +73,11 @@ def test_grades_exclusions_and_ignored_references(folder):
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
-        (".checkpoint.toml", "\n[rules]\ndead-lnk = 'off'", ".checkpoint.toml:3: `rules.dead-lnk` is not a rule"),
+        (
+            ".checkpoint.toml",
+            "\n[rules]\ndead-lnk = 'off'",
+            ".checkpoint.toml:3: `rules.dead-lnk` is not the name of a rule",
+        ),
         (".checkpoint.toml", "[rules]\n\nsecret = 'loud'", ".checkpoint.toml:3: `rules.secret` must be one of"),
         (".checkpoint.toml", "# keep = 1\n[autosave]\nkeep = 0", ".checkpoint.toml:3: `autosave.keep`"),
         (".checkpoint.toml", "\ndialekt = 'team'", ".checkpoint.toml:2: `dialekt` is not a known key"),

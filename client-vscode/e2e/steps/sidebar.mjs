@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
-import { STATUS, TOAST } from "../workbench.mjs";
+import { ROW, STATUS, TOAST } from "../workbench.mjs";
 
 const HANDOFF = `# Dutch VAT
 
@@ -12,6 +12,15 @@ The rate table is still uncommitted.
 - [ ] Charge Dutch VAT on shipping
 - [ ] Print the VAT number on each invoice
 `;
+
+/** Whether the first word of a row's description, and an ellipsis after it, end within the row. It runs in the page. */
+function isStateInSight(row) {
+  const [text, range] = [row.querySelector(".label-description").firstChild, row.ownerDocument.createRange()];
+  range.setStart(text, 0);
+  range.setEnd(text, text.data.indexOf(" · ") + 3);
+  const room = row.querySelector(".monaco-icon-label-container").getBoundingClientRect();
+  return range.getBoundingClientRect().right <= room.right;
+}
 
 export default (bench) => {
   const [project, list, { editor }] = [new Project(bench, "shop"), bench.view(), bench];
@@ -25,15 +34,6 @@ export default (bench) => {
       await list.show();
       await bench.see(".welcome-view", "No checkpoints yet");
       await bench.screenshot("nothing");
-    },
-
-    async "Get Started shows the walkthrough with its picture"() {
-      await bench.palette("Checkpoint: Get Started");
-      const picture = bench.find(".getting-started-media img");
-      await until(() => picture.evaluate((image) => image.naturalWidth > 0));
-      await bench.screenshot("walkthrough");
-      await bench.command("workbench.action.closeAllEditors");
-      await list.show();
     },
 
     async "a note's row leads with its task, and the status bar has its state"() {
@@ -61,6 +61,10 @@ export default (bench) => {
       await list.row(["Other Branches", "Round refunds"]);
       project.write("src/exports.py", "changed\n");
       await list.row(/^Export the.* stale/);
+      save("loud", "MOVE WAREHOUSE MANAGEMENT TO MYSQL WORKMEN");
+      save("chinese", "把退款按每一行商品分别四舍五入到分，然后再求和");
+      for (const text of [/^Export the.*stale/, /^MOVE.*verified/, /^把退款.*verified/, /^Round refunds.*unverified/])
+        assert.ok(await bench.find(ROW, text).evaluate(isStateInSight), `${text} is cut off`);
       await bench.screenshot("several-notes");
     },
 

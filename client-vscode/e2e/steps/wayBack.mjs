@@ -13,6 +13,7 @@ export default (bench) => {
       project.save();
       project.agentEdits("Charge Dutch VAT", "src/taxes.py");
       project.agentEdits("Tidy up the orders", "src/orders.py");
+      project.replace("src/orders.py", " and not order.is_refunded", "");
       await project.open();
       await list.show();
       await bench.see(TOAST, "Unfinished work");

@@ -57,12 +57,13 @@ export default (bench) => {
     async "each row opens its own briefing, and an overlap its diff"() {
       await list.click("orders.py refunds");
       await editor.activeTab("refunds ↔ vouchers");
+      await bench.command("workbench.action.closeActiveEditor");
       for (const task of ["Charge Dutch VAT", "Round refunds per line item", INVOICES, VOUCHERS]) {
         await list.click(task.slice(0, 16));
         await bench.briefing.locator("main", { hasText: task }).waitFor();
       }
       await bench.screenshot("conversation");
-      await bench.picture("status", ".monaco-workbench", { width: 960, height: 600 });
+      await bench.picture("status", ".monaco-workbench", { width: 1080, height: 560 });
     },
 
     async "Continue in Agent starts the chosen agent in the conversation's work tree"() {

@@ -34,10 +34,8 @@ export default (bench) => {
 
     async "the walkthrough shows its pictures"() {
       await bench.clearToasts();
-      for (const part of ["closeAllEditors", "closePanel", "closeSidebar"])
-        await bench.command(`workbench.action.${part}`);
-      await bench.begin("welcome.showAllWalkthroughs"); // the editor reads walkthroughs late, and this list follows it
-      await bench.choose(WALKTHROUGH.title);
+      await bench.command("workbench.action.closeAllEditors");
+      await bench.palette("Checkpoint: Get Started");
       for (const { id, title, media } of WALKTHROUGH.steps) {
         await bench.click(".getting-started-step", title);
         await bench
