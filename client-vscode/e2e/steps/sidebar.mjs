@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Project } from "../project.mjs";
 import { until } from "../waiting.mjs";
-import { ROW, STATUS, TOAST } from "../workbench.mjs";
+import { LENS, ROW, STATUS, TOAST } from "../workbench.mjs";
 
 const HANDOFF = `# Dutch VAT
 
@@ -41,12 +41,15 @@ export default (bench) => {
       const row = await list.row(/^Round refunds per.* verified · now · refund-rounding$/);
       assert.equal(row.icon, "pass");
       await bench.see(STATUS, "refund-rounding · verified");
-      await bench.screenshot("one-note", () => editor.open("memory/checkpoints/refund-rounding.md"));
+      await editor.open("memory/checkpoints/refund-rounding.md");
+      await bench.see(LENS, "(verified");
+      await bench.screenshot("one-note");
     },
 
     async "another branch's note is not called verified"() {
       project.git("switch", "-qc", "billing");
       await bench.see(STATUS, "refund-rounding · from main");
+      await bench.see(LENS, "(unverified");
       assert.notEqual((await list.row(/^Round refunds.* unverified · now · main$/)).icon, "pass");
     },
 

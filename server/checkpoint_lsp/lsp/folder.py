@@ -14,7 +14,7 @@ from ..conversations.journal import Journals
 from ..git.ls_files import Listing
 from ..note.endings import has_note_ending
 from ..output import Json
-from ..rules.condition import status_of
+from ..rules.condition import standing_of, status_of
 from ..rules.model import Checked
 from ..workspace.config import CONFIG_FILES, load_config
 from ..workspace.locations import ARCHIVE, location_folders
@@ -246,6 +246,7 @@ def _verdict_summary(checked: Checked) -> object:
     """Return what the code lenses and the side bar show of a check, for comparing two."""
     return (
         status_of(checked),
+        standing_of(checked)[0],
         len(checked.findings),
         [(evidence.target, outcome) for _, outcome, evidence in checked.files],
     )
