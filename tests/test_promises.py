@@ -16,6 +16,7 @@ from checkpoint_lsp.cli.arguments import build_parser
 from checkpoint_lsp.conversations.journal import Journals
 from checkpoint_lsp.lsp.commands import COMMANDS
 from checkpoint_lsp.rules.engine import RULES
+from checkpoint_lsp.store.drafts import Drafts
 from checkpoint_lsp.store.user import Capture, choose_capture, forgotten_everywhere, user_folder
 from tests.lsp.editor import editor_for
 from tests.project import HANDOFF, LONG_AGO, NOTE, TOP, Project, posix_only, validate
@@ -25,6 +26,7 @@ FORMAT_2 = TOP / "tests/frozen/format-2"
 FORMAT_3 = TOP / "tests/frozen/format-3"
 JOURNAL_1 = TOP / "tests/frozen/journal-1"
 DRAFT_1 = TOP / "tests/frozen/draft-1"
+DRAFT_2 = TOP / "tests/frozen/draft-2"
 DOUBTS_1 = TOP / "tests/frozen/doubts-1"
 UPKEEP_1 = TOP / "tests/frozen/upkeep-1"
 WORK_TREES_1 = TOP / "tests/frozen/work-trees-1"
@@ -225,6 +227,17 @@ async def test_the_first_drafts_layouts_and_undos_open_whole(tmp_path):
         await editor.command("openDraft", undo=True)
         await editor.command("saveDraft")
     assert "Drafted words" in project.read(NOTE)
+
+
+def test_a_draft_from_a_conversation_and_the_records_of_a_saved_one_open_whole(repo):
+    store = repo.workspace.store
+    shutil.copytree(DRAFT_2 / "store", store.folder, dirs_exist_ok=True)
+    for record in store.folder.glob("*/*.json"):
+        validate(f"state#{record.parent.name}", json.loads(record.read_bytes()))
+    (draft,) = Drafts(store).all()
+    assert (draft.is_chosen, draft.conversation, draft.opened > draft.conversation_time > 0) == (True, "6ac9a32c", True)
+    assert store.conversations.get("7c512b48").saved_in == "memory/checkpoints/charge-dutch-vat.md"
+    assert store.conversations.get("6ac9a32c").left_out == 1798886673.320043
 
 
 def test_the_first_doubts_and_a_conversations_earlier_checkpoints_open_whole(tmp_path):
