@@ -69,3 +69,9 @@ def test_the_working_buffer_is_shown_beside_a_thin_checkpoint_although_it_is_old
     repo.touch(BUFFER, -3600)
     repo.write(NOTE, note(progress, step).replace("**Created:** 2026-03-01 14:30 GMT+8\n", ""))
     assert ("half cents" in repo.ok("restore", "refund-rounding")) == is_thin
+
+
+def test_a_note_of_another_branch_is_not_called_verified_and_the_briefing_says_why(repo):
+    repo.save()
+    repo.git("switch", "-qc", "other")
+    assert "unknown (it was written on another branch)" in repo.ok("restore")

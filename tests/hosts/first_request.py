@@ -1,4 +1,7 @@
-"""For the editor's test: prints what Claude Code first sends its model. Takes a repository, a home folder, and PATH."""
+"""For the editor's test: prints what Claude Code sends its model. Takes a repository, a home folder, and PATH.
+
+Where PATH is given, it has our command, and the model waits for our MCP tools.
+"""
 
 import json
 import sys
@@ -8,5 +11,6 @@ from tests.hosts.claude import Claude
 
 if __name__ == "__main__":
     repository, home, *folders = map(Path, sys.argv[1:])
-    run = Claude(repository, home, folders).run("Hello")
-    print(json.dumps(next(body for kind, body in run.requests if kind == "turn")))
+    claude = Claude(repository, home, folders)
+    run = claude.run("Hello", *([claude.wait_for_mcp()] if folders else []))
+    print(json.dumps([body for kind, body in run.requests if kind == "turn"][-1]))

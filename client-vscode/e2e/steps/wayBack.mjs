@@ -36,9 +36,9 @@ export default (bench) => {
       assert.ok((await history.row("Rewound src/orders.py")).actions.includes("Undo"));
       await bench.toastButton("Wrote 1 file", "Undo");
       await bench.agree("Overwrite 1 file", "Overwrite");
+      await until(async () => !(await history.row("Rewound src/orders.py")).actions.includes("Undo"));
       await history.row("Put back src/orders.py");
       assert.ok(isEdited("src/orders.py"));
-      assert.ok(!(await history.row("Rewound src/orders.py")).actions.includes("Undo"));
     },
 
     async "a double click marks a checkpoint done once, with no error"() {

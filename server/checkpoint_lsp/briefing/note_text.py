@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..note.model import Checkpoint
-from ..rules.condition import Freshness, Standing, Status, freshness_of, standing_of
+from ..rules.condition import Freshness, Standing, Status, freshness_of, other_branch_of, standing_of
 from ..rules.model import Checked
 from ..text.source import Span
 from .budget import one_line_redacted, size
@@ -48,6 +48,8 @@ def _condition(checked: Checked) -> str:
         return f"{Status.UNCHECKED} ({checked.why_unchecked})"
     if standing is Standing.UNVERIFIED:
         freshness, why = freshness_of(checked)
+        if freshness is Freshness.VERIFIED and other_branch_of(checked):
+            return f"{Freshness.UNKNOWN} (it was written on another branch)"
         is_told_below = freshness is Freshness.VERIFIED or checked.changes_to_next_action or checked.verdicts.elsewhere
         return f"{Freshness.UNKNOWN} ({'see the doubts below' if is_told_below else why})"
     reasons = {Standing.VERIFIED: "every cited file is as it was", Standing.INCOMPLETE: "do not rely on it alone"}

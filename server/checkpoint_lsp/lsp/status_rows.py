@@ -48,7 +48,7 @@ def note_state(checked: Checked) -> str:
 
 
 def _tree(tree: TreeWork, uri: str, now: datetime) -> Json:
-    conversations = [_conversation(work, uri, now) for work in worth_a_row(tree) if not work.is_closed]
+    conversations = [_conversation(work, uri, now) for work in worth_a_row(tree) if _is_shown(work)]
     return {
         "uri": uri,
         "title": title_of_tree(tree),
@@ -56,6 +56,11 @@ def _tree(tree: TreeWork, uri: str, now: datetime) -> Json:
         "problem": tree.problem and truncate(f"Not read: {tree.problem}.", 300),
         "rows": conversations + [_in_tree(tree, note, now) for note in (() if tree.is_current else tree.notes)],
     }
+
+
+def _is_shown(work: ConversationWork) -> bool:
+    """Whether it is not dismissed, and there is something to do about it or to say of it."""
+    return not work.is_closed and bool(work.is_unfinished or work.task or work.files)
 
 
 def _conversation(work: ConversationWork, uri: str, now: datetime) -> Json:

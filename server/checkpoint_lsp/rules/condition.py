@@ -104,12 +104,17 @@ def standing_of(checked: Checked) -> tuple[Standing, str]:
         return Standing.UNVERIFIED, doubts[0].message
     if checked.why_unchecked:
         return Standing.UNVERIFIED, f"Not fully checked: {checked.why_unchecked}."
-    for claim, outcome, evidence in checked.verdicts.branch:
-        if evidence.current and outcome is not Outcome.HOLDS:
-            return Standing.UNVERIFIED, f"It was written on the branch {claim.asserts}, and this is {evidence.current}."
+    if branch := other_branch_of(checked):
+        return Standing.UNVERIFIED, f"It was written on another branch, {branch}."
     if freshness is Freshness.VERIFIED:
         return Standing.VERIFIED, "Every cited file is as it was."
     return Standing.UNVERIFIED, f"Not verified: {why}."
+
+
+def other_branch_of(checked: Checked) -> str | None:
+    """Return the branch on which a note was written, if another one is checked out."""
+    others = (each for each in checked.verdicts.branch if each.evidence.current and each.outcome is not Outcome.HOLDS)
+    return next((each.claim.asserts for each in others), None)
 
 
 def is_merged(checked: Checked) -> bool:
