@@ -50,10 +50,9 @@ e2e: vsix-platforms $(CODE_SERVER) $(STANDALONE) .tools/hosts/ready
 	$(NPM) run e2e
 
 # Six real agent hosts against a scripted model. Needs Linux, with `unshare` and `ip`.
-# They wait for much of the time, so several run at once.
-HOST_JOBS ?= 4
+# They wait for much of the time, so four run at once.
 hosts: .venv/ready $(HOSTS)
-	"$(BIN)/python" -m pytest -q -n $(HOST_JOBS) --dist worksteal tests/hosts
+	"$(BIN)/python" -m pytest -q -n 4 --dist worksteal tests/hosts
 
 # Tests with a Windows Python and git under Wine. Needs Debian, with the packages that docs/contributing.md names.
 # Its output must go to a terminal or a pipe: that Python does not start with a file there.

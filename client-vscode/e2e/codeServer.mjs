@@ -40,9 +40,12 @@ export function installExtensions(scratch) {
 }
 
 /** Starts it with its user's data in `data`. Returns its `url`, and a function to `stop` it and all that it started. */
-export async function startCodeServer({ data, extensions, env, settings, asksForTrust }) {
-  fs.mkdirSync(path.join(data, "User"), { recursive: true });
-  fs.writeFileSync(path.join(data, "User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+export async function startCodeServer({ data, extensions, env, machineSettings, asksForTrust }) {
+  // A remote window ignores a machine's setting among the user's, as soon as it has learnt that setting's scope.
+  for (const [folder, values] of Object.entries({ User: SETTINGS, Machine: machineSettings })) {
+    fs.mkdirSync(path.join(data, folder), { recursive: true });
+    fs.writeFileSync(path.join(data, folder, "settings.json"), JSON.stringify(values));
+  }
   const args = [ENTRY, "--user-data-dir", data, "--extensions-dir", extensions];
   args.push("--bind-addr", "127.0.0.1:0", "--auth", "none");
   args.push("--disable-telemetry", "--disable-update-check", "--disable-proxy");

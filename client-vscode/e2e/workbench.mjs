@@ -40,9 +40,10 @@ export class Workbench {
     if (has === "nothing") bench.site = await pythonSite(scratch);
     if (has === "python") fs.symlinkSync(path.join(PYTHON, "bin/python3"), path.join(scratch, "bin/python3"));
     if (has === "server on PATH") fs.symlinkSync(COMMAND, path.join(scratch, "bin/checkpoint"));
-    const settings = has === "server" ? { "checkpoint.path": COMMAND } : {};
-    const env = { ...bench.env, ...bench.site?.env, PROBE_SOCKET };
-    bench.server = await startCodeServer({ data, extensions, env, settings, asksForTrust });
+    const machineSettings = has === "server" ? { "checkpoint.path": COMMAND } : {};
+    const downloads = bench.site?.env ?? { UV_PYTHON_DOWNLOADS: "never" }; // only ever from our own stand-in
+    const env = { ...bench.env, ...downloads, PROBE_SOCKET };
+    bench.server = await startCodeServer({ data, extensions, env, machineSettings, asksForTrust });
     bench.page = await browser.newPage({
       viewport: WINDOW,
       colorScheme: "dark",
