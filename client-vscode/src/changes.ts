@@ -4,9 +4,7 @@ import type { Server } from "./server";
 import type { Target } from "./target";
 import type { Changes, Pending } from "./types";
 import { editAndSave, plainText, showReport } from "./ui";
-import { type Pair, showDiffs, type Views } from "./views";
-
-const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
+import { NOT_SHOWN, type Pair, showDiffs, type Views } from "./views";
 
 export async function showChanges(server: Server, views: Views, target: Target): Promise<void> {
   const found = await changesOf(server, target);

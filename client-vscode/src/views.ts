@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { FileTexts, Overlap } from "./types";
 
-const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
+export const NOT_SHOWN = "(Not shown: it is binary, or may hold secrets.)";
 
 export interface Pair {
   file: vscode.Uri;

@@ -58,8 +58,9 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Json:
 
 def _history(workspace: Workspace, name: str | None, arguments: HistoryArguments) -> Json:
     found = (newest_first if arguments.undo else listed_versions)(workspace, name)
-    undoable, earlier = undoing.undoable(workspace, found.versions), earlier_texts(found.versions)
-    versions, can_undo = undoable[:_MOST_UNDOABLE] if arguments.undo else found.versions, {each.id for each in undoable}
+    undoable = undoing.undoable(workspace, found.versions)
+    can_undo, earlier = {each.id for each in undoable}, earlier_texts(found.versions)
+    versions = undoable[:_MOST_UNDOABLE] if arguments.undo else found.versions
     if arguments.turns:
         versions = rewindable_turns(workspace, versions)
     versions = versions[: arguments.limit]
